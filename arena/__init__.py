@@ -1,0 +1,1 @@
+"""Competition without a database: referee, bundles, ratings, pairing and house bots."""

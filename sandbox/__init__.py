@@ -1,0 +1,1 @@
+"""Runs an untrusted program under limits. Knows nothing of games."""

@@ -1,0 +1,119 @@
+"""What every back end offers: limits in, pipes out, and one exit report at the end."""
+
+import enum
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+
+class SandboxError(Exception):
+    """The sandbox itself failed. This is never the program's fault."""
+
+
+class BuildFailed(Exception):
+    """The source does not build. `output` holds the compiler's messages."""
+
+    def __init__(self, summary: str, output: str) -> None:
+        super().__init__(summary, output)
+        self.summary = summary
+        self.output = output
+
+    def __str__(self) -> str:
+        return self.summary
+
+
+@dataclass(frozen=True)
+class Limits:
+    memory_mib: int = 256
+    processes: int = 64  # threads count too
+    cpus: float = 1.0
+    scratch_mib: int = 32
+
+
+@dataclass(frozen=True)
+class Source:
+    """Unpacked source code. `entry` is a POSIX path inside `folder`."""
+
+    folder: Path
+    runtime: str
+    entry: str
+
+
+@dataclass(frozen=True)
+class Program:
+    """A finished build. It owns its files, so it outlives its source, and it can be pickled."""
+
+    digest: str
+    folder: Path
+    runtime: str
+    entry: str
+
+
+class Ending(enum.Enum):
+    EXITED = "exited"  # by itself, with `code`
+    SIGNALLED = "signalled"  # by the signal numbered `code`
+    OUT_OF_MEMORY = "out of memory"
+    STOPPED = "stopped"  # still running when it was told to finish
+
+
+@dataclass(frozen=True)
+class ExitReport:
+    ending: Ending
+    code: int = 0
+
+
+class Process(ABC):
+    """One run of a program. The descriptors are non-blocking and belong to this object."""
+
+    stdin: int
+    stdout: int
+    stderr: int
+    ended: int
+    """Becomes readable when the program has ended, even if a child keeps its pipes open."""
+
+    @abstractmethod
+    def pause(self) -> None:
+        """Stop all of the program's processes. Harmless after it has ended."""
+
+    @abstractmethod
+    def resume(self) -> None:
+        """Let them run again. Harmless after it has ended."""
+
+    @abstractmethod
+    def close_stdin(self) -> None: ...
+
+    @abstractmethod
+    def finish(self) -> ExitReport:
+        """Kill what is left, close the descriptors and erase every trace of the run.
+
+        A second call returns the same report. Raises SandboxError if the sandbox was lost.
+        """
+
+
+class Sandbox(ABC):
+    """Builds and runs untrusted programs. One instance serves one thread."""
+
+    name: str
+    confined: bool
+    """Whether programs are kept from the host's files and network."""
+    explanation: str
+    """One sentence for people: which back end this is, and why it was chosen."""
+
+    @abstractmethod
+    def build(self, source: Source) -> Program:
+        """Build the source, or find its earlier build. Raises BuildFailed or SandboxError."""
+
+    @abstractmethod
+    def start(self, program: Program, limits: Limits) -> Process:
+        """Start a fresh run, which shares nothing with earlier or concurrent ones."""
+
+    @abstractmethod
+    def close(self) -> None:
+        """Leave no process or container behind."""
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
