@@ -1,0 +1,77 @@
+"""What a seat may know. Nothing else leaves the engine for a bot."""
+
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
+
+from ..game import Json
+from .cards import NAMES, spell
+
+if TYPE_CHECKING:
+    from .state import Civ
+
+Secret = tuple[tuple[int, ...], int]
+"""Cards that moved face down, and the seat that saw them besides the mover."""
+Record = tuple[int, str, Secret | None]
+"""An event with nothing hidden: the seat, its action and the secret."""
+
+
+def view(game: "Civ", seat: int) -> Json:
+    return {
+        "round": game.round,
+        "hand": spell(game.hands[seat]),
+        "hand_limit": game.hand_limit,
+        "pending": list(game.pending),
+        "give_to": game.give_to,
+        "used": {"permanent": _names(game.used_permanent), "discard": _names(game.used_discard)},
+        "deck": _left_by_age(game),
+        "discard": _counts(game.discard),
+        "players": [
+            {
+                "area": _counts(game.areas[player]),
+                "hand_size": sum(game.hands[player]),
+                "embargoes": spell(game.embargoes[player]),
+                "democracies": spell(game.democracies[player]),
+            }
+            for player in range(game.players)
+        ],
+    }
+
+
+def event(record: Record, seat: int) -> Json:
+    mover, action, secret = record
+    told: Json = {"seat": mover, "action": action}
+    if secret is None:
+        return told
+
+    cards, confidant = secret
+    informed = seat in (mover, confidant)
+    if action.startswith("give"):
+        return told if informed else {"seat": mover, "action": "give"}
+    if action in ("end", "discovery"):
+        told["drew"] = len(cards)
+    if informed:
+        told["cards"] = _names(cards)
+    return told
+
+
+def _names(domains: Iterable[int]) -> list[str]:
+    return [NAMES[domain] for domain in sorted(domains)]
+
+
+def _counts(pile: Sequence[int]) -> dict[str, int]:
+    # Three times as fast as dict(zip(NAMES, pile)), and a view needs up to five.
+    military, religion, economy, science, culture, politics = pile
+    return {
+        "military": military,
+        "religion": religion,
+        "economy": economy,
+        "science": science,
+        "culture": culture,
+        "politics": politics,
+    }
+
+
+def _left_by_age(game: "Civ") -> list[int]:
+    left = len(game.deck) - game.drawn
+    _, second, third = game.table.age_sizes
+    return [max(0, left - second - third), max(0, min(second, left - third)), min(third, left)]

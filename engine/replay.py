@@ -1,0 +1,213 @@
+"""Replay format 1: reading it, writing it, and playing it again by the rules."""
+
+import math
+import reprlib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple, Self, TypeVar
+
+from .game import Game, IllegalAction, InvalidSetup, Json
+from .games import GAMES
+
+FORMAT = "hegemon-replay"
+VERSION = 1
+FORFEIT_REASONS = ("timeout", "crash", "memory", "illegal", "protocol")
+
+
+class InvalidReplay(ValueError):
+    """This is not a replay, or not one of a game that the rules allow."""
+
+
+class Player(NamedTuple):
+    name: str
+    bot_seed: int | None = None
+
+
+class Move(NamedTuple):
+    seat: int
+    action: str
+    ms: float | None = None
+    bank_ms: float | None = None
+
+
+class Forfeit(NamedTuple):
+    seat: int
+    move: int
+    """How many moves were made before it."""
+    reason: str
+
+
+@dataclass(frozen=True)
+class Replay:
+    game: str
+    players: list[Player]
+    setup: Json
+    moves: list[Move]
+    forfeits: list[Forfeit]
+    result: Json
+    clock: Json | None = None
+
+    def to_json(self) -> Json:
+        return {
+            "format": FORMAT,
+            "version": VERSION,
+            "game": self.game,
+            "players": _objects(self.players),
+            **({} if self.clock is None else {"clock": self.clock}),
+            "setup": self.setup,
+            "moves": _objects(self.moves),
+            "forfeits": _objects(self.forfeits),
+            "result": self.result,
+        }
+
+    @classmethod
+    def from_json(cls, data: object) -> Self:
+        """Check the shape only; `verify` checks the play. Unknown keys are ignored."""
+        if not isinstance(data, dict) or data.get("format") != FORMAT:
+            raise InvalidReplay(f'this is not a replay: it does not say "format": "{FORMAT}"')
+        fields = _Fields(data, "")
+        if (version := fields.get("version", int)) != VERSION:
+            raise InvalidReplay(
+                f"this is replay format {version}, and this Hegemon reads format {VERSION}; "
+                "a later release may read it"
+            )
+        return cls(
+            game=fields.get("game", str),
+            players=[
+                Player(player.get("name", str), player.optional("bot_seed", int))
+                for player in fields.objects("players")
+            ],
+            setup=fields.get("setup", dict),
+            moves=[
+                Move(
+                    move.get("seat", int),
+                    move.get("action", str),
+                    move.milliseconds("ms"),
+                    move.milliseconds("bank_ms"),
+                )
+                for move in fields.objects("moves")
+            ],
+            forfeits=[
+                Forfeit(out.get("seat", int), out.get("move", int), out.get("reason", str))
+                for out in fields.objects("forfeits", required=False)
+            ],
+            result=fields.get("result", dict),
+            clock=fields.optional("clock", dict),
+        )
+
+    def positions(self) -> Iterator[Game]:
+        """The game before each move, then at its end. Raises InvalidReplay at the first fault.
+
+        It is one object each time, changed in place: copy it to keep a position.
+        """
+        game = self._start()
+        forfeits = self._forfeits_by_move()
+        for number, move in enumerate([*self.moves, None]):
+            try:
+                if number in forfeits:
+                    game.forfeit(*forfeits[number])
+                if move is not None:
+                    _check_turn(game, move)
+                    yield game
+                    game.apply(move.action)
+            except IllegalAction as error:
+                raise InvalidReplay(f"move {number}: {error}") from None
+        self._check_result(game)
+        yield game
+
+    def verify(self) -> None:
+        """Raise InvalidReplay unless every move is legal and the result follows from them."""
+        for _ in self.positions():
+            pass
+
+    def _start(self) -> Game:
+        if self.game not in GAMES:
+            known = ", ".join(GAMES)
+            raise InvalidReplay(f"the game {reprlib.repr(self.game)} is not one of: {known}")
+        try:
+            return GAMES[self.game](len(self.players), self.setup)
+        except InvalidSetup as error:
+            raise InvalidReplay(f"set-up: {error}") from None
+
+    def _forfeits_by_move(self) -> dict[int, list[int]]:
+        seats: dict[int, list[int]] = {}
+        for seat, move, reason in self.forfeits:
+            if not 0 <= move <= len(self.moves):
+                raise InvalidReplay(f"seat {seat} forfeits at move {move}, which is never reached")
+            if reason not in FORFEIT_REASONS:
+                raise InvalidReplay(
+                    f"move {move}: the forfeit's reason {reprlib.repr(reason)} is not one of: "
+                    + ", ".join(FORFEIT_REASONS)
+                )
+            seats.setdefault(move, []).append(seat)
+        return seats
+
+    def _check_result(self, game: Game) -> None:
+        if game.result is None:
+            raise InvalidReplay(f"result: the game is not over after its {len(self.moves)} moves")
+        for key, right in game.result.to_json().items():
+            if self.result.get(key) != right:
+                written = reprlib.repr(self.result.get(key))
+                raise InvalidReplay(f'result: "{key}" is {written}, but the moves give {right!r}')
+
+
+def _check_turn(game: Game, move: Move) -> None:
+    if game.result is not None:
+        raise IllegalAction("the game is already over")
+    if move.seat != game.seat:
+        raise IllegalAction(f"seat {move.seat} moves, but it is seat {game.seat}'s turn")
+    if move.action not in game.legal():
+        raise IllegalAction(
+            f"seat {move.seat} plays {reprlib.repr(move.action)}, but the legal actions are: "
+            + ", ".join(game.legal())
+        )
+    if move.seat in game.forfeited and move.action != game.stand_in_action():
+        raise IllegalAction(
+            f"seat {move.seat} has forfeited, so its stand-in must play "
+            f"{game.stand_in_action()!r}, not {move.action!r}"
+        )
+
+
+def _objects(rows: list[Player] | list[Move] | list[Forfeit]) -> list[Json]:
+    return [
+        {key: value for key, value in zip(row._fields, row, strict=True) if value is not None}
+        for row in rows
+    ]
+
+
+T = TypeVar("T")
+_KINDS: dict[type, str] = {int: "a whole number", str: "text", list: "a list", dict: "an object"}
+
+
+class _Fields:
+    """Typed access to a JSON object, with errors that say where in the replay it stands."""
+
+    def __init__(self, data: Json, path: str) -> None:
+        self._data = data
+        self._path = path
+
+    def get(self, key: str, kind: type[T]) -> T:
+        value = self._data.get(key)
+        if type(value) is not kind:
+            raise self._wrong(key, _KINDS[kind])
+        return value
+
+    def optional(self, key: str, kind: type[T]) -> T | None:
+        return None if self._data.get(key) is None else self.get(key, kind)
+
+    def milliseconds(self, key: str) -> float | None:
+        value: float | None = self._data.get(key)
+        if value is not None and not (type(value) in (int, float) and 0 <= value < math.inf):
+            raise self._wrong(key, "a number of milliseconds")
+        return value
+
+    def objects(self, key: str, *, required: bool = True) -> Iterator["_Fields"]:
+        items = self.get(key, list) if required else self.optional(key, list) or []
+        for index, item in enumerate(items):
+            if not isinstance(item, dict):
+                raise InvalidReplay(f"{self._path}{key}[{index}] must be an object")
+            yield _Fields(item, f"{self._path}{key}[{index}].")
+
+    def _wrong(self, key: str, wanted: str) -> InvalidReplay:
+        found = reprlib.repr(self._data[key]) if key in self._data else "missing"
+        return InvalidReplay(f"{self._path}{key} must be {wanted}, but it is {found}")

@@ -1,0 +1,16 @@
+import ast
+import sys
+from pathlib import Path
+
+import engine
+
+
+def test_the_engine_imports_only_the_standard_library_and_itself_relatively():
+    imported = set()
+    for path in Path(engine.__file__).parent.rglob("*.py"):
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+            if isinstance(node, ast.Import):
+                imported.update(alias.name for alias in node.names)
+            elif isinstance(node, ast.ImportFrom) and node.level == 0:
+                imported.add(node.module)
+    assert {name.partition(".")[0] for name in imported} <= sys.stdlib_module_names
