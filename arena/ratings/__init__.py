@@ -1,0 +1,11 @@
+"""Ratings and pairing for a ladder, with no database. docs/ratings.md gives the method.
+
+    records    what a ladder knows: entrants and finished matches
+    totals     matches -> additive rows of integers
+    fit        entrants and totals -> a rating for every version
+    standings  entrants and totals -> the published table
+    pairing    entrants and stored ratings -> the tables to play next
+    files      entrants and matches <-> CSV and JSON lines
+
+Import from the modules: only `fit`, `standings` and `pairing` load numpy.
+"""
