@@ -43,7 +43,7 @@ HEGEMONY, STAND_IN = 3, 7
         (STAND_IN, ["forfeits", 0, "move"], 999, "never reached"),
         (STAND_IN, ["forfeits", 0, "seat"], 9, "move 2: only seats"),
         (STAND_IN, ["forfeits", 0, "reason"], "boredom", "'boredom' is not one of"),
-        (STAND_IN, ["moves", 2, "action"], "play religion", "its stand-in must play"),
+        (STAND_IN, ["moves", 2, "action"], "play economy", "its stand-in must play"),
     ],
 )
 def test_the_first_fault_is_named(number, path, value, complaint):
