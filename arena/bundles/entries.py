@@ -1,0 +1,180 @@
+"""Finds the file that starts the bot, or says why there is none."""
+
+import re
+from dataclasses import dataclass
+from posixpath import basename, dirname
+
+from .errors import BundleError, listed, quoted
+from .languages import (
+    ENTRIES,
+    OTHER_LANGUAGES,
+    RUNTIMES,
+    buried_suffix,
+    java_class,
+    suffix_by_content,
+    suffix_of,
+)
+from .layout import is_paperwork, is_test
+from .members import Files
+from .sources import sample
+
+CARGO = "Cargo.toml"
+_NAME_IT = (
+    "Name the file that starts the bot main.py, main.js, main.c, main.cpp, main.rs, main.go or "
+    "Main.java, or add a Cargo.toml or a run.sh."
+)
+_USE_RUN_SH = "Upload the source code, or add a run.sh that starts a Linux program."
+
+_NOT_SOURCE = {
+    re.compile(pattern): verdict
+    for pattern, verdict in {
+        r"\x7fELF": f"a compiled program. {_USE_RUN_SH}",
+        r"\{\\rtf|%PDF-": "a formatted document. Save the code as plain text.",
+        r"(?i)\s*<(!doctype html|html)": "a web page. Download the raw file instead.",
+        r'\s*\{\s*"(cells|nbformat|metadata)"\s*:': (
+            "a Jupyter notebook. Save the bot's code as main.py "
+            "(`jupyter nbconvert --to python` does that), and upload that file."
+        ),
+        r"version https://git-lfs": "a Git LFS pointer. Run `git lfs pull`, and pack it again.",
+    }.items()
+}
+
+_SHELL_CEREMONY = re.compile(r"#.*|set [-\w ]+|cd [\"$(){}%/*0 ]*(dirname)?[\"$(){}%/*0 -]*|")
+_PLAIN_START = re.compile(r"(exec )?(python3?( -u)?|node) (\./)?(?P<file>[\w.]+)( \"?\$@\"?)?")
+
+
+@dataclass(frozen=True)
+class Entry:
+    path: str
+    runtime: str
+    name: str
+    """What the file is called in the cleaned bundle."""
+    wrapper: str | None = None
+    """A run.sh that does nothing but start it."""
+
+
+def find_entry(files: Files) -> Entry | None:
+    entry = _named_entry(files) or _only_source(files)
+    if entry and files[entry.path].is_regular:
+        text = sample(files[entry.path])
+        if not text.strip():
+            raise BundleError(f"{quoted(entry.path)} is empty. Save the file, and upload it again.")
+        _refuse_other_formats(entry.path, text)
+        if "\0" in text and entry.runtime != "shell":
+            raise BundleError(f"{quoted(entry.path)} is not text. Upload the bot's source code.")
+    return entry
+
+
+def no_entry(files: Files, left_out: set[str]) -> BundleError:
+    if not files:
+        only = f" but {listed(left_out)}, which is left out" if left_out else ""
+        return BundleError(f"The upload holds no files{only}. Pack the bot's source code.")
+    found = listed(files)
+    suffixes = set(map(suffix_of, files))
+    if "[Content_Types].xml" in files or {"mimetype", "content.xml"} <= files.keys():
+        return BundleError("The upload is an office document. Save the code as plain text.")
+    if suffixes.isdisjoint(RUNTIMES):
+        if suffixes & OTHER_LANGUAGES:
+            return BundleError(
+                f"No entry file: found {found}, in a language with no runtime here. "
+                "Add a run.sh that starts the bot, with all that it needs to run on Linux."
+            )
+        if suffixes & {".class", ".jar", ".exe", ".pyc"}:
+            return BundleError(f"No entry file: found {found}, with no source. {_USE_RUN_SH}")
+        for path in files:
+            if len(files) == 1 or suffix_of(path) == ".ipynb":
+                _refuse_other_formats(path, sample(files[path]))
+                break
+    return BundleError(f"No entry file: found {found}. {_NAME_IT}")
+
+
+def _refuse_other_formats(path: str, text: str) -> None:
+    for pattern, verdict in _NOT_SOURCE.items():
+        if pattern.match(text):
+            raise BundleError(f"{quoted(path)} is {verdict}")
+
+
+def _named_entry(files: Files) -> Entry | None:
+    entries = [entry for path in files if (entry := _by_name(path))]
+    entries = [entry for entry in entries if not is_test(entry.path)] or entries
+    # An entry below another one is a part of that bot, like Cargo's src/main.rs.
+    folders = {dirname(entry.path) for entry in entries}
+    entries = [entry for entry in entries if not _is_below(dirname(entry.path), folders)]
+    if len({dirname(entry.path) for entry in entries}) == 1:
+        entries = _settle_rivals(entries, files)
+    if len(entries) > 1:
+        raise BundleError(
+            f"More than one entry file: found {listed(entry.path for entry in entries)}. "
+            "Keep the one that starts the bot, and remove or rename the rest."
+        )
+    if entries and entries[0].runtime == "java" and len(_sources(files)) == 1:
+        return None  # it is named after its class
+    return entries[0] if entries else None
+
+
+def _by_name(path: str) -> Entry | None:
+    name = basename(path).lower().removesuffix(".txt")
+    if name == CARGO.lower():
+        return Entry(path, "rust", CARGO)
+    suffix = suffix_of(name)
+    if suffix in RUNTIMES:
+        entry = _by_suffix(path, suffix)
+        if name.removesuffix(suffix) == entry.name.partition(".")[0].lower():
+            return entry
+    return None
+
+
+def _by_suffix(path: str, suffix: str) -> Entry:
+    runtime = RUNTIMES[suffix]
+    tells_node_the_module_system = suffix in (".mjs", ".cjs")
+    name = f"main{suffix}" if tells_node_the_module_system else ENTRIES[runtime]
+    return Entry(path, runtime, name)
+
+
+def _is_below(folder: str, others: set[str]) -> bool:
+    while folder:
+        folder = dirname(folder)
+        if folder in others:
+            return True
+    return False
+
+
+def _settle_rivals(entries: list[Entry], files: Files) -> list[Entry]:
+    """Of the entries in one folder, drop those that another one accounts for."""
+    entries = [entry for entry in entries if suffix_of(entry.path) != ".txt"] or entries
+    if any(entry.name == CARGO for entry in entries):
+        entries = [entry for entry in entries if entry.name != ENTRIES["rust"]]
+    scripts = [entry for entry in entries if entry.runtime == "shell"]
+    others = [entry for entry in entries if entry.runtime != "shell"]
+    if len(scripts) != 1 or not others:
+        return entries
+    lines = map(str.strip, sample(files[scripts[0].path]).split("\n"))
+    commands = "\n".join(line for line in lines if not _SHELL_CEREMONY.fullmatch(line[:200]))
+    start = _PLAIN_START.fullmatch(commands)
+    if start and len(others) == 1 and start["file"].lower() == others[0].name:
+        return [Entry(others[0].path, others[0].runtime, others[0].name, scripts[0].path)]
+    return scripts if re.search(r"(?i)\b(main|cargo|make)\b", commands) else entries
+
+
+def _sources(files: Files) -> list[str]:
+    sources = [path for path in files if suffix_of(path) in RUNTIMES]
+    # A build script beside a program is not a second bot.
+    return [path for path in sources if RUNTIMES[suffix_of(path)] != "shell"] or sources
+
+
+def _only_source(files: Files) -> Entry | None:
+    paths = (
+        _sources(files)
+        or [path for path in files if buried_suffix(path)]
+        or [path for path in files if len(files) == 1 or not is_paperwork(path)]
+    )
+    if len(paths) != 1:
+        return None
+    [path] = paths
+    text = sample(files[path])
+    suffix = buried_suffix(path)
+    if not suffix and "\0" not in text and suffix_of(path) not in OTHER_LANGUAGES:
+        suffix = suffix_by_content(text)
+    if suffix == ".java":
+        return Entry(path, "java", f"{java_class(text)}.java")
+    return _by_suffix(path, suffix) if suffix else None

@@ -1,0 +1,105 @@
+"""From an upload to a bundle: list, find the entry, rearrange, write."""
+
+import re
+import shutil
+from contextlib import ExitStack
+from pathlib import Path
+from typing import BinaryIO
+
+from . import junk
+from .bundle import Bundle, BundleLimits
+from .entries import Entry, find_entry, no_entry
+from .errors import BundleError, listed, quoted
+from .folders import list_folder, unreadable
+from .layout import new_paths
+from .members import Files, Listing, collision
+from .tars import BLOCK
+from .uploads import is_archive, list_upload, spool
+from .writing import RUNNABLE, write_files
+
+DEFAULT_LIMITS = BundleLimits()
+MOST_INNER_ARCHIVES = 2
+
+_ARCHIVE_NAME = re.compile(r"(?i)\.(zip|tar|tgz|tbz2?|txz|tar\.\w+|rar|7z)\Z")
+
+
+def unpack(path: Path, into: Path, limits: BundleLimits = DEFAULT_LIMITS) -> Bundle:
+    """Clean a file, an archive or a folder into `into`, an empty or missing folder."""
+    with ExitStack() as scratch:
+        listing = Listing(limits)
+        try:
+            file = scratch.enter_context(path.open("rb")) if path.is_file() else None
+        except OSError as error:
+            raise unreadable(path, error) from error
+        if file:
+            return unpack_file(file, path.name, into, limits)
+        list_folder(path, listing)
+        return _make_bundle(listing.finish(western="cp1252"), listing, scratch, into)
+
+
+def unpack_file(
+    file: BinaryIO, name: str, into: Path, limits: BundleLimits = DEFAULT_LIMITS
+) -> Bundle:
+    """Clean a seekable upload into `into`, an empty or missing folder."""
+    with ExitStack() as scratch:
+        listing = Listing(limits)
+        return _make_bundle(list_upload(file, name, listing, scratch), listing, scratch, into)
+
+
+def _make_bundle(files: Files, listing: Listing, scratch: ExitStack, into: Path) -> Bundle:
+    files, entry = _open_until_entry(files, listing, scratch)
+    paths = _arrange(files, entry, listing.limits)
+    arranged: Files = {}
+    for old, new in paths.items():
+        if arranged.setdefault(new, files[old]) is not files[old]:
+            raise collision(new)
+
+    into.mkdir(parents=True, exist_ok=True)
+    if any(into.iterdir()):
+        raise ValueError(f"{into} is not empty")
+    into.chmod(RUNNABLE)
+    try:
+        digest = write_files(arranged, entry.runtime, into, listing.limits)
+    except BaseException:
+        _empty(into)
+        raise
+
+    notes = []
+    if entry.path != entry.name:
+        notes.append(f"{quoted(entry.path)} is the entry, and runs as {quoted(entry.name)}.")
+    if left_out := listing.left_out | (files.keys() - paths.keys()):
+        notes.append(f"Left out: {listed(left_out)}.")
+    return Bundle(into, entry.runtime, entry.name, digest, tuple(notes))
+
+
+def _open_until_entry(files: Files, listing: Listing, scratch: ExitStack) -> tuple[Files, Entry]:
+    """An archive beside an entry is the bot's data. Without an entry, the bot may be inside it."""
+    opened = 0
+    while not (entry := find_entry(files)):
+        inner = [path for path in files if len(files) == 1 or _ARCHIVE_NAME.search(path)]
+        if len(inner) != 1 or not is_archive(files[inner[0]].head(BLOCK)):
+            raise no_entry(files, listing.left_out)
+        [path] = inner
+        if (opened := opened + 1) > MOST_INNER_ARCHIVES:
+            raise BundleError(
+                f"{quoted(path)} is an archive inside other archives. Pack the bot only once."
+            )
+        listing.left_out |= files.keys() - {path}
+        file = spool(files[path].chunks(), path, listing.limits, scratch)
+        files = list_upload(file, path, listing, scratch)
+    return files, entry
+
+
+def _arrange(files: Files, entry: Entry, limits: BundleLimits) -> dict[str, str]:
+    paths = new_paths(files, entry.path) | {entry.path: entry.name}
+    # Moving can put a file in company that makes it junk, which a second unpacking would drop.
+    unwanted = junk.by_company(paths.values(), limits.files)
+    return {old: new for old, new in paths.items() if old != entry.wrapper and new not in unwanted}
+
+
+def _empty(folder: Path) -> None:
+    for path in folder.iterdir():
+        if path.is_dir():
+            shutil.rmtree(path)
+        else:
+            path.unlink()
