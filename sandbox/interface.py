@@ -61,6 +61,8 @@ class Ending(enum.Enum):
 class ExitReport:
     ending: Ending
     code: int = 0
+    detail: str = ""
+    """Set when the sandbox killed it: "it started more than 64 processes and threads"."""
 
 
 class Process(ABC):
@@ -79,6 +81,19 @@ class Process(ABC):
     @abstractmethod
     def resume(self) -> None:
         """Let them run again. Harmless after it has ended."""
+
+    def host_delay(self) -> float:
+        """Seconds that the host kept from the program since it started, resumed or was last asked.
+
+        That is time in which its sandbox was frozen, and time that it queued for a processor
+        behind strangers. Sleeping does not count, nor does queueing behind its own threads and
+        children, so a program cannot raise the figure. Keeping it costs nothing per decision and
+        asking costs a round trip, so ask only after a slow decision, and before `pause`.
+
+        A stall of the caller itself is not included: the caller sees that in waking late.
+        Raises SandboxError if the sandbox stays frozen.
+        """
+        return 0.0
 
     @abstractmethod
     def close_stdin(self) -> None: ...

@@ -1,0 +1,158 @@
+"""Turns sources into programs, inside the sandbox, and keeps them by the digest of their content."""
+
+import contextlib
+import hashlib
+import os
+import shutil
+import tarfile
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path, PurePosixPath
+from typing import IO
+
+from .exchange import run_to_end
+from .interface import BuildFailed, Ending, ExitReport, Process, Program, Source
+from .locks import exclusive
+from .options import Options
+from .runtimes import RUNTIMES
+
+StartCompiler = Callable[[Path, tuple[str, ...]], Process]
+
+_MOST_MESSAGE_BYTES = 64 * 1024
+_MOST_OUTPUT_BYTES = 256 * 1024 * 1024
+_MOST_OUTPUT_FILES = 20_000
+_KEEP_SECONDS = 30 * 24 * 3600
+
+# The results leave as an archive on stdout, so a build can write to no folder of the host.
+_FRAME = """\
+set -e
+export OUT="$TMPDIR/out" COPYFILE_DISABLE=1
+mkdir -p "$OUT/.build"
+(
+{script}
+) >&2
+tar -C "$OUT" -cf - .
+"""
+
+
+def find_or_build(
+    source: Source, toolchain: str, options: Options, start_compiler: StartCompiler
+) -> Program:
+    script = _FRAME.format(script=RUNTIMES[source.runtime].build_script)
+    digest = _digest(source, toolchain, script)
+    store = options.cache.absolute() / "builds"
+    program = Program(digest, store / digest, source.runtime, source.entry)
+    if not program.folder.is_dir():
+        store.mkdir(parents=True, exist_ok=True)
+        with exclusive(options.cache, digest):
+            if not program.folder.is_dir():
+                _forget_unused(store)
+                with tempfile.TemporaryDirectory(dir=store, prefix="unfinished-") as workshop:
+                    folder = Path(workshop, "program")
+                    _copy(source, folder)
+                    _compile(start_compiler(folder, ("sh", "-c", script)), folder, options)
+                    folder.rename(program.folder)
+    mark_used(program.folder)
+    return program
+
+
+def mark_used(folder: Path) -> None:
+    os.utime(folder)
+
+
+def _forget_unused(store: Path) -> None:
+    for folder in store.iterdir():
+        with contextlib.suppress(OSError):
+            if time.time() - folder.stat().st_mtime > _KEEP_SECONDS:
+                # Renamed first, so that half a build is never taken for a whole one.
+                shutil.rmtree(folder.rename(store / f"unused-{os.urandom(8).hex()}"))
+
+
+def _files(source: Source) -> Iterator[tuple[str, Path]]:
+    for parent, folders, names in os.walk(source.folder):
+        folders[:] = sorted(set(folders) - {"__pycache__"})
+        for name in sorted(names):
+            path = Path(parent, name)
+            if path.is_file() and not path.is_symlink():
+                yield path.relative_to(source.folder).as_posix(), path
+
+
+def _digest(source: Source, toolchain: str, script: str) -> str:
+    digest = hashlib.sha256(os.fsencode("\0".join([toolchain, script, source.entry, ""])))
+    for name, path in _files(source):
+        with path.open("rb") as file:
+            digest.update(os.fsencode(name) + b"\0" + hashlib.file_digest(file, "sha256").digest())
+    return digest.hexdigest()
+
+
+def _copy(source: Source, folder: Path) -> None:
+    for name, path in _files(source):
+        with path.open("rb") as file:
+            _store(file, folder, name)
+    if not (folder / source.entry).is_file():
+        raise BuildFailed(f"The entry, {source.entry}, is not among the files.", "")
+
+
+def _store(content: IO[bytes], folder: Path, name: str) -> None:
+    """Anyone may read and run the result, whatever the umask: a container has its own user."""
+    for parent in reversed(PurePosixPath(name).parents):
+        (folder / parent).mkdir(exist_ok=True)
+        (folder / parent).chmod(0o755)
+    with (folder / name).open("wb") as file:
+        shutil.copyfileobj(content, file)
+    (folder / name).chmod(0o755)
+
+
+def _compile(compiler: Process, folder: Path, options: Options) -> None:
+    messages = bytearray()
+
+    def keep_message(chunk: bytes) -> None:
+        messages.extend(chunk[: _MOST_MESSAGE_BYTES - len(messages)])
+
+    def keep_output(chunk: bytes) -> None:
+        if archive.tell() + len(chunk) > _MOST_OUTPUT_BYTES:
+            raise BuildFailed(f"The build made more than {_MOST_OUTPUT_BYTES >> 20} MiB.", "")
+        archive.write(chunk)
+
+    with tempfile.TemporaryFile(dir=folder.parent) as archive:
+        report = run_to_end(compiler, options.build_seconds, keep_output, keep_message)
+        if report != ExitReport(Ending.EXITED, 0):
+            output = messages.decode(errors="replace").replace("\0", "")
+            if len(messages) == _MOST_MESSAGE_BYTES:
+                output += "\n[further messages were cut]"
+            raise BuildFailed(_summary(report, options), output)
+        archive.seek(0)
+        try:
+            unpack_output(archive, folder)
+        except (tarfile.TarError, ValueError, FileExistsError, IsADirectoryError) as error:
+            raise BuildFailed("The build's results cannot be used.", str(error)) from error
+
+
+def unpack_output(archive: IO[bytes], folder: Path) -> None:
+    """A build may run its author's code, so its archive is trusted no more than an upload."""
+    size = 0
+    with tarfile.open(fileobj=archive, mode="r:") as members:
+        for count, member in enumerate(members):
+            path = PurePosixPath(member.name)
+            size += member.size
+            if count >= _MOST_OUTPUT_FILES or size > _MOST_OUTPUT_BYTES:
+                raise ValueError("They are too many or too large.")
+            if path.is_absolute() or ".." in path.parts:
+                raise ValueError(f"{member.name!r} lies outside the program's folder.")
+            if len(path.parts) > 64 or len(os.fsencode(member.name)) > 800:
+                raise ValueError(f"The path {member.name[:80]!r}... is too long.")
+            if any(len(os.fsencode(part)) > 255 for part in path.parts):
+                raise ValueError(f"A name in {member.name!r} is too long.")
+            if member.isfile() and (content := members.extractfile(member)):
+                _store(content, folder, str(path))
+
+
+def _summary(report: ExitReport, options: Options) -> str:
+    if report.ending is Ending.STOPPED:
+        return f"The build took more than {options.build_seconds:g} seconds."
+    if report.ending is Ending.OUT_OF_MEMORY:
+        return f"The build used more than {options.build_limits.memory_mib} MiB of memory."
+    if report.detail:
+        return f"The build was stopped: {report.detail}."
+    return "The source does not compile."

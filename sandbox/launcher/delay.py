@@ -1,0 +1,57 @@
+"""Measures the time that the host kept from a program, in a way that the program cannot inflate.
+
+A thread can queue behind its siblings only for as long as they run. So the time that one thread
+was runnable, less the processor time of the whole run, was spent behind strangers.
+
+A frozen sandbox queues for nothing. It shows as a long gap between the launcher's wakings, in
+which the run used no processor time.
+"""
+
+import time
+
+from .usage import Meter
+
+# Longer than a program can hold the launcher up by spending the container's CPU quota.
+_FROZEN_SECONDS = 0.25
+
+
+class DelayMeter:
+    def __init__(self, usage: Meter, cpus: float) -> None:
+        self._usage = usage
+        self._share = min(cpus, 1.0)
+        self._woke = time.monotonic()
+        self._last_gap = 0.0
+        self._frozen = 0.0
+        self._cpu_at_tick = self._cpu()
+        self._baseline: tuple[float, dict[str, float]] | None = (self._cpu_at_tick, {})
+
+    def restart(self) -> None:
+        # The baseline waits for the next tick, so that a quick decision costs nothing.
+        self._baseline = None
+        self._frozen = self._last_gap  # The order to resume may have waited out a freeze.
+
+    def wake(self, now: float) -> None:
+        gap, self._woke = now - self._woke, now
+        self._last_gap = 0.0
+        if gap > _FROZEN_SECONDS:
+            self._last_gap = max(0.0, gap - (self._cpu() - self._cpu_at_tick))
+            self._frozen += self._last_gap
+
+    def tick(self) -> None:
+        self._cpu_at_tick = self._cpu()
+        if self._baseline is None:
+            self._baseline = (self._cpu_at_tick, self._usage.runnable_seconds())
+
+    def read(self) -> float:
+        threads = self._usage.runnable_seconds()
+        cpu = self._cpu()
+        cpu_before, before = self._baseline or (cpu, threads)
+        longest = max((now - before.get(name, 0.0) for name, now in threads.items()), default=0.0)
+        # Under heavy load both measures see the same delay.
+        delay = max(self._frozen, longest - (cpu - cpu_before))
+        self._baseline = (cpu, threads)
+        self._frozen = 0.0
+        return delay
+
+    def _cpu(self) -> float:
+        return self._usage.cpu_seconds() / self._share

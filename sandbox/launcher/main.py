@@ -1,0 +1,98 @@
+"""The launcher's life: connect, obey orders, and leave nothing behind."""
+
+import json
+import os
+import select
+import signal
+import socket
+import sys
+
+from . import kernel, wire
+from .run import Run
+
+TICK_SECONDS = 0.02
+
+
+def main() -> None:
+    plan: wire.Plan = json.loads(sys.argv[1])
+    # The kernel shields PID 1 from every signal for which it has no handler.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    kernel.become_guardian()
+    launcher = Launcher(plan, _connect(sys.argv[2]))
+    try:
+        launcher.serve()
+    except ConnectionError:
+        pass  # The owner is gone, which is how a launcher is dismissed.
+    finally:
+        launcher.clean_up()
+    os._exit(0)
+
+
+def _connect(address: str) -> socket.socket:
+    if address == "stdin":
+        return socket.socket(fileno=os.dup(0))
+    if address == "tunnel":
+        from .tunnel import open_inner_end
+
+        return open_inner_end()
+    connection = socket.socket(socket.AF_UNIX)
+    connection.connect(address)
+    return connection
+
+
+class Launcher:
+    def __init__(self, plan: wire.Plan, owner: socket.socket) -> None:
+        self._plan = plan
+        self._owner = owner
+        self._run: Run | None = None
+        self._restrictions = kernel.Restrictions(plan)
+        self._untouched_scratch = self._scratch_state()
+
+    def serve(self) -> None:
+        self._say({"ready": True})
+        while True:
+            run = self._run
+            if run and run.report is None:
+                ready, _, _ = select.select([self._owner, *run.exit_signs], [], [], TICK_SECONDS)
+                run.watch(TICK_SECONDS, exiting=any(sign in ready for sign in run.exit_signs))
+                if self._owner not in ready:
+                    continue
+            order, descriptors, _, _ = socket.recv_fds(self._owner, 1, 4)
+            if not order:
+                return
+            self._obey(order, descriptors)
+
+    def clean_up(self) -> None:
+        if self._run:
+            self._run.finish()
+        if self._plan["walls"] in ("landlock", "none"):
+            from .litter import remove_tree
+
+            remove_tree(self._plan["scratch"][0])
+
+    def _obey(self, order: bytes, descriptors: list[int]) -> None:
+        if order == wire.START:
+            self._run = Run(self._plan, self._restrictions, descriptors)
+            return
+        assert self._run
+        if order == wire.PAUSE:
+            self._run.pause()
+        elif order == wire.RESUME:
+            self._run.resume()
+        elif order == wire.DELAY:
+            self._say({"delay": self._run.host_delay()})
+        elif order == wire.FINISH:
+            report = self._run.finish()
+            # Scrubbing would have to think of modes, times and attributes. Starting afresh does not.
+            clean = self._scratch_state() == self._untouched_scratch
+            self._say({**report, "reusable": clean and report["ending"] != "out of memory"})
+            self._run = None
+
+    def _scratch_state(self) -> object:
+        try:
+            return [(os.stat(path).st_ctime_ns, os.listdir(path)) for path in self._plan["scratch"]]
+        except OSError:
+            return None
+
+    def _say(self, message: dict[str, object]) -> None:
+        self._owner.sendall(json.dumps(message).encode() + b"\n")

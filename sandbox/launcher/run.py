@@ -1,0 +1,154 @@
+"""One run of the untrusted program, with all of its descendants."""
+
+import contextlib
+import os
+import resource
+import signal
+import time
+from typing import NoReturn
+
+from . import kernel, usage
+from .delay import DelayMeter
+from .wire import Plan
+
+MIB = 1024 * 1024
+
+
+class Run:
+    def __init__(self, plan: Plan, restrictions: kernel.Restrictions, pipes: list[int]) -> None:
+        self.report: dict[str, object] | None = None
+        self._plan = plan
+        self._paused = False
+        self._ran_since_tick = True
+        self._last_tick = time.monotonic()
+        *streams, self._ended = pipes
+        self._pid, self._fault = _spawn(plan, restrictions, streams)
+        self._usage = usage.meter_for(plan["walls"], self._pid)
+        self._delay = DelayMeter(self._usage, plan["cpus"])
+        self.exit_signs = kernel.exit_signs(self._pid)
+
+    def pause(self) -> None:
+        self._paused = True
+        self._signal(signal.SIGSTOP)
+
+    def resume(self) -> None:
+        if self._paused:
+            self._paused = False
+            self._ran_since_tick = True
+            self._delay.restart()
+            self._signal(signal.SIGCONT)
+
+    def host_delay(self) -> float:
+        return 0.0 if self.report else self._delay.read()
+
+    def watch(self, interval: float, exiting: bool) -> None:
+        """Called at every waking. Does real work only once an interval."""
+        now = time.monotonic()
+        self._delay.wake(now)
+        due = now - self._last_tick >= interval
+        if due or exiting:
+            self._reap()
+        if due and not self.report:
+            if self._ran_since_tick:
+                self._enforce_limits()
+            if not self._paused:
+                self._delay.tick()
+            self._ran_since_tick = not self._paused
+            self._last_tick = now
+
+    def finish(self) -> dict[str, object]:
+        if not self.report:
+            self._reap()
+        return self.report or self._end("stopped")
+
+    def _enforce_limits(self) -> None:
+        plan = self._plan
+        if self._usage.out_of_memory(plan["memory_mib"] * MIB):
+            self._end("out of memory")
+        elif self._usage.too_many_tasks(plan["processes"]):
+            detail = f"it started more than {plan['processes']} processes and threads"
+            self._end("signalled", signal.SIGKILL, detail)
+        elif plan["walls"] in ("landlock", "none") and self._scratch_is_overfull():
+            detail = f"it wrote more than {plan['scratch_mib']} MiB of scratch files"
+            self._end("signalled", signal.SIGKILL, detail)
+
+    def _scratch_is_overfull(self) -> bool:
+        from .litter import exceeds
+
+        try:
+            return exceeds(self._plan["scratch"][0], self._plan["scratch_mib"] * MIB)
+        except OSError:
+            return True  # A folder that cannot be measured could hide anything.
+
+    def _reap(self) -> None:
+        with contextlib.suppress(ChildProcessError):
+            for _ in range(self._plan["processes"]):
+                pid, status = os.waitpid(-1, os.WNOHANG)
+                if pid == self._pid:
+                    code = os.waitstatus_to_exitcode(status)
+                    self._end("exited" if code >= 0 else "signalled", abs(code))
+                if pid in (0, self._pid):
+                    return
+
+    def _end(self, ending: str, code: int = 0, detail: str = "") -> dict[str, object]:
+        self._signal(signal.SIGKILL)
+        with contextlib.suppress(ChildProcessError):
+            while True:
+                os.waitpid(-1, 0)
+        if self._usage.killed_for_memory():
+            ending, code = "out of memory", 0
+        self.report = {"ending": ending, "code": code, "detail": detail, "fault": self._fault}
+        for descriptor in (self._ended, *self.exit_signs):
+            os.close(descriptor)
+        return self.report
+
+    def _signal(self, number: int) -> None:
+        if self.report:
+            return
+        # macOS answers PermissionError for a group of zombies.
+        with contextlib.suppress(ProcessLookupError, PermissionError):
+            if os.getpid() == 1:
+                os.kill(-1, number)  # everything else in this PID namespace
+            else:
+                os.killpg(self._pid, number)
+
+
+def _spawn(plan: Plan, restrictions: kernel.Restrictions, streams: list[int]) -> tuple[int, str]:
+    """Returns the process id, and why the program could not be started, if so."""
+    faults, fault_writer = os.pipe()
+    pid = os.fork()
+    if pid == 0:
+        try:
+            _become_program(plan, restrictions, streams, fault_writer)
+        except BaseException as error:
+            os.write(fault_writer, f"{plan['command'][0]}: {error}".encode(errors="replace"))
+        finally:
+            os._exit(127)
+    for descriptor in (*streams, fault_writer):
+        os.close(descriptor)
+    fault = os.read(faults, 1000)  # A successful exec closes the pipe.
+    os.close(faults)
+    return pid, fault.decode(errors="replace")
+
+
+def _become_program(
+    plan: Plan, restrictions: kernel.Restrictions, streams: list[int], keep: int
+) -> NoReturn:
+    os.setsid()
+    for target, descriptor in enumerate(streams):
+        os.dup2(descriptor, target)
+    for descriptor in range(3, keep + 8):
+        with contextlib.suppress(OSError):
+            os.set_inheritable(descriptor, False)
+    os.chdir(plan["folder"])
+    for number in (signal.SIGPIPE, signal.SIGXFSZ):
+        signal.signal(number, signal.SIG_DFL)
+    for kind, most in (
+        (resource.RLIMIT_CORE, 0),
+        (resource.RLIMIT_NOFILE, 1024),
+        (resource.RLIMIT_FSIZE, plan["scratch_mib"] * MIB),
+    ):
+        with contextlib.suppress(ValueError):  # The hard limit is lower already.
+            resource.setrlimit(kind, (most, most))
+    restrictions.apply()
+    os.execvpe(plan["command"][0], plan["command"], plan["environment"])

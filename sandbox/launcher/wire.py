@@ -1,0 +1,29 @@
+"""What the owner and the launcher say to each other.
+
+An order is one byte. START brings four descriptors: the program's stdin, stdout and stderr, and
+one to close when it has ended. The launcher writes a line of JSON when it is ready, and one in
+answer to each DELAY and FINISH. When the connection closes, it ends everything and exits.
+"""
+
+from typing import TypedDict
+
+START = b"s"
+PAUSE = b"p"
+RESUME = b"r"
+DELAY = b"d"
+FINISH = b"f"
+
+
+class Plan(TypedDict):
+    """What a launcher is to run, which it is told once, as its argument."""
+
+    command: list[str]
+    environment: dict[str, str]
+    folder: str
+    scratch: list[str]
+    walls: str  # docker, bubblewrap, landlock or none
+    readable: list[str]  # for Landlock
+    memory_mib: int
+    processes: int
+    cpus: float
+    scratch_mib: int

@@ -1,0 +1,89 @@
+"""Starts launchers as subprocesses."""
+
+import socket
+import subprocess
+import tempfile
+from pathlib import Path
+
+from .. import launcher
+from ..cell import Cell, launcher_command
+from ..interface import SandboxError
+from ..launcher.litter import remove_tree
+from ..options import Options
+from ..pool import Job, PooledSandbox
+from ..runtimes import RUNTIMES, Runtime
+from . import toolchains, walls
+
+_LAUNCHER = Path(launcher.__file__).resolve().parent
+
+
+class LocalCell(Cell):
+    def __init__(self, command: list[str], scratch: str | None) -> None:
+        self._scratch = scratch
+        ours, theirs = socket.socketpair()
+        super().__init__(ours)
+        with theirs, tempfile.TemporaryFile() as complaints:
+            # In a session of its own, so that Ctrl-C reaches the owner alone.
+            self._process = subprocess.Popen(
+                command,
+                stdin=theirs,
+                stdout=subprocess.DEVNULL,
+                stderr=complaints,
+                env={},
+                cwd="/",
+                start_new_session=True,
+            )
+            theirs.close()
+            try:
+                self.listen()
+            except SandboxError as error:
+                self.close()
+                complaints.seek(0)
+                cause = complaints.read(2000).decode(errors="replace").strip() or error
+                raise SandboxError(f"The local sandbox did not start: {cause}") from error
+
+    def _destroy(self) -> None:
+        try:
+            self._process.wait(5)
+        except subprocess.TimeoutExpired:
+            self._process.kill()
+            self._process.wait()
+        if self._scratch:
+            remove_tree(self._scratch)
+
+
+class LocalSandbox(PooledSandbox):
+    name = "local"
+
+    def __init__(self, options: Options) -> None:
+        import shutil
+
+        super().__init__(options)
+        self.walls = "bubblewrap" if shutil.which("bwrap") else "none"
+        self.confined = self.walls != "none"
+        self.explanation = f"Programs run locally, confined by {self.walls}."
+        self._toolchains: dict[str, toolchains.Toolchain] = {}
+
+    def _toolchain(self, runtime: Runtime) -> toolchains.Toolchain:
+        if runtime.name not in self._toolchains:
+            self._toolchains[runtime.name] = toolchains.find(runtime, self.options)
+        return self._toolchains[runtime.name]
+
+    def _toolchain_identity(self, runtime: Runtime) -> str:
+        return self._toolchain(runtime).identity
+
+    def _open_cell(self, job: Job) -> Cell:
+        toolchain = self._toolchain(RUNTIMES[job.runtime])
+        readable = [*toolchain.readable, *toolchains.PYTHON_FOLDERS, _LAUNCHER]
+        hidden = [path.resolve() for path in (*self.options.hidden, self.options.cache)]
+        hidden = [path for path in hidden if path.is_dir()]
+        scratch, prefix = None, []
+        if self.walls == "bubblewrap":
+            prefix = walls.bubblewrap_command(job.folder, readable, hidden, job.limits)
+            folder, scratch_folders = walls.PROGRAM_FOLDER, walls.SCRATCH_FOLDERS
+        else:
+            scratch = tempfile.mkdtemp(prefix="hegemon-scratch-")
+            folder, scratch_folders = str(job.folder), [scratch]
+        plan = job.plan(self.walls, folder, scratch_folders, toolchain.search_path)
+        command = launcher_command(str(toolchains.PYTHON), str(_LAUNCHER.parent), plan, "stdin")
+        return LocalCell([*prefix, *command], scratch)

@@ -1,0 +1,135 @@
+"""What both back ends share: builds, and a bounded pool of warm cells."""
+
+import contextlib
+from abc import abstractmethod
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from . import builds
+from .cell import Cell, CellProcess
+from .interface import Limits, Process, Program, Sandbox, SandboxError, Source
+from .launcher.wire import Plan
+from .options import Options
+from .runtimes import RUNTIMES, Runtime
+
+_HEAP_SHARE = 0.65  # The rest is for the virtual machine itself.
+
+
+@dataclass(frozen=True)
+class Job:
+    """A command to run in a folder. Only equal jobs ever share a cell."""
+
+    runtime: str
+    folder: Path
+    entry: str
+    command: tuple[str, ...]
+    limits: Limits
+
+    def plan(self, walls: str, folder: str, scratch: list[str], search_path: str) -> Plan:
+        """The job as it looks from inside a sandbox."""
+        own = RUNTIMES[self.runtime].environment
+        return Plan(
+            command=list(self.command),
+            environment={
+                "PATH": search_path,
+                "HOME": scratch[0],
+                "TMPDIR": scratch[0],
+                "LANG": "C.UTF-8",
+                "ENTRY": self.entry,
+                **{name: value.format(heap=_heap_mib(self.limits)) for name, value in own.items()},
+            },
+            folder=folder,
+            scratch=scratch,
+            walls=walls,
+            readable=[],
+            memory_mib=self.limits.memory_mib,
+            processes=self.limits.processes,
+            cpus=self.limits.cpus,
+            scratch_mib=self.limits.scratch_mib,
+        )
+
+
+class PooledSandbox(Sandbox):
+    def __init__(self, options: Options) -> None:
+        self.options = options
+        self._idle: list[tuple[Job, Cell]] = []  # least recently used first
+        self._running: dict[CellProcess, Job] = {}
+
+    @abstractmethod
+    def _toolchain_identity(self, runtime: Runtime) -> str:
+        """Make the runtime ready. Builds are reused only while the answer stays the same."""
+
+    @abstractmethod
+    def _open_cell(self, job: Job) -> Cell:
+        """A new cell whose launcher is ready."""
+
+    def build(self, source: Source) -> Program:
+        runtime = RUNTIMES[source.runtime]
+
+        def start_compiler(folder: Path, command: tuple[str, ...]) -> Process:
+            job = Job(runtime.name, folder, source.entry, command, self.options.build_limits)
+            return self._start(job, keep_warm=False)
+
+        with _host_faults("build the program"):
+            identity = self._toolchain_identity(runtime)
+            return builds.find_or_build(source, identity, self.options, start_compiler)
+
+    def start(self, program: Program, limits: Limits) -> Process:
+        command = tuple(
+            word.format(entry=program.entry, heap=_heap_mib(limits))
+            for word in RUNTIMES[program.runtime].run
+        )
+        with _host_faults("start the program"):
+            builds.mark_used(program.folder)
+            return self._start(Job(program.runtime, program.folder, program.entry, command, limits))
+
+    def close(self) -> None:
+        for process in list(self._running):
+            with contextlib.suppress(SandboxError):
+                process.finish()
+        self._shrink_pool(0)
+
+    def _start(self, job: Job, keep_warm: bool = True) -> Process:
+        def release(process: CellProcess, reusable: bool) -> None:
+            del self._running[process]
+            if reusable and keep_warm:
+                self._idle.append((job, process.cell))
+                self._shrink_pool(self.options.pool_size)
+            else:
+                process.cell.close()
+
+        while True:
+            warm = self._take_idle(job)
+            cell = warm or self._open_cell(job)
+            try:
+                process = CellProcess(cell, release)
+            except BaseException as error:
+                cell.close()
+                if not (warm and isinstance(error, SandboxError)):
+                    raise
+            else:
+                self._running[process] = job
+                return process
+
+    def _take_idle(self, job: Job) -> Cell | None:
+        for index in reversed(range(len(self._idle))):
+            if self._idle[index][0] == job:
+                return self._idle.pop(index)[1]
+        return None
+
+    def _shrink_pool(self, size: int) -> None:
+        while len(self._idle) > size:
+            self._idle.pop(0)[1].close()
+
+
+def _heap_mib(limits: Limits) -> int:
+    return int(limits.memory_mib * _HEAP_SHARE)
+
+
+@contextlib.contextmanager
+def _host_faults(action: str) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise SandboxError(f"The sandbox could not {action}: {error}.") from error

@@ -1,0 +1,125 @@
+"""The languages. Each says what to install, how to build and how to run.
+
+A build script runs in the sandbox, in the read-only source folder, with the entry's name in
+$ENTRY and scratch space in $TMPDIR. What it leaves in $OUT is laid over the source to make the
+program. In `run` and `environment`, {entry} is the entry and {heap} a share of the memory limit.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from .interface import Source
+
+_RECIPES = Path(__file__).parent / "recipes"
+
+
+@dataclass(frozen=True)
+class Runtime:
+    name: str
+    title: str
+    entry: str
+    """The usual name of a program's entry."""
+    libraries: tuple[str, ...]
+    """What a program may import in Docker."""
+    apt: tuple[str, ...]
+    tools: tuple[str, ...]
+    """The commands that a host needs for the local back end."""
+    run: tuple[str, ...] = ("./.build/program",)
+    environment: Mapping[str, str] = field(default_factory=dict)
+    locate: tuple[str, ...] = ()
+    """Prints the toolchain's folder, for hosts whose commands are a version manager's shims."""
+
+    @property
+    def build_script(self) -> str:
+        return (_RECIPES / self.name / "build.sh").read_text(encoding="utf-8")
+
+    @property
+    def self_test(self) -> Source:
+        """A program that reads {"n":1} and answers {"n":2}, with the language's JSON library."""
+        return Source(_RECIPES / self.name / "self-test", self.name, self.entry)
+
+
+RUNTIMES = {
+    runtime.name: runtime
+    for runtime in (
+        Runtime(
+            name="python",
+            title="Python",
+            entry="main.py",
+            libraries=("the standard library", "numpy"),
+            apt=("python3-numpy",),
+            tools=(),
+            run=("python3", "-B", "-s", "-u", "-X", "utf8", "./__entry__.pyc"),
+            environment={"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"},
+        ),
+        Runtime(
+            name="javascript",
+            title="JavaScript",
+            entry="main.js",
+            libraries=("Node's built-in modules",),
+            apt=("nodejs",),
+            tools=("node",),
+            run=("node", "--max-old-space-size={heap}", "--v8-pool-size=1", "./{entry}"),
+            environment={"NODE_PATH": "/usr/share/nodejs"},
+            locate=("node", "-p", "path.resolve(process.execPath, '../..')"),
+        ),
+        Runtime(
+            name="c",
+            title="C",
+            entry="main.c",
+            libraries=("the standard library", "cJSON (<cjson/cJSON.h>)"),
+            apt=("gcc", "libc6-dev", "libcjson-dev"),
+            tools=("cc",),
+        ),
+        Runtime(
+            name="cpp",
+            title="C++",
+            entry="main.cpp",
+            libraries=("the standard library", "nlohmann/json (<nlohmann/json.hpp>)"),
+            apt=("g++", "nlohmann-json3-dev"),
+            tools=("c++",),
+        ),
+        Runtime(
+            name="rust",
+            title="Rust",
+            entry="main.rs",
+            libraries=("the standard library", "serde", "serde_json"),
+            apt=("cargo", "librust-serde-json-dev", "librust-serde-derive-dev"),
+            tools=("rustc", "cargo", "cc"),
+            locate=("rustc", "--print", "sysroot"),
+        ),
+        Runtime(
+            name="go",
+            title="Go",
+            entry="main.go",
+            libraries=("the standard library",),
+            apt=("golang-go",),
+            tools=("go",),
+            environment={"GOMAXPROCS": "2", "GOMEMLIMIT": "{heap}MiB"},
+            locate=("go", "env", "GOROOT"),
+        ),
+        Runtime(
+            name="java",
+            title="Java",
+            entry="Main.java",
+            libraries=("the standard library", "Gson (com.google.gson)"),
+            apt=("default-jdk-headless", "libgoogle-gson-java"),
+            tools=("java", "javac"),
+            run=(
+                *("java", "-Xmx{heap}m", "-XX:+UseSerialGC", "-XX:ActiveProcessorCount=1"),
+                *("-XX:-UsePerfData", "-XX:+ExitOnOutOfMemoryError", "@.build/arguments"),
+            ),
+        ),
+        Runtime(
+            name="shell",
+            title="Shell",
+            entry="run.sh",
+            libraries=("bash", "coreutils", "awk", "jq", "perl", "python3"),
+            apt=("jq",),
+            tools=("bash",),
+            run=("bash", "./{entry}"),
+            environment={"PYTHONUNBUFFERED": "1"},
+        ),
+    )
+}
