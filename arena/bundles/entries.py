@@ -14,8 +14,8 @@ from .languages import (
     suffix_by_content,
     suffix_of,
 )
-from .layout import is_paperwork, is_test
-from .members import Files
+from .layout import is_paperwork, is_test, links_refused
+from .members import Files, Member
 from .sources import sample
 
 CARGO = "Cargo.toml"
@@ -28,6 +28,7 @@ _USE_RUN_SH = "Upload the source code, or add a run.sh that starts a Linux progr
 _NOT_SOURCE = {
     re.compile(pattern): verdict
     for pattern, verdict in {
+        r"\s*\Z": "empty. Save the file, and upload it again.",
         r"\x7fELF": f"a compiled program. {_USE_RUN_SH}",
         r"\{\\rtf|%PDF-": "a formatted document. Save the code as plain text.",
         r"(?i)\s*<(!doctype html|html)": "a web page. Download the raw file instead.",
@@ -36,6 +37,11 @@ _NOT_SOURCE = {
             "(`jupyter nbconvert --to python` does that), and upload that file."
         ),
         r"version https://git-lfs": "a Git LFS pointer. Run `git lfs pull`, and pack it again.",
+        # A script may have a program appended to it.
+        r"(?!#!)[^\0]*\0": (
+            "neither source code nor a known archive. "
+            "Upload the code, alone or as zip, tar, tar.gz, tar.bz2 or tar.xz."
+        ),
     }.items()
 }
 
@@ -55,13 +61,8 @@ class Entry:
 
 def find_entry(files: Files) -> Entry | None:
     entry = _named_entry(files) or _only_source(files)
-    if entry and files[entry.path].is_regular:
-        text = sample(files[entry.path])
-        if not text.strip():
-            raise BundleError(f"{quoted(entry.path)} is empty. Save the file, and upload it again.")
-        _refuse_other_formats(entry.path, text)
-        if "\0" in text and entry.runtime != "shell":
-            raise BundleError(f"{quoted(entry.path)} is not text. Upload the bot's source code.")
+    if entry:
+        _check_is_code(entry.path, files[entry.path])
     return entry
 
 
@@ -81,14 +82,18 @@ def no_entry(files: Files, left_out: set[str]) -> BundleError:
             )
         if suffixes & {".class", ".jar", ".exe", ".pyc"}:
             return BundleError(f"No entry file: found {found}, with no source. {_USE_RUN_SH}")
-        for path in files:
-            if len(files) == 1 or suffix_of(path) == ".ipynb":
-                _refuse_other_formats(path, sample(files[path]))
-                break
+        notebooks = [path for path in files if suffix_of(path) == ".ipynb"]
+        if notebooks or len(files) == 1:
+            path = min(notebooks or files)
+            _check_is_code(path, files[path])
+            return BundleError(f"No entry file: the language of {found} is not clear. {_NAME_IT}")
     return BundleError(f"No entry file: found {found}. {_NAME_IT}")
 
 
-def _refuse_other_formats(path: str, text: str) -> None:
+def _check_is_code(path: str, member: Member) -> None:
+    if not member.is_regular:
+        raise links_refused([path])
+    text = sample(member)
     for pattern, verdict in _NOT_SOURCE.items():
         if pattern.match(text):
             raise BundleError(f"{quoted(path)} is {verdict}")
@@ -107,7 +112,7 @@ def _named_entry(files: Files) -> Entry | None:
             f"More than one entry file: found {listed(entry.path for entry in entries)}. "
             "Keep the one that starts the bot, and remove or rename the rest."
         )
-    if entries and entries[0].runtime == "java" and len(_sources(files)) == 1:
+    if entries and entries[0].runtime == "java" and _sources(files) == [entries[0].path]:
         return None  # it is named after its class
     return entries[0] if entries else None
 
@@ -166,7 +171,7 @@ def _only_source(files: Files) -> Entry | None:
     paths = (
         _sources(files)
         or [path for path in files if buried_suffix(path)]
-        or [path for path in files if len(files) == 1 or not is_paperwork(path)]
+        or [path for path in files if not is_paperwork(path)]
     )
     if len(paths) != 1:
         return None

@@ -38,8 +38,12 @@ def new_paths(files: Files, entry: str) -> dict[str, str]:
         if shared == top or (member.is_regular and not is_paperwork(inner) and not is_test(inner)):
             paths[path] = inner
     if links := [path for path in paths if not files[path].is_regular]:
-        raise BundleError(
-            f"Links and devices are not accepted: found {listed(links)}. "
-            "Remove each, or put a copy of the real file in its place."
-        )
+        raise links_refused(links)
     return paths
+
+
+def links_refused(paths: list[str]) -> BundleError:
+    return BundleError(
+        f"Links and devices are not accepted: found {listed(paths)}. "
+        "Remove each, or put a copy of the real file in its place."
+    )

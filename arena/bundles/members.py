@@ -20,6 +20,7 @@ DEEPEST_PATH = 32
 ENTRIES_PER_FILE = 10
 BYTES_PER_BYTE = 2
 HEADER_BYTES_PER_ENTRY = 256
+LEAST_ALLOWANCE = 1000  # in files, so that a contest's tight limit does not count junk after all
 
 _NOT_A_NAME = re.compile(r"\.?|[A-Za-z]:")  # the root, the current folder or a drive
 _CONTROL_CHARACTER = re.compile(r"[\x00-\x1f\x7f]")
@@ -58,6 +59,7 @@ class Listing:
     def __init__(self, limits: BundleLimits) -> None:
         self.limits = limits
         self.left_out: set[str] = set()
+        self.allowance = max(limits.files, LEAST_ALLOWANCE)
         self._found: list[tuple[bytes, Member]] = []
         self._entries = 0
         self._bytes = 0
@@ -65,7 +67,7 @@ class Listing:
 
     def count_entry(self, header_size: int = 0) -> None:
         self._entries += 1 + header_size // HEADER_BYTES_PER_ENTRY
-        if self._entries > ENTRIES_PER_FILE * self.limits.files:
+        if self._entries > ENTRIES_PER_FILE * self.allowance:
             raise self._too_many_files()
 
     def count_bytes(self, size: int) -> None:
@@ -77,7 +79,7 @@ class Listing:
     def wants(self, name: bytes) -> bool:
         """Whether the file, or the folder if the name ends in a slash, may be part of a bot."""
         unwanted = junk.by_name(name.decode(errors="replace").replace("\\", "/"))
-        if unwanted and len(self.left_out) < self.limits.files:
+        if unwanted and len(self.left_out) < self.allowance:
             self.left_out.add(unwanted[-LONGEST_PATH:])
         return not unwanted
 
@@ -92,7 +94,7 @@ class Listing:
             raise _too_long(name.decode(errors="replace"))
         self._found.append((name, member))
         # Some may yet prove to be junk, by what lies beside them.
-        if len(self._found) > 2 * self.limits.files:
+        if len(self._found) > 2 * self.allowance:
             raise self._too_many_files()
 
     def finish(self, western: str) -> Files:
@@ -100,7 +102,7 @@ class Listing:
         found, self._found = self._found, []
         names = _decode_names([name for name, _ in found], western)
         paths = [_clean_path(name) for name in names]
-        unwanted = junk.by_company(paths, self.limits.files)
+        unwanted = junk.by_company(paths, self.allowance)
         self.left_out.update(unwanted.values())
         kept = [
             (path, member)

@@ -10,11 +10,14 @@ import struct
 from functools import partial
 from typing import BinaryIO
 
+from .bundle import MIB
 from .errors import BundleError, damaged, quoted
 from .members import LINK_OR_DEVICE, Listing, Member
 from .streams import Stream, section
 
 BLOCK = 512
+LARGEST_HEADER = MIB
+LARGEST_PADDING = 4 * MIB
 
 _HEADER = struct.Struct("100s24x12s12x8sc100s6s82x155s12x")
 _PAX_RECORD = re.compile(rb"^\d{1,9} (path|size|GNU\.sparse\.\w+)=(.*)$", re.MULTILINE)
@@ -38,6 +41,8 @@ def list_tar(stream: Stream, spool: BinaryIO, listing: Listing) -> None:
     while any(block := stream.exactly(BLOCK)):
         name, size, kind, target = _parse_header(block)
         if kind in _ABOUT_OTHERS:
+            if size > LARGEST_HEADER:
+                raise damaged("a file's header is too large")
             listing.count_entry(size)
             data = stream.exactly(size + -size % BLOCK)[:size]
             if kind == _LONG_NAME:
@@ -72,8 +77,10 @@ def list_tar(stream: Stream, spool: BinaryIO, listing: Listing) -> None:
             _skip(stream, size + -size % BLOCK)
 
     # A compressed file's checksum comes last.
+    trailing = 0
     for padding in stream:
-        listing.count_entry(len(padding))
+        if (trailing := trailing + len(padding)) > LARGEST_PADDING:
+            raise damaged("it goes on after its end")
 
 
 def _parse_header(block: bytes) -> tuple[bytes, int, bytes, bytes]:

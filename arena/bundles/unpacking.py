@@ -13,8 +13,9 @@ from .errors import BundleError, listed, quoted
 from .folders import list_folder, unreadable
 from .layout import new_paths
 from .members import Files, Listing, collision
+from .packing import fits_upload
 from .tars import BLOCK
-from .uploads import is_archive, list_upload, spool
+from .uploads import is_archive, list_upload, over_upload_limit, spool
 from .writing import RUNNABLE, write_files
 
 DEFAULT_LIMITS = BundleLimits()
@@ -34,7 +35,11 @@ def unpack(path: Path, into: Path, limits: BundleLimits = DEFAULT_LIMITS) -> Bun
         if file:
             return unpack_file(file, path.name, into, limits)
         list_folder(path, listing)
-        return _make_bundle(listing.finish(western="cp1252"), listing, scratch, into)
+        bundle = _make_bundle(listing.finish(western="cp1252"), listing, scratch, into)
+    if not fits_upload(bundle, limits):
+        _empty(into)
+        raise over_upload_limit(f"Packed, {quoted(str(path))}", limits)
+    return bundle
 
 
 def unpack_file(
@@ -48,7 +53,7 @@ def unpack_file(
 
 def _make_bundle(files: Files, listing: Listing, scratch: ExitStack, into: Path) -> Bundle:
     files, entry = _open_until_entry(files, listing, scratch)
-    paths = _arrange(files, entry, listing.limits)
+    paths = _arrange(files, entry, listing.allowance)
     arranged: Files = {}
     for old, new in paths.items():
         if arranged.setdefault(new, files[old]) is not files[old]:
@@ -75,11 +80,12 @@ def _make_bundle(files: Files, listing: Listing, scratch: ExitStack, into: Path)
 def _open_until_entry(files: Files, listing: Listing, scratch: ExitStack) -> tuple[Files, Entry]:
     """An archive beside an entry is the bot's data. Without an entry, the bot may be inside it."""
     opened = 0
-    while not (entry := find_entry(files)):
-        inner = [path for path in files if len(files) == 1 or _ARCHIVE_NAME.search(path)]
-        if len(inner) != 1 or not is_archive(files[inner[0]].head(BLOCK)):
+    while True:
+        path = _inner_archive(files)
+        if not (path and len(files) == 1) and (entry := find_entry(files)):
+            return files, entry
+        if not path:
             raise no_entry(files, listing.left_out)
-        [path] = inner
         if (opened := opened + 1) > MOST_INNER_ARCHIVES:
             raise BundleError(
                 f"{quoted(path)} is an archive inside other archives. Pack the bot only once."
@@ -87,13 +93,17 @@ def _open_until_entry(files: Files, listing: Listing, scratch: ExitStack) -> tup
         listing.left_out |= files.keys() - {path}
         file = spool(files[path].chunks(), path, listing.limits, scratch)
         files = list_upload(file, path, listing, scratch)
-    return files, entry
 
 
-def _arrange(files: Files, entry: Entry, limits: BundleLimits) -> dict[str, str]:
+def _inner_archive(files: Files) -> str | None:
+    paths = [path for path in files if len(files) == 1 or _ARCHIVE_NAME.search(path)]
+    return paths[0] if len(paths) == 1 and is_archive(files[paths[0]].head(BLOCK)) else None
+
+
+def _arrange(files: Files, entry: Entry, most_folders: int) -> dict[str, str]:
     paths = new_paths(files, entry.path) | {entry.path: entry.name}
     # Moving can put a file in company that makes it junk, which a second unpacking would drop.
-    unwanted = junk.by_company(paths.values(), limits.files)
+    unwanted = junk.by_company(paths.values(), most_folders)
     return {old: new for old, new in paths.items() if old != entry.wrapper and new not in unwanted}
 
 
