@@ -1,0 +1,76 @@
+"""From what people call a bot (a file, folder, archive or `house:NAME`) to one that can play."""
+
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+from arena import house
+from arena.bundles import Bundle, BundleError, BundleLimits, unpack, unpack_file
+from arena.kit import add_kit
+from arena.referee import Contestant
+from arena.reports import Report
+from arena.text import printable
+from sandbox import BuildFailed, Sandbox
+
+
+class Unplayable(Exception):
+    """The bot cannot be unpacked or built."""
+
+    def __init__(self, report: Report) -> None:
+        super().__init__(report)
+        self.report = report
+
+
+def load(sandbox: Sandbox, bot: str | Path, limits: BundleLimits | None = None) -> Contestant:
+    name, path = locate(bot)
+    with _workshop() as folder:
+        return _build(sandbox, name, unpack(path, folder, limits or BundleLimits()))
+
+
+def load_archive(sandbox: Sandbox, name: str, file: BinaryIO, limits: BundleLimits) -> Contestant:
+    with _workshop() as folder:
+        return _build(sandbox, name, unpack_file(file, "bot.zip", folder, limits))
+
+
+def locate(bot: str | Path) -> tuple[str, Path]:
+    """A bot's name for tables and replays, and its source."""
+    if isinstance(bot, str) and bot.startswith(house.PREFIX):
+        name = bot.removeprefix(house.PREFIX)
+        if name not in house.HOUSE_BOTS:
+            known = ", ".join(house.PREFIX + name for name in house.HOUSE_BOTS)
+            raise Unplayable(Report("bundle", f"There is no {bot}.", f"Choose one of: {known}."))
+        return bot, house.house_folder(name)
+
+    path = Path(bot)
+    if not path.exists():
+        cure = "Name a source file, a folder, an archive, or a house bot such as house:greedy."
+        raise Unplayable(Report("bundle", f"There is no file or folder {bot}.", cure))
+    return printable(_name_of(path.resolve())), path
+
+
+def _name_of(path: Path) -> str:
+    if path.is_dir():
+        return path.name
+    if path.stem.lower() == "main" or path.name == "run.sh":
+        return path.parent.name
+    return path.stem.removesuffix(".tar")
+
+
+@contextmanager
+def _workshop() -> Iterator[Path]:
+    with tempfile.TemporaryDirectory(prefix="hegemon-") as folder:
+        try:
+            yield Path(folder) / "bot"
+        except BundleError as error:
+            raise Unplayable(Report("bundle", str(error))) from None
+        except BuildFailed as error:
+            cure = "Mend the first error; the later ones often follow from it."
+            raise Unplayable(Report("build", error.summary, cure, log=error.output)) from None
+
+
+def _build(sandbox: Sandbox, name: str, bundle: Bundle) -> Contestant:
+    if bundle.runtime == "python":
+        add_kit(bundle.folder)
+    return Contestant(name, sandbox.build(bundle.source))

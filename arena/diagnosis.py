@@ -1,0 +1,144 @@
+"""From the evidence of a forfeit to what happened and the likely cure."""
+
+import difflib
+import re
+import signal
+
+from arena import protocol
+from arena.faults import Fault, Symptom
+from arena.logs import last_lines
+from arena.referee import Fixture, GameRecord
+from arena.reports import Report
+from arena.text import shorten
+from sandbox import RUNTIMES, Ending, Limits
+
+_LOG_LINES = 25
+_MISSING_MODULE = re.compile(r"(?:No module named|Cannot find module) '([^'\n]{1,100})'")
+_FLUSH = "End each answer with a newline, and flush stdout after it."
+
+
+def explain(fixture: Fixture, record: GameRecord, seat: int) -> Report:
+    fault, players = record.faults[seat], len(fixture.seats)
+    log = last_lines(record.logs[seat], _LOG_LINES)
+    limits = fixture.conditions.limits
+    happened, cure = _diagnose(fault, limits)
+    if fault.symptom is Symptom.ENDED:
+        cure = _cure_from_log(log, fixture.seats[seat].program.runtime, limits) or cure
+    when = "At the start" if fault.move is None else f"At move {fault.move}"
+    return Report(
+        reason=fault.reason.value,
+        summary=f"{when} of a {players}-player game, in seat {seat}, the bot {happened}.",
+        cure=cure,
+        players=players,
+        move=fault.move,
+        sent=fault.sent,
+        answered=shorten(fault.reply, 1000),
+        legal=list(fault.legal),
+        log=log,
+    )
+
+
+def _diagnose(fault: Fault, limits: Limits) -> tuple[str, str]:
+    allowed = f"{fault.allowed_ms:,.0f} ms"
+    match fault.symptom:
+        case Symptom.SILENT:
+            return f"gave no answer within {allowed}", _cure_silence(fault)
+        case Symptom.NO_NEWLINE:
+            return f"wrote no newline within {allowed}, so its line never ended", _FLUSH
+        case Symptom.NOT_READING:
+            return "was not reading its input", "Read one line from stdin before each answer."
+        case Symptom.CLOSED_STDOUT:
+            return "closed its stdout", "Keep stdout open until the game ends."
+        case Symptom.ENDED:
+            return _describe_exit(fault)
+        case Symptom.OUT_OF_MEMORY:
+            return (
+                f"used more than {limits.memory_mib} MiB of memory",
+                "Keep less at once: bound your search trees and caches. Child processes and files "
+                "in /tmp count too.",
+            )
+        case Symptom.ILLEGAL_ACTION:
+            return "chose an action that is not legal", _cure_illegal(fault)
+        case Symptom.WRONG_ID:
+            return (
+                "answered with a wrong or missing id",
+                f'Answer each "decide" once, with its id as a number: {_example(fault)}',
+            )
+        case Symptom.LONG_LINE:
+            return (
+                f"wrote a line of more than {protocol.MAX_LINE_BYTES // 1024} KiB to stdout",
+                "Write debugging output to stderr, and end each line with a newline.",
+            )
+
+
+def _example(fault: Fault) -> str:
+    if fault.move is None:
+        return '{"ready": true}'
+    return f'{{"id": {fault.move}, "action": "{fault.legal[0]}"}}'
+
+
+def _cure_silence(fault: Fault) -> str:
+    if fault.reply.strip():
+        return (
+            "Its last line was taken for stray output. An answer is one JSON object alone on its "
+            f"line, in UTF-8 and with double quotes: {_example(fault)}"
+        )
+    if fault.move is None:
+        return f'Read stdin a line at a time, and answer "start" with {_example(fault)}. {_FLUSH}'
+    return (
+        'Time beyond the free "move_ms" comes out of "bank_ms", which each "decide" gives: think '
+        f"less as it runs low, and look for an endless loop. {_FLUSH}"
+    )
+
+
+def _cure_illegal(fault: Fault) -> str:
+    action = (protocol.parse_reply(fault.reply.encode(), "action") or {}).get("action")
+    if not isinstance(action, str):
+        return f'The action must be one of the strings in "legal": {_example(fault)}'
+    close = difflib.get_close_matches(action[:100].lower(), fault.legal, n=1, cutoff=0.85)
+    hint = f' Did it mean "{close[0]}"?' if close else ""
+    return f'Choose one of the strings in "legal", letter for letter.{hint}'
+
+
+def _describe_exit(fault: Fault) -> tuple[str, str]:
+    code = fault.exit.code
+    if fault.exit.detail:
+        return f"was stopped because {fault.exit.detail}", "Keep within that limit."
+    if fault.exit.ending is Ending.SIGNALLED:
+        name = signal.Signals(code).name if code in set(signal.Signals) else f"signal {code}"
+        return f"was killed by {name}", (
+            "Look for a bad index or pointer, endless recursion or a failed assertion. "
+            "`hegemon rerun` sends the bot the same messages again."
+        )
+    if code == 0:
+        return "exited before the game was over", (
+            f"Keep reading lines until stdin closes, and answer each like {_example(fault)}"
+        )
+    return f"crashed with exit code {code}", (
+        "The end of its log should say why. `hegemon rerun` sends the bot the same messages again."
+    )
+
+
+def _cure_from_log(log: str, runtime: str, limits: Limits) -> str | None:
+    if missing := _MISSING_MODULE.findall(log):
+        installed = ", ".join(RUNTIMES[runtime].libraries)
+        return (
+            f"It imports {missing[-1]}, which is not installed; these are: {installed}. "
+            "If the module is your own, upload it with the bot, in one archive."
+        )
+    clues = {
+        "Read-only file system|Permission denied": (
+            "A bot can read its own files, by relative path, and write only in /tmp."
+        ),
+        "No space left on device|File too large": (
+            f"It may keep at most {limits.scratch_mib} MiB of files in /tmp."
+        ),
+        "can't start new thread|Resource temporarily unavailable|unable to create native thread": (
+            f"It may run at most {limits.processes} processes and threads."
+        ),
+        "Network is unreachable|name resolution": "A bot has no network: upload what it needs.",
+        "FileNotFoundError|ENOENT": (
+            "Upload its data files with it, in one archive, and open them by relative path."
+        ),
+    }
+    return next((cure for clue, cure in clues.items() if re.search(clue, log)), None)

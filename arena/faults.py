@@ -1,0 +1,58 @@
+"""Why a seat forfeited, with the evidence."""
+
+import enum
+from dataclasses import dataclass
+
+from sandbox.interface import ExitReport
+
+
+class Reason(enum.StrEnum):
+    TIMEOUT = "timeout"
+    CRASH = "crash"
+    MEMORY = "memory"
+    ILLEGAL = "illegal"
+    PROTOCOL = "protocol"
+
+
+class Symptom(enum.Enum):
+    """What the referee saw. Several symptoms share one of the protocol's five reasons."""
+
+    SILENT = enum.auto()
+    NOT_READING = enum.auto()
+    CLOSED_STDOUT = enum.auto()
+    NO_NEWLINE = enum.auto()
+    ENDED = enum.auto()
+    OUT_OF_MEMORY = enum.auto()
+    ILLEGAL_ACTION = enum.auto()
+    WRONG_ID = enum.auto()
+    LONG_LINE = enum.auto()
+
+    @property
+    def reason(self) -> Reason:
+        return _REASONS.get(self, Reason.TIMEOUT)
+
+
+_REASONS = {
+    Symptom.ENDED: Reason.CRASH,
+    Symptom.OUT_OF_MEMORY: Reason.MEMORY,
+    Symptom.ILLEGAL_ACTION: Reason.ILLEGAL,
+    Symptom.WRONG_ID: Reason.PROTOCOL,
+    Symptom.LONG_LINE: Reason.PROTOCOL,
+}
+
+
+@dataclass(frozen=True)
+class Fault:
+    symptom: Symptom
+    move: int | None
+    """None if the bot never said that it was ready."""
+    sent: str
+    reply: str
+    """The last line that it wrote to stdout in that time, finished or not."""
+    legal: tuple[str, ...]
+    allowed_ms: float
+    exit: ExitReport
+
+    @property
+    def reason(self) -> Reason:
+        return self.symptom.reason

@@ -1,0 +1,18 @@
+"""The house bots. Each is a folder here, and runs in the sandbox like anybody's upload."""
+
+from pathlib import Path
+
+PREFIX = "house:"
+
+# Weakest first.
+HOUSE_BOTS = {
+    "random": "Takes any legal action.",
+    "greedy": "Builds its largest domain and never uses an effect.",
+}
+
+# Ratings are measured from this bot, so its play must never change.
+ANCHOR = "greedy"
+
+
+def house_folder(name: str) -> Path:
+    return Path(__file__).parent / name

@@ -1,0 +1,78 @@
+"""A seat's private log: its stderr and stray output, filed by decision."""
+
+from collections import deque
+from collections.abc import Iterable, Sequence
+from itertools import groupby
+from operator import itemgetter
+from typing import Literal, NamedTuple
+
+from arena.text import printable
+
+MAX_LOG_BYTES = 256 * 1024
+
+Moment = int | Literal["start", "end"]
+"""A decision's id, or the time before the first or after the last."""
+
+
+class Passage(NamedTuple):
+    moment: Moment
+    text: str
+
+
+Log = Sequence[Passage]
+
+
+class LogRecorder:
+    """Keeps the head and the tail of a stream of any length, in bounded memory."""
+
+    def __init__(self, most: int = MAX_LOG_BYTES) -> None:
+        self.moment: Moment = "start"
+        self._head: list[tuple[Moment, bytes]] = []
+        self._tail: deque[tuple[Moment, bytes]] = deque()
+        self._head_room = self._tail_room = most // 2
+        self._dropped = 0
+
+    def write(self, output: bytes) -> None:
+        head, tail = output[: self._head_room], output[self._head_room :]
+        if head:
+            self._head.append((self.moment, head))
+            self._head_room -= len(head)
+        if tail:
+            self._tail.append((self.moment, tail))
+            self._tail_room -= len(tail)
+        while self._tail_room < 0:
+            moment, oldest = self._tail.popleft()
+            dropped = min(len(oldest), -self._tail_room)
+            if dropped < len(oldest):
+                self._tail.appendleft((moment, oldest[dropped:]))
+            self._tail_room += dropped
+            self._dropped += dropped
+
+    def passages(self) -> list[Passage]:
+        gap = []
+        if self._dropped:
+            gap = [(self._tail[0][0], f"\n[{self._dropped:,} bytes left out]\n".encode())]
+        return [
+            Passage(moment, _decode(output for _, output in writes))
+            for moment, writes in groupby([*self._head, *gap, *self._tail], key=itemgetter(0))
+        ]
+
+
+def _decode(writes: Iterable[bytes]) -> str:
+    # The usual replacement character takes three bytes, which would let a log outgrow its cap.
+    return b"".join(writes).decode(errors="replace").replace("\ufffd", "?")
+
+
+def heading(moment: Moment) -> str:
+    return f"move {moment}" if isinstance(moment, int) else moment
+
+
+def as_text(log: Log) -> str:
+    """The log as a file that is safe to print."""
+    return "".join(
+        f"--- {heading(moment)} ---\n{printable(text).rstrip()}\n" for moment, text in log
+    )
+
+
+def last_lines(log: Log, lines: int) -> str:
+    return "\n".join("".join(text for _, text in log).rstrip().split("\n")[-lines:])

@@ -1,0 +1,85 @@
+"""Replays as bytes: plain or gzipped, perhaps saved again by an editor, perhaps hostile."""
+
+import json
+import zlib
+from collections.abc import Sequence
+from pathlib import Path
+
+import msgspec
+
+from arena.logs import Log, as_text
+from engine.replay import InvalidReplay, Replay
+
+# The longest game that the rules allow is under 2 MiB, even indented.
+MAX_REPLAY_MIB = 8
+_MAX_BYTES = MAX_REPLAY_MIB * 1024 * 1024
+
+
+class ReplayFolder:
+    """Numbered replays, each beside its seats' logs: 0001.json, 0001.seat0.log and so on."""
+
+    def __init__(self, folder: Path) -> None:
+        folder.mkdir(parents=True, exist_ok=True)
+        self._folder = folder
+
+    def save(self, number: int, replay: Replay, logs: Sequence[Log]) -> None:
+        for seat, log in enumerate(logs):
+            (self._folder / f"{number:04}.seat{seat}.log").write_bytes(as_text(log).encode())
+        # Renamed into place, so that Ctrl-C leaves no half of a replay.
+        unfinished = self._folder / f".{number:04}.part"
+        unfinished.write_bytes(dump_replay(replay))
+        unfinished.replace(self._folder / f"{number:04}.json")
+
+
+def dump_replay(replay: Replay) -> bytes:
+    return msgspec.json.encode(replay.to_json()) + b"\n"
+
+
+def read_replay(path: Path) -> Replay:
+    try:
+        with path.open("rb") as file:
+            return load_replay(file.read(_MAX_BYTES + 1))
+    except OSError as error:
+        raise InvalidReplay(f"cannot be read: {error.strerror}") from None
+
+
+def load_replay(content: bytes) -> Replay:
+    """Raises InvalidReplay, and nothing else, whatever the bytes."""
+    _check_size(content)
+    if content.startswith(b"\x1f\x8b"):
+        content = _gunzip(content)
+    if not content.strip():
+        raise InvalidReplay("the file is empty; download or write the replay again")
+    try:
+        # Given bytes, `json` tells UTF-8 from UTF-16 and skips a byte-order mark.
+        return Replay.from_json(json.loads(content))
+    except json.JSONDecodeError as error:
+        raise InvalidReplay(
+            f"this is not JSON, or it is cut off: line {error.lineno}, column {error.colno}: "
+            f"{error.msg}"
+        ) from None
+    except UnicodeDecodeError:
+        raise InvalidReplay("this is not UTF-8 text; save it as UTF-8") from None
+    except RecursionError:
+        raise InvalidReplay("its brackets nest far deeper than any replay's") from None
+    except InvalidReplay:
+        raise
+    except ValueError:
+        raise InvalidReplay("it holds a number far longer than any replay's") from None
+
+
+def _check_size(content: bytes) -> None:
+    if len(content) > _MAX_BYTES:
+        raise InvalidReplay(f"it holds over {MAX_REPLAY_MIB} MiB, far more than any replay")
+
+
+def _gunzip(content: bytes) -> bytes:
+    stream = zlib.decompressobj(wbits=zlib.MAX_WBITS | 16)
+    try:
+        plain = stream.decompress(content, _MAX_BYTES + 1)
+    except zlib.error:
+        raise InvalidReplay("the gzip data is damaged; download it again") from None
+    _check_size(plain)
+    if not stream.eof:
+        raise InvalidReplay("the gzip data is cut off; download it again")
+    return plain

@@ -1,0 +1,47 @@
+"""The running result of a series between the same few bots."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from arena.diagnosis import explain
+from arena.referee import rotate
+from arena.reports import Report
+from arena.sequential import Score, score_interval
+from arena.series import Played
+from engine.game import score
+
+
+@dataclass
+class Line:
+    name: str
+    scores_by_deal: defaultdict[int, list[float]] = field(default_factory=lambda: defaultdict(list))
+    wins: int = 0
+    forfeits: Counter[str] = field(default_factory=Counter)
+    first_forfeit: tuple[int, Report] | None = None
+    """The game's number, from 0, and what happened."""
+
+    @property
+    def score(self) -> Score:
+        return score_interval(self.scores_by_deal.values())
+
+
+class Scoreboard:
+    """Takes the games of `paired_fixtures` in any order."""
+
+    def __init__(self, names: Sequence[str]) -> None:
+        self.lines = [Line(name) for name in names]
+        self.games = 0
+
+    def add(self, played: Played) -> None:
+        number, fixture, record = played
+        deal, rotation = divmod(number, len(self.lines))
+        self.games += 1
+        for seat, line in enumerate(rotate(self.lines, rotation)):
+            points = score(record.ranks, seat)
+            line.scores_by_deal[deal].append(points)
+            line.wins += points == 1
+            if seat in record.faults:
+                line.forfeits[record.faults[seat].reason] += 1
+                if line.first_forfeit is None or number < line.first_forfeit[0]:
+                    line.first_forfeit = number, explain(fixture, record, seat)

@@ -1,0 +1,98 @@
+"""One bot's side of one game: its process, its clock and its log."""
+
+import contextlib
+import time
+
+from arena import protocol
+from arena.faults import Fault, Symptom
+from arena.logs import LogRecorder
+from arena.protocol import Clock
+from arena.wire import NoAnswer, Wire
+from engine.game import Json
+from sandbox.interface import Ending, Process, SandboxError
+
+
+class Forfeited(Exception):
+    def __init__(self, fault: Fault) -> None:
+        super().__init__(fault)
+        self.fault = fault
+
+
+class Seat:
+    """`greet` and `decide` raise Forfeited, and the process is then gone."""
+
+    def __init__(self, process: Process, clock: Clock) -> None:
+        self.log = LogRecorder()
+        self.bank_ms = float(clock.bank_ms)
+        self._clock = clock
+        self._process = process
+        self._wire = Wire(process, self.log)
+        self._paused = False
+        self._finished = False
+        self._allowed_ms = 0.0
+
+    def greet(self, message: Json) -> None:
+        self._ask(message, "ready", protocol.READY_SECONDS * 1000)
+
+    def decide(self, message: Json) -> tuple[str, float]:
+        """The bot's legal action, and the milliseconds that it took."""
+        self.log.moment = message["id"]
+        reply, ms = self._ask(message, "action", self._clock.move_ms + self.bank_ms)
+        self.bank_ms = max(0.0, self.bank_ms - max(0.0, ms - self._clock.move_ms))
+        if type(reply.get("id")) not in (int, float) or reply["id"] != message["id"]:
+            raise self._forfeit(Symptom.WRONG_ID, message)
+        if reply["action"] not in message["legal"]:
+            raise self._forfeit(Symptom.ILLEGAL_ACTION, message)
+        return reply["action"], ms
+
+    def pause(self) -> None:
+        if not self._paused and not self._finished:
+            self._process.pause()
+            self._paused = True
+
+    def say_farewell(self, message: Json) -> None:
+        self.log.moment = "end"
+        self._wire.send(protocol.encode(message))
+        self._wire.hang_up()
+        self._resume()
+
+    def await_exit(self, deadline: float) -> None:
+        self._wire.log_until_exit(deadline)
+
+    def close(self) -> None:
+        # By now the game is decided or already lost to another error, so this one changes nothing.
+        with contextlib.suppress(SandboxError):
+            self._process.finish()
+
+    def _resume(self) -> None:
+        if self._paused:
+            self._process.resume()
+            self._paused = False
+
+    def _ask(self, message: Json, awaited: str, allowed_ms: float) -> tuple[Json, float]:
+        self._allowed_ms = allowed_ms
+        line = protocol.encode(message)
+        self._resume()
+        started = time.monotonic()
+        try:
+            reply = self._wire.ask(line, awaited, started + allowed_ms / 1000)
+        except NoAnswer as failure:
+            raise self._forfeit(failure.symptom, message) from None
+        return reply, (time.monotonic() - started) * 1000
+
+    def _forfeit(self, symptom: Symptom, message: Json) -> Forfeited:
+        reply = self._wire.last_line.decode(errors="replace").rstrip("\r")
+        self._wire.log_until_exit(deadline=0)
+        self._finished = True
+        report = self._process.finish()
+        return Forfeited(
+            Fault(
+                symptom=Symptom.OUT_OF_MEMORY if report.ending is Ending.OUT_OF_MEMORY else symptom,
+                move=message.get("id"),
+                sent=protocol.encode(message).decode().rstrip(),
+                reply=reply,
+                legal=tuple(message.get("legal", ())),
+                allowed_ms=self._allowed_ms,
+                exit=report,
+            )
+        )

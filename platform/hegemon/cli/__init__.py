@@ -1,0 +1,48 @@
+"""The `hegemon` command. Each subcommand is a module here, loaded only when it is run."""
+
+from importlib import import_module
+
+import click
+
+# The summaries stand here so that `hegemon --help` need not import the commands.
+SECTIONS = {
+    "Write a bot": {
+        "play": "Play games between bots on this machine.",
+        "check": "Put a bot through the check that an upload gets.",
+    },
+    "Study games": {
+        "verify": "Check replays against the rules.",
+    },
+    "Run a site": {
+        "serve": "Run the whole site and its workers.",
+        "user": "Manage accounts.",
+    },
+}
+
+
+class LazyGroup(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return [name for section in SECTIONS.values() for name in section]
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in self.list_commands(ctx):
+            return None
+        command: click.Command = getattr(import_module(f"{__name__}.{cmd_name}"), cmd_name)
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        width = max(map(len, self.list_commands(ctx)))
+        for title, commands in SECTIONS.items():
+            with formatter.section(title):
+                formatter.write_dl([(name.ljust(width), text) for name, text in commands.items()])
+
+
+@click.group("hegemon", cls=LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="hegemon")
+def main() -> None:
+    """Tournaments for bots that play CIV: Carta Impera Victoria.
+
+    \b
+    Example:
+      hegemon play house:greedy house:random --games 20
+    """

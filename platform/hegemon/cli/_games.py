@@ -1,0 +1,107 @@
+"""What the commands that run bots share: their flags, their sandbox and their progress bar."""
+
+import signal
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+import click
+from rich.console import Console
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
+
+from arena import contestants
+from arena.protocol import Clock
+from arena.referee import Contestant
+from arena.scoreboard import Scoreboard
+from arena.series import Series, available_cores
+from arena.text import counted, printable
+from sandbox import KINDS, Options, Sandbox, SandboxError, open_sandbox
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+INTERRUPTED = 130
+_A_DAY_MS = 86_400_000
+
+sandbox_option = click.option(
+    "--sandbox",
+    type=click.Choice(KINDS),
+    default="auto",
+    show_default=True,
+    envvar="HEGEMON_SANDBOX",
+    help="Where bots run. auto takes Docker if it works.",
+)
+seed_option = click.option(
+    "--seed", type=int, help="Repeat the same deals, seats and bot seeds. [default: fresh ones]"
+)
+jobs_option = click.option(
+    "--jobs",
+    type=click.IntRange(min=1),
+    default=available_cores,
+    help="Games at a time. [default: one for each core]",
+)
+json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+
+
+def clock_options(command: Command) -> Command:
+    for flag, default, text in (
+        ("--bank-ms", Clock.bank_ms, "Time for a whole game, beyond the free time."),
+        ("--move-ms", Clock.move_ms, "Free time for each decision."),
+    ):
+        limits = click.IntRange(0, _A_DAY_MS)
+        option = click.option(
+            flag, type=limits, default=default, show_default=True, metavar="MS", help=text
+        )
+        command = option(command)
+    return command
+
+
+def note(text: str, color: str | None = None) -> None:
+    """Tell the person something on stderr, which leaves stdout to the result."""
+    click.secho(printable(text), err=True, fg=color)
+
+
+@contextmanager
+def open_series(kind: str, jobs: int = 1) -> Iterator[Series]:
+    # Treated as Ctrl-C, a `kill` also keeps the finished games and leaves no container.
+    former_handler = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        options = Options.from_environment()
+        with open_sandbox(kind, options, progress=note) as sandbox:
+            note(sandbox.explanation)
+            if not sandbox.confined:
+                note("Warning: bots can read your files and use your network.", "yellow")
+            yield Series(sandbox, options, jobs)
+    except SandboxError as error:
+        raise click.ClickException(printable(f"the sandbox failed: {error}")) from None
+    finally:
+        signal.signal(signal.SIGTERM, former_handler)
+
+
+def load(sandbox: Sandbox, bot: str) -> Contestant:
+    try:
+        return contestants.load(sandbox, bot)
+    except contestants.Unplayable as error:
+        raise click.ClickException(printable(f"{bot} cannot play.\n{error.report}")) from None
+
+
+def progress_bar(*, hidden: bool = False) -> Progress:
+    console = Console(stderr=True)
+    return Progress(
+        TextColumn("{task.description}", markup=False),
+        BarColumn(),
+        MofNCompleteColumn(),
+        TimeRemainingColumn(),
+        console=console,
+        transient=True,
+        disable=hidden or not console.is_terminal,
+    )
+
+
+def report_forfeits(board: Scoreboard) -> None:
+    for line in board.lines:
+        if line.first_forfeit is not None:
+            number, report = line.first_forfeit
+            reasons = ", ".join(f"{reason}: {games}" for reason, games in line.forfeits.items())
+            games = counted(line.forfeits.total(), "game")
+            note(f"\n{line.name} forfeited {games} ({reasons}), first game {number + 1}:", "red")
+            note(str(report))

@@ -1,0 +1,19 @@
+import pytest
+
+from sandbox import Options, open_sandbox
+
+
+@pytest.fixture(scope="session", autouse=True)
+def private_folders(tmp_path_factory):
+    """Keep builds and log-ins out of the home folder of whoever runs the tests."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
+        patch.setenv("XDG_CONFIG_HOME", str(tmp_path_factory.mktemp("config")))
+        patch.setenv("HEGEMON_SANDBOX", "local")
+        yield
+
+
+@pytest.fixture(scope="session")
+def local_sandbox(private_folders):
+    with open_sandbox("local", Options.from_environment()) as sandbox:
+        yield sandbox

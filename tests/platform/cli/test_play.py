@@ -1,0 +1,83 @@
+import json
+import signal
+import subprocess
+import sys
+
+import pytest
+
+from arena.replay_files import read_replay
+from tests.bots import write_bot
+from tests.waiting import wait_until
+
+from .commands import hegemon
+
+
+def games_in(folder):
+    replays = [read_replay(path) for path in sorted(folder.glob("*.json"))]
+    return [(r.players, r.setup, [move.action for move in r.moves]) for r in replays]
+
+
+def test_seats_rotate_over_one_deal_and_the_score_is_the_share_beaten(tmp_path):
+    bots = ["house:greedy", "house:random", write_bot(tmp_path, "quitter", decide="sys.exit(1)")]
+    result = hegemon("play", *bots, "--games", 4, "--seed", 1, "--json", "--replays", tmp_path)
+
+    summary = json.loads(result.stdout)
+    assert summary["games"] == 4
+    assert [(bot["name"], bot["score"], bot["forfeits"]) for bot in summary["bots"]] == [
+        ("house:greedy", 1, 0),
+        ("house:random", 0.5, 0),
+        ("quitter", 0, 4),
+    ]
+    assert "quitter forfeited 4 games (crash: 4)" in result.stderr
+    players, setups, _ = zip(*games_in(tmp_path), strict=True)
+    assert [seats[0].name for seats in players] == [*bots[:2], "quitter", bots[0]]
+    assert setups[0] == setups[1] == setups[2] != setups[3]
+    assert (tmp_path / "0004.seat2.log").exists()
+
+
+def test_a_seed_gives_the_same_games_at_any_number_of_jobs(tmp_path):
+    for jobs in (1, 3):
+        flags = ["--games", 4, "--seed", 7, "--jobs", jobs, "--replays", tmp_path / str(jobs)]
+        hegemon("play", "house:random", "house:random", *flags)
+    assert len(games_in(tmp_path / "1")) == 4
+    assert games_in(tmp_path / "1") == games_in(tmp_path / "3")
+
+
+def test_the_clock_flags_reach_the_game_and_a_name_is_not_markup(tmp_path):
+    flags = ["--move-ms", 700, "--bank-ms", 9000, "--replays", tmp_path]
+    result = hegemon("play", write_bot(tmp_path, "[bold]x"), "house:greedy", *flags)
+    assert read_replay(tmp_path / "0001.json").clock == {"move_ms": 700, "bank_ms": 9000}
+    assert "[bold]x" in result.stdout
+
+
+@pytest.mark.parametrize(
+    ("bots", "complaint"),
+    [
+        (["house:greedy"], "name 2 to 4 bots, not 1"),
+        (["house:greedy", "house:clever"], "Choose one of: house:random, house:greedy"),
+        (["house:greedy", "missing.py"], "There is no file or folder missing.py"),
+    ],
+)
+def test_a_wrong_bot_is_named(bots, complaint):
+    result = hegemon("play", *bots)
+    assert result.exit_code != 0
+    assert complaint in result.stderr
+
+
+def test_ctrl_c_keeps_the_finished_games(tmp_path):
+    command = [sys.executable, "-m", "hegemon", "play", "house:greedy", "house:greedy", "--json"]
+    flags = ["--games", "100000", "--jobs", "2", "--replays", tmp_path]
+    with subprocess.Popen([*command, *flags], stdout=subprocess.PIPE) as play:
+        try:
+            wait_until(lambda: len(list(tmp_path.glob("*.json"))) >= 3)
+        finally:
+            play.send_signal(signal.SIGINT)
+        summary = json.load(play.stdout)
+    assert play.returncode == 130
+    assert 2 <= summary["games"] <= len(games_in(tmp_path))
+
+
+@pytest.mark.parametrize("command", ["play", "verify", "check"])
+def test_the_authors_commands_do_not_load_django(command):
+    code = f"import sys, hegemon.cli.{command}; sys.exit('django' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

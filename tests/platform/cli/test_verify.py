@@ -1,0 +1,55 @@
+import gzip
+import json
+
+import pytest
+
+from tests.engine.test_replay import HEGEMONY, changed, reference
+
+from .commands import hegemon
+
+PLAIN = json.dumps(reference(HEGEMONY)).encode()
+INDENTED = json.dumps(reference(HEGEMONY), indent=4).replace("\n", "\r\n")
+
+
+def verify(tmp_path, content):
+    (tmp_path / "game").write_bytes(content)
+    return hegemon("verify", tmp_path / "game")
+
+
+@pytest.mark.parametrize(
+    "content",
+    [PLAIN, gzip.compress(PLAIN), INDENTED.encode("utf-8-sig"), INDENTED.encode("utf-16")],
+    ids=["plain", "gzipped", "saved by an editor", "saved by PowerShell"],
+)
+def test_a_true_replay_verifies(tmp_path, content):
+    result = verify(tmp_path, content)
+    assert result.exit_code == 0
+    assert "OK, 178 moves, ended by hegemony, ranks [1, 2]" in result.stdout
+
+
+BAD = {
+    "move 5: seat": json.dumps(changed(HEGEMONY, ["moves", 5, "action"], "\x1b[2J")).encode(),
+    "is empty": b"",
+    "cut off: line 1": PLAIN[:-9],
+    "gzip data is cut off": gzip.compress(PLAIN)[:-20],
+    "not UTF-8": b'{"format": "\xff"}',
+    "nest far deeper": b"[" * 100_000,
+    "number far longer": b"1" * 100_000,
+    "over 8 MiB": gzip.compress(b" " * 9 * 2**20),
+}
+
+
+@pytest.mark.parametrize("complaint", BAD)
+def test_a_bad_replay_exits_1_and_names_the_cause(tmp_path, complaint):
+    result = verify(tmp_path, BAD[complaint])
+    assert result.exit_code == 1
+    assert complaint in result.stderr
+    assert "\x1b" not in result.stderr
+
+
+def test_every_replay_is_tried_even_after_a_failure(tmp_path):
+    (tmp_path / "good").write_bytes(PLAIN)
+    result = hegemon("verify", tmp_path / "missing", tmp_path / "good")
+    assert result.exit_code == 1
+    assert "missing: cannot be read" in result.stderr
+    assert "good: OK" in result.stdout
