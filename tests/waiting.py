@@ -2,7 +2,7 @@ import time
 
 
 def wait_until(condition, seconds=60):
-    """The condition's first true value. The bound is generous: it ends a hang, and times nothing."""
+    """The condition's first true value. The generous bound only ends a hang."""
     deadline = time.monotonic() + seconds
     while not (value := condition()):
         assert time.monotonic() < deadline, f"still not so after {seconds} s: {condition}"
