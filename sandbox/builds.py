@@ -2,6 +2,7 @@
 
 import contextlib
 import hashlib
+import io
 import os
 import shutil
 import tarfile
@@ -55,6 +56,14 @@ def find_or_build(
                     folder.rename(program.folder)
     mark_used(program.folder)
     return program
+
+
+def trial_folder(cache: Path) -> Path:
+    folder = cache.absolute() / "trial"
+    with exclusive(cache, "trial"):
+        if not (folder / "trial.py").is_file() or not (folder / "trial.py").stat().st_size:
+            _store(io.BytesIO(b"print('ok')\n"), folder, "trial.py")
+    return folder
 
 
 def mark_used(folder: Path) -> None:

@@ -80,6 +80,8 @@ class CellProcess(Process):
                 self._open.append(writer if ours_writes else reader)
                 theirs.append(reader if ours_writes else writer)
                 os.set_blocking(self._open[-1], False)
+                with contextlib.suppress(OSError):
+                    os.fchmod(reader, 0o666)  # or another user could not open /dev/stderr
             cell.hand_over(theirs)
         except BaseException:
             self._close_descriptors()

@@ -7,12 +7,15 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from . import builds
-from .cell import Cell, CellProcess
+from .cell import PATIENCE_SECONDS, Cell, CellProcess
+from .exchange import run_to_end
 from .interface import Limits, Process, Program, Sandbox, SandboxError, Source
 from .launcher.wire import Plan
 from .options import Options
 from .runtimes import RUNTIMES, Runtime
 
+PROGRAM_FOLDER = "/bot"
+SCRATCH_FOLDERS = ["/tmp", "/dev/shm"]
 _HEAP_SHARE = 0.65  # The rest is for the virtual machine itself.
 
 
@@ -83,6 +86,19 @@ class PooledSandbox(Sandbox):
         with _host_faults("start the program"):
             builds.mark_used(program.folder)
             return self._start(Job(program.runtime, program.folder, program.entry, command, limits))
+
+    def run_trial(self) -> None:
+        """Raises SandboxError unless a program really runs here, and can read its own files."""
+        output = bytearray()
+        with _host_faults("run a trial program"):
+            self._toolchain_identity(RUNTIMES["python"])
+            folder = builds.trial_folder(self.options.cache)
+            command = ("python3", "-S", "trial.py")
+            process = self._start(Job("python", folder, "trial.py", command, Limits()), False)
+            report = run_to_end(process, PATIENCE_SECONDS, output.extend, output.extend)
+        if output != b"ok\n":
+            said = output.decode(errors="replace").strip()[-300:] or report.ending.value
+            raise SandboxError(f"A trial program failed: {said}.")
 
     def close(self) -> None:
         for process in list(self._running):

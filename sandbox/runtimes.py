@@ -29,10 +29,13 @@ class Runtime:
     environment: Mapping[str, str] = field(default_factory=dict)
     locate: tuple[str, ...] = ()
     """Prints the toolchain's folder, for hosts whose commands are a version manager's shims."""
+    shared_script: str = ""
+    """A file of functions that the build script calls."""
 
     @property
     def build_script(self) -> str:
-        return (_RECIPES / self.name / "build.sh").read_text(encoding="utf-8")
+        names = filter(None, (self.shared_script, f"{self.name}/build.sh"))
+        return "".join((_RECIPES / name).read_text(encoding="utf-8") for name in names)
 
     @property
     def self_test(self) -> Source:
@@ -71,6 +74,7 @@ RUNTIMES = {
             libraries=("the standard library", "cJSON (<cjson/cJSON.h>)"),
             apt=("gcc", "libc6-dev", "libcjson-dev"),
             tools=("cc",),
+            shared_script="c-family.sh",
         ),
         Runtime(
             name="cpp",
@@ -79,6 +83,7 @@ RUNTIMES = {
             libraries=("the standard library", "nlohmann/json (<nlohmann/json.hpp>)"),
             apt=("g++", "nlohmann-json3-dev"),
             tools=("c++",),
+            shared_script="c-family.sh",
         ),
         Runtime(
             name="rust",

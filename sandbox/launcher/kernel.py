@@ -1,43 +1,82 @@
 """The Linux features that guard the launcher and restrict the program. Elsewhere, nothing."""
 
 import contextlib
+import ctypes
 import os
 import resource
+import signal
+import struct
 import sys
 
+from . import landlock, syscalls
+from .libc import call
 from .wire import Plan
 
+NOBODY = 65534
 _SET_DUMPABLE = 4
 _SET_CHILD_SUBREAPER = 36
 _SET_NO_NEW_PRIVILEGES = 38
+_CAPABILITY_VERSION = 0x20080522
+# The kernel counts all of a user's tasks together, so this only backs up the launcher's own count.
+_MOST_TASKS_OF_NOBODY = 4096
 
 
-def become_guardian() -> None:
-    """Be untraceable, and inherit the program's orphans."""
-    if sys.platform == "linux":
-        from .libc import call
-
-        call("prctl", _SET_CHILD_SUBREAPER, 1, 0, 0, 0)
-        call("prctl", _SET_DUMPABLE, 0, 0, 0, 0)
+def become_guardian(plan: Plan) -> None:
+    """Give up root, be untraceable, and inherit the program's orphans."""
+    if sys.platform != "linux":
+        return
+    if plan["walls"] == "bubblewrap" and os.getuid() == 0:
+        os.setgroups([])
+        os.setgid(NOBODY)
+        os.setuid(NOBODY)
+        with contextlib.suppress(ValueError):
+            resource.setrlimit(resource.RLIMIT_NPROC, (_MOST_TASKS_OF_NOBODY,) * 2)
+    call("prctl", _SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+    call("prctl", _SET_DUMPABLE, 0, 0, 0, 0)
 
 
 def exit_signs(pid: int) -> list[int]:
     """A descriptor that becomes readable when the process ends, if the kernel has such things."""
     with contextlib.suppress(AttributeError, OSError):
-        if sys.platform == "linux":
-            return [os.pidfd_open(pid)]
+        return [os.pidfd_open(pid)]
     return []
+
+
+def stop_thread(pid: int, thread: int) -> None:
+    with contextlib.suppress(AttributeError, OSError):
+        call("tgkill", pid, thread, signal.SIGSTOP)
 
 
 class Restrictions:
     """Prepared once, and applied in each child just before it becomes the program."""
 
     def __init__(self, plan: Plan) -> None:
-        self._plan = plan
+        self._walls = plan["walls"]
+        self._filter = b""
+        if self._walls == "landlock":
+            self._ruleset = landlock.make_ruleset(plan["readable"], plan["scratch"])
+            rules = [*syscalls.fair_play(), *syscalls.beyond_landlock()]
+            self._filter = syscalls.compile_filter(rules)
+        elif self._walls == "docker" or (self._walls == "bubblewrap" and syscalls.available()):
+            self._filter = syscalls.compile_filter(list(syscalls.fair_play()))
 
     def apply(self) -> None:
         if sys.platform != "linux":
             return
-        from .libc import call
-
+        # When memory runs out, the kernel should pick the program and not the launcher.
+        with contextlib.suppress(OSError):
+            call("prctl", _SET_DUMPABLE, 1, 0, 0, 0)
+            descriptor = os.open("/proc/self/oom_score_adj", os.O_WRONLY)
+            os.write(descriptor, b"1000")
+        if self._walls == "docker":
+            os.nice(19)  # It ranks only within the container, where the launcher must come first.
         call("prctl", _SET_NO_NEW_PRIVILEGES, 1, 0, 0, 0)
+        if self._walls == "landlock":
+            header = ctypes.create_string_buffer(struct.pack("Ii", _CAPABILITY_VERSION, 0))
+            call("capset", ctypes.addressof(header), bytes(24))
+            landlock.restrict_self(self._ruleset)
+            if not landlock.keeps_signals_in():
+                rules = list(syscalls.signals_only_to(os.getpid()))
+                syscalls.install(syscalls.compile_filter(rules))
+        if self._filter:
+            syscalls.install(self._filter)

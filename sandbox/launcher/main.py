@@ -10,14 +10,12 @@ import sys
 from . import kernel, wire
 from .run import Run
 
-TICK_SECONDS = 0.02
-
 
 def main() -> None:
     plan: wire.Plan = json.loads(sys.argv[1])
     # The kernel shields PID 1 from every signal for which it has no handler.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    kernel.become_guardian()
+    kernel.become_guardian(plan)
     launcher = Launcher(plan, _connect(sys.argv[2]))
     try:
         launcher.serve()
@@ -32,9 +30,9 @@ def _connect(address: str) -> socket.socket:
     if address == "stdin":
         return socket.socket(fileno=os.dup(0))
     if address == "tunnel":
-        from .tunnel import open_inner_end
+        from . import tunnel
 
-        return open_inner_end()
+        return tunnel.open_end(tunnel.StandardStreams(), inner=True)
     connection = socket.socket(socket.AF_UNIX)
     connection.connect(address)
     return connection
@@ -53,8 +51,10 @@ class Launcher:
         while True:
             run = self._run
             if run and run.report is None:
-                ready, _, _ = select.select([self._owner, *run.exit_signs], [], [], TICK_SECONDS)
-                run.watch(TICK_SECONDS, exiting=any(sign in ready for sign in run.exit_signs))
+                ready, _, _ = select.select([self._owner, *run.exit_signs], [], [], run.patience)
+                run.watch(exiting=any(sign in ready for sign in run.exit_signs))
+                if not ready:
+                    run.stop_stragglers()
                 if self._owner not in ready:
                     continue
             order, descriptors, _, _ = socket.recv_fds(self._owner, 1, 4)
@@ -83,7 +83,7 @@ class Launcher:
             self._say({"delay": self._run.host_delay()})
         elif order == wire.FINISH:
             report = self._run.finish()
-            # Scrubbing would have to think of modes, times and attributes. Starting afresh does not.
+            # A touched scratch folder is not scrubbed, which could miss something, but retired.
             clean = self._scratch_state() == self._untouched_scratch
             self._say({**report, "reusable": clean and report["ending"] != "out of memory"})
             self._run = None

@@ -12,6 +12,8 @@ from .delay import DelayMeter
 from .wire import Plan
 
 MIB = 1024 * 1024
+_TICK_SECONDS = 0.02
+_STOPPING_SECONDS = 0.002
 
 
 class Run:
@@ -19,21 +21,40 @@ class Run:
         self.report: dict[str, object] | None = None
         self._plan = plan
         self._paused = False
+        self._stopping = False
         self._ran_since_tick = True
         self._last_tick = time.monotonic()
+        for descriptor in pipes:
+            os.set_inheritable(descriptor, False)
         *streams, self._ended = pipes
         self._pid, self._fault = _spawn(plan, restrictions, streams)
         self._usage = usage.meter_for(plan["walls"], self._pid)
         self._delay = DelayMeter(self._usage, plan["cpus"])
         self.exit_signs = kernel.exit_signs(self._pid)
 
+    @property
+    def patience(self) -> float:
+        """How long the launcher may sleep."""
+        return _STOPPING_SECONDS if self._stopping else _TICK_SECONDS
+
     def pause(self) -> None:
-        self._paused = True
+        self._paused = self._stopping = True
         self._signal(signal.SIGSTOP)
+
+    def stop_stragglers(self) -> None:
+        """A process stops only once the thread that the kernel chose has taken the signal.
+
+        That thread may be waiting in vfork, while the others compute or start children.
+        """
+        if self._stopping and not self.report:
+            stragglers = self._usage.unstopped_threads()
+            for thread in stragglers:
+                kernel.stop_thread(*thread)
+            self._stopping = bool(stragglers)
 
     def resume(self) -> None:
         if self._paused:
-            self._paused = False
+            self._paused = self._stopping = False
             self._ran_since_tick = True
             self._delay.restart()
             self._signal(signal.SIGCONT)
@@ -41,11 +62,11 @@ class Run:
     def host_delay(self) -> float:
         return 0.0 if self.report else self._delay.read()
 
-    def watch(self, interval: float, exiting: bool) -> None:
-        """Called at every waking. Does real work only once an interval."""
+    def watch(self, exiting: bool) -> None:
+        """Called at every waking. Does real work only once a tick."""
         now = time.monotonic()
         self._delay.wake(now)
-        due = now - self._last_tick >= interval
+        due = now - self._last_tick >= _TICK_SECONDS
         if due or exiting:
             self._reap()
         if due and not self.report:
@@ -119,7 +140,7 @@ def _spawn(plan: Plan, restrictions: kernel.Restrictions, streams: list[int]) ->
     pid = os.fork()
     if pid == 0:
         try:
-            _become_program(plan, restrictions, streams, fault_writer)
+            _become_program(plan, restrictions, streams)
         except BaseException as error:
             os.write(fault_writer, f"{plan['command'][0]}: {error}".encode(errors="replace"))
         finally:
@@ -131,15 +152,10 @@ def _spawn(plan: Plan, restrictions: kernel.Restrictions, streams: list[int]) ->
     return pid, fault.decode(errors="replace")
 
 
-def _become_program(
-    plan: Plan, restrictions: kernel.Restrictions, streams: list[int], keep: int
-) -> NoReturn:
+def _become_program(plan: Plan, restrictions: kernel.Restrictions, streams: list[int]) -> NoReturn:
     os.setsid()
     for target, descriptor in enumerate(streams):
         os.dup2(descriptor, target)
-    for descriptor in range(3, keep + 8):
-        with contextlib.suppress(OSError):
-            os.set_inheritable(descriptor, False)
     os.chdir(plan["folder"])
     for number in (signal.SIGPIPE, signal.SIGXFSZ):
         signal.signal(number, signal.SIG_DFL)

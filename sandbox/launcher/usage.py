@@ -44,6 +44,10 @@ class Meter:
         """For each thread, how long it has been on a processor or in the queue for one."""
         return {}
 
+    def unstopped_threads(self) -> list[tuple[int, int]]:
+        """The process and thread ids of those that run, or could be woken to."""
+        return []
+
 
 class ProcMeter(Meter):
     """Reads Linux's /proc."""
@@ -53,11 +57,8 @@ class ProcMeter(Meter):
         self._strangers: set[str] = set()
 
     def out_of_memory(self, limit: int) -> bool:
-        processes = self._processes()
-        if not any(processes.values()):
-            return False
         # Resident sizes are cheap but count shared pages many times, so they only raise suspicion.
-        threads = [self._living_thread(pid) for pid in processes]
+        threads = [self._living_thread(pid) for pid in self._processes()]
         resident = {path: _numbers(f"{path}/statm", 2)[1] * _PAGE for path in threads}
         if sum(resident.values()) <= limit:
             return False
@@ -77,6 +78,14 @@ class ProcMeter(Meter):
             for pid in self._processes()
             for thread in _threads(pid)
         }
+
+    def unstopped_threads(self) -> list[tuple[int, int]]:
+        return [
+            (int(pid), int(os.path.basename(thread)))
+            for pid in self._processes()
+            for thread in _threads(pid)
+            if _read(f"{thread}/stat").rpartition(")")[2][1:2] in ("R", "S")
+        ]
 
     def _living_thread(self, pid: str) -> str:
         """A process whose first thread has ended shows its memory only through the others."""

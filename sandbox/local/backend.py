@@ -1,8 +1,10 @@
 """Starts launchers as subprocesses."""
 
+import os
 import socket
 import subprocess
 import tempfile
+from collections.abc import Sequence
 from pathlib import Path
 
 from .. import launcher
@@ -10,10 +12,12 @@ from ..cell import Cell, launcher_command
 from ..interface import SandboxError
 from ..launcher.litter import remove_tree
 from ..options import Options
-from ..pool import Job, PooledSandbox
+from ..pool import PROGRAM_FOLDER, SCRATCH_FOLDERS, Job, PooledSandbox
 from ..runtimes import RUNTIMES, Runtime
 from . import toolchains, walls
 
+WALLS = ("bubblewrap", "landlock", "none")
+_TITLES = {"bubblewrap": "bubblewrap", "landlock": "Landlock"}
 _LAUNCHER = Path(launcher.__file__).resolve().parent
 
 
@@ -55,14 +59,26 @@ class LocalCell(Cell):
 class LocalSandbox(PooledSandbox):
     name = "local"
 
-    def __init__(self, options: Options) -> None:
-        import shutil
-
+    def __init__(self, options: Options, allowed_walls: Sequence[str] = WALLS) -> None:
+        """Takes the first of the allowed walls behind which a trial program really runs."""
         super().__init__(options)
-        self.walls = "bubblewrap" if shutil.which("bwrap") else "none"
-        self.confined = self.walls != "none"
-        self.explanation = f"Programs run locally, confined by {self.walls}."
         self._toolchains: dict[str, toolchains.Toolchain] = {}
+        self.obstacles: dict[str, str] = {}
+        for self.walls in allowed_walls:
+            try:
+                walls.require(self.walls)
+                self.run_trial()
+                break
+            except SandboxError as error:
+                self.obstacles[self.walls] = str(error).rstrip(".")
+        else:
+            raise SandboxError(f"Programs cannot be run here: {self.obstacles[self.walls]}.")
+        self.confined = self.walls != "none"
+        if self.confined:
+            self.explanation = f"Bots run as local processes, confined by {_TITLES[self.walls]}."
+        else:
+            reasons = "; ".join(self.obstacles.values()) or "none was asked for"
+            self.explanation = f"Bots run as local processes with no confinement ({reasons})."
 
     def _toolchain(self, runtime: Runtime) -> toolchains.Toolchain:
         if runtime.name not in self._toolchains:
@@ -80,10 +96,12 @@ class LocalSandbox(PooledSandbox):
         scratch, prefix = None, []
         if self.walls == "bubblewrap":
             prefix = walls.bubblewrap_command(job.folder, readable, hidden, job.limits)
-            folder, scratch_folders = walls.PROGRAM_FOLDER, walls.SCRATCH_FOLDERS
+            folder, scratch_folders = PROGRAM_FOLDER, SCRATCH_FOLDERS
         else:
-            scratch = tempfile.mkdtemp(prefix="hegemon-scratch-")
+            scratch = os.path.realpath(tempfile.mkdtemp(prefix="hegemon-scratch-"))
             folder, scratch_folders = str(job.folder), [scratch]
         plan = job.plan(self.walls, folder, scratch_folders, toolchain.search_path)
+        if self.walls == "landlock":
+            plan["readable"] = walls.landlock_paths(job.folder, readable, hidden)
         command = launcher_command(str(toolchains.PYTHON), str(_LAUNCHER.parent), plan, "stdin")
         return LocalCell([*prefix, *command], scratch)

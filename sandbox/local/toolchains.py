@@ -78,6 +78,9 @@ def _python(options: Options) -> Toolchain:
                 site_packages = next(draft.glob("lib/*/site-packages"))
                 for package in packages:
                     (site_packages / package.name).symlink_to(package.resolve())
+                for parent, _, _ in os.walk(draft):  # Programs may run as another user.
+                    Path(parent).chmod(0o755)
+                (draft / "pyvenv.cfg").chmod(0o644)
                 draft.rename(folder)
     return Toolchain(
         identity=identity,

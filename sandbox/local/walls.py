@@ -1,16 +1,29 @@
 """What a local program may see of the host, and how each mechanism is told so."""
 
+import os
 import shutil
-from collections.abc import Iterable
+import sys
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from ..interface import Limits
-
-PROGRAM_FOLDER = "/bot"
-SCRATCH_FOLDERS = ["/tmp", "/dev/shm"]
+from ..interface import Limits, SandboxError
+from ..launcher import landlock, syscalls
+from ..pool import PROGRAM_FOLDER, SCRATCH_FOLDERS
 
 _SYSTEM = ("usr", "bin", "sbin", "lib", "lib32", "lib64", "nix/store")
 _CONFIGURATION = ("alternatives", "ld.so.*", "localtime", "java*", "ssl/openssl.cnf")
+
+
+def require(walls: str) -> None:
+    """Raises SandboxError if the host plainly lacks the mechanism."""
+    if walls != "none" and sys.platform != "linux":
+        raise SandboxError(f"{walls} needs Linux")
+    if walls == "bubblewrap" and not shutil.which("bwrap"):
+        raise SandboxError("bubblewrap is not installed")
+    if walls == "landlock" and not landlock.version():
+        raise SandboxError("the kernel has no Landlock")
+    if walls == "landlock" and not syscalls.available():
+        raise SandboxError("Landlock needs libseccomp, which is not installed")
 
 
 def visible(toolchain: Iterable[Path]) -> list[Path]:
@@ -27,14 +40,32 @@ def visible(toolchain: Iterable[Path]) -> list[Path]:
     return paths
 
 
+def landlock_paths(program: Path, toolchain: list[Path], hidden: list[Path]) -> list[str]:
+    """Landlock can only allow, so a folder that holds a hidden one is allowed piece by piece."""
+
+    def pieces(path: Path) -> Iterator[Path]:
+        if not any(folder.is_relative_to(path.resolve()) for folder in hidden):
+            yield path
+        elif path.resolve() not in hidden:
+            for child in path.resolve().iterdir():
+                if not child.is_symlink():
+                    yield from pieces(child)
+
+    paths = [piece for path in visible(toolchain) for piece in pieces(path)]
+    paths += [path for path in toolchain if any(folder in path.parents for folder in hidden)]
+    return [*map(str, paths), str(program), "/proc", "/sys/devices/system/cpu"]
+
+
 def bubblewrap_command(
     program: Path, toolchain: list[Path], hidden: list[Path], limits: Limits
 ) -> list[str]:
-    command = [shutil.which("bwrap") or "bwrap", "--unshare-all", "--unshare-user", "--as-pid-1"]
-    command += ["--uid", "65534", "--gid", "65534", "--cap-drop", "ALL", "--hostname", "sandbox"]
-    command += ["--proc", "/proc", "--dev", "/dev"]
+    command = [shutil.which("bwrap") or "bwrap", "--as-pid-1", "--cap-drop", "ALL"]
+    command += [f"--unshare-{kind}" for kind in ("pid", "net", "ipc", "uts", "cgroup-try")]
+    if os.getuid() == 0:  # The launcher needs these to become nobody, and loses them by doing so.
+        command += ["--cap-add", "CAP_SETUID", "--cap-add", "CAP_SETGID"]
+    command += ["--hostname", "sandbox", "--proc", "/proc", "--dev", "/dev"]
     for folder in SCRATCH_FOLDERS:
-        command += ["--size", str(limits.scratch_mib << 20), "--tmpfs", folder]
+        command += ["--perms", "1777", "--size", str(limits.scratch_mib << 20), "--tmpfs", folder]
 
     shown = visible(toolchain)
     masks = [folder for folder in hidden if any(folder.is_relative_to(path) for path in shown)]
@@ -42,6 +73,7 @@ def bubblewrap_command(
     # The folders that lead to a toolchain under /tmp must not become scratch space.
     masks += {Path(*path.parts[:3]) for path in shown if Path("/tmp") in path.parents[1:]}
     for path in sorted({*shown, *masks}):
+        command += ["--dir", str(path.parent)]  # Made by a mount, it would be closed to others.
         if path in masks:
             command += ["--tmpfs", str(path)]
         elif path.is_symlink() and path.parent == Path("/"):

@@ -29,11 +29,12 @@ if name.isidentifier() and name != "__main__" and find_spec(name):
     (out / name).mkdir(exist_ok=True)
     (out / name / "__init__.py").write_text(f"""\
 import sys
-folder = sys.path.pop(0)
+search_path = sys.path[:]
+sys.path[:] = [p for p in search_path if p not in ("", ".", __path__[0].rpartition("/")[0])]
 del sys.modules[{name!r}]
 try:
     __import__({name!r})
 finally:
-    sys.path.insert(0, folder)
+    sys.path[:] = search_path
 """)
 PYTHON

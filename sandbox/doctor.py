@@ -1,0 +1,133 @@
+"""What this host can enforce and run, and the cure for what it cannot."""
+
+import enum
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from .choice import needs_image
+from .containers import DockerSandbox
+from .exchange import run_to_end
+from .interface import BuildFailed, Limits, Sandbox, SandboxError
+from .launcher import landlock, syscalls
+from .local import LocalSandbox
+from .options import Options
+from .runtimes import RUNTIMES, Runtime
+
+
+class Health(enum.Enum):
+    GOOD = "good"
+    UNTRIED = "untried"
+    LIMITED = "limited"
+    MISSING = "missing"
+
+
+@dataclass(frozen=True)
+class Finding:
+    back_end: str  # docker or local
+    subject: str
+    health: Health
+    detail: str
+    cure: str = ""
+
+
+def examine(
+    options: Options, build_images: bool = False, progress: Callable[[str], None] = lambda _: None
+) -> Iterator[Finding]:
+    """Yields each finding as it is made: a language's first self-test can take half a minute."""
+    yield from examine_docker(options, build_images, progress)
+    yield from examine_local(options)
+
+
+def examine_docker(
+    options: Options, build_images: bool, progress: Callable[[str], None]
+) -> Iterator[Finding]:
+    def is_untried(runtime: str) -> bool:
+        return not build_images and needs_image("docker", options, runtime)
+
+    if is_untried("python"):
+        detail = "It answers and can enforce the limits. Images are built when first needed."
+        yield Finding("docker", "engine", Health.UNTRIED, detail)
+        return
+    try:
+        sandbox = DockerSandbox(options, progress)
+    except SandboxError as error:
+        detail, _, cure = str(error).partition("\n")
+        yield Finding("docker", "engine", Health.MISSING, detail, cure)
+        return
+    with sandbox:
+        detail = f"Docker {sandbox.info['ServerVersion']} limits memory, processes and CPU time."
+        yield Finding("docker", "engine", Health.GOOD, detail)
+        if not sandbox.info.get("SwapLimit"):
+            detail = "The engine cannot limit swap, so a bot can use it beyond its memory limit."
+            cure = "Boot with swapaccount=1, or turn swap off."
+            yield Finding("docker", "swap", Health.LIMITED, detail, cure)
+        if sandbox.tunnelled:
+            detail = "Pipes cannot be passed to containers, so each move goes through the engine."
+            cure = "For full speed, run on the engine's own Linux host."
+            yield Finding("docker", "speed", Health.LIMITED, detail, cure)
+        for runtime in RUNTIMES.values():
+            if is_untried(runtime.name):
+                detail = "Its image is built when first needed."
+                yield Finding("docker", runtime.title, Health.UNTRIED, detail)
+            else:
+                yield self_test(sandbox, runtime)
+
+
+def examine_local(options: Options) -> Iterator[Finding]:
+    try:
+        sandbox = LocalSandbox(options)
+    except SandboxError as error:
+        cure = f"Check that {options.cache} can be written, or set HEGEMON_SANDBOX_CACHE."
+        yield Finding("local", "confinement", Health.MISSING, str(error), cure)
+        return
+    with sandbox:
+        yield from _local_guarantees(sandbox)
+        for runtime in RUNTIMES.values():
+            yield self_test(sandbox, runtime)
+
+
+def _local_guarantees(sandbox: LocalSandbox) -> Iterator[Finding]:
+    if not sandbox.confined:
+        cure = (
+            "Use Docker, or on Linux install bubblewrap. Until then run only bots that you trust."
+        )
+        yield Finding("local", "confinement", Health.MISSING, sandbox.explanation, cure)
+        return
+    yield Finding("local", "confinement", Health.GOOD, sandbox.explanation)
+    detail = "Memory and processes are sampled, not capped, and a bot may use every core."
+    yield Finding("local", "limits", Health.LIMITED, detail, "Use Docker for a public site.")
+    if not syscalls.available():
+        detail = "Without libseccomp, a bot can wake itself on its opponent's time."
+        yield Finding("local", "fair play", Health.LIMITED, detail, "Install libseccomp2.")
+    if sandbox.walls == "landlock" and not landlock.keeps_signals_in():
+        detail = "On this kernel a bot cannot signal its own children."
+        yield Finding("local", "signals", Health.LIMITED, detail, "Install bubblewrap.")
+    if not Path("/proc/self/schedstat").exists():
+        detail = "The kernel does not say how long a bot queued, so overload counts against it."
+        cure = "Run no more games at once than there are cores."
+        yield Finding("local", "overload", Health.LIMITED, detail, cure)
+
+
+def self_test(sandbox: Sandbox, runtime: Runtime) -> Finding:
+    """Builds and runs a small program that uses the language's JSON library."""
+
+    def finding(health: Health, detail: str, cure: str = "") -> Finding:
+        return Finding(sandbox.name, runtime.title, health, detail, cure)
+
+    cure = f"On Debian: apt install {' '.join(runtime.apt)}"
+    if sandbox.name == "docker":
+        cure = f"Check HEGEMON_DOCKER_BASE_IMAGE and HEGEMON_APT_{runtime.name.upper()}."
+    output, log = bytearray(), bytearray()
+    try:
+        process = sandbox.start(sandbox.build(runtime.self_test), Limits())
+        report = run_to_end(process, 20, output.extend, log.extend, b'{"n":1}\n')
+    except SandboxError as error:
+        return finding(Health.MISSING, str(error).partition(". ")[0].rstrip(".") + ".", cure)
+    except BuildFailed as error:
+        cause = error.output.strip().partition("\n")[0] or error.summary
+        return finding(Health.LIMITED, f"Its self-test does not build: {cause}", cure)
+    if b"".join(output.split()) != b'{"n":2}':
+        cause = log.decode(errors="replace").strip().rpartition("\n")[2] or report.ending.value
+        return finding(Health.LIMITED, f"Its self-test fails: {cause}", cure)
+    return finding(Health.GOOD, f"Works, with {', '.join(runtime.libraries)}.")

@@ -1,0 +1,1 @@
+jq --compact-output '{n: (.n + 1)}'
