@@ -2,7 +2,10 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Sequence
-from typing import Any, ClassVar, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
+
+if TYPE_CHECKING:
+    from .narration import Narrator
 
 Json = dict[str, Any]
 Shuffle = Callable[[list[Any]], None]
@@ -80,6 +83,13 @@ class Game(ABC):
     def stand_in_action(self) -> str:
         """What a forfeited seat plays."""
         return self.legal()[0]
+
+    @classmethod
+    def narrator(cls, names: Sequence[str]) -> "Narrator":
+        """Tells one game between these players in words."""
+        from .narration import Narrator  # only now, as bots import the engine and need no words
+
+        return Narrator(names)
 
 
 def rank(strengths: Sequence[Any], forfeited: Collection[int]) -> tuple[int, ...]:

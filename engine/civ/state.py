@@ -1,7 +1,7 @@
 """A position, and what each action does to it."""
 
-from collections.abc import Callable
-from typing import Self
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Self
 
 from ..game import Game, IllegalAction, Json, Result, Shuffle
 from . import cards, views
@@ -10,6 +10,9 @@ from .cards import CULTURE, ECONOMY, HAND_LIMIT, MILITARY, NO_CARDS, POLITICS, R
 from .legal import legal_actions
 from .scoring import Ending, final_result
 from .views import Record, Secret
+
+if TYPE_CHECKING:
+    from ..narration import Narrator
 
 
 class Civ(Game):
@@ -61,6 +64,12 @@ class Civ(Game):
     @classmethod
     def deal(cls, players: int, shuffle: Shuffle) -> Json:
         return cards.deal(players, shuffle)
+
+    @classmethod
+    def narrator(cls, names: Sequence[str]) -> "Narrator":
+        from .narration import CivNarrator
+
+        return CivNarrator(names)
 
     def __init__(self, players: int, setup: Json) -> None:
         self.deck = cards.read_deck(players, setup)

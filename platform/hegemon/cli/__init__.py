@@ -11,6 +11,7 @@ SECTIONS = {
         "check": "Put a bot through the check that an upload gets.",
     },
     "Study games": {
+        "show": "Tell a game in words.",
         "verify": "Check replays against the rules.",
     },
     "Run a site": {

@@ -1,0 +1,118 @@
+"""A game told in words, for people."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from .game import Json
+
+if TYPE_CHECKING:
+    from .replay import Replay
+
+_FORFEIT_CAUSES = {
+    "timeout": "it did not answer in time",
+    "crash": "it stopped running",
+    "memory": "it used too much memory",
+    "illegal": "it chose an illegal action",
+    "protocol": "it broke the protocol",
+}
+
+
+class Narrator:
+    """Tells one game from protocol messages alone, so it can tell no more than a seat was told.
+
+    Give `event` every event, in order. These plain words fit any game; a game with better ones
+    returns a subclass from `Game.narrator`. Names go into the text as they are, not escaped.
+    """
+
+    def __init__(self, names: Sequence[str]) -> None:
+        self.names = [
+            f"{name} (seat {seat})" if names.count(name) > 1 else name
+            for seat, name in enumerate(names)
+        ]
+        self.forfeited: set[int] = set()
+        self.chapter = ""
+        """A heading for the part of the game that the next event is in."""
+
+    def event(self, event: Json, forfeit_reason: str | None = None) -> str:
+        seat = event["seat"]
+        if event["action"] != "forfeit":
+            return f"{self.mover(seat)} {self.deed(event)}."
+        self.forfeited.add(seat)
+        cause = f": {_FORFEIT_CAUSES[forfeit_reason]}" if forfeit_reason else ""
+        return f"{self.names[seat]} forfeits{cause}."
+
+    def mover(self, seat: int) -> str:
+        return self.names[seat] + ("'s stand-in" if seat in self.forfeited else "")
+
+    def deed(self, event: Json) -> str:
+        """A move's sentence, without the mover and the full stop."""
+        return f"chooses {event['action']}"
+
+    def opening(self, view: Json, seat: int) -> list[str]:
+        """Sentences on what a seat starts with."""
+        return []
+
+    def ending(self, result: Json) -> str:
+        return f"{self.who_wins(result)} ({result['reason']})."
+
+    def who_wins(self, result: Json) -> str:
+        winners = [self.names[seat] for seat, rank in enumerate(result["ranks"]) if rank == 1]
+        return f"{listed(winners)} {'wins' if len(winners) == 1 else 'share the win'}"
+
+    def position(self, view: Json, seat: int | None) -> list[str]:
+        """A view as lines for a fixed-width font. With no seat, only what is public."""
+        return [] if seat is None else [f"{key}: {value}" for key, value in view.items()]
+
+    def question(self, view: Json) -> str:
+        """What the seat to move is deciding."""
+        return "Choose an action."
+
+    def hint(self, action: str) -> str:
+        """What an action would do, where its name does not say."""
+        return ""
+
+
+class Line(NamedTuple):
+    move: int
+    """The move's index; for a forfeit, the number of moves before it."""
+    seat: int
+    text: str
+    chapter: str
+    is_forfeit: bool
+
+
+class Story(NamedTuple):
+    opening: list[str]
+    lines: list[Line]
+    """One for each move and each forfeit, in order."""
+    final_position: list[str]
+    ending: str
+
+
+def narrate(replay: "Replay", seat: int | None = None) -> Story:
+    """A game as one seat saw it, or by default with nothing hidden. Raises InvalidReplay."""
+    reasons = {forfeit.seat: forfeit.reason for forfeit in replay.forfeits}
+    opening: list[str] = []
+    for moves, game in enumerate(replay.positions()):
+        if moves == 0:
+            narrator = game.narrator([player.name for player in replay.players])
+            seats = range(game.players) if seat is None else [seat]
+            opening = [text for one in seats for text in narrator.opening(game.view(one), one)]
+
+    # A mover sees all of its own move, so the movers' accounts together hide nothing.
+    accounts = [game.events(witness) for witness in range(game.players)]
+    lines: list[Line] = []
+    move = 0
+    for index, public in enumerate(accounts[0]):
+        mover, is_forfeit = public["seat"], public["action"] == "forfeit"
+        chapter = narrator.chapter
+        text = narrator.event(accounts[mover if seat is None else seat][index], reasons.get(mover))
+        lines.append(Line(move, mover, text, chapter, is_forfeit))
+        move += not is_forfeit
+    position = narrator.position(game.view(seat or 0), seat)
+    return Story(opening, lines, position, narrator.ending(replay.result))
+
+
+def listed(words: Sequence[str]) -> str:
+    """As in "Ada, Ben and Cy"."""
+    return f"{', '.join(words[:-1])} and {words[-1]}" if len(words) > 1 else "".join(words)

@@ -1,0 +1,35 @@
+from itertools import groupby
+from operator import attrgetter
+from pathlib import Path
+
+import click
+
+from engine.narration import narrate
+
+from ._replays import one_line, open_replay, seating
+
+
+@click.command()
+@click.argument("path", metavar="REPLAY", type=Path)
+@click.option("--seat", type=int, metavar="N", help="Tell only what this seat could see.")
+def show(path: Path, seat: int | None) -> None:
+    """Tell a game in words. The numbers are the moves' ids, as in logs and in `hegemon rerun`.
+
+    \b
+    Example:
+      hegemon show games/0001.json --seat 0
+    """
+    replay = open_replay(path, seat)
+    story = narrate(replay, seat)
+
+    click.echo(f"Seats: {seating(replay)}")
+    for sentence in story.opening:
+        click.echo(one_line(sentence))
+    for chapter, lines in groupby(story.lines, attrgetter("chapter")):
+        click.secho(f"\n{chapter}", bold=True)
+        for line in lines:
+            click.secho(
+                f"{line.move:>5}  {one_line(line.text)}", fg="red" if line.is_forfeit else None
+            )
+    click.echo("\n".join(["", *map(one_line, story.final_position), ""]))
+    click.secho(one_line(story.ending), bold=True)
