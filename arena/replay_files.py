@@ -1,6 +1,8 @@
 """Replays as bytes: plain or gzipped, perhaps saved again by an editor, perhaps hostile."""
 
 import json
+import math
+import re
 import zlib
 from collections.abc import Sequence
 from pathlib import Path
@@ -13,6 +15,11 @@ from engine.replay import InvalidReplay, Replay
 # The longest game that the rules allow is under 2 MiB, even indented.
 MAX_REPLAY_MIB = 8
 _MAX_BYTES = MAX_REPLAY_MIB * 1024 * 1024
+# Once parsed, `[],` takes twenty times the room, so size alone is a poor bound on memory.
+_MAX_VALUES = 250_000
+_MAX_DEPTH = 32
+_TOO_DEEP = "its brackets nest far deeper than any replay's"
+_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 class ReplayFolder:
@@ -50,9 +57,17 @@ def load_replay(content: bytes) -> Replay:
         content = _gunzip(content)
     if not content.strip():
         raise InvalidReplay("the file is empty; download or write the replay again")
+    if sum(map(content.count, b"[{,")) > _MAX_VALUES:
+        raise InvalidReplay("it holds far more values, or they nest far deeper, than any replay's")
+    replay = Replay.from_json(_parse(content))
+    _check_writable(replay.to_json(), _MAX_DEPTH)
+    return replay
+
+
+def _parse(content: bytes) -> object:
     try:
         # Given bytes, `json` tells UTF-8 from UTF-16 and skips a byte-order mark.
-        return Replay.from_json(json.loads(content))
+        return json.loads(content)
     except json.JSONDecodeError as error:
         raise InvalidReplay(
             f"this is not JSON, or it is cut off: line {error.lineno}, column {error.colno}: "
@@ -61,11 +76,22 @@ def load_replay(content: bytes) -> Replay:
     except UnicodeDecodeError:
         raise InvalidReplay("this is not UTF-8 text; save it as UTF-8") from None
     except RecursionError:
-        raise InvalidReplay("its brackets nest far deeper than any replay's") from None
-    except InvalidReplay:
-        raise
+        raise InvalidReplay(_TOO_DEEP) from None
     except ValueError:
         raise InvalidReplay("it holds a number far longer than any replay's") from None
+
+
+def _check_writable(value: object, levels_left: int) -> None:
+    """Python's parser lets through things that JSON cannot hold, and that nobody can show."""
+    if isinstance(value, dict | list):
+        if not levels_left:
+            raise InvalidReplay(_TOO_DEEP)
+        for item in [*value, *value.values()] if isinstance(value, dict) else value:
+            _check_writable(item, levels_left - 1)
+    elif isinstance(value, float) and not math.isfinite(value):
+        raise InvalidReplay(f"it holds {value} for a number; download the replay again")
+    elif isinstance(value, str) and _SURROGATE.search(value):
+        raise InvalidReplay("it holds half of a Unicode character; download the replay again")
 
 
 def _check_size(content: bytes) -> None:

@@ -1,7 +1,7 @@
 """Replay format 1: reading it, writing it, and playing it again by the rules."""
 
-import math
 import reprlib
+import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple, Self, TypeVar
@@ -176,6 +176,7 @@ def _objects(rows: list[Player] | list[Move] | list[Forfeit]) -> list[Json]:
 
 
 T = TypeVar("T")
+_LARGEST = sys.float_info.max  # whole numbers have no such bound of their own
 _KINDS: dict[type, str] = {int: "a whole number", str: "text", list: "a list", dict: "an object"}
 
 
@@ -197,7 +198,7 @@ class _Fields:
 
     def milliseconds(self, key: str) -> float | None:
         value: float | None = self._data.get(key)
-        if value is not None and not (type(value) in (int, float) and 0 <= value < math.inf):
+        if value is not None and not (type(value) in (int, float) and 0 <= value <= _LARGEST):
             raise self._wrong(key, "a number of milliseconds")
         return value
 
