@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+from arena.text import printable
+
 LONGEST_NAME_SHOWN = 100
 NAMES_SHOWN = 8
 
@@ -10,7 +12,7 @@ class BundleError(Exception):
     """The upload is refused. The text is one line that is safe to print and to store."""
 
     def __init__(self, message: str) -> None:
-        super().__init__(printable(message))
+        super().__init__(one_line(message))
 
 
 def damaged(symptom: str) -> BundleError:
@@ -19,18 +21,15 @@ def damaged(symptom: str) -> BundleError:
     )
 
 
-def printable(text: str) -> str:
-    """Spell out control characters, direction marks and lone surrogates."""
-    return "".join(
-        character if character.isprintable() else ascii(character)[1:-1] for character in text
-    )
+def one_line(text: str) -> str:
+    return printable(text.replace("\n", "\\n").replace("\t", "\\t"))
 
 
 def quoted(name: str) -> str:
     if len(name) > LONGEST_NAME_SHOWN:
         half = LONGEST_NAME_SHOWN // 2
         name = f"{name[:half]}...{name[-half:]}"
-    return f'"{printable(name)}"'
+    return f'"{one_line(name)}"'
 
 
 def listed(names: Iterable[str]) -> str:

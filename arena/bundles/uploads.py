@@ -9,7 +9,7 @@ from functools import partial
 from typing import BinaryIO
 
 from .bundle import MIB, BundleLimits
-from .errors import BundleError, printable, quoted
+from .errors import BundleError, one_line, quoted
 from .members import Files, Listing, Member
 from .streams import Stream, decompress_file, is_compressed, section
 from .tars import BLOCK, is_tar, list_tar
@@ -31,7 +31,7 @@ def is_archive(head: bytes) -> bool:
 def list_upload(file: BinaryIO, name: str, listing: Listing, scratch: ExitStack) -> Files:
     """The members stay readable for as long as `file` and `scratch` are open."""
     # A lone file is renamed, so its name is only a hint and need not be a valid path.
-    name = printable(re.split(r"[/\\]", name[-_LONGEST_LABEL:])[-1]) or "upload"
+    name = one_line(re.split(r"[/\\]", name[-_LONGEST_LABEL:])[-1]) or "upload"
     size = file.seek(0, io.SEEK_END)
     if size > listing.limits.upload_mib * MIB:
         raise over_upload_limit(quoted(name), listing.limits)

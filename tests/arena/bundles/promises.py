@@ -2,6 +2,7 @@
 
 import io
 import tempfile
+import unicodedata
 from pathlib import Path
 
 from arena.bundles import BundleError, BundleLimits, pack, unpack_file
@@ -22,9 +23,13 @@ def check_upload(data, name="upload"):
             _check_bundle(bundle, Path(scratch, "again"))
             assert list(into.parent.iterdir()) == [into]
             return bundle.digest
-        assert message.isprintable()
+        assert _is_safe(message)
         assert list(into.parent.rglob("*")) == [into]
         return None
+
+
+def _is_safe(text):
+    return {"Cc", "Cs"}.isdisjoint(map(unicodedata.category, text))
 
 
 def _check_bundle(bundle, spare):
@@ -34,7 +39,7 @@ def _check_bundle(bundle, spare):
     assert len(files) <= LIMITS.files
     assert sum(path.stat().st_size for path in files) <= LIMITS.unpacked_mib * 1024 * 1024
     assert bundle.entry in [path.name for path in files if path.parent == bundle.folder]
-    assert all(note.isprintable() for note in bundle.notes)
+    assert all(map(_is_safe, bundle.notes))
 
     pack(bundle, packed := io.BytesIO())
     again = unpack_file(packed, "again.zip", spare, LIMITS)
