@@ -51,7 +51,8 @@ class Graph:
 
 
 def win_chance(lead: Floats) -> Floats:
-    return 1 / (1 + np.exp(-lead))
+    chance: Floats = 1 / (1 + np.exp(-lead))
+    return chance
 
 
 def most_likely_strengths(graph: Graph, games: Floats, wins: Floats) -> Floats:

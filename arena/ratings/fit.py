@@ -17,7 +17,7 @@ Z_95 = 1.959964
 
 # The prior is a few imagined, tied games. Unlike a normal prior, they pull no harder on a
 # version that turns out to be far from where it started.
-_GAMES_WITH_THE_FIELD = 0.5
+_GAMES_WITH_THE_FIELD = 0.75
 _GAMES_WITH_THE_PREDECESSOR = 2.0
 
 # A pair's own variance outweighs the ladder's once it has this much information: 40 close games.

@@ -1,0 +1,57 @@
+"""Games to find the true order of 30 bots, against classic Elo and OpenSkill.
+
+python -m benchmarks.ratings [--seeds 1000]        (needs the `bench` extra)
+"""
+
+import argparse
+from itertools import count
+
+import numpy as np
+
+from arena.ratings.bradley_terry import Floats
+
+from .ratings_baselines import best_elo, best_openskill
+from .ratings_simulation import (
+    GAMES_BETWEEN_FITS,
+    SPREADS,
+    SimulatedLadder,
+    kendall_tau,
+    true_ratings,
+)
+
+TAU = 0.9
+
+
+def our_games_to_reach(tau: float, truth: Floats) -> int:
+    """The mean number of games that the ladders had played when their mean tau got there."""
+    ladders = [SimulatedLadder(field.tolist(), seed) for seed, field in enumerate(truth)]
+    ratings = np.zeros_like(truth)
+    games = count(GAMES_BETWEEN_FITS, GAMES_BETWEEN_FITS)
+    while kendall_tau(truth, ratings).mean() < tau:
+        target = next(games)
+        for ladder, row in zip(ladders, ratings, strict=True):
+            if ladder.games < target:
+                row[:] = [rating.elo for rating in ladder.tick().ratings.values()]
+    return round(sum(ladder.games for ladder in ladders) / len(ladders))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--seeds", type=int, default=1000)
+    seeds = parser.parse_args().seeds
+    print("| Spread | Hegemon | Elo | OpenSkill | Share of Elo's | Share of OpenSkill's |")
+    print("|---|---|---|---|---|---|")
+    for spread in SPREADS:
+        truth = np.array([true_ratings(seed, spread) for seed in range(seeds)])
+        k_factor, elo = best_elo(TAU, truth)
+        setting, openskill = best_openskill(TAU, truth)
+        ours = our_games_to_reach(TAU, truth)
+        print(
+            f"| {spread} | {ours:,} | {elo:,} ({k_factor}) | {openskill:,} ({setting}) "
+            f"| {ours / elo:.1%} | {ours / openskill:.1%} |",
+            flush=True,
+        )
+
+
+if __name__ == "__main__":
+    main()
