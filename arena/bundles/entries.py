@@ -39,7 +39,7 @@ _NOT_SOURCE = {
         r"version https://git-lfs": "a Git LFS pointer. Run `git lfs pull`, and pack it again.",
         # A script may have a program appended to it.
         r"(?!#!)[^\0]*\0": (
-            "neither source code nor a known archive. "
+            "neither source code nor a known archive: it holds NUL bytes. "
             "Upload the code, alone or as zip, tar, tar.gz, tar.bz2 or tar.xz."
         ),
     }.items()

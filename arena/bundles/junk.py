@@ -27,6 +27,8 @@ _JUNK = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 
+_SHIPPED_IN_CRATES = {".github", ".vscode", ".idea"}
+
 # Not the whole folder: people keep bots inside environments, and make environments around bots.
 _VIRTUAL_ENVIRONMENT = {
     *("pyvenv.cfg", "CACHEDIR.TAG", "bin", "etc", "include", "lib", "lib64", "man", "share"),
@@ -37,7 +39,14 @@ _VIRTUAL_ENVIRONMENT = {
 def by_name(path: str) -> str | None:
     """The start of the path that marks it as junk. A folder's path ends in a slash."""
     match = _JUNK.search(path)
-    return path[: match.end()] if match else None
+    if not match or (match[0].strip("/") in _SHIPPED_IN_CRATES and is_vendored(path)):
+        return None
+    return path[: match.end()]
+
+
+def is_vendored(path: str) -> bool:
+    """Cargo holds each file of a vendored crate to a checksum, so none may change or go missing."""
+    return "/vendor/" in f"/{path}"
 
 
 def among(names: Collection[str]) -> set[str]:

@@ -1,5 +1,6 @@
 """Packs a cleaned bundle for sending or storing."""
 
+import os
 import stat
 import tempfile
 import zipfile
@@ -34,7 +35,7 @@ def fits_upload(bundle: Bundle, limits: BundleLimits) -> bool:
 
 def _files(bundle: Bundle) -> dict[str, Path]:
     paths = (path for path in bundle.folder.rglob("*") if path.is_file())
-    return {path.relative_to(bundle.folder).as_posix(): path for path in paths}
+    return {os.fsencode(path.relative_to(bundle.folder)).decode(): path for path in paths}
 
 
 def _pack_in_steps(files: dict[str, Path], out: BinaryIO) -> Generator[None, None, None]:

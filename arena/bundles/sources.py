@@ -5,6 +5,7 @@ import re
 
 from .bundle import MIB
 from .encodings import decoded, legacy_encoding, wide_encoding
+from .junk import is_vendored
 from .languages import RUNTIMES, suffix_of
 from .members import Member
 
@@ -19,6 +20,8 @@ _DECLARED_ENCODING = re.compile(rb"(?:.*\n)?[ \t]*#.*?coding[:=][ \t]*(?![ \t]|(
 def is_source(path: str, runtime: str) -> bool:
     """Whether the runtime reads this file as code. All else is data, whatever its name."""
     suffix = suffix_of(path)
+    if runtime == "rust" and is_vendored(path):
+        return False
     if runtime == "shell":
         return suffix in RUNTIMES
     if runtime in ("c", "cpp"):

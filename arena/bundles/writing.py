@@ -1,6 +1,7 @@
 """Writes the cleaned files, and takes their digest on the way."""
 
 import hashlib
+import os
 from collections.abc import Iterable
 from pathlib import Path
 from posixpath import dirname
@@ -24,9 +25,10 @@ def write_files(files: Files, runtime: str, into: Path, limits: BundleLimits) ->
         # By content, because run bits are lost on the way and must not change the digest.
         is_program = suffix_of(path) == ".sh" or content.peek(4).startswith((b"#!", b"\x7fELF"))
         checksum = hashlib.sha256()
+        on_disk = os.fsdecode(path.encode())  # UTF-8, whatever the locale
         try:
-            _make_folders(into, dirname(path), folders)
-            with (into / path).open("xb") as file:
+            _make_folders(into, dirname(on_disk), folders)
+            with (into / on_disk).open("xb") as file:
                 for chunk in content:
                     if (room := room - len(chunk)) < 0:
                         raise too_large(limits, [path])
@@ -34,7 +36,7 @@ def write_files(files: Files, runtime: str, into: Path, limits: BundleLimits) ->
                     file.write(chunk)
         except FileExistsError as error:
             raise collision(Path(error.filename).relative_to(into).as_posix()) from error
-        (into / path).chmod(RUNNABLE if is_program else READABLE)
+        (into / on_disk).chmod(RUNNABLE if is_program else READABLE)
         digest.update(path.encode() + b"\0" + checksum.digest())
     return digest.hexdigest()
 

@@ -51,7 +51,9 @@ def list_zip(file: BinaryIO, size: int, listing: Listing) -> None:
         if entry.is_folder or not listing.wants(entry.name):
             continue
         entry.check_readable()
-        is_regular = entry.file_type in (0, stat.S_IFREG)
+        # `zip` marks what it read from its standard input as a pipe.
+        was_piped = entry.file_type == stat.S_IFIFO and entry.size > 0
+        is_regular = entry.file_type in (0, stat.S_IFREG) or was_piped
         listing.add(entry.name, Member(entry.size, entry.chunks) if is_regular else LINK_OR_DEVICE)
 
 

@@ -1,6 +1,8 @@
 import io
 import os
 import stat
+import subprocess
+import sys
 
 import pytest
 
@@ -76,6 +78,21 @@ def test_data_is_never_altered(upload):
     names = ["book.txt", "book.csv", "book.json", "book", "book.rs"]
     files = PROJECT | dict.fromkeys(names, b"\xef\xbb\xbf#!/1\r\n")
     assert read_folder(upload(files).folder) == files
+
+
+def test_vendored_crates_keep_their_checksums(upload):
+    names = ["vendor/a/Cargo.toml", "vendor/a/src/lib.rs", "vendor/a/.github/workflows/ci.yml"]
+    files = {"Cargo.toml": b"[package]\n"} | dict.fromkeys(names, b"1\r\n")
+    junk = {"vendor/.DS_Store": b"", ".github/workflows/ci.yml": b""}
+    assert read_folder(upload(files | junk).folder) == files
+
+
+def test_names_do_not_depend_on_the_locale(upload):
+    files = {"main.py": BOT, "重み/表": b"1"}
+    script = f"from {__package__}.promises import *; print(check_upload({zipped(files)!r}))"
+    ascii_only = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    output = subprocess.check_output([sys.executable, "-c", script], env=ascii_only, text=True)
+    assert output.strip() == upload(files).digest
 
 
 def test_scripts_and_programs_are_runnable_and_all_is_readable(upload):

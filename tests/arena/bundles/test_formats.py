@@ -2,6 +2,7 @@ import bz2
 import gzip
 import io
 import lzma
+import stat
 import struct
 import tarfile
 import zipfile
@@ -171,3 +172,9 @@ def test_a_zip_written_to_a_pipe_is_read(upload):
         archive.comment = b"sizes follow the data"
         archive.writestr("main.py", BOT)
     assert read_folder(upload(pipe.getvalue()).folder) == {"main.py": BOT}
+
+
+def test_a_file_piped_into_zip_is_read(upload):
+    header = zipfile.ZipInfo("-")
+    header.external_attr = (stat.S_IFIFO | 0o600) << 16
+    assert read_folder(upload({header: BOT}).folder) == {"main.py": BOT}
