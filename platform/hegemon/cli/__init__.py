@@ -7,6 +7,7 @@ import click
 # The summaries stand here so that `hegemon --help` need not import the commands.
 SECTIONS = {
     "Write a bot": {
+        "new": "Write a starter bot, in one of seven languages.",
         "play": "Play games between bots on this machine.",
         "check": "Put a bot through the check that an upload gets.",
     },

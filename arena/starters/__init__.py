@@ -1,0 +1,57 @@
+"""A first bot in each language. All play alike: they build their largest domain."""
+
+import io
+import zipfile
+from pathlib import Path
+from typing import NamedTuple
+
+from arena.bundles.languages import ENTRIES
+
+
+class Starter(NamedTuple):
+    title: str
+    source: str
+    """The file that holds `choose`. Uploaded alone, it is a whole bot too."""
+    package: str = ""
+    """The Debian package that it needs beyond the toolchain, where a language has no JSON."""
+    other_files: tuple[str, ...] = ()
+
+
+LANGUAGES = {
+    "python": Starter("Python", "main.py"),
+    "javascript": Starter("JavaScript", "main.js"),
+    "c": Starter("C", "main.c", "libcjson-dev"),
+    "cpp": Starter("C++", "main.cpp", "nlohmann-json3-dev"),
+    "rust": Starter("Rust", "src/main.rs", "librust-serde-json-dev", ("Cargo.toml",)),
+    "go": Starter("Go", "main.go"),
+    "java": Starter("Java", "Main.java", "libgoogle-gson-java"),
+}
+
+
+def starter_files(language: str) -> dict[str, bytes]:
+    """By relative path, the source first."""
+    starter, folder = LANGUAGES[language], Path(__file__).parent / language
+    return {name: (folder / name).read_bytes() for name in (starter.source, *starter.other_files)}
+
+
+def starter_zip(language: str) -> bytes:
+    """The same bytes each time. It unpacks to one folder, and can be uploaded as it is."""
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w") as archive:
+        for name, data in starter_files(language).items():
+            header = zipfile.ZipInfo(f"{language}-bot/{name}")
+            header.external_attr = 0o100644 << 16
+            archive.writestr(header, data, zipfile.ZIP_DEFLATED)
+    return content.getvalue()
+
+
+def write_starter(language: str, folder: Path) -> None:
+    """Raises FileExistsError, having written nothing, if the folder already holds a bot."""
+    files = starter_files(language)
+    for name in (*files, *ENTRIES.values(), "Cargo.toml"):
+        if (folder / name).exists() or (folder / name).is_symlink():
+            raise FileExistsError(None, None, str(folder / name))
+    for name, data in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        with (folder / name).open("xb") as file:
+            file.write(data)
