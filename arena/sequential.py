@@ -1,22 +1,24 @@
 """Statistics of paired deals: a score with its interval, and the sequential A/B test.
 
-A deal is one observation, because its games share their luck. Its score is the mean, over its
-games, of the share of opponents beaten, a tie counting half.
+A deal is one observation, because its games share their luck. A game's score is
+`engine.game.score`. docs/ratings.md gives the method.
 """
 
 import math
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
-_Z_95 = 1.959964
-_ELO_PER_LOG_ODDS = 400 / math.log(10)
+from .ratings.scale import ELO_PER_LOG_ODDS, Z_95
 
-GAIN_SOUGHT = 50.0
-"""The gap in Elo that the test is quickest to find."""
-FALSE_VERDICTS = 0.05
-_MISSED_GAINS = 0.02
+DEFAULT_MAX_GAMES = 1000
+WIDEST_GAP = 1200.0
+"""Stands for an interval's open end, as after a clean sweep."""
+
+_GAIN_SOUGHT = 50.0  # Elo, at the default number of games
+_BETS = (0.1, 0.25, 0.45, 0.7, 0.9)
+_DECISIVE_WEALTH = 40  # reached by luck once in 40 times, on each of two sides
 
 
 class Verdict(StrEnum):
@@ -33,14 +35,8 @@ class Score(NamedTuple):
     high: float
 
 
-def game_score(ranks: Sequence[int], seat: int) -> float:
-    """The share of its opponents that a seat beat, a tie counting half."""
-    beaten = sum((rank > ranks[seat]) + (rank == ranks[seat]) / 2 for rank in ranks) - 0.5
-    return beaten / (len(ranks) - 1)
-
-
 def score_interval(deals: Iterable[Sequence[float]]) -> Score:
-    """One bot's mean score and its 95% interval, from its `game_score`s grouped by deal.
+    """One bot's mean score and its 95% interval, from its games' scores grouped by deal.
 
     A deal may be incomplete. With no games the score is a half and the interval is 0 to 1.
     """
@@ -50,94 +46,106 @@ def score_interval(deals: Iterable[Sequence[float]]) -> Score:
         return Score(0.5, 0.0, 1.0)
     mean = sum(points for points, _ in totals) / games
     squares = sum((points - mean * count) ** 2 for points, count in totals)
-    return _wilson(mean, squares * (len(totals) / games) ** 2, len(totals), _Z_95)
+    squares *= (len(totals) / games) ** 2
+    # Wilson's interval, scaled by how much the deals vary compared with coin flips. Two imagined
+    # flips keep it honest after a few deals, or a sweep.
+    dispersion = (squares + 0.5) / ((len(totals) - 1) * mean * (1 - mean) + 0.5)
+    pull = Z_95**2 * min(dispersion, 1) / len(totals)
+    centre = (mean + pull / 2) / (1 + pull)
+    margin = math.sqrt(pull * mean * (1 - mean) + pull**2 / 4) / (1 + pull)
+    return Score(mean, max(min(centre - margin, mean), 0.0), min(max(centre + margin, mean), 1.0))
 
 
-@dataclass
 class SequentialTest:
     """Is NEW better than OLD? Feed it deals, in the order they were dealt, until `finished`.
 
     At 3 and 4 players, NEW takes one slot and OLD all the others. Deals that arrive after the
     end are ignored, so the answer does not depend on how many were being played at once.
+
+    It tests by betting. A gambler stakes a fixed part of her wealth, deal after deal, on NEW
+    scoring above some figure. If that figure is the true mean the game is fair, and by Ville's
+    inequality she multiplies her wealth by 40 at most once in 40 runs, however long she plays and
+    however the scores are distributed. The interval is the figures that neither she nor her
+    opposite has beaten, so it may be looked at after every deal.
     """
 
-    players: int = 2
-    max_games: int = 1000
-    deals: int = 0
-    total: float = 0.0
-    total_of_squares: float = 0.0
+    def __init__(self, players: int = 2, max_games: int = DEFAULT_MAX_GAMES) -> None:
+        self.players = players
+        self.max_games = max_games
+        self.gain_sought = _GAIN_SOUGHT * math.sqrt(
+            DEFAULT_MAX_GAMES / max(max_games, DEFAULT_MAX_GAMES)
+        )
+        """It gives up once the gap is surely below this many Elo. More games make it finer."""
+        self.games = 0
+        self.verdict = Verdict.UNDECIDED
+        self.finished = max_games < players
+        self._deals: Counter[float] = Counter()
 
     def add(self, scores: Sequence[float]) -> None:
-        """Count one whole deal: NEW's `game_score` in each rotation of the seats."""
+        """Count one whole deal: NEW's score in each rotation of the seats."""
         if len(scores) != self.players:
             raise ValueError(f"a deal has {self.players} games, not {len(scores)}")
-        if not self.finished:
-            score = sum(scores) / self.players
-            self.deals += 1
-            self.total += score
-            self.total_of_squares += score * score
-
-    @property
-    def games(self) -> int:
-        return self.deals * self.players
-
-    @property
-    def verdict(self) -> Verdict:
-        if self._evidence() < math.log(2 / FALSE_VERDICTS):
-            return Verdict.UNDECIDED
-        return Verdict.BETTER if self._mean > 0.5 else Verdict.WORSE
-
-    @property
-    def finished(self) -> bool:
-        """There is a verdict, or a gap of `GAIN_SOUGHT` is ruled out, or no further deal fits."""
-        return (
+        if self.finished:
+            return
+        self._deals[math.fsum(scores) / self.players] += 1
+        self.games += self.players
+        if self._surely_above(0.5):
+            self.verdict = Verdict.BETTER
+        elif self._surely_below(0.5):
+            self.verdict = Verdict.WORSE
+        sought = _to_score(self.gain_sought)
+        self.finished = (
             self.verdict is not Verdict.UNDECIDED
-            or self._evidence() < math.log(_MISSED_GAINS)
             or self.games + self.players > self.max_games
+            or (self._surely_below(sought) and self._surely_above(1 - sought))
         )
+
+    @property
+    def score(self) -> float:
+        """NEW's mean score."""
+        total = math.fsum(score * count for score, count in self._deals.items())
+        return total / self._deals.total() if self.games else 0.5
 
     @property
     def elo(self) -> float:
-        """NEW's lead over OLD."""
-        return self._to_elo(self._mean)
+        """NEW's lead over OLD. A clean sweep is taken to have dropped half a game."""
+        edge = 0.5 / (self.games * (self.players - 1) + 1)
+        score = min(max(self.score, edge), 1 - edge)
+        return ELO_PER_LOG_ODDS * math.log(score / (1 - score))
 
     @property
     def interval(self) -> tuple[float, float]:
-        """The 95% interval of `elo`."""
-        _, low, high = _wilson(self._mean, self._squares, self.deals, _Z_95)
-        return self._to_elo(low), self._to_elo(high)
-
-    @property
-    def _mean(self) -> float:
-        return self.total / self.deals if self.deals else 0.5
-
-    @property
-    def _squares(self) -> float:
-        return max(self.total_of_squares - self.deals * self._mean**2, 0.0)
-
-    def _evidence(self) -> float:
-        lead = abs(self._mean - 0.5)
-        sought = 1 / (1 + 10 ** (-GAIN_SOUGHT / 400)) - 0.5
-        squares = self._squares + 0.5
+        """The 95% interval of `elo`. It leaves out 0 exactly when there is a verdict."""
         return (
-            self.deals
-            / 2
-            * math.log(
-                (squares + self.deals * lead**2) / (squares + self.deals * (lead - sought) ** 2)
-            )
+            _boundary(lambda gap: self._surely_above(_to_score(gap))),
+            -_boundary(lambda gap: self._surely_below(_to_score(-gap))),
         )
 
-    def _to_elo(self, score: float) -> float:
-        edge = 0.01 / (self.games + 1)
-        score = min(max(score, edge), 1 - edge)
-        return _ELO_PER_LOG_ODDS * math.log(score / (1 - score))
+    def _surely_above(self, figure: float) -> bool:
+        return self._beats_the_odds([(score / figure, n) for score, n in self._deals.items()])
+
+    def _surely_below(self, figure: float) -> bool:
+        returns = [((1 - score) / (1 - figure), n) for score, n in self._deals.items()]
+        return self._beats_the_odds(returns)
+
+    @staticmethod
+    def _beats_the_odds(returns: Sequence[tuple[float, int]]) -> bool:
+        """`returns` has what each kind of deal paid on a stake of 1, and how often it came."""
+        log_wealths = (
+            sum(count * math.log1p(bet * (paid - 1)) for paid, count in returns) for bet in _BETS
+        )
+        wealth = sum(math.exp(min(each, 100)) for each in log_wealths) / len(_BETS)
+        return wealth >= _DECISIVE_WEALTH
 
 
-def _wilson(mean: float, squares: float, deals: int, z: float) -> Score:
-    if not deals:
-        return Score(mean, 0.0, 1.0)
-    dispersion = (squares + 0.5) / ((deals - 1) * mean * (1 - mean) + 0.5)
-    pull = z * z * min(dispersion, 1) / deals
-    centre = (mean + pull / 2) / (1 + pull)
-    margin = math.sqrt(pull * mean * (1 - mean) + pull * pull / 4) / (1 + pull)
-    return Score(mean, max(min(centre - margin, mean), 0.0), min(max(centre + margin, mean), 1.0))
+def _to_score(gap: float) -> float:
+    return 1 / (1 + math.exp(-gap / ELO_PER_LOG_ODDS))
+
+
+def _boundary(holds: Callable[[float], bool]) -> float:
+    """The gap below which something holds, by bisection."""
+    low, high = -WIDEST_GAP, WIDEST_GAP
+    for _ in range(30):
+        middle = (low + high) / 2
+        low, high = (middle, high) if holds(middle) else (low, middle)
+    return low

@@ -1,13 +1,52 @@
-"""Tables that pass through spreadsheets."""
+"""Tables that pass through spreadsheets: safe cells out, and whatever they save back in."""
 
+import codecs
 import csv
 import io
-from collections.abc import Iterable
+import re
+import unicodedata
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from .text import shorten
+
+# A spreadsheet that expects another delimiter starts cells where we do not.
+_CELL_START = r"(^|[;\t\r\n])"
+_FORMULA = r"(?=[\s\"]*[-=+@'\uff1d\uff0b\uff0d\uff20])"
+_UNGUARDED = re.compile(_CELL_START + _FORMULA)
+_GUARDED = re.compile(f"{_CELL_START}'{_FORMULA}")
+
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),  # it starts like UTF-16's
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+    (codecs.BOM_UTF8, "utf-8"),
+)
+_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_JAPANESE = re.compile("[\u3041-\u30ff]|(?<![A-Za-z])[\u4e00-\u9fff]{2}")
+_DELIMITERS = ",;\t|"
+_SAVE_AGAIN = 'Save the sheet as "CSV UTF-8".'
+
+_WHOLE_NUMBER = re.compile(
+    r"""'?\+?(?P<digits>\d{1,18}|[1-9]\d{0,2}(?P<mark>[,.\ '\u2019])(?:\d{2,3}(?P=mark)){0,4}\d{3})
+        (?:[.,]0{1,2}|[.,]0{4,})?""",
+    re.VERBOSE | re.ASCII,
+)
+_TRUE = "1 true yes y wahr vrai verdadero verdadeiro vero waar sant sand tosi prawda истина ja oui"
+_FALSE = "0 false no n falsch faux falso onwaar falskt falsk usann epätosi fałsz ложь nein non"
+_BOOLEANS = dict.fromkeys(_TRUE.split(), True) | dict.fromkeys(_FALSE.split(), False)
+
+
+class InvalidTable(ValueError):
+    """The message names the line, where there is one, and the cure."""
 
 
 def safe_cell(text: str) -> str:
-    """Text that no spreadsheet will take for a formula."""
-    return "'" + text if text.lstrip().startswith(tuple("=+-@'")) else text
+    """Text that no spreadsheet will take for a formula. `Row.text` undoes it."""
+    return _UNGUARDED.sub(r"\1'", text)
 
 
 def csv_line(cells: Iterable[object]) -> str:
@@ -18,3 +57,130 @@ def csv_line(cells: Iterable[object]) -> str:
         for cell in cells
     )
     return line.getvalue()
+
+
+class Decoded(NamedTuple):
+    text: str
+    guess: str | None = None
+    """The legacy encoding that was assumed, if the file did not settle it. Tell the user."""
+
+
+def decode(data: bytes, encoding: str | None = None) -> Decoded:
+    """A file's text. Without `encoding`: Unicode in any form, else Shift JIS or Windows-1252."""
+    if data.startswith(_WORKBOOKS):
+        raise InvalidTable(f"this is a workbook or an archive, not text. {_SAVE_AGAIN}")
+    encoding = encoding or _unicode_form(data)
+    try:
+        return Decoded(data.decode(encoding or "utf-8").lstrip("\ufeff"))
+    except LookupError:
+        raise InvalidTable(f"{encoding!r} is no text encoding. Name one like cp1251.") from None
+    except UnicodeError:
+        if encoding:
+            raise InvalidTable(f"the file is not valid {encoding}. {_SAVE_AGAIN}") from None
+    with suppress(UnicodeError):
+        if _JAPANESE.search(text := data.decode("cp932")):
+            return Decoded(text, "cp932")
+    return Decoded(data.decode("cp1252", errors="replace"), "cp1252")
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    """Cells by column name. A cell or column that is absent is empty."""
+
+    line: int
+    cells: Mapping[str, str]
+    above_header: bool = False
+    """Probably a title, unless the header was sorted in among the rows."""
+
+    def is_empty(self, column: str) -> bool:
+        return not self.cells.get(column)
+
+    def text(self, column: str) -> str:
+        return _GUARDED.sub(r"\1", self.cells.get(column, ""))
+
+    def integer(self, column: str) -> int:
+        """A whole number from 0, even as 1,234 or 7.0."""
+        cell = self.cells.get(column, "")
+        if len(cell) < 10 and cell.isdecimal():
+            return int(cell)
+        if found := _WHOLE_NUMBER.fullmatch(unicodedata.normalize("NFKC", cell)):
+            return int(re.sub(r"\D", "", found["digits"]))
+        raise self.refuse(column, "Write a whole number in plain digits.")
+
+    def boolean(self, column: str) -> bool:
+        """1 or 0, or TRUE or FALSE in a spreadsheet's language."""
+        cell = self.cells.get(column, "")
+        if cell not in _BOOLEANS:
+            cell = re.sub(r"^'|[.,]0+$", "", unicodedata.normalize("NFKC", cell).lower())
+        if cell not in _BOOLEANS:
+            raise self.refuse(column, "Write 1 or 0.")
+        return _BOOLEANS[cell]
+
+    def refuse(self, column: str, cure: str) -> InvalidTable:
+        """The error to raise for a cell."""
+        found = "empty" if self.is_empty(column) else repr(shorten(self.cells[column], 60))
+        return InvalidTable(f"line {self.line}: {column} is {found}. {cure}")
+
+
+def read_rows(text: str, required: Collection[str]) -> Iterator[Row]:
+    """The rows of the table whose header has the required columns.
+
+    Column names are taken in lower case, with `_` for spaces. The delimiter, the order of the
+    columns, further columns, blank rows and repeats of the header make no difference.
+    """
+    delimiter, header_line, header = _find_header(text, required)
+    columns = [_column_name(cell) for cell in header]
+    for column in required:
+        if columns.count(column) > 1:
+            raise InvalidTable(f"line {header_line}: two columns are named {column}. Remove one.")
+    for line, cells in _split(text, delimiter):
+        if any(cells) and cells != header:
+            if any(cells[len(columns) :]) and line > header_line:
+                raise InvalidTable(
+                    f"line {line} has more cells than the header. Give every column a name, and "
+                    f"put quotes round text that holds {delimiter!r}."
+                )
+            yield Row(line, dict(zip(columns, cells, strict=False)), line < header_line)
+
+
+def _unicode_form(data: bytes) -> str | None:
+    for mark, encoding in _MARKS:
+        if data.startswith(mark):
+            return encoding
+    if b"\0" in data[:2]:
+        return "utf-16-be" if data[0] == 0 else "utf-16-le"
+    return None
+
+
+def _column_name(cell: str) -> str:
+    return re.sub(r"[\s_-]+", "_", unicodedata.normalize("NFKC", cell).strip().lower())
+
+
+def _find_header(text: str, required: Collection[str]) -> tuple[str, int, list[str]]:
+    """The delimiter, the header's line and its cells."""
+    nearest_line, missing = 0, list(required)
+    words = re.compile("|".join(re.escape(name.split("_")[0]) for name in required), re.IGNORECASE)
+    for line, content in enumerate(io.StringIO(text, newline=""), 1):
+        for delimiter in _DELIMITERS if words.search(content) else ():
+            with suppress(InvalidTable):
+                _, cells = next(_split(content, delimiter))
+                names = set(map(_column_name, cells))
+                absent = [column for column in required if column not in names]
+                if not absent:
+                    return delimiter, line, cells
+                if len(absent) < len(missing):
+                    nearest_line, missing = line, absent
+    where = f"line {nearest_line}: the header lacks" if nearest_line else "no line is a header with"
+    raise InvalidTable(f"{where} {', '.join(missing)}. Put the column names in the first row.")
+
+
+def _split(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
+    """Each row's first line, and its cells without the space round them."""
+    reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
+    line = 1
+    try:
+        for cells in reader:
+            yield line, list(map(str.strip, cells))
+            line = reader.line_num + 1
+    except csv.Error:
+        raise InvalidTable(f"line {line}: a cell never ends. Close its quotes.") from None

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from arena.ratings.fit import ANCHOR_ELO
 from arena.ratings.records import Entrant
+from arena.ratings.scale import ANCHOR_ELO
 
 from .ratings_simulation import BOTS, SPREADS, SimulatedLadder, true_ratings
 

@@ -8,9 +8,10 @@ from statistics import NormalDist
 import numpy as np
 
 from arena.ratings.bradley_terry import Floats
-from arena.ratings.fit import ELO_PER_LOG_ODDS, Fit
+from arena.ratings.fit import Fit
 from arena.ratings.pairing import Table, choose_tables
 from arena.ratings.records import Entrant, Estimate, Game, Match
+from arena.ratings.scale import ELO_PER_LOG_ODDS
 from arena.ratings.totals import Totals
 
 BOTS = 30

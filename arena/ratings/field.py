@@ -1,4 +1,4 @@
-"""A ladder's active entrants as pairing sees them: what each still has to tell, and at what cost."""
+"""A ladder's active entrants as pairing sees them: what each has yet to tell, and its cost."""
 
 from collections.abc import Iterable, Mapping
 from statistics import median_low
@@ -7,8 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .bradley_terry import Floats, win_chance
-from .fit import ANCHOR_ELO, ELO_PER_LOG_ODDS, Z_95, owner_numbers
+from .fit import owner_numbers
 from .records import PROVISIONAL_GAMES, Entrant, Estimate
+from .scale import ANCHOR_ELO, ELO_PER_LOG_ODDS, Z_95
 
 _UNKNOWN_DEVIATION = 400.0
 _SEAT_SECONDS = 0.05  # what a seat costs in each game, however fast its bot thinks

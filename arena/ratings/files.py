@@ -1,24 +1,43 @@
-"""A ladder's results as CSV or JSON lines: all that is needed to recompute its table."""
+"""A ladder's results as CSV or JSON lines: all that is needed to recompute its table.
 
+Both hold a record for each entrant and one for each game. A game lists its match's slots, in the
+same order in every rotation. No record depends on its place in the file.
+"""
+
+import io
 import json
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
-from arena.spreadsheets import csv_line
+from arena.spreadsheets import InvalidTable, Row, csv_line, read_rows, safe_cell
 
-from .records import Entrant, Match
+from .records import TABLE_SIZES, Entrant, Game, Match
+from .totals import Totals
 
 _ENTRANT_COLUMNS = ("version", "bot", "name", "owner", "predecessor", "active", "anchor")
-_SLOT_COLUMNS = tuple(
-    f"{column}_{slot}" for slot in "1234" for column in ("version", "rank", "forfeit")
-)
+_SLOTS = [
+    (f"version_{slot}", f"rank_{slot}", f"forfeit_{slot}")
+    for slot in range(1, max(TABLE_SIZES) + 1)
+]
+_SLOT_COLUMNS = [column for slot in _SLOTS for column in slot]
 _COLUMNS = ("type", *_ENTRANT_COLUMNS, "match", "finished", "game", *_SLOT_COLUMNS)
+_REQUIRED = ("type", *_ENTRANT_COLUMNS, "match", "game", *_SLOTS[0], *_SLOTS[1])
+_DOWNLOAD_AGAIN = "or download the results again."
+
+
+class Results(NamedTuple):
+    entrants: list[Entrant]
+    totals: Totals
 
 
 def csv_lines(entrants: Iterable[Entrant], matches: Iterable[Match]) -> Iterator[str]:
-    """Lines with their endings, to be sent as UTF-8: a row for each entrant, then for each game."""
+    """Lines with their endings, to be sent as UTF-8.
+
+    Every match needs an id of its own, and all of its versions among the entrants.
+    """
     yield "\ufeff" + csv_line(_COLUMNS)  # without the mark, Excel misreads UTF-8
     for record in _records(entrants, matches):
-        yield csv_line(record.get(column) for column in _COLUMNS)
+        yield csv_line(map(record.get, _COLUMNS))
 
 
 def json_lines(entrants: Iterable[Entrant], matches: Iterable[Match]) -> Iterator[str]:
@@ -27,23 +46,137 @@ def json_lines(entrants: Iterable[Entrant], matches: Iterable[Match]) -> Iterato
         yield json.dumps(record, separators=(",", ":")) + "\n"
 
 
+def read_results(text: str) -> Results:
+    """Read either format, from `arena.spreadsheets.decode`. Raises `InvalidTable`."""
+    if not text or text.isspace():
+        raise InvalidTable("the file is empty. Download the results of a ladder that has entrants.")
+    is_json = text[:1000].lstrip().startswith(("{", "["))
+    reader = _Reader()
+    for row in _json_rows(text) if is_json else read_rows(text, _REQUIRED):
+        kind = row.cells.get("type", "").lower()
+        if kind == "game":
+            reader.add_game(row)
+        elif kind == "entrant":
+            reader.add_entrant(row)
+        elif not row.above_header:
+            raise row.refuse("type", "Write entrant or game, or delete the row.")
+    return reader.finish()
+
+
 def _records(entrants: Iterable[Entrant], matches: Iterable[Match]) -> Iterator[dict[str, object]]:
-    for each in entrants:
-        values = (
-            each.id,
-            each.bot_id,
-            each.name,
-            each.owner_id,
-            each.predecessor_id,
-            each.active,
-            each.anchor,
-        )
-        yield {"type": "entrant", **dict(zip(_ENTRANT_COLUMNS, values, strict=True))}
+    for entrant in entrants:
+        yield {
+            "type": "entrant",
+            "version": entrant.id,
+            "bot": entrant.bot_id,
+            "name": entrant.name,
+            "owner": entrant.owner_id,
+            "predecessor": entrant.predecessor_id,
+            "active": entrant.active,
+            "anchor": entrant.anchor,
+        }
     for match in matches:
         finished = match.finished and match.finished.isoformat(timespec="seconds")
-        for number, game in enumerate(match.games, 1):
-            slots = zip(match.versions, game.ranks, map(bool, game.forfeits), strict=True)
-            cells = dict(
-                zip(_SLOT_COLUMNS, (cell for slot in slots for cell in slot), strict=False)
+        for number, (ranks, forfeits) in enumerate(match.games, 1):
+            record = {"type": "game", "match": match.id, "finished": finished, "game": number}
+            slots = zip(match.versions, ranks, map(bool, forfeits), strict=True)
+            for columns, cells in zip(_SLOTS, slots, strict=False):
+                record.update(zip(columns, cells, strict=True))
+            yield record
+
+
+def _json_rows(text: str) -> Iterator[Row]:
+    for line, content in enumerate(io.StringIO(text, newline=None), 1):
+        if content.isspace():
+            continue
+        try:
+            record = json.loads(content.lstrip("\ufeff"))
+        except (ValueError, RecursionError):
+            record = None
+        if not isinstance(record, dict):
+            raise InvalidTable(
+                f"line {line} is not one whole JSON object. Put one on each line, {_DOWNLOAD_AGAIN}"
             )
-            yield {"type": "game", "match": match.id, "finished": finished, "game": number, **cells}
+        cells = {key: str(value) for key, value in record.items() if value is not None}
+        if "name" in cells:
+            cells["name"] = safe_cell(cells["name"])  # which `Row.text` will undo
+        yield Row(line, cells)
+
+
+class _OpenMatch(NamedTuple):
+    line: int
+    versions: list[int]
+    games: dict[int, Game]
+
+
+class _Reader:
+    """Adds each match to the totals as soon as it is whole, so that games are not kept."""
+
+    def __init__(self) -> None:
+        self._entrants: dict[int, Entrant] = {}
+        self._totals = Totals()
+        self._open: dict[int, _OpenMatch] = {}
+        self._counted: set[int] = set()
+        self._first_played: dict[int, int] = {}
+
+    def add_entrant(self, row: Row) -> None:
+        entrant = Entrant(
+            id=row.integer("version"),
+            bot_id=row.integer("bot"),
+            name=row.text("name"),
+            owner_id=None if row.is_empty("owner") else row.integer("owner"),
+            predecessor_id=None if row.is_empty("predecessor") else row.integer("predecessor"),
+            active=row.boolean("active"),
+            anchor=row.boolean("anchor"),
+        )
+        if entrant.id in self._entrants:
+            raise row.refuse("version", "An earlier entrant has that too. Delete one of the rows.")
+        self._entrants[entrant.id] = entrant
+
+    def add_game(self, row: Row) -> None:
+        players = len(_SLOTS)
+        while players > min(TABLE_SIZES) and all(map(row.is_empty, _SLOTS[players - 1])):
+            players -= 1
+        versions, ranks, forfeits = [], [], []
+        for version, rank, forfeit in _SLOTS[:players]:
+            versions.append(row.integer(version))
+            ranks.append(_up_to(players, row, rank))
+            forfeits.append(row.boolean(forfeit))
+        match_id, number = row.integer("match"), _up_to(players, row, "game")
+
+        match = self._open.setdefault(match_id, _OpenMatch(row.line, versions, {}))
+        if match_id in self._counted or number in match.games:
+            raise InvalidTable(
+                f"line {row.line}: game {number} of match {match_id} is there twice. Delete one."
+            )
+        if versions != match.versions:
+            raise InvalidTable(
+                f"line {row.line}: match {match_id} has other versions on line {match.line}. "
+                f"Sort whole rows only, {_DOWNLOAD_AGAIN}"
+            )
+        match.games[number] = Game(ranks, forfeits)
+        if len(match.games) == players:
+            self._totals.add(Match(versions, list(self._open.pop(match_id).games.values())))
+            self._counted.add(match_id)
+            for played in versions:
+                self._first_played.setdefault(played, match.line)
+
+    def finish(self) -> Results:
+        for match_id, match in self._open.items():
+            raise InvalidTable(
+                f"line {match.line}: match {match_id} has {len(match.games)} of its "
+                f"{len(match.versions)} games. Delete the whole match, {_DOWNLOAD_AGAIN}"
+            )
+        for version, line in self._first_played.items():
+            if version not in self._entrants:
+                raise InvalidTable(
+                    f"line {line}: version {version} has no entrant row. Add one, {_DOWNLOAD_AGAIN}"
+                )
+        return Results(list(self._entrants.values()), self._totals)
+
+
+def _up_to(players: int, row: Row, column: str) -> int:
+    number = row.integer(column)
+    if not 1 <= number <= players:
+        raise row.refuse(column, f"With {players} players, write 1 to {players}.")
+    return number

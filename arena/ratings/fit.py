@@ -9,11 +9,8 @@ import numpy as np
 
 from .bradley_terry import Covariance, Floats, Graph, Integers, most_likely_strengths, win_chance
 from .records import PROVISIONAL_GAMES, Entrant, Estimate
+from .scale import ANCHOR_ELO, ELO_PER_LOG_ODDS, Z_95
 from .totals import SQUARES_SCALE, STAKE_OF_A_GAME, PairRow, VersionRow
-
-ANCHOR_ELO = 1500.0
-ELO_PER_LOG_ODDS = 400 / math.log(10)
-Z_95 = 1.959964
 
 # The prior is a few imagined, tied games. Unlike a normal prior, they pull no harder on a
 # version that turns out to be far from where it started.

@@ -162,19 +162,19 @@ class _Matchmaker:
         owner = self._field.owner
         time = np.bincount(owner, weights * self._field.seconds)
         if time.max() > share * time.sum():
-            ceiling = _ceiling(time[time > 0], share)
+            ceiling = _ceiling(time[time > 0].tolist(), share)
             weights = weights * (ceiling / np.maximum(time, ceiling))[owner]
         running = weights.cumsum()
         return int(running.searchsorted((1 - self._rng.random()) * running[-1]))
 
 
-def _ceiling(amounts: Floats, share: float) -> float:
+def _ceiling(amounts: list[float], share: float) -> float:
     """Where to cut the amounts so that none exceeds `share` of their sum, or else all are equal."""
-    ranked = sorted(amounts.tolist(), reverse=True)
+    ranked = sorted(amounts, reverse=True)
     for cut in range(1, len(ranked)):
         if cut * share >= 1:
             break
         ceiling = share * sum(ranked[cut:]) / (1 - cut * share)
         if ceiling >= ranked[cut]:
-            return float(ceiling)
-    return float(ranked[-1])
+            return ceiling
+    return ranked[-1]

@@ -1,0 +1,86 @@
+import json
+from typing import BinaryIO
+
+import click
+from rich import box
+from rich.console import Console
+from rich.table import Column, Table
+from rich.text import Text
+
+from arena.ratings.files import read_results
+from arena.ratings.fit import Fit
+from arena.ratings.records import PROVISIONAL_GAMES
+from arena.ratings.standings import Standing, standings
+from arena.spreadsheets import InvalidTable, decode
+from arena.text import printable
+
+
+@click.command()
+@click.argument("file", type=click.File("rb"))
+@click.option(
+    "--encoding", metavar="NAME", help="The file's, if not Unicode: cp1251, gbk and so on."
+)
+@click.option("--json", "as_json", is_flag=True, help="Print the table as JSON.")
+def rate(file: BinaryIO, encoding: str | None, as_json: bool) -> None:
+    """Recompute a ladder's table from its downloaded results.
+
+    FILE is CSV, even as a spreadsheet has saved it, or JSON lines. Use - for standard input.
+
+    \b
+    Example:
+      hegemon rate results.csv
+    """
+    try:
+        text, guess = decode(file.read(), encoding)
+        entrants, totals = read_results(text)
+    except InvalidTable as error:
+        raise click.ClickException(printable(f"{file.name}: {error}")) from None
+    if guess:
+        click.echo(f"Read as {guess}. If names look wrong, give --encoding.", err=True)
+    table = standings(Fit(entrants, totals.version_rows(), totals.pair_rows()))
+    (_print_json if as_json else _print_table)(table)
+
+
+def _print_json(table: list[Standing]) -> None:
+    items = [
+        {
+            "rank": rank,
+            "bot_id": entrant.bot_id,
+            "version_id": entrant.id,
+            "name": entrant.name,
+            "elo": rating.elo,
+            "interval": [rating.low, rating.high],
+            "games": rating.games,
+            "score": rating.score,
+            "forfeit_rate": rating.forfeit_rate,
+            "provisional": rating.provisional,
+            "level_with_above": level,
+        }
+        for rank, entrant, rating, level in table
+    ]
+    click.echo(json.dumps({"items": items}))
+
+
+def _print_table(table: list[Standing]) -> None:
+    rank_column, *figures = (
+        Column(title, justify="right", no_wrap=True)
+        for title in ("Rank", "Elo", "95% interval", "Games", "Score", "Forfeits")
+    )
+    page = Table(rank_column, Column("Bot", overflow="fold"), *figures, box=box.SIMPLE_HEAD)
+    for rank, entrant, rating, level in table:
+        page.add_row(
+            f"{'=' * level}{rank}",
+            Text(printable(entrant.name)),
+            f"{rating.elo:.0f}{'?' if rating.provisional else ' '}",
+            "anchor" if entrant.anchor else f"{rating.low:.0f} to {rating.high:.0f}",
+            f"{rating.games:,}",
+            *(
+                "" if share is None else f"{share:.1%}"
+                for share in (rating.score, rating.forfeit_rate)
+            ),
+        )
+    Console().print(page)
+    if any(line.level_with_above for line in table):
+        click.echo("= cannot be told apart from the line above")
+    if any(line.rating.provisional for line in table):
+        click.echo(f"? provisional: fewer than {PROVISIONAL_GAMES} games")
