@@ -101,6 +101,8 @@ def _check_is_code(path: str, member: Member) -> None:
 
 def _named_entry(files: Files) -> Entry | None:
     entries = [entry for path in files if (entry := _by_name(path))]
+    if [entry.runtime for entry in entries] == ["java"] and _sources(files) == [entries[0].path]:
+        return None  # it is named after its class
     entries = [entry for entry in entries if not is_test(entry.path)] or entries
     # An entry below another one is a part of that bot, like Cargo's src/main.rs.
     folders = {dirname(entry.path) for entry in entries}
@@ -112,8 +114,6 @@ def _named_entry(files: Files) -> Entry | None:
             f"More than one entry file: found {listed(entry.path for entry in entries)}. "
             "Keep the one that starts the bot, and remove or rename the rest."
         )
-    if entries and entries[0].runtime == "java" and _sources(files) == [entries[0].path]:
-        return None  # it is named after its class
     return entries[0] if entries else None
 
 

@@ -29,9 +29,12 @@ _JUNK = re.compile(
 
 _SHIPPED_IN_CRATES = {".github", ".vscode", ".idea"}
 
+# What a tool puts in a folder that it generates.
+_MARKS = {"pyvenv.cfg", "conda-meta", "CMakeCache.txt", "CACHEDIR.TAG"}
+
 # Not the whole folder: people keep bots inside environments, and make environments around bots.
 _VIRTUAL_ENVIRONMENT = {
-    *("pyvenv.cfg", "CACHEDIR.TAG", "bin", "etc", "include", "lib", "lib64", "man", "share"),
+    *("bin", "etc", "include", "lib", "lib64", "man", "share"),
     *("Include", "Lib", "Scripts"),
 }
 
@@ -51,14 +54,15 @@ def is_vendored(path: str) -> bool:
 
 def among(names: Collection[str]) -> set[str]:
     """Which of the names in one folder are junk, judged by the others."""
+    # The marks go too: left in a bundle, they would condemn their new neighbours.
+    unwanted = _MARKS.intersection(names)
     if "pyvenv.cfg" in names:
-        return _VIRTUAL_ENVIRONMENT.intersection(names)
-    is_cmake_build = "CMakeCache.txt" in names and "CMakeLists.txt" not in names
-    if is_cmake_build or "conda-meta" in names or "CACHEDIR.TAG" in names:
+        unwanted |= _VIRTUAL_ENVIRONMENT
+    elif unwanted and "CMakeLists.txt" not in names:
         return set(names)
     if "Cargo.toml" in names or "pom.xml" in names:
-        return {"target"}.intersection(names)
-    return set()
+        unwanted.add("target")
+    return unwanted.intersection(names)
 
 
 def by_company(paths: Collection[str], most_folders: int) -> dict[str, str]:

@@ -104,7 +104,11 @@ def _arrange(files: Files, entry: Entry, most_folders: int) -> dict[str, str]:
     paths = new_paths(files, entry.path) | {entry.path: entry.name}
     # Moving can put a file in company that makes it junk, which a second unpacking would drop.
     unwanted = junk.by_company(paths.values(), most_folders)
-    return {old: new for old, new in paths.items() if old != entry.wrapper and new not in unwanted}
+    return {
+        old: new
+        for old, new in paths.items()
+        if old != entry.wrapper and new not in unwanted and not junk.by_name(new)
+    }
 
 
 def _empty(folder: Path) -> None:

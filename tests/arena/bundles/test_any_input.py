@@ -17,6 +17,7 @@ ARCHIVES = [
 NAMES = [
     *("main.py", "Main.py", "main.py.txt", "bot.py", "Main.java", "Bot.java", "run.sh", "a.sh"),
     *("Cargo.toml", "main.rs", "src", "target", "tests", "pyvenv.cfg", "lib", "venv", "bin"),
+    *("CMakeCache.txt", "CMakeLists.txt", "vendor", ".github"),
     *("README.md", "bot.zip", "bot", "..", ".", "", "C:", "\\", "é", "e\u0301"),
 ]
 CONTENTS = [BOT, b"", b"python3 main.py\r\n", b"public class A {}", b"#!/bin/sh\r\n", ARCHIVES[0]]

@@ -41,6 +41,8 @@ def test_one_source_file_is_the_same_bot_under_any_name(upload, entry, runtime):
         (["src/bot.c", "include/cards.h"], "main.c", ["main.c", "include/cards.h"]),
         (["src/main.py", "tests/main.py", "README.md"], "main.py", ["main.py"]),
         (["p/src/main.py", "p/data/book", "report.pdf"], "main.py", ["main.py", "data/book"]),
+        (["CMakeLists.txt", "CMakeCache.txt", "src/main.cpp"], "main.cpp", ["main.cpp"]),
+        (["Main.java", "run.sh.txt"], "Main.java", None),
         (["run.sh", "bot.rb"], "run.sh", None),
         (
             ["pom.xml", "src/main/java/Main.java", "src/main/java/A.java", "src/test/java/T.java"],
