@@ -24,6 +24,9 @@ class Narrator:
     returns a subclass from `Game.narrator`. Names go into the text as they are, not escaped.
     """
 
+    goal = ""
+    """A few lines for a person who has never played."""
+
     def __init__(self, names: Sequence[str]) -> None:
         self.names = [
             f"{name} (seat {seat})" if names.count(name) > 1 else name

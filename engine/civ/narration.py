@@ -46,6 +46,12 @@ _QUESTIONS = {
 
 
 class CivNarrator(Narrator):
+    goal = (
+        "Each turn you play one card, use any effects that your cards in play allow, and draw.\n"
+        "Reach the hegemony number in one domain to win at once. If the deck runs out first,\n"
+        "whoever leads in the most domains wins."
+    )
+
     def __init__(self, names: Sequence[str]) -> None:
         super().__init__(names)
         self.chapter = "Round 1"
@@ -185,15 +191,15 @@ class CivNarrator(Narrator):
         parts = ACTIONS[action]
         if parts.effect is not None:
             return _purpose(parts.effect)
-        target, title = self.names[parts.target], _TITLES[parts.domain]
+        target = self.names[parts.target]
         outcome = {
             "end": "draw, and end the turn",
             "pass": "you have no card that may be played",
-            "attack": f"everyone, you too, loses one {title}",
+            "attack": "everyone, you too, loses a card of that domain",
             "inquisition": f"take {target}'s hand, give as many back",
-            "embargo": f"{target} cannot use {title} next turn",
+            "embargo": f"{target} cannot use that domain next turn",
             "discovery": f"draw {DISCOVERY_DRAW} cards, then discard as many",
-            "democracy": f"{target} needs one more {title} to win",
+            "democracy": f"{target} needs one more of that domain to win",
         }.get(parts.verb, "")
         cost = f"spend {_TITLES[_COSTS[parts.verb]]}: " if parts.verb in _COSTS else ""
         return cost + outcome

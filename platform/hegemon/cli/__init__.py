@@ -10,9 +10,12 @@ SECTIONS = {
         "new": "Write a starter bot, in one of seven languages.",
         "play": "Play games between bots on this machine.",
         "check": "Put a bot through the check that an upload gets.",
+        "compare": "Test whether a new bot is better than an old one.",
+        "doctor": "Say what this machine can enforce and run.",
     },
     "Study games": {
         "show": "Tell a game in words.",
+        "rerun": "Send a bot the messages of a recorded game again.",
         "verify": "Check replays against the rules.",
     },
     "Run a site": {

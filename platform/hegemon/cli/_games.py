@@ -1,8 +1,12 @@
 """What the commands that run bots share: their flags, their sandbox and their progress bar."""
 
+import secrets
 import signal
-from collections.abc import Callable, Iterator
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any, TypeVar
 
 import click
@@ -31,13 +35,22 @@ sandbox_option = click.option(
     help="Where bots run. auto takes Docker if it works.",
 )
 seed_option = click.option(
-    "--seed", type=int, help="Repeat the same deals, seats and bot seeds. [default: fresh ones]"
+    "--seed",
+    type=int,
+    default=lambda: secrets.randbelow(10**12),
+    help="Repeat the same deals, seats and bot seeds. [default: a fresh one, which is printed]",
 )
 jobs_option = click.option(
     "--jobs",
     type=click.IntRange(min=1),
     default=available_cores,
     help="Games at a time. [default: one for each core]",
+)
+replays_option = click.option(
+    "--replays",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="Write 0001.json, 0001.seat0.log and so on into this folder. "
+    "Games that are there already move to a subfolder.",
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 
@@ -82,6 +95,38 @@ def load(sandbox: Sandbox, bot: str) -> Contestant:
         return contestants.load(sandbox, bot)
     except contestants.Unplayable as error:
         raise click.ClickException(printable(f"{bot} cannot play.\n{error.report}")) from None
+
+
+def load_all(sandbox: Sandbox, bots: Iterable[str]) -> dict[str, Contestant]:
+    """Each bot once. Different bots of one name, as new/bot.py and old/bot.py, go by their path."""
+    loaded = {bot: load(sandbox, bot) for bot in dict.fromkeys(bots)}
+    names = Counter(contestant.name for contestant in loaded.values())
+    return {
+        bot: replace(contestant, name=printable(bot)) if names[contestant.name] > 1 else contestant
+        for bot, contestant in loaded.items()
+    }
+
+
+@dataclass
+class Stop:
+    exit_code: int = 0
+
+
+@contextmanager
+def keeping_results(board: Scoreboard) -> Iterator[Stop]:
+    """End a series early on Ctrl-C or a failure, so that the caller can still print the result."""
+    stop = Stop()
+    try:
+        yield stop
+    except KeyboardInterrupt:
+        stop.exit_code = INTERRUPTED
+    except (SandboxError, click.ClickException) as error:
+        if not board.games:
+            raise
+        note(f"Error: {error}", "red")
+        stop.exit_code = 1
+    if stop.exit_code:
+        note(f"\nStopped after {counted(board.games, 'game')}.")
 
 
 def progress_bar(*, hidden: bool = False) -> Progress:

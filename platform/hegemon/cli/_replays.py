@@ -1,12 +1,23 @@
-"""What the commands that study one replay share."""
+"""Replay files, as the commands read and keep them."""
 
+import os
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from itertools import count
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
-from arena.replay_files import read_replay
+from arena.replay_files import ReplayFolder, read_replay
 from arena.text import printable
 from engine.replay import InvalidReplay, Replay
+
+if TYPE_CHECKING:
+    from arena.series import Played
+
+_GAME_FILE = re.compile(r"\d{4,}\.(json|seat\d\.log)")
 
 
 def open_replay(path: Path, seat: int | None) -> Replay:
@@ -29,3 +40,39 @@ def seating(replay: Replay) -> str:
 
 def one_line(text: str) -> str:
     return printable(text).replace("\n", "\\n")
+
+
+def keeper(folder: Path | None) -> Callable[["Played"], None]:
+    """What saves a series' games, if it has a folder for them."""
+    if folder is None:
+        return lambda played: None
+    with _writing(folder):
+        replays = ReplayFolder(folder)
+        _set_aside_earlier_games(folder)
+
+    def keep(played: "Played") -> None:
+        with _writing(folder):
+            replays.save(played.number + 1, played.record.replay, played.record.logs)
+
+    return keep
+
+
+def _set_aside_earlier_games(folder: Path) -> None:
+    """Left in place, they would pass for games of this series, or be lost under them."""
+    earlier = [path for path in folder.iterdir() if _GAME_FILE.fullmatch(path.name)]
+    if earlier:
+        shelves = (folder / f"earlier-{number}" for number in count(1))
+        shelf = next(path for path in shelves if not os.path.lexists(path))
+        shelf.mkdir()
+        for path in earlier:
+            path.rename(shelf / path.name)
+        click.echo(printable(f"Moved the games that were in {folder} to {shelf}."), err=True)
+
+
+@contextmanager
+def _writing(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        message = f"cannot write {error.filename or folder}: {error.strerror}"
+        raise click.ClickException(printable(message)) from None

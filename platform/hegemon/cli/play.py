@@ -1,8 +1,11 @@
 import json
+import sys
 import time
+from collections.abc import Sequence
 from contextlib import closing
 from itertools import islice
 from pathlib import Path
+from typing import TextIO
 
 import click
 from rich import box
@@ -10,15 +13,17 @@ from rich.console import Console
 from rich.table import Column, Table
 from rich.text import Text
 
+from arena import human
 from arena.protocol import Clock
-from arena.referee import Conditions
-from arena.replay_files import ReplayFolder
+from arena.referee import Conditions, Contestant, rotate
 from arena.scoreboard import Scoreboard
 from arena.series import paired_fixtures
 from arena.text import counted, printable
 from engine.games import DEFAULT_GAME, GAMES
+from sandbox import Sandbox
 
 from . import _games
+from ._replays import keeper
 
 
 @click.command()
@@ -34,16 +39,12 @@ from . import _games
 @_games.jobs_option
 @_games.clock_options
 @_games.sandbox_option
-@click.option(
-    "--replays",
-    type=click.Path(file_okay=False, path_type=Path),
-    help="Write 0001.json, 0001.seat0.log and so on into this folder.",
-)
+@_games.replays_option
 @_games.json_option
 def play(
     bots: tuple[str, ...],
     games: int,
-    seed: int | None,
+    seed: int,
     jobs: int,
     move_ms: int,
     bank_ms: int,
@@ -53,44 +54,56 @@ def play(
 ) -> None:
     """Play games between bots on this machine.
 
-    A BOT is a source file, a folder, an archive, or a house bot such as house:greedy. Game 1 seats
-    the bots as given, then seats rotate. Ctrl-C keeps the games that are finished.
+    A BOT is a source file, a folder, an archive, a house bot such as house:greedy, or `human`
+    for yourself. Game 1 seats the bots as given, then seats rotate. A score is the share of
+    opponents beaten, a tie counting half. Ctrl-C keeps the games that are finished.
 
     \b
-    Example:
-      hegemon play my_bot.py house:greedy --games 100 --replays games
+    Examples:
+      hegemon play my_bot house:greedy --games 100 --replays games
+      hegemon play human house:greedy
     """
     sizes = GAMES[DEFAULT_GAME].table_sizes
     if len(bots) not in sizes:
         raise click.UsageError(f"name {min(sizes)} to {max(sizes)} bots, not {len(bots)}.")
     conditions = Conditions(clock=Clock(move_ms, bank_ms))
+    has_human = human.NAME in bots
 
-    with _games.open_series(sandbox, jobs) as series:
-        loaded = {bot: _games.load(series.sandbox, bot) for bot in dict.fromkeys(bots)}
-        table = [loaded[bot] for bot in bots]
+    with _games.open_series(sandbox, 1 if has_human else jobs) as series:
+        table = _seat(series.sandbox, bots, screen=sys.stderr if as_json else sys.stdout)
         board = Scoreboard([contestant.name for contestant in table])
         fixtures = islice(paired_fixtures(table, conditions, seed), games)
+        keep = keeper(replays)
         started = time.monotonic()
-        try:
-            folder = replays and ReplayFolder(replays)
-            with closing(series.play(fixtures)) as results, _games.progress_bar() as bar:
-                for played in bar.track(results, total=games, description="Playing"):
-                    if folder:
-                        folder.save(played.number + 1, played.record.replay, played.record.logs)
-                    board.add(played)
-        except KeyboardInterrupt:
-            _games.note(f"Stopped after {counted(board.games, 'game')}.")
-        except OSError as error:
-            raise click.FileError(str(error.filename or replays), error.strerror) from None
+        with (
+            _games.keeping_results(board) as stop,
+            closing(series.play(fixtures)) as results,
+            _games.progress_bar(hidden=has_human) as bar,
+        ):
+            for played in bar.track(results, total=games, description="Playing"):
+                keep(played)
+                board.add(played)
         seconds = time.monotonic() - started
 
     _games.report_forfeits(board)
-    (_print_json if as_json else _print_table)(board, seconds)
-    if board.games < games:
-        raise SystemExit(_games.INTERRUPTED)
+    if as_json:
+        _print_json(board, seconds, seed)
+    elif board.games:
+        _print_table(board, seconds, seed)
+    if stop.exit_code:
+        raise SystemExit(stop.exit_code)
 
 
-def _print_json(board: Scoreboard, seconds: float) -> None:
+def _seat(sandbox: Sandbox, bots: Sequence[str], screen: TextIO) -> list[Contestant]:
+    loaded = _games.load_all(sandbox, (bot for bot in bots if bot != human.NAME))
+    names = [loaded[bot].name if bot in loaded else bot for bot in bots]
+    return [
+        loaded.get(bot) or human.Human(bot, human.NO_PROGRAM, rotate(names, at), sys.stdin, screen)
+        for at, bot in enumerate(bots)
+    ]
+
+
+def _print_json(board: Scoreboard, seconds: float, seed: int) -> None:
     bots = [
         {
             "name": line.name,
@@ -100,10 +113,11 @@ def _print_json(board: Scoreboard, seconds: float) -> None:
         }
         for line in board.lines
     ]
-    click.echo(json.dumps({"games": board.games, "seconds": round(seconds, 3), "bots": bots}))
+    summary = {"games": board.games, "seconds": round(seconds, 3), "seed": seed, "bots": bots}
+    click.echo(json.dumps(summary))
 
 
-def _print_table(board: Scoreboard, seconds: float) -> None:
+def _print_table(board: Scoreboard, seconds: float, seed: int) -> None:
     figures = ("Score", "95% interval", "Wins", "Forfeits")
     table = Table(
         "Bot", *(Column(title, justify="right") for title in figures), box=box.SIMPLE_HEAD
@@ -118,4 +132,4 @@ def _print_table(board: Scoreboard, seconds: float) -> None:
             str(line.forfeits.total()),
         )
     Console().print(table)
-    click.echo(f"{counted(board.games, 'game')} in {seconds:.1f} s")
+    click.echo(f"{counted(board.games, 'game')} in {seconds:.1f} s, with --seed {seed}")

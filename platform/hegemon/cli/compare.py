@@ -1,0 +1,132 @@
+import json
+from contextlib import closing
+from pathlib import Path
+
+import click
+
+from arena.compare import Comparison
+from arena.protocol import Clock
+from arena.referee import Conditions
+from arena.sequential import DEFAULT_MAX_GAMES, SequentialTest, Verdict
+from arena.text import counted, printable
+from engine.games import DEFAULT_GAME, GAMES
+
+from . import _games
+from ._replays import keeper
+
+_SIZES = GAMES[DEFAULT_GAME].table_sizes
+_COLORS = {Verdict.BETTER: "green", Verdict.WORSE: "red", Verdict.UNDECIDED: "yellow"}
+
+
+@click.command()
+@click.argument("new")
+@click.argument("old")
+@click.option(
+    "--players",
+    type=click.IntRange(min(_SIZES), max(_SIZES)),
+    default=min(_SIZES),
+    show_default=True,
+    help="The table's size. NEW takes one seat, and OLD all the others.",
+)
+@click.option(
+    "--max-games",
+    type=int,
+    default=DEFAULT_MAX_GAMES,
+    show_default=True,
+    help="Give up, undecided, after this many.",
+)
+@_games.seed_option
+@_games.jobs_option
+@_games.clock_options
+@_games.sandbox_option
+@_games.replays_option
+@_games.json_option
+def compare(
+    new: str,
+    old: str,
+    players: int,
+    max_games: int,
+    seed: int,
+    jobs: int,
+    move_ms: int,
+    bank_ms: int,
+    sandbox: str,
+    replays: Path | None,
+    as_json: bool,
+) -> None:
+    """Is NEW better than OLD? Play each deal from every seat, until the answer is clear.
+
+    The verdict is better, worse or undecided. Equal bots are called different at most 5% of the
+    time. NEW and OLD are bots, named as for `hegemon play`.
+
+    \b
+    Example:
+      hegemon compare my_bot my_old_bot
+    """
+    if max_games < players:
+        raise click.BadParameter(f"one deal takes {players} games.", param_hint="--max-games")
+    conditions = Conditions(clock=Clock(move_ms, bank_ms))
+
+    with _games.open_series(sandbox, jobs) as series:
+        loaded = _games.load_all(series.sandbox, [new, old])
+        comparison = Comparison(loaded[new], loaded[old], players, max_games)
+        keep = keeper(replays)
+        with (
+            _games.keeping_results(comparison.board) as stop,
+            closing(comparison.run(series, conditions, seed)) as results,
+            _games.progress_bar() as bar,
+        ):
+            task = bar.add_task("Comparing", total=max_games)
+            for played in results:
+                keep(played)
+                forfeits = sum(comparison.forfeits)
+                alarm = f", {counted(forfeits, 'forfeit').upper()}" if forfeits else ""
+                bar.update(task, advance=1, description=_lead(comparison.test) + alarm)
+
+    _games.report_forfeits(comparison.board)
+    if as_json:
+        _print_json(comparison, seed)
+    elif comparison.test.games:
+        _print_verdict(comparison, seed)
+    if stop.exit_code:
+        raise SystemExit(stop.exit_code)
+
+
+def _lead(test: SequentialTest) -> str:
+    elo, low, high = map(round, (test.elo, *test.interval))
+    return f"{elo:+} Elo (95% interval {low:+} to {high:+})"
+
+
+def _print_json(comparison: Comparison, seed: int) -> None:
+    test = comparison.test
+    summary = {
+        "verdict": test.verdict,
+        "elo": round(test.elo, 1),
+        "interval": [round(end, 1) for end in test.interval],
+        "games": test.games,
+        "seed": seed,
+        "forfeits": dict(zip(("new", "old"), comparison.forfeits, strict=True)),
+    }
+    click.echo(json.dumps(summary))
+
+
+def _print_verdict(comparison: Comparison, seed: int) -> None:
+    test, (new, old, *_) = comparison.test, (line.name for line in comparison.board.lines)
+    if test.verdict is Verdict.UNDECIDED:
+        headline = f"Undecided: {new} is not clearly better or worse than {old}."
+    else:
+        headline = f"{test.verdict.title()}: {new} is {test.verdict} than {old}."
+    click.secho(printable(headline), fg=_COLORS[test.verdict], bold=True)
+    click.echo(f"{_lead(test)} after {counted(test.games, 'game')}, with --seed {seed}")
+
+    if test.verdict is Verdict.UNDECIDED and test.finished:
+        if test.games + test.players > test.max_games:
+            click.echo("More games may settle it: raise --max-games.")
+        else:
+            click.echo(
+                f"Any gap is under {test.gain_sought:.0f} Elo. A higher --max-games looks closer."
+            )
+    if any(comparison.forfeits):
+        by_new, by_old = comparison.forfeits
+        warning = f"Forfeits count as losses here: {by_new} by {new}, {by_old} by {old}."
+        click.secho(printable(f"{warning} Mend them before you trust this."), fg="red", bold=True)

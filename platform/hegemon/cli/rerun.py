@@ -1,0 +1,131 @@
+from pathlib import Path
+
+import click
+
+from arena import contestants, protocol
+from arena.logs import as_text
+from arena.rerun import Answer, Rerun, guesses, transcript
+from arena.text import counted
+from engine.game import Json
+from engine.replay import Replay
+
+from . import _games
+from ._replays import open_replay, seating
+
+_MOST_DIFFERENCES_SHOWN = 10
+
+
+@click.command()
+@click.argument("path", metavar="REPLAY", type=Path)
+@click.argument("bot", required=False)
+@click.option(
+    "--seat", type=int, metavar="N", help="Whose messages. [default: the seat with BOT's name]"
+)
+@click.option("--move", type=int, metavar="M", help="Stop after this move, and show its answer.")
+@click.option("--print", "only_print", is_flag=True, help="Write the messages, and run no bot.")
+@click.option(
+    "--patience",
+    type=click.IntRange(1, 86_400),
+    default=30,
+    show_default=True,
+    metavar="SECONDS",
+    help="How long a silence is taken for a hang.",
+)
+@_games.sandbox_option
+def rerun(
+    path: Path,
+    bot: str | None,
+    seat: int | None,
+    move: int | None,
+    only_print: bool,
+    patience: int,
+    sandbox: str,
+) -> None:
+    """Send a bot the messages that a seat got, with no clock, and say where its answers differ.
+
+    The messages follow the recorded game, whatever the bot answers now. Its log goes to stderr.
+    Exit 1 means that an answer differs, or that the bot failed.
+
+    \b
+    Examples:
+      hegemon rerun games/0001.json my_bot --seat 0 --move 12
+      hegemon rerun games/0001.json --seat 0 --print | python3 my_bot/main.py
+    """
+    replay = open_replay(path, seat)
+    if seat is None:
+        seat = _seat_of(bot, replay)
+    messages = _until(move, list(transcript(replay, seat)))
+    for guess in guesses(replay, seat):
+        _games.note(guess, "yellow")
+    if only_print:
+        click.echo(b"".join(map(protocol.encode, messages)), nl=False)
+        return
+    if bot is None:
+        raise click.UsageError("name a BOT to run, or give --print.")
+
+    exit_code = 0
+    with _games.open_series(sandbox) as series:
+        run = Rerun(replay, seat, _games.load(series.sandbox, bot))
+        try:
+            run.run(series.sandbox, messages, patience * 1000)
+        except KeyboardInterrupt:
+            exit_code = _games.INTERRUPTED
+
+    click.echo(as_text(run.log), nl=False, err=True)
+    _print_answers(run.answers, move)
+    if run.failure:
+        click.secho(f"Failed ({run.failure.reason})", fg="red", bold=True)
+        click.echo(run.failure)
+    elif exit_code:
+        click.echo(f"Stopped at {'the start' if run.move is None else f'move {run.move}'}.")
+    if exit_code or run.failure or any(answer.differs for answer in run.answers):
+        raise SystemExit(exit_code or 1)
+
+
+def _seat_of(bot: str | None, replay: Replay) -> int:
+    try:
+        name = bot and contestants.locate(bot)[0]
+    except contestants.Unplayable:
+        name = None
+    seats = [seat for seat, player in enumerate(replay.players) if player.name == name]
+    if len(seats) != 1:
+        raise click.UsageError(f"choose a --seat: {seating(replay)}.")
+    return seats[0]
+
+
+def _until(move: int | None, messages: list[Json]) -> list[Json]:
+    if move is None:
+        return messages
+    places = {message["id"]: at for at, message in enumerate(messages) if "id" in message}
+    if move not in places:
+        nearest = sorted(sorted(places, key=lambda other: abs(other - move))[:3])
+        raise click.BadParameter(
+            f"this seat was not asked for move {move}. "
+            f"Its nearest moves: {', '.join(map(str, nearest)) or 'none'}.",
+            param_hint="--move",
+        )
+    return messages[: places[move] + 1]
+
+
+def _print_answers(answers: list[Answer], move: int | None) -> None:
+    differences = [answer for answer in answers if answer.differs]
+    shown = differences[:_MOST_DIFFERENCES_SHOWN]
+    shown += [
+        last
+        for last in answers[-1:]
+        if last not in shown and (last.move == move or last.recorded is None)
+    ]
+    for answer in shown:
+        then = f'was "{answer.recorded}"' if answer.recorded else "the seat forfeited"
+        click.echo(f'Move {answer.move}: {then}, now "{answer.action}" in {answer.ms:,.0f} ms')
+
+    compared = counted(sum(answer.recorded is not None for answer in answers), "answer")
+    if differences:
+        click.secho(
+            f"Differences: {len(differences)} in {compared}, first at move {differences[0].move}.",
+            bold=True,
+        )
+    elif answers:
+        click.secho(f"The same as the replay in {compared}.", bold=True)
+    if differences[1:]:
+        click.echo("In a bot with a memory or random choices, the first may cause the others.")
