@@ -1,0 +1,112 @@
+"""What is fixed before the first game."""
+
+from collections import Counter
+from enum import StrEnum
+from typing import Self
+
+import msgspec
+
+from arena.protocol import Clock
+from engine.game import Json
+from engine.games import DEFAULT_GAME, GAMES
+
+DEFAULT_DEALS = 10
+MOST_ENTRIES = 1000
+MOST_DEALS = 10_000
+MOST_ROUNDS = 100
+MOST_GAMES = 500_000
+
+
+class InvalidPlan(ValueError):
+    """No tournament can be run so. The text is a sentence for the organiser."""
+
+
+class Format(StrEnum):
+    ROUND_ROBIN = "round-robin"
+    """At 3 and 4 players, the balanced schedule."""
+    SWISS = "swiss"
+    KNOCKOUT = "knockout"
+
+
+class Entry(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    id: int
+    """The caller's own number, such as a version's primary key."""
+    name: str
+    """Unique in the plan. The replays must call the entry exactly this."""
+    digest: str
+    """The hash of its source: `Bundle.digest`."""
+
+
+class Disqualification(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    entry: int
+    reason: str
+    round: int
+    """`State.round` at the moment of the decision. The draws up to that round stand."""
+
+
+class Plan(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """Making one raises InvalidPlan if it cannot be run."""
+
+    format: Format
+    entries: tuple[Entry, ...]
+    """Their order means nothing."""
+    players: int = 2
+    deals: int = DEFAULT_DEALS
+    """For each table."""
+    rounds: int | None = None
+    """Swiss only. None takes a number that suits the field."""
+    seeding: tuple[int, ...] = ()
+    """Knockout only: ids, strongest first. Entries left out follow by lot."""
+    filler: Entry | None = None
+    """The house bot that takes the empty seats of short tables, at 3 and 4 players."""
+    clock: Clock | None = None
+    """If given, verifying demands it of every replay."""
+    game: str = DEFAULT_GAME
+
+    def __post_init__(self) -> None:
+        if self.game not in GAMES:
+            raise InvalidPlan(f"The game must be one of: {', '.join(GAMES)}.")
+        sizes = GAMES[self.game].table_sizes
+        _check_range("players at a table", self.players, min(sizes), max(sizes))
+        _check_range("entries", len(self.entries), 2, MOST_ENTRIES)
+        _check_range("deals", self.deals, 1, MOST_DEALS)
+        if self.rounds is not None:
+            _check_range("rounds", self.rounds, 1, MOST_ROUNDS)
+            if self.format != Format.SWISS:
+                raise InvalidPlan("Only a Swiss tournament takes a number of rounds. Leave it out.")
+        if self.format == Format.KNOCKOUT and self.players != 2:
+            raise InvalidPlan("A knockout is for 2 players. Choose a round robin or Swiss.")
+        if self.players > 2 and self.filler is None:
+            raise InvalidPlan("Tables of 3 or 4 need a house bot to fill empty seats. Name one.")
+        _check_unique("id", [entry.id for entry in self.cast])
+        _check_unique("name", [entry.name for entry in self.cast])
+        _check_unique("place in the seeding", list(self.seeding))
+        if not {entry.id for entry in self.entries}.issuperset(self.seeding):
+            raise InvalidPlan("The seeding names a bot that is not entered. Take it out.")
+
+    @property
+    def cast(self) -> tuple[Entry, ...]:
+        """All who may take a seat: the entries and the filler."""
+        return (*self.entries, self.filler) if self.filler else self.entries
+
+    def to_json(self) -> Json:
+        data: Json = msgspec.json.decode(msgspec.json.encode(self))
+        return data
+
+    @classmethod
+    def from_json(cls, data: object) -> Self:
+        try:
+            return msgspec.convert(data, cls)
+        except msgspec.ValidationError as error:
+            raise InvalidPlan(str(error)) from None
+
+
+def _check_range(what: str, number: int, least: int, most: int) -> None:
+    if not least <= number <= most:
+        raise InvalidPlan(f"The number of {what} must be {least} to {most:,}, not {number:,}.")
+
+
+def _check_unique(what: str, values: list[object]) -> None:
+    for value, count in Counter(values).items():
+        if count > 1:
+            raise InvalidPlan(f"Each bot needs its own {what}, but {value!r} is repeated.")

@@ -1,0 +1,127 @@
+"""The table. Ranks and scores are exact; what it says of luck is an estimate."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from fractions import Fraction
+from itertools import combinations
+from typing import NamedTuple
+
+from arena.sequential import score_interval
+
+from .draw import Draw
+from .knockout import Bracket
+from .plan import Entry
+from .tally import Tally, TieBreak, duels
+
+Samples = defaultdict[int, dict[int, list[float]]]
+"""For each entry and match, its results against the opponents that count."""
+
+
+class Standing(NamedTuple):
+    entry: Entry
+    rank: int | None = None
+    """Equals share one. None if it is disqualified; such entries come last."""
+    score: Fraction | None = None
+    """The mean, over its opponents, of its share of their games. None if no game counts."""
+    games: int = 0
+    interval: tuple[float, float] | None = None
+    """The score's 95% interval."""
+    close: tuple[int, int] | None = None
+    """The best and worst rank among the entries that the games do not tell it apart from."""
+    disqualified: str | None = None
+    """The reason."""
+
+
+def league_standings(draw: Draw, tie_breaks: Iterable[TieBreak]) -> list[Standing]:
+    tally, samples = _measure(draw)
+    rows = _rows(draw, tally.places(tie_breaks), tally, samples)
+    close = [
+        (better, worse)
+        for better, worse in combinations(rows, 2)
+        if _within_luck(rows[better], rows[worse], samples)
+    ]
+    return _table(draw, rows, close)
+
+
+def knockout_standings(draw: Draw, bracket: Bracket) -> list[Standing]:
+    tally, samples = _measure(draw)
+    ties = [tie for ties in bracket for tie in ties]
+    rounds_won = {entry: sum(tie.winner == entry for tie in ties) for entry in tally.scores}
+    places = [
+        [entry for entry, won in rounds_won.items() if won == level]
+        for level in range(len(bracket), -1, -1)
+    ]
+    close = []
+    for tie in ties:
+        upper, lower = tie.entries
+        if upper is not None and lower is not None and {upper, lower} <= rounds_won.keys():
+            _, low, high = score_interval(samples[upper].get(number, []) for number in tie.matches)
+            if low <= 0.5 <= high:
+                close.append((upper, lower))
+    return _table(draw, _rows(draw, places, tally, samples), close)
+
+
+def _measure(draw: Draw) -> tuple[Tally, Samples]:
+    tally = Tally(draw.matches.values(), draw.results, draw.remaining(after_round=math.inf))
+    samples: Samples = defaultdict(dict)
+    for match in draw.matches.values():
+        for entry, opponent, halves in duels(match, draw.results):
+            if entry in tally.scores and opponent in tally.scores:
+                samples[entry].setdefault(match.number, []).append(halves / 2)
+    return tally, samples
+
+
+def _ranked(places: list[list[int]]) -> Iterator[tuple[int, int]]:
+    rank = 1
+    for equals in places:
+        yield from ((entry, rank) for entry in equals)
+        rank += len(equals)
+
+
+def _rows(
+    draw: Draw, places: list[list[int]], tally: Tally, samples: Samples
+) -> dict[int, Standing]:
+    entries = {entry.id: entry for entry in draw.plan.entries}
+    rows = {}
+    for entry, rank in _ranked(places):
+        rows[entry] = Standing(entries[entry], rank)
+        if matches := samples[entry]:
+            score = tally.scores[entry]
+            mean, low, high = score_interval(matches.values())
+            shift = score - mean  # the score weighs opponents equally, and the mean weighs games
+            interval = max(low + shift, 0.0), min(high + shift, 1.0)
+            games = len(matches) * draw.plan.players
+            rows[entry] = Standing(entries[entry], rank, score, games, interval)
+    return rows
+
+
+def _within_luck(better: Standing, worse: Standing, samples: Samples) -> bool:
+    if better.score is None or worse.score is None or not better.interval or not worse.interval:
+        return True
+    high, low = float(better.score), float(worse.score)
+    down, up = high - better.interval[0], worse.interval[1] - low
+    if high - low > down + up:
+        return False
+    # In the matches that they share, one's good luck is the other's bad luck.
+    ours, theirs = samples[better.entry.id].keys(), samples[worse.entry.id].keys()
+    shared = len(ours & theirs) / math.sqrt(len(ours) * len(theirs))
+    return (high - low) ** 2 <= down**2 + up**2 + 2 * shared * down * up
+
+
+def _table(draw: Draw, rows: dict[int, Standing], close: list[tuple[int, int]]) -> list[Standing]:
+    ranks = {entry: row.rank for entry, row in rows.items() if row.rank}
+    near = {entry: {rank} for entry, rank in ranks.items()}
+    for first, second in close:
+        near[first].add(ranks[second])
+        near[second].add(ranks[first])
+    entries = {entry.id: entry for entry in draw.plan.entries}
+    reasons = {ruling.entry: ruling.reason for ruling in draw.disqualifications}
+    return [
+        *(row._replace(close=(min(near[entry]), max(near[entry]))) for entry, row in rows.items()),
+        *(
+            Standing(entries[out], disqualified=reasons[out])
+            for out in draw.by_lot
+            if out in reasons
+        ),
+    ]

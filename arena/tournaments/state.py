@@ -1,0 +1,109 @@
+"""Where a tournament stands, worked out afresh from its plan, secret and results."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from . import swiss
+from .draw import Draw, Match, Results
+from .knockout import EXTRA_DEALS, Bracket, draw_knockout
+from .plan import MOST_GAMES, Disqualification, Format, InvalidPlan, Plan
+from .round_robin import draw_round_robin, schedule
+from .standings import Standing, knockout_standings, league_standings
+from .tally import Tally
+
+_SCORE = (
+    "Score: the share of its games that an entry won against each opponent, a draw counting half, "
+    "averaged over its opponents. Byes, house bots that fill seats and disqualified entries do "
+    "not count."
+)
+_HEAD_TO_HEAD = "The score among the tied entries alone, if they have all met."
+_SHARED = "Entries that are still level share the rank."
+_TIE_BREAKS = {
+    Format.ROUND_ROBIN: (
+        _SCORE,
+        _HEAD_TO_HEAD,
+        "Sonneborn-Berger: the score with each opponent weighted by that opponent's own score.",
+        _SHARED,
+    ),
+    Format.SWISS: (_SCORE, "Buchholz: the mean score of the opponents.", _HEAD_TO_HEAD, _SHARED),
+    Format.KNOCKOUT: (
+        "The entry that wins more of a tie's games goes through, a draw counting half.",
+        f"If they are level, up to {EXTRA_DEALS} extra deals are played, until one leads.",
+        "If they are still level, the better seed goes through.",
+        "Entries that go out in the same round share the rank.",
+    ),
+}
+
+
+class State:
+    round: int
+    """The round under way, or the last. A round robin is all one round."""
+    rounds: int
+    matches: dict[int, Match]
+    """All that are drawn so far, by number."""
+    pending: list[Match]
+    """What to play now, in any order or all at once. Empty only when the tournament is over.
+
+    A disqualification can take a match off this list. Its result may still be handed in.
+    """
+    byes: dict[int, list[int]]
+    """Who sits out, by round."""
+    bracket: Bracket
+    """Empty unless it is a knockout."""
+
+    def __init__(self, draw: Draw) -> None:
+        self._draw = draw
+        self.bracket = []
+        match draw.plan.format:
+            case Format.ROUND_ROBIN:
+                draw_round_robin(draw)
+                self.rounds = 1
+            case Format.SWISS:
+                swiss.draw_swiss(draw)
+                self.rounds = swiss.swiss_rounds(draw.plan)
+            case Format.KNOCKOUT:
+                self.bracket = draw_knockout(draw)
+                self.rounds = len(self.bracket)
+        self.round, self.byes = draw.round, draw.byes
+        self.matches, self.pending = draw.matches, draw.pending
+
+    @cached_property
+    def standings(self) -> list[Standing]:
+        """The table so far, best first."""
+        if self.bracket:
+            return knockout_standings(self._draw, self.bracket)
+        if self._draw.plan.format == Format.SWISS:
+            return league_standings(self._draw, swiss.TIE_BREAKS)
+        return league_standings(self._draw, (Tally.head_to_head, Tally.sonneborn_berger))
+
+
+def assess(
+    plan: Plan, secret: bytes, results: Results, disqualifications: Sequence[Disqualification] = ()
+) -> State:
+    """A pure function. Its cost grows with the matches, so ask when `pending` is all played."""
+    estimate_games(plan)
+    return State(Draw(plan, secret, dict(results), tuple(disqualifications)))
+
+
+def estimate_games(plan: Plan) -> int:
+    """Exact, but for extra deals and disqualifications. Raises InvalidPlan if they are too many."""
+    entries = len(plan.entries)
+    match plan.format:
+        case Format.ROUND_ROBIN:
+            tables = sum(1 for _ in schedule(entries, plan.players))
+        case Format.SWISS:
+            tables = swiss.swiss_rounds(plan) * swiss.tables_in_a_round(entries, plan.players)
+        case Format.KNOCKOUT:
+            tables = entries - 1
+    games = tables * plan.deals * plan.players
+    if games > MOST_GAMES:
+        raise InvalidPlan(
+            f"That makes {games:,} games, and the most is {MOST_GAMES:,}. "
+            "Choose fewer deals, or a format with fewer tables."
+        )
+    return games
+
+
+def tie_breaks(plan: Plan) -> tuple[str, ...]:
+    """What decides the ranks, in order, as sentences to publish before play."""
+    return _TIE_BREAKS[plan.format]
