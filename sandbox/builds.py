@@ -1,4 +1,4 @@
-"""Turns sources into programs, inside the sandbox, and keeps them by the digest of their content."""
+"""Turns sources into programs, inside the sandbox, and keeps them by their digest."""
 
 import contextlib
 import hashlib

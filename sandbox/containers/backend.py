@@ -48,7 +48,7 @@ class ContainerCell(Cell):
         with contextlib.suppress(*ENGINE_ERRORS):
             now = datetime.datetime.fromisoformat(self._api.info()["SystemTime"]).timestamp()
             wanted = {"container": self.container, "event": "oom"}
-            return bool(list(self._api.events(since=1, until=f"{now:.6f}", filters=wanted)))
+            return bool(list(self._api.events(since=1, until=int(now) + 1, filters=wanted)))
         return False
 
     def _destroy(self) -> None:

@@ -38,11 +38,7 @@ class Image:
 
     def exists(self, api: docker.APIClient) -> bool:
         with engine_faults("look for an image"):
-            try:
-                api.inspect_image(self.name)
-            except docker.errors.ImageNotFound:
-                return False
-        return True
+            return bool(api.images(self.name, quiet=True))
 
     def ensure(self, api: docker.APIClient, progress: Callable[[str], None]) -> None:
         if self.exists(api):

@@ -51,11 +51,13 @@ class Launcher:
         while True:
             run = self._run
             if run and run.report is None:
-                ready, _, _ = select.select([self._owner, *run.exit_signs], [], [], run.patience)
+                ready, _, _ = select.select(
+                    [self._owner.fileno(), *run.exit_signs], [], [], run.patience
+                )
                 run.watch(exiting=any(sign in ready for sign in run.exit_signs))
                 if not ready:
                     run.stop_stragglers()
-                if self._owner not in ready:
+                if self._owner.fileno() not in ready:
                     continue
             order, descriptors, _, _ = socket.recv_fds(self._owner, 1, 4)
             if not order:

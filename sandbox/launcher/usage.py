@@ -1,5 +1,6 @@
 """Measures what a run uses, by the best means that the sandbox has."""
 
+import contextlib
 import os
 import resource
 import sys
@@ -68,9 +69,13 @@ class ProcMeter(Meter):
         return sum(int(fields[17]) for fields in self._processes().values()) > limit
 
     def cpu_seconds(self) -> float:
-        ticks = sum(int(n) for fields in self._processes().values() for n in fields[11:15])
-        reaped = os.times()
-        return ticks / _CLOCK_TICKS + reaped.children_user + reaped.children_system
+        reaped = resource.getrusage(resource.RUSAGE_CHILDREN)
+        seconds = reaped.ru_utime + reaped.ru_stime
+        for pid, fields in self._processes().items():
+            seconds += (int(fields[13]) + int(fields[14])) / _CLOCK_TICKS  # its dead children
+            with contextlib.suppress(OSError):
+                seconds += time.clock_gettime(~int(pid) << 3 | 2)  # as clock_getcpuclockid has it
+        return seconds
 
     def runnable_seconds(self) -> dict[str, float]:
         return {

@@ -30,7 +30,7 @@ class LocalCell(Cell):
             # In a session of its own, so that Ctrl-C reaches the owner alone.
             self._process = subprocess.Popen(
                 command,
-                stdin=theirs,
+                stdin=theirs.fileno(),
                 stdout=subprocess.DEVNULL,
                 stderr=complaints,
                 env={},
