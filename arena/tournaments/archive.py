@@ -29,8 +29,8 @@ class Manifest(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     disqualifications: tuple[Disqualification, ...]
 
 
-def replay_name(number: int, rotation: int) -> str:
-    return f"{number:06}-{rotation}.json"
+def replay_path(number: int, rotation: int) -> str:
+    return f"replays/{number:06}-{rotation}.json"
 
 
 def exact_table(standings: Iterable[Standing]) -> list[list[str]]:
@@ -65,7 +65,7 @@ def write_archive(
             replays = [load_replay(content) for content in stored]
             results[number] = [replay.result["ranks"] for replay in replays]
             for rotation, replay in enumerate(replays):
-                _add(archive, f"replays/{replay_name(number, rotation)}", dump_replay(replay))
+                _add(archive, replay_path(number, rotation), dump_replay(replay))
         state = assess(plan, secret, results, disqualifications)
         if state.pending:
             raise ValueError(f"match {state.pending[0].number} is not played yet")

@@ -32,6 +32,12 @@ class Standing(NamedTuple):
     disqualified: str | None = None
     """The reason."""
 
+    @property
+    def close_in_words(self) -> str:
+        """Empty if its place is clear. Not "2-4", which a spreadsheet takes for a date."""
+        best, worst = self.close or (0, 0)
+        return f"{best} to {worst}" if best < worst else ""
+
 
 def league_standings(draw: Draw, tie_breaks: Iterable[TieBreak]) -> list[Standing]:
     tally, samples = _measure(draw)

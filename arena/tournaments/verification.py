@@ -20,7 +20,7 @@ from arena.text import printable, shorten
 from engine.games import GAMES
 from engine.replay import InvalidReplay
 
-from .archive import FORMAT, MANIFEST, STANDINGS, VERSION, Manifest, exact_table, replay_name
+from .archive import FORMAT, MANIFEST, STANDINGS, VERSION, Manifest, exact_table, replay_path
 from .draw import SECRET_BYTES, commitment, deal_of
 from .plan import Disqualification, InvalidPlan, Plan
 from .standings import Standing
@@ -134,13 +134,9 @@ def _list_replays(archive: zipfile.ZipFile, plan: Plan) -> list[str]:
 def _numbers_in(name: str) -> tuple[int, int]:
     if found := _REPLAY.fullmatch(name):
         number, rotation = map(int, found.groups())
-        if name == _path(number, rotation):
+        if name == replay_path(number, rotation):
             return number, rotation
     raise InvalidArchive(f"{name} is extra: no tournament's archive holds such a file")
-
-
-def _path(number: int, rotation: int) -> str:
-    return f"replays/{replay_name(number, rotation)}"
 
 
 def _check_game(
@@ -168,7 +164,7 @@ def _check_schedule(manifest: Manifest, secret: bytes, games: dict[int, dict[int
     rotations = range(plan.players)
     for number, played in games.items():
         if missing := [rotation for rotation in rotations if rotation not in played]:
-            raise InvalidArchive(f"{_path(number, missing[0])} is missing")
+            raise InvalidArchive(f"{replay_path(number, missing[0])} is missing")
     results = {
         number: [played[rotation].ranks for rotation in rotations]
         for number, played in games.items()
@@ -180,11 +176,13 @@ def _check_schedule(manifest: Manifest, secret: bytes, games: dict[int, dict[int
         for rotation, seats in enumerate(state.matches[number].seatings):
             if games[number][rotation].seats != tuple(seats):
                 right = ", ".join(names[entry] for entry in seats)
-                raise InvalidArchive(f"{_path(number, rotation)}: the schedule seats {right}")
+                raise InvalidArchive(f"{replay_path(number, rotation)}: the schedule seats {right}")
     if state.pending:
-        raise InvalidArchive(f"{_path(state.pending[0].number, 0)} is missing")
+        raise InvalidArchive(f"{replay_path(state.pending[0].number, 0)} is missing")
     if extra := games.keys() - state.matches.keys():
-        raise InvalidArchive(f"{_path(min(extra), 0)} is extra: the schedule has no such match")
+        raise InvalidArchive(
+            f"{replay_path(min(extra), 0)} is extra: the schedule has no such match"
+        )
     return state
 
 
@@ -192,14 +190,18 @@ def _check_table(content: bytes, standings: list[Standing]) -> None:
     written = csv.reader(io.StringIO(content.decode("utf-8-sig", "replace"), newline=""))
     try:
         for line, (row, right) in enumerate(zip_longest(written, exact_table(standings)), 1):
-            cells = zip_longest(row or [], right or [])
-            if any(cell not in (wanted, f"'{wanted}") for cell, wanted in cells):
+            if _unguarded(row or []) != _unguarded(right or []):
                 raise InvalidArchive(
                     f"{STANDINGS}: row {line} is {', '.join(row or ['missing'])}, "
                     f"but the games give {', '.join(right or ['no such row'])}"
                 )
     except csv.Error as error:
         raise InvalidArchive(f"{STANDINGS}: {error}") from None
+
+
+def _unguarded(cells: list[str]) -> list[str]:
+    """Apostrophes keep names from being formulas, and releases may differ on where they go."""
+    return [cell.replace("'", "") for cell in cells]
 
 
 def _read(archive: zipfile.ZipFile, name: str) -> bytes:

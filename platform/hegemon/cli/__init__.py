@@ -16,9 +16,10 @@ SECTIONS = {
     "Study games": {
         "show": "Tell a game in words.",
         "rerun": "Send a bot the messages of a recorded game again.",
-        "verify": "Check replays against the rules.",
+        "verify": "Check replays, or a tournament's archive.",
     },
     "Run a site": {
+        "tournament": "Run a tournament over a folder of bots, with no site.",
         "serve": "Run the whole site and its workers.",
         "user": "Manage accounts.",
     },

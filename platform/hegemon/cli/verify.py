@@ -6,30 +6,81 @@ from arena.replay_files import read_replay
 from arena.text import counted, printable
 from engine.replay import InvalidReplay
 
+from ._replays import one_line
+
 
 @click.command()
-@click.argument("paths", metavar="REPLAY...", nargs=-1, required=True, type=Path)
-def verify(paths: tuple[Path, ...]) -> None:
-    """Play replays again by the rules. Exit 1 names the first wrong move or result of each.
+@click.argument("paths", metavar="FILE...", nargs=-1, required=True, type=Path)
+@click.option(
+    "--commitment",
+    metavar="HASH",
+    help="The hash that the tournament published before play. The archive's secret must match it.",
+)
+def verify(paths: tuple[Path, ...], commitment: str | None) -> None:
+    """Check replays, or a tournament's archive, by the rules. Exit 1 names each one's first fault.
 
     \b
-    Example:
+    Examples:
       hegemon verify games/*.json
+      hegemon verify archive.zip
     """
     failures = 0
     for path in paths:
         try:
-            replay = read_replay(path)
-            replay.verify()
+            if _is_zip(path):
+                summary = _verify_archive(path, commitment)
+            elif commitment is not None:
+                raise InvalidReplay("this is not a tournament's archive; leave out --commitment")
+            else:
+                summary = _verify_replay(path)
+        except OSError as error:
+            failures += 1
+            click.echo(printable(f"{path}: cannot be read: {error.strerror}"), err=True)
         except InvalidReplay as error:
             failures += 1
             click.echo(printable(f"{path}: {error}"), err=True)
         else:
-            moves, result = counted(len(replay.moves), "move"), replay.result
-            click.echo(
-                printable(
-                    f"{path}: OK, {moves}, ended by {result['reason']}, ranks {result['ranks']}"
-                )
-            )
+            click.echo(printable(f"{path}: OK, {summary}"))
     if failures:
         raise SystemExit(1)
+
+
+def _is_zip(path: Path) -> bool:
+    if path.is_fifo():  # looking would use up its start
+        return False
+    with path.open("rb") as file:
+        return file.read(2) == b"PK"
+
+
+def _verify_replay(path: Path) -> str:
+    replay = read_replay(path)
+    replay.verify()
+    moves, result = counted(len(replay.moves), "move"), replay.result
+    return f"{moves}, ended by {result['reason']}, ranks {result['ranks']}"
+
+
+def _verify_archive(path: Path, published: str | None) -> str:
+    # Only now, as a replay needs neither the arena nor a progress bar.
+    from arena.tournaments import InvalidArchive, verify_archive
+
+    from ._games import progress_bar
+
+    try:
+        with path.open("rb") as file, progress_bar() as bar:
+            verified = verify_archive(
+                file, published, lambda names: bar.track(names, description="Verifying")
+            )
+    except InvalidArchive as error:
+        raise InvalidReplay(str(error)) from None
+
+    plan = verified.plan
+    advice = "as published" if published else "compare it with the one published before play"
+    lines = [
+        f"{counted(verified.games, 'game')}; {plan.format}, {len(plan.entries)} entries, "
+        f"{plan.players} players and {counted(plan.deals, 'deal')} a table",
+        f"Commitment: {verified.commitment} ({advice})",
+    ]
+    for row in verified.standings:
+        reason = "" if row.disqualified is None else f" (disqualified: {row.disqualified})"
+        lines.append(f"{row.rank or '-':>4}  {one_line(row.entry.name + reason)}")
+    return "\n".join(lines)

@@ -1,0 +1,159 @@
+"""The folder in which a tournament on one machine keeps its games, and leaves its result."""
+
+import fcntl
+import os
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import IO, Any
+
+import msgspec
+
+from arena.logs import as_text
+from arena.referee import GameRecord
+from arena.replay_files import dump_replay, read_replay
+from arena.reports import Report
+from arena.spreadsheets import csv_line
+from arena.text import counted
+from engine.replay import InvalidReplay, Replay
+
+from .archive import STANDINGS, replay_path, write_archive
+from .draw import Match, Results
+from .plan import Plan
+from .standings import Standing
+
+ARCHIVE = "archive.zip"
+REPORT = "report.txt"
+_START = "start.json"
+
+
+class UnusableFolder(Exception):
+    """The text names the cause and the cure."""
+
+
+class Start(msgspec.Struct, frozen=True):
+    """All that resuming needs, beside the replays."""
+
+    plan: Plan
+    secret: bytes
+    settings: dict[str, Any]
+    sources: dict[str, str | None]
+    """Every submission's hash, by its name."""
+    failures: dict[str, Report]
+
+
+class Output:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self._ranks: dict[tuple[int, int], list[int]] = {}
+        self._forfeits: defaultdict[str, Counter[str]] = defaultdict(Counter)
+        self._first_forfeit: dict[str, tuple[int, int]] = {}
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        self.folder.mkdir(parents=True, exist_ok=True)
+        descriptor = os.open(self.folder, os.O_RDONLY)
+        try:
+            try:
+                fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                raise UnusableFolder("another tournament is running there") from None
+            yield
+        finally:
+            os.close(descriptor)
+
+    def read_start(self) -> Start | None:
+        if not (self.folder / _START).exists():
+            for name in (STANDINGS, ARCHIVE, "replays", "logs"):
+                if (self.folder / name).exists():
+                    raise UnusableFolder(f"it holds {name} from something else")
+            return None
+        try:
+            return msgspec.json.decode((self.folder / _START).read_bytes(), type=Start)
+        except (ValueError, msgspec.DecodeError, RecursionError) as error:
+            raise UnusableFolder(f"its {_START} is damaged ({error})") from None
+
+    def save_start(self, start: Start) -> None:
+        with self._writing(_START) as file:
+            os.fchmod(file.fileno(), 0o600)  # it holds the secret
+            file.write(msgspec.json.format(msgspec.json.encode(start)))
+            file.flush()
+            os.fsync(file.fileno())  # a lost replay can be played again, but this cannot
+
+    def has_game(self, number: int, rotation: int) -> bool:
+        """Whether this or an earlier run finished it. A power cut may leave a replay unreadable."""
+        if (number, rotation) not in self._ranks:
+            with suppress(InvalidReplay):
+                replay = read_replay(self.folder / replay_path(number, rotation))
+                replay.verify()
+                self._count(number, rotation, replay)
+        return (number, rotation) in self._ranks
+
+    def save_game(self, number: int, rotation: int, record: GameRecord) -> None:
+        name = replay_path(number, rotation)
+        for seat, log in enumerate(record.logs):
+            if log:
+                with self._writing(f"logs/{Path(name).stem}.seat{seat}.log") as file:
+                    file.write(as_text(log).encode())
+        with self._writing(name) as file:
+            file.write(dump_replay(record.replay))
+        self._count(number, rotation, record.replay)
+
+    def ranks(self, match: Match) -> list[list[int]]:
+        return [self._ranks[match.number, rotation] for rotation in range(len(match.table))]
+
+    def save_result(self, start: Start, results: Results, standings: Sequence[Standing]) -> None:
+        def stored(number: int) -> list[bytes]:
+            names = (replay_path(number, rotation) for rotation in range(start.plan.players))
+            return [(self.folder / name).read_bytes() for name in names]
+
+        with self._writing(ARCHIVE) as file:
+            matches = ((number, stored(number)) for number in sorted(results))
+            write_archive(file, start.plan, start.secret, [], matches)
+        header = ("rank", "name", "score", "low", "high", "close_to_ranks", "games", "forfeits")
+        with self._writing(STANDINGS) as file:
+            lines = map(csv_line, [header, *map(self._cells, standings)])
+            file.write("".join(lines).encode("utf-8-sig"))  # Excel needs the mark to see UTF-8
+
+    def save_report(self, failures: Mapping[str, Report]) -> None:
+        parts = [f"{counted(len(failures), 'submission')} did not run."]
+        parts += [
+            f"== {name} ({report.reason}) ==\n\n{report}" for name, report in failures.items()
+        ]
+        if self._forfeits:
+            parts.append("== Passed the check, but forfeited games ==")
+        for name, reasons in sorted(self._forfeits.items()):
+            counts = ", ".join(f"{reason}: {games}" for reason, games in sorted(reasons.items()))
+            parts.append(f"{name} ({counts}), first in {replay_path(*self._first_forfeit[name])}")
+        with self._writing(REPORT) as file:
+            file.write(("\n\n".join(parts) + "\n").encode())
+
+    def forfeits(self, name: str) -> int:
+        return self._forfeits.get(name, Counter()).total()
+
+    def _cells(self, row: Standing) -> list[object]:
+        figures = [row.score, *(row.interval or (None, None))]
+        rounded = [None if figure is None else f"{float(figure):.4f}" for figure in figures]
+        name = row.entry.name
+        return [row.rank, name, *rounded, row.close_in_words, row.games, self.forfeits(name)]
+
+    def _count(self, number: int, rotation: int, replay: Replay) -> None:
+        game = number, rotation
+        self._ranks[game] = replay.result["ranks"]
+        for forfeit in replay.forfeits:
+            name = replay.players[forfeit.seat].name
+            self._forfeits[name][forfeit.reason] += 1
+            self._first_forfeit[name] = min(self._first_forfeit.get(name, game), game)
+
+    @contextmanager
+    def _writing(self, name: str) -> Iterator[IO[bytes]]:
+        """Renamed into place, so that a crash leaves no half of a file."""
+        path, unfinished = self.folder / name, self.folder / ".unfinished"
+        path.parent.mkdir(exist_ok=True)
+        try:
+            with unfinished.open("wb") as file:
+                yield file
+            unfinished.replace(path)
+        finally:
+            unfinished.unlink(missing_ok=True)

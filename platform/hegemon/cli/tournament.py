@@ -1,0 +1,248 @@
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import click
+from rich import box
+from rich.console import Console
+from rich.table import Column, Table
+from rich.text import Text
+
+from arena import contestants, tournaments
+from arena.check import check
+from arena.deals import derive
+from arena.protocol import Clock
+from arena.referee import Conditions, Contestant, Fixture
+from arena.series import Series
+from arena.text import counted, printable
+from arena.tournaments import Entry, Format, InvalidPlan, Plan, Standing
+from arena.tournaments.archive import STANDINGS
+from arena.tournaments.output import ARCHIVE, REPORT, Output, Start, UnusableFolder
+from arena.tournaments.plan import DEFAULT_DEALS
+from arena.tournaments.submissions import Submission, digest_of, find_submissions
+from sandbox import Sandbox
+
+from . import _games
+
+_FILLER = "house:greedy"
+_FILLER_ID = 0
+
+Settings = dict[str, Any]
+"""The flags that shape the result, and so must be the same to resume."""
+
+
+@click.command()
+@click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.option(
+    "--out",
+    required=True,
+    type=click.Path(file_okay=False, path_type=Path),
+    help=f"Where to write {STANDINGS}, {ARCHIVE}, {REPORT} and the replays.",
+)
+@click.option(
+    "--format",
+    type=click.Choice([str(name) for name in Format]),
+    default=str(Format.ROUND_ROBIN),
+    show_default=True,
+)
+@click.option("--players", default=2, show_default=True, help="Bots at a table.")
+@click.option(
+    "--deals",
+    default=DEFAULT_DEALS,
+    show_default=True,
+    help="For each table. Each is played in every rotation of the seats.",
+)
+@click.option("--rounds", type=int, help="Of a Swiss tournament. [default: suits the field]")
+@click.option(
+    "--seed",
+    type=int,
+    help="Repeat the same draw and deals, in trials only: a bot could guess a seed. "
+    "[default: a fresh 256-bit secret]",
+)
+@_games.jobs_option
+@_games.clock_options
+@_games.sandbox_option
+def tournament(folder: Path, out: Path, jobs: int, sandbox: str, **settings: Any) -> None:
+    """Run a tournament between the bots in FOLDER: each file or subfolder is one.
+
+    Bots that fail the check are left out and reported. After Ctrl-C or a crash, the same command
+    goes on from where it was.
+
+    \b
+    Example:
+      hegemon tournament submissions/ --out results/
+    """
+    if folder.resolve() == out.resolve():
+        raise click.UsageError("--out must not be the folder of bots itself.")
+    output = Output(out)
+    with _plain_errors(out):
+        submissions = find_submissions(folder, leave_out=out)
+        if len(submissions) < 2:
+            raise click.UsageError(
+                f"{printable(str(folder))} holds {counted(len(submissions), 'submission')}. "
+                "Name a folder with a file or subfolder for each of at least 2 bots."
+            )
+        _plan(submissions, settings)  # so that bad flags are refused before any bot is built
+        with output.locked():
+            if start := output.read_start():
+                _check_same(start, submissions, settings)
+            with _games.open_series(sandbox, jobs) as series:
+                start = start or _begin(series.sandbox, submissions, settings, output)
+                bots = _load_cast(series.sandbox, start.plan, submissions)
+                standings = _play(series, start, bots, output)
+
+    _print_table(standings, output)
+    if start.failures:
+        click.echo(f"Did not run: {', '.join(start.failures)}")
+    click.echo(printable(f"Wrote {STANDINGS}, {ARCHIVE}, {REPORT} and the replays to {out}"))
+
+
+@contextmanager
+def _plain_errors(out: Path) -> Iterator[None]:
+    try:
+        yield
+    except InvalidPlan as error:
+        raise click.UsageError(str(error)) from None
+    except UnusableFolder as error:
+        message = f"cannot use {out}: {error}. For a new tournament, name another --out."
+        raise click.ClickException(printable(message)) from None
+    except OSError as error:
+        raise click.ClickException(
+            printable(f"{error.filename or out}: {error.strerror}")
+        ) from None
+    except KeyboardInterrupt:
+        _games.note("\nStopped. Run the same command again to go on from here.")
+        raise SystemExit(_games.INTERRUPTED) from None
+
+
+def _plan(submissions: Sequence[Submission], settings: Settings) -> Plan:
+    filler = Entry(_FILLER_ID, _FILLER, digest_of(contestants.locate(_FILLER)[1]) or "")
+    return Plan(
+        Format(settings["format"]),
+        tuple(
+            Entry(number, name, digest or "")
+            for number, (name, _, digest) in enumerate(submissions, _FILLER_ID + 1)
+        ),
+        players=settings["players"],
+        deals=settings["deals"],
+        rounds=settings["rounds"],
+        filler=filler if settings["players"] > 2 else None,
+        clock=Clock(settings["move_ms"], settings["bank_ms"]),
+    )
+
+
+def _conditions(plan: Plan) -> Conditions:
+    return Conditions(plan.game, plan.clock or Clock())
+
+
+def _check_same(start: Start, submissions: Sequence[Submission], settings: Settings) -> None:
+    for name, value in start.settings.items():
+        if settings.get(name) != value:
+            flag = "--" + name.replace("_", "-")
+            was = f"no {flag}" if value is None else f"{flag} {value}"
+            raise UnusableFolder(f"its tournament began with {was}, and needs the same to go on")
+    if changes := start.sources.items() ^ {(name, digest) for name, _, digest in submissions}:
+        names = ", ".join(sorted({name for name, _ in changes}))
+        raise UnusableFolder(f"since its tournament began, these came, went or changed: {names}")
+
+
+def _begin(
+    sandbox: Sandbox, submissions: Sequence[Submission], settings: Settings, output: Output
+) -> Start:
+    """Check every bot, and fix the plan and the secret."""
+    plan = _plan(submissions, settings)
+    failures = {}
+    with _games.progress_bar() as bar:
+        for name, path, _ in bar.track(submissions, description="Checking"):
+            try:
+                bot = replace(contestants.load(sandbox, path), name=name)
+                failure = check(sandbox, bot, [(plan.players, _conditions(plan))])
+            except contestants.Unplayable as error:
+                failure = error.report
+            if failure:
+                failures[name] = failure
+                _games.note(f"{name} is left out: {failure.summary}", "yellow")
+    output.save_report(failures)
+
+    passed = [submission for submission in submissions if submission.name not in failures]
+    if len(passed) < 2:
+        raise click.ClickException(
+            f"{counted(len(passed), 'bot')} passed the check, and a tournament needs 2. "
+            f"See {printable(str(output.folder / REPORT))}."
+        )
+    plan, seed = _plan(passed, settings), settings["seed"]
+    tournaments.estimate_games(plan)
+    secret = tournaments.new_secret() if seed is None else derive(str(seed).encode(), "tournament")
+    sources = {name: digest for name, _, digest in submissions}
+    output.save_start(start := Start(plan, secret, settings, sources, failures))
+    return start
+
+
+def _load_cast(
+    sandbox: Sandbox, plan: Plan, submissions: Sequence[Submission]
+) -> dict[int, Contestant]:
+    sources = {name: str(path.absolute()) for name, path, _ in submissions} | {_FILLER: _FILLER}
+    return {
+        entry.id: replace(_games.load(sandbox, sources[entry.name]), name=entry.name)
+        for entry in plan.cast
+    }
+
+
+def _play(
+    series: Series, start: Start, bots: dict[int, Contestant], output: Output
+) -> list[Standing]:
+    plan, conditions = start.plan, _conditions(start.plan)
+    estimate = tournaments.estimate_games(plan)
+    extra = ", and more if ties are level" if plan.format == Format.KNOCKOUT else ""
+    _games.note(f"{len(plan.entries)} entries, {plan.format}: {counted(estimate, 'game')}{extra}.")
+    _games.note(f"Commitment: {tournaments.commitment(start.secret)}")
+
+    results: dict[int, list[list[int]]] = {}
+    while (state := tournaments.assess(plan, start.secret, results)).pending:
+        games = [
+            (match, rotation)
+            for match in state.pending
+            for rotation in range(plan.players)
+            if not output.has_game(match.number, rotation)
+        ]
+        fixtures = (
+            Fixture([bots[entry] for entry in match.seatings[rotation]], match.deal, conditions)
+            for match, rotation in games
+        )
+        drawn = len(state.matches) * plan.players
+        title = f"Round {state.round} of {state.rounds}"
+        if games:
+            _games.note(f"{title}: {drawn - len(games):,} played, {len(games):,} to play now.")
+        with closing(series.play(fixtures)) as finished, _games.progress_bar() as bar:
+            task = bar.add_task(title, total=max(estimate, drawn), completed=drawn - len(games))
+            for played in finished:
+                match, rotation = games[played.number]
+                output.save_game(match.number, rotation, played.record)
+                bar.advance(task)
+        results |= {match.number: output.ranks(match) for match in state.pending}
+
+    output.save_report(start.failures)
+    output.save_result(start, results, state.standings)
+    return state.standings
+
+
+def _print_table(standings: Sequence[Standing], output: Output) -> None:
+    figures = ("Score", "Games", "Forfeits", "Close to ranks")
+    table = Table(
+        Column("Rank", justify="right"),
+        Column("Name", overflow="fold"),
+        *(Column(title, justify="right") for title in figures),
+        box=box.SIMPLE_HEAD,
+    )
+    for row in standings:
+        table.add_row(
+            str(row.rank),
+            Text(row.entry.name),
+            "" if row.score is None else f"{float(row.score):.1%}",
+            str(row.games),
+            str(output.forfeits(row.entry.name)),
+            row.close_in_words,
+        )
+    Console().print(table)
