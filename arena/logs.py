@@ -1,14 +1,20 @@
 """A seat's private log: its stderr and stray output, filed by decision."""
 
+import codecs
+import re
 from collections import deque
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 from operator import itemgetter
+from pathlib import Path
 from typing import Literal, NamedTuple
 
 from arena.text import printable
 
 MAX_LOG_BYTES = 256 * 1024
+# Spelling out controls makes a log up to four times as long, and its headings add to that.
+_MAX_FILE_BYTES = 16 * MAX_LOG_BYTES
+_HEADING = re.compile(r"^--- (?:move ([0-9]{1,9})|(start|end)) ---[ \t]*$\n?", re.MULTILINE)
 
 Moment = int | Literal["start", "end"]
 """A decision's id, or the time before the first or after the last."""
@@ -72,6 +78,24 @@ def as_text(log: Log) -> str:
     return "".join(
         f"--- {heading(moment)} ---\n{printable(text).rstrip()}\n" for moment, text in log
     )
+
+
+def from_text(text: str) -> list[Passage]:
+    """Read `as_text` back. Text before any heading counts as written at the start."""
+    preamble, *parts = _HEADING.split(text.replace("\r\n", "\n"))
+    passages = [Passage("start", preamble)] if preamble.strip() else []
+    for move, name, body in zip(parts[::3], parts[1::3], parts[2::3], strict=True):
+        passages.append(Passage(name or int(move), body))
+    return passages
+
+
+def read_log(path: Path) -> list[Passage]:
+    """A log file, perhaps saved again by an editor."""
+    with path.open("rb") as file:
+        content = file.read(_MAX_FILE_BYTES)
+        gap = "\n[the rest is left out]\n" if file.read(1) else ""
+    is_utf16 = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    return from_text(content.decode("utf-16" if is_utf16 else "utf-8-sig", "replace") + gap)
 
 
 def last_lines(log: Log, lines: int) -> str:

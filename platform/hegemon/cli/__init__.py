@@ -14,6 +14,7 @@ SECTIONS = {
         "doctor": "Say what this machine can enforce and run.",
     },
     "Study games": {
+        "view": "Watch a replay in a browser.",
         "show": "Tell a game in words.",
         "rerun": "Send a bot the messages of a recorded game again.",
         "verify": "Check replays, or a tournament's archive.",

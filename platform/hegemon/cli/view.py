@@ -1,0 +1,64 @@
+import os
+import tempfile
+import webbrowser
+from pathlib import Path
+
+import click
+
+from arena.logs import Log, read_log
+from arena.text import printable
+from hegemon.viewer import Private, offline_page, viewer_data
+
+from ._replays import open_replay
+
+
+@click.command()
+@click.argument("path", metavar="REPLAY", type=Path)
+@click.option(
+    "--out",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Write the page to this file, and open no browser.",
+)
+@click.option("--no-logs", is_flag=True, help="Leave the logs out, for a page to share.")
+def view(path: Path, out: Path | None, no_logs: bool) -> None:
+    """Watch a replay in a browser, as one HTML file that works offline.
+
+    Logs that lie beside the replay, such as 0001.seat0.log, are shown with each move. They are
+    then part of the file.
+
+    \b
+    Example:
+      hegemon view games/0001.json
+    """
+    replay = open_replay(path, seat=None)
+    if out and out.exists() and out.samefile(path):
+        raise click.BadParameter("that is the replay itself; name a new file.", param_hint="--out")
+
+    seats = range(len(replay.players))
+    try:
+        logs = {seat: [] if no_logs else _log_beside(path, seat) for seat in seats}
+        private = {seat: Private(log) for seat, log in logs.items()}
+        page = offline_page(viewer_data(replay, private=private))
+        target = out or _private_file()
+        target.write_bytes(page.encode())
+    except OSError as error:
+        raise click.FileError(printable(str(error.filename or out)), error.strerror) from None
+
+    click.echo(printable(f"Wrote {target}"))
+    if logged := ", ".join(f"seat {seat}" for seat, log in logs.items() if log):
+        click.echo(f"It holds private logs ({logged}). To share it, add --no-logs.", err=True)
+    if out is None and not webbrowser.open(target.as_uri()):
+        click.echo("No browser could be started; open the file yourself.", err=True)
+
+
+def _log_beside(replay: Path, seat: int) -> Log:
+    stem = Path(replay.name.removesuffix(".gz")).stem
+    path = replay.with_name(f"{stem}.seat{seat}.log")
+    return read_log(path) if path.is_file() else []
+
+
+def _private_file() -> Path:
+    """It outlives the command, for the browser reads it later. Only this user can."""
+    descriptor, name = tempfile.mkstemp(prefix="hegemon-", suffix=".html")
+    os.close(descriptor)
+    return Path(name)

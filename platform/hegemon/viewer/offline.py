@@ -1,0 +1,75 @@
+"""The viewer as one HTML file that loads nothing."""
+
+import base64
+import hashlib
+import html
+import json
+import re
+from pathlib import Path
+from urllib.parse import quote
+
+from engine.game import Json
+
+from .assets import STATIC, STYLES, SYMBOLS, viewer_scripts
+
+_IMPORT = re.compile(r'@import url\("(.+?)"\);')
+_PAGE = """\
+<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="{policy}">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>{title} · Hegemon</title>
+<link rel="icon" href="data:image/svg+xml,{icon}">
+<style>{style}</style>
+</head>
+<body class="offline">
+<div hidden>{symbols}</div>
+<header>
+<p class="wordmark"><svg aria-hidden="true"><use href="#logo"/></svg>Hegemon</p>
+<h1>{title}</h1>
+{warning}
+</header>
+<main>
+<div id="viewer"><noscript>The viewer needs JavaScript.</noscript></div>
+</main>
+<script type="application/json" id="viewer-data">{data}</script>
+<script>{script}</script>
+</body>
+</html>
+"""
+_WARNING = '<p class="badge warning">This file holds private logs</p>'
+
+
+def offline_page(data: Json) -> str:
+    """The page for a result of `viewer_data`."""
+    style = "\n".join(_stylesheet(STATIC / name) for name in STYLES)
+    script = "\n".join(_read(STATIC / name) for name in viewer_scripts(data["game"]))
+    notes = [note for frame in data["frames"] for note in frame.get("notes", ())]
+    return _PAGE.format(
+        policy=(
+            f"default-src 'none'; script-src {_hash(script)}; style-src {_hash(style)}; "
+            "img-src data:; base-uri 'none'; form-action 'none'"
+        ),
+        title=html.escape(" v ".join(player["name"] for player in data["players"])),
+        icon=quote(_read(STATIC / "viewer/favicon.svg")),
+        style=style,
+        symbols=_read(STATIC / SYMBOLS),
+        warning=_WARNING if any(note["log"] or "report" in note for note in notes) else "",
+        # With no "<", no text in the data can close its element or open a comment.
+        data=json.dumps(data, separators=(",", ":")).replace("<", "\\u003c"),
+        script=script,
+    )
+
+
+def _read(path: Path) -> str:
+    return path.read_text(encoding="utf-8")
+
+
+def _stylesheet(path: Path) -> str:
+    return _IMPORT.sub(lambda found: _stylesheet(path.parent / found[1]), _read(path))
+
+
+def _hash(source: str) -> str:
+    return f"'sha256-{base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()}'"

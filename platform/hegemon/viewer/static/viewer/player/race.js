@@ -1,0 +1,84 @@
+// The race chart, which is also the scrubber: a slider lies over it.
+"use strict";
+
+Hegemon.race = (timeline, measures) => {
+  const { html, svg, seatMark } = Hegemon.dom;
+  const { players, positions, frames, last } = timeline;
+  const DASHES = ["none", "7 3", "2 3", "9 3 2 3"];
+  // In hundredths of the height. It keeps level lines side by side, where one would hide the rest.
+  const LANE = 3;
+
+  let measure = 0;
+  const plot = svg("svg", { viewBox: `0 0 ${last} 100`, preserveAspectRatio: "none" });
+  const scale = html("div", { class: "race-scale", "aria-hidden": "true" });
+  const values = players.map(() => html("b"));
+  const slider = html("input", {
+    type: "range",
+    min: 0,
+    max: last,
+    "aria-label": "Move",
+    input: () => timeline.go(slider.valueAsNumber, { motionMs: 0 }),
+  });
+  const choices = measures.map(({ title }, index) =>
+    html("button", { type: "button", class: "eyebrow", click: () => choose(index) }, title),
+  );
+  const line = (seat, d) => svg("path", { class: `seat-${seat}`, "stroke-dasharray": DASHES[seat], d });
+
+  function choose(index) {
+    measure = index;
+    const { best, worst } = measures[measure];
+    const height = (value) => 6 + 88 * Math.min(1, (value - best) / (worst - best));
+    const rules = Array.from({ length: Math.abs(worst - best) + 1 }, (_, step) =>
+      svg("path", { class: "rule", d: `M0 ${height(Math.min(best, worst) + step)}H${last}` }),
+    );
+    const lines = players.map((_, seat) => {
+      const lane = (seat - (players.length - 1) / 2) * LANE;
+      const heights = positions.map(({ race }) => height(race[measure][seat]) + lane);
+      const turns = heights.map((y, x) => (x && y !== heights[x - 1] ? `H${x}V${y}` : ""));
+      return line(seat, `M0 ${heights[0]}${turns.join("")}H${last}`);
+    });
+    const forfeits = frames.flatMap((frame, x) =>
+      frame.forfeit ? svg("path", { class: "forfeit", d: `M${x} 0V100` }) : [],
+    );
+    plot.replaceChildren(...rules, ...forfeits, ...lines);
+    scale.replaceChildren(html("span", {}, best), html("span", {}, worst));
+    choices.forEach((choice, other) => choice.setAttribute("aria-pressed", other === measure));
+    showValues();
+  }
+
+  function showValues() {
+    const now = positions[timeline.index].race[measure];
+    values.forEach((value, seat) => (value.textContent = now[seat]));
+  }
+
+  const chart = html(
+    "div",
+    { class: "race-chart" },
+    scale,
+    html("div", { class: "race-plot", "aria-hidden": "true" }, plot),
+    slider,
+  );
+  timeline.follow(() => {
+    slider.value = timeline.index;
+    slider.setAttribute("aria-valuetext", timeline.title());
+    chart.style.setProperty("--progress", timeline.index / last);
+    showValues();
+  });
+  choose(0);
+
+  const legend = players.map(({ name }, seat) =>
+    html(
+      "li",
+      { title: name },
+      seatMark(seat),
+      svg("svg", { viewBox: "0 0 20 4", "aria-hidden": "true" }, line(seat, "M0 2H20")),
+      values[seat],
+    ),
+  );
+  return html(
+    "section",
+    { class: "race", "aria-label": "The race" },
+    html("header", {}, html("div", {}, choices), html("ul", { class: "race-legend" }, legend)),
+    chart,
+  );
+};

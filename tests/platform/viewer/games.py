@@ -1,0 +1,30 @@
+"""Replays for the viewer's tests, played by the engine alone."""
+
+import random
+
+from engine.civ import Civ
+from engine.replay import Forfeit, Move, Player, Replay
+
+NAMES = ("Ada", "Ben", "Cy", "Di")
+HOSTILE = '</script><!--<img src=x onerror="document.title=1">\x1b[31m'
+
+
+def played(players=2, *, seed=1, names=NAMES, forfeits=(), choose=None):
+    """A game of random moves. `forfeits` holds (move, reason), for whoever is then to move."""
+    chance = random.Random(seed)
+    setup = Civ.deal(players, chance.shuffle)
+    game, moves, out, due = Civ(players, setup), [], [], dict(forfeits)
+    while game.result is None:
+        if reason := due.pop(len(moves), None):
+            out.append(Forfeit(game.seat, len(moves), reason))
+            game.forfeit(game.seat)
+            continue
+        if game.seat in game.forfeited:
+            move = Move(game.seat, game.stand_in_action(), 0)
+        else:
+            action = choose(game) if choose else chance.choice(game.legal())
+            move = Move(game.seat, action, len(moves) + 0.25, 5000 - len(moves))
+        moves.append(move)
+        game.apply(move.action)
+    seats = [Player(name) for name in names[:players]]
+    return Replay("civ", seats, setup, moves, out, game.result.to_json())
