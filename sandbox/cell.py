@@ -3,6 +3,7 @@
 import contextlib
 import json
 import os
+import signal
 import socket
 from abc import ABC, abstractmethod
 from collections.abc import Callable
@@ -13,6 +14,7 @@ from .launcher import wire
 
 PATIENCE_SECONDS = 20.0
 _LONGEST_REPLY = 8192
+_ABORTED = ExitReport(Ending.SIGNALLED, signal.SIGABRT)
 
 
 def launcher_command(python: str, parent_folder: str, plan: wire.Plan, address: str) -> list[str]:
@@ -67,10 +69,13 @@ class Cell(ABC):
 
 
 class CellProcess(Process):
-    def __init__(self, cell: Cell, release: Callable[["CellProcess", bool], None]) -> None:
+    def __init__(
+        self, cell: Cell, release: Callable[["CellProcess", bool], None], aborts_on_full_heap: bool
+    ) -> None:
         """`release` is called at the finish, with whether the cell is fit for another run."""
         self.cell = cell
         self._release = release
+        self._aborts_on_full_heap = aborts_on_full_heap
         self._outcome: ExitReport | SandboxError | None = None
         self._open: list[int] = []
         theirs: list[int] = []
@@ -123,6 +128,8 @@ class CellProcess(Process):
                 self.cell.tell(wire.FINISH)
                 reply = self.cell.listen()
                 self._outcome = _exit_report(reply)
+                if self._aborts_on_full_heap and self._outcome == _ABORTED:
+                    self._outcome = ExitReport(Ending.OUT_OF_MEMORY)
                 reusable = reply.get("reusable") is True
             except SandboxError as error:
                 own_doing = self.cell.died_of_memory()

@@ -16,7 +16,7 @@ from .runtimes import RUNTIMES, Runtime
 
 PROGRAM_FOLDER = "/bot"
 SCRATCH_FOLDERS = ["/tmp", "/dev/shm"]
-_HEAP_SHARE = 0.65  # The rest is for the virtual machine itself.
+_HEAP_SHARE = 0.7  # The rest is for the virtual machine itself.
 
 
 @dataclass(frozen=True)
@@ -119,7 +119,7 @@ class PooledSandbox(Sandbox):
             warm = self._take_idle(job)
             cell = warm or self._open_cell(job)
             try:
-                process = CellProcess(cell, release)
+                process = CellProcess(cell, release, RUNTIMES[job.runtime].aborts_on_full_heap)
             except BaseException as error:
                 cell.close()
                 if not (warm and isinstance(error, SandboxError)):

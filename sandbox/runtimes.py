@@ -29,6 +29,8 @@ class Runtime:
     environment: Mapping[str, str] = field(default_factory=dict)
     locate: tuple[str, ...] = ()
     """Prints the toolchain's folder, for hosts whose commands are a version manager's shims."""
+    aborts_on_full_heap: bool = False
+    """Whether SIGABRT is how its virtual machine reports that {heap} is used up."""
     shared_script: str = ""
     """A file of functions that the build script calls."""
 
@@ -65,6 +67,7 @@ RUNTIMES = {
             tools=("node",),
             run=("node", "--max-old-space-size={heap}", "--v8-pool-size=1", "./{entry}"),
             environment={"NODE_PATH": "/usr/share/nodejs"},
+            aborts_on_full_heap=True,
             locate=("node", "-p", "path.resolve(process.execPath, '../..')"),
         ),
         Runtime(
@@ -113,8 +116,9 @@ RUNTIMES = {
             tools=("java", "javac"),
             run=(
                 *("java", "-Xmx{heap}m", "-XX:+UseSerialGC", "-XX:ActiveProcessorCount=1"),
-                *("-XX:-UsePerfData", "-XX:+ExitOnOutOfMemoryError", "@.build/arguments"),
+                *("-XX:-UsePerfData", "-XX:OnOutOfMemoryError=kill -ABRT %p", "@.build/arguments"),
             ),
+            aborts_on_full_heap=True,
         ),
         Runtime(
             name="shell",

@@ -91,8 +91,8 @@ class LocalSandbox(PooledSandbox):
     def _open_cell(self, job: Job) -> Cell:
         toolchain = self._toolchain(RUNTIMES[job.runtime])
         readable = [*toolchain.readable, *toolchains.PYTHON_FOLDERS, _LAUNCHER]
-        hidden = [path.resolve() for path in (*self.options.hidden, self.options.cache)]
-        hidden = [path for path in hidden if path.is_dir()]
+        private = (*self.options.hidden, self.options.cache, *walls.NOT_SOFTWARE)
+        hidden = [path.resolve() for path in private if path.is_dir()]
         scratch, prefix = None, []
         if self.walls == "bubblewrap":
             prefix = walls.bubblewrap_command(job.folder, readable, hidden, job.limits)

@@ -11,6 +11,8 @@ from ..launcher import landlock, syscalls
 from ..pool import PROGRAM_FOLDER, SCRATCH_FOLDERS
 
 _SYSTEM = ("usr", "bin", "sbin", "lib", "lib32", "lib64", "nix/store")
+# Under /usr, but where applications and their settings are commonly kept.
+NOT_SOFTWARE = (Path("/usr/src"), Path("/usr/local/etc"), Path("/usr/local/var"))
 _CONFIGURATION = ("alternatives", "ld.so.*", "localtime", "java*", "ssl/openssl.cnf")
 
 
@@ -30,7 +32,8 @@ def visible(toolchain: Iterable[Path]) -> list[Path]:
     """The system's software and the toolchain, but never a home folder or all of /tmp."""
     system = [path for name in _SYSTEM if (path := Path("/", name)).exists()]
     system += [path for name in _CONFIGURATION for path in Path("/etc").glob(name) if path.exists()]
-    private = [Path.home().resolve() / ".local/share", Path("/tmp")]
+    # Unlike Path.home, expanduser copes with a user who has no home.
+    private = [Path(os.path.expanduser("~/.local/share")).resolve(), Path("/tmp")]  # noqa: PTH111
     paths: list[Path] = []
     for path in sorted({*system, *toolchain}):
         if any(folder.is_relative_to(path) for folder in private) and path not in system:

@@ -120,7 +120,7 @@ def archive_of(name, kind=tarfile.REGTYPE):
 
 @pytest.mark.parametrize("name", ["../outside", "{folder}/outside", "a/" * 100, "a" * 300])
 def test_a_builds_output_cannot_leave_its_folder(tmp_path, name):
-    with pytest.raises(ValueError, match="outside the program|too long"):
+    with pytest.raises(ValueError, match=r"outside the program|too long"):
         builds.unpack_output(archive_of(name.format(folder=tmp_path)), tmp_path / "program")
     assert not list(tmp_path.iterdir())
 

@@ -136,7 +136,8 @@ def test_nothing_written_survives_into_the_next_run(start_puppet, write, read):
 def test_concurrent_runs_share_no_scratch_space(start_puppet):
     first, second = start_puppet(), start_puppet()
     assert first("open(os.environ['TMPDIR'] + '/deal', 'w').write('x')") == 1
-    assert second.is_refused(f"open({first('os.environ[%r]' % 'TMPDIR') + '/deal'!r})")
+    scratch = first("os.environ['TMPDIR']")
+    assert second.is_refused(f"open('{scratch}/deal')")
 
 
 def test_a_detached_child_does_not_survive(start_puppet):

@@ -1,0 +1,145 @@
+"""What only Docker has: containers to configure, lose and reap, and images to build."""
+
+import dataclasses
+import os
+import time
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+
+from sandbox import Ending, Limits, SandboxError
+from sandbox.containers import DockerSandbox, engine, reaper
+from sandbox.containers.images import Image
+from tests.sandbox.back_ends import only, require_docker
+from tests.sandbox.owners import owner
+from tests.sandbox.puppet import PUPPET, Puppet
+from tests.waiting import wait_until
+
+pytestmark = pytest.mark.services
+on_both_routes = only("docker", "tunnel")
+
+
+@pytest.fixture
+def api():
+    require_docker()
+    with engine.connect() as api:
+        yield api
+
+
+def containers_of(api, pid):
+    label = f"{reaper.OWNER_LABEL}={reaper.owner().rpartition('/')[0]}/{pid}"
+    return {found["Id"] for found in api.containers(all=True, filters={"label": label})}
+
+
+@on_both_routes
+def test_a_container_is_locked_down(api, puppet):
+    container = api.inspect_container(puppet.process.cell.container)
+    expected = {
+        "NetworkMode": "none",
+        "ReadonlyRootfs": True,
+        "CapDrop": ["ALL"],
+        "SecurityOpt": ["no-new-privileges"],
+        "Memory": 256 << 20,
+        "MemorySwap": 256 << 20,
+        "LogConfig": {"Type": "none", "Config": {}},
+    }
+    assert {key: container["HostConfig"][key] for key in expected} == expected
+    assert container["Config"]["User"] == "65534:65534"
+
+
+@on_both_routes
+def test_a_container_removed_while_idle_is_replaced_silently(api, start_puppet):
+    first = start_puppet().process
+    first.finish()
+    api.remove_container(first.cell.container, force=True, v=True)
+    assert start_puppet()("6 * 7") == 42
+
+
+@on_both_routes
+def test_a_container_removed_in_a_run_is_the_sandboxs_failure(api, puppet):
+    puppet("None")
+    api.remove_container(puppet.process.cell.container, force=True, v=True)
+    with pytest.raises(SandboxError):
+        puppet.await_end()
+
+
+@on_both_routes
+def test_a_container_that_dies_of_its_memory_limit_is_the_programs_failure(start_puppet):
+    """Files belong to no process, so the kernel kills the largest one, which is the launcher."""
+    puppet = start_puppet(memory_mib=32, scratch_mib=64)
+    fill = "echo 0 > /proc/self/oom_score_adj; exec dd if=/dev/zero of=/tmp/full bs=4k count=12k"
+    puppet.tell(f"os.execlp('sh', 'sh', '-c', {fill!r})")
+    assert puppet.await_end().ending is Ending.OUT_OF_MEMORY
+
+
+@on_both_routes
+@pytest.mark.parametrize("paused", [False, True])
+def test_a_frozen_container_is_the_hosts_delay(api, puppet, paused):
+    puppet("None")
+    if paused:
+        puppet.process.pause()
+    api.pause(puppet.process.cell.container)
+    puppet.process.resume()
+    time.sleep(1)
+    api.unpause(puppet.process.cell.container)
+    puppet("None")
+    assert puppet.process.host_delay() > 0.9
+
+
+@on_both_routes
+def test_containers_remove_themselves_when_their_owner_is_killed(api, back_end, options):
+    with owner(back_end, options.cache) as (process, _):
+        wait_until(lambda: len(containers_of(api, process.pid)) == 2)
+        process.kill()
+    wait_until(lambda: not containers_of(api, process.pid))
+
+
+def test_opening_reaps_the_containers_of_dead_owners_only(api, options):
+    with owner("docker", options.cache) as (process, _):
+        wait_until(lambda: len(containers_of(api, process.pid)) == 2)
+        DockerSandbox(options).close()
+        assert len(containers_of(api, process.pid)) == 2
+        for container in containers_of(api, process.pid):
+            api.pause(container)  # so that it cannot notice
+        process.kill()
+    DockerSandbox(options).close()
+    assert not containers_of(api, process.pid)
+
+
+@pytest.mark.parametrize("tunnelled", [False, True])
+def test_closing_leaves_no_container_or_volume(api, options, tunnelled):
+    before = containers_of(api, os.getpid())
+    with DockerSandbox(options, tunnelled=tunnelled) as sandbox:
+        program = sandbox.build(PUPPET)
+        running = sandbox.start(program, Limits())
+        sandbox.start(program, Limits()).finish()
+        mounts = api.inspect_container(running.cell.container)["Mounts"]
+    assert containers_of(api, os.getpid()) <= before
+    volumes = {volume["Name"] for volume in api.volumes()["Volumes"] or ()}
+    assert not volumes & {mount.get("Name") for mount in mounts}
+
+
+def test_an_engine_that_does_not_share_our_files_gets_the_tunnel(api, options, monkeypatch):
+    elsewhere = {options.cache.resolve(): Path("/no/such/folder")}
+    monkeypatch.setattr("sandbox.containers.backend.own_mounts", lambda api: elsewhere)
+    with DockerSandbox(options) as sandbox:
+        assert "attach stream" in sandbox.explanation
+        assert Puppet(sandbox.start(sandbox.build(PUPPET), Limits()))("6 * 7") == 42
+
+
+def test_an_image_with_extra_packages_is_built_once_for_all_who_want_it(api, options):
+    extended = dataclasses.replace(options, apt_packages={"shell": ("bc",)})
+    image, lines = Image("shell", extended), []
+
+    def ensure(_):
+        with engine.connect() as own:
+            image.ensure(own, lines.append)
+
+    try:
+        with ThreadPoolExecutor(3) as threads:
+            list(threads.map(ensure, range(3)))
+        assert sum("step 1/" in line for line in lines) == 1
+        assert any("bc" in layer["CreatedBy"].split() for layer in api.history(image.name))
+    finally:
+        api.remove_image(image.name)

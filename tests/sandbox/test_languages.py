@@ -1,0 +1,103 @@
+"""Sources as people write them, in each language, with Docker's toolchains and with the host's."""
+
+import shutil
+
+import pytest
+
+from sandbox import RUNTIMES, BuildFailed, Ending, Limits
+from sandbox.exchange import run_to_end
+from tests.sandbox.back_ends import only
+
+pytestmark = [pytest.mark.services, pytest.mark.timeout(600), only("docker", "best local")]
+
+JAVA_MAIN = "public static void main(String[] arguments)"
+PROGRAMS = {
+    "javascript with a module": {
+        "main.js": "console.log(require('./lib/word') + require('fs').readFileSync('data.txt'))",
+        "lib/word.js": "module.exports = 'o'",
+        "data.txt": "k",
+    },
+    "javascript under any name": {"-私の bot.js": "\ufeffconsole.log('ok')\r\n"},
+    "c in several files": {
+        "main.c": '#include <stdio.h>\n#include "k.c"\nchar o(void);\n'
+        'int main(void) { printf("%c%c\\n", o(), k()); }',
+        "src/an o.c": "#include <math.h>\ndouble x = 12321; char o(void) { return sqrt(x); }",
+        "k.c": "char k(void) { return 'k'; }",
+        "tests.c": "int main(void) { return 1; }",
+    },
+    "c that never flushes": {
+        "-私の bot.c": "\ufeff#include <stdio.h>\r\n#include <unistd.h>\r\n"
+        'int main(void) { puts("ok"); _exit(0); }'
+    },
+    "cpp in several files": {
+        "main.cpp": "#include <cstdio>\nconst char *word();\nint main() { std::puts(word()); }",
+        "word.cc": 'const char *word() { return "ok"; }',
+    },
+    "rust under any name": {"私の bot.rs": '\ufefffn main() { println!("ok") }\r\n'},
+    "rust with cargo": {
+        "Cargo.toml": '[package]\nname = "my-bot"\nversion = "0.1.0"\nedition = "2021"',
+        "src/main.rs": 'mod word;\nfn main() { println!("{}", word::WORD) }',
+        "src/word.rs": 'pub const WORD: &str = "ok";',
+    },
+    "go in several files": {
+        "main.go": "package main\nfunc main() { println(word) }",
+        "word.go": 'package main\nconst word = "ok"',
+    },
+    "go under any name": {
+        "_私の bot_test.go": '\ufeffpackage main\r\nfunc main() { println("ok") }'
+    },
+    "java in several files": {
+        "Main.java": f"public class Main {{ {JAVA_MAIN} {{ System.out.println(lib.Word.OK); }} }}",
+        "Bench.java": f"class Bench {{ {JAVA_MAIN} {{}} }}",
+        "lib/Word.java": 'package lib; public class Word { public static String OK = "ok"; }',
+    },
+    "java under any name": {
+        "my bot (1).java": "\ufeffpackage my.bots;\r\n// 私の\r\npublic final class Clever\r\n"
+        f'{{ {JAVA_MAIN} {{ System.out.println("ok"); }} }}'
+    },
+    "java with no public class": {
+        "bot.java": f'class Player {{ {JAVA_MAIN} {{ System.out.println("ok"); }} }}'
+    },
+    "shell saved on windows": {
+        "run.sh": "\ufeff#!/bin/sh\r\nexec ./helper\r\n",
+        "helper": "#!/bin/sh\necho ok > /dev/stdout",
+    },
+}
+
+
+@pytest.fixture(autouse=True)
+def toolchain(sandbox, request):
+    runtime = RUNTIMES[request.node.callspec.params["case"].split()[0]]
+    if sandbox.name == "local" and not all(map(shutil.which, runtime.tools)):
+        pytest.skip(f"{runtime.title} is not installed on this host")
+
+
+@pytest.mark.parametrize("case", PROGRAMS)
+def test_it_builds_and_runs_within_the_default_limits(run, case):
+    assert run(case.split()[0], PROGRAMS[case]) == "ok\n"
+
+
+@pytest.mark.parametrize("case", RUNTIMES)
+def test_the_compilers_message_reaches_the_author(build, case):
+    entry = RUNTIMES[case].entry
+    with pytest.raises(BuildFailed, match="does not compile") as failure:
+        build(case, {entry: "this is ) not a program\n"})
+    assert entry in failure.value.output
+
+
+@pytest.mark.parametrize("case", ["c"])
+def test_a_compiler_cannot_read_the_hosts_files(build, case, tmp_path):
+    (tmp_path / "secret.h").write_text("int main(void) { return 0; }")
+    with pytest.raises(BuildFailed) as failure:
+        build(case, {"main.c": f'#include "{tmp_path}/secret.h"'})
+    assert "secret.h" in failure.value.output
+
+
+@pytest.mark.parametrize("case", ["javascript", "java"])
+def test_a_full_heap_counts_as_lack_of_memory(sandbox, build, case):
+    code = {
+        "javascript": "const all = []; for (let n = 0; n < 50; n++) all.push(Array(1e6).fill(n))",
+        "java": f"class Main {{ {JAVA_MAIN} {{ var all = new long[50][1000000]; }} }}",
+    }[case]
+    process = sandbox.start(build(case, {RUNTIMES[case].entry: code}), Limits())
+    assert run_to_end(process, 60, len, len).ending is Ending.OUT_OF_MEMORY
