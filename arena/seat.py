@@ -1,12 +1,12 @@
 """One bot's side of one game: its process, its clock and its log."""
 
 import contextlib
-import time
 
 from arena import protocol
 from arena.faults import Fault, Symptom
 from arena.logs import LogRecorder
 from arena.protocol import Clock
+from arena.stopwatch import Stopwatch
 from arena.wire import NoAnswer, Wire
 from engine.game import Json
 from sandbox.interface import Ending, Process, SandboxError
@@ -73,12 +73,12 @@ class Seat:
         self._allowed_ms = allowed_ms
         line = protocol.encode(message)
         self._resume()
-        started = time.monotonic()
+        stopwatch = Stopwatch(self._process, self._clock.move_ms / 1000, allowed_ms / 1000)
         try:
-            reply = self._wire.ask(line, awaited, started + allowed_ms / 1000)
+            reply = self._wire.ask(line, awaited, stopwatch.patience)
         except NoAnswer as failure:
             raise self._forfeit(failure.symptom, message) from None
-        return reply, (time.monotonic() - started) * 1000
+        return reply, stopwatch.stop() * 1000
 
     def _forfeit(self, symptom: Symptom, message: Json) -> Forfeited:
         reply = self._wire.last_line.decode(errors="replace").rstrip("\r")

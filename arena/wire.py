@@ -3,6 +3,7 @@
 import os
 import select
 import time
+from collections.abc import Callable
 
 from arena.faults import Symptom
 from arena.logs import LogRecorder
@@ -35,8 +36,11 @@ class Wire:
         for descriptor in (*self._open, process.ended):
             self._poll.register(descriptor, select.POLLIN)
 
-    def ask(self, message: bytes, awaited: str, deadline: float) -> Json:
-        """Send a line and wait for the object with the awaited key. Raises NoAnswer."""
+    def ask(self, message: bytes, awaited: str, patience: Callable[[], float]) -> Json:
+        """Send a line and wait for the object with the awaited key. Raises NoAnswer.
+
+        `patience` gives the seconds to wait before it is asked again, and 0 when time is up.
+        """
         self.last_line = b""
         self.send(message)
         late = False
@@ -45,9 +49,9 @@ class Wire:
             if self._ended or late:
                 self.last_line = self._unread or self.last_line
                 raise NoAnswer(self._diagnose())
-            # One last look after the deadline: it may be we, not the bot, who were held up.
-            late = time.monotonic() >= deadline
-            self._wait(deadline)
+            seconds = patience()
+            late = seconds == 0  # It still gets one last look.
+            self._wait(seconds)
         self._read(self._process.stderr)
         return reply
 
@@ -66,7 +70,7 @@ class Wire:
     def log_until_exit(self, deadline: float) -> None:
         """Log what is left to read, and what more comes before the exit or the deadline."""
         while not self._ended and time.monotonic() < deadline:
-            self._wait(deadline)
+            self._wait(max(0.0, deadline - time.monotonic()))
             self._log_unread()
         self._drain()
         self._log_unread()
@@ -103,8 +107,8 @@ class Wire:
             raise NoAnswer(Symptom.LONG_LINE)
         return None
 
-    def _wait(self, deadline: float) -> None:
-        for descriptor, _ in self._poll.poll(max(0.0, deadline - time.monotonic()) * 1000):
+    def _wait(self, seconds: float) -> None:
+        for descriptor, _ in self._poll.poll(seconds * 1000):
             if descriptor == self._process.ended:
                 self._ended = True
                 self._drain()

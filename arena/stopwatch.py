@@ -1,0 +1,72 @@
+"""Times one answer, and leaves out the time that the host, not the bot, is to blame for."""
+
+import time
+
+from sandbox.interface import Process, SandboxError
+
+# The referee looks up this often, so that waking much later shows that it was itself held up.
+_GLANCE_SECONDS = 0.05
+_NEGLIGIBLE_SECONDS = 0.002
+# A loss beyond both this and the bot's own allowance is a stall, and no longer mere load.
+_STALL_SECONDS = 1.0
+_LONGEST_WAIT_IN_ALLOWANCES = 10
+
+
+class HostStalled(SandboxError):
+    def __init__(self) -> None:
+        super().__init__("The host was paused or overloaded, and a bot could not answer in time.")
+
+
+class Stopwatch:
+    """Short delays are simply not charged. Only a stall has the game played again: if any delay
+    did, a losing bot on a busy host could get a new game by answering a moment too late."""
+
+    def __init__(self, process: Process, free_seconds: float, allowed_seconds: float) -> None:
+        self._process = process
+        self._free = free_seconds
+        self._allowed = allowed_seconds
+        self._started = self._glanced = time.monotonic()
+        self._worked = time.thread_time()
+        self._lost_by_referee = 0.0
+        self._lost_by_bot = 0.0
+
+    def patience(self) -> float:
+        """Seconds to wait before asking again, or 0 if the bot's own time is up."""
+        elapsed = self._glance()
+        if elapsed - self._lost < self._allowed:
+            return min(_GLANCE_SECONDS, self._allowed - elapsed + self._lost)
+        self._ask_sandbox()
+        left = self._allowed - elapsed + self._lost
+        if left < _NEGLIGIBLE_SECONDS:
+            return 0.0
+        if elapsed > _LONGEST_WAIT_IN_ALLOWANCES * max(self._allowed, _STALL_SECONDS):
+            raise HostStalled
+        return min(_GLANCE_SECONDS, left)
+
+    def stop(self) -> float:
+        """The seconds that the bot took, now that it has answered."""
+        elapsed = time.monotonic() - self._started
+        if elapsed <= self._free:
+            return elapsed
+        elapsed = self._glance()
+        self._ask_sandbox()
+        if self._lost > max(self._allowed, _STALL_SECONDS):
+            raise HostStalled
+        return max(0.0, elapsed - self._lost)
+
+    @property
+    def _lost(self) -> float:
+        return max(self._lost_by_referee, self._lost_by_bot)  # Both may have seen the same stall.
+
+    def _glance(self) -> float:
+        now, worked = time.monotonic(), time.thread_time()
+        # Time spent on reading a flood of output is work that the bot made, and not a delay.
+        away = (now - self._glanced) - (worked - self._worked)
+        if away > 2 * _GLANCE_SECONDS:
+            self._lost_by_referee += away
+        self._glanced, self._worked = now, worked
+        return now - self._started
+
+    def _ask_sandbox(self) -> None:
+        self._lost_by_bot += self._process.host_delay()
+        self._glanced = time.monotonic()  # A bot can slow that answer, so its wait earns nothing.

@@ -1,0 +1,6 @@
+"""Never reads the first message.
+
+Verdict: crash
+"""
+
+raise SystemExit(1)

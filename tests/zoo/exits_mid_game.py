@@ -1,0 +1,8 @@
+"""Exits politely, but too soon.
+
+Verdict: crash
+"""
+
+from keeper import play
+
+play(moves=3)
