@@ -19,6 +19,11 @@ SECTIONS = {
         "rerun": "Send a bot the messages of a recorded game again.",
         "verify": "Check replays, or a tournament's archive.",
     },
+    "Compete": {
+        "login": "Remember a site and your token for it.",
+        "submit": "Upload a bot, and wait for its check.",
+        "fetch": "Download the replays and logs of one of your bots.",
+    },
     "Run a site": {
         "tournament": "Run a tournament over a folder of bots, with no site.",
         "serve": "Run the whole site and its workers.",

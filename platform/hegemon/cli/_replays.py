@@ -46,12 +46,12 @@ def keeper(folder: Path | None) -> Callable[["Played"], None]:
     """What saves a series' games, if it has a folder for them."""
     if folder is None:
         return lambda played: None
-    with _writing(folder):
+    with writing(folder):
         replays = ReplayFolder(folder)
         _set_aside_earlier_games(folder)
 
     def keep(played: "Played") -> None:
-        with _writing(folder):
+        with writing(folder):
             replays.save(played.number + 1, played.record.replay, played.record.logs)
 
     return keep
@@ -70,7 +70,7 @@ def _set_aside_earlier_games(folder: Path) -> None:
 
 
 @contextmanager
-def _writing(folder: Path) -> Iterator[None]:
+def writing(folder: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:

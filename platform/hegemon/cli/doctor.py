@@ -44,6 +44,7 @@ def doctor(build_images: bool) -> None:
 
 def _print(finding: Finding) -> None:
     click.secho(f"  {finding.health.value:<9}", fg=_COLORS.get(finding.health), nl=False)
-    lines = textwrap.wrap(printable(finding.detail), 76)
-    lines += textwrap.wrap(printable(finding.cure and f"To mend it: {finding.cure}"), 76)
+    lines = textwrap.wrap(printable(finding.detail), 76, break_on_hyphens=False)
+    if finding.cure:
+        lines.append(printable(finding.cure))  # on one line, for it may be a command to copy
     click.echo(f"{finding.subject:<13}" + f"\n{_INDENT}".join(lines))

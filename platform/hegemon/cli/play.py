@@ -1,3 +1,4 @@
+import io
 import json
 import sys
 import time
@@ -95,6 +96,8 @@ def play(
 
 
 def _seat(sandbox: Sandbox, bots: Sequence[str], screen: TextIO) -> list[Contestant]:
+    if human.NAME in bots and isinstance(sys.stdin, io.TextIOWrapper):
+        sys.stdin.reconfigure(errors="replace")  # a stray byte is a typing slip like any other
     loaded = _games.load_all(sandbox, (bot for bot in bots if bot != human.NAME))
     names = [loaded[bot].name if bot in loaded else bot for bot in bots]
     return [

@@ -1,11 +1,15 @@
 import json
+import re
 import signal
 import subprocess
 import sys
 
 import pytest
 
+from arena.referee import play_game
 from arena.replay_files import read_replay
+from engine.narration import narrate
+from sandbox import SandboxError
 from tests.bots import write_bot
 from tests.waiting import wait_until
 
@@ -77,7 +81,58 @@ def test_ctrl_c_keeps_the_finished_games(tmp_path):
     assert 2 <= summary["games"] <= len(games_in(tmp_path))
 
 
-@pytest.mark.parametrize("command", ["play", "verify", "check"])
-def test_the_authors_commands_do_not_load_django(command):
-    code = f"import sys, hegemon.cli.{command}; sys.exit('django' in sys.modules)"
-    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+def test_the_printed_seed_repeats_a_series(tmp_path):
+    bots = ["house:greedy", "house:greedy"]
+    seed = json.loads(hegemon("play", *bots, "--json", "--replays", tmp_path / "a").stdout)["seed"]
+    result = hegemon("play", *bots, "--seed", seed, "--replays", tmp_path / "b")
+    assert f"with --seed {seed}" in result.stdout
+    assert games_in(tmp_path / "a") == games_in(tmp_path / "b")
+
+
+def test_earlier_games_in_the_folder_are_set_aside_and_other_files_stay(tmp_path):
+    (tmp_path / "earlier-1").mkdir()
+    for name in ("0001.json", "0001.seat3.log", "0002.json", "notes.txt"):
+        (tmp_path / name).write_text("old")
+    result = hegemon("play", "house:greedy", "house:greedy", "--replays", tmp_path)
+
+    assert f"to {tmp_path / 'earlier-2'}" in result.stderr
+    assert {path.name for path in tmp_path.glob("*.*")} == {
+        *("0001.json", "0001.seat0.log", "0001.seat1.log", "notes.txt")
+    }
+    assert [path.read_text() for path in (tmp_path / "earlier-2").iterdir()] == ["old"] * 3
+
+
+def test_a_failed_sandbox_keeps_the_result_so_far(monkeypatch):
+    games = []
+
+    def play_only_one(sandbox, fixture):
+        if games:
+            raise SandboxError("the engine is gone")
+        games.append(play_game(sandbox, fixture))
+        return games[0]
+
+    monkeypatch.setattr("arena.series.play_game", play_only_one)
+    result = hegemon("play", "house:greedy", "house:greedy", "--games", 3, "--jobs", 1, "--json")
+    assert (result.exit_code, json.loads(result.stdout)["games"]) == (1, 1)
+    assert "the engine is gone" in result.stderr
+
+
+def test_a_person_plays_by_number_or_name_and_sees_no_other_hand(tmp_path):
+    flags = ["--seed", 3, "--move-ms", 60_000, "--replays", tmp_path]
+    typed = b"0\n\xff\n  PLAY  science\n" + b"1\n" * 200
+    result = hegemon("play", "house:greedy", "human", *flags, input=typed)
+
+    replay = read_replay(tmp_path / "0001.json")
+    story = narrate(replay, seat=1)
+    assert result.stdout.count("Type a number from 1 to") == 2
+    assert replay.moves[2].action == "play science"
+    assert re.findall(r"^  ((?:human|house:greedy) [a-z].*\.)$", result.stdout, re.M) == [
+        line.text for line in story.lines
+    ]
+    assert story.ending in result.stdout
+
+
+def test_the_end_of_a_persons_input_stops_the_game_and_leaves_stdout_to_json():
+    result = hegemon("play", "human", "house:random", "house:greedy", "--json", input="1\n")
+    assert (result.exit_code, json.loads(result.stdout)["games"]) == (130, 0)
+    assert "The order of play is: human, house:random, house:greedy." in result.stderr

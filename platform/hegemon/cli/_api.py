@@ -1,0 +1,167 @@
+"""A client for a site's public API. It trusts nothing that a site says."""
+
+import re
+from collections.abc import Iterator
+from http import HTTPStatus
+from typing import Any, BinaryIO, Generic, Literal, TypeVar
+
+import click
+import msgspec
+import requests
+
+from arena.reports import Report
+from arena.text import printable, shorten
+
+T = TypeVar("T")
+
+_TIMEOUT_SECONDS = 60
+_MOST_BYTES = 16 * 1024 * 1024
+
+
+class SiteError(click.ClickException):
+    def __init__(self, message: str, status: int | None = None) -> None:
+        super().__init__(printable(message))
+        self.status = status
+
+
+class Account(msgspec.Struct):
+    username: str
+
+
+class Version(msgspec.Struct):
+    number: int
+    status: Literal["checking", "passed", "failed"]
+    report: Report | None = None
+
+
+class Bot(msgspec.Struct):
+    id: int
+    name: str
+
+
+class SubmittedBot(Bot):
+    url: str
+    latest_version: Version
+
+
+class GameSeat(msgspec.Struct):
+    seat: int
+    bot_id: int | None
+
+
+class Game(msgspec.Struct):
+    id: int
+    seats: list[GameSeat]
+
+
+class _Page(msgspec.Struct, Generic[T]):
+    items: list[T]
+    next: str | None = None
+
+
+class _Refusal(msgspec.Struct):
+    detail: str
+
+
+class Site:
+    """Every request goes to `address`: no redirect or link can take the token elsewhere."""
+
+    def __init__(self, address: str, token: str) -> None:
+        self.address = address
+        self.token = token.strip()
+        if not re.fullmatch(r"[!-~]{1,500}", self.token):
+            raise SiteError(f"That is not a token. Make one at {address}/account/.")
+        self._session = requests.Session()
+        # Not as a plain header, which an entry in ~/.netrc would replace.
+        self._session.auth = self._sign
+
+    def account(self) -> Account:
+        return self._parse(self._request("GET", "/me"), Account)
+
+    def my_bots(self) -> Iterator[Bot]:
+        return self._list("/bots", "mine=true", _Page[Bot])
+
+    def submit(self, name: str, archive: BinaryIO, contest: str | None) -> SubmittedBot:
+        form = {"name": name, "contest": contest}
+        answer = self._request("POST", "/bots", data=form, files={"file": ("bot.zip", archive)})
+        return self._parse(answer, SubmittedBot)
+
+    def version(self, bot: Bot, number: int) -> Version:
+        return self._parse(self._request("GET", f"/bots/{bot.id}/versions/{number}"), Version)
+
+    def games(self, bot: Bot, *, only_lost: bool) -> Iterator[Game]:
+        """Newest first."""
+        return self._list("/games", f"bot={bot.id}{'&lost=true' * only_lost}", _Page[Game])
+
+    def replay(self, game: Game) -> bytes:
+        return self._request("GET", f"/games/{game.id}/replay")
+
+    def log(self, game: Game, seat: int) -> str:
+        return self._request("GET", f"/games/{game.id}/logs/{seat}").decode(errors="replace")
+
+    def _sign(self, request: requests.PreparedRequest) -> requests.PreparedRequest:
+        request.headers["Authorization"] = f"Bearer {self.token}"
+        return request
+
+    def _list(self, path: str, query: str, kind: type[_Page[T]]) -> Iterator[T]:
+        asked = set()
+        while query and query not in asked:
+            asked.add(query)
+            page = self._parse(self._request("GET", path, params=query), kind)
+            yield from page.items
+            # Only the link's query is taken. Behind a proxy, even an honest host may be wrong.
+            query = (page.next or "").partition("?")[2]
+
+    def _request(self, method: str, path: str, **more: Any) -> bytes:
+        url, content = f"{self.address}/api/v1{path}", bytearray()
+        try:
+            with self._session.request(
+                method, url, allow_redirects=False, stream=True, timeout=_TIMEOUT_SECONDS, **more
+            ) as response:
+                for chunk in response.iter_content(64 * 1024):
+                    content += chunk
+                    if len(content) > _MOST_BYTES:
+                        raise self._not_a_site("its answer has no end")
+        except (requests.RequestException, ValueError) as error:
+            raise SiteError(
+                f"Cannot reach {self.address}: {_root_cause(error)}. "
+                "Check the address, and that the site is running."
+            ) from None
+        if not 200 <= response.status_code < 300:
+            raise self._refusal(response, bytes(content))
+        return bytes(content)
+
+    def _refusal(self, response: requests.Response, content: bytes) -> SiteError:
+        status = response.status_code
+        if response.is_redirect:
+            target = shorten(response.headers["Location"].partition("/api/v1")[0], 200)
+            return SiteError(
+                f"{self.address} redirects to {target}. If you trust it, log in there."
+            )
+        if status == HTTPStatus.UNAUTHORIZED:
+            return SiteError(
+                f"The site does not accept this token. Make one at {self.address}/account/, "
+                f"then run `hegemon login {self.address}`."
+            )
+        try:
+            return SiteError(shorten(self._parse(content, _Refusal).detail, 4000), status)
+        except SiteError:
+            if status == HTTPStatus.NOT_FOUND:
+                return self._not_a_site("it has no such page")
+            return SiteError(f"{self.address} answered {status} {response.reason}.", status)
+
+    def _parse(self, content: bytes, kind: type[T]) -> T:
+        try:
+            return msgspec.json.decode(content, type=kind)
+        except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+            raise self._not_a_site(shorten(str(error), 200)) from None
+
+    def _not_a_site(self, why: str) -> SiteError:
+        return SiteError(f"{self.address} does not answer as a Hegemon site does: {why}.")
+
+
+def _root_cause(error: BaseException) -> str:
+    """ "Connection refused", rather than the three errors that wrap it."""
+    while cause := error.__cause__ or error.__context__:
+        error = cause
+    return shorten(str(getattr(error, "strerror", None) or error), 200)

@@ -1,0 +1,99 @@
+from http import HTTPStatus
+from itertools import islice
+from pathlib import Path
+
+import click
+
+from arena.replay_files import dump_replay, load_replay
+from arena.text import counted, printable
+from engine.replay import InvalidReplay
+
+from ._api import Bot, Game, Site, SiteError
+from ._games import progress_bar
+from ._login import current_site
+from ._replays import writing
+
+
+@click.command()
+@click.argument("name", metavar="[BOT]", required=False)
+@click.option("--losses", is_flag=True, help="Only the games that it lost.")
+@click.option(
+    "--limit",
+    type=click.IntRange(1, 10**9),
+    default=100,
+    show_default=True,
+    metavar="N",
+    help="Look at its newest N games.",
+)
+@click.option(
+    "--out",
+    type=click.Path(file_okay=False, path_type=Path),
+    default="fetched",
+    show_default=True,
+    help="Write game-17.json, game-17.seat0.log and so on into this folder.",
+)
+def fetch(name: str | None, losses: bool, limit: int, out: Path) -> None:
+    """Download a bot's replays and its own logs, but for those that you already have.
+
+    BOT is the name or the id of one of your bots on the site. If you have only one, leave it out.
+
+    \b
+    Example:
+      hegemon fetch my_bot --losses
+    """
+    site = current_site()
+    bot = _find(site, name)
+    games = list(islice(site.games(bot, only_lost=losses), limit + 1))
+    with writing(out), progress_bar() as bar:
+        out.mkdir(parents=True, exist_ok=True)
+        downloads = bar.track(games[:limit], description="Fetching")
+        new = sum(_download(site, bot, game, out) for game in downloads)
+
+    found = counted(len(games[:limit]), "loss" if losses else "game")
+    click.echo(printable(f"{out} has {found} of {bot.name}, {new} new."))
+    if games[limit:]:
+        click.echo("There are older ones: raise --limit.")
+
+
+def _find(site: Site, name: str | None) -> Bot:
+    bots = list(site.my_bots())
+    if not bots:
+        raise SiteError(f"You have no bot on {site.address}. Upload one with `hegemon submit BOT`.")
+    wanted = (name or "").rstrip("/").casefold()  # as a shell completes the bot's folder
+    found = [bot for bot in bots if name is None or bot.name.casefold() == wanted]
+    found = found or [bot for bot in bots if str(bot.id) == wanted]
+    if len(found) != 1:
+        yours = ", ".join(f"{bot.name} (id {bot.id})" for bot in bots)
+        raise SiteError(f"Name one of your bots: {yours}.")
+    return found[0]
+
+
+def _download(site: Site, bot: Bot, game: Game, folder: Path) -> bool:
+    """Whether anything was new. File names are made of numbers, never of a site's text."""
+    files = {}
+    for seat in (seat.seat for seat in game.seats if seat.bot_id == bot.id):
+        path = folder / f"game-{game.id}.seat{seat}.log"
+        if not path.exists():
+            files[path] = printable(_log(site, game, seat)).encode()
+    path = folder / f"game-{game.id}.json"
+    if not path.exists():
+        try:
+            files[path] = dump_replay(load_replay(site.replay(game)))
+        except InvalidReplay as error:
+            raise SiteError(f"The site's replay of game {game.id} is faulty: {error}") from None
+
+    for path, content in files.items():
+        # Renamed into place, or half a file would be skipped for ever after a Ctrl-C.
+        draft = folder / f".{path.name}.part"
+        draft.write_bytes(content)
+        draft.replace(path)
+    return bool(files)
+
+
+def _log(site: Site, game: Game, seat: int) -> str:
+    try:
+        return site.log(game, seat)
+    except SiteError as error:
+        if error.status == HTTPStatus.NOT_FOUND:
+            return "[the site no longer has this log]\n"
+        raise

@@ -1,0 +1,66 @@
+import tempfile
+import time
+from pathlib import Path
+
+import click
+
+from arena import contestants
+from arena.bundles import BundleError, pack, unpack
+from arena.text import printable
+
+from ._api import Site, SiteError, SubmittedBot, Version
+from ._games import INTERRUPTED, note
+from ._login import current_site
+
+_MINUTES_TO_WAIT = 15  # enough for a site to build a language's image first
+
+
+@click.command()
+@click.argument("bot")
+@click.option("--name", help="A name that you own gets a new version. [default: BOT's own name]")
+@click.option("--contest", metavar="SLUG", help="Enter this contest, and not the open ladders.")
+def submit(bot: str, name: str | None, contest: str | None) -> None:
+    """Pack a bot, upload it, and wait for the site's check. Exit 1 comes with a report.
+
+    If the check fails, the version before it plays on.
+
+    \b
+    Example:
+      hegemon submit my_bot --name hannibal
+    """
+    site = current_site()
+    with tempfile.TemporaryDirectory(prefix="hegemon-") as folder, tempfile.TemporaryFile() as file:
+        try:
+            own_name, source = contestants.locate(bot)
+            pack(unpack(source, Path(folder, "bot")), file)
+        except (contestants.Unplayable, BundleError) as error:
+            raise click.ClickException(printable(f"{bot} cannot be sent.\n{error}")) from None
+        file.seek(0)
+        submitted = site.submit(printable(own_name if name is None else name), file, contest)
+
+    title = f"{submitted.name}, version {submitted.latest_version.number}"
+    note(f"Uploaded {title}. Waiting for its check.")
+    try:
+        version = _await_check(site, submitted)
+    except KeyboardInterrupt:
+        note(f"\nThe check goes on: {submitted.url}")
+        raise SystemExit(INTERRUPTED) from None
+
+    if version.status == "failed":
+        reason = f" ({version.report.reason})" if version.report else ""
+        click.secho(f"Failed{reason}", fg="red", bold=True)
+        click.echo(printable(str(version.report or submitted.url)))
+        raise SystemExit(1)
+    click.secho("Passed", fg="green", bold=True, nl=False)
+    click.echo(printable(f": {title}. Follow it at {submitted.url}"))
+
+
+def _await_check(site: Site, bot: SubmittedBot) -> Version:
+    version, started = bot.latest_version, time.monotonic()
+    while version.status == "checking":
+        waited = time.monotonic() - started
+        if waited > _MINUTES_TO_WAIT * 60:
+            raise SiteError(f"The check is not done after {_MINUTES_TO_WAIT} minutes: {bot.url}")
+        time.sleep(min(0.25 + waited / 10, 5))
+        version = site.version(bot, version.number)
+    return version
