@@ -8,6 +8,8 @@ import unicodedata
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
+from decimal import Decimal
+from itertools import chain
 from typing import NamedTuple
 
 from .text import shorten
@@ -26,8 +28,10 @@ _MARKS = (
     (codecs.BOM_UTF8, "utf-8"),
 )
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-_JAPANESE = re.compile("[\u3041-\u30ff]|(?<![A-Za-z])[\u4e00-\u9fff]{2}")
+# Accented Latin letters often decode as kanji too, but then they stand inside a word.
+_JAPANESE = re.compile("[\u3041-\u30ff]|(?<![A-Za-z])[\u4e00-\u9fff]{2}(?![a-z])")
 _DELIMITERS = ",;\t|"
+_END = "\ud800"  # no decoded file holds it
 _SAVE_AGAIN = 'Save the sheet as "CSV UTF-8".'
 
 _WHOLE_NUMBER = re.compile(
@@ -35,6 +39,7 @@ _WHOLE_NUMBER = re.compile(
         (?:[.,]0{1,2}|[.,]0{4,})?""",
     re.VERBOSE | re.ASCII,
 )
+_SCIENTIFIC = re.compile(r"\d(?:[.,]\d{1,17})?[Ee]\+?\d\d?", re.ASCII)
 _TRUE = "1 true yes y wahr vrai verdadero verdadeiro vero waar sant sand tosi prawda истина ja oui"
 _FALSE = "0 false no n falsch faux falso onwaar falskt falsk usann epätosi fałsz ложь nein non"
 _BOOLEANS = dict.fromkeys(_TRUE.split(), True) | dict.fromkeys(_FALSE.split(), False)
@@ -105,6 +110,11 @@ class Row:
             return int(cell)
         if found := _WHOLE_NUMBER.fullmatch(unicodedata.normalize("NFKC", cell)):
             return int(re.sub(r"\D", "", found["digits"]))
+        if _SCIENTIFIC.fullmatch(cell):
+            number = Decimal(cell.replace(",", "."))
+            # 1.23E+05 has lost digits, and 1.23E+02 has not.
+            if number.adjusted() < len(number.as_tuple().digits) and number == int(number):
+                return int(number)
         raise self.refuse(column, "Write a whole number in plain digits.")
 
     def boolean(self, column: str) -> bool:
@@ -176,11 +186,16 @@ def _find_header(text: str, required: Collection[str]) -> tuple[str, int, list[s
 
 def _split(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
     """Each row's first line, and its cells without the space round them."""
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
+    # The reader would let an open quote swallow the rest of the file, so see that the end is a row.
+    lines = chain(io.StringIO(text, newline=""), [_END])
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
     line = 1
-    try:
+    with suppress(csv.Error):  # a cell of over 128 KiB
         for cells in reader:
+            if cells == [_END]:
+                return
+            if cells and cells[-1].endswith(_END):
+                break
             yield line, list(map(str.strip, cells))
             line = reader.line_num + 1
-    except csv.Error:
-        raise InvalidTable(f"line {line}: a cell never ends. Close its quotes.") from None
+    raise InvalidTable(f"line {line}: a quote is never closed. Close it, or remove it.")

@@ -1,6 +1,6 @@
 """Games to find the true order of 30 bots, against classic Elo and OpenSkill.
 
-python -m benchmarks.ratings [--seeds 1000]        (needs the `bench` extra)
+python -m benchmarks.ratings [--seeds 1000] [--spreads 100 200 400]    (needs the `bench` extra)
 """
 
 import argparse
@@ -38,11 +38,12 @@ def our_games_to_reach(tau: float, truth: Floats) -> int:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seeds", type=int, default=1000)
-    seeds = parser.parse_args().seeds
+    parser.add_argument("--spreads", type=int, nargs="+", default=SPREADS)
+    options = parser.parse_args()
     print("| Spread | Hegemon | Elo | OpenSkill | Share of Elo's | Share of OpenSkill's |")
     print("|---|---|---|---|---|---|")
-    for spread in SPREADS:
-        truth = np.array([true_ratings(seed, spread) for seed in range(seeds)])
+    for spread in options.spreads:
+        truth = np.array([true_ratings(seed, spread) for seed in range(options.seeds)])
         k_factor, elo = best_elo(TAU, truth)
         setting, openskill = best_openskill(TAU, truth)
         ours = our_games_to_reach(TAU, truth)

@@ -7,5 +7,5 @@
     pairing    entrants and stored ratings -> the tables to play next
     files      entrants and matches <-> CSV and JSON lines
 
-Import from the modules: only `fit`, `standings` and `pairing` load numpy.
+Import from the modules themselves, so that only those who fit or pair load numpy.
 """

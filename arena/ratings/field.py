@@ -12,11 +12,11 @@ from .records import PROVISIONAL_GAMES, Entrant, Estimate
 from .scale import ANCHOR_ELO, ELO_PER_LOG_ODDS, Z_95
 
 _UNKNOWN_DEVIATION = 400.0
-_SEAT_SECONDS = 0.05  # what a seat costs in each game, however fast its bot thinks
+_SEAT_SECONDS = 0.02  # what a seat costs in each game, however fast its bot thinks
 _RIVALS = 30  # how many places up and down the table a version may be confused with
 
 # A version has played enough at so many games or seconds of its own, whichever comes first.
-_ENOUGH_WHEN_CLEAR = 200, 120.0
+_ENOUGH_WHEN_CLEAR = 200, 60.0
 _ENOUGH_WHEN_CLOSE = 1000, 1800.0
 
 

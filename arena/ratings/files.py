@@ -97,7 +97,7 @@ def _json_rows(text: str) -> Iterator[Row]:
             raise InvalidTable(
                 f"line {line} is not one whole JSON object. Put one on each line, {_DOWNLOAD_AGAIN}"
             )
-        cells = {key: str(value) for key, value in record.items() if value is not None}
+        cells = {key: str(value).strip() for key, value in record.items() if value is not None}
         if "name" in cells:
             cells["name"] = safe_cell(cells["name"])  # which `Row.text` will undo
         yield Row(line, cells)

@@ -20,6 +20,10 @@ _GAMES_WITH_THE_PREDECESSOR = 2.0
 # A pair's own variance outweighs the ladder's once it has this much information: 40 close games.
 _POOLING = 10.0
 
+# Pairing follows the results, and leaves alone a bot that luck has carried clear of its rivals.
+# In simulation that makes errors about this much larger, in variance, than a fixed schedule's.
+_ADAPTIVE_PAIRING = 1.12
+
 
 class Rating(NamedTuple):
     """One version's rating and record."""
@@ -173,4 +177,4 @@ def _variance_between_deals(pairs: Integers, chance: Floats, information: Floats
     trust = 1 / (information + _POOLING)
     pooled = (observed @ trust + 0.5) / (information @ trust + 0.5)
     variance: Floats = information * (observed + _POOLING * pooled) * trust
-    return variance
+    return variance * _ADAPTIVE_PAIRING

@@ -24,7 +24,8 @@ _SETTLED_DISCOUNT = 1e-6
 # Its opponents are drawn by a power of a game's information: this one favours about 50 Elo
 # either way. Random ones tie the ends of the scale together, and expose rock-paper-scissors.
 _CLOSENESS = 24
-_RANDOM_OPPONENTS = 0.1
+_RANDOM_OPPONENTS = 0.1, 0.25  # the share of tables, rising over...
+_RANDOM_OPPONENTS_GAMES = 100, 200  # ...these games of the first bot
 _REPEAT_DISCOUNT = 0.05  # for a house bot that is already at the table
 _FELLOW_DEBUT = 100.0  # one table can serve two debuts
 
@@ -129,9 +130,10 @@ class _Matchmaker:
         gain = self._confusion * field.variance * learnt / (1 + learnt)
         urgency = ((gain / gain.max()) ** _FOCUS + _LEAST_URGENCY) * self._discount
         urgency[field.games < self._newcomer_games] = _NEWCOMER_URGENCY
-        first = self._draw(urgency / field.seconds, self._largest_share)
+        first = self._draw(urgency / field.seconds, self._deals([]), self._largest_share)
         appeal = 1 / field.seconds
-        if self._rng.random() >= _RANDOM_OPPONENTS:
+        at_random = np.interp(field.games[first], _RANDOM_OPPONENTS_GAMES, _RANDOM_OPPONENTS)
+        if self._rng.random() >= at_random:
             appeal *= information(field.strength - field.strength[first]) ** _CLOSENESS
         return self._seat(first, appeal, self._largest_share)
 
@@ -141,7 +143,7 @@ class _Matchmaker:
         seated = [first]
         weights = np.where(field.owner == field.owner[first], 0, appeal)
         while len(seated) < self._players:
-            bot = self._draw(weights, share)
+            bot = self._draw(weights, self._deals(seated), share)
             seated.append(bot)
             if field.house[bot]:
                 weights[bot] *= _REPEAT_DISCOUNT
@@ -150,17 +152,23 @@ class _Matchmaker:
             if len(seated) == 2 and field.house[first]:
                 weights[first] = _REPEAT_DISCOUNT * weights.max() or 1
         self._rng.shuffle(seated)  # rotating the seats never changes who follows whom
-        deserved = 1 + field.games[seated].min() // _GAMES_PER_DEAL
-        affordable = _LONGEST_TABLE // (self._players * field.seconds[seated].sum())
-        deals = max(int(min(deserved, affordable, _MOST_DEALS)), 1)
+        deals = int(self._deals(seated[1:])[seated[0]])
         table = Table(tuple(field.ids[bot] for bot in seated), deals)
         self.expect(table)
         return table
 
-    def _draw(self, weights: Floats, share: float) -> int:
+    def _deals(self, seated: list[int]) -> Floats:
+        """How many deals the table would play if each bot joined it."""
+        field = self._field
+        games = np.minimum(field.games, min((field.games[bot] for bot in seated), default=np.inf))
+        seconds = self._players * (field.seconds + sum(field.seconds[bot] for bot in seated))
+        deals: Floats = np.minimum(1 + games // _GAMES_PER_DEAL, _LONGEST_TABLE // seconds)
+        return np.minimum(np.maximum(deals, 1), _MOST_DEALS)
+
+    def _draw(self, weights: Floats, deals: Floats, share: float) -> int:
         """Draw a bot by weight, but so that no owner expects more than `share` of the time."""
         owner = self._field.owner
-        time = np.bincount(owner, weights * self._field.seconds)
+        time = np.bincount(owner, weights * deals * self._field.seconds)
         if time.max() > share * time.sum():
             ceiling = _ceiling(time[time > 0].tolist(), share)
             weights = weights * (ceiling / np.maximum(time, ceiling))[owner]
