@@ -1,4 +1,4 @@
-from arena.logs import MAX_LOG_BYTES, LogRecorder, as_text
+from arena.logs import MAX_LOG_BYTES, LogRecorder, as_text, from_text
 
 
 def test_a_long_log_keeps_its_head_and_its_tail():
@@ -33,3 +33,14 @@ def test_as_text_a_log_names_each_decision_and_cannot_steer_a_terminal():
     assert as_text([("start", "hi\r\n"), (7, "\x1b[2J\0")]) == (
         "--- start ---\nhi\n--- move 7 ---\n\\x1b[2J\\x00\n"
     )
+
+
+def test_a_log_is_read_back_from_its_text():
+    log = [
+        ("start", "hi\n"),
+        (0, "two\nlines\n"),
+        (12, "--- not a heading ---\n"),
+        ("end", "bye\n"),
+    ]
+    assert from_text(as_text(log)) == log
+    assert from_text("no heading\n") == [("start", "no heading\n")]

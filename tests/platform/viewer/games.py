@@ -1,7 +1,11 @@
 """Replays for the viewer's tests, played by the engine alone."""
 
+import gzip
+import json
 import random
+from pathlib import Path
 
+import tests.engine.civ
 from engine.civ import Civ
 from engine.replay import Forfeit, Move, Player, Replay
 
@@ -9,7 +13,7 @@ NAMES = ("Ada", "Ben", "Cy", "Di")
 HOSTILE = '</script><!--<img src=x onerror="document.title=1">\x1b[31m'
 
 
-def played(players=2, *, seed=1, names=NAMES, forfeits=(), choose=None):
+def played(players=2, *, seed=1, names=NAMES, forfeits=()):
     """A game of random moves. `forfeits` holds (move, reason), for whoever is then to move."""
     chance = random.Random(seed)
     setup = Civ.deal(players, chance.shuffle)
@@ -22,9 +26,15 @@ def played(players=2, *, seed=1, names=NAMES, forfeits=(), choose=None):
         if game.seat in game.forfeited:
             move = Move(game.seat, game.stand_in_action(), 0)
         else:
-            action = choose(game) if choose else chance.choice(game.legal())
+            action = chance.choice(game.legal())
             move = Move(game.seat, action, len(moves) + 0.25, 5000 - len(moves))
         moves.append(move)
         game.apply(move.action)
     seats = [Player(name) for name in names[:players]]
     return Replay("civ", seats, setup, moves, out, game.result.to_json())
+
+
+def reference_games():
+    """The conformance games, which cover every action and every ending."""
+    path = Path(tests.engine.civ.__file__).with_name("conformance.jsonl.gz")
+    return [json.loads(line) for line in gzip.decompress(path.read_bytes()).splitlines()]

@@ -2,7 +2,7 @@
 "use strict";
 
 Hegemon.civPiles = (timeline, setting) => {
-  const { html, redrawing, counted } = Hegemon.dom;
+  const { html, icon, redrawing, counted } = Hegemon.dom;
   const { title, card, total } = Hegemon.civCards(setting);
   const AGES = ["I", "II", "III"];
   const CARDS_AHEAD = 5;
@@ -26,9 +26,13 @@ Hegemon.civPiles = (timeline, setting) => {
     return { node, draw: redrawing(cards, draw) };
   }
 
+  const back = (age) => [
+    icon("card-blank", { class: "playing-card back" }),
+    html("span", { class: "age" }, AGES[age]),
+  ];
   const deck = group("Deck", (ages) =>
     ages.map((count, age) =>
-      pile(`age${age}`, `Age ${AGES[age]}`, count, html("span", { class: "age" }, AGES[age])),
+      pile(`age${age}`, `Age ${AGES[age]}`, count, back(age)),
     ),
   );
   const ahead = group("Next to draw", (cards) =>

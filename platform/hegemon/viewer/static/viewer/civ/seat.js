@@ -29,8 +29,9 @@ Hegemon.civSeat = (timeline, setting, seat) => {
     return html("span", attributes, row === 0 && icon(setting.domains[domain]));
   }
 
-  const marker = (kind, symbol, text) =>
-    html("span", { class: kind }, icon(symbol), text);
+  const embargo = (count) => html("span", { class: "embargo" }, icon("ban"), count > 1 && count);
+  const democracy = (count, goal) =>
+    html("span", { class: "democracy", "--row": goal - 1 }, icon("politics"), `+${count}`);
 
   function column(domain) {
     const node = html("div", { class: `column ${setting.domains[domain]}`, role: "img" });
@@ -47,8 +48,8 @@ Hegemon.civSeat = (timeline, setting, seat) => {
           "div",
           { class: "stack" },
           rows,
-          embargoes > 0 && marker("embargo", "ban", embargoes > 1 && embargoes),
-          democracies > 0 && marker("democracy", "politics", `+${democracies}`),
+          embargoes > 0 && embargo(embargoes),
+          democracies > 0 && democracy(democracies, goal),
         ),
         html(
           "div",
@@ -74,12 +75,16 @@ Hegemon.civSeat = (timeline, setting, seat) => {
     return cards.map((domain) => html("span", {}, card(domain, { "data-card": domain ?? "back" })));
   });
 
+  const figure = (symbol, number, words) =>
+    html("span", { class: "figure" }, icon(symbol), html("b", {}, number), html("span", {}, ` ${words}`));
   const status = html("p", { class: "standing" });
   const drawStatus = redrawing(status, ({ distance, majorities, forfeited, ended }) => [
-    ended && html("span", { class: `badge place-${rank}` }, rank === 1 && icon("crown"), PLACES[rank]),
-    forfeited && html("span", { class: "badge danger" }, "Forfeited"),
-    html("span", {}, distance ? `${distance} from hegemony` : "Hegemony"),
-    html("span", {}, counted(majorities, "majority", "majorities")),
+    forfeited
+      ? html("span", { class: "badge danger" }, "Forfeited")
+      : ended
+        ? html("span", { class: `badge place-${rank}` }, PLACES[rank])
+        : figure("crown", distance, "from hegemony"),
+    figure("star", majorities, majorities === 1 ? "majority" : "majorities"),
   ]);
 
   const threshold = (cards, label, kind = "") =>
@@ -109,7 +114,7 @@ Hegemon.civSeat = (timeline, setting, seat) => {
     const own = (key) => position[key + seat];
     const ended = timeline.index === timeline.last;
     node.classList.toggle("moving", timeline.frame.seat === seat);
-    node.classList.toggle("winner", ended && rank === 1);
+    node.classList.toggle("winner", ended && rank === 1 && !timeline.hasForfeited(seat));
     drawHand(unpile(own("hand")).map((domain) => (timeline.sees(seat) ? domain : null)));
     const [distance, majorities] = position.race.map((measure) => measure[seat]);
     drawStatus({ distance, majorities, forfeited: timeline.hasForfeited(seat), ended });

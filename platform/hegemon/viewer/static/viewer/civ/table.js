@@ -2,12 +2,11 @@
 "use strict";
 
 Hegemon.tables.civ = (timeline, setting) => {
-  const { html } = Hegemon.dom;
+  const { html, icon } = Hegemon.dom;
   const piles = Hegemon.civPiles(timeline, setting);
   const seats = timeline.players.map((_, seat) => Hegemon.civSeat(timeline, setting, seat));
 
   const sample = (className, content) => html("span", { class: className }, content);
-  const { icon } = Hegemon.dom;
   const legend = html(
     "ul",
     { class: "legend", "aria-hidden": "true" },

@@ -93,13 +93,13 @@
 
   const table = Hegemon.tables[data.game](timeline, data.setting);
   root.replaceChildren(
-    html("div", { class: "toolbar" }, data.siblings.length > 1 && siblings(), witness(), share()),
     html(
       "div",
       { class: "theatre" },
       html("div", { class: "stage" }, table),
       html("div", { class: "console panel" }, caption(), Hegemon.transport(timeline, root)),
       html("div", { class: "progress panel" }, Hegemon.race(timeline, data.setting.measures)),
+      html("div", { class: "toolbar" }, data.siblings.length > 1 && siblings(), witness(), share()),
       html(
         "div",
         { class: "commentary" },

@@ -30,11 +30,17 @@ Hegemon.notes = (timeline) => {
     ...evidence.flatMap(([title, text]) => passage(title, text)),
   ];
 
-  const article = (note) =>
+  const article = (note, moment, isEarlier) =>
     html(
       "article",
-      {},
-      html("h3", {}, seatMark(note.seat), html("bdi", {}, timeline.players[note.seat].name)),
+      { class: isEarlier && "earlier" },
+      html(
+        "h3",
+        {},
+        seatMark(note.seat),
+        html("bdi", {}, timeline.players[note.seat].name),
+        html("span", { class: "badge" }, isEarlier ? `Earlier: ${moment.toLowerCase()}` : moment),
+      ),
       clock(note),
       note.report && report(note.report),
       note.log !== "" && passage("Log", note.log),
@@ -42,10 +48,10 @@ Hegemon.notes = (timeline) => {
     );
 
   const body = html("div", { tabindex: 0, role: "group", "aria-label": "Details" });
-  const draw = redrawing(body, (notes) =>
+  const draw = redrawing(body, ({ notes, moment, isEarlier }) =>
     notes.length
-      ? notes.map(article)
-      : [html("p", { class: "muted" }, "Step to a move by your bot to see its time, choices and log.")],
+      ? notes.map((note) => article(note, moment, isEarlier))
+      : [html("p", { class: "muted" }, "Your bot's time, choices and log appear with its moves.")],
   );
   const panel = html(
     "section",
@@ -53,10 +59,15 @@ Hegemon.notes = (timeline) => {
     html("h2", { class: "eyebrow" }, icon("lock"), " Behind the move"),
     body,
   );
+  const visible = (frame) => (frame.notes ?? []).filter((note) => timeline.sees(note.seat));
+
+  // While others move, the latest decision stays, so that play does not make the panel blink.
   timeline.follow(() => {
-    const notes = (timeline.frame.notes ?? []).filter((note) => timeline.sees(note.seat));
+    const past = timeline.frames.slice(0, timeline.index + 1);
+    const frame = past.findLast((one) => visible(one).length) ?? timeline.frame;
+    const notes = visible(frame);
     panel.classList.toggle("with-report", notes.some((note) => note.report));
-    draw(notes);
+    draw({ notes, moment: timeline.title(frame), isEarlier: frame !== timeline.frame });
     body.scrollTop = 0;
   });
   return panel;
