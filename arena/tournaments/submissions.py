@@ -1,14 +1,17 @@
 """A folder of submissions, such as a learning platform's download, as entries."""
 
+import os
 import re
 import tempfile
 import unicodedata
 from collections import Counter
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from arena import house
 from arena.bundles import BundleError, junk, unpack
+from arena.spreadsheets import InvalidTable, decode
 from arena.text import printable
 
 
@@ -26,7 +29,7 @@ def find_submissions(folder: Path, leave_out: Path) -> list[Submission]:
         for path in sorted(folder.iterdir())
         if not path.name.startswith(".")
         and not junk.by_name(path.name)
-        and not (path.is_dir() and leave_out.resolve().is_relative_to(path.resolve()))
+        and not (path.is_dir() and path.resolve() == leave_out.resolve())
     ]
     stems = Counter(map(_stem, paths))
     submissions: dict[str, Submission] = {}
@@ -43,6 +46,9 @@ def _stem(path: Path) -> str:
 
 
 def _tidy(name: str) -> str:
+    if printable(name) != name:  # unzipping leaves the names from Windows in their old encoding
+        with suppress(InvalidTable):
+            name = decode(os.fsencode(name)).text
     # macOS stores an accent apart from its letter.
     return printable(" ".join(unicodedata.normalize("NFC", name).split())) or "unnamed"
 

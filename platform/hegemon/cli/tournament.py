@@ -74,8 +74,8 @@ def tournament(folder: Path, out: Path, jobs: int, sandbox: str, **settings: Any
     Example:
       hegemon tournament submissions/ --out results/
     """
-    if folder.resolve() == out.resolve():
-        raise click.UsageError("--out must not be the folder of bots itself.")
+    if out.resolve().is_relative_to(folder.resolve()) and out.resolve().parent != folder.resolve():
+        raise click.UsageError("--out would mix the results with the bots. Name a folder apart.")
     output = Output(out)
     with _plain_errors(out):
         submissions = find_submissions(folder, leave_out=out)

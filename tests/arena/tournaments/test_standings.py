@@ -1,0 +1,84 @@
+import random
+from fractions import Fraction
+
+import pytest
+
+from arena.tournaments import Disqualification, Format, assess
+from arena.tournaments.swiss import TIE_BREAKS
+from arena.tournaments.tally import Tally
+
+from .fields import SECRET, lowest_id_wins, plan_of, play_out, ranks_of
+
+
+def wins(*pairs):
+    """The first of each pair wins both games. All other games are drawn."""
+
+    def play(match):
+        return [[1 + ((b, a) in pairs), 1 + ((a, b) in pairs)] for a, b in match.seatings]
+
+    return play
+
+
+def test_equal_scores_are_parted_by_their_own_games():
+    play = wins((2, 1), (1, 3), (1, 4), (2, 3), (4, 2), (3, 4))
+    state, _ = play_out(plan_of(Format.ROUND_ROBIN, 4), play)
+    assert ranks_of(state) == {2: 1, 1: 2, 3: 3, 4: 4}
+    assert [row.score * 3 for row in state.standings] == [2, 2, 1, 1]
+
+
+def test_and_then_by_the_strength_of_those_they_beat():
+    # 1 and 2 draw and score alike, but 1 beat a strong opponent where 2 beat a weak one.
+    state, _ = play_out(plan_of(Format.ROUND_ROBIN, 4), wins((1, 3), (2, 4), (3, 4)))
+    assert ranks_of(state) == {1: 1, 2: 2, 3: 3, 4: 4}
+    assert state.standings[0].score == state.standings[1].score
+
+
+def test_a_true_tie_shares_its_rank():
+    play = wins((1, 2), (2, 3), (3, 1), (1, 4), (2, 4), (3, 4))
+    assert ranks_of(play_out(plan_of(Format.ROUND_ROBIN, 4), play)[0]) == {1: 1, 2: 1, 3: 1, 4: 4}
+
+
+def test_in_swiss_equal_scores_are_parted_by_the_opponents_scores():
+    state, results = play_out(plan_of(Format.ROUND_ROBIN, 5), lowest_id_wins)
+    met = [{1, 3}, {2, 5}, {3, 4}]
+    matches = [match for match in state.matches.values() if set(match.table) in met]
+    assert Tally(matches, results, range(1, 6)).places(TIE_BREAKS) == [[1], [2], [3], [5], [4]]
+
+
+@pytest.mark.parametrize("players", [2, 3, 4])
+@pytest.mark.parametrize("size", [2, 3, 8, 20])
+def test_every_opponent_weighs_the_same_and_a_filler_nothing(size, players):
+    state, _ = play_out(plan_of(Format.ROUND_ROBIN, size, players), lowest_id_wins)
+    assert [row.score for row in state.standings] == [
+        Fraction(beaten, size - 1) for beaten in reversed(range(size))
+    ]
+
+
+def test_games_against_a_disqualified_entry_count_for_nobody():
+    plan = plan_of(Format.ROUND_ROBIN, 3)
+    _, results = play_out(plan, wins((1, 2), (2, 3), (3, 1)))
+    state = assess(plan, SECRET, results, [Disqualification(3, "copied", 1)])
+    assert [(row.entry.id, row.score, row.games) for row in state.standings] == [
+        (1, 1, 2),
+        (2, 0, 2),
+        (3, None, 0),
+    ]
+
+
+@pytest.mark.parametrize("kind", Format)
+def test_places_are_close_after_one_deal_and_clear_after_many(kind):
+    for deals, close in ((1, ["1 to 2", "1 to 2"]), (20, ["", ""])):
+        state, _ = play_out(plan_of(kind, 2, deals=deals), lowest_id_wins)
+        assert [row.close_in_words for row in state.standings] == close
+
+
+@pytest.mark.parametrize("size", [2, 3])
+def test_equal_bots_are_seldom_told_apart(size):
+    luck = random.Random(0)
+
+    def coin(match):
+        return [luck.choice([(1, 2), (2, 1)]) for _ in range(2)]
+
+    plan = plan_of(Format.ROUND_ROBIN, size, deals=15)
+    tables = [play_out(plan, coin)[0].standings for _ in range(100)]
+    assert sum(table[0].close[1] < table[1].rank for table in tables) <= 8

@@ -1,0 +1,108 @@
+import csv
+import json
+import shutil
+import zipfile
+
+import pytest
+
+from arena.tournaments.output import Output
+from tests.bots import write_bot
+
+from .commands import hegemon
+
+FLAGS = ("--deals", 1, "--jobs", 1, "--move-ms", 2000)
+
+
+@pytest.fixture(scope="module")
+def finished(tmp_path_factory):
+    root = tmp_path_factory.mktemp("tournament")
+    (bots := root / "bots").mkdir()
+    write_bot(bots, "=first")
+    write_bot(bots, "山田", decide="say(id=id, action=legal[-1 if 'end' in legal else 0])")
+    write_bot(bots, "crasher", decide="raise KeyError('oops')")
+    (bots / "notes.pdf").write_bytes(b"%PDF")
+    return root, hegemon("tournament", bots, "--out", root / "out", *FLAGS, "--seed", 1)
+
+
+@pytest.fixture
+def again(finished, tmp_path):
+    """Runs the command once more, on a copy of the finished tournament."""
+    shutil.copytree(finished[0], tmp_path, dirs_exist_ok=True)
+    folders = (tmp_path / "bots", "--out", tmp_path / "out")
+    return lambda *flags: hegemon("tournament", *folders, *FLAGS, "--seed", 1, *flags)
+
+
+def test_it_writes_standings_for_excel_and_a_report_of_those_left_out(finished):
+    root, result = finished
+    assert result.exit_code == 0
+    assert "2 entries, round-robin: 2 games" in result.stderr
+    text = (root / "out/standings.csv").read_text(encoding="utf-8")
+    assert text.startswith("\ufeffrank,name,")
+    rows = list(csv.DictReader(text[1:].splitlines()))
+    assert {(row["name"], row["games"]) for row in rows} == {("'=first", "2"), ("山田", "2")}
+    report = (root / "out/report.txt").read_text(encoding="utf-8")
+    assert all(part in report for part in ("== crasher (crash)", "oops", "== notes (bundle)"))
+
+
+def test_its_archive_verifies_against_the_commitment_that_it_printed(finished, tmp_path):
+    root, result = finished
+    published = result.stderr.split("Commitment: ")[1].split()[0]
+    archive = shutil.copy(root / "out/archive.zip", tmp_path / "download")
+    verdict = hegemon("verify", archive, "--commitment", published)
+    assert (verdict.exit_code, "OK, 2 games" in verdict.stdout) == (0, True)
+    verdict = hegemon("verify", archive, "--commitment", "0" * 64)
+    assert (verdict.exit_code, "published commitment" in verdict.stderr) == (1, True)
+    verdict = hegemon("verify", root / "out/replays/000001-0.json", "--commitment", published)
+    assert (verdict.exit_code, "not a tournament's archive" in verdict.stderr) == (1, True)
+
+
+def test_after_a_crash_only_the_lost_games_are_played(again, tmp_path):
+    kept = (tmp_path / "out/replays/000001-0.json").read_bytes()
+    (tmp_path / "out/replays/000001-1.json").write_bytes(b'{"form')
+    (tmp_path / "out/archive.zip").unlink()
+    assert "1 played, 1 to play now" in again().stderr
+    with zipfile.ZipFile(tmp_path / "out/archive.zip") as archive:
+        assert archive.read("replays/000001-0.json") == kept
+    assert hegemon("verify", tmp_path / "out/archive.zip").exit_code == 0
+
+
+def test_ctrl_c_says_how_to_go_on(again, tmp_path, monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    (tmp_path / "out/replays/000001-1.json").unlink()
+    monkeypatch.setattr("arena.series.play_game", interrupt)
+    result = again()
+    assert (result.exit_code, "same command again" in result.stderr) == (130, True)
+
+
+def test_it_does_not_go_on_with_other_flags_or_bots_or_beside_another_run(again, tmp_path):
+    assert "began with --deals 1" in again("--deals", 2).stderr
+    with Output(tmp_path / "out").locked():
+        assert "another tournament is running" in again().stderr
+    write_bot(tmp_path / "bots", "crasher")
+    assert "came, went or changed: crasher" in again().stderr
+    (tmp_path / "out/start.json").unlink()
+    assert "holds standings.csv from something else" in again().stderr
+
+
+def test_a_house_bot_fills_a_short_table(tmp_path):
+    write_bot(tmp_path, "a")
+    write_bot(tmp_path, "b")
+    flags = ("--format", "swiss", "--players", 3, *FLAGS)
+    assert hegemon("tournament", tmp_path, "--out", tmp_path / "out", *flags).exit_code == 0
+    replay = json.loads((tmp_path / "out/replays/000001-2.json").read_bytes())
+    assert {player["name"] for player in replay["players"]} == {"a", "b", "house:greedy"}
+    assert hegemon("verify", tmp_path / "out/archive.zip").exit_code == 0
+
+
+def test_too_few_bots_or_flags_that_clash_are_refused(tmp_path):
+    def run(*flags):
+        return hegemon("tournament", tmp_path, "--out", tmp_path / "out", *flags).stderr
+
+    assert "holds 0 submissions" in run()
+    (tmp_path / "a.pdf").write_bytes(b"%PDF")
+    (tmp_path / "b.pdf").write_bytes(b"%PDF")
+    assert "A knockout is for 2 players" in run("--format", "knockout", "--players", 3)
+    assert "0 bots passed the check" in run()
+    assert "2 submissions did not run" in (tmp_path / "out/report.txt").read_text()
