@@ -1,0 +1,118 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from arena.rosters import MOST_BYTES, MOST_STUDENTS, Student, read_roster
+from arena.spreadsheets import InvalidTable
+
+HEADER = "Name,Student ID,Email\n"
+ADA = "Ada Núñez,0017,ada@example.edu\n"
+
+EXPORTS = {
+    "Moodle": (
+        '"First name","Last name","ID number","Email address",Groups\n'
+        "Ada,Núñez,0017,Ada@Example.edu,Red\n".encode("utf-8-sig"),
+        Student(2, "Ada Núñez", "0017", "ada@example.edu", "", "Red"),
+    ),
+    "Canvas": (
+        b"Student,ID,SIS User ID,SIS Login ID,Section,Quiz (12)\n,,,,,Manual Posting\n"
+        b'    Points Possible,,,,,10\n"Bell, Bo",5,0018,bo@example.edu,A,9\n'
+        b'"Student, Test",6,,0a1b2c,A,\n',
+        Student(4, "Bell, Bo", "0018", "bo@example.edu", "bo@example.edu", ""),
+    ),
+    "Blackboard": (
+        '"Last Name"\t"First Name"\t"Username"\t"Student ID"\r\n'
+        '"Bell"\t"Bo"\t"bb1"\t"0018"\r\n'.encode("utf-16"),
+        Student(2, "Bo Bell", "0018", "", "bb1", ""),
+    ),
+    "Google Classroom": (
+        b"Last Name,First Name,Email Address,Quiz\nDate,,,1 May\nPoints,,,100\n"
+        b"Bell,Bo,bo@example.edu,90\n",
+        Student(4, "Bo Bell", "", "bo@example.edu", "", ""),
+    ),
+    "a Japanese registry": (
+        "履修者名簿\r\n担当,氏名\r\n\r\nNo.,学籍番号,氏\u3000名,班\r\n"
+        "1,\uff12\uff11E1234,髙橋\u3000一,1班\r\n".encode("cp932"),
+        Student(5, "髙橋 一", "21E1234", "", "", "1班"),
+    ),
+    "Moodle in Japanese": (
+        "名,姓,メールアドレス\n太郎,山田,taro@example.ac.jp\n".encode(),
+        Student(2, "山田 太郎", "", "taro@example.ac.jp", "", ""),
+    ),
+    "Excel in German": (
+        'sep=;\nE-MAIL;name;Vorname;Matrikelnummer\n;;;\n-;Dürr;Cy;="0019"\n'.encode("cp1252"),
+        Student(4, "Cy Dürr", "0019", "", "", ""),
+    ),
+    "a list of names": (b"name\nBo Bell\n", Student(2, "Bo Bell", "", "", "", "")),
+    "a mail program": (
+        b"email\nBo <bo@example.edu>",
+        Student(2, "bo@example.edu", "", "bo@example.edu", "", ""),
+    ),
+}
+
+
+@pytest.mark.parametrize("source", EXPORTS)
+def test_a_roster_is_read_as_its_platform_saves_it(source):
+    data, student = EXPORTS[source]
+    roster = read_roster(data)
+    assert (roster.students, roster.problems) == ([student], [])
+
+
+def test_what_is_assumed_or_passed_over_is_told():
+    notes = " ".join(read_roster(("Class list\n" + HEADER + ADA).encode("cp1252")).notes)
+    assert all(part in notes for part in ("cp1252", "Line 1 stands above", '"Student ID"'))
+
+
+@pytest.mark.parametrize(
+    ("row", "complaint"),
+    [
+        ("Bo,0017,", 'Line 2 has the same student id, "0017"'),
+        ("Bo,,ADA@example.edu", "Line 2 has the same email"),
+        ("Bo,,", "no student id or email"),
+        ("Bo,1,bo@example", "not one email address"),
+        ("Bo,1,a@example.edu; b@example.edu", "not one email address"),
+        ("Bo,1.23E+09,", 'turned the student id into "1.23E+09"'),
+        ('Bo,"1,23E+09",', "turned the student id"),
+        ('Bo,"20,240,018",', "turned the student id"),
+        ("Bo,#N/A,", "garbled"),
+        ("B\0o,1,", r'"B\x00o" is garbled'),
+        ("Bell, Bo,1,bo@example.edu", "more cells than the header"),
+        ('"Bo,1,\nCy",2,', "several lines"),
+        ("B" * 200 + ",1,", "over 150 characters"),
+    ],
+)
+def test_a_bad_row_is_named_and_the_others_are_kept(row, complaint):
+    roster = read_roster(f"{HEADER}{ADA}{row}\nDi,20.0,\n".encode())
+    [problem] = roster.problems
+    assert (problem.line, complaint in problem.message) == (3, True)
+    assert [student.student_id for student in roster.students] == ["0017", "20"]
+
+
+REFUSED = {
+    "workbook": b"PK\3\4\x14\0",
+    "no line near the top is a header": ADA.encode(),
+    "no student follows": HEADER.encode(),
+    'two columns are titled "email"': b"Email,email\na@example.edu,b@example.edu",
+    "line 2: a cell never ends": f'{HEADER}"{ADA}{ADA}'.encode(),
+    "over 4 MiB": bytes(MOST_BYTES + 1),
+    "over 5,000 rows": b"id\n" + b"\n".join(b"%d" % n for n in range(MOST_STUDENTS + 1)),
+}
+
+
+@pytest.mark.parametrize("complaint", REFUSED)
+def test_a_file_that_is_no_roster_is_refused(complaint):
+    with pytest.raises(InvalidTable, match=complaint):
+        read_roster(REFUSED[complaint])
+
+
+@settings(max_examples=100, deadline=None)
+@given(st.binary() | st.text('a1@.,;"\t\r\n\0\x1b').map(lambda text: (HEADER + text).encode()))
+def test_any_bytes_give_our_own_error_or_text_that_is_safe_to_store(data):
+    try:
+        roster = read_roster(data)
+    except InvalidTable:
+        return
+    texts = [*roster.notes, *(problem.message for problem in roster.problems)]
+    texts += [text for student in roster.students for text in student[1:]]
+    assert not {"\0", "\x1b"} & set("".join(texts))
+    assert all(student.name for student in roster.students)
