@@ -84,6 +84,10 @@ class Game(ABC):
         """What a forfeited seat plays."""
         return self.legal()[0]
 
+    def habits(self, seat: int) -> dict[str, int]:
+        """Counts of how a seat played this finished game, named "kind/what", for statistics."""
+        return {}
+
     @classmethod
     def narrator(cls, names: Sequence[str]) -> "Narrator":
         """Tells one game between these players in words."""

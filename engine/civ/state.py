@@ -123,6 +123,11 @@ class Civ(Game):
     def events(self, seat: int, since: int = 0) -> list[Json]:
         return [views.event(record, seat) for record in self.history[since:]]
 
+    def habits(self, seat: int) -> dict[str, int]:
+        from .habits import habits  # only now, as bots have no use for it
+
+        return habits(self, seat)
+
     def legal(self) -> tuple[str, ...]:
         if self._legal is None:
             self._legal = legal_actions(self)

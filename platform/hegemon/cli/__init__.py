@@ -27,6 +27,8 @@ SECTIONS = {
     "Run a site": {
         "tournament": "Run a tournament over a folder of bots, with no site.",
         "serve": "Run the whole site and its workers.",
+        "worker": "Run a Celery worker.",
+        "scheduler": "Run the periodic tick by itself.",
         "user": "Manage accounts.",
     },
 }

@@ -1,0 +1,27 @@
+from django.contrib import admin
+from django.contrib.auth.admin import UserAdmin as DjangoUserAdmin
+from django.db.models import QuerySet
+from django.http import HttpRequest
+
+from hegemon.web import absolute_url
+
+from .links import password_reset_path
+from .models import Team, User
+
+
+@admin.register(User)
+class UserAdmin(DjangoUserAdmin[User]):
+    actions = ["show_reset_links"]
+
+    @admin.action(description="Show password-reset links", permissions=["change"])
+    def show_reset_links(self, request: HttpRequest, users: QuerySet[User]) -> None:
+        for user in users:
+            self.message_user(
+                request, f"{user}: {absolute_url(request, password_reset_path(user))}"
+            )
+
+
+@admin.register(Team)
+class TeamAdmin(admin.ModelAdmin[Team]):
+    search_fields = ["name"]
+    autocomplete_fields = ["members", "person"]

@@ -1,0 +1,36 @@
+"""Secret links that stand in for mail."""
+
+import secrets
+
+from allauth.account.forms import default_token_generator
+from allauth.account.utils import user_pk_to_url_str
+from django.db.models import Exists, QuerySet
+from django.urls import reverse
+
+from .models import SetupLink, User, digest_of
+
+
+def new_setup_path() -> str | None:
+    """Replace the link that makes the first staff account. None once there is one."""
+    SetupLink.objects.all().delete()
+    if _staff().exists():
+        return None
+    secret = secrets.token_urlsafe(24)
+    SetupLink.objects.create(digest=digest_of(secret))
+    return reverse("setup", args=[secret])
+
+
+def live_setup_link(secret: str) -> QuerySet[SetupLink]:
+    return SetupLink.objects.filter(~Exists(_staff()), digest=digest_of(secret))
+
+
+def password_reset_path(user: User) -> str:
+    """Good for one use within three days."""
+    key = default_token_generator.make_token(user)
+    return reverse(
+        "account_reset_password_from_key", kwargs={"uidb36": user_pk_to_url_str(user), "key": key}
+    )
+
+
+def _staff() -> QuerySet[User]:
+    return User.objects.filter(is_staff=True)

@@ -1,0 +1,35 @@
+from http import HTTPStatus
+
+from django.conf import settings
+from django.contrib.auth.models import AnonymousUser
+from django.http import HttpRequest
+from ninja.security import HttpBearer
+from ninja.throttling import BaseThrottle
+
+from hegemon.accounts.models import ApiToken, User
+from hegemon.refusals import Refused, limit_rate
+
+_CURE = "Make a token on your account's page, and send it as `Authorization: Bearer TOKEN`."
+
+
+class OptionalToken(HttpBearer):
+    """Sets `request.user` from the token alone. Cookies count for nothing, so CSRF cannot arise."""
+
+    def __call__(self, request: HttpRequest) -> bool:
+        user = super().__call__(request)
+        request.user = user or AnonymousUser()
+        caller = f"user-{user.pk}" if user else BaseThrottle().get_ident(request)
+        limit_rate("API call", caller, settings.API_CALLS_PER_MINUTE, 60, cache="process")
+        if user is None and self.header in request.headers:
+            raise Refused(f"The token is wrong or revoked. {_CURE}", HTTPStatus.UNAUTHORIZED)
+        return True
+
+    def authenticate(self, request: HttpRequest, token: str) -> User | None:
+        found = ApiToken.use(token.strip())
+        return found.user if found else None
+
+
+def caller(request: HttpRequest) -> User:
+    if not isinstance(request.user, User):
+        raise Refused(f"This needs a token. {_CURE}", HTTPStatus.UNAUTHORIZED)
+    return request.user

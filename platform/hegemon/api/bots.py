@@ -1,0 +1,153 @@
+from datetime import datetime
+from typing import Any, BinaryIO, Literal, cast
+
+from django.http import HttpRequest
+from django.shortcuts import get_object_or_404
+from ninja import File, Form, Query, Router, Schema, Status, UploadedFile
+
+from arena.reports import Report
+from hegemon import access
+from hegemon.bots import choices, uploads
+from hegemon.bots.models import Bot, Version
+from hegemon.ladders.models import Ladder
+from hegemon.refusals import Refused
+from hegemon.web import absolute_url
+
+from .auth import caller
+from .pages import Page, Paging
+
+router = Router()
+
+
+class MeOut(Schema):
+    username: str
+    is_staff: bool
+
+
+class VersionOut(Schema):
+    number: int
+    status: Literal["checking", "passed", "failed"]
+    runtime: str
+    digest: str
+    uploaded: datetime
+    notes: list[str]
+    report: Report | None
+
+
+class BotOut(Schema):
+    id: int
+    name: str
+    owner: str
+    url: str
+    withdrawn: bool
+    current_version: int | None
+
+
+class BotDetail(BotOut):
+    ladders: list[str]
+    latest_version: VersionOut
+
+
+class BotChanges(Schema):
+    withdrawn: bool | None = None
+    current_version: int | None = None
+    ladders: list[str] | None = None
+
+
+@router.get("/me", response=MeOut)
+def me(request: HttpRequest) -> object:
+    """Whose token this is."""
+    return caller(request)
+
+
+@router.post("/bots", response={201: BotDetail})
+def upload_bot(
+    request: HttpRequest,
+    name: Form[str],
+    file: File[UploadedFile],
+    ladders: Form[str] = "",
+) -> Status[dict[str, Any]]:
+    """Upload a bot, or a new version of the one that you own by this name.
+
+    It enters the open ladders once its check passes, or those whose slugs `ladders` lists, with
+    commas between. Follow the check at `/bots/{id}/versions/{number}`.
+    """
+    user = caller(request)
+    chosen = _open_ladders(ladders.replace(",", " ").split()) or None
+    version = uploads.upload(user, name, cast(BinaryIO, file), file.name or "", ladders=chosen)
+    return Status(201, _detail(request, version.bot, version))
+
+
+@router.get("/bots", response=Page[BotOut])
+def list_bots(request: HttpRequest, paging: Query[Paging], mine: bool = False) -> dict[str, Any]:
+    page = paging.of(
+        request, access.own_bots(caller(request)) if mine else access.bots(request.user)
+    )
+    return page | {"items": [_summary(request, bot) for bot in page["items"]]}
+
+
+@router.get("/bots/{int:bot_id}", response=BotDetail)
+def get_bot(request: HttpRequest, bot_id: int) -> dict[str, Any]:
+    return _detail(request, get_object_or_404(access.bots(request.user), pk=bot_id))
+
+
+@router.patch("/bots/{int:bot_id}", response=BotDetail)
+def change_bot(request: HttpRequest, bot_id: int, changes: BotChanges) -> dict[str, Any]:
+    """Withdraw your bot or bring it back, go back to an earlier version, or choose its ladders."""
+    bot = get_object_or_404(access.own_bots(caller(request)), pk=bot_id)
+    ladders = None if changes.ladders is None else _open_ladders(changes.ladders)
+    if changes.current_version is not None:
+        choices.play_version(get_object_or_404(bot.versions, number=changes.current_version))
+    if ladders is not None:
+        choices.choose_ladders(bot, ladders)
+    if changes.withdrawn is not None:
+        (choices.withdraw if changes.withdrawn else choices.enter)(bot)
+    return get_bot(request, bot_id)
+
+
+@router.get("/bots/{int:bot_id}/versions", response=Page[VersionOut])
+def list_versions(request: HttpRequest, bot_id: int, paging: Query[Paging]) -> dict[str, Any]:
+    bot = get_object_or_404(access.bots(request.user), pk=bot_id)
+    page, private = paging.of(request, bot.versions.all()), access.may_inspect(request.user, bot)
+    return page | {"items": [_version(version, private=private) for version in page["items"]]}
+
+
+@router.get("/bots/{int:bot_id}/versions/{int:number}", response=VersionOut)
+def get_version(request: HttpRequest, bot_id: int, number: int) -> dict[str, Any]:
+    """A version and the outcome of its check. Only its owner gets `report` and `notes`."""
+    bot = get_object_or_404(access.bots(request.user), pk=bot_id)
+    version = get_object_or_404(bot.versions, number=number)
+    return _version(version, private=access.may_inspect(request.user, bot))
+
+
+def _open_ladders(slugs: list[str]) -> list[Ladder]:
+    known = {ladder.slug: ladder for ladder in Ladder.objects.open()}
+    if not known.keys() >= set(slugs):
+        raise Refused(f"Choose among the open ladders: {', '.join(known)}.")
+    return [known[slug] for slug in slugs]
+
+
+def _summary(request: HttpRequest, bot: Bot) -> dict[str, Any]:
+    return {
+        "id": bot.pk,
+        "name": bot.name,
+        "owner": bot.owner_name,
+        "url": absolute_url(request, bot.get_absolute_url()),
+        "withdrawn": bot.withdrawn,
+        "current_version": bot.current.number if bot.current else None,
+    }
+
+
+def _detail(request: HttpRequest, bot: Bot, latest: Version | None = None) -> dict[str, Any]:
+    ladders = access.ladders(request.user).filter(bots=bot)
+    return _summary(request, bot) | {
+        "ladders": list(ladders.values_list("slug", flat=True)),
+        "latest_version": _version(
+            latest or bot.versions.latest("number"), private=access.may_inspect(request.user, bot)
+        ),
+    }
+
+
+def _version(version: Version, *, private: bool) -> dict[str, Any]:
+    public = {name: getattr(version, name) for name in VersionOut.model_fields}
+    return public if private else public | {"notes": [], "report": None}

@@ -1,0 +1,54 @@
+from typing import Any
+
+from django.http import HttpRequest
+from django.shortcuts import get_object_or_404
+from ninja import Field, Query, Router, Schema
+
+from hegemon import access
+from hegemon.ladders.models import Rating
+
+from .pages import Page, Paging
+
+router = Router()
+
+
+class LadderOut(Schema):
+    slug: str
+    name: str
+    game: str
+    players: int
+    move_ms: int
+    bank_ms: int
+    memory_mib: int
+    settled: bool = Field(description="Every entry has played enough; games are now a trickle.")
+
+
+class StandingOut(Schema):
+    rank: int
+    bot_id: int = Field(alias="entry.version.bot_id")
+    name: str = Field(alias="entry.version.bot.name")
+    owner: str = Field(alias="entry.version.bot.owner_name")
+    version: int = Field(alias="entry.version.number")
+    elo: float
+    interval: tuple[float, float] = Field(description="95%, measured from house:greedy at 1500.")
+    games: int
+    score: float | None
+    forfeit_rate: float | None
+    provisional: bool
+    level_with_above: bool = Field(description="The games so far cannot tell the two apart.")
+
+    @staticmethod
+    def resolve_interval(rating: Rating) -> tuple[float, float]:
+        return rating.low, rating.high
+
+
+@router.get("/ladders", response=Page[LadderOut])
+def list_ladders(request: HttpRequest, paging: Query[Paging]) -> dict[str, Any]:
+    return paging.of(request, access.ladders(request.user))
+
+
+@router.get("/ladders/{slug}/standings", response=Page[StandingOut])
+def list_standings(request: HttpRequest, slug: str, paging: Query[Paging]) -> dict[str, Any]:
+    """The table, best first."""
+    ladder = get_object_or_404(access.ladders(request.user), slug=slug)
+    return paging.of(request, access.standings(request.user, ladder), key="rank")

@@ -1,0 +1,78 @@
+"""The check that stands between an upload and the ladders."""
+
+from django.db import transaction
+
+from arena.check import check
+from arena.contestants import Unplayable
+from arena.referee import Conditions
+from arena.reports import Report
+from engine.games import DEFAULT_GAME, GAMES
+from hegemon.jobs.models import Priority
+from hegemon.ladders.entries import update_entries
+
+from .models import Check, Version
+from .stable import Stable
+
+
+def queue_check(version: Version) -> None:
+    Check.objects.create(version=version, priority=Priority.CHECK, trust=version.trust)
+
+
+def queue_check_for_new_sizes(version: Version) -> None:
+    untried = version.bot.ladders.exclude(players__in=version.passed_sizes)
+    if untried.exists() and not version.checks.all().unfinished().exists():
+        queue_check(version)
+
+
+def run_check(job: Check, stable: Stable) -> None:
+    version = job.version
+    tables = _untried_tables(version)
+    try:
+        report = check(stable.sandbox, stable.contestant(version), tables)
+    except Unplayable as error:
+        report = error.report
+    with transaction.atomic():
+        version.bot.lock()
+        job.finish()
+        version = Version.objects.select_related("bot").get(pk=version.pk)
+        sizes = [players for players, _ in tables]
+        if report is None:
+            _pass(version, sizes)
+        else:
+            _fail(version, sizes, report)
+
+
+def _untried_tables(version: Version) -> list[tuple[int, Conditions]]:
+    ladders = version.bot.ladders.exclude(players__in=version.passed_sizes).order_by("players")
+    tables = list(dict.fromkeys((ladder.players, ladder.conditions) for ladder in ladders))
+    if tables or version.passed_sizes:
+        return tables
+    return [(min(GAMES[DEFAULT_GAME].table_sizes), Conditions())]
+
+
+def _pass(version: Version, sizes: list[int]) -> None:
+    bot, is_new = version.bot, version.status == Version.Verdict.CHECKING
+    version.status, version.failure = Version.Verdict.PASSED, None
+    version.passed_sizes = sorted({*version.passed_sizes, *sizes})
+    version.save(update_fields=["status", "failure", "passed_sizes"])
+    # Two uploads can pass in either order, and the later one must end up playing.
+    later = bot.versions.filter(number__gt=version.number, status=Version.Verdict.PASSED)
+    if is_new and not later.exists():
+        bot.current, bot.withdrawn = version, False
+        bot.save(update_fields=["current", "withdrawn"])
+    if bot.current_id == version.pk:
+        update_entries(bot)
+        queue_check_for_new_sizes(version)  # in case a ladder was chosen during this check
+
+
+def _fail(version: Version, sizes: list[int], report: Report) -> None:
+    version.failure = report.to_json()
+    if version.status == Version.Verdict.CHECKING:
+        version.status = Version.Verdict.FAILED
+    elif report.players is not None:
+        # It plays on where it already does, and at the sizes that it got through before this one.
+        passed = [players for players in sizes if players < report.players]
+        version.passed_sizes = sorted({*version.passed_sizes, *passed})
+    version.save(update_fields=["status", "failure", "passed_sizes"])
+    if version.bot.current_id == version.pk:
+        update_entries(version.bot)

@@ -1,0 +1,126 @@
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+
+from arena.reports import Report
+from hegemon.accounts.models import Team, User
+from hegemon.jobs.models import Job, JobQuerySet, Trust
+from sandbox import RUNTIMES
+
+NAME_LENGTH = 60
+
+
+class Bot(models.Model):
+    name = models.CharField(max_length=NAME_LENGTH)
+    owner = models.ForeignKey(
+        Team,
+        models.PROTECT,
+        null=True,
+        blank=True,
+        related_name="bots",
+        help_text="Empty for a house bot.",
+    )
+    current = models.OneToOneField(
+        "Version",
+        models.PROTECT,
+        null=True,
+        blank=True,
+        related_name="+",
+        help_text="The version that plays.",
+    )
+    withdrawn = models.BooleanField(default=False)
+    source_is_public = models.BooleanField(default=False)
+    created = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["owner", "name"], name="one_name_for_each_owner"),
+            models.UniqueConstraint(
+                fields=["name"], condition=models.Q(owner=None), name="one_name_in_the_house"
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("bot", args=[self.pk])
+
+    @property
+    def is_house(self) -> bool:
+        return self.owner_id is None
+
+    @property
+    def owner_name(self) -> str:
+        return self.owner.name if self.owner else "house"
+
+    def lock(self) -> "Bot":
+        """This bot as it is now. Nobody else can change it until the transaction ends."""
+        return Bot.objects.select_for_update(no_key=True).get(pk=self.pk)
+
+
+class Version(models.Model):
+    """One upload. Its source never changes, though an old one's may be let go."""
+
+    class Verdict(models.TextChoices):
+        CHECKING = "checking"
+        PASSED = "passed"
+        FAILED = "failed"
+
+    bot = models.ForeignKey(Bot, models.PROTECT, related_name="versions")
+    number = models.PositiveIntegerField()
+    source = models.FileField(blank=True, help_text="A zip of the cleaned bundle.")
+    digest = models.CharField(max_length=64)
+    runtime = models.CharField(max_length=20)
+    notes = models.JSONField(default=list, blank=True, help_text="What unpacking tidied.")
+    trust = models.SmallIntegerField(choices=Trust, default=Trust.ANYONE)
+    uploaded_by = models.ForeignKey(User, models.SET_NULL, null=True, blank=True, related_name="+")
+    uploaded = models.DateTimeField(default=timezone.now)
+
+    status = models.CharField(max_length=8, choices=Verdict, default=Verdict.CHECKING)
+    passed_sizes = models.JSONField(default=list, blank=True)
+    failure = models.JSONField(null=True, blank=True, help_text="The latest check's report.")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["bot", "number"], name="one_number_a_bot")]
+
+    def __str__(self) -> str:
+        return self.bot.name if self.bot.is_house else f"{self.bot.name} v{self.number}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("version", args=[self.bot_id, self.number])
+
+    @property
+    def language(self) -> str:
+        return RUNTIMES[self.runtime].title
+
+    @property
+    def report(self) -> Report | None:
+        return Report(**self.failure) if self.failure else None
+
+    @property
+    def is_playable(self) -> bool:
+        return self.status == self.Verdict.PASSED and bool(self.source)
+
+    def previous(self) -> "Version | None":
+        """The latest earlier version that can still play."""
+        earlier = self.bot.versions.filter(number__lt=self.number, status=self.Verdict.PASSED)
+        return earlier.exclude(source="").order_by("number").last()
+
+
+class CheckQuerySet(JobQuerySet["Check"]):
+    pass
+
+
+class Check(Job):
+    """Build a version and try it at the table sizes that it has not yet passed."""
+
+    # Someone is waiting for it, and nothing takes its place, so it outlasts a longer outage.
+    MOST_STRIKES = 20
+
+    version = models.ForeignKey(Version, models.CASCADE, related_name="checks")
+
+    objects = CheckQuerySet.as_manager()
+
+    def __str__(self) -> str:
+        return f"check of {self.version}"

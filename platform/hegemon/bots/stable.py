@@ -1,0 +1,33 @@
+"""A worker's built bots."""
+
+from dataclasses import replace
+from typing import BinaryIO, cast
+
+from arena import contestants
+from arena.bundles import BundleLimits
+from arena.referee import Contestant
+from sandbox import Sandbox
+
+from .models import Version
+
+_MOST_REMEMBERED = 2000
+# What was let in under yesterday's limits must still play under today's.
+_STORED_LIMITS = BundleLimits(upload_mib=2**20, unpacked_mib=2**20, files=2**24)
+
+
+class Stable:
+    def __init__(self, sandbox: Sandbox) -> None:
+        self.sandbox = sandbox
+        self._built: dict[int, Contestant] = {}
+
+    def contestant(self, version: Version) -> Contestant:
+        """The version, ready to play. It is fetched and built only once. Raises Unplayable."""
+        built = self._built.pop(version.pk, None)
+        if built is None or not built.program.folder.exists():
+            with version.source.open("rb") as file:
+                source = cast(BinaryIO, file)
+                built = contestants.load_archive(self.sandbox, "", source, _STORED_LIMITS)
+        self._built[version.pk] = built
+        if len(self._built) > _MOST_REMEMBERED:
+            del self._built[next(iter(self._built))]
+        return replace(built, name=str(version))

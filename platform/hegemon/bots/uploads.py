@@ -1,0 +1,107 @@
+"""Taking in an upload, the same way from the page and from the API."""
+
+import logging
+import unicodedata
+from collections.abc import Sequence
+from http import HTTPStatus
+from typing import BinaryIO
+
+from django.conf import settings
+from django.core.files.storage import default_storage
+from django.db import transaction
+from django.utils import timezone
+
+from arena import house
+from arena.bundles import BundleError, unpack_file
+from hegemon.accounts.models import Team, User
+from hegemon.jobs.models import Presence, Role, Trust
+from hegemon.ladders.models import Ladder
+from hegemon.refusals import Refused, limit_rate
+
+from . import sources
+from .checks import queue_check
+from .choices import require_room
+from .models import NAME_LENGTH, Bot, Version
+
+logger = logging.getLogger(__name__)
+
+
+def upload(
+    user: User,
+    name: str,
+    file: BinaryIO,
+    file_name: str,
+    *,
+    owner: Team | None = None,
+    ladders: Sequence[Ladder] | None = None,
+) -> Version:
+    """Add a version to the owner's bot of this name, making the bot if need be. Raises Refused.
+
+    Without `ladders`, a new bot asks for the open ones and an old one keeps its choice.
+    """
+    arrived, name, owner = timezone.now(), clean_name(name), owner or user.own_team()
+    trust = Trust.STAFF if user.is_staff else Trust.ANYONE
+    _require_a_safe_place_to_run(trust)
+    limit_rate("upload", user.pk, settings.UPLOADS_PER_HOUR, 3600)
+
+    version = _unpack_and_store(file, file_name)
+    version.uploaded, version.uploaded_by, version.trust = arrived, user, trust
+    try:
+        with transaction.atomic():
+            bot = _find_or_make(owner, name)
+            if ladders is not None:
+                bot.ladders.set(ladders)
+            elif not bot.versions.exists():
+                bot.ladders.set(Ladder.objects.open())
+            sources.add_version(bot, version)
+            queue_check(version)
+            sources.let_old_sources_go(bot)
+    except Refused:
+        default_storage.delete(version.source.name or "")
+        raise
+    return version
+
+
+def clean_name(name: str) -> str:
+    name = " ".join(unicodedata.normalize("NFC", name).split())
+    if not 0 < len(name) <= NAME_LENGTH or not name.isprintable():
+        raise Refused(f"A bot's name must be 1 to {NAME_LENGTH} printable characters.")
+    if name.lower().startswith(house.PREFIX):
+        raise Refused(f'Only house bots have names that start with "{house.PREFIX}".')
+    return name
+
+
+def _require_a_safe_place_to_run(trust: Trust) -> None:
+    workers = Presence.objects.alive(Role.WORKER)
+    unfit = workers.filter(confined=False, least_trust__gt=trust)
+    if 0 < unfit.count() == workers.count():
+        raise Refused(
+            "This site cannot confine bots, so it runs only its staff's. Its operator can install "
+            "Docker or bubblewrap, or allow all uploads with HEGEMON_ALLOW_UNCONFINED=1.",
+            HTTPStatus.FORBIDDEN,
+        )
+
+
+def _unpack_and_store(file: BinaryIO, file_name: str) -> Version:
+    try:
+        with sources.scratch_folder() as folder:
+            return sources.store(unpack_file(file, file_name, folder, settings.BUNDLE_LIMITS))
+    except BundleError as error:
+        raise Refused(str(error)) from None
+    except Exception:  # each storage back end has errors of its own
+        logger.exception("An upload could not be stored")
+        raise Refused(
+            "The site could not store the upload, through no fault of yours. Try again soon.",
+            HTTPStatus.SERVICE_UNAVAILABLE,
+        ) from None
+
+
+def _find_or_make(owner: Team, name: str) -> Bot:
+    Team.objects.select_for_update(no_key=True).get(pk=owner.pk)
+    for bot in owner.bots.all():
+        if bot.name.casefold() == name.casefold():
+            if bot.withdrawn:  # a version that passes brings it back
+                require_room(owner)
+            return bot.lock()
+    require_room(owner)
+    return Bot.objects.create(owner=owner, name=name)

@@ -1,0 +1,47 @@
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+
+from arena.sequential import Score, SequentialTest, score_interval
+from hegemon.bots.models import Version
+from hegemon.ladders.models import Ladder
+from hegemon.matches.models import Series
+
+
+class Challenge(models.Model):
+    """One version against another, which fills all the other seats."""
+
+    series = models.OneToOneField(Series, models.PROTECT)
+    ladder = models.ForeignKey(Ladder, models.PROTECT, related_name="+")
+    challenger = models.ForeignKey(Version, models.PROTECT, related_name="challenges")
+    opponent = models.ForeignKey(Version, models.PROTECT, related_name="+")
+    is_comparison = models.BooleanField(help_text="It stops as soon as the answer is clear.")
+    most_deals = models.PositiveIntegerField()
+    scores = models.JSONField(default=list, help_text="The challenger's, by deal and then by game.")
+    forfeits = models.PositiveIntegerField(default=0, help_text="The challenger's.")
+    opponent_forfeits = models.PositiveIntegerField(default=0)
+    created = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"{self.challenger} against {self.opponent}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("challenge", args=[self.pk])
+
+    @property
+    def games(self) -> int:
+        return sum(map(len, self.scores))
+
+    @property
+    def score(self) -> Score:
+        return score_interval(self.scores)
+
+    def test(self) -> SequentialTest:
+        """The same test as `hegemon compare` makes."""
+        test = SequentialTest(self.ladder.players, self.most_deals * self.ladder.players)
+        for deal in self.scores:
+            test.add(deal)
+        return test
+
+    def is_decided(self) -> bool:
+        return len(self.scores) >= self.most_deals or (self.is_comparison and self.test().finished)

@@ -1,0 +1,111 @@
+"""Starting a challenge, and feeding its matches to the queue a few at a time."""
+
+from itertools import takewhile
+
+from django.conf import settings
+from django.db import transaction
+
+from engine.game import score
+from hegemon.accounts.models import User
+from hegemon.bots.models import Version
+from hegemon.jobs.capacity import Capacity
+from hegemon.jobs.models import Status
+from hegemon.ladders.models import Ladder
+from hegemon.matches.models import Match, Series
+from hegemon.matches.results import results_of
+from hegemon.refusals import Refused, limit_rate
+
+from .models import Challenge
+
+MOST_DEALS = 50
+COMPARISON_GAMES = 1000
+_MOST_AT_ONCE = 3
+
+
+def challenge(
+    user: User, challenger: Version, opponent: Version, ladder: Ladder, deals: int
+) -> Challenge:
+    if not 1 <= deals <= MOST_DEALS:
+        raise Refused(f"A challenge is 1 to {MOST_DEALS} deals.")
+    return _start(user, challenger, opponent, ladder, deals, is_comparison=False)
+
+
+def compare_with_previous(user: User, version: Version) -> Challenge:
+    previous = version.previous()
+    if previous is None:
+        raise Refused(f"{version} has no earlier version that can play. Upload another first.")
+    sizes = set(version.passed_sizes) & set(previous.passed_sizes)
+    ladder = version.bot.ladders.filter(players__in=sizes).first()
+    if ladder is None:
+        raise Refused(f"Choose a ladder on which both {version} and {previous} have passed.")
+    deals = COMPARISON_GAMES // ladder.players
+    return _start(user, version, previous, ladder, deals, is_comparison=True)
+
+
+@transaction.atomic
+def _start(
+    user: User,
+    challenger: Version,
+    opponent: Version,
+    ladder: Ladder,
+    deals: int,
+    *,
+    is_comparison: bool,
+) -> Challenge:
+    for version in (challenger, opponent):
+        if not version.is_playable or ladder.players not in version.passed_sizes:
+            raise Refused(
+                f"{version} has not passed a check with {ladder.players} players, or is no longer "
+                "kept. Choose another ladder or bot."
+            )
+    under_way = Challenge.objects.filter(
+        challenger__bot__owner=challenger.bot.owner, series__over=False
+    )
+    if under_way.count() >= _MOST_AT_ONCE:
+        raise Refused(f"You have {_MOST_AT_ONCE} challenges under way. Wait for one, or stop one.")
+    limit_rate("challenge", user.pk, settings.CHALLENGES_PER_HOUR, 3600)
+
+    series = Series.objects.create()
+    series.versions.add(challenger, opponent)
+    return Challenge.objects.create(
+        series=series,
+        ladder=ladder,
+        challenger=challenger,
+        opponent=opponent,
+        most_deals=deals,
+        is_comparison=is_comparison,
+    )
+
+
+@transaction.atomic
+def advance(challenge: Challenge, capacity: Capacity) -> None:
+    series = Series.objects.select_for_update(no_key=True).get(pk=challenge.series_id)
+    if series.over:
+        return
+    challenge.refresh_from_db(fields=["scores", "forfeits", "opponent_forfeits"])
+    ahead = list(series.matches.filter(number__gte=len(challenge.scores)).order_by("number"))
+    dealt = len(challenge.scores) + len(ahead)
+    # In the order dealt: quick games end sooner, and must not get to decide the test.
+    _count(challenge, list(takewhile(lambda match: match.status == Status.FINISHED, ahead)))
+
+    broken = any(match.status in (Status.FAILED, Status.CANCELLED) for match in ahead)
+    if broken or challenge.is_decided():
+        series.end()
+        return
+    versions = [challenge.challenger, *[challenge.opponent] * (challenge.ladder.players - 1)]
+    wanted = min(len(challenge.scores) + 4 * capacity.workers, challenge.most_deals)
+    Match.objects.bulk_create(
+        Match.between(challenge.ladder, versions, series=series, number=number, batch=-series.pk)
+        for number in range(dealt, wanted)
+    )
+
+
+def _count(challenge: Challenge, finished: list[Match]) -> None:
+    for result in results_of(finished):
+        if challenge.is_decided():
+            break
+        challenge.scores.append([score(game.ranks, 0) for game in result.games])
+        challenge.forfeits += sum(game.forfeits[0] for game in result.games)
+        challenge.opponent_forfeits += sum(any(game.forfeits[1:]) for game in result.games)
+    if finished:
+        challenge.save(update_fields=["scores", "forfeits", "opponent_forfeits"])

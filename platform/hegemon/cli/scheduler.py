@@ -1,0 +1,22 @@
+from pathlib import Path
+
+import click
+
+from . import _site
+
+
+@click.command()
+@_site.data_option
+def scheduler(data: Path | None) -> None:
+    """Run the periodic tick apart from `hegemon serve`. A second one stands by.
+
+    \b
+    Example:
+      HEGEMON_REDIS_URL=redis://localhost:6379/0 hegemon scheduler
+    """
+    _site.load_django(data)
+
+    from hegemon.workers.loop import run_until_stopped
+    from hegemon.workers.scheduler import TICK_SECONDS, Scheduler
+
+    run_until_stopped(Scheduler(), TICK_SECONDS)

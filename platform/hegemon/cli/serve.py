@@ -1,0 +1,78 @@
+import os
+import socket
+from pathlib import Path
+
+import click
+
+from . import _site
+
+_LOOPBACK = ("127.0.0.1", "localhost", "::1")
+
+
+@click.command()
+@click.option("--demo", is_flag=True, help="Have the house bots play at once.")
+@click.option("--host", default="127.0.0.1", show_default=True, help="0.0.0.0 lets others in.")
+@click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True)
+@_site.data_option
+@click.option(
+    "--workers",
+    type=click.IntRange(min=0),
+    envvar="HEGEMON_WORKERS",
+    help="Games at a time. [default: one for each core, or none if Celery plays them]",
+)
+@click.option(
+    "--scheduler/--no-scheduler", default=True, help="Leave it out if `hegemon scheduler` runs."
+)
+def serve(
+    demo: bool, host: str, port: int, data: Path | None, workers: int | None, scheduler: bool
+) -> None:
+    """Run the whole site and its workers, until Ctrl-C.
+
+    With HEGEMON_REDIS_URL set, games are left to `hegemon worker`.
+
+    \b
+    Example:
+      hegemon serve --demo
+    """
+    listener = _listen(host, port)
+    if demo:
+        os.environ["HEGEMON_DEMO"] = "1"
+    if host not in _LOOPBACK and not os.environ.get("HEGEMON_PUBLIC_URL"):
+        os.environ.setdefault("HEGEMON_ALLOWED_HOSTS", "*")  # its name on the network is unknown
+    _site.load_django(data)
+
+    from django.conf import settings
+
+    from arena.series import available_cores
+    from hegemon.accounts.links import new_setup_path
+    from hegemon.server.site import run_site
+
+    address = settings.PUBLIC_URL or _address(host, listener.getsockname()[1])
+    click.echo(f"Hegemon is at {address}/ and keeps its data in {settings.DATA}")
+    if path := new_setup_path():
+        click.echo(f"Make the staff account with this one-time link: {address}{path}")
+    if workers is None:
+        workers = 0 if settings.REDIS_URL else available_cores()
+        if settings.REDIS_URL:
+            click.echo("Games are left to Celery: start `hegemon worker` with the same settings.")
+    click.echo("Ctrl-C stops it.")
+    web_processes = min(max(available_cores(), 2), 4)
+    run_site(listener, web_processes=web_processes, workers=workers, scheduler=scheduler)
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        return socket.create_server((host, port), family=family, backlog=1024)
+    except OSError as error:
+        cause = os.strerror(error.errno) if error.errno and error.errno > 0 else error.strerror
+        raise click.ClickException(
+            f"cannot listen on {host} port {port}: {cause}. Choose another with --port or --host "
+            '(with make: make run ARGS="--port 8001").'
+        ) from None
+
+
+def _address(host: str, port: int) -> str:
+    if host in ("0.0.0.0", "::"):
+        host = "localhost"
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"

@@ -1,0 +1,37 @@
+from pathlib import Path
+
+import click
+
+from . import _site
+
+
+@click.command()
+@click.option(
+    "--jobs",
+    type=click.IntRange(min=1),
+    envvar="HEGEMON_WORKERS",
+    help="Games at a time. [default: one for each core]",
+)
+@_site.data_option
+def worker(jobs: int | None, data: Path | None) -> None:
+    """Run a Celery worker. On SIGTERM it finishes its matches and stops.
+
+    \b
+    Example:
+      HEGEMON_REDIS_URL=redis://localhost:6379/0 hegemon worker
+    """
+    _site.load_django(data)
+
+    from django.conf import settings
+    from django.db import connections
+
+    from arena.series import available_cores
+    from hegemon.celery import app
+
+    if not settings.REDIS_URL:
+        raise click.ClickException(
+            "a worker needs HEGEMON_REDIS_URL. Without Redis, `hegemon serve` plays the games."
+        )
+    connections.close_all()
+    quiet = ["--without-gossip", "--without-mingle", "--without-heartbeat"]
+    app.worker_main(["--quiet", "worker", f"--concurrency={jobs or available_cores()}", *quiet])

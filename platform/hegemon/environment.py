@@ -1,0 +1,72 @@
+"""Reading HEGEMON_* variables and the data folder, with errors that name the cure."""
+
+import os
+import secrets
+import tempfile
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from django.core.exceptions import ImproperlyConfigured
+
+PREFIX = "HEGEMON_"
+_FLAGS = {"1": True, "true": True, "yes": True, "0": False, "false": False, "no": False}
+
+
+def text(name: str, default: str = "") -> str:
+    return os.environ.get(PREFIX + name, "").strip() or default
+
+
+def wrong(name: str, wanted: str) -> ImproperlyConfigured:
+    # Without the value, which may hold a password.
+    return ImproperlyConfigured(f"{PREFIX}{name} must be {wanted}.")
+
+
+def choice(name: str, choices: Sequence[str], default: str) -> str:
+    value = text(name, default).lower()
+    if value not in choices:
+        raise wrong(name, f"one of {', '.join(choices)}")
+    return value
+
+
+def flag(name: str, *, default: bool = False) -> bool:
+    return _FLAGS[choice(name, tuple(_FLAGS), str(default))]
+
+
+def number(name: str, default: int, *, least: int = 1) -> int:
+    value = text(name, str(default))
+    if not (value.isascii() and value.isdigit() and least <= int(value) < 10**9):
+        raise wrong(name, f"a whole number, at least {least}")
+    return int(value)
+
+
+def url(name: str, schemes: Sequence[str], example: str) -> str:
+    value = text(name)
+    with suppress(ValueError):
+        if not value or (urlsplit(value).scheme in schemes and "://" in value):
+            return value
+    raise wrong(name, f"an address like {example}")
+
+
+def data_folder() -> Path:
+    folder = Path(text("DATA", "hegemon-data")).expanduser().absolute()
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise wrong("DATA", f"a folder; {folder} cannot be made: {error.strerror}") from None
+    if not os.access(folder, os.W_OK):
+        raise wrong("DATA", f"a folder that this user can write to, and {folder} is not")
+    return folder
+
+
+def kept_secret_key(folder: Path) -> str:
+    path = folder / "secret-key"
+    if not path.exists():
+        # Linked into place, so that processes that start together all read the same whole key.
+        with tempfile.NamedTemporaryFile("w", dir=folder) as draft, suppress(FileExistsError):
+            draft.write(secrets.token_urlsafe(50))
+            draft.flush()
+            os.fsync(draft.fileno())
+            os.link(draft.name, path)
+    return path.read_text().strip()

@@ -1,0 +1,171 @@
+from datetime import timedelta
+from typing import ClassVar, Self, TypeVar
+
+from django.conf import settings
+from django.db import models
+from django.db.models import F
+from django.utils import timezone
+
+from arena.text import printable, shorten
+
+_LONGEST_BACK_OFF_SECONDS = 20
+
+
+class Trust(models.IntegerChoices):
+    """Whose code a job runs. A worker with a weak sandbox takes only the trusted ones."""
+
+    ANYONE = 0
+    STAFF = 1
+    HOUSE = 2
+
+
+class Priority(models.IntegerChoices):
+    """Within a priority jobs go first come, first served, and every source keeps few waiting."""
+
+    CHECK = 0
+    DEBUT = 1
+    NORMAL = 2
+
+
+class Status(models.TextChoices):
+    WAITING = "waiting"
+    RUNNING = "running"
+    FINISHED = "finished"
+    FAILED = "failed"
+    CANCELLED = "cancelled"
+
+
+class LeaseLost(Exception):
+    """The job was cancelled, or given to another attempt, whose result is the one that counts."""
+
+
+AnyJob = TypeVar("AnyJob", bound="Job")
+
+
+class JobQuerySet(models.QuerySet[AnyJob]):
+    def unfinished(self) -> Self:
+        return self.filter(status__in=[Status.WAITING, Status.RUNNING])
+
+    def running(self) -> Self:
+        return self.filter(status=Status.RUNNING)
+
+    def failed(self) -> Self:
+        return self.filter(status=Status.FAILED)
+
+    def due(self, least_trust: int = Trust.ANYONE) -> Self:
+        waiting = self.filter(status=Status.WAITING, trust__gte=least_trust)
+        return waiting.filter(not_before__lte=timezone.now()).order_by("priority", "id")
+
+    def expire_leases(self) -> None:
+        for job in self.running().filter(lease_until__lt=timezone.now()):
+            job.strike(f"The worker {job.worker} stopped answering.")
+
+    def cancel(self) -> int:
+        over = [Status.FINISHED, Status.CANCELLED]
+        return self.exclude(status__in=over).update(status=Status.CANCELLED)
+
+    def retry(self) -> int:
+        return self.failed().update(status=Status.WAITING, strikes=0, not_before=timezone.now())
+
+
+class Job(models.Model):
+    """A piece of work that is finished exactly once, or visibly fails.
+
+    Every change is a conditional UPDATE that demands the attempt which its caller knows, so a
+    worker that comes back after its lease ran out changes nothing.
+    """
+
+    MOST_STRIKES: ClassVar[int] = 5
+
+    status = models.CharField(max_length=9, choices=Status, default=Status.WAITING)
+    priority = models.SmallIntegerField(choices=Priority, default=Priority.NORMAL)
+    trust = models.SmallIntegerField(choices=Trust, default=Trust.ANYONE)
+    attempt = models.IntegerField(default=0)
+    strikes = models.IntegerField(default=0, help_text="Attempts that the platform spoiled.")
+    worker = models.CharField(max_length=100, blank=True)
+    lease_until = models.DateTimeField(null=True, blank=True)
+    not_before = models.DateTimeField(default=timezone.now)
+    error = models.TextField(blank=True)
+    created = models.DateTimeField(default=timezone.now)
+    finished = models.DateTimeField(null=True, blank=True)
+
+    class Meta:
+        abstract = True
+        indexes = [models.Index(fields=["status", "priority", "id"], name="%(class)s_queue")]
+
+    def claim(self, worker: str) -> bool:
+        claimed = self._this_attempt(Status.WAITING).update(
+            status=Status.RUNNING,
+            attempt=F("attempt") + 1,
+            worker=worker,
+            lease_until=timezone.now() + lease(),
+        )
+        self.attempt += claimed
+        return bool(claimed)
+
+    def renew(self) -> None:
+        self._this_attempt().update(lease_until=timezone.now() + lease())
+
+    def finish(self, **fields: object) -> None:
+        """Call this first in the transaction that stores the result. Raises LeaseLost."""
+        self.finished = timezone.now()
+        if not self._this_attempt().update(
+            status=Status.FINISHED, finished=self.finished, error="", **fields
+        ):
+            raise LeaseLost
+
+    def release(self) -> None:
+        """Hand the job back unspoiled, as a worker does when told to stop."""
+        self._this_attempt().update(status=Status.WAITING)
+
+    def strike(self, error: str) -> None:
+        strikes = self.strikes + 1
+        back_off = timedelta(seconds=min(2**self.strikes, _LONGEST_BACK_OFF_SECONDS))
+        self._this_attempt().update(
+            status=Status.WAITING if strikes < self.MOST_STRIKES else Status.FAILED,
+            strikes=strikes,
+            not_before=timezone.now() + back_off,
+            error=shorten(printable(error), 2000),
+        )
+
+    def _this_attempt(self, status: Status = Status.RUNNING) -> models.QuerySet[Self]:
+        return type(self)._default_manager.filter(pk=self.pk, status=status, attempt=self.attempt)
+
+
+def lease() -> timedelta:
+    return timedelta(seconds=settings.LEASE_SECONDS)
+
+
+class Role(models.TextChoices):
+    WORKER = "worker"
+    SCHEDULER = "scheduler"
+
+
+class PresenceQuerySet(models.QuerySet["Presence"]):
+    def alive(self, role: Role) -> Self:
+        return self.filter(role=role, seen__gt=timezone.now() - lease())
+
+    def ready_workers(self) -> Self:
+        return self.alive(Role.WORKER).filter(least_trust__isnull=False)
+
+    def unconfined_workers(self) -> Self:
+        return self.alive(Role.WORKER).filter(confined=False)
+
+
+class Presence(models.Model):
+    """A worker's or a scheduler's sign of life."""
+
+    name = models.CharField(max_length=100, unique=True)
+    role = models.CharField(max_length=9, choices=Role)
+    started = models.DateTimeField(default=timezone.now)
+    seen = models.DateTimeField(default=timezone.now)
+    note = models.TextField(blank=True, help_text="Which sandbox it uses, or why it has none.")
+    confined = models.BooleanField(null=True, help_text="Unknown until its sandbox is chosen.")
+    least_trust = models.SmallIntegerField(
+        choices=Trust, null=True, help_text="Empty while it can run nothing."
+    )
+
+    objects = PresenceQuerySet.as_manager()
+
+    def __str__(self) -> str:
+        return f"{self.role} {self.name}"

@@ -1,0 +1,1 @@
+"""Ladders: who is on them, who plays whom next, and their ratings."""

@@ -1,0 +1,22 @@
+from typing import Any
+
+from django.contrib import admin
+from django.http import HttpRequest
+
+from hegemon.bots.house import install_house_bots
+
+from .models import Ladder
+
+
+@admin.register(Ladder)
+class LadderAdmin(admin.ModelAdmin[Ladder]):
+    list_display = ["name", "slug", "players", "is_open", "settled"]
+    exclude = ["bots"]
+
+    def get_readonly_fields(self, request: HttpRequest, obj: Ladder | None = None) -> list[str]:
+        return ["players"] if obj else []
+
+    def save_model(self, request: HttpRequest, obj: Ladder, form: Any, change: bool) -> None:
+        # Only what was edited: the scheduler is writing the other fields all the while.
+        obj.save(update_fields=form.changed_data if change else None)
+        install_house_bots()

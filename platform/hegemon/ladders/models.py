@@ -1,0 +1,192 @@
+from typing import Self
+
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+
+from arena import house
+from arena.protocol import Clock
+from arena.ratings.records import PROVISIONAL_GAMES, TABLE_SIZES, Entrant, Estimate
+from arena.referee import Conditions
+from engine.games import DEFAULT_GAME
+from hegemon.bots.models import Bot, Version
+from sandbox import Limits
+
+
+class LadderQuerySet(models.QuerySet["Ladder"]):
+    def open(self) -> Self:
+        return self.filter(is_open=True)
+
+    def lock(self) -> list["Ladder"]:
+        """Always in one order, and before any of their entries, so that locks cannot cross."""
+        return list(self.select_for_update(no_key=True).order_by("pk"))
+
+
+class Ladder(models.Model):
+    slug = models.SlugField(unique=True)
+    name = models.CharField(max_length=100)
+    is_open = models.BooleanField(default=False, help_text="Any bot outside a contest may enter.")
+    bots = models.ManyToManyField(Bot, related_name="ladders", blank=True)
+
+    game = models.CharField(max_length=20, default=DEFAULT_GAME, editable=False)
+    players = models.PositiveSmallIntegerField(
+        choices=[(size, size) for size in TABLE_SIZES], default=2
+    )
+    move_ms = models.PositiveIntegerField(
+        default=Clock.move_ms, validators=[MinValueValidator(1), MaxValueValidator(60_000)]
+    )
+    bank_ms = models.PositiveIntegerField(
+        default=Clock.bank_ms, validators=[MaxValueValidator(600_000)]
+    )
+    memory_mib = models.PositiveIntegerField(
+        default=Limits.memory_mib, validators=[MinValueValidator(64), MaxValueValidator(16_384)]
+    )
+
+    # Each change to the entries or their totals is a revision. The ratings trail behind.
+    revision = models.BigIntegerField(default=0, editable=False)
+    rated_revision = models.BigIntegerField(default=0, editable=False)
+    rated_at = models.DateTimeField(null=True, editable=False)
+    rate_after = models.DateTimeField(default=timezone.now, editable=False)
+    settled = models.BooleanField(default=False, editable=False)
+    paired_at = models.DateTimeField(default=timezone.now, editable=False)
+
+    objects = LadderQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["players", "id"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("ladder", args=[self.slug])
+
+    @property
+    def conditions(self) -> Conditions:
+        return Conditions(self.game, Clock(self.move_ms, self.bank_ms), Limits(self.memory_mib))
+
+    def row(self) -> LadderQuerySet:
+        """For locking this ladder, and for changing some fields without writing the others."""
+        return Ladder.objects.filter(pk=self.pk)
+
+    def revise(self) -> None:
+        self.row().update(revision=models.F("revision") + 1, settled=False)
+
+
+class Entry(models.Model):
+    """One version on one ladder, with its running totals. It is retired, never deleted."""
+
+    ladder = models.ForeignKey(Ladder, models.PROTECT, related_name="entries")
+    version = models.ForeignKey(Version, models.PROTECT, related_name="entries")
+    predecessor = models.ForeignKey(
+        Version, models.PROTECT, null=True, blank=True, related_name="+"
+    )
+    active = models.BooleanField(default=True)
+    created = models.DateTimeField(default=timezone.now)
+
+    games = models.BigIntegerField(default=0)
+    forfeits = models.BigIntegerField(default=0)
+    comparisons = models.BigIntegerField(default=0)
+    half_points = models.BigIntegerField(default=0)
+    seconds = models.FloatField(default=0, help_text="Its own time, in all its games.")
+    tallies = models.JSONField(default=dict, blank=True, help_text="See ladders/tallies.py.")
+
+    recent_forfeits = models.CharField(max_length=40, blank=True, help_text="1 or 0 for each game.")
+    rest_reason = models.TextField(blank=True, help_text="While set, it is not paired.")
+
+    class Meta:
+        verbose_name_plural = "entries"
+        constraints = [models.UniqueConstraint(fields=["ladder", "version"], name="one_entry")]
+
+    def __str__(self) -> str:
+        return f"{self.version} on {self.ladder}"
+
+    def as_entrant(self) -> Entrant:
+        bot = self.version.bot
+        return Entrant(
+            id=self.version_id,
+            bot_id=bot.pk,
+            name=bot.name,
+            owner_id=bot.owner_id,
+            predecessor_id=self.predecessor_id,
+            active=self.active,
+            anchor=bot.is_house and bot.name == house.PREFIX + house.ANCHOR,
+            seconds_per_game=self.seconds / self.games if self.games else None,
+        )
+
+
+class PairTotal(models.Model):
+    """The columns of `arena.ratings.totals.PairRow`, between two versions on one ladder."""
+
+    ladder = models.ForeignKey(Ladder, models.PROTECT, related_name="pair_totals", db_index=False)
+    first = models.BigIntegerField()
+    second = models.BigIntegerField()
+    stake = models.BigIntegerField(default=0)
+    won = models.BigIntegerField(default=0)
+    stake_squared = models.BigIntegerField(default=0)
+    stake_times_won = models.BigIntegerField(default=0)
+    won_squared = models.BigIntegerField(default=0)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["ladder", "first", "second"], name="one_total_a_pair")
+        ]
+        indexes = [models.Index(fields=["ladder", "second"], name="totals_by_second")]
+
+    def __str__(self) -> str:
+        return f"versions {self.first} and {self.second}"
+
+
+class Figures(models.Model):
+    rank = models.PositiveIntegerField(null=True, help_text="Empty once the version is retired.")
+    elo = models.FloatField()
+    low = models.FloatField()
+    high = models.FloatField()
+    games = models.BigIntegerField()
+
+    class Meta:
+        abstract = True
+
+    @property
+    def provisional(self) -> bool:
+        return self.games < PROVISIONAL_GAMES
+
+
+class Rating(Figures):
+    """An entry's line in the published table."""
+
+    ladder = models.ForeignKey(Ladder, models.PROTECT, related_name="ratings", db_index=False)
+    entry = models.ForeignKey(Entry, models.PROTECT, related_name="ratings", db_index=False)
+    frozen = models.BooleanField(default=False, help_text="A copy, shown while a table is frozen.")
+    deviation = models.FloatField()
+    score = models.FloatField(null=True)
+    forfeit_rate = models.FloatField(null=True)
+    level_with_above = models.BooleanField(default=False)
+    earlier_rank = models.PositiveIntegerField(null=True, help_text="Its bot's, as the day began.")
+    charted_games = models.BigIntegerField(default=0, help_text="As of its last RatingPoint.")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["entry", "frozen"], name="one_rating")]
+        indexes = [models.Index(fields=["ladder", "frozen", "rank"], name="ratings_by_rank")]
+
+    def __str__(self) -> str:
+        return f"{self.entry}: {self.elo:.0f}"
+
+    @property
+    def estimate(self) -> Estimate:
+        return Estimate(self.elo, self.deviation, self.games)
+
+    @property
+    def places_gained(self) -> int:
+        return self.earlier_rank - self.rank if self.earlier_rank and self.rank else 0
+
+
+class RatingPoint(Figures):
+    """Rating history. Points thin out as an entry's games grow, so there are never many."""
+
+    entry = models.ForeignKey(Entry, models.PROTECT, related_name="history")
+    at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"{self.entry} at {self.at}"

@@ -1,0 +1,1 @@
+"""Matches to be played, and the games, replays and logs that they leave."""

@@ -1,0 +1,46 @@
+"""Replays and logs in the file store."""
+
+import gzip
+import secrets
+
+import msgspec
+from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
+from django.db.models.fields.files import FieldFile
+
+from arena.logs import Log, Passage
+from arena.replay_files import dump_replay
+from engine.replay import Replay
+
+from .models import Game, Match, Seat
+
+
+def save_replay(match: Match, replay: Replay) -> str:
+    return _save("replays", match, dump_replay(replay))
+
+
+def save_log(match: Match, log: Log) -> str:
+    return _save("logs", match, msgspec.json.encode(log)) if log else ""
+
+
+def replay_bytes(game: Game) -> bytes:
+    return _read(game.replay)
+
+
+def log_of(seat: Seat) -> Log:
+    """Empty if the bot wrote nothing, or its log has expired."""
+    try:
+        return [Passage(*row) for row in msgspec.json.decode(_read(seat.log))] if seat.log else []
+    except FileNotFoundError:
+        return []
+
+
+def _save(kind: str, match: Match, content: bytes) -> str:
+    # Each attempt has names of its own, so a late worker cannot overwrite the one that counts.
+    name = f"{kind}/{match.pk // 1000}/{match.pk}-{secrets.token_hex(6)}.json.gz"
+    return default_storage.save(name, ContentFile(gzip.compress(content, compresslevel=4)))
+
+
+def _read(file: FieldFile) -> bytes:
+    with default_storage.open(file.name or "") as stored:
+        return gzip.decompress(stored.read())

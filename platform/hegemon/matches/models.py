@@ -1,0 +1,176 @@
+import secrets
+from collections.abc import Sequence
+from typing import Any, Self
+
+from django.db import models
+from django.urls import reverse
+
+from arena.deals import Deal
+from arena.reports import Report
+from hegemon.bots.models import Bot, Version
+from hegemon.jobs.models import Job, JobQuerySet
+from hegemon.ladders.models import Ladder
+
+
+class Series(models.Model):
+    """Unrated matches that belong together, such as a challenge's or a tournament's."""
+
+    versions = models.ManyToManyField(
+        Version, related_name="series", help_text="Their source is kept until it is over."
+    )
+    over = models.BooleanField(default=False, db_index=True)
+
+    class Meta:
+        verbose_name_plural = "series"
+
+    def __str__(self) -> str:
+        return f"series {self.pk}"
+
+    def end(self) -> None:
+        self.over = True
+        self.save(update_fields=["over"])
+        self.matches.all().cancel()
+
+
+def new_batch() -> int:
+    return secrets.randbits(62)
+
+
+class MatchQuerySet(JobQuerySet["Match"]):
+    def rated(self) -> Self:
+        return self.filter(is_rated=True)
+
+    def uncounted(self) -> Self:
+        return self.filter(uncounted=True)
+
+    def seating(self, version_id: int) -> "MatchQuerySet":
+        """For the queue, which is short. Finished games are found through their seats."""
+        chosen = [pk for pk, slots in self.values_list("pk", "slots") if version_id in slots]
+        return Match.objects.filter(pk__in=chosen)
+
+
+class Match(Job):
+    """One deal, played once in each rotation of the seats.
+
+    Its games are stored together when the last is over, so nothing can show the deal too soon.
+    """
+
+    ladder = models.ForeignKey(
+        Ladder,
+        models.PROTECT,
+        related_name="matches",
+        db_index=False,
+        help_text="Sets the clock and the limits, and who may watch.",
+    )
+    slots = models.JSONField(help_text="Version ids, as seated in the first game.")
+    secret = models.CharField(max_length=64, editable=False)
+    batch = models.BigIntegerField(help_text="Shared by matches that one worker should play.")
+
+    series = models.ForeignKey(
+        Series, models.PROTECT, null=True, blank=True, related_name="matches", db_index=False
+    )
+    number = models.PositiveIntegerField(null=True, blank=True, help_text="Within its series.")
+
+    is_rated = models.BooleanField(default=True)
+    uncounted = models.BooleanField(default=False, help_text="Not yet in the ladder's totals.")
+    revision = models.BigIntegerField(null=True, blank=True, help_text="That counted it.")
+
+    objects = MatchQuerySet.as_manager()
+
+    class Meta(Job.Meta):
+        verbose_name_plural = "matches"
+        constraints = [models.UniqueConstraint(fields=["series", "number"], name="one_number")]
+        indexes = [
+            *Job.Meta.indexes,
+            models.Index(fields=["ladder", "status"], name="matches_by_status"),
+            models.Index(fields=["ladder", "revision", "id"], name="matches_by_revision"),
+            models.Index(
+                fields=["ladder", "id"], condition=models.Q(uncounted=True), name="uncounted"
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"match {self.pk}"
+
+    @classmethod
+    def between(
+        cls,
+        ladder: Ladder,
+        versions: Sequence[Version],
+        deal: Deal | None = None,
+        series: Series | None = None,
+        **fields: Any,
+    ) -> Self:
+        return cls(
+            ladder=ladder,
+            slots=[version.pk for version in versions],
+            trust=min(version.trust for version in versions),
+            secret=(deal or Deal.fresh()).secret.hex(),
+            series=series,
+            is_rated=series is None,
+            **fields,
+        )
+
+    @property
+    def deal(self) -> Deal:
+        return Deal(bytes.fromhex(self.secret))
+
+
+class Game(models.Model):
+    match = models.ForeignKey(Match, models.PROTECT, related_name="games", db_index=False)
+    rotation = models.PositiveSmallIntegerField()
+    ladder = models.ForeignKey(Ladder, models.PROTECT, related_name="games", db_index=False)
+    finished = models.DateTimeField()
+    ending = models.CharField(max_length=20)
+    moves = models.PositiveIntegerField()
+    replay = models.FileField(help_text="Gzipped.")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["match", "rotation"], name="one_rotation")]
+        indexes = [models.Index(fields=["ladder", "id"], name="games_by_ladder")]
+
+    def __str__(self) -> str:
+        return f"game {self.pk}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("game", args=[self.pk])
+
+
+class Seat(models.Model):
+    """One bot's part in one game."""
+
+    game = models.ForeignKey(Game, models.PROTECT, related_name="seats", db_index=False)
+    number = models.PositiveSmallIntegerField()
+    version = models.ForeignKey(Version, models.PROTECT, related_name="seats", db_index=False)
+    bot = models.ForeignKey(Bot, models.PROTECT, related_name="seats", db_index=False)
+    repeat = models.BooleanField(
+        default=False, help_text="The same bot has another seat here, which stands for both."
+    )
+    rank = models.PositiveSmallIntegerField()
+    score = models.FloatField()
+    moves = models.PositiveIntegerField()
+    ms = models.FloatField(help_text="The time that it took, that of a forfeit included.")
+    habits = models.JSONField(default=dict, blank=True)
+    forfeit = models.CharField(max_length=10, blank=True)
+
+    # For the owner and staff only.
+    failure = models.JSONField(null=True, blank=True)
+    log = models.FileField(blank=True, help_text="Gzipped JSON. Empty if it wrote nothing.")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["game", "number"], name="one_seat")]
+        indexes = [
+            models.Index(fields=["bot", "game"], name="seats_by_bot"),
+            models.Index(fields=["version", "game"], name="seats_by_version"),
+            models.Index(
+                fields=["bot", "game"], condition=~models.Q(forfeit=""), name="forfeits_by_bot"
+            ),
+            models.Index(fields=["game"], condition=~models.Q(log=""), name="seats_with_logs"),
+        ]
+
+    def __str__(self) -> str:
+        return f"seat {self.number} of game {self.game_id}"
+
+    @property
+    def report(self) -> Report | None:
+        return Report(**self.failure) if self.failure else None

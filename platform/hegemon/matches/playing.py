@@ -1,0 +1,92 @@
+"""Plays a claimed match, and stores all of it or none."""
+
+from collections.abc import Sequence
+
+from django.core.files.storage import default_storage
+from django.db import transaction
+
+from arena.diagnosis import explain
+from arena.faults import Reason
+from arena.referee import Fixture, GameRecord, play_game, rotate
+from engine.game import score
+from hegemon.bots.models import Version
+from hegemon.bots.stable import Stable
+from hegemon.jobs.models import LeaseLost
+
+from . import files
+from .models import Game, Match, Seat
+
+
+def play_match(match: Match, stable: Stable) -> None:
+    by_id = Version.objects.select_related("bot").in_bulk(match.slots)
+    versions = [by_id[version] for version in match.slots]
+    table = [stable.contestant(version) for version in versions]
+    games, seats = [], []
+    for rotation in range(len(table)):
+        fixture = Fixture(rotate(table, rotation), match.deal, match.ladder.conditions)
+        record = play_game(stable.sandbox, fixture)
+        game = Game(
+            match=match,
+            rotation=rotation,
+            ladder=match.ladder,
+            ending=record.replay.result["reason"],
+            moves=len(record.replay.moves),
+            replay=files.save_replay(match, record.replay),
+        )
+        games.append(game)
+        seats += _seats(game, rotate(versions, rotation), fixture, record)
+    _store(match, games, seats)
+
+
+def _seats(
+    game: Game, versions: Sequence[Version], fixture: Fixture, record: GameRecord
+) -> list[Seat]:
+    *_, final_position = record.replay.positions()  # which also proves that the replay verifies
+    seats = []
+    for number, version in enumerate(versions):
+        fault = record.faults.get(number)
+        own_moves = [
+            move.ms or 0
+            for move in record.replay.moves
+            if move.seat == number and move.bank_ms is not None  # a stand-in has no clock
+        ]
+        seats.append(
+            Seat(
+                game=game,
+                number=number,
+                version=version,
+                bot=version.bot,
+                rank=record.ranks[number],
+                score=score(record.ranks, number),
+                moves=len(own_moves),
+                ms=sum(own_moves)
+                + (fault.allowed_ms if fault and fault.reason is Reason.TIMEOUT else 0),
+                habits=final_position.habits(number),
+                forfeit=fault.reason if fault else "",
+                failure=explain(fixture, record, number).to_json() if fault else None,
+                log=files.save_log(game.match, record.logs[number]),
+            )
+        )
+    # By slot, not by seat, so that the one that stands for the bot takes every seat in turn.
+    listed = set()
+    for seat in rotate(seats, -game.rotation):
+        seat.repeat = seat.bot_id in listed
+        listed.add(seat.bot_id)
+    return seats
+
+
+def _store(match: Match, games: list[Game], seats: list[Seat]) -> None:
+    try:
+        with transaction.atomic():
+            match.finish(uncounted=match.is_rated)
+            assert match.finished is not None
+            for game in games:
+                game.finished = match.finished
+            Game.objects.bulk_create(games)
+            Seat.objects.bulk_create(seats)
+    except LeaseLost:
+        # After any other error the files stay: the commit may have gone through.
+        for file in [*(game.replay for game in games), *(seat.log for seat in seats)]:
+            if file.name:
+                default_storage.delete(file.name)
+        raise

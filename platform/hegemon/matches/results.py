@@ -1,0 +1,32 @@
+"""Stored matches as the plain values that `arena` works with."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from arena.ratings import records
+from arena.referee import rotate
+
+from .models import Match, Seat
+
+
+def results_of(matches: Sequence[Match]) -> list[records.Match]:
+    """For finished matches, with one query."""
+    seats = Seat.objects.filter(game__match__in=[match.pk for match in matches])
+    games: defaultdict[tuple[int, int], list[tuple[int, bool]]] = defaultdict(list)
+    for match_id, rotation, rank, forfeit in seats.order_by("number").values_list(
+        "game__match", "game__rotation", "rank", "forfeit"
+    ):
+        games[match_id, rotation].append((rank, bool(forfeit)))
+
+    def by_slot(match: Match, rotation: int) -> records.Game:
+        return records.Game(*zip(*rotate(games[match.pk, rotation], -rotation), strict=True))
+
+    return [
+        records.Match(
+            versions=match.slots,
+            games=[by_slot(match, rotation) for rotation in range(len(match.slots))],
+            id=match.pk,
+            finished=match.finished,
+        )
+        for match in matches
+    ]

@@ -1,0 +1,1 @@
+"""Pages and assets that belong to no other app."""

@@ -1,0 +1,37 @@
+"""How the rules of the site say no, to a page, the API or a command alike."""
+
+import math
+import time
+from http import HTTPStatus
+
+from django.core.cache import caches
+
+from arena.text import counted
+
+
+class Refused(Exception):
+    """Its text, for the person who asked, names the cause and the cure."""
+
+    def __init__(self, text: str, status: HTTPStatus = HTTPStatus.BAD_REQUEST) -> None:
+        super().__init__(text)
+        self.status = status
+
+
+class TooFast(Refused):
+    def __init__(self, limit: str, wait_seconds: int) -> None:
+        minutes = math.ceil(wait_seconds / 60)
+        wait = counted(minutes, "minute") if wait_seconds > 60 else counted(wait_seconds, "second")
+        super().__init__(
+            f"The limit is {limit}. Try again in {wait}.", HTTPStatus.TOO_MANY_REQUESTS
+        )
+        self.wait_seconds = wait_seconds
+
+
+def limit_rate(act: str, who: object, most: int, seconds: int, cache: str = "default") -> None:
+    """Count one act, or raise TooFast if `who` has done `most` of them in the last `seconds`."""
+    key, now = f"rate:{act.replace(' ', '-')}:{who}", time.time()
+    recent = [moment for moment in caches[cache].get(key, []) if moment > now - seconds]
+    if len(recent) >= most:
+        period = {60: "a minute", 3600: "an hour"}[seconds]
+        raise TooFast(f"{counted(most, act)} {period}", math.ceil(recent[-most] + seconds - now))
+    caches[cache].set(key, [*recent, now], seconds)

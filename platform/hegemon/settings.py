@@ -1,0 +1,221 @@
+"""All settings, fed by HEGEMON_* variables. docs/operators.md describes each."""
+
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import django_stubs_ext
+import environ
+from csp.constants import NONE, SELF
+
+from arena.bundles import BundleLimits
+from hegemon import environment as env
+from sandbox import KINDS
+
+django_stubs_ext.monkeypatch()  # lets annotations such as ModelAdmin[Bot] run
+
+# Hegemon
+
+DATA = env.data_folder()
+PUBLIC_URL = env.url("PUBLIC_URL", ("http", "https"), "https://bots.example.org").rstrip("/")
+REDIS_URL = env.url("REDIS_URL", ("redis", "rediss", "redis+socket"), "redis://localhost:6379/0")
+SANDBOX = env.choice("SANDBOX", KINDS, "auto")
+ALLOW_UNCONFINED = env.flag("ALLOW_UNCONFINED")
+DEMO = env.flag("DEMO")
+OPEN_SIGNUP = env.flag("OPEN_SIGNUP", default=True)
+TRUSTED_PROXIES = env.number("TRUSTED_PROXIES", 0, least=0)
+
+BUNDLE_LIMITS = BundleLimits(
+    upload_mib=env.number("UPLOAD_MIB", BundleLimits.upload_mib),
+    unpacked_mib=env.number("UNPACKED_MIB", BundleLimits.unpacked_mib),
+    files=env.number("UNPACKED_FILES", BundleLimits.files),
+)
+VERSIONS_KEPT = env.number("VERSIONS_KEPT", 20, least=2)
+BOTS_PER_OWNER = env.number("BOTS_PER_OWNER", 20)
+UPLOADS_PER_HOUR = env.number("UPLOADS_PER_HOUR", 60)
+CHALLENGES_PER_HOUR = env.number("CHALLENGES_PER_HOUR", 30)
+API_CALLS_PER_MINUTE = env.number("API_CALLS_PER_MINUTE", 1200)
+# A whole class may share one address, so these are generous. Wrong passwords are limited by name.
+SIGNUPS_PER_HOUR = env.number("SIGNUPS_PER_HOUR", 200)
+LOGINS_PER_MINUTE = env.number("LOGINS_PER_MINUTE", 120)
+
+TRICKLE_SECONDS = env.number("TRICKLE_SECONDS", 600)
+LEASE_SECONDS = env.number("LEASE_SECONDS", 20)
+
+# Django
+
+DEBUG = env.flag("DEBUG")
+SECRET_KEY = env.text("SECRET_KEY") or env.kept_secret_key(DATA)
+ROOT_URLCONF = "hegemon.urls"
+WSGI_APPLICATION = "hegemon.wsgi.application"
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+TIME_ZONE = "UTC"
+USE_I18N = False
+
+INSTALLED_APPS = [
+    "hegemon.accounts",
+    "hegemon.jobs",
+    "hegemon.bots",
+    "hegemon.ladders",
+    "hegemon.matches",
+    "hegemon.challenges",
+    "hegemon.pages",
+    "hegemon.viewer",
+    "allauth",
+    "allauth.account",
+    "django_htmx",
+    "ninja",
+    "django.contrib.admin",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.humanize",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "csp.middleware.CSPMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "allauth.account.middleware.AccountMiddleware",
+    "django_htmx.middleware.HtmxMiddleware",
+    "hegemon.middleware.RefusalMiddleware",
+]
+
+# Inside the package when installed from a wheel, else at the top of the checkout.
+TEMPLATE_FOLDER = Path(__file__).with_name("templates")
+if not TEMPLATE_FOLDER.is_dir():
+    TEMPLATE_FOLDER = Path(__file__).parents[2] / "templates"
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [TEMPLATE_FOLDER],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+                "hegemon.pages.banners.banners",
+            ]
+        },
+    }
+]
+
+# Storage
+
+_database_url = env.url(
+    "DATABASE_URL", ("postgres", "postgresql", "sqlite"), "postgres://user:password@host/name"
+)
+_database: dict[str, Any] = (
+    environ.Env.db_url_config(_database_url)
+    if _database_url
+    else {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA / "hegemon.sqlite3"}
+)
+_options: dict[str, Any] = {"connect_timeout": 5}
+if _database["ENGINE"].endswith("sqlite3"):
+    # A transaction that starts by reading cannot wait for the write lock, so all take it at once.
+    _options = {
+        "transaction_mode": "IMMEDIATE",
+        "timeout": 30,
+        "init_command": "PRAGMA journal_mode=WAL",
+    }
+_database["OPTIONS"] = _options | _database.get("OPTIONS", {})
+DATABASES = {"default": {"CONN_MAX_AGE": 300, "CONN_HEALTH_CHECKS": True, **_database}}
+
+STORAGES: dict[str, dict[str, Any]] = {
+    "default": {
+        "BACKEND": "hegemon.storage.DurableFileStorage",
+        "OPTIONS": {"location": DATA / "files"},
+    },
+    "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
+}
+STATIC_URL = "/static/"
+WHITENOISE_USE_FINDERS = True  # no collectstatic step
+
+# Rate limits are counted in the database, so that the site stays whole when Redis is away.
+# API calls are too many for that: each web process counts its own.
+CACHES = {
+    "default": {
+        "BACKEND": "django.core.cache.backends.db.DatabaseCache",
+        "LOCATION": "hegemon_cache",
+        "OPTIONS": {"MAX_ENTRIES": 100_000},
+    },
+    "process": {
+        "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
+        "OPTIONS": {"MAX_ENTRIES": 10_000},
+    },
+}
+
+# Security
+
+ALLOWED_HOSTS = env.text("ALLOWED_HOSTS").replace(",", " ").split()
+ALLOWED_HOSTS += ["localhost", "127.0.0.1", "[::1]"]
+if PUBLIC_URL:
+    _public = urlsplit(PUBLIC_URL)
+    if not _public.hostname or _public.path:
+        raise env.wrong("PUBLIC_URL", "a host with no path, like https://bots.example.org")
+    ALLOWED_HOSTS.append(_public.hostname)
+    CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
+if PUBLIC_URL.startswith("https:"):
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+    SECURE_REDIRECT_EXEMPT = ["^healthz$", "^metrics$"]
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+ALLAUTH_TRUSTED_PROXY_COUNT = NINJA_NUM_PROXIES = TRUSTED_PROXIES
+CONTENT_SECURITY_POLICY = {
+    "DIRECTIVES": {
+        "default-src": [SELF],
+        "img-src": [SELF, "data:"],
+        "object-src": [NONE],
+        "base-uri": [NONE],
+        "form-action": [SELF],
+        "frame-ancestors": [NONE],
+    }
+}
+
+# Accounts
+
+AUTH_USER_MODEL = "accounts.User"
+AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("MinimumLength", "CommonPassword")
+]
+LOGIN_URL = "account_login"
+LOGIN_REDIRECT_URL = "my-bots"
+ACCOUNT_ADAPTER = "hegemon.accounts.adapter.Adapter"
+ACCOUNT_SIGNUP_FIELDS = ["username*", "email", "password1*", "password2*"]
+ACCOUNT_USERNAME_BLACKLIST = ["house"]
+ACCOUNT_EMAIL_VERIFICATION = "none"
+ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
+ACCOUNT_LOGIN_ON_PASSWORD_RESET = True
+ACCOUNT_RATE_LIMITS = {
+    "signup": f"{SIGNUPS_PER_HOUR}/h/ip",
+    "login": f"{LOGINS_PER_MINUTE}/m/ip",
+    "login_failed": f"{max(10, LOGINS_PER_MINUTE // 2)}/m/ip,5/5m/key",
+    "reset_password_from_key": f"{LOGINS_PER_MINUTE}/m/ip",
+}
+
+# Without a mail server, messages go to the log, where the operator can pass them on.
+_mail_url = env.url("EMAIL_URL", ("smtp", "smtp+tls", "smtp+ssl"), "smtp+tls://user:pw@host:587")
+HAS_MAIL = bool(_mail_url)
+globals().update(environ.Env.email_url_config(_mail_url or "consolemail://"))
+EMAIL_TIMEOUT = 10
+DEFAULT_FROM_EMAIL = env.text("EMAIL_FROM", "hegemon@localhost")
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "%(asctime)s %(message)s", "datefmt": "%F %T"}},
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["console"], "level": "WARNING"},
+    "loggers": {"hegemon": {"level": "INFO"}, "django.request": {"level": "ERROR"}},
+}

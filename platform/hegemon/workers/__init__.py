@@ -1,0 +1,1 @@
+"""The processes behind the site: workers do jobs, and the scheduler ticks."""

@@ -1,0 +1,89 @@
+"""The tick: all that must happen without anyone asking. Running it twice does no harm."""
+
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import timedelta
+
+from django.conf import settings
+from django.db import Error as DatabaseError
+from django.db import connection
+from django.utils import timezone
+
+from hegemon.bots.models import Check
+from hegemon.challenges import running as challenges
+from hegemon.challenges.models import Challenge
+from hegemon.jobs.capacity import Capacity, current_capacity
+from hegemon.jobs.models import Presence, Role
+from hegemon.ladders import tick as ladders
+from hegemon.ladders.models import Ladder
+from hegemon.matches.models import Match
+
+from .heartbeat import Heartbeat
+
+logger = logging.getLogger(__name__)
+
+TICK_SECONDS = 0.5
+
+
+def tick() -> None:
+    Check.objects.expire_leases()
+    Match.objects.expire_leases()
+    capacity = current_capacity()
+    for ladder in Ladder.objects.all():
+        with _alone(ladder):
+            ladders.advance(ladder, capacity)
+    for challenge in Challenge.objects.filter(series__over=False):
+        with _alone(challenge):
+            challenges.advance(challenge, capacity)
+    if settings.REDIS_URL:
+        _announce(capacity)
+
+
+class Scheduler:
+    """Of several, the one that has been alive longest ticks and the others stand by."""
+
+    def __init__(self) -> None:
+        self.heartbeat = Heartbeat(Role.SCHEDULER)
+        self._leading = False
+
+    def start(self) -> None:
+        self.heartbeat.start()
+
+    def stop(self) -> None:
+        self.heartbeat.stop()
+
+    def work(self) -> bool:
+        try:
+            leader = Presence.objects.alive(Role.SCHEDULER).order_by("id").first()
+            leading = leader is not None and leader.name == self.heartbeat.name
+            if leading and not self._leading:
+                Presence.objects.filter(seen__lt=timezone.now() - timedelta(days=1)).delete()
+            self._leading = leading
+            if leading:
+                tick()
+        except DatabaseError as error:
+            logger.warning("The database is away: %s", error)
+            connection.close()
+        return False  # there is never more to do at once
+
+
+@contextmanager
+def _alone(subject: object) -> Iterator[None]:
+    """A fault in one ladder or series must not stop the others."""
+    try:
+        yield
+    except Exception:
+        if not connection.is_usable():
+            raise
+        logger.exception("The tick failed for %s", subject)
+
+
+def _announce(capacity: Capacity) -> None:
+    """One hint for each idle worker that has something to do. A lost hint is sent again."""
+    from .tasks import hint
+
+    idle = capacity.workers - sum(jobs.objects.running().count() for jobs in (Check, Match))
+    if idle > 0:
+        due = sum(jobs.objects.due(capacity.least_trust)[:idle].count() for jobs in (Check, Match))
+        hint(min(idle, due))

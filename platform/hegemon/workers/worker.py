@@ -1,0 +1,99 @@
+"""Claims jobs and does them. Celery and `hegemon serve` both run this."""
+
+import logging
+
+from django.db import Error as DatabaseError
+from django.db import connection
+
+from hegemon.bots.checks import run_check
+from hegemon.bots.models import Check
+from hegemon.bots.stable import Stable
+from hegemon.jobs.models import LeaseLost, Role
+from hegemon.matches.models import Match
+from hegemon.matches.playing import play_match
+from sandbox import SandboxError
+
+from .heartbeat import Heartbeat
+from .premises import Premises
+
+logger = logging.getLogger(__name__)
+
+_CANDIDATES = 40
+
+
+class Worker:
+    def __init__(self) -> None:
+        self.heartbeat = Heartbeat(Role.WORKER)
+        self.premises = Premises(self.heartbeat.report)
+        self._last_batch: int | None = None
+
+    def start(self) -> None:
+        self.heartbeat.start()
+        self.premises.start()
+
+    def stop(self) -> None:
+        self.premises.close()
+        self.heartbeat.stop()
+
+    def work(self) -> bool:
+        """Do one job, if there is one. An outage is logged and waited out, never raised."""
+        try:
+            place = self.premises.stable()
+            job = place and self._claim(least_trust=place[1])
+            if place and job:
+                self._do(job, stable=place[0])
+        except DatabaseError as error:
+            logger.warning("The database is away: %s", error)
+            connection.close()
+            return False
+        except SandboxError as error:
+            logger.warning("The sandbox is away: %s", error)
+            return False
+        return job is not None
+
+    def _claim(self, least_trust: int) -> Check | Match | None:
+        for check in Check.objects.due(least_trust)[:_CANDIDATES]:
+            if check.claim(self.heartbeat.name):
+                return check
+        for match in self._matches_by_preference(least_trust):
+            if match.claim(self.heartbeat.name):
+                self._last_batch = match.batch
+                return match
+        return None
+
+    def _matches_by_preference(self, least_trust: int) -> list[Match]:
+        """Stay with the bots whose containers are warm here, and leave others theirs."""
+        due = list(Match.objects.due(least_trust)[:_CANDIDATES])
+        taken = set(Match.objects.running().values_list("batch", flat=True)) if due else set()
+        return sorted(
+            due,
+            key=lambda match: (
+                match.priority,
+                match.batch != self._last_batch,
+                match.batch in taken,
+            ),
+        )
+
+    def _do(self, job: Check | Match, stable: Stable) -> None:
+        self.heartbeat.job = job
+        try:
+            if isinstance(job, Check):
+                run_check(job, stable)
+            else:
+                play_match(job, stable)
+        except LeaseLost:
+            pass
+        except Exception as error:
+            # Whatever it was, it was not a bot: all that a bot can do ends in a result.
+            expected = isinstance(error, SandboxError | OSError | DatabaseError)
+            name = f"{job._meta.verbose_name} {job.pk}"
+            logger.warning(
+                "Attempt %d at %s failed: %s", job.attempt, name, error, exc_info=not expected
+            )
+            connection.close_if_unusable_or_obsolete()
+            job.strike(f"{type(error).__name__}: {error}")
+        except BaseException:
+            job.release()
+            raise
+        finally:
+            self.heartbeat.job = None

@@ -1,0 +1,57 @@
+import re
+
+from hegemon.accounts.links import new_setup_path, password_reset_path
+from hegemon.accounts.models import ApiToken, User
+
+NEW_PASSWORD = {"password1": "a long new phrase", "password2": "a long new phrase"}
+
+
+def test_signing_up_needs_no_mail_address(furnished, client):
+    page = client.post("/accounts/signup/", {"username": "newcomer", **NEW_PASSWORD}, follow=True)
+    assert page.context["user"].username == "newcomer"
+
+
+def test_sign_up_can_be_closed(furnished, client, settings):
+    settings.OPEN_SIGNUP = False
+    client.post("/accounts/signup/", {"username": "newcomer", **NEW_PASSWORD})
+    assert not User.objects.exists()
+
+
+def test_the_setup_link_makes_one_staff_account_once(furnished, browser_of):
+    outdated, link = new_setup_path(), new_setup_path()
+    for name, path, status in [("a", outdated, 404), ("b", link, 302), ("c", link, 404)]:
+        assert browser_of(None).post(path, {"username": name, **NEW_PASSWORD}).status_code == status
+    assert list(User.objects.values_list("username", "is_superuser")) == [("b", True)]
+    assert new_setup_path() is None
+
+
+def test_a_reset_link_sets_a_password_once(outsider, browser_of):
+    link, browser = password_reset_path(outsider), browser_of(None)
+    browser.post(browser.get(link).url, NEW_PASSWORD)
+    outsider.refresh_from_db()
+    assert outsider.check_password("a long new phrase")
+    assert browser_of(None).get(link).context["token_fail"]
+
+
+def test_a_reset_link_is_mailed_to_an_account_with_an_address(outsider, client, mailoutbox):
+    User.objects.update(email="outsider@example.org")
+    client.post("/accounts/password/reset/", {"email": "outsider@example.org"})
+    assert "/accounts/password/reset/key/" in mailoutbox[0].body
+
+
+def test_a_token_is_shown_once_stored_hashed_and_can_be_revoked(owner, browser_of, client):
+    browser = browser_of(owner)
+    secret = re.search(r"hgm_[\w-]{43}", browser.post("/account/", {"name": "laptop"}).text)[0]
+    assert secret not in browser.get("/account/").text
+    assert secret not in str(ApiToken.objects.values().get())
+
+    headers = {"Authorization": f"Bearer {secret}"}
+    assert client.get("/api/v1/me", headers=headers).json()["username"] == "owner"
+    browser.post(f"/account/tokens/{owner.tokens.get().pk}/revoke/")
+    assert client.get("/api/v1/me", headers=headers).status_code == 401
+
+
+def test_guessing_passwords_is_stopped(owner, client):
+    for password in [*"12345", "owner's password"]:
+        page = client.post("/accounts/login/", {"login": "owner", "password": password})
+    assert "Too many failed login attempts" in page.text

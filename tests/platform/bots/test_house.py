@@ -1,0 +1,16 @@
+from arena.house import HOUSE_BOTS
+from hegemon.bots.house import install_house_bots
+from hegemon.bots.models import Bot, Version
+from hegemon.ladders.models import Ladder
+
+
+def test_every_house_bot_is_on_every_open_ladder_once(furnished):
+    install_house_bots()
+    assert [ladder.entries.count() for ladder in Ladder.objects.all()] == [len(HOUSE_BOTS)] * 3
+
+
+def test_a_changed_house_bot_gets_a_new_version_but_the_anchor_never_does(furnished):
+    Version.objects.update(digest="from an earlier release")
+    install_house_bots()
+    assert Bot.objects.get(name="house:random").current.number == 2
+    assert Bot.objects.get(name="house:greedy").current.number == 1

@@ -1,0 +1,70 @@
+import pytest
+
+from hegemon.challenges import running
+from hegemon.jobs.capacity import Capacity
+from hegemon.jobs.models import Status
+from hegemon.matches.models import Match
+from hegemon.refusals import Refused
+from tests.platform.making import finished_match, passed_version
+
+
+def finish(challenge, match, ranks):
+    versions = [challenge.challenger, challenge.opponent]
+    finished_match(challenge.ladder, versions, ranks, match=match)
+
+
+def run(challenge, ranks):
+    while not challenge.series.over:
+        running.advance(challenge, Capacity(workers=1))
+        for match in Match.objects.due():
+            finish(challenge, match, ranks)
+        challenge.series.refresh_from_db()
+
+
+def test_a_challenge_plays_its_deals_and_moves_no_rating(ladder, owner, bot, greedy):
+    challenge = running.challenge(owner, bot.current, greedy.current, ladder, deals=6)
+    run(challenge, [1, 2])
+    assert (challenge.games, challenge.score.score, Match.objects.count()) == (12, 1, 6)
+    assert not Match.objects.uncounted().exists()
+
+
+def test_a_comparison_stops_as_soon_as_the_answer_is_clear(owner, bot, browser_of):
+    newer = passed_version(owner)
+    page = browser_of(owner).post(f"/bots/{bot.pk}/v2/compare/").url
+    challenge = newer.challenges.get()
+    assert challenge.opponent == bot.current
+    run(challenge, [2, 1])
+    assert challenge.games < 100
+    assert "worse" in browser_of(owner).get(page).text
+    assert not Match.objects.unfinished().exists()
+
+
+def test_deals_count_in_the_order_dealt(ladder, owner, bot, greedy):
+    challenge = running.challenge(owner, bot.current, greedy.current, ladder, deals=2)
+    running.advance(challenge, Capacity(workers=1))
+    finish(challenge, Match.objects.get(number=1), [1, 2])
+    running.advance(challenge, Capacity(workers=1))
+    assert challenge.scores == []
+    finish(challenge, Match.objects.get(number=0), [2, 1])
+    running.advance(challenge, Capacity(workers=1))
+    assert challenge.scores == [[0, 0], [1, 1]]
+
+
+def test_stopping_calls_off_what_is_waiting(ladder, owner, bot, greedy, browser_of):
+    challenge = running.challenge(owner, bot.current, greedy.current, ladder, deals=9)
+    running.advance(challenge, Capacity(workers=1))
+    browser_of(owner).post(f"/challenges/{challenge.pk}/stop/")
+    running.advance(challenge, Capacity(workers=1))
+    assert set(Match.objects.values_list("status", flat=True)) == {Status.CANCELLED}
+
+
+def test_a_first_version_has_nothing_to_be_compared_with(owner, bot):
+    with pytest.raises(Refused, match="no earlier version"):
+        running.compare_with_previous(owner, bot.current)
+
+
+def test_an_owner_cannot_fill_the_queue_with_challenges(ladder, owner, bot, greedy):
+    for _ in range(3):
+        running.challenge(owner, bot.current, greedy.current, ladder, deals=1)
+    with pytest.raises(Refused, match="3 challenges under way"):
+        running.challenge(owner, bot.current, greedy.current, ladder, deals=1)

@@ -1,0 +1,88 @@
+"""The fixed cast: an owner with a bot, a teammate, an outsider and a member of staff."""
+
+import pytest
+from django.core.cache import caches
+from django.test import Client
+
+from hegemon.accounts.models import ApiToken, User
+from hegemon.bots.models import Bot
+from hegemon.installation import furnish
+from hegemon.ladders.models import Ladder
+from hegemon.workers.worker import Worker
+
+from . import making
+
+
+@pytest.fixture
+def furnished(db):
+    caches["process"].clear()
+    furnish()
+
+
+@pytest.fixture
+def ladder(furnished):
+    return Ladder.objects.get(slug="2p")
+
+
+@pytest.fixture
+def greedy(furnished):
+    return Bot.objects.get(name="house:greedy")
+
+
+@pytest.fixture
+def owner(furnished):
+    return User.objects.create_user("owner", password="owner's password")
+
+
+@pytest.fixture
+def teammate(owner):
+    user = User.objects.create_user("teammate")
+    owner.own_team().members.add(user)
+    return user
+
+
+@pytest.fixture
+def outsider(furnished):
+    return User.objects.create_user("outsider")
+
+
+@pytest.fixture
+def staff(furnished):
+    return User.objects.create_superuser("staff")
+
+
+@pytest.fixture
+def bot(owner):
+    """The owner's bot, active on every open ladder."""
+    return making.passed_version(owner).bot
+
+
+@pytest.fixture
+def browser_of():
+    """A client that is logged in as the given user, or as nobody."""
+
+    def browser_of(user):
+        client = Client()
+        if user is not None:
+            client.force_login(user)
+        return client
+
+    return browser_of
+
+
+@pytest.fixture
+def api_of():
+    def api_of(user):
+        return Client(headers={"Authorization": f"Bearer {ApiToken.issue(user, 'test')}"})
+
+    return api_of
+
+
+@pytest.fixture
+def worker(furnished):
+    """A real worker on the local sandbox, with no threads: it acts only when the test says so."""
+    worker = Worker()
+    worker.premises.choose()
+    worker.heartbeat.beat()
+    yield worker
+    worker.premises.close()

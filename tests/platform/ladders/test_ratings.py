@@ -1,0 +1,97 @@
+import json
+from datetime import timedelta
+
+import pytest
+from django.utils import timezone
+
+from hegemon.bots import choices
+from hegemon.ladders.models import Entry, Ladder, RatingPoint
+from hegemon.ladders.totals import count_new_matches
+from tests.platform.cli.commands import hegemon
+from tests.platform.making import finished_match, passed_version, publish
+
+
+def line_of(table, bot):
+    return next(rating for rating in table if rating.entry.version.bot == bot)
+
+
+def play(ladder, winner, loser, matches=1, **options):
+    for _ in range(matches):
+        finished_match(ladder, [winner.current, loser.current], **options)
+
+
+def test_ratings_are_measured_from_the_anchor(ladder, bot, greedy):
+    play(ladder, bot, greedy, 3)
+    play(ladder, greedy, bot)
+    table = publish(ladder)
+    line = line_of(table, bot)
+    assert line_of(table, greedy).elo == 1500
+    assert 1600 < line.elo < 1500 + 191  # 3 to 1, less the prior's pull
+    assert line.low < 1500 < line.high
+    assert (line.games, line.score, line.forfeit_rate, line.provisional) == (8, 0.75, 0, True)
+
+
+def test_a_match_is_counted_once(ladder, bot, greedy):
+    play(ladder, bot, greedy)
+    count_new_matches(ladder), count_new_matches(ladder)
+    assert line_of(publish(ladder), bot).games == 2
+
+
+def test_a_new_version_takes_the_place_and_starts_near_its_predecessor(ladder, owner, bot, greedy):
+    play(ladder, bot, greedy, 5)
+    play(ladder, greedy, bot)
+    before = line_of(publish(ladder), bot)
+    passed_version(owner)
+    after = line_of(publish(ladder), bot)
+    assert (after.entry.version.number, after.games) == (2, 0)
+    assert after.elo == pytest.approx(before.elo, abs=1)
+    assert RatingPoint.objects.get(entry=before.entry).elo == before.elo
+
+
+def test_movement_is_measured_from_the_start_of_the_day(ladder, bot, greedy):
+    play(ladder, greedy, bot)
+    assert line_of(publish(ladder), bot).places_gained == 0
+    ladder.row().update(rated_at=timezone.now() - timedelta(days=1))
+    play(ladder, bot, greedy, 2)
+    table = publish(ladder)
+    assert (line_of(table, bot).places_gained, line_of(table, greedy).places_gained) == (1, -1)
+
+
+def test_tallies_split_the_games_by_seat_and_ending(ladder, bot, greedy):
+    play(ladder, bot, greedy, 2)
+    play(ladder, greedy, bot, forfeiting=[1])
+    tallies = line_of(publish(ladder), bot).entry.tallies
+    assert (tallies["seat/1/games"], tallies["seat/1/score"]) == (3, 2)
+    assert (tallies["ending/deck/games"], tallies["forfeit/crash"]) == (6, 2)
+
+
+def test_a_bot_that_keeps_forfeiting_is_rested_and_its_owner_told_why(
+    ladder, owner, outsider, bot, greedy, browser_of
+):
+    play(ladder, greedy, bot, 4, forfeiting=[0, 1])
+    assert line_of(publish(ladder), bot).entry.rest_reason == ""
+    play(ladder, greedy, bot, forfeiting=[0, 1])
+    assert line_of(publish(ladder), greedy).entry.rest_reason == ""
+    told = "It forfeited 10 of its last 10 games. The bot crashed. Mend it."
+    assert told in browser_of(owner).get("/").text
+    assert told not in browser_of(outsider).get("/").text
+
+    choices.enter(bot)
+    assert not Entry.objects.exclude(rest_reason="").exists()
+
+
+@pytest.mark.parametrize("form", ["csv", "jsonl"])
+def test_the_download_recomputes_the_published_table(owner, bot, greedy, client, tmp_path, form):
+    ladder = Ladder.objects.get(players=3)
+    old, new = bot.current, passed_version(owner)
+    for version, ranks in [(old, [1, 2, 3]), (old, [3, 1, 1]), (new, [2, 1, 3])]:
+        finished_match(ladder, [version, greedy.current, greedy.current], ranks)
+        table = publish(ladder)
+    finished_match(ladder, [new, greedy.current, greedy.current])
+    count_new_matches(ladder)  # counted, but not yet published
+
+    (tmp_path / "results").write_bytes(client.get(f"/ladders/3p/results.{form}").getvalue())
+    recomputed = json.loads(hegemon("rate", tmp_path / "results", "--json").stdout)
+    assert [(line["name"], line["elo"], line["games"]) for line in recomputed["items"]] == [
+        (rating.entry.version.bot.name, rating.elo, rating.games) for rating in table
+    ]

@@ -1,0 +1,93 @@
+"""Quick ways to a site with bots and results, for tests that are about something else."""
+
+import io
+import random
+from dataclasses import replace
+
+from django.utils import timezone
+
+from arena.deals import Deal
+from arena.logs import Passage
+from arena.referee import rotate
+from engine.civ import Civ
+from engine.game import score
+from engine.replay import Move, Player, Replay
+from hegemon.bots import checks, uploads
+from hegemon.jobs.models import Status
+from hegemon.ladders.publishing import refit
+from hegemon.ladders.totals import count_new_matches
+from hegemon.matches import files
+from hegemon.matches.models import Game, Match, Seat
+from tests import bots
+
+REPORT = {"reason": "crash", "summary": "The bot crashed.", "cure": "Mend it.", "log": "private"}
+
+
+def upload(user, name="scout", source=None, **options):
+    content = (source or bots.source()).encode()
+    return uploads.upload(user, name, io.BytesIO(content), "main.py", **options)
+
+
+def passed_version(user, name="scout", source=None, **options):
+    """An upload whose check is taken as passed."""
+    version = upload(user, name, source, **options)
+    version.checks.update(status=Status.FINISHED)
+    checks._pass(version, [ladder.players for ladder in version.bot.ladders.all()])
+    return version
+
+
+def random_replay(players):
+    chance, setup = random.Random(0), Deal.from_seed(0, 0).setup(Civ, players)
+    game, moves = Civ(players, setup), []
+    while game.result is None:
+        moves.append(Move(game.seat, chance.choice(game.legal()[:3]), 1.0, 5000))
+        game.apply(moves[-1].action)
+    return Replay("civ", [Player("bot")] * players, setup, moves, [], game.result.to_json())
+
+
+def finished_match(ladder, versions, ranks=None, *, forfeiting=(), log="", match=None):
+    """A match in which each slot takes the same rank in every game; by default, as listed.
+
+    Its replays verify, but their results are not these.
+    """
+    match = match or Match.between(ladder, versions, batch=0)
+    match.status, match.finished = Status.FINISHED, timezone.now()
+    match.uncounted = match.is_rated
+    match.save()
+    replay, slots = random_replay(len(versions)), range(len(versions))
+    for rotation in slots:
+        seating = rotate(slots, rotation)
+        seat_ranks = [ranks[slot] if ranks else slot + 1 for slot in seating]
+        named = replace(replay, players=[Player(str(versions[slot])) for slot in seating])
+        game = Game.objects.create(
+            match=match,
+            rotation=rotation,
+            ladder=ladder,
+            finished=match.finished,
+            ending="deck",
+            moves=len(replay.moves),
+            replay=files.save_replay(match, named),
+        )
+        for number, slot in enumerate(seating):
+            Seat.objects.create(
+                game=game,
+                number=number,
+                version=versions[slot],
+                bot=versions[slot].bot,
+                repeat=versions[slot] in versions[:slot],
+                rank=seat_ranks[number],
+                score=score(seat_ranks, number),
+                moves=40,
+                ms=40,
+                forfeit="crash" if slot in forfeiting else "",
+                failure=REPORT if slot in forfeiting else None,
+                log=files.save_log(match, [Passage("start", log)] if log else []),
+            )
+    return match
+
+
+def publish(ladder):
+    count_new_matches(ladder)
+    refit(ladder)
+    ladder.refresh_from_db()
+    return list(ladder.ratings.filter(frozen=False, rank__isnull=False).order_by("rank"))

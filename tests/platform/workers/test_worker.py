@@ -1,0 +1,57 @@
+from hegemon.bots.models import Check
+from hegemon.jobs.models import Presence, Role, Status, Trust
+from hegemon.matches.models import Match
+from hegemon.workers import premises, scheduler
+from hegemon.workers.worker import Worker
+from tests.platform.making import upload
+
+
+def queue(ladder, bot, batches):
+    return Match.objects.bulk_create(
+        Match.between(ladder, [bot.current] * 2, batch=batch) for batch in batches
+    )
+
+
+def test_checks_go_before_matches(ladder, owner, greedy, worker):
+    queue(ladder, greedy, [1])
+    upload(owner)
+    assert isinstance(worker._claim(Trust.ANYONE), Check)
+
+
+def test_workers_keep_to_their_own_batches(ladder, greedy):
+    matches = queue(ladder, greedy, [1, 1, 2, 1, 2])
+    first, second = Worker(), Worker()
+    claimed = [worker._claim(Trust.ANYONE) for worker in (first, second, second, first, second)]
+    assert [matches.index(match) for match in claimed] == [0, 2, 4, 1, 3]
+
+
+def test_only_house_bots_play_while_the_image_is_built(
+    ladder, owner, greedy, settings, monkeypatch
+):
+    worker, open_sandbox = Worker(), premises.open_sandbox
+    check, [match] = upload(owner).checks.get(), queue(ladder, greedy, [1])
+
+    def build_slowly(kind, *arguments, **options):
+        if kind == "auto":
+            assert [worker.work(), worker.work()] == [True, False]
+        return open_sandbox("local", *arguments, **options)
+
+    settings.SANDBOX = "auto"
+    monkeypatch.setattr(premises, "needs_image", lambda *_: True)
+    monkeypatch.setattr(premises, "open_sandbox", build_slowly)
+    worker.premises.choose()
+    worker.premises.close()
+    match.refresh_from_db(), check.refresh_from_db()
+    assert (match.status, check.status) == (Status.FINISHED, Status.WAITING)
+
+
+def test_a_second_scheduler_stands_by_until_the_first_is_gone(furnished, monkeypatch):
+    ticks = []
+    monkeypatch.setattr(scheduler, "tick", lambda: ticks.append(1))
+    first, second = scheduler.Scheduler(), scheduler.Scheduler()
+    first.heartbeat.beat(), second.heartbeat.beat()
+    first.work(), second.work()
+    assert len(ticks) == 1
+    Presence.objects.alive(Role.SCHEDULER).filter(name=first.heartbeat.name).delete()
+    second.work()
+    assert len(ticks) == 2

@@ -1,0 +1,142 @@
+"""A real site in processes of its own, and a person who uses it over HTTP."""
+
+import os
+import re
+import signal
+import subprocess
+import sys
+
+import requests
+
+from tests.waiting import wait_until
+
+
+class Site:
+    """Use it as a context manager. Settings are given without their HEGEMON_ prefix."""
+
+    def __init__(self, folder, **settings):
+        self.folder = folder
+        self.data = folder / "data"
+        self.url = None
+        self._processes = []
+        inherited = {
+            name: value
+            for name, value in os.environ.items()
+            if name not in ("DJANGO_SETTINGS_MODULE", "HEGEMON_DATABASE_URL", "HEGEMON_REDIS_URL")
+        }
+        settings = {"DATA": self.data, "SANDBOX": "local", "WORKERS": 1} | settings
+        self.environment = inherited | {f"HEGEMON_{k}": str(v) for k, v in settings.items()}
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, kind, *_):
+        self.stop()
+        if kind is not None:
+            print(self.output)
+
+    @property
+    def output(self):
+        """All that the site's processes have printed."""
+        return (self.folder / "output.log").read_text(errors="replace")
+
+    def start(self, *arguments):
+        """Start `hegemon ARGUMENTS` and return its process."""
+        with (self.folder / "output.log").open("ab") as log:
+            process = subprocess.Popen(
+                _command(arguments),
+                env=self.environment,
+                cwd=self.folder,
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+                start_new_session=True,
+            )
+        self._processes.append(process)
+        return process
+
+    def serve(self, *flags):
+        """Start `hegemon serve`, on the same port as before if there was one."""
+        port = self.url.rpartition(":")[2] if self.url else 0
+        process = self.start("serve", "--port", port, *flags)
+
+        def answers():
+            assert process.poll() is None, self.output
+            if found := re.search(r"Hegemon is at (http://[\w.:]+)", self.output):
+                self.url = found[1]
+                try:
+                    return requests.get(self.url, timeout=60).ok
+                except requests.ConnectionError:
+                    pass
+            return False
+
+        wait_until(answers)
+        return process
+
+    def run(self, *arguments, check=True):
+        """Run `hegemon ARGUMENTS` to its end."""
+        done = subprocess.run(
+            _command(arguments),
+            env=self.environment,
+            cwd=self.folder,
+            capture_output=True,
+            text=True,
+            timeout=240,
+            check=False,
+        )
+        assert not (check and done.returncode), done.stdout + done.stderr
+        return done
+
+    def add_user(self, name, *flags):
+        return Person(self, self.run("user", "add", name, *flags).stdout.splitlines()[-1])
+
+    def stop(self):
+        for process in self._processes:
+            process.send_signal(signal.SIGTERM)
+        for process in self._processes:
+            try:
+                process.wait(60)
+            finally:
+                process.kill()
+
+
+def _command(arguments):
+    return [sys.executable, "-m", "hegemon", *map(str, arguments)]
+
+
+class Person:
+    def __init__(self, site, token):
+        self.site, self.token = site, token
+
+    def request(self, method, path, **arguments):
+        headers = {"Authorization": f"Bearer {self.token}"}
+        url = path if path.startswith("http") else f"{self.site.url}/api/v1{path}"
+        response = requests.request(method, url, headers=headers, timeout=60, **arguments)
+        assert response.ok, response.text
+        return response
+
+    def get(self, path):
+        return self.request("GET", path).json()
+
+    def all(self, path):
+        """Every item of a list, page after page."""
+        items = []
+        while path:
+            page = self.get(path)
+            items, path = items + page["items"], page["next"]
+        return items
+
+    def upload(self, name, source, **fields):
+        files = {"file": ("main.py", source)}
+        return self.request("POST", "/bots", data={"name": name, **fields}, files=files).json()
+
+    def standing(self, bot_id, ladder="2p"):
+        table = self.all(f"/ladders/{ladder}/standings")
+        return next((line for line in table if line["bot_id"] == bot_id), None)
+
+    def wait_for_rating(self, bot_id, ladder="2p", seconds=120):
+        def rated():
+            line = self.standing(bot_id, ladder)
+            return line if line and line["games"] else None
+
+        return wait_until(rated, seconds)
