@@ -48,8 +48,9 @@ def score_interval(deals: Iterable[Sequence[float]]) -> Score:
     squares = sum((points - mean * count) ** 2 for points, count in totals)
     squares *= (len(totals) / games) ** 2
     # Wilson's interval, scaled by how much the deals vary compared with coin flips. Two imagined
-    # flips keep it honest after a few deals, or a sweep.
-    dispersion = (squares + 0.5) / ((len(totals) - 1) * mean * (1 - mean) + 0.5)
+    # deals of independent games keep it honest after a few real ones, or a sweep.
+    imagined = 0.5 * len(totals) / games
+    dispersion = (squares + imagined) / ((len(totals) - 1) * mean * (1 - mean) + 0.5)
     pull = Z_95**2 * min(dispersion, 1) / len(totals)
     centre = (mean + pull / 2) / (1 + pull)
     margin = math.sqrt(pull * mean * (1 - mean) + pull**2 / 4) / (1 + pull)

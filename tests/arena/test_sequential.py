@@ -79,13 +79,13 @@ def test_part_of_a_deal_is_refused():
 
 def test_a_scores_interval_follows_the_deals_and_not_the_games():
     assert score_interval([[1, 1], [0, 0]] * 200) == pytest.approx((0.5, 0.451, 0.549), abs=1e-3)
-    assert score_interval([[1, 0]] * 400) == pytest.approx((0.5, 0.497, 0.503), abs=1e-3)
+    assert score_interval([[1, 0]] * 400) == pytest.approx((0.5, 0.4975, 0.5025), abs=1e-3)
 
 
 def test_a_few_wins_leave_room_for_doubt():
     points, low, high = score_interval([[1, 1], [1, 1], [1]])
     assert points == high == 1
-    assert 0.3 < low < 0.5
+    assert 0.4 < low < 0.6
 
 
 def test_it_does_not_load_numpy():
