@@ -32,6 +32,7 @@ def furnish() -> None:
                 slug=f"{players}p", name=f"{players} players", players=players, is_open=True
             )
     install_house_bots()
+    Ladder.objects.update(settled=False)  # this start may have other settings
 
 
 @contextmanager

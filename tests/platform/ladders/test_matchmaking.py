@@ -4,6 +4,7 @@ from django.utils import timezone
 
 from hegemon.bots import choices
 from hegemon.bots.models import Version
+from hegemon.installation import furnish
 from hegemon.jobs.capacity import Capacity
 from hegemon.jobs.models import Priority, Status, Trust
 from hegemon.ladders.models import Entry, Ladder, Rating
@@ -23,6 +24,7 @@ def test_house_bots_wait_for_a_first_upload_unless_it_is_a_demo(ladder, settings
     tick(ladder)
     assert not Match.objects.exists()
     settings.DEMO = True
+    furnish()
     tick(ladder)
     assert Match.objects.exists()
 
