@@ -94,7 +94,10 @@ def load(sandbox: Sandbox, bot: str) -> Contestant:
     try:
         return contestants.load(sandbox, bot)
     except contestants.Unplayable as error:
-        raise click.ClickException(printable(f"{bot} cannot play.\n{error.report}")) from None
+        message = f"{bot} cannot play.\n{error.report}"
+        if error.report.reason == "build" and sandbox.name == "local":
+            message += " If a library is missing, `hegemon doctor` says what to install."
+        raise click.ClickException(printable(message)) from None
 
 
 def load_all(sandbox: Sandbox, bots: Iterable[str]) -> dict[str, Contestant]:
