@@ -72,6 +72,7 @@ INSTALLED_APPS = [
     "django.contrib.messages",
     "django.contrib.sessions",
     "django.contrib.staticfiles",
+    "django.forms",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
@@ -103,10 +104,12 @@ TEMPLATES = [
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
                 "hegemon.pages.banners.banners",
-            ]
+            ],
+            "builtins": ["hegemon.pages.templatetags.pieces"],
         },
     }
 ]
+FORM_RENDERER = "hegemon.pages.forms.Renderer"
 
 # Storage
 

@@ -4,18 +4,24 @@ from django.conf import settings
 from django.http import HttpRequest
 
 from hegemon import access
+from hegemon.bots.models import Bot
 from hegemon.jobs.models import Presence
 from hegemon.ladders.models import Entry
 
 
 def banners(request: HttpRequest) -> dict[str, object]:
-    def resting_entries() -> list[Entry]:
+    def resting_bots() -> list[Bot]:
+        if not request.user.is_authenticated:
+            return []
         own = Entry.objects.filter(active=True, version__bot__in=access.own_bots(request.user))
-        return list(own.exclude(rest_reason="").select_related("version__bot", "ladder"))
+        resting = own.exclude(rest_reason="").select_related("version__bot", "ladder")
+        told = (entry for entry in resting if not access.is_frozen(request.user, entry.ladder))
+        return list(dict.fromkeys(entry.version.bot for entry in told))
 
     return {
         "is_unconfined": Presence.objects.unconfined_workers().exists,
         "allows_unconfined": settings.ALLOW_UNCONFINED,
         "has_mail": settings.HAS_MAIL,
-        "resting_entries": resting_entries,
+        "has_open_signup": settings.OPEN_SIGNUP,
+        "resting_bots": resting_bots,
     }

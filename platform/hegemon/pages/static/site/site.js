@@ -1,0 +1,86 @@
+// What every page does. It runs before the page is drawn, so that a chosen theme does not flash.
+"use strict";
+
+{
+  const root = document.documentElement;
+  const on = (type, selector, act) =>
+    document.addEventListener(type, (event) => {
+      const element = event.target.closest?.(selector);
+      if (element) act(element, event);
+    });
+
+  // Browsers can be set to refuse storage, and then throw.
+  const storage = (use) => {
+    try {
+      return use(localStorage);
+    } catch {
+      return null;
+    }
+  };
+
+  const theme = storage((kept) => kept.getItem("theme"));
+  if (theme) root.dataset.theme = theme;
+  on("click", "[data-switch-theme]", () => {
+    const system = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
+    const next = (root.dataset.theme ?? system) === "dark" ? "light" : "dark";
+    root.dataset.theme = next;
+    storage((kept) => (next === system ? kept.removeItem("theme") : kept.setItem("theme", next)));
+  });
+
+  const inFull = new Intl.DateTimeFormat(undefined, {
+    year: "numeric",
+    month: "short",
+    day: "numeric",
+    hour: "2-digit",
+    minute: "2-digit",
+    timeZoneName: "short",
+  });
+  const relative = new Intl.RelativeTimeFormat("en", { style: "short" });
+
+  function distance(moment) {
+    const seconds = (moment - Date.now()) / 1000;
+    for (const [unit, length] of Object.entries({ day: 86400, hour: 3600, minute: 60 })) {
+      if (Math.abs(seconds) >= length) return relative.format(Math.trunc(seconds / length), unit);
+    }
+    return seconds > 5 ? "in under a minute" : "just now";
+  }
+
+  function showTimes() {
+    for (const time of document.querySelectorAll("time[data-style]")) {
+      const moment = new Date(time.dateTime);
+      time.title = inFull.format(moment);
+      const text = time.dataset.style === "ago" ? distance(moment) : time.title;
+      if (time.textContent !== text) time.textContent = text;
+    }
+  }
+  document.addEventListener("DOMContentLoaded", showTimes);
+  document.addEventListener("htmx:afterSwap", showTimes);
+  setInterval(showTimes, 30_000);
+
+  // A live part waits while nobody can see it, and while replacing it would undo the reader's work.
+  const isInUse = (part) =>
+    part.querySelector(":focus-visible, :active, details[open]") ||
+    (!getSelection().isCollapsed && getSelection().containsNode(part, true));
+  on("htmx:beforeRequest", "[data-live]", (part, event) => {
+    if (event.target === part && (document.hidden || isInUse(part))) event.preventDefault();
+  });
+  on("htmx:beforeSwap", "[data-live]", (part, { detail }) => {
+    // After a log-out, the answer is another page.
+    const isElsewhere = new URL(detail.xhr.responseURL).pathname !== location.pathname;
+    if (detail.requestConfig.elt === part && (isElsewhere || isInUse(part))) detail.shouldSwap = false;
+  });
+
+  on("click", "[data-confirm]", (button, event) => {
+    if (!confirm(button.dataset.confirm)) event.preventDefault();
+  });
+
+  on("click", "[data-copy]", async (button) => {
+    const source = document.getElementById(button.dataset.copy);
+    getSelection().selectAllChildren(source);
+    // Without TLS there is no clipboard, and the selection has to do.
+    await navigator.clipboard?.writeText(source.textContent).then(
+      () => (button.textContent = "Copied"),
+      () => {},
+    );
+  });
+}

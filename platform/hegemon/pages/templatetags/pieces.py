@@ -1,0 +1,84 @@
+"""The small pieces that pages share. Every template has them, without `{% load %}`."""
+
+from datetime import UTC, datetime
+
+from django import template
+from django.templatetags.static import static
+from django.urls import NoReverseMatch, reverse
+from django.utils.html import format_html
+
+from arena import text
+from hegemon.viewer import SYMBOLS
+
+register = template.Library()
+
+
+@register.simple_tag
+def icon(name: str, kind: str = "icon") -> str:
+    """One of the viewer's symbols. It is decoration: say in words what it means."""
+    return format_html(
+        '<svg class="{}" aria-hidden="true"><use href="{}#{}"/></svg>', kind, static(SYMBOLS), name
+    )
+
+
+@register.simple_tag(takes_context=True)
+def section(context: template.Context, route: str, label: str) -> str:
+    """A link of the main navigation."""
+    try:
+        path = reverse(route)
+    except NoReverseMatch:
+        return ""
+    here = getattr(context.get("request"), "path", "")
+    # Everyone's bots lie below the path of one's own.
+    is_current = here == path if route == "my-bots" else here.startswith(path)
+    return format_html(
+        '<a href="{}" aria-current="{}">{}</a>', path, "page" if is_current else "false", label
+    )
+
+
+@register.simple_tag
+def time(moment: datetime, style: str = "full") -> str:
+    """In UTC, until site.js puts it in the reader's zone, or as a distance if `style` is "ago"."""
+    moment = moment.astimezone(UTC)
+    return format_html(
+        '<time datetime="{}" data-style="{}">{}</time>',
+        moment.isoformat(timespec="seconds"),
+        style,
+        f"{moment.day} {moment:%b %Y, %H:%M} UTC",
+    )
+
+
+@register.simple_tag
+def live(element_id: str, seconds: int, while_: object = True) -> str:
+    """Attributes with which an element replaces itself by its like from a fresh copy of the page.
+
+    It stops once it arrives with a false `while_`.
+    """
+    if not while_:
+        return format_html('id="{}"', element_id)
+    return format_html(
+        'id="{0}" data-live hx-get="" hx-trigger="every {1}s" hx-select="#{0}" '
+        'hx-swap="outerHTML" hx-sync="this:drop" hx-disinherit="*"',
+        element_id,
+        seconds,
+    )
+
+
+@register.filter
+def percent(share: float | None) -> str:
+    if not isinstance(share, int | float):
+        return "\N{EN DASH}"
+    # Rounding must not turn "seldom" into "never".
+    if 0 < share < 0.005:
+        return "<1%"
+    return ">99%" if 0.995 <= share < 1 else f"{share:.0%}"
+
+
+@register.filter
+def signed(number: float) -> str:
+    return f"{round(number):+}".replace("-", "\N{MINUS SIGN}") if round(number) else "0"
+
+
+@register.filter
+def counted(number: int, noun: str) -> str:
+    return text.counted(number, noun)
