@@ -1,31 +1,93 @@
 """Who may see and do what. Every page and API call starts from one of these."""
 
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from hegemon.accounts.models import Visitor
 from hegemon.bots.models import Bot
+from hegemon.challenges.models import Challenge
+from hegemon.contests.models import Contest, Member
 from hegemon.ladders.models import Ladder, Rating
 from hegemon.matches.models import Game, Seat
+from hegemon.tournaments.models import Stage, Tournament
+
+# Contests
+
+
+def organised_contests(visitor: Visitor) -> QuerySet[Contest]:
+    if visitor.is_staff:
+        return Contest.objects.all()
+    return Contest.objects.filter(organisers=visitor.pk) if visitor.pk else Contest.objects.none()
+
+
+def organises(visitor: Visitor, contest: Contest | None) -> bool:
+    """Outside any contest, the staff are the organisers."""
+    return visitor.is_staff or (
+        contest is not None and organised_contests(visitor).filter(pk=contest.pk).exists()
+    )
+
+
+def contests(visitor: Visitor) -> QuerySet[Contest]:
+    joined = Member.objects.filter(user=visitor.pk) if visitor.pk else Member.objects.none()
+    return Contest.objects.filter(
+        Q(is_private=False)
+        | Q(pk__in=joined.values("contest"))
+        | Q(pk__in=organised_contests(visitor).values("pk"))
+    ).select_related("ladder")
+
+
+def _hidden_contests(visitor: Visitor) -> QuerySet[Contest]:
+    return Contest.objects.exclude(pk__in=contests(visitor).values("pk"))
+
+
+# Ladders
 
 
 def ladders(visitor: Visitor) -> QuerySet[Ladder]:
-    return Ladder.objects.all()
+    hidden = _hidden_contests(visitor).values("ladder")
+    return Ladder.objects.exclude(pk__in=hidden).select_related("practice_for")
+
+
+def ladders_to_play(visitor: Visitor, bot: Bot) -> QuerySet[Ladder]:
+    """Where this bot may be challenged: a contest's bots play only there."""
+    if bot.is_house:
+        return ladders(visitor)
+    return ladders(visitor).filter(practice_for=bot.contest)
+
+
+def is_frozen(visitor: Visitor, ladder: Ladder) -> bool:
+    """Whether the visitor must not learn how others' games have gone since the freeze."""
+    contest = ladder.contest
+    return contest is not None and contest.is_frozen and not organises(visitor, contest)
+
+
+def may_export(visitor: Visitor, ladder: Ladder) -> bool:
+    return not is_frozen(visitor, ladder)
 
 
 def standings(visitor: Visitor, ladder: Ladder) -> QuerySet[Rating]:
     """The published table of a ladder that the visitor may see."""
-    table = ladder.ratings.filter(frozen=False, rank__isnull=False).order_by("rank")
+    contest = ladder.contest
+    frozen = contest is not None and contest.has_frozen_table and is_frozen(visitor, ladder)
+    table = ladder.ratings.filter(frozen=frozen, rank__isnull=False).order_by("rank")
     return table.select_related("entry__version__bot__owner").defer("entry__tallies")
 
 
+# Bots
+
+
 def bots(visitor: Visitor) -> QuerySet[Bot]:
-    return Bot.objects.select_related("owner", "current")
+    hidden = Bot.objects.filter(owner__registration__contest__in=_hidden_contests(visitor))
+    return _with_owners(Bot.objects.exclude(pk__in=hidden.values("pk")))
 
 
 def own_bots(visitor: Visitor) -> QuerySet[Bot]:
     """Those that the visitor may change."""
     mine = Bot.objects.filter(owner__members=visitor.pk) if visitor.pk else Bot.objects.none()
-    return mine.select_related("owner", "current")
+    return _with_owners(mine)
+
+
+def _with_owners(bots: QuerySet[Bot]) -> QuerySet[Bot]:
+    return bots.select_related("owner__registration__contest", "current")
 
 
 def owns(visitor: Visitor, bot: Bot) -> bool:
@@ -34,17 +96,56 @@ def owns(visitor: Visitor, bot: Bot) -> bool:
 
 def may_inspect(visitor: Visitor, bot: Bot) -> bool:
     """Its logs and its failure reports."""
-    return visitor.is_staff or owns(visitor, bot)
+    return bool(visitor.pk) and (organises(visitor, bot.contest) or owns(visitor, bot))
 
 
 def may_read_source(visitor: Visitor, bot: Bot) -> bool:
     return bot.source_is_public or may_inspect(visitor, bot)
 
 
+# Games
+
+
 def games(visitor: Visitor) -> QuerySet[Game]:
-    return Game.objects.all()
+    return Game.objects.exclude(_hidden_games(visitor, path=""))
 
 
 def seats(visitor: Visitor) -> QuerySet[Seat]:
     """The seats of `games`, for listing one bot's through its own index."""
-    return Seat.objects.all()
+    return Seat.objects.exclude(_hidden_games(visitor, path="game__"))
+
+
+def _hidden_games(visitor: Visitor, path: str) -> Q:
+    """`path` leads from the rows to be filtered to their game."""
+
+    def games_with(**conditions: object) -> Q:
+        return Q(**{path + name: value for name, value in conditions.items()})
+
+    others = Contest.objects.exclude(pk__in=organised_contests(visitor).values("pk"))
+    own_seat = Seat.objects.filter(
+        game=OuterRef(f"{path}pk"), bot__in=own_bots(visitor).values("pk")
+    )
+    hidden = games_with(ladder__in=_hidden_contests(visitor).values("ladder"))
+    hidden |= games_with(concealed=True, ladder__in=others.values("ladder"))
+    for ladder, since in others.exclude(freezes=None).values_list("ladder", "freezes"):
+        # Authors still see their own games, or there would be no practice.
+        hidden |= games_with(ladder=ladder, finished__gte=since) & ~Q(Exists(own_seat))
+    return hidden
+
+
+def challenges(visitor: Visitor) -> QuerySet[Challenge]:
+    """Those in a contest are the business of the challenger and the organisers alone."""
+    return Challenge.objects.filter(
+        Q(ladder__practice_for=None)
+        | Q(ladder__practice_for__in=organised_contests(visitor).values("pk"))
+        | Q(challenger__bot__in=own_bots(visitor).values("pk"))
+    )
+
+
+def tournaments(visitor: Visitor) -> QuerySet[Tournament]:
+    """A draft is for its organisers. While a ladder `is_frozen`, so are the results."""
+    visible = Tournament.objects.filter(ladder__in=ladders(visitor).values("pk"))
+    if not visitor.is_staff:
+        organised = Q(ladder__practice_for__in=organised_contests(visitor).values("pk"))
+        visible = visible.filter(organised | ~Q(stage=Stage.DRAFT))
+    return visible.select_related("ladder__practice_for", "series")

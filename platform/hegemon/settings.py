@@ -59,6 +59,8 @@ INSTALLED_APPS = [
     "hegemon.ladders",
     "hegemon.matches",
     "hegemon.challenges",
+    "hegemon.tournaments",
+    "hegemon.contests",
     "hegemon.pages",
     "hegemon.viewer",
     "allauth",

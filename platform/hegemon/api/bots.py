@@ -1,4 +1,5 @@
 from datetime import datetime
+from http import HTTPStatus
 from typing import Any, BinaryIO, Literal, cast
 
 from django.http import HttpRequest
@@ -9,6 +10,7 @@ from arena.reports import Report
 from hegemon import access
 from hegemon.bots import choices, uploads
 from hegemon.bots.models import Bot, Version
+from hegemon.contests import entering
 from hegemon.ladders.models import Ladder
 from hegemon.refusals import Refused
 from hegemon.web import absolute_url
@@ -66,15 +68,27 @@ def upload_bot(
     name: Form[str],
     file: File[UploadedFile],
     ladders: Form[str] = "",
+    contest: Form[str] = "",
 ) -> Status[dict[str, Any]]:
     """Upload a bot, or a new version of the one that you own by this name.
 
     It enters the open ladders once its check passes, or those whose slugs `ladders` lists, with
-    commas between. Follow the check at `/bots/{id}/versions/{number}`.
+    commas between. Given a contest's slug, it is your team's and plays only there. Follow the
+    check at `/bots/{id}/versions/{number}`.
     """
-    user = caller(request)
-    chosen = _open_ladders(ladders.replace(",", " ").split()) or None
-    version = uploads.upload(user, name, cast(BinaryIO, file), file.name or "", ladders=chosen)
+    user, content, file_name = caller(request), cast(BinaryIO, file), file.name or ""
+    if contest:
+        found = {each.slug: each for each in access.contests(user)}.get(contest)
+        if found is None:
+            raise Refused(
+                "There is no such contest, or you have not followed an invitation to it. Its slug "
+                "is the last part of its page's address.",
+                HTTPStatus.NOT_FOUND,
+            )
+        version = entering.upload(user, found, name, content, file_name)
+    else:
+        chosen = _open_ladders(ladders.replace(",", " ").split()) or None
+        version = uploads.upload(user, name, content, file_name, ladders=chosen)
     return Status(201, _detail(request, version.bot, version))
 
 

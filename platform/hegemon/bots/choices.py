@@ -50,6 +50,8 @@ def enter(bot: Bot) -> None:
 
 
 def choose_ladders(bot: Bot, ladders: Iterable[Ladder]) -> None:
+    if bot.contest:
+        raise Refused(f"{bot} plays only in {bot.contest}. Upload it again to enter open ladders.")
     with _changing(bot) as bot:
         bot.ladders.set(ladders)
 

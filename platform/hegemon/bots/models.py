@@ -1,3 +1,5 @@
+from typing import TYPE_CHECKING
+
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
@@ -6,6 +8,9 @@ from arena.reports import Report
 from hegemon.accounts.models import Team, User
 from hegemon.jobs.models import Job, JobQuerySet, Trust
 from sandbox import RUNTIMES
+
+if TYPE_CHECKING:
+    from hegemon.contests.models import Contest
 
 NAME_LENGTH = 60
 
@@ -53,6 +58,11 @@ class Bot(models.Model):
     @property
     def owner_name(self) -> str:
         return self.owner.name if self.owner else "house"
+
+    @property
+    def contest(self) -> "Contest | None":
+        registration = getattr(self.owner, "registration", None)
+        return registration.contest if registration else None
 
     def lock(self) -> "Bot":
         """This bot as it is now. Nobody else can change it until the transaction ends."""

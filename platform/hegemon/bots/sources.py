@@ -45,10 +45,12 @@ def add_version(bot: Bot, version: Version) -> None:
 def let_old_sources_go(bot: Bot) -> None:
     """Keep the latest sources and any that is in use. Results and replays always stay."""
     kept = bot.versions.exclude(source="").order_by("-number")
+    last_passed = kept.filter(status=Version.Verdict.PASSED).first()
     discard(
         version
         for version in kept[settings.VERSIONS_KEPT :]
-        if version.pk != bot.current_id
+        if version not in (bot.current, last_passed)
+        and not version.chosen_by.exists()
         and version.status != Version.Verdict.CHECKING
         and not version.series.filter(over=False).exists()
     )
@@ -56,7 +58,7 @@ def let_old_sources_go(bot: Bot) -> None:
 
 def discard(versions: Iterable[Version]) -> None:
     for version in versions:
-        Match.objects.unfinished().seating(version.pk).cancel()
+        Match.objects.unfinished().rated().seating(version.pk).cancel()
         version.checks.all().cancel()
         Version.objects.filter(pk=version.pk).update(source="")
         if name := version.source.name:

@@ -1,5 +1,7 @@
 """A worker's built bots."""
 
+import io
+import zipfile
 from dataclasses import replace
 from typing import BinaryIO, cast
 
@@ -23,6 +25,8 @@ class Stable:
     def contestant(self, version: Version) -> Contestant:
         """The version, ready to play. It is fetched and built only once. Raises Unplayable."""
         built = self._built.pop(version.pk, None)
+        if not version.source:
+            return contestants.load_archive(self.sandbox, str(version), _deleted(), _STORED_LIMITS)
         if built is None or not built.program.folder.exists():
             with version.source.open("rb") as file:
                 source = cast(BinaryIO, file)
@@ -31,3 +35,11 @@ class Stable:
         if len(self._built) > _MOST_REMEMBERED:
             del self._built[next(iter(self._built))]
         return replace(built, name=str(version))
+
+
+def _deleted() -> BinaryIO:
+    """Takes the seat of a bot whose owner has left, and forfeits, so that a tournament can end."""
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w") as archive:
+        archive.writestr("main.py", "raise SystemExit('This bot has been deleted.')")
+    return io.BytesIO(content.getvalue())

@@ -2,7 +2,9 @@
 
 import logging
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from datetime import datetime
 from http import HTTPStatus
 from typing import BinaryIO
 
@@ -12,11 +14,12 @@ from django.db import transaction
 from django.utils import timezone
 
 from arena import house
-from arena.bundles import BundleError, unpack_file
+from arena.bundles import BundleError, BundleLimits, unpack_file
 from hegemon.accounts.models import Team, User
 from hegemon.jobs.models import Presence, Role, Trust
 from hegemon.ladders.models import Ladder
 from hegemon.refusals import Refused, limit_rate
+from sandbox import RUNTIMES
 
 from . import sources
 from .checks import queue_check
@@ -26,29 +29,39 @@ from .models import NAME_LENGTH, Bot, Version
 logger = logging.getLogger(__name__)
 
 
+@dataclass(frozen=True)
+class Terms:
+    """What a contest settles about an upload."""
+
+    owner: Team
+    arrived: datetime
+    limits: BundleLimits
+    runtimes: Collection[str]
+
+
 def upload(
     user: User,
     name: str,
     file: BinaryIO,
     file_name: str,
     *,
-    owner: Team | None = None,
     ladders: Sequence[Ladder] | None = None,
+    terms: Terms | None = None,
 ) -> Version:
     """Add a version to the owner's bot of this name, making the bot if need be. Raises Refused.
 
     Without `ladders`, a new bot asks for the open ones and an old one keeps its choice.
     """
-    arrived, name, owner = timezone.now(), clean_name(name), owner or user.own_team()
-    trust = Trust.STAFF if user.is_staff else Trust.ANYONE
+    terms = terms or Terms(user.own_team(), timezone.now(), settings.BUNDLE_LIMITS, RUNTIMES)
+    name, trust = clean_name(name), Trust.STAFF if user.is_staff else Trust.ANYONE
     _require_a_safe_place_to_run(trust)
     limit_rate("upload", user.pk, settings.UPLOADS_PER_HOUR, 3600)
 
-    version = _unpack_and_store(file, file_name)
-    version.uploaded, version.uploaded_by, version.trust = arrived, user, trust
+    version = _unpack_and_store(file, file_name, terms)
+    version.uploaded, version.uploaded_by, version.trust = terms.arrived, user, trust
     try:
         with transaction.atomic():
-            bot = _find_or_make(owner, name)
+            bot = _find_or_make(terms.owner, name)
             if ladders is not None:
                 bot.ladders.set(ladders)
             elif not bot.versions.exists():
@@ -63,9 +76,10 @@ def upload(
 
 
 def clean_name(name: str) -> str:
+    """For bots and teams."""
     name = " ".join(unicodedata.normalize("NFC", name).split())
     if not 0 < len(name) <= NAME_LENGTH or not name.isprintable():
-        raise Refused(f"A bot's name must be 1 to {NAME_LENGTH} printable characters.")
+        raise Refused(f"A name must be 1 to {NAME_LENGTH} printable characters.")
     if name.lower().startswith(house.PREFIX):
         raise Refused(f'Only house bots have names that start with "{house.PREFIX}".')
     return name
@@ -82,10 +96,15 @@ def _require_a_safe_place_to_run(trust: Trust) -> None:
         )
 
 
-def _unpack_and_store(file: BinaryIO, file_name: str) -> Version:
+def _unpack_and_store(file: BinaryIO, file_name: str, terms: Terms) -> Version:
     try:
         with sources.scratch_folder() as folder:
-            return sources.store(unpack_file(file, file_name, folder, settings.BUNDLE_LIMITS))
+            bundle = unpack_file(file, file_name, folder, terms.limits)
+            if bundle.runtime not in terms.runtimes:
+                allowed = ", ".join(RUNTIMES[runtime].title for runtime in terms.runtimes)
+                title = RUNTIMES[bundle.runtime].title
+                raise BundleError(f"This bot is in {title}. The contest allows: {allowed}.")
+            return sources.store(bundle)
     except BundleError as error:
         raise Refused(str(error)) from None
     except Exception:  # each storage back end has errors of its own

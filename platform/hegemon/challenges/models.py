@@ -2,7 +2,9 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
+from arena.deals import Deal
 from arena.sequential import Score, SequentialTest, score_interval
+from arena.tournaments.draw import deal_of
 from hegemon.bots.models import Version
 from hegemon.ladders.models import Ladder
 from hegemon.matches.models import Series
@@ -15,7 +17,13 @@ class Challenge(models.Model):
     ladder = models.ForeignKey(Ladder, models.PROTECT, related_name="+")
     challenger = models.ForeignKey(Version, models.PROTECT, related_name="challenges")
     opponent = models.ForeignKey(Version, models.PROTECT, related_name="+")
-    is_comparison = models.BooleanField(help_text="It stops as soon as the answer is clear.")
+    is_comparison = models.BooleanField(
+        default=False, help_text="It stops as soon as the answer is clear."
+    )
+    requested = models.BooleanField(default=True, help_text="By an owner, and not by a contest.")
+    secret = models.CharField(
+        max_length=64, blank=True, editable=False, help_text="Of its deals; if empty, fresh ones."
+    )
     most_deals = models.PositiveIntegerField()
     scores = models.JSONField(default=list, help_text="The challenger's, by deal and then by game.")
     forfeits = models.PositiveIntegerField(default=0, help_text="The challenger's.")
@@ -35,6 +43,9 @@ class Challenge(models.Model):
     @property
     def score(self) -> Score:
         return score_interval(self.scores)
+
+    def deal(self, number: int) -> Deal:
+        return deal_of(bytes.fromhex(self.secret), number + 1) if self.secret else Deal.fresh()
 
     def test(self) -> SequentialTest:
         """The same test as `hegemon compare` makes."""

@@ -1,6 +1,7 @@
 """Starting a challenge, and feeding its matches to the queue a few at a time."""
 
 from itertools import takewhile
+from typing import Any
 
 from django.conf import settings
 from django.db import transaction
@@ -53,19 +54,28 @@ def _start(
     is_comparison: bool,
 ) -> Challenge:
     for version in (challenger, opponent):
+        if not version.bot.is_house and version.bot.contest != ladder.contest:
+            home = version.bot.contest or "the open ladders"
+            raise Refused(f"{version} plays only in {home}. Choose a bot and a ladder from there.")
         if not version.is_playable or ladder.players not in version.passed_sizes:
             raise Refused(
                 f"{version} has not passed a check with {ladder.players} players, or is no longer "
                 "kept. Choose another ladder or bot."
             )
     under_way = Challenge.objects.filter(
-        challenger__bot__owner=challenger.bot.owner, series__over=False
+        challenger__bot__owner=challenger.bot.owner, requested=True, series__over=False
     )
     if under_way.count() >= _MOST_AT_ONCE:
         raise Refused(f"You have {_MOST_AT_ONCE} challenges under way. Wait for one, or stop one.")
     limit_rate("challenge", user.pk, settings.CHALLENGES_PER_HOUR, 3600)
 
-    series = Series.objects.create()
+    return create(challenger, opponent, ladder, deals, is_comparison=is_comparison)
+
+
+def create(
+    challenger: Version, opponent: Version, ladder: Ladder, deals: int, **fields: Any
+) -> Challenge:
+    series = Series.objects.create(concealed=bool(fields.get("secret")))
     series.versions.add(challenger, opponent)
     return Challenge.objects.create(
         series=series,
@@ -73,7 +83,7 @@ def _start(
         challenger=challenger,
         opponent=opponent,
         most_deals=deals,
-        is_comparison=is_comparison,
+        **fields,
     )
 
 
@@ -95,7 +105,14 @@ def advance(challenge: Challenge, capacity: Capacity) -> None:
     versions = [challenge.challenger, *[challenge.opponent] * (challenge.ladder.players - 1)]
     wanted = min(len(challenge.scores) + 4 * capacity.workers, challenge.most_deals)
     Match.objects.bulk_create(
-        Match.between(challenge.ladder, versions, series=series, number=number, batch=-series.pk)
+        Match.between(
+            challenge.ladder,
+            versions,
+            challenge.deal(number),
+            series,
+            number=number,
+            batch=-series.pk,
+        )
         for number in range(dealt, wanted)
     )
 

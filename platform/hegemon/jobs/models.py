@@ -28,6 +28,7 @@ class Priority(models.IntegerChoices):
 
 
 class Status(models.TextChoices):
+    HELD = "held"  # known, but not yet let into the queue
     WAITING = "waiting"
     RUNNING = "running"
     FINISHED = "finished"

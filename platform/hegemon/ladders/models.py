@@ -1,4 +1,4 @@
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
@@ -12,6 +12,9 @@ from arena.referee import Conditions
 from engine.games import DEFAULT_GAME
 from hegemon.bots.models import Bot, Version
 from sandbox import Limits
+
+if TYPE_CHECKING:
+    from hegemon.contests.models import Contest
 
 
 class LadderQuerySet(models.QuerySet["Ladder"]):
@@ -65,6 +68,10 @@ class Ladder(models.Model):
     @property
     def conditions(self) -> Conditions:
         return Conditions(self.game, Clock(self.move_ms, self.bank_ms), Limits(self.memory_mib))
+
+    @property
+    def contest(self) -> "Contest | None":
+        return getattr(self, "practice_for", None)
 
     def row(self) -> LadderQuerySet:
         """For locking this ladder, and for changing some fields without writing the others."""

@@ -8,7 +8,7 @@ from django.urls import reverse
 from arena.deals import Deal
 from arena.reports import Report
 from hegemon.bots.models import Bot, Version
-from hegemon.jobs.models import Job, JobQuerySet
+from hegemon.jobs.models import Job, JobQuerySet, Status
 from hegemon.ladders.models import Ladder
 
 
@@ -19,6 +19,7 @@ class Series(models.Model):
         Version, related_name="series", help_text="Their source is kept until it is over."
     )
     over = models.BooleanField(default=False, db_index=True)
+    concealed = models.BooleanField(default=False, help_text="Others will play the same deals.")
 
     class Meta:
         verbose_name_plural = "series"
@@ -29,7 +30,7 @@ class Series(models.Model):
     def end(self) -> None:
         self.over = True
         self.save(update_fields=["over"])
-        self.matches.all().cancel()
+        self.matches.exclude(status=Status.FAILED).cancel()  # a failure stays in sight
 
 
 def new_batch() -> int:
@@ -63,6 +64,7 @@ class Match(Job):
         help_text="Sets the clock and the limits, and who may watch.",
     )
     slots = models.JSONField(help_text="Version ids, as seated in the first game.")
+    names = models.JSONField(default=list, blank=True, help_text="If not the versions' own.")
     secret = models.CharField(max_length=64, editable=False)
     batch = models.BigIntegerField(help_text="Shared by matches that one worker should play.")
 
@@ -83,6 +85,7 @@ class Match(Job):
         indexes = [
             *Job.Meta.indexes,
             models.Index(fields=["ladder", "status"], name="matches_by_status"),
+            models.Index(fields=["series", "status", "number"], name="matches_by_series"),
             models.Index(fields=["ladder", "revision", "id"], name="matches_by_revision"),
             models.Index(
                 fields=["ladder", "id"], condition=models.Q(uncounted=True), name="uncounted"
@@ -124,6 +127,7 @@ class Game(models.Model):
     ending = models.CharField(max_length=20)
     moves = models.PositiveIntegerField()
     replay = models.FileField(help_text="Gzipped.")
+    concealed = models.BooleanField(default=False, help_text="As its series is.")
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["match", "rotation"], name="one_rotation")]

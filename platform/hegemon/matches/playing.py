@@ -1,6 +1,7 @@
 """Plays a claimed match, and stores all of it or none."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from django.core.files.storage import default_storage
 from django.db import transaction
@@ -21,6 +22,8 @@ def play_match(match: Match, stable: Stable) -> None:
     by_id = Version.objects.select_related("bot").in_bulk(match.slots)
     versions = [by_id[version] for version in match.slots]
     table = [stable.contestant(version) for version in versions]
+    if match.names:
+        table = [replace(bot, name=name) for bot, name in zip(table, match.names, strict=True)]
     games, seats = [], []
     for rotation in range(len(table)):
         fixture = Fixture(rotate(table, rotation), match.deal, match.ladder.conditions)
@@ -31,6 +34,7 @@ def play_match(match: Match, stable: Stable) -> None:
             ladder=match.ladder,
             ending=record.replay.result["reason"],
             moves=len(record.replay.moves),
+            concealed=match.series is not None and match.series.concealed,
             replay=files.save_replay(match, record.replay),
         )
         games.append(game)

@@ -1,0 +1,1 @@
+"""Contests and courses: their people, deadlines, milestones and grades."""

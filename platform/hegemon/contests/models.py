@@ -1,0 +1,195 @@
+import secrets
+from datetime import datetime
+
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+
+from arena.tournaments import commitment, new_secret
+from hegemon.accounts.models import Team, User
+from hegemon.bots.models import Version
+from hegemon.challenges.models import Challenge
+from hegemon.ladders.models import Ladder
+
+
+def new_code() -> str:
+    return secrets.token_urlsafe(18)
+
+
+def new_secret_hex() -> str:
+    return new_secret().hex()
+
+
+class Contest(models.Model):
+    slug = models.SlugField(unique=True)
+    name = models.CharField(max_length=100)
+    page = models.TextField(blank=True, max_length=100_000, help_text="In Markdown.")
+    organisers = models.ManyToManyField(User, related_name="organised_contests")
+    ladder = models.OneToOneField(
+        Ladder,
+        models.PROTECT,
+        related_name="practice_for",
+        help_text="For practice. It holds the table size, the clock and the memory limit.",
+    )
+    languages = models.JSONField(default=list, help_text="Names of runtimes.")
+    upload_mib = models.PositiveIntegerField(validators=[MinValueValidator(1)])
+    team_size = models.PositiveSmallIntegerField(
+        default=1, validators=[MinValueValidator(1), MaxValueValidator(20)]
+    )
+
+    is_private = models.BooleanField(default=True)
+    invitation = models.CharField(
+        max_length=30, blank=True, default=new_code, help_text="Empty if only the roster may join."
+    )
+
+    time_zone = models.CharField(max_length=60, default="UTC", help_text="Organisers type in it.")
+    opens = models.DateTimeField()
+    deadline = models.DateTimeField()
+    freezes = models.DateTimeField(null=True, blank=True, help_text="Emptied to lift the freeze.")
+    has_frozen_table = models.BooleanField(default=False, editable=False)
+
+    secret = models.CharField(max_length=64, default=new_secret_hex, editable=False)
+    concluded = models.BooleanField(default=False, help_text="The secret and its deals are public.")
+
+    class Meta:
+        ordering = ["-deadline", "-id"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("contest", args=[self.slug])
+
+    @property
+    def commitment(self) -> str:
+        return commitment(bytes.fromhex(self.secret))
+
+    @property
+    def is_frozen(self) -> bool:
+        return self.freezes is not None and self.freezes <= timezone.now()
+
+    @property
+    def phase(self) -> str:
+        if self.concluded:
+            return "concluded"
+        now = timezone.now()
+        return "coming" if now < self.opens else "open" if now <= self.deadline else "closed"
+
+    def lock(self) -> "Contest":
+        """This contest as it is now. Its people and dates are ours until the transaction ends."""
+        return Contest.objects.select_for_update(no_key=True).get(pk=self.pk)
+
+    def record(self, who: User | None, what: str) -> None:
+        self.acts.create(who=who.username if who else "the site", what=what)
+
+
+class Registration(models.Model):
+    """A team's place in a contest."""
+
+    contest = models.ForeignKey(Contest, models.PROTECT, related_name="registrations")
+    team = models.OneToOneField(Team, models.CASCADE, related_name="registration")
+    invitation = models.CharField(max_length=30, default=new_code, unique=True)
+    chosen = models.ForeignKey(
+        Version,
+        models.PROTECT,
+        null=True,
+        blank=True,
+        related_name="chosen_by",
+        help_text="Empty means the latest version that passed.",
+    )
+    extension = models.DateTimeField(null=True, blank=True)
+    disqualified = models.CharField(max_length=300, blank=True, help_text="The reason.")
+
+    def __str__(self) -> str:
+        return self.team.name
+
+    @property
+    def deadline(self) -> datetime:
+        return max(self.contest.deadline, self.extension or self.contest.deadline)
+
+
+class Member(models.Model):
+    """A person in a contest. One from a roster has no account until they follow their link."""
+
+    contest = models.ForeignKey(Contest, models.PROTECT, related_name="members")
+    user = models.ForeignKey(User, models.SET_NULL, null=True, blank=True, related_name="+")
+    registration = models.ForeignKey(
+        Registration, models.SET_NULL, null=True, blank=True, related_name="members"
+    )
+    invitation = models.CharField(max_length=30, default=new_code, unique=True)
+    made_account = models.BooleanField(
+        default=False, help_text="By this contest's link, so its organisers may reset the password."
+    )
+
+    name = models.TextField(blank=True)
+    student_id = models.TextField(blank=True)
+    email = models.TextField(blank=True)
+    username = models.TextField(blank=True, help_text="As the roster suggests it.")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["contest", "user"], name="one_membership")]
+
+    def __str__(self) -> str:
+        return self.name or (self.user.username if self.user else "a deleted account")
+
+
+class Act(models.Model):
+    """A line in a contest's log. Nothing changes or removes one."""
+
+    contest = models.ForeignKey(Contest, models.PROTECT, related_name="acts")
+    at = models.DateTimeField(default=timezone.now)
+    who = models.CharField(max_length=150)
+    what = models.TextField()
+
+    def __str__(self) -> str:
+        return f"{self.who} {self.what}"
+
+
+class Milestone(models.Model):
+    contest = models.ForeignKey(Contest, models.PROTECT, related_name="milestones")
+    opponent = models.ForeignKey(Version, models.PROTECT, related_name="+")
+    percent = models.PositiveSmallIntegerField(
+        default=60, validators=[MinValueValidator(1), MaxValueValidator(100)]
+    )
+    deals = models.PositiveSmallIntegerField(
+        default=50, validators=[MinValueValidator(1), MaxValueValidator(1000)]
+    )
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return f"Scores {self.percent}% against {self.opponent}"
+
+
+class Measurement(models.Model):
+    """One version tried against one milestone: for practice on fresh deals, or for the grade."""
+
+    milestone = models.ForeignKey(Milestone, models.CASCADE, related_name="measurements")
+    version = models.ForeignKey(Version, models.PROTECT, related_name="+")
+    is_grade = models.BooleanField()
+    challenge = models.OneToOneField(Challenge, models.PROTECT, related_name="measurement")
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["milestone", "version", "is_grade"], name="one_measurement"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.version}: {self.milestone}"
+
+    @property
+    def is_complete(self) -> bool:
+        return self.challenge.is_decided()
+
+    @property
+    def percent(self) -> float:
+        # Rounded, so that a sum of thirds that is exactly the target is not a hair below it.
+        return round(100 * self.challenge.score.score, 6)
+
+    @property
+    def is_met(self) -> bool:
+        return self.is_complete and self.percent >= self.milestone.percent
