@@ -1,6 +1,7 @@
 """A client for a site's public API. It trusts nothing that a site says."""
 
 import re
+import time
 from collections.abc import Iterator
 from http import HTTPStatus
 from typing import Any, BinaryIO, Generic, Literal, TypeVar
@@ -15,13 +16,13 @@ from arena.text import printable, shorten
 T = TypeVar("T")
 
 _TIMEOUT_SECONDS = 60
+_MOST_PAUSES = 3
 _MOST_BYTES = 16 * 1024 * 1024
 
 
 class SiteError(click.ClickException):
-    def __init__(self, message: str, status: int | None = None) -> None:
+    def __init__(self, message: str) -> None:
         super().__init__(printable(message))
-        self.status = status
 
 
 class Account(msgspec.Struct):
@@ -46,7 +47,7 @@ class SubmittedBot(Bot):
 
 class GameSeat(msgspec.Struct):
     seat: int
-    bot_id: int | None
+    bot_id: int
 
 
 class Game(msgspec.Struct):
@@ -113,6 +114,20 @@ class Site:
             query = (page.next or "").partition("?")[2]
 
     def _request(self, method: str, path: str, **more: Any) -> bytes:
+        """A read that meets the site's rate limit waits as it is told, if that is not long."""
+        response, content = self._send(method, path, **more)
+        for _ in range(_MOST_PAUSES):
+            pause = response.headers.get("Retry-After", "")
+            is_limited = response.status_code == HTTPStatus.TOO_MANY_REQUESTS and method == "GET"
+            if not (is_limited and re.fullmatch("[0-9]{1,2}", pause)):
+                break
+            time.sleep(int(pause))
+            response, content = self._send(method, path, **more)
+        if not 200 <= response.status_code < 300:
+            raise self._refusal(response, content)
+        return content
+
+    def _send(self, method: str, path: str, **more: Any) -> tuple[requests.Response, bytes]:
         url, content = f"{self.address}/api/v1{path}", bytearray()
         try:
             with self._session.request(
@@ -127,9 +142,7 @@ class Site:
                 f"Cannot reach {self.address}: {_root_cause(error)}. "
                 "Check the address, and that the site is running."
             ) from None
-        if not 200 <= response.status_code < 300:
-            raise self._refusal(response, bytes(content))
-        return bytes(content)
+        return response, bytes(content)
 
     def _refusal(self, response: requests.Response, content: bytes) -> SiteError:
         status = response.status_code
@@ -144,11 +157,11 @@ class Site:
                 f"then run `hegemon login {self.address}`."
             )
         try:
-            return SiteError(shorten(self._parse(content, _Refusal).detail, 4000), status)
+            return SiteError(shorten(self._parse(content, _Refusal).detail, 4000))
         except SiteError:
             if status == HTTPStatus.NOT_FOUND:
                 return self._not_a_site("it has no such page")
-            return SiteError(f"{self.address} answered {status} {response.reason}.", status)
+            return SiteError(f"{self.address} answered {status} {response.reason}.")
 
     def _parse(self, content: bytes, kind: type[T]) -> T:
         try:
@@ -161,7 +174,7 @@ class Site:
 
 
 def _root_cause(error: BaseException) -> str:
-    """ "Connection refused", rather than the three errors that wrap it."""
+    """As in "Connection refused", rather than the three errors that wrap it."""
     while cause := error.__cause__ or error.__context__:
         error = cause
     return shorten(str(getattr(error, "strerror", None) or error), 200)

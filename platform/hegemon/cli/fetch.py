@@ -1,4 +1,3 @@
-from http import HTTPStatus
 from itertools import islice
 from pathlib import Path
 
@@ -59,9 +58,9 @@ def _find(site: Site, name: str | None) -> Bot:
     bots = list(site.my_bots())
     if not bots:
         raise SiteError(f"You have no bot on {site.address}. Upload one with `hegemon submit BOT`.")
-    wanted = (name or "").rstrip("/").casefold()  # as a shell completes the bot's folder
-    found = [bot for bot in bots if name is None or bot.name.casefold() == wanted]
-    found = found or [bot for bot in bots if str(bot.id) == wanted]
+    found = [bot for bot in bots if name in (None, bot.name)]
+    # A shell adds the slash, completing the name of the bot's folder.
+    found = found or [bot for bot in bots if name in (str(bot.id), f"{bot.name}/")]
     if len(found) != 1:
         yours = ", ".join(f"{bot.name} (id {bot.id})" for bot in bots)
         raise SiteError(f"Name one of your bots: {yours}.")
@@ -74,7 +73,7 @@ def _download(site: Site, bot: Bot, game: Game, folder: Path) -> bool:
     for seat in (seat.seat for seat in game.seats if seat.bot_id == bot.id):
         path = folder / f"game-{game.id}.seat{seat}.log"
         if not path.exists():
-            files[path] = printable(_log(site, game, seat)).encode()
+            files[path] = printable(site.log(game, seat)).encode()
     path = folder / f"game-{game.id}.json"
     if not path.exists():
         try:
@@ -88,12 +87,3 @@ def _download(site: Site, bot: Bot, game: Game, folder: Path) -> bool:
         draft.write_bytes(content)
         draft.replace(path)
     return bool(files)
-
-
-def _log(site: Site, game: Game, seat: int) -> str:
-    try:
-        return site.log(game, seat)
-    except SiteError as error:
-        if error.status == HTTPStatus.NOT_FOUND:
-            return "[the site no longer has this log]\n"
-        raise

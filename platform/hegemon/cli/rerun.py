@@ -1,3 +1,4 @@
+import re
 from pathlib import Path
 
 import click
@@ -85,9 +86,11 @@ def rerun(
 def _seat_of(bot: str | None, replay: Replay) -> int:
     try:
         name = bot and contestants.locate(bot)[0]
-    except contestants.Unplayable:
-        name = None
-    seats = [seat for seat, player in enumerate(replay.players) if player.name == name]
+    except contestants.Unplayable as error:
+        raise click.ClickException(str(error.report)) from None
+    # A site's replays add the version, as in "my_bot v3".
+    names = [re.sub(r" v\d+$", "", player.name) for player in replay.players]
+    seats = [seat for seat, seated in enumerate(names) if seated == name]
     if len(seats) != 1:
         raise click.UsageError(f"choose a --seat: {seating(replay)}.")
     return seats[0]

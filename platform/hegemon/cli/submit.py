@@ -28,13 +28,18 @@ def submit(bot: str, name: str | None, contest: str | None) -> None:
     Example:
       hegemon submit my_bot --name hannibal
     """
+    if contest == "":  # an unset shell variable must not put a contest's entry on show
+        raise click.BadParameter("it is empty.", param_hint="--contest")
     site = current_site()
     with tempfile.TemporaryDirectory(prefix="hegemon-") as folder, tempfile.TemporaryFile() as file:
         try:
             own_name, source = contestants.locate(bot)
-            pack(unpack(source, Path(folder, "bot")), file)
+            bundle = unpack(source, Path(folder, "bot"))
         except (contestants.Unplayable, BundleError) as error:
             raise click.ClickException(printable(f"{bot} cannot be sent.\n{error}")) from None
+        for remark in bundle.notes:
+            note(remark)
+        pack(bundle, file)
         file.seek(0)
         submitted = site.submit(printable(own_name if name is None else name), file, contest)
 

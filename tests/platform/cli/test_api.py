@@ -23,10 +23,12 @@ class Handler(BaseHTTPRequestHandler):
         path = self.path.removeprefix("/api/v1")
         self.server.asked.append((path, self.headers["Authorization"]))
         answer = self.server.answers.get(path, (404, {"detail": "Not found."}))
+        answer = answer.pop(0) if isinstance(answer, list) else answer
         status, body = answer if isinstance(answer, tuple) else (200, answer)
         self.send_response(status)
         if status == 302:
             self.send_header("Location", body)
+        self.send_header("Retry-After", "0")
         self.end_headers()
         self.wfile.write((body if isinstance(body, str) else json.dumps(body)).encode())
 
@@ -113,6 +115,11 @@ def test_a_failed_login_says_why_and_keeps_the_one_before(site, answer, complain
     assert complaint in result.stderr
 
 
+def test_a_read_waits_out_the_rate_limit(site):
+    site.answers["/me"] = [(429, {"detail": "Too fast."}), {"username": "owner"}]
+    assert "as owner." in hegemon("login", site.url, "--token", "secret").stdout
+
+
 def test_a_redirect_is_reported_and_not_followed(site, serve):
     elsewhere = serve()
     site.answers["/me"] = (302, f"{elsewhere.url}/api/v1/me")
@@ -148,6 +155,7 @@ def test_fetch_pages_on_its_own_site_and_skips_what_it_has(site, serve, tmp_path
         "/games?bot=7&page=2": {"items": [{"id": 1, "seats": seats}], "next": link},
         "/games/1/replay": replay,
         "/games/2/replay": replay,
+        "/games/1/logs/1": "",
         "/games/2/logs/1": HOSTILE,
     }
     assert hegemon("fetch").stdout == "fetched has 2 games of ../\\x1b[2J, 2 new.\n"
