@@ -30,7 +30,7 @@ _MARKS = (
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 # Accented Latin letters often decode as kanji too, but then they stand inside a word.
 _JAPANESE = re.compile("[\u3041-\u30ff]|(?<![A-Za-z])[\u4e00-\u9fff]{2}(?![a-z])")
-_DELIMITERS = ",;\t|"
+DELIMITERS = ",;\t|"
 _END = "\ud800"  # no decoded file holds it
 _SAVE_AGAIN = 'Save the sheet as "CSV UTF-8".'
 
@@ -143,7 +143,7 @@ def read_rows(text: str, required: Collection[str]) -> Iterator[Row]:
     for column in required:
         if columns.count(column) > 1:
             raise InvalidTable(f"line {header_line}: two columns are named {column}. Remove one.")
-    for line, cells in _split(text, delimiter):
+    for line, cells in split_rows(text, delimiter):
         if any(cells) and cells != header:
             if any(cells[len(columns) :]) and line > header_line:
                 raise InvalidTable(
@@ -171,9 +171,9 @@ def _find_header(text: str, required: Collection[str]) -> tuple[str, int, list[s
     nearest_line, missing = 0, list(required)
     words = re.compile("|".join(re.escape(name.split("_")[0]) for name in required), re.IGNORECASE)
     for line, content in enumerate(io.StringIO(text, newline=""), 1):
-        for delimiter in _DELIMITERS if words.search(content) else ():
+        for delimiter in DELIMITERS if words.search(content) else ():
             with suppress(InvalidTable):
-                _, cells = next(_split(content, delimiter))
+                _, cells = next(split_rows(content, delimiter))
                 names = set(map(_column_name, cells))
                 absent = [column for column in required if column not in names]
                 if not absent:
@@ -184,7 +184,7 @@ def _find_header(text: str, required: Collection[str]) -> tuple[str, int, list[s
     raise InvalidTable(f"{where} {', '.join(missing)}. Put the column names in the first row.")
 
 
-def _split(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
+def split_rows(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
     """Each row's first line, and its cells without the space round them."""
     # The reader would let an open quote swallow the rest of the file, so see that the end is a row.
     lines = chain(io.StringIO(text, newline=""), [_END])
