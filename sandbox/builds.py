@@ -45,7 +45,7 @@ def find_or_build(
     store = options.cache.absolute() / "builds"
     program = Program(digest, store / digest, source.runtime, source.entry)
     if not program.folder.is_dir():
-        store.mkdir(parents=True, exist_ok=True)
+        store.mkdir(mode=0o700, parents=True, exist_ok=True)
         with exclusive(options.cache, digest):
             if not program.folder.is_dir():
                 _forget_unused(store)

@@ -22,12 +22,14 @@ class DelayMeter:
         self._woke = time.monotonic()
         self._last_gap = 0.0
         self._frozen = 0.0
+        self._reported = 0.0
         self._cpu_at_tick = self._cpu()
         self._baseline: tuple[float, dict[str, float]] | None = (self._cpu_at_tick, {})
 
     def restart(self) -> None:
         # The baseline waits for the next tick, so that a quick decision costs nothing.
         self._baseline = None
+        self._reported = 0.0
         self._frozen = self._last_gap  # The order to resume may have waited out a freeze.
 
     def wake(self, now: float) -> None:
@@ -43,15 +45,20 @@ class DelayMeter:
             self._baseline = (self._cpu_at_tick, self._usage.runnable_seconds())
 
     def read(self) -> float:
+        """The delay that has not been reported yet.
+
+        The baseline stays put. The kernel books a wait only once it is over, so in each of many
+        short spans some thread would seem to have waited for longer than its siblings ran.
+        """
         threads = self._usage.runnable_seconds()
         cpu = self._cpu()
         cpu_before, before = self._baseline or (cpu, threads)
         longest = max((now - before.get(name, 0.0) for name, now in threads.items()), default=0.0)
-        # Under heavy load both measures see the same delay.
-        delay = max(self._frozen, longest - (cpu - cpu_before))
-        self._baseline = (cpu, threads)
-        self._frozen = 0.0
-        return delay
+        queued = longest - (cpu - cpu_before)
+        # Under heavy load, both measures see the same delay.
+        news = max(self._frozen, queued, self._reported) - self._reported
+        self._reported += news
+        return news
 
     def _cpu(self) -> float:
         return self._usage.cpu_seconds() / self._share

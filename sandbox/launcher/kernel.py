@@ -13,6 +13,7 @@ from .libc import call
 from .wire import Plan
 
 NOBODY = 65534
+_SET_PARENT_DEATH_SIGNAL = 1
 _SET_DUMPABLE = 4
 _SET_CHILD_SUBREAPER = 36
 _SET_NO_NEW_PRIVILEGES = 38
@@ -37,8 +38,9 @@ def become_guardian(plan: Plan) -> None:
 
 def exit_signs(pid: int) -> list[int]:
     """A descriptor that becomes readable when the process ends, if the kernel has such things."""
-    with contextlib.suppress(AttributeError, OSError):
-        return [os.pidfd_open(pid)]
+    if sys.platform == "linux":
+        with contextlib.suppress(AttributeError, OSError):
+            return [os.pidfd_open(pid)]
     return []
 
 
@@ -57,7 +59,7 @@ class Restrictions:
             self._ruleset = landlock.make_ruleset(plan["readable"], plan["scratch"])
             rules = [*syscalls.fair_play(), *syscalls.beyond_landlock()]
             self._filter = syscalls.compile_filter(rules)
-        elif self._walls == "docker" or (self._walls == "bubblewrap" and syscalls.available()):
+        elif self._walls == "docker" or (sys.platform == "linux" and syscalls.available()):
             self._filter = syscalls.compile_filter(list(syscalls.fair_play()))
 
     def apply(self) -> None:
@@ -70,6 +72,7 @@ class Restrictions:
             os.write(descriptor, b"1000")
         if self._walls == "docker":
             os.nice(19)  # It ranks only within the container, where the launcher must come first.
+        call("prctl", _SET_PARENT_DEATH_SIGNAL, signal.SIGKILL, 0, 0, 0)
         call("prctl", _SET_NO_NEW_PRIVILEGES, 1, 0, 0, 0)
         if self._walls == "landlock":
             header = ctypes.create_string_buffer(struct.pack("Ii", _CAPABILITY_VERSION, 0))

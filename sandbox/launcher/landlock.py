@@ -11,6 +11,7 @@ _EXECUTE, _WRITE_FILE, _READ_FILE, _READ_FOLDER, _TRUNCATE = 1, 2, 4, 8, 1 << 14
 _FILE_RIGHTS = _EXECUTE | _WRITE_FILE | _READ_FILE | _TRUNCATE
 _RIGHTS_BY_VERSION = {1: 13, 2: 14, 3: 15, 4: 15}  # Later versions have 16.
 _SCOPED_SINCE_VERSION = 6
+_O_PATH = 0o10000000  # os has it only on Linux
 _DEVICES = ("/dev/null", "/dev/zero", "/dev/random", "/dev/urandom")
 
 
@@ -43,7 +44,7 @@ def restrict_self(ruleset: int) -> None:
 
 def _allow(ruleset: int, path: str, rights: int) -> None:
     try:
-        descriptor = os.open(path, os.O_PATH)
+        descriptor = os.open(path, _O_PATH)
     except OSError:
         return
     if not stat.S_ISDIR(os.fstat(descriptor).st_mode):

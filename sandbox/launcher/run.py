@@ -28,6 +28,8 @@ class Run:
             os.set_inheritable(descriptor, False)
         *streams, self._ended = pipes
         self._pid, self._fault = _spawn(plan, restrictions, streams)
+        # For kill and waitpid: all else in our own PID namespace, or else the program's group.
+        self._everyone = -1 if os.getpid() == 1 else -self._pid
         self._usage = usage.meter_for(plan["walls"], self._pid)
         self._delay = DelayMeter(self._usage, plan["cpus"])
         self.exit_signs = kernel.exit_signs(self._pid)
@@ -115,7 +117,7 @@ class Run:
         self._signal(signal.SIGKILL)
         with contextlib.suppress(ChildProcessError):
             while True:
-                os.waitpid(-1, 0)
+                os.waitpid(self._everyone, 0)
         if self._usage.killed_for_memory():
             ending, code = "out of memory", 0
         self.report = {"ending": ending, "code": code, "detail": detail, "fault": self._fault}
@@ -128,10 +130,7 @@ class Run:
             return
         # macOS answers PermissionError for a group of zombies.
         with contextlib.suppress(ProcessLookupError, PermissionError):
-            if os.getpid() == 1:
-                os.kill(-1, number)  # everything else in this PID namespace
-            else:
-                os.killpg(self._pid, number)
+            os.kill(self._everyone, number)
 
 
 def _spawn(plan: Plan, restrictions: kernel.Restrictions, streams: list[int]) -> tuple[int, str]:
@@ -161,10 +160,17 @@ def _become_program(plan: Plan, restrictions: kernel.Restrictions, streams: list
         signal.signal(number, signal.SIG_DFL)
     for kind, most in (
         (resource.RLIMIT_CORE, 0),
-        (resource.RLIMIT_NOFILE, 1024),
+        # Under the usual 1,024: descriptors in flight count against all of a user's processes.
+        (resource.RLIMIT_NOFILE, 512),
         (resource.RLIMIT_FSIZE, plan["scratch_mib"] * MIB),
     ):
         with contextlib.suppress(ValueError):  # The hard limit is lower already.
             resource.setrlimit(kind, (most, most))
     restrictions.apply()
-    os.execvpe(plan["command"][0], plan["command"], plan["environment"])
+    try:
+        os.execvpe(plan["command"][0], plan["command"], plan["environment"])
+    except OSError as error:
+        if not (plan["command"][0].startswith("./") and os.path.exists(plan["command"][0])):
+            raise
+        os.write(2, f"The built program cannot be run: {error.strerror}\n".encode())
+        os._exit(126)  # Its author's doing, unlike a missing interpreter.

@@ -75,6 +75,7 @@ def fair_play() -> Iterator[Rule]:
     yield Rule("shmget semget msgget mq_open add_key request_key keyctl", errno.ENOSYS)
     yield Rule("shmat shmctl semop semtimedop semctl msgsnd msgrcv msgctl mq_unlink", errno.ENOSYS)
     yield Rule("memfd_create memfd_secret", errno.ENOSYS)
+    yield Rule("fadvise64", _IGNORED)  # It could write notes in the page cache.
     yield Rule("socket", errno.EACCES, _is_not(0, socket.AF_UNIX))
     # No bot needs these parts of the kernel, and many exploits do.
     yield Rule("clone", errno.EPERM, _is(0, _CLONE_NEWUSER, mask=_CLONE_NEWUSER))
@@ -90,7 +91,7 @@ def beyond_landlock() -> Iterator[Rule]:
     yield Rule("utime utimes futimesat utimensat", _IGNORED)
     yield Rule("setxattr lsetxattr fsetxattr setxattrat file_setattr", errno.ENOTSUP)
     yield Rule("removexattr lremovexattr fremovexattr removexattrat", errno.ENOTSUP)
-    yield Rule("truncate", errno.EPERM)
+    yield Rule("truncate inotify_add_watch fanotify_mark", errno.EPERM)
 
 
 def signals_only_to(pid: int) -> Iterator[Rule]:
@@ -102,8 +103,9 @@ def signals_only_to(pid: int) -> Iterator[Rule]:
 
 
 def available() -> bool:
-    with contextlib.suppress(OSError):
-        return bool(_library())
+    """Whether there is libseccomp, and a kernel that takes its filters."""
+    with contextlib.suppress(OSError, AttributeError):
+        return int(_library().seccomp_api_get()) > 1
     return False
 
 

@@ -12,7 +12,7 @@ from arena.deals import Deal
 from arena.protocol import Clock
 from arena.referee import Conditions, Fixture, play_game
 from sandbox import Options
-from tests.sandbox.back_ends import DOCKER, TUNNEL, open_back_end
+from tests.sandbox.back_ends import DOCKER, LANDLOCK_LATER, TUNNEL, open_back_end
 
 ZOO = Path(__file__).parent.parent / "zoo"
 ANIMALS = sorted(path.stem for path in ZOO.glob("*.py") if path.stem != "keeper")
@@ -21,10 +21,9 @@ PATIENT = Conditions(clock=Clock(move_ms=5000, bank_ms=25_000))
 HASTY = Conditions(clock=Clock(move_ms=100, bank_ms=150))
 NEEDS_CONFINEMENT = {"signals_its_parent", "leaves_a_detached_child"}
 NEEDS_LINUX = {"starts_too_many_processes", "starts_too_many_threads"}
-LANDLOCK = pytest.param("landlock", marks=pytest.mark.services)  # to keep `make test` short
 
 
-@pytest.fixture(scope="module", params=["best local", LANDLOCK, DOCKER, TUNNEL])
+@pytest.fixture(scope="module", params=["best local", LANDLOCK_LATER, DOCKER, TUNNEL])
 def sandbox(request):
     with open_back_end(request.param, Options.from_environment()) as sandbox:
         yield sandbox

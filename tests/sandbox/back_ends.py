@@ -12,7 +12,8 @@ from tests.services import missing
 DOCKER = pytest.param("docker", marks=pytest.mark.services)
 TUNNEL = pytest.param("tunnel", marks=pytest.mark.services)
 CONFINED = ["bubblewrap", "landlock", DOCKER, TUNNEL]
-EVERY = [*CONFINED, "none"]
+# Where Landlock adds little of its own, it runs with the slow tests, to keep `make test` short.
+LANDLOCK_LATER = pytest.param("landlock", marks=pytest.mark.services)
 
 
 def only(*back_ends):

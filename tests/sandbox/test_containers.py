@@ -6,8 +6,11 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import docker
 import pytest
+from docker.types import Mount
 
+import sandbox as package
 from sandbox import Ending, Limits, SandboxError
 from sandbox.containers import DockerSandbox, engine, reaper
 from sandbox.containers.images import Image
@@ -143,3 +146,41 @@ def test_an_image_with_extra_packages_is_built_once_for_all_who_want_it(api, opt
         assert any("bc" in layer["CreatedBy"].split() for layer in api.history(image.name))
     finally:
         api.remove_image(image.name)
+
+
+def test_an_owner_that_is_itself_in_a_container_still_passes_pipes(api, options):
+    engine_socket = os.environ.get("DOCKER_HOST", "unix:///var/run/docker.sock")
+    if not engine_socket.startswith("unix://"):
+        pytest.skip("the engine has no socket to lend to a container")
+    image = Image("python", options)
+    image.ensure(api, print)
+    code = (
+        "import sandbox\n"
+        "options = sandbox.Options.from_environment()\n"
+        "with sandbox.open_sandbox('docker', options) as opened:\n"
+        "    print(opened.explanation)"
+    )
+    lent = {
+        engine_socket.removeprefix("unix://"): "/var/run/docker.sock",
+        Path(package.__file__).parent: "/app/sandbox",
+        Path(docker.__file__).parent.parent: "/libraries",
+    }
+    worker = docker.from_env().containers.run(
+        image.name,
+        ["python3", "-c", code],
+        user="root",
+        network_mode="none",
+        environment={
+            "PYTHONPATH": "/app:/libraries",
+            "HEGEMON_SANDBOX_CACHE": "/cache",
+            "HEGEMON_DOCKER_BASE_IMAGE": options.base_image,
+        },
+        volumes=[f"{source}:{target}:ro" for source, target in lent.items()],
+        mounts=[Mount("/cache", None)],
+        detach=True,
+    )
+    try:
+        worker.wait()
+        assert worker.logs(stdout=True).endswith(b"Bots run in Docker containers.\n")
+    finally:
+        worker.remove(force=True, v=True)

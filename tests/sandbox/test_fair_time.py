@@ -8,8 +8,10 @@ import time
 import psutil
 import pytest
 
-from tests.sandbox.back_ends import DOCKER, only
+from tests.sandbox.back_ends import DOCKER, LANDLOCK_LATER, TUNNEL, only
 from tests.waiting import wait_until
+
+on_each = only("bubblewrap", LANDLOCK_LATER, DOCKER, TUNNEL)
 
 TOOLS = """
 import ctypes, hashlib, threading
@@ -28,18 +30,16 @@ def in_thread(work):
 WAYS_TO_STAY_AWAKE = {
     "a thread": "in_thread(spin)",
     "a child in its own session": "in_child(lambda: (os.setsid(), spin()))",
-    "children that wake each other": """
-for _ in range(3):
-    in_child(lambda: spin(lambda: [libc.kill(0, signal.SIGCONT) for _ in range(100)]))
-""",
     "a timer that sends SIGCONT": """
+signal.signal(signal.SIGCONT, lambda *_: None)
 timer, event = ctypes.c_void_p(), (ctypes.c_int * 16)(0, 0, signal.SIGCONT, 0)
 if libc.timer_create(1, event, ctypes.byref(timer)) == 0:
-    libc.timer_settime(timer, 0, (ctypes.c_long * 4)(0, 10**6, 0, 10**6), None)
+    libc.timer_settime(timer, 0, (ctypes.c_long * 4)(0, 10**8, 0, 10**8), None)
 in_thread(spin)
 """,
     "a first thread that waits in vfork": """
 def wait_in_vfork():
+    signal.signal(signal.SIGCHLD, signal.SIG_IGN)
     in_thread(spin)
     fifo, actions = os.environ['TMPDIR'] + '/fifo', ctypes.create_string_buffer(256)
     os.mkfifo(fifo)
@@ -64,6 +64,7 @@ def cpu_seconds(processes):
 
 
 @pytest.mark.parametrize("way", WAYS_TO_STAY_AWAKE)
+@on_each
 def test_a_paused_program_gets_no_processor_time(puppet, way):
     find = seen_from_the_host(puppet)
     assert puppet(f"{WAYS_TO_STAY_AWAKE[way]}\nTrue") is True
@@ -77,11 +78,20 @@ def test_a_paused_program_gets_no_processor_time(puppet, way):
 
     puppet.process.pause()
     wait_until(stands_still, seconds=10)
+    assert stands_still()
     paused_at = cpu_seconds(processes)
     puppet.process.resume()
     wait_until(lambda: cpu_seconds(processes) > paused_at)
 
 
+@on_each
+def test_a_programs_processes_cannot_wake_each_other(puppet):
+    assert puppet.is_refused("os.kill(0, signal.SIGCONT)")
+    assert puppet.is_refused("signal.raise_signal(signal.SIGCONT)")
+    assert not puppet.is_refused("signal.raise_signal(signal.SIGWINCH)")
+
+
+@on_each
 def test_sleeping_is_not_the_hosts_delay(puppet):
     puppet("None")
     puppet.process.host_delay()
@@ -91,20 +101,24 @@ def test_sleeping_is_not_the_hosts_delay(puppet):
 
 
 @pytest.mark.parametrize("start", ["in_thread", "in_child"])
+@on_each
 def test_queueing_behind_its_own_is_not_the_hosts_delay(puppet, start):
     """However busy the host is, time in which the program ran cannot be put down to it."""
     find = seen_from_the_host(puppet)
     puppet(f"[{start}(spin) for _ in range(8)]")
     processes = find()
     started = time.monotonic()
-    puppet.process.host_delay()
+    puppet.process.pause()
+    puppet.process.resume()
     before = cpu_seconds(processes)
-    wait_until(lambda: cpu_seconds(processes) > before + 0.25)
-    used = cpu_seconds(processes) - before
-    delay = puppet.process.host_delay()
+    delay = 0
+    while (used := cpu_seconds(processes) - before) < 0.3:
+        time.sleep(0.005)
+        delay += puppet.process.host_delay()
     assert delay <= max(0, time.monotonic() - started - used) + 0.1
 
 
+@on_each
 def test_queueing_behind_strangers_is_the_hosts_delay(puppet):
     (process,) = seen_from_the_host(puppet)()
     core = min(os.sched_getaffinity(0))

@@ -101,3 +101,11 @@ def test_a_full_heap_counts_as_lack_of_memory(sandbox, build, case):
     }[case]
     process = sandbox.start(build(case, {RUNTIMES[case].entry: code}), Limits())
     assert run_to_end(process, 60, len, len).ending is Ending.OUT_OF_MEMORY
+
+
+@pytest.mark.parametrize("case", ["c"])
+def test_a_binary_that_cannot_be_run_is_its_authors_failure(sandbox, build, case):
+    program = build(case, {"main.c": "int main(void) { return 0; }"})
+    (program.folder / ".build/program").write_text("what a build script may leave")
+    report = run_to_end(sandbox.start(program, Limits()), 60, len, len)
+    assert (report.ending, report.code) == (Ending.EXITED, 126)

@@ -9,10 +9,10 @@ import pytest
 
 from sandbox import Ending, ExitReport, Limits, SandboxError
 from sandbox.exchange import run_to_end
-from tests.sandbox.back_ends import EVERY, only
+from tests.sandbox.back_ends import DOCKER, LANDLOCK_LATER, TUNNEL, only
 from tests.sandbox.puppet import PUPPET, readable
 
-pytestmark = only(*EVERY)
+pytestmark = only("bubblewrap", LANDLOCK_LATER, "none", DOCKER, TUNNEL)
 
 
 def test_an_exit_code_is_reported_and_then_reported_again(puppet):
