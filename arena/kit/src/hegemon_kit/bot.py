@@ -9,6 +9,7 @@ from random import Random
 from .messages import Event, Player, Rules, View
 from .rules import Civ, Json
 from .sampling import Sampler
+from .unseen import Contradiction
 
 
 class Decision:
@@ -48,10 +49,15 @@ class Decision:
         return self._current_sampler().sample()
 
     def _current_sampler(self) -> Sampler:
-        if self._sampler is None:
-            self._sampler = Sampler(self.view, self.seat, self.events, self.random)
-        elif self._followed[0] is not self.view:
-            self._sampler.advance(self.view, self.events[self._followed[1] :])
+        try:
+            if self._sampler is None:
+                self._sampler = Sampler(self.view, self.seat, self.events, self.random)
+            elif self._followed[0] is not self.view:
+                self._sampler.advance(self.view, self.events[self._followed[1] :])
+        except Contradiction as error:
+            # The search for a deal is bounded, and a worse guess is better than a forfeit.
+            print(f"hegemon_kit: {error}; going on from the view alone", file=sys.stderr)
+            self._sampler = Sampler(self.view, self.seat, random=self.random)
         self._followed = self.view, len(self.events)
         return self._sampler
 

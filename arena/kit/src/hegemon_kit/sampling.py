@@ -52,6 +52,7 @@ class Sampler:
         else:
             self._hands = [self._unseen.draw(cards.HAND_LIMIT) for _ in range(players)]
             self._unseen.show(self._hands[seat], _first_hand(view, seat, events))
+        self._unseen.mend()
         self.advance(view, events or ())
 
     def advance(self, view: View, events: Iterable[Event]) -> None:
@@ -96,7 +97,6 @@ class Sampler:
         if len(seen) != len(drawn):
             raise Contradiction("the view's cards do not add up to a deck")
         self._unseen.show(drawn, seen)
-        self._unseen.mend()
 
     def _follow(self, event: Event) -> None:
         mover, name = event["seat"], event["action"]

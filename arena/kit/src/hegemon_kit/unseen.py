@@ -15,8 +15,8 @@ from random import Random
 
 from .rules import cards
 
-_MENDING_STEPS = 200_000
-_DETOUR_CHANCE = 0.3
+_MENDING_STEPS = 20_000
+_DETOUR_CHANCE = 0.1
 """Some guesses can be mended only by making them worse for a while."""
 
 
@@ -85,7 +85,7 @@ class Unseen:
             raise Contradiction("a card came out of an empty hand")
         self.mix(hand)
         for domain in domains:
-            card = min(hand, key=lambda card: (card.domain != domain, card.age is None))
+            card = min(hand, key=lambda card: (card.domain != domain, card.age is not None))
             hand.remove(card)
             self.rule_out([card], [other for other in cards.DOMAINS if other != domain])
 
@@ -96,7 +96,9 @@ class Unseen:
             misfits = [card for card in dict.fromkeys(misfits) if not self._refit(card)]
             if not misfits:
                 return
-            misfits += self._pass_on(self._random.choice(misfits), _DETOUR_CHANCE / len(misfits) ** 2)
+            misfits += self._pass_on(
+                self._random.choice(misfits), _DETOUR_CHANCE / len(misfits) ** 2
+            )
         raise Contradiction("no deal has the cards that were seen")
 
     def vary(self, hidden: list[Card]) -> None:
@@ -169,18 +171,25 @@ class Unseen:
             _trade_domains(misfit, other)
             return [other]
 
-        partners = self._partners(misfit)
-        if self._random.random() < 0.7:  # the trouble is mostly that an age has run out of a domain
-            partners = [other for other in partners if other.age != misfit.age]
-        if not partners:
+        trades = [(other, self._shared_moment(misfit, other)) for other in self._partners(misfit)]
+        if not trades:
             return []
-        other = self._random.choice(partners)
-        moment = self._shared_moment(misfit, other)
+        self._random.shuffle(trades)
+        if self._random.random() < detour_chance:
+            other, moment = trades[0]
+        else:
+            other, moment = min(trades, key=lambda trade: self._trouble_after(misfit, *trade))
+            if self._trouble_after(misfit, other, moment) == 2:
+                return []
         _trade_pasts(misfit, other, moment)
-        helped = any(self._fits(card) or self._fitting_stock(card) for card in (misfit, other))
-        if not helped and self._random.random() > detour_chance:
-            _trade_pasts(misfit, other, moment)
         return [other]
+
+    def _trouble_after(self, card: Card, other: Card, moment: int) -> int:
+        """How many of the two would be beyond an easy cure if they traded their pasts."""
+        _trade_pasts(card, other, moment)
+        trouble = sum(not (self._fits(each) or self._fitting_stock(each)) for each in (card, other))
+        _trade_pasts(card, other, moment)
+        return trouble
 
     def _partners(self, card: Card) -> list[Card]:
         route = card.route
