@@ -13,6 +13,7 @@ READ_EVERY_FRAME = """() => {
   const all = (node, selector) => [...node.querySelectorAll(selector)];
   const faces = (node) =>
     all(node, ".playing-card use").map((use) => use.getAttribute("href").split("#card-")[1]);
+  document.getElementById("viewer").hidden = true; // spares hundreds of layouts
   const slider = document.querySelector("[type=range]");
   return Array.from({ length: slider.max }, () => {
     const seats = all(document, ".seat").map((seat) => ({

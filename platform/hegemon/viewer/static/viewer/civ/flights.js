@@ -74,13 +74,13 @@ Hegemon.civFlights = (timeline, setting, table) => {
   return (before, after) => {
     for (const animation of animations) animation.cancel();
     animations = [];
-    for (const node of table.querySelectorAll(".moved, .left")) {
-      node.classList.remove("moved", "left");
+    for (const node of table.querySelectorAll(".moved, .diminished")) {
+      node.classList.remove("moved", "diminished");
     }
     for (const journey of journeys(before, after)) {
       const target = arrival(journey);
       target.classList.add("moved");
-      if (!journey.from.part) zoneOf(journey.from).classList.add("left");
+      if (!journey.from.part) zoneOf(journey.from).classList.add("diminished");
       if (timeline.motionMs && !stillness.matches) fly(journey, target, timeline.motionMs);
     }
   };

@@ -4,55 +4,54 @@
 Hegemon.civPiles = (timeline, setting) => {
   const { html, icon, redrawing, counted } = Hegemon.dom;
   const { title, card, total } = Hegemon.civCards(setting);
-  const AGES = ["I", "II", "III"];
   const CARDS_AHEAD = 5;
 
-  const pile = (zone, label, count, face) =>
-    html(
-      "div",
-      {
-        class: count ? "pile" : "pile empty",
-        role: "img",
-        title: `${label}: ${counted(count, "card")}`,
-        "data-zone": zone,
-      },
-      face,
-      html("b", {}, count),
-    );
-
-  function group(name, draw) {
-    const cards = html("div");
-    const node = html("section", {}, html("h2", { class: "eyebrow" }, name), cards);
-    return { node, draw: redrawing(cards, draw) };
+  function pile(zone, label, ...face) {
+    const number = html("b");
+    const node = html("div", { class: "pile", role: "img", "data-zone": zone }, face, number);
+    function draw(count) {
+      number.textContent = count;
+      node.title = `${label}: ${counted(count, "card")}`;
+      node.classList.toggle("exhausted", count === 0);
+    }
+    return { node, draw };
   }
 
-  const back = (age) => [
-    icon("card-blank", { class: "playing-card back" }),
-    html("span", { class: "age" }, AGES[age]),
-  ];
-  const deck = group("Deck", (ages) =>
-    ages.map((count, age) =>
-      pile(`age${age}`, `Age ${AGES[age]}`, count, back(age)),
+  const ages = ["I", "II", "III"].map((numeral, age) =>
+    pile(
+      `age${age}`,
+      `Age ${numeral}`,
+      icon("card-blank", { class: "playing-card back" }),
+      html("span", { class: "age" }, numeral),
     ),
   );
-  const ahead = group("Next to draw", (cards) =>
+  const discards = setting.domains.map((_, domain) =>
+    pile(`discard${domain}`, title(domain), card(domain, { "data-card": domain })),
+  );
+  const next = html("div");
+  const drawNext = redrawing(next, (cards) =>
     cards.map((domain) => html("span", { role: "img", title: title(domain) }, card(domain))),
   );
-  ahead.node.className = "ahead";
-  const discard = group("Discard pile", (counts) =>
-    counts.map((count, domain) =>
-      pile(`discard${domain}`, title(domain), count, card(domain, { "data-card": domain })),
-    ),
-  );
+
+  const row = (piles) =>
+    html(
+      "div",
+      {},
+      piles.map((one) => one.node),
+    );
+  const group = (name, cards, attributes = {}) =>
+    html("section", attributes, html("h2", { class: "eyebrow" }, name), cards);
+  const ahead = group("Next to draw", next, { class: "ahead" });
 
   function draw(position) {
     const top = setting.deck.length - total(position.ages);
-    const next = timeline.witness === null ? setting.deck.slice(top, top + CARDS_AHEAD) : [];
-    ahead.node.hidden = next.length === 0;
-    ahead.draw(next);
-    deck.draw(position.ages);
-    discard.draw(position.discard);
+    const cards = timeline.witness === null ? setting.deck.slice(top, top + CARDS_AHEAD) : [];
+    ahead.hidden = cards.length === 0;
+    drawNext(cards);
+    ages.forEach((one, age) => one.draw(position.ages[age]));
+    discards.forEach((one, domain) => one.draw(position.discard[domain]));
   }
 
-  return { node: html("div", { class: "piles" }, deck.node, ahead.node, discard.node), draw };
+  const groups = [group("Deck", row(ages)), ahead, group("Discard pile", row(discards))];
+  return { node: html("div", { class: "piles" }, groups), draw };
 };

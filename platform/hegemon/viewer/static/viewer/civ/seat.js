@@ -46,7 +46,7 @@ Hegemon.civSeat = (timeline, setting, seat) => {
       return [
         html(
           "div",
-          { class: "stack" },
+          { class: "cascade" },
           rows,
           embargoes > 0 && embargo(embargoes),
           democracies > 0 && democracy(democracies, goal),
@@ -76,7 +76,13 @@ Hegemon.civSeat = (timeline, setting, seat) => {
   });
 
   const figure = (symbol, number, words) =>
-    html("span", { class: "figure" }, icon(symbol), html("b", {}, number), html("span", {}, ` ${words}`));
+    html(
+      "span",
+      { class: "figure" },
+      icon(symbol),
+      html("b", {}, number),
+      html("span", {}, ` ${words}`),
+    );
   const status = html("p", { class: "standing" });
   const drawStatus = redrawing(status, ({ distance, majorities, forfeited, ended }) => [
     forfeited

@@ -9,7 +9,7 @@ Hegemon.tables.civ = (timeline, setting) => {
   const sample = (className, content) => html("span", { class: className }, content);
   const legend = html(
     "ul",
-    { class: "legend", "aria-hidden": "true" },
+    { class: "table-key", "aria-hidden": "true" },
     html("li", {}, sample("gilt", icon("crown")), "hegemony"),
     html("li", {}, sample("gilt", icon("star")), "majority"),
     html("li", {}, sample("numeral", "I, II"), "level"),
@@ -20,7 +20,11 @@ Hegemon.tables.civ = (timeline, setting) => {
     "div",
     { class: "civ", "data-players": seats.length },
     piles.node,
-    html("div", { class: "seats" }, seats.map((seat) => seat.node)),
+    html(
+      "div",
+      { class: "seats" },
+      seats.map((seat) => seat.node),
+    ),
     legend,
   );
   const showJourneys = Hegemon.civFlights(timeline, setting, table);

@@ -50,7 +50,12 @@
     timeline.follow(() => {
       if (label.textContent !== "Copy link") label.textContent = "Copy link";
     });
-    return html("button", { type: "button", class: "button small", click: copy }, icon("link"), label);
+    return html(
+      "button",
+      { type: "button", class: "button small", click: copy },
+      icon("link"),
+      label,
+    );
   }
 
   function caption() {
@@ -68,7 +73,12 @@
 
   function keys() {
     const hint = (names, text) =>
-      html("span", {}, names.flatMap((name) => [html("kbd", {}, name), " "]), text);
+      html(
+        "span",
+        {},
+        names.flatMap((name) => [html("kbd", {}, name), " "]),
+        text,
+      );
     return html(
       "p",
       { class: "keys" },
@@ -98,8 +108,14 @@
       { class: "theatre" },
       html("div", { class: "stage" }, table),
       html("div", { class: "console panel" }, caption(), Hegemon.transport(timeline, root)),
-      html("div", { class: "progress panel" }, Hegemon.race(timeline, data.setting.measures)),
-      html("div", { class: "toolbar" }, data.siblings.length > 1 && siblings(), witness(), share()),
+      html("div", { class: "race-panel panel" }, Hegemon.race(timeline, data.setting.measures)),
+      html(
+        "div",
+        { class: "viewer-options" },
+        data.siblings.length > 1 && siblings(),
+        witness(),
+        share(),
+      ),
       html(
         "div",
         { class: "commentary" },

@@ -66,7 +66,10 @@ Hegemon.notes = (timeline) => {
     const past = timeline.frames.slice(0, timeline.index + 1);
     const frame = past.findLast((one) => visible(one).length) ?? timeline.frame;
     const notes = visible(frame);
-    panel.classList.toggle("with-report", notes.some((note) => note.report));
+    panel.classList.toggle(
+      "with-report",
+      notes.some((note) => note.report),
+    );
     draw({ notes, moment: timeline.title(frame), isEarlier: frame !== timeline.frame });
     body.scrollTop = 0;
   });

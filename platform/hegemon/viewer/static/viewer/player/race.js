@@ -22,7 +22,8 @@ Hegemon.race = (timeline, measures) => {
   const choices = measures.map(({ title }, index) =>
     html("button", { type: "button", class: "eyebrow", click: () => choose(index) }, title),
   );
-  const line = (seat, d) => svg("path", { class: `seat-${seat}`, "stroke-dasharray": DASHES[seat], d });
+  const line = (seat, d) =>
+    svg("path", { class: `seat-${seat}`, "stroke-dasharray": DASHES[seat], d });
 
   function choose(index) {
     measure = index;

@@ -82,7 +82,8 @@ Hegemon.transport = (timeline, root) => {
     if (timeline.index !== playedTo) setTimer(null);
     // Not `disabled`, which would drop the keyboard's focus.
     for (const step of backward) step.setAttribute("aria-disabled", timeline.index === 0);
-    for (const step of forward) step.setAttribute("aria-disabled", timeline.index === timeline.last);
+    for (const step of forward)
+      step.setAttribute("aria-disabled", timeline.index === timeline.last);
   });
 
   return html(
