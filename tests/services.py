@@ -1,6 +1,7 @@
 """How a test says that a service it needs is missing."""
 
 import os
+import shutil
 
 import pytest
 
@@ -10,3 +11,9 @@ def missing(reason):
     if os.environ.get("CI"):
         pytest.fail(f"CI must provide this: {reason}")
     pytest.skip(reason)
+
+
+def program(name, package, folders=()):
+    """The path of a program that is on PATH or in one of the folders."""
+    path = shutil.which(name, path=os.pathsep.join([*os.get_exec_path(), *map(str, folders)]))
+    return path or missing(f"{name} is not on PATH; it comes with {package}")

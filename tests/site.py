@@ -3,18 +3,29 @@
 import os
 import re
 import signal
+import sqlite3
 import subprocess
 import sys
+from contextlib import closing, suppress
+from pathlib import Path
 
+import psutil
+import psycopg
 import requests
 
+from sandbox.containers.engine import connect
+from sandbox.containers.reaper import OWNER_LABEL
 from tests.waiting import wait_until
+
+ROOT = Path(__file__).parents[1]
 
 
 class Site:
     """Use it as a context manager. Settings are given without their HEGEMON_ prefix."""
 
     def __init__(self, folder, **settings):
+        folder.mkdir(exist_ok=True)
+        (folder / "output.log").touch()
         self.folder = folder
         self.data = folder / "data"
         self.url = None
@@ -22,7 +33,7 @@ class Site:
         inherited = {
             name: value
             for name, value in os.environ.items()
-            if name not in ("DJANGO_SETTINGS_MODULE", "HEGEMON_DATABASE_URL", "HEGEMON_REDIS_URL")
+            if not re.match("DJANGO_|AWS_|HEGEMON_(?!DOCKER_|PIP_)", name)
         }
         settings = {"DATA": self.data, "SANDBOX": "local", "WORKERS": 1} | settings
         self.environment = inherited | {f"HEGEMON_{k}": str(v) for k, v in settings.items()}
@@ -75,10 +86,39 @@ class Site:
 
     def run(self, *arguments, check=True):
         """Run `hegemon ARGUMENTS` to its end."""
+        return self._complete(_command(arguments), self.folder, check)
+
+    def manage(self, *arguments, check=True):
+        return self._complete([sys.executable, "manage.py", *arguments], ROOT, check)
+
+    def call(self, function, *arguments):
+        """Call "module.function" in a process that has this site's settings."""
+        module = function.rpartition(".")[0]
+        return self.manage("shell", "-v0", "-c", f"import {module}; {function}(*{arguments!r})")
+
+    def query(self, sql):
+        """The first column of the rows, straight from the site's database."""
+        url = self.environment.get("HEGEMON_DATABASE_URL")
+        database = psycopg.connect(url) if url else sqlite3.connect(self.data / "hegemon.sqlite3")
+        with closing(database):
+            return [row[0] for row in database.execute(sql)]
+
+    def containers(self):
+        """This site's, told from any others on the engine by the folder of their bot."""
+        with connect() as api:
+            return [
+                container["Id"]
+                for container in api.containers(all=True, filters={"label": OWNER_LABEL})
+                if any(
+                    Path(each["Source"]).is_relative_to(self.data) for each in container["Mounts"]
+                )
+            ]
+
+    def _complete(self, command, folder, check):
         done = subprocess.run(
-            _command(arguments),
+            command,
             env=self.environment,
-            cwd=self.folder,
+            cwd=folder,
             capture_output=True,
             text=True,
             timeout=240,
@@ -102,6 +142,28 @@ class Site:
 
 def _command(arguments):
     return [sys.executable, "-m", "hegemon", *map(str, arguments)]
+
+
+def family_of(process):
+    """It and all of its descendants, parents first."""
+    parent = psutil.Process(process.pid)
+    return [parent, *parent.children(recursive=True)]
+
+
+def signal_all(processes, number):
+    for process in processes:
+        with suppress(psutil.NoSuchProcess):
+            process.send_signal(number)
+
+
+def wait_until_gone(processes):
+    def is_alive(process):
+        try:
+            return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+        except psutil.NoSuchProcess:
+            return False
+
+    wait_until(lambda: not any(map(is_alive, processes)), seconds=30)
 
 
 class Person:

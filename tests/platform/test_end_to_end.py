@@ -3,12 +3,13 @@
 import re
 import signal
 
-import psutil
+import pytest
 import requests
 
 from tests import bots
-from tests.site import Site
-from tests.waiting import wait_until
+from tests.sandbox.back_ends import require_docker
+from tests.servers import Redis
+from tests.site import Site, family_of, wait_until_gone
 
 TELLS_WHERE_IT_RUNS = bots.source(
     before="print('container:', os.path.exists('/.dockerenv'), 'uid:', os.getuid())"
@@ -39,15 +40,26 @@ def test_the_embedded_site_does_it_all_and_leaves_no_process_behind(tmp_path):
         assert requests.get(f"{site.url}/static/viewer/theme.css", timeout=60).ok
         assert "container:" in upload_and_follow(site)
 
-        family = psutil.Process(serve.pid).children(recursive=True)
+        family = family_of(serve)
         serve.send_signal(signal.SIGINT)
         assert serve.wait(60) == 0
-        wait_until(lambda: not any(map(is_alive, family)), seconds=10)
+        wait_until_gone(family)
         assert "Traceback" not in site.output
 
 
-def is_alive(process):
-    try:
-        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return False
+@pytest.mark.services
+@pytest.mark.timeout(600)
+def test_a_celery_worker_plays_the_bot_in_a_container_and_leaves_none_behind(tmp_path):
+    require_docker()
+    with Redis() as redis, Site(tmp_path, REDIS_URL=redis.url, SANDBOX="docker") as site:
+        site.serve("--workers", 0)
+        worker = site.start("worker")
+        assert "container: True uid: 65534" in upload_and_follow(site)
+        assert site.containers()
+
+        family = family_of(worker)
+        worker.terminate()
+        assert worker.wait(120) == 0
+        assert site.containers() == []
+        wait_until_gone(family)
+        assert "Traceback" not in site.output

@@ -47,16 +47,16 @@ def test_bots_are_limited_for_each_owner_and_withdrawn_ones_do_not_count(owner, 
         choices.enter(first.bot)
 
 
-def test_old_sources_are_let_go_but_never_the_one_that_plays(
+def test_old_sources_are_let_go_but_not_the_one_that_plays_or_the_last_that_passed(
     owner, settings, django_capture_on_commit_callbacks
 ):
     settings.VERSIONS_KEPT = 2
-    first, second, _ = (passed_version(owner) for _ in range(3))
-    choices.play_version(second)
+    first, _, third, _ = (passed_version(owner) for _ in range(4))
+    choices.play_version(third)
     with django_capture_on_commit_callbacks(execute=True):
         upload(owner), upload(owner)
     kept = first.bot.versions.exclude(source="").values_list("number", flat=True)
-    assert sorted(kept) == [2, 4, 5]
+    assert sorted(kept) == [3, 4, 5, 6]
     with pytest.raises(Refused, match="too old"):
         choices.play_version(first)
 
