@@ -15,6 +15,9 @@ urlpatterns = [
     path("", include("hegemon.ladders.urls")),
     path("", include("hegemon.matches.urls")),
     path("", include("hegemon.challenges.urls")),
+    path("", include("hegemon.contests.urls")),
+    path("", include("hegemon.tournaments.urls")),
+    path("", include("hegemon.operations.urls")),
     path("api/v1/", api.urls),
     path("admin/", admin.site.urls),
 ]

@@ -18,6 +18,7 @@ SECTIONS = {
         "show": "Tell a game in words.",
         "rerun": "Send a bot the messages of a recorded game again.",
         "verify": "Check replays, or a tournament's archive.",
+        "rate": "Recompute a ladder's table from its results.",
     },
     "Compete": {
         "login": "Remember a site and your token for it.",

@@ -13,11 +13,15 @@ from django.utils import timezone
 from hegemon.bots.models import Check
 from hegemon.challenges import running as challenges
 from hegemon.challenges.models import Challenge
+from hegemon.contests import tick as contests
+from hegemon.contests.models import Contest
 from hegemon.jobs.capacity import Capacity, current_capacity
 from hegemon.jobs.models import Presence, Role
 from hegemon.ladders import tick as ladders
 from hegemon.ladders.models import Ladder
 from hegemon.matches.models import Match
+from hegemon.tournaments import running as tournaments
+from hegemon.tournaments.models import Tournament
 
 from .heartbeat import Heartbeat
 
@@ -36,6 +40,12 @@ def tick() -> None:
     for challenge in Challenge.objects.filter(series__over=False):
         with _alone(challenge):
             challenges.advance(challenge, capacity)
+    for contest in Contest.objects.filter(concluded=False):
+        with _alone(contest):
+            contests.advance(contest, capacity)
+    for tournament in Tournament.objects.under_way():
+        with _alone(tournament):
+            tournaments.advance(tournament, capacity)
     if settings.REDIS_URL:
         _announce(capacity)
 

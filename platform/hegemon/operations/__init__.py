@@ -1,0 +1,1 @@
+"""What the operator needs: status, health, metrics, backups and upkeep."""
