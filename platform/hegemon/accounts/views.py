@@ -14,11 +14,16 @@ from hegemon.refusals import Refused
 from hegemon.web import UserRequest, login_required, submitted
 
 from .links import live_setup_link
-from .models import ApiToken
+from .models import ApiToken, User
 
 
 class TokenForm(forms.Form):
     name = forms.CharField(max_length=60, label="What it is for", initial="command line")
+
+
+def profile(request: HttpRequest, username: str) -> HttpResponse:
+    person = get_object_or_404(User, username=username, is_active=True)
+    return render(request, "accounts/profile.html", {"person": person})
 
 
 @never_cache
