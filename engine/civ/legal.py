@@ -13,28 +13,54 @@ from .actions import (
     STEPS,
     Effect,
 )
-from .cards import CULTURE, ECONOMY, MILITARY, NO_CARDS, POLITICS, RELIGION, SCIENCE
+from .cards import (
+    AGES,
+    CULTURE,
+    DOMAINS,
+    ECONOMY,
+    MILITARY,
+    NO_CARDS,
+    POLITICS,
+    RELIGION,
+    SCIENCE,
+    TABLES,
+    Table,
+)
 
 if TYPE_CHECKING:
     from .state import Civ
 
 
+def _effects_by_cards(table: Table, domain: int) -> list[tuple[Effect, ...]]:
+    """The domain's permanent effects that each number of its cards reaches."""
+    own = tuple(effect for effect in EFFECTS if effect.domain == domain)
+    return [own[: table.level(cards)] for cards in range(sum(age[domain] for age in AGES) + 1)]
+
+
+_EFFECTS_BY_CARDS = {
+    players: [_effects_by_cards(table, domain) for domain in DOMAINS]
+    for players, table in TABLES.items()
+}
+
+
 def legal_actions(game: "Civ") -> tuple[str, ...]:
+    seat = game.seat
+    if game.pending:
+        step = game.pending[0]
+        if step == "play":
+            hand = game.hands[seat] if game.embargoes[seat] == NO_CARDS else _playable(game)
+            return (*compress(STEPS[step], hand),) or ("pass",)
+        return (*compress(STEPS[step], _source(game, step)),)
     if game.result is not None:
         return ()
-    if game.pending:
-        return _steps(game, game.pending[0])
 
-    area = _unembargoed(game.areas[game.seat], game.embargoes[game.seat])
+    area = _unembargoed(game.areas[seat], game.embargoes[seat])
     actions = ["end"]
-    if max(area) >= game.table.level1:
-        actions += [
-            effect.name
-            for effect in _reached(game, area)
-            if effect.domain not in game.used_permanent
-        ]
+    for effect in _reached(game, area):
+        if effect.domain not in game.used_permanent and _can_complete(game, effect):
+            actions.append(effect.name)
     if area[CULTURE] and CULTURE not in game.used_permanent:
-        actions += _inspirations(game)
+        _add_inspirations(game, actions)
     _add_discard_effects(game, area, actions)
     return tuple(actions)
 
@@ -42,33 +68,33 @@ def legal_actions(game: "Civ") -> tuple[str, ...]:
 def _unembargoed(pile: list[int], embargoes: tuple[int, ...]) -> list[int]:
     if embargoes == NO_CARDS:
         return pile
-    return [0 if embargo else cards for cards, embargo in zip(pile, embargoes, strict=True)]
+    open_pile = pile.copy()
+    for domain in compress(DOMAINS, embargoes):
+        open_pile[domain] = 0
+    return open_pile
 
 
 def _playable(game: "Civ") -> list[int]:
     return _unembargoed(game.hands[game.seat], game.embargoes[game.seat])
 
 
-def _steps(game: "Civ", step: str) -> tuple[str, ...]:
-    if step == "play":
-        return tuple(compress(STEPS[step], _playable(game))) or ("pass",)
+def _source(game: "Civ", step: str) -> list[int]:
     if step == "take":
-        source = game.discard
-    elif step in ("scrap", "recall"):
-        source = game.areas[game.seat]
-    else:
-        source = game.hands[game.seat]
-    return tuple(compress(STEPS[step], source))
+        return game.discard
+    return game.areas[game.seat] if step in ("scrap", "recall") else game.hands[game.seat]
 
 
-def _reached(game: "Civ", area: list[int]) -> list[Effect]:
-    """The permanent effects whose level `area` has, and whose steps the mover can all do."""
-    thresholds = (0, game.table.level1, game.table.level2)
-    return [
-        effect
-        for effect in EFFECTS
-        if area[effect.domain] >= thresholds[effect.level] and _can_complete(game, effect)
-    ]
+def _reached(game: "Civ", area: list[int]) -> tuple[Effect, ...]:
+    """The permanent effects whose level `area` has."""
+    military, religion, economy, science, _, politics = area
+    effects = _EFFECTS_BY_CARDS[game.players]
+    return (
+        effects[MILITARY][military]
+        + effects[RELIGION][religion]
+        + effects[ECONOMY][economy]
+        + effects[SCIENCE][science]
+        + effects[POLITICS][politics]
+    )
 
 
 def _can_complete(game: "Civ", effect: Effect) -> bool:
@@ -81,15 +107,18 @@ def _can_complete(game: "Civ", effect: Effect) -> bool:
     return sum(game.areas[game.seat]) >= effect.level and sum(_playable(game)) >= effect.level
 
 
-def _inspirations(game: "Civ") -> list[str]:
+def _add_inspirations(game: "Civ", actions: list[str]) -> None:
     culture = game.areas[game.seat][CULTURE]
-    opponents = game.opponents[game.seat]
-    for seat in opponents:
+    best = None
+    for seat in game.opponents[game.seat]:
         if game.areas[seat][CULTURE] >= culture:
-            return []
-    models = [_unembargoed(game.areas[seat], game.embargoes[seat]) for seat in opponents]
-    best = list(map(max, NO_CARDS, *models))
-    return [INSPIRATIONS[effect.name] for effect in _reached(game, best)]
+            return
+        model = _unembargoed(game.areas[seat], game.embargoes[seat])
+        best = model if best is None else list(map(max, best, model))
+    assert best is not None
+    for effect in _reached(game, best):
+        if _can_complete(game, effect):
+            actions.append(INSPIRATIONS[effect.name])
 
 
 def _add_discard_effects(game: "Civ", area: list[int], actions: list[str]) -> None:

@@ -134,13 +134,13 @@ class Civ(Game):
         return self._legal
 
     def apply(self, action: str) -> None:
-        if action not in self.legal():
+        if action not in (self._legal or self.legal()):
             choices = ", ".join(self.legal()) or "none, for the game is over"
             raise IllegalAction(f"{action!r} is not legal; the legal actions are: {choices}")
-        seat, parts = self.seat, ACTIONS[action]
+        move, parts = _MEANINGS[action]
         self._legal = None
         self.pending = self.pending[1:]
-        self.history.append((seat, action, _MOVES[parts.verb](self, parts)))
+        self.history.append((self.seat, action, move(self, parts)))
 
     def forfeit(self, *seats: int) -> None:
         if self.result is not None:
@@ -166,7 +166,8 @@ class Civ(Game):
 
     def _end(self, action: Action) -> Secret:
         seat, hand = self.seat, self.hands[self.seat]
-        drawn = self._draw(hand, max(0, self.hand_limit - sum(hand)))
+        missing = self.hand_limit - sum(hand)
+        drawn = self._draw(hand, missing) if missing > 0 else ()
         if self.embargoes[seat] != NO_CARDS:
             self.discard[ECONOMY] += sum(self.embargoes[seat])
             self.embargoes = (*self.embargoes[:seat], NO_CARDS, *self.embargoes[seat + 1 :])
@@ -199,8 +200,9 @@ class Civ(Game):
     def _play(self, action: Action) -> None:
         seat, domain = self.seat, action.domain
         self.hands[seat][domain] -= 1
-        self.areas[seat][domain] += 1
-        if self.areas[seat][domain] >= self.cards_for_hegemony(seat, domain):
+        area = self.areas[seat]
+        area[domain] += 1
+        if area[domain] >= self.cards_for_hegemony(seat, domain):
             self._finish(Ending.HEGEMONY, seat)
 
     def _pass(self, action: Action) -> None:
@@ -309,3 +311,4 @@ _MOVES: dict[str, Callable[[Civ, Action], Secret | None]] = {
     "discovery": Civ._discovery,
     "democracy": Civ._democracy,
 }
+_MEANINGS = {name: (_MOVES[parts.verb], parts) for name, parts in ACTIONS.items()}
