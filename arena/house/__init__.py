@@ -8,6 +8,8 @@ PREFIX = "house:"
 HOUSE_BOTS = {
     "random": "Takes any legal action.",
     "greedy": "Builds its largest domain and never uses an effect.",
+    "tactician": "Races for hegemony, blocks, and plays for majorities, by rules of thumb.",
+    "master": "Searches its turn over sampled deals, with a judge learned by self-play.",
 }
 
 # Ratings are measured from this bot, so its play must never change.

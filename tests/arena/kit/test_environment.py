@@ -29,12 +29,11 @@ def test_the_mask_is_the_legal_actions_and_the_reward_follows_the_ranks(players)
         allowed = observation["action_mask"].nonzero()[0]
         assert {action_names(game.seat, players)[index] for index in allowed} == set(game.legal())
         table.step(None if terminated else allowed[len(game.history) % len(allowed)])
-    by_rank = [
-        rewards[f"player_{seat}"]
-        for seat in sorted(range(players), key=game.result.ranks.__getitem__)
-    ]
-    assert by_rank == sorted(by_rank, reverse=True)
-    assert (by_rank[0], by_rank[-1]) == (1, -1)
+    ranks = game.result.ranks
+    assert len(set(ranks)) > 1
+    for seat, own in enumerate(ranks):
+        beaten_less_lost_to = sum((own < other) - (own > other) for other in ranks)
+        assert rewards[f"player_{seat}"] == pytest.approx(beaten_less_lost_to / (players - 1))
 
 
 def test_an_index_aims_at_the_same_neighbour_from_every_seat():

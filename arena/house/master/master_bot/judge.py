@@ -38,7 +38,7 @@ class Judge:
         if self._closes_round and (self._last_round or self._empties_deck(game)):
             ended = game.copy()
             ended.apply("end")
-            # The result is certain. A trace of the estimate shows the search which losses are close.
+            # The result is certain. A trace of the estimate tells close losses from clear ones.
             return self.value(ended) + self.estimate(game) / 1000
         return self.estimate(game)
 

@@ -90,8 +90,15 @@ def _step(judge: Judge, game: Civ, so_far: tuple[str, ...], lowest: int, lines: 
             lines.append(Line(judge.value(after), (*so_far, name), after))
 
 
-def extend(judge: Judge, starts: list[Line], offer: Offer, width: int, slack: float) -> list[Line]:
-    """`starts`, and what more effects make of them, best first.
+def extend(
+    judge: Judge,
+    starts: list[Line],
+    offer: Offer,
+    width: int,
+    slack: float,
+    out_of_time: Callable[[], bool],
+) -> Line:
+    """The best of `starts`, and of what more effects make of them.
 
     Each round follows the `width` best new lines whose last effect lost less than `slack`.
     """
@@ -101,10 +108,12 @@ def extend(judge: Judge, starts: list[Line], offer: Offer, width: int, slack: fl
     while promising and max(found) < 1:
         beam, promising = sorted(promising, key=by_value, reverse=True)[:width], []
         for parent in beam:
+            if out_of_time():
+                break
             for line in _one_more_effect(judge, parent, offer):
                 if found.setdefault(line.value, line) is line and line.value > parent.value - slack:
                     promising.append(line)
-    return sorted(found.values(), key=by_value, reverse=True)
+    return found[max(found)]
 
 
 def _one_more_effect(judge: Judge, line: Line, offer: Offer) -> Iterator[Line]:

@@ -7,7 +7,6 @@ the seat, the second half against it.
 """
 
 import gzip
-import struct
 from collections.abc import Callable
 from functools import cache, partial
 from math import exp
@@ -47,7 +46,7 @@ class Group(dict[tuple[int, ...], int]):
 class Network:
     def __init__(self, players: int, weights: bytes) -> None:
         """`weights` are little-endian 16-bit integers, by feature, level and unit."""
-        rows = [_pack(row) for row in struct.iter_unpack(f"<{UNITS}h", weights)]
+        rows = _pack(weights)
         tables = (rows[at : at + features.LEVELS] for at in range(0, len(rows), features.LEVELS))
 
         def group(describe: Callable[..., list[int]], width: int) -> Group:
@@ -70,11 +69,14 @@ def expected_score(hidden: int) -> float:
     return 1 / (1 + exp((against - in_favour) / SCALE))
 
 
-def _pack(row: tuple[int, ...]) -> int:
-    packed = 0
-    for weight in reversed(row):
-        packed = (packed << _LANE) + weight
-    return packed
+def _pack(weights: bytes) -> list[int]:
+    """Widen each weight to a lane. By slices, as this is done on the clock in every game."""
+    lane_bytes = _LANE // 8
+    lanes = bytearray(len(weights) // 2 * lane_bytes)
+    lanes[0::lane_bytes], lanes[1::lane_bytes] = weights[0::2], weights[1::2]
+    size, signs = UNITS * lane_bytes, _LOW_BITS << 15
+    rows = (int.from_bytes(lanes[at : at + size], "little") for at in range(0, len(lanes), size))
+    return [row - 2 * (row & signs) for row in rows]
 
 
 def weights_file(players: int) -> Path:

@@ -33,19 +33,20 @@ class Planner:
         game: Civ,
         hand_sizes: list[int],
         sample: Callable[[], Civ],
-        out_of_time: Callable[[], bool] = lambda: False,
+        out_of_time: Callable[[], bool],
     ) -> None:
         self._network, self._effort, self._hand_sizes = network, effort, hand_sizes
         self._sample, self._out_of_time = sample, out_of_time
         self._deals: list[Civ] = []
         judge = Judge(network, game, hand_sizes)
         self._starts = shed(judge, game, exact=4)
-        self.lines = extend(judge, self._starts, sure_effects, effort.width, effort.slack)
-        """The sure lines, best first."""
+        self.best_sure_line = extend(
+            judge, self._starts, sure_effects, effort.width, effort.slack, out_of_time
+        )
 
     def best(self) -> Line:
         """The best sure line, or a better line whose last action is a gamble."""
-        best = self.lines[0]
+        best = self.best_sure_line
         for start, gamble in self._gambles():
             value = self._average(start.game, gamble, to_beat=best.value)
             if value > best.value:
@@ -54,7 +55,7 @@ class Planner:
 
     def _gambles(self) -> Iterator[tuple[Line, str]]:
         """Gambles after the best line, before its effects, or after a play made to pay for one."""
-        best = self.lines[0]
+        best = self.best_sure_line
         if best.value >= 1:
             return
         for start in [best, *(line for line in self._starts if line is not best)]:
@@ -84,7 +85,7 @@ class Planner:
         game.apply(gamble)
         judge = Judge(self._network, game, self._hand_sizes)
         kept = max(shed(judge, game, exact=2), key=by_value)
-        return extend(judge, [kept], permanent_effects, width=1, slack=0)[0].value
+        return extend(judge, [kept], permanent_effects, 1, 0, self._out_of_time).value
 
 
 def plan_of(line: Line) -> list[str]:

@@ -8,11 +8,18 @@ from hegemon_kit import Decision
 from .network import Network, trained_network
 from .planner import Effort, Planner, plan_of
 
+# Effort is counted in positions and not in seconds, so that a `bot_seed` repeats its game. The
+# deadline is for a short clock or a busy machine.
 FULL_EFFORT = Effort(width=8, slack=0.05, deals=24, doubt=0.3)
+HURRIED_EFFORT = Effort(width=2, slack=0.005, deals=4, doubt=0.06)
+_HURRIED_BELOW_MS = 40
 
 
 class Master:
-    def __init__(self) -> None:
+    """Plays one game."""
+
+    def __init__(self, effort: Effort = FULL_EFFORT, network: Network | None = None) -> None:
+        self._effort, self._network = effort, network
         self._plan: list[str] = []
 
     def choose(self, decision: Decision) -> str:
@@ -21,17 +28,17 @@ class Master:
         return self._plan.pop(0)
 
     def _think(self, decision: Decision) -> list[str]:
-        deadline = monotonic() + (decision.move_ms / 2 + decision.bank_ms / 10) / 1000
-        network = trained_network(decision.players)
-        planner = start_planning(decision, network, FULL_EFFORT, lambda: monotonic() > deadline)
+        # A tenth of what is left never empties the bank, however long the game.
+        allowed_ms = decision.move_ms / 2 + decision.bank_ms / 10
+        deadline = monotonic() + allowed_ms / 1000
+        effort = HURRIED_EFFORT if allowed_ms < _HURRIED_BELOW_MS else self._effort
+        network = self._network or trained_network(decision.players)
+        planner = start_planning(decision, network, effort, lambda: monotonic() > deadline)
         return plan_of(planner.best())
 
 
 def start_planning(
-    decision: Decision,
-    network: Network,
-    effort: Effort,
-    out_of_time: Callable[[], bool] = lambda: False,
+    decision: Decision, network: Network, effort: Effort, out_of_time: Callable[[], bool]
 ) -> Planner:
     game = decision.sample()
     hand_sizes = [sum(hand) for hand in game.hands]

@@ -6,8 +6,8 @@ learned of a level carries over to the rarer ones above.
 
 import numpy as np
 
-from master_bot.features import LEVELS, feature_count, widths
-from master_bot.network import SCALE, UNITS
+from arena.house.master.master_bot.features import LEVELS, feature_count, widths
+from arena.house.master.master_bot.network import SCALE, UNITS
 
 from .simulator import Array, Simulator
 

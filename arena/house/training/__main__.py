@@ -7,9 +7,10 @@ from collections import deque
 
 import numpy as np
 
-from master_bot.network import weights_file
-from training.learner import Learner
-from training.simulator import Array, Simulator
+from arena.house.master.master_bot.network import weights_file
+
+from .learner import Learner
+from .simulator import Array, Simulator
 
 NEW_A_ROUND = 8192
 """Positions."""

@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from arena.house.master.master_bot.features import LEVELS, feature_count
+from arena.house.master.master_bot.network import SCALE, UNITS
 from hegemon_kit import Civ, cards
-from master_bot.features import LEVELS, feature_count
-from master_bot.network import SCALE, UNITS
 
 Array = NDArray[Any]
 
