@@ -8,9 +8,12 @@ from django.urls import NoReverseMatch, reverse
 from django.utils.html import format_html
 
 from arena import text
+from hegemon.pages import markdown
 from hegemon.viewer import SYMBOLS
 
 register = template.Library()
+register.filter("markdown", markdown.render)
+register.filter("highlight", markdown.highlight)
 
 
 @register.simple_tag

@@ -1,0 +1,46 @@
+from typing import NamedTuple
+
+from django import template
+
+from arena.referee import rotate
+from hegemon.bots.models import Bot
+
+from ..models import Game, Seat
+
+register = template.Library()
+
+
+class Player(NamedTuple):
+    seat: Seat
+    name: str
+
+    @property
+    def is_first(self) -> bool:
+        return self.seat.rank == 1 and not self.seat.forfeit
+
+
+@register.filter
+def players(game: Game) -> list[Player]:
+    """In seat order, and named as in the replay. The game comes from `listing.with_seats`."""
+    seats = game.seats.all()
+    names = rotate(game.match.names, game.rotation) if game.match.names else None
+    return [Player(seat, names[seat.number] if names else str(seat.version)) for seat in seats]
+
+
+@register.filter
+def outcome_for(game: Game, bot: Bot) -> str:
+    """One of "won", "tied", "lost" and "forfeited"; empty if the bot did not play."""
+    seats = game.seats.all()
+    own = next((seat for seat in seats if seat.bot_id == bot.pk and not seat.repeat), None)
+    if own is None:
+        return ""
+    if own.forfeit:
+        return "forfeited"
+    if own.rank > 1:
+        return "lost"
+    return "tied" if sum(seat.rank == 1 for seat in seats) > 1 else "won"
+
+
+@register.filter
+def ending(game: Game) -> str:
+    return {"deck": "majorities"}.get(game.ending, game.ending.replace("_", " ")).capitalize()
