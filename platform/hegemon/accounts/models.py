@@ -5,10 +5,20 @@ from typing import Self
 
 from django.contrib.auth.models import AbstractUser, AnonymousUser
 from django.db import models, transaction
+from django.urls import reverse
 from django.utils import timezone
 
 
 class User(AbstractUser):
+    about = models.TextField(blank=True, max_length=500)
+
+    def get_absolute_url(self) -> str:
+        return reverse("profile", args=[self.username])
+
+    def lock(self) -> None:
+        """Makes this person's requests take turns, until the transaction ends."""
+        User.objects.select_for_update(no_key=True).get(pk=self.pk)
+
     def own_team(self) -> "Team":
         """The team of one that owns this person's bots outside contests."""
         with transaction.atomic():

@@ -1,5 +1,7 @@
 """The check that stands between an upload and the ladders."""
 
+from collections.abc import Iterator
+
 from django.db import transaction
 
 from arena.check import check
@@ -12,6 +14,8 @@ from hegemon.ladders.entries import update_entries
 
 from .models import Check, Version
 from .stable import Stable
+
+Table = tuple[int, Conditions]
 
 
 def queue_check(version: Version) -> None:
@@ -27,8 +31,9 @@ def queue_check_for_new_sizes(version: Version) -> None:
 def run_check(job: Check, stable: Stable) -> None:
     version = job.version
     tables = _untried_tables(version)
+    job.reach(None)
     try:
-        report = check(stable.sandbox, stable.contestant(version), tables)
+        report = check(stable.sandbox, stable.contestant(version), _announced(job, tables))
     except Unplayable as error:
         report = error.report
     with transaction.atomic():
@@ -42,7 +47,13 @@ def run_check(job: Check, stable: Stable) -> None:
             _fail(version, sizes, report)
 
 
-def _untried_tables(version: Version) -> list[tuple[int, Conditions]]:
+def _announced(job: Check, tables: list[Table]) -> Iterator[Table]:
+    for players, conditions in tables:
+        job.reach(players)
+        yield players, conditions
+
+
+def _untried_tables(version: Version) -> list[Table]:
     ladders = version.bot.ladders.exclude(players__in=version.passed_sizes).order_by("players")
     tables = list(dict.fromkeys((ladder.players, ladder.conditions) for ladder in ladders))
     if tables or version.passed_sizes:

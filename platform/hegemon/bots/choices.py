@@ -56,6 +56,12 @@ def choose_ladders(bot: Bot, ladders: Iterable[Ladder]) -> None:
         bot.ladders.set(ladders)
 
 
+def publish_source(bot: Bot, public: bool) -> None:
+    if public and bot.contest and not bot.contest.concluded:
+        raise Refused(f"Source stays private until {bot.contest} is concluded. Publish it then.")
+    Bot.objects.filter(pk=bot.pk).update(source_is_public=public)
+
+
 def play_version(version: Version) -> None:
     with _changing(version.bot) as bot:
         version.refresh_from_db()

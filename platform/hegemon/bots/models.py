@@ -129,8 +129,15 @@ class Check(Job):
     MOST_STRIKES = 20
 
     version = models.ForeignKey(Version, models.CASCADE, related_name="checks")
+    playing_at = models.PositiveSmallIntegerField(
+        null=True, blank=True, help_text="The table size being tried. Empty until it is built."
+    )
 
     objects = CheckQuerySet.as_manager()
 
     def __str__(self) -> str:
         return f"check of {self.version}"
+
+    def reach(self, players: int | None) -> None:
+        """Tell the page that follows this check how far it has come."""
+        self._this_attempt().update(playing_at=players)

@@ -55,7 +55,9 @@ def upload(
     terms = terms or Terms(user.own_team(), timezone.now(), settings.BUNDLE_LIMITS, RUNTIMES)
     name, trust = clean_name(name), Trust.STAFF if user.is_staff else Trust.ANYONE
     _require_a_safe_place_to_run(trust)
-    limit_rate("upload", user.pk, settings.UPLOADS_PER_HOUR, 3600)
+    with transaction.atomic():
+        user.lock()  # or uploads sent together would be counted as one
+        limit_rate("upload", user.pk, settings.UPLOADS_PER_HOUR, 3600)
 
     version = _unpack_and_store(file, file_name, terms)
     version.uploaded, version.uploaded_by, version.trust = terms.arrived, user, trust

@@ -1,19 +1,64 @@
 """An entry's counts beyond its rating, kept as running totals so that no page reads every game.
 
-A key is a path. For each way to split the games (by seat, by ending) there is a count of games
-and a sum of scores: "seat/0/games", "seat/0/score", "ending/deck/games". "forfeit/timeout" counts
-games, "time/moves" and "time/ms" add up, and "habit/…" are the game's own, from `Game.habits`.
+| Key                                     | Adds up                                              |
+|-----------------------------------------|------------------------------------------------------|
+| seat/0/games, ending/deck/score, …      | games and scores, split by seat and by ending        |
+| forfeit/timeout, …                      | its forfeits, by reason                              |
+| loss/deck, …                            | games lost without forfeiting, by ending             |
+| habit/…                                 | its own `Game.habits`                                |
+| winner/…                                | the winner's habits, in the games counted as loss/…  |
+| time/moves, time/ms                     | its decisions, and the time that they took           |
 """
 
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
 
 from hegemon.matches.models import Seat
 
 
-def of_seat(seat: Seat) -> Mapping[str, float]:
+def of_seat(seat: Seat, table: Iterable[Seat]) -> Mapping[str, float]:
+    """`table` holds all the seats of its game."""
     counts = {f"habit/{name}": count for name, count in seat.habits.items()}
     for split in (f"seat/{seat.number}", f"ending/{seat.game.ending}"):
         counts |= {f"{split}/games": 1, f"{split}/score": seat.score}
     if seat.forfeit:
         counts[f"forfeit/{seat.forfeit}"] = 1
+    elif seat.rank > 1:
+        winner = min(table, key=lambda other: (other.rank, other.number))
+        counts |= {f"winner/{name}": count for name, count in winner.habits.items()}
+        counts[f"loss/{seat.game.ending}"] = 1
     return counts | {"time/moves": seat.moves, "time/ms": seat.ms}
+
+
+class Split(NamedTuple):
+    games: int
+    score: float | None
+
+
+class Tallies:
+    """Reads the counts of one entry, or of several taken together."""
+
+    def __init__(self, *stored: Mapping[str, float]) -> None:
+        self._counts: Counter[str] = Counter()
+        for counts in stored:
+            self._counts.update(counts)
+        self.games = sum(n for key, n in self.under("seat").items() if key.endswith("/games"))
+
+    def under(self, path: str) -> Counter[str]:
+        """The counts whose keys start with this path, by the rest of their key."""
+        start = f"{path}/"
+        found = self._counts.items()
+        return Counter({key.removeprefix(start): n for key, n in found if key.startswith(start)})
+
+    def split(self, path: str) -> Split:
+        games = self._counts[f"{path}/games"]
+        return Split(games, self._counts[f"{path}/score"] / games if games else None)
+
+    def a_game(self, key: str) -> float | None:
+        return self._counts[key] / self.games if self.games else None
+
+    @property
+    def ms_a_move(self) -> float | None:
+        moves = self._counts["time/moves"]
+        return self._counts["time/ms"] / moves if moves else None

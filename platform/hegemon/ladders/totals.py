@@ -50,9 +50,12 @@ def _add_to_pairs(ladder: Ladder, rows: Sequence[PairRow]) -> None:
 def _add_to_entries(ladder: Ladder, totals: Totals, matches: Sequence[Match]) -> None:
     rows = {row.version: row for row in totals.version_rows()}
     seats: dict[int, list[Seat]] = {version: [] for version in rows}
-    played = Seat.objects.filter(game__match__in=matches, repeat=False)
+    tables: dict[int, list[Seat]] = {}
+    played = Seat.objects.filter(game__match__in=matches)
     for seat in played.select_related("game").order_by("game_id"):
-        seats[seat.version_id].append(seat)
+        tables.setdefault(seat.game_id, []).append(seat)
+        if not seat.repeat:
+            seats[seat.version_id].append(seat)
 
     for entry in ladder.entries.filter(version__in=rows).select_related("version__bot"):
         own_seats = seats[entry.version_id]
@@ -61,7 +64,7 @@ def _add_to_entries(ladder: Ladder, totals: Totals, matches: Sequence[Match]) ->
         entry.seconds += sum(seat.ms for seat in own_seats) / 1000
         counts: Counter[str] = Counter(entry.tallies)
         for seat in own_seats:
-            counts.update(tallies.of_seat(seat))
+            counts.update(tallies.of_seat(seat, tables[seat.game_id]))
         entry.tallies = dict(counts)
         resting.note_games(entry, own_seats)
         entry.save()
