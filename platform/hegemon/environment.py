@@ -1,6 +1,7 @@
 """Reading HEGEMON_* variables and the data folder, with errors that name the cure."""
 
 import os
+import re
 import secrets
 import tempfile
 from collections.abc import Sequence
@@ -13,8 +14,12 @@ from django.core.exceptions import ImproperlyConfigured
 PREFIX = "HEGEMON_"
 _FLAGS = {"1": True, "true": True, "yes": True, "0": False, "false": False, "no": False}
 
+asked: set[str] = set()
+"""Every variable that has been read, so that a misspelt one can be told from them."""
+
 
 def text(name: str, default: str = "") -> str:
+    asked.add(PREFIX + name)
     return os.environ.get(PREFIX + name, "").strip() or default
 
 
@@ -34,19 +39,22 @@ def flag(name: str, *, default: bool = False) -> bool:
     return _FLAGS[choice(name, tuple(_FLAGS), str(default))]
 
 
-def number(name: str, default: int, *, least: int = 1) -> int:
+def number(name: str, default: int, *, least: int = 1, most: int = 999_999_999) -> int:
     value = text(name, str(default))
-    if not (value.isascii() and value.isdigit() and least <= int(value) < 10**9):
-        raise wrong(name, f"a whole number, at least {least}")
+    if not (re.fullmatch("[0-9]{1,9}", value) and least <= int(value) <= most):
+        raise wrong(name, f"a whole number from {least} to {most:,}")
     return int(value)
 
 
 def url(name: str, schemes: Sequence[str], example: str) -> str:
     value = text(name)
     with suppress(ValueError):
-        if not value or (urlsplit(value).scheme in schemes and "://" in value):
+        parts = urlsplit(value)
+        # Reading the port is what raises, as it does if a password holds a bare / or #.
+        if not value or (parts.scheme in schemes and "://" in value and parts.port != 0):
             return value
-    raise wrong(name, f"an address like {example}")
+    escapes = ", with any / # ? or @ in the password written as %2F %23 %3F or %40"
+    raise wrong(name, f"an address like {example}{escapes if '@' in value else ''}")
 
 
 def data_folder() -> Path:

@@ -1,14 +1,18 @@
 """Turns a refusal into a page or a JSON reply, and refuses what no view should have to meet."""
 
+import logging
 import time
 from collections.abc import Callable
 from http import HTTPStatus
 
 from django.conf import settings
+from django.db import OperationalError, connection
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 
 from hegemon.refusals import Refused, TooFast
+
+logger = logging.getLogger(__name__)
 
 _MIB = 1024 * 1024
 _SECONDS_TO_DRAIN = 1.0
@@ -38,7 +42,24 @@ class RefusalMiddleware:
         return self._get_response(request)
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        if isinstance(error, OperationalError) and not _database_answers():
+            return _outage_response(request, error)
         return refusal_response(request, error) if isinstance(error, Refused) else None
+
+
+def _database_answers() -> bool:
+    return connection.connection is not None and connection.is_usable()
+
+
+def _outage_response(request: HttpRequest, error: Exception) -> HttpResponse:
+    """In plain text, because the frame of every page needs the database."""
+    logger.warning("The database is away: %s", error)
+    text = "The site cannot reach its database just now. Try again in a moment."
+    response = HttpResponse(text, content_type="text/plain")
+    if request.path.startswith("/api/"):
+        response = JsonResponse({"detail": text})
+    response.status_code, response["Retry-After"] = HTTPStatus.SERVICE_UNAVAILABLE, 5
+    return response
 
 
 def _refuse_oversize(request: HttpRequest) -> None:

@@ -1,7 +1,6 @@
 """All settings, fed by HEGEMON_* variables. docs/operators.md describes each."""
 
 from pathlib import Path
-from typing import Any
 from urllib.parse import urlsplit
 
 import django_stubs_ext
@@ -9,6 +8,7 @@ import environ
 from csp.constants import NONE, SELF
 
 from arena.bundles import BundleLimits
+from hegemon import backends
 from hegemon import environment as env
 from sandbox import KINDS
 
@@ -17,7 +17,8 @@ django_stubs_ext.monkeypatch()  # lets annotations such as ModelAdmin[Bot] run
 # Hegemon
 
 DATA = env.data_folder()
-PUBLIC_URL = env.url("PUBLIC_URL", ("http", "https"), "https://bots.example.org").rstrip("/")
+PUBLIC_URL = env.url("PUBLIC_URL", ("http", "https"), "https://bots.example.org")
+PUBLIC_URL = PUBLIC_URL.rstrip("/").lower()
 REDIS_URL = env.url("REDIS_URL", ("redis", "rediss", "redis+socket"), "redis://localhost:6379/0")
 SANDBOX = env.choice("SANDBOX", KINDS, "auto")
 ALLOW_UNCONFINED = env.flag("ALLOW_UNCONFINED")
@@ -40,7 +41,11 @@ SIGNUPS_PER_HOUR = env.number("SIGNUPS_PER_HOUR", 200)
 LOGINS_PER_MINUTE = env.number("LOGINS_PER_MINUTE", 120)
 
 TRICKLE_SECONDS = env.number("TRICKLE_SECONDS", 600)
-LEASE_SECONDS = env.number("LEASE_SECONDS", 20)
+LEASE_SECONDS = env.number("LEASE_SECONDS", 20, least=5, most=3600)
+
+LOG_DAYS = env.number("LOG_DAYS", 30, least=0, most=36_500)
+METRICS_TOKEN = env.text("METRICS_TOKEN")
+HEARTBEAT_FILE = env.text("HEARTBEAT_FILE")
 
 # Django
 
@@ -61,6 +66,7 @@ INSTALLED_APPS = [
     "hegemon.challenges",
     "hegemon.tournaments",
     "hegemon.contests",
+    "hegemon.operations",
     "hegemon.pages",
     "hegemon.viewer",
     "allauth",
@@ -115,30 +121,9 @@ FORM_RENDERER = "hegemon.pages.forms.Renderer"
 
 # Storage
 
-_database_url = env.url(
-    "DATABASE_URL", ("postgres", "postgresql", "sqlite"), "postgres://user:password@host/name"
-)
-_database: dict[str, Any] = (
-    environ.Env.db_url_config(_database_url)
-    if _database_url
-    else {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA / "hegemon.sqlite3"}
-)
-_options: dict[str, Any] = {"connect_timeout": 5}
-if _database["ENGINE"].endswith("sqlite3"):
-    # A transaction that starts by reading cannot wait for the write lock, so all take it at once.
-    _options = {
-        "transaction_mode": "IMMEDIATE",
-        "timeout": 30,
-        "init_command": "PRAGMA journal_mode=WAL",
-    }
-_database["OPTIONS"] = _options | _database.get("OPTIONS", {})
-DATABASES = {"default": {"CONN_MAX_AGE": 300, "CONN_HEALTH_CHECKS": True, **_database}}
-
-STORAGES: dict[str, dict[str, Any]] = {
-    "default": {
-        "BACKEND": "hegemon.storage.DurableFileStorage",
-        "OPTIONS": {"location": DATA / "files"},
-    },
+DATABASES = {"default": backends.database(DATA, LEASE_SECONDS)}
+STORAGES = {
+    "default": backends.file_store(DATA),
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }
 STATIC_URL = "/static/"
@@ -164,7 +149,7 @@ ALLOWED_HOSTS = env.text("ALLOWED_HOSTS").replace(",", " ").split()
 ALLOWED_HOSTS += ["localhost", "127.0.0.1", "[::1]"]
 if PUBLIC_URL:
     _public = urlsplit(PUBLIC_URL)
-    if not _public.hostname or _public.path:
+    if not _public.hostname or f"{_public.scheme}://{_public.netloc}" != PUBLIC_URL:
         raise env.wrong("PUBLIC_URL", "a host with no path, like https://bots.example.org")
     ALLOWED_HOSTS.append(_public.hostname)
     CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]

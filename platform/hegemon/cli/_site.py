@@ -24,20 +24,27 @@ def load_django(data: Path | None, *, install: bool = True) -> None:
     from django.core.exceptions import ImproperlyConfigured
     from django.db import OperationalError
 
-    from sandbox import Options, SandboxError
-
     try:
         django.setup()
-        Options.from_environment()
+        _check_settings()
         if install:
             from hegemon import installation
 
             installation.install()
-    except (ImproperlyConfigured, SandboxError) as error:
-        cure = ' Run: pip install ".[postgres]"' if "psycopg" in str(error) else ""
-        raise click.ClickException(f"{error}{cure}") from None
+    except ImproperlyConfigured as error:
+        raise click.ClickException(str(error)) from None
     except OperationalError as error:
         raise click.ClickException(
             f"the database cannot be used: {str(error).strip()}\n"
             "Start it, or correct HEGEMON_DATABASE_URL."
         ) from None
+
+
+def _check_settings() -> None:
+    from hegemon.operations.checks import check_settings
+
+    for finding in check_settings():
+        text = f"{finding.msg} {finding.hint or ''}".strip()
+        if finding.is_serious():
+            raise click.ClickException(text)
+        click.echo(f"Warning: {text}", err=True)

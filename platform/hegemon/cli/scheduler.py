@@ -12,7 +12,8 @@ def scheduler(data: Path | None) -> None:
 
     \b
     Example:
-      HEGEMON_REDIS_URL=redis://localhost:6379/0 hegemon scheduler
+      hegemon serve --no-scheduler &
+      hegemon scheduler
     """
     _site.load_django(data)
 

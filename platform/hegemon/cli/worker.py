@@ -18,7 +18,8 @@ def worker(jobs: int | None, data: Path | None) -> None:
 
     \b
     Example:
-      HEGEMON_REDIS_URL=redis://localhost:6379/0 hegemon worker
+      export HEGEMON_REDIS_URL=redis://localhost:6379/0
+      hegemon worker --jobs 4
     """
     _site.load_django(data)
 

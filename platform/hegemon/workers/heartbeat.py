@@ -5,7 +5,10 @@ import os
 import secrets
 import socket
 import threading
+from contextlib import suppress
+from pathlib import Path
 
+from django.conf import settings
 from django.db import Error as DatabaseError
 from django.db import connection
 from django.utils import timezone
@@ -42,6 +45,10 @@ class Heartbeat:
         fields = self._fields | {"seen": timezone.now()}
         if not Presence.objects.filter(name=self.name).update(**fields):
             Presence.objects.create(name=self.name, **fields)
+        is_ready = fields["role"] == Role.SCHEDULER or "least_trust" in fields
+        if settings.HEARTBEAT_FILE and is_ready:
+            with suppress(OSError):  # the health check that reads it will tell
+                Path(settings.HEARTBEAT_FILE).touch()
 
     def stop(self) -> None:
         self._stopping = True

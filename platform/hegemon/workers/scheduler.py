@@ -3,23 +3,22 @@
 import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import timedelta
 
 from django.conf import settings
 from django.db import Error as DatabaseError
 from django.db import connection
-from django.utils import timezone
 
 from hegemon.bots.models import Check
 from hegemon.challenges import running as challenges
 from hegemon.challenges.models import Challenge
 from hegemon.contests import tick as contests
 from hegemon.contests.models import Contest
-from hegemon.jobs.capacity import Capacity, current_capacity
+from hegemon.jobs.capacity import current_capacity
 from hegemon.jobs.models import Presence, Role
 from hegemon.ladders import tick as ladders
 from hegemon.ladders.models import Ladder
 from hegemon.matches.models import Match
+from hegemon.operations.upkeep import Upkeep
 from hegemon.tournaments import running as tournaments
 from hegemon.tournaments.models import Tournament
 
@@ -34,20 +33,19 @@ def tick() -> None:
     Check.objects.expire_leases()
     Match.objects.expire_leases()
     capacity = current_capacity()
+    # Before the ladders, so that a freeze copies a table before later games are counted into it.
+    for contest in Contest.objects.filter(concluded=False):
+        with _alone(contest):
+            contests.advance(contest, capacity)
     for ladder in Ladder.objects.all():
         with _alone(ladder):
             ladders.advance(ladder, capacity)
     for challenge in Challenge.objects.filter(series__over=False):
         with _alone(challenge):
             challenges.advance(challenge, capacity)
-    for contest in Contest.objects.filter(concluded=False):
-        with _alone(contest):
-            contests.advance(contest, capacity)
     for tournament in Tournament.objects.under_way():
         with _alone(tournament):
             tournaments.advance(tournament, capacity)
-    if settings.REDIS_URL:
-        _announce(capacity)
 
 
 class Scheduler:
@@ -55,7 +53,8 @@ class Scheduler:
 
     def __init__(self) -> None:
         self.heartbeat = Heartbeat(Role.SCHEDULER)
-        self._leading = False
+        self._upkeep = Upkeep()
+        self._trouble = ""
 
     def start(self) -> None:
         self.heartbeat.start()
@@ -66,16 +65,23 @@ class Scheduler:
     def work(self) -> bool:
         try:
             leader = Presence.objects.alive(Role.SCHEDULER).order_by("id").first()
-            leading = leader is not None and leader.name == self.heartbeat.name
-            if leading and not self._leading:
-                Presence.objects.filter(seen__lt=timezone.now() - timedelta(days=1)).delete()
-            self._leading = leading
-            if leading:
+            if leader is not None and leader.name == self.heartbeat.name:
                 tick()
+                self._report(_announce() if settings.REDIS_URL else "")
+                with _alone("upkeep"):
+                    self._upkeep.advance()
+            else:
+                self._report("")
         except DatabaseError as error:
             logger.warning("The database is away: %s", error)
             connection.close()
         return False  # there is never more to do at once
+
+    def _report(self, trouble: str) -> None:
+        if bool(trouble) != bool(self._trouble):
+            logger.warning("%s", trouble or "Redis is back.")
+            self.heartbeat.report(note=trouble)
+        self._trouble = trouble
 
 
 @contextmanager
@@ -89,11 +95,16 @@ def _alone(subject: object) -> Iterator[None]:
         logger.exception("The tick failed for %s", subject)
 
 
-def _announce(capacity: Capacity) -> None:
-    """One hint for each idle worker that has something to do. A lost hint is sent again."""
-    from .tasks import hint
+def _announce() -> str:
+    """One hint for each idle worker that has something to do. Says what went wrong, if anything."""
+    from .tasks import RedisAway, hint
 
+    capacity = current_capacity()
     idle = capacity.workers - sum(jobs.objects.running().count() for jobs in (Check, Match))
-    if idle > 0:
-        due = sum(jobs.objects.due(capacity.least_trust)[:idle].count() for jobs in (Check, Match))
+    idle = max(idle, 0)
+    due = sum(jobs.objects.due(capacity.least_trust)[:idle].count() for jobs in (Check, Match))
+    try:
         hint(min(idle, due))
+    except RedisAway as error:
+        return f"Redis is away, so work waits for it: {error}"
+    return ""

@@ -1,23 +1,24 @@
 """Celery's side of the queue. A task names no job: it only tells a worker to look for one."""
 
 import functools
-import logging
 import time
+from contextlib import suppress
 
 from celery.signals import worker_process_init, worker_process_shutdown
 from kombu.exceptions import OperationalError
+from redis import RedisError
 
 from hegemon.celery import app
 
 from .worker import Worker
 
-logger = logging.getLogger(__name__)
-
 # Celery stops between tasks, so a short one is what lets a worker drain on SIGTERM.
 _SECONDS_A_TASK = 2.0
 _HINT_LIFE_SECONDS = 30
-_SECONDS_BETWEEN_COMPLAINTS = 60
-_complained = -float("inf")
+
+
+class RedisAway(Exception):
+    """Nothing is lost by it but time: the scheduler hints again on every tick."""
 
 
 @functools.cache
@@ -42,21 +43,18 @@ def work() -> None:
     deadline = time.monotonic() + _SECONDS_A_TASK
     while _this_process().work():
         if time.monotonic() > deadline:
-            hint(1)
+            with suppress(RedisAway):
+                hint(1)
             break
 
 
 def hint(workers: int) -> None:
-    """Ask this many workers to look for a job. If Redis is away, nothing is lost but time."""
-    global _complained
-    if not workers:
-        return
+    """Ask this many workers to look for a job. Raises RedisAway, even if there are none to ask."""
     try:
+        # A connection of its own, for a pooled one would retry for seconds while the tick waits.
         with app.connection_for_write() as redis:
             redis.ensure_connection(max_retries=0)
             for _ in range(workers):
                 work.apply_async(connection=redis, expires=_HINT_LIFE_SECONDS)
-    except OperationalError as error:
-        if time.monotonic() > _complained + _SECONDS_BETWEEN_COMPLAINTS:
-            _complained = time.monotonic()
-            logger.warning("Redis is away, so work waits for it: %s", error)
+    except (OperationalError, RedisError) as error:
+        raise RedisAway(error) from error

@@ -1,0 +1,133 @@
+"""How the site is doing, for the status page, /healthz and the metrics.
+
+Everything here is read from the end of an index, so none of it costs more as history grows.
+"""
+
+from datetime import datetime, timedelta
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from django.db.models import F, QuerySet
+from django.utils import timezone
+
+from hegemon.bots.models import Check
+from hegemon.jobs.models import JobQuerySet, Presence, Role, Status, lease
+from hegemon.ladders.models import Ladder
+from hegemon.matches.models import Game, Match
+
+MOST_COUNTED = 1000
+_PACE_GAMES = 200
+_PACE_SPAN = timedelta(minutes=5)
+_SILENT_SHOWN_FOR = timedelta(minutes=15)
+
+
+class Queue(NamedTuple):
+    """One kind of job. Counts stop at MOST_COUNTED."""
+
+    kind: str
+    waiting: int
+    running: int
+    failed: int
+    longest_wait_seconds: float
+
+
+class Process(NamedTuple):
+    presence: Presence
+    activity: str
+    is_well: bool
+
+
+class State:
+    """One look at the site. Each figure is read when it is first asked for."""
+
+    @cached_property
+    def now(self) -> datetime:
+        return timezone.now()
+
+    @cached_property
+    def workers(self) -> int:
+        return Presence.objects.ready_workers().count()
+
+    @cached_property
+    def schedulers(self) -> int:
+        return Presence.objects.alive(Role.SCHEDULER).count()
+
+    @cached_property
+    def queues(self) -> list[Queue]:
+        return [
+            self._queue("check", Check.objects.all()),
+            self._queue("match", Match.objects.all()),
+        ]
+
+    @cached_property
+    def problems(self) -> list[str]:
+        """What keeps games from being played, each with its cure."""
+        notes = Presence.objects.alive(Role.SCHEDULER).exclude(note="")
+        problems = list(notes.values_list("note", flat=True))
+        if not self.schedulers:
+            problems.append(
+                "No scheduler is running, so nothing is paired or rated. "
+                "Start `hegemon serve` or `hegemon scheduler`."
+            )
+        if not self.workers:
+            problems.append(
+                "No worker is ready, so nothing is checked or played. "
+                "Start `hegemon worker`, or mend what its note says."
+            )
+        return problems
+
+    def processes(self) -> list[Process]:
+        jobs = {match.worker: f"Playing {match}" for match in Match.objects.running()}
+        jobs |= {check.worker: "Checking an upload" for check in Check.objects.running()}
+        recent = Presence.objects.filter(seen__gt=self.now - _SILENT_SHOWN_FOR)
+        processes, has_leader = [], False
+        for presence in recent.order_by("role", "id"):
+            if presence.seen <= self.now - lease():
+                processes.append(Process(presence, "Silent", is_well=False))
+            elif presence.role == Role.SCHEDULER:
+                activity = "Standing by" if has_leader else "Ticking"
+                processes.append(Process(presence, activity, is_well=True))
+                has_leader = True
+            elif presence.least_trust is None:
+                processes.append(Process(presence, "Not ready", is_well=False))
+            else:
+                processes.append(Process(presence, jobs.get(presence.name, "Idle"), is_well=True))
+        return processes
+
+    @cached_property
+    def _latest_games(self) -> list[tuple[int, datetime]]:
+        return list(Game.objects.order_by("-id").values_list("id", "finished")[:_PACE_GAMES])
+
+    @property
+    def games(self) -> int:
+        """The latest game's number. A crash can make it skip a few."""
+        return self._latest_games[0][0] if self._latest_games else 0
+
+    @property
+    def last_game(self) -> datetime | None:
+        return self._latest_games[0][1] if self._latest_games else None
+
+    @property
+    def games_a_minute(self) -> float:
+        recent = [moment for _, moment in self._latest_games if moment > self.now - _PACE_SPAN]
+        span = self.now - min(recent) if len(recent) == _PACE_GAMES else _PACE_SPAN
+        return len(recent) / max(span.total_seconds(), 1) * 60
+
+    def ladders_behind(self) -> int:
+        return Ladder.objects.filter(rated_revision__lt=F("revision")).count()
+
+    def _queue(self, kind: str, jobs: JobQuerySet[Any]) -> Queue:
+        due_since = jobs.due().values_list("not_before", flat=True)[:MOST_COUNTED]
+        return Queue(
+            kind,
+            waiting=_count(jobs.filter(status=Status.WAITING)),
+            running=_count(jobs.running()),
+            failed=_count(jobs.failed()),
+            longest_wait_seconds=max(
+                0, (self.now - min(due_since, default=self.now)).total_seconds()
+            ),
+        )
+
+
+def _count(rows: QuerySet[Any]) -> int:
+    return rows.values("pk")[:MOST_COUNTED].count()
