@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test test-services lint setup
+.PHONY: run test test-services lint bench setup
 
 run:
 	@PYTHON="$(PYTHON)" sh scripts/prepare-venv
@@ -13,12 +13,17 @@ test: setup
 # One process: these tests watch clocks and containers, and would disturb each other.
 test-services: setup
 	$(BIN)/pytest -m services $(ARGS)
+	$(BIN)/python -m tests.servers $(BIN)/pytest -m "database and not services" -n auto --maxprocesses 4
 
 lint: setup
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+bench: setup
+	@$(BIN)/python -m pip install --quiet --no-deps --requirement benchmarks/peers.txt
+	@$(BIN)/python -m benchmarks
 
 setup:
 	@PYTHON="$(PYTHON)" sh scripts/prepare-venv dev

@@ -1,10 +1,9 @@
-"""What the sandbox costs: `python -m benchmarks.sandbox_cost [--rounds N]`.
+"""What the sandbox costs: `python -m benchmarks.sandbox_cost`.
 
 Two trivial Python bots play whole games through the real referee, in one job. The set-ups take
 turns at the same few deals, round after round, so that a change in load touches all alike.
 """
 
-import argparse
 import dataclasses
 import os
 import signal
@@ -12,7 +11,9 @@ import statistics
 import subprocess
 import tempfile
 import time
+from collections.abc import Iterator
 from contextlib import ExitStack
+from functools import partial
 from itertools import groupby
 from pathlib import Path
 
@@ -22,9 +23,16 @@ from sandbox import RUNTIMES, Ending, ExitReport, Limits, Options, Process, Prog
 from sandbox.containers import DockerSandbox
 from sandbox.local import LocalSandbox, toolchains
 
+from .ratios import Ratio, print_ratios, take_turns
+
+ROUNDS = 11
 GAMES_PER_ROUND = 5
-BARE, WARM, UNPAUSED = "bare subprocesses", "Docker", "Docker, bots never stopped"
-COLD = "Docker, a new container for each seat and game"
+BARE = "bare subprocesses"
+COLD = "a new container for each seat and game"
+WARM = "Games of two trivial bots in Docker"
+UNPAUSED = "The same, with bots never stopped"
+TUNNELLED = "The same, over the attach stream"
+LOCAL = "The same, on the local back end"
 BOT = """\
 import json, sys
 for line in sys.stdin:
@@ -92,22 +100,30 @@ class UnpausedSandbox(DockerSandbox):
         return process
 
 
-def time_games(sandbox: Sandbox, program: Program) -> tuple[float, float]:
-    """Seconds for a game, and how often in one the turn passes to the other bot."""
-    seats, turns = [Contestant("trivial", program)] * 2, 0
+def fixtures(program: Program) -> list[Fixture]:
+    seats = [Contestant("trivial", program)] * 2
+    return [Fixture(seats, Deal.from_seed(1, number)) for number in range(GAMES_PER_ROUND)]
+
+
+def games_a_second(sandbox: Sandbox, program: Program) -> float:
     started = time.perf_counter()
-    for number in range(GAMES_PER_ROUND):
-        record = play_game(sandbox, Fixture(seats, Deal.from_seed(1, number)))
+    for fixture in fixtures(program):
+        record = play_game(sandbox, fixture)
         assert not record.faults, record.faults
-        turns += len(list(groupby(move.seat for move in record.replay.moves)))
-    return (time.perf_counter() - started) / GAMES_PER_ROUND, turns / GAMES_PER_ROUND
+    seconds = time.perf_counter() - started
+    if sandbox.name == "docker":
+        time.sleep(0.3)  # for any cold containers to go
+    return GAMES_PER_ROUND / seconds
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rounds", type=int, default=15)
-    rounds = parser.parse_args().rounds
+def turns_a_game(sandbox: Sandbox, program: Program) -> float:
+    """How often the move passes to the other bot."""
+    games = (play_game(sandbox, fixture).replay.moves for fixture in fixtures(program))
+    return statistics.mean(len(list(groupby(move.seat for move in moves))) for moves in games)
 
+
+def measure() -> tuple[dict[str, float], float]:
+    """Games a second by set-up, and turns a game."""
     with ExitStack() as cleanup:
         folder = Path(cleanup.enter_context(tempfile.TemporaryDirectory()))
         (folder / "bot").mkdir()
@@ -118,25 +134,27 @@ def main() -> None:
             BARE: BareSandbox(options),
             WARM: DockerSandbox(options, print),
             UNPAUSED: UnpausedSandbox(options),
-            "Docker, over the attach stream": DockerSandbox(options, tunnelled=True),
-            "local": LocalSandbox(options),
+            TUNNELLED: DockerSandbox(options, tunnelled=True),
+            LOCAL: LocalSandbox(options),
             COLD: DockerSandbox(dataclasses.replace(options, pool_size=0)),
         }
         programs = {name: cleanup.enter_context(box).build(source) for name, box in set_ups.items()}
-        seconds: dict[str, list[float]] = {name: [] for name in set_ups}
-        for _ in range(rounds + 1):
-            for name, sandbox in set_ups.items():
-                taken, turns = time_games(sandbox, programs[name])
-                seconds[name].append(taken)
-            time.sleep(0.5)  # for the cold containers to go
+        turns = {name: partial(games_a_second, set_ups[name], programs[name]) for name in set_ups}
+        take_turns(turns, 1)  # warms them
+        return take_turns(turns, ROUNDS), turns_a_game(set_ups[BARE], programs[BARE])
 
-    game = {name: statistics.median(times[1:]) for name, times in seconds.items()}  # 0 warms up
-    print(f"{'':48}{'ms a game':>10}{'speed':>8}")
-    for name, taken in game.items():
-        print(f"{name:48}{taken * 1000:10.1f}{game[BARE] / taken:8.2f}")
-    print(f"Warm containers are {game[COLD] / game[WARM]:.1f} times as fast as new ones.")
-    stopping = (game[WARM] - game[UNPAUSED]) / turns
-    print(f"Stopping a bot costs {stopping * 1e6:.0f} µs a turn, at {turns:.0f} turns.")
+
+def ratios(rate: dict[str, float]) -> Iterator[Ratio]:
+    yield Ratio(WARM, rate[WARM], BARE, rate[BARE], 0.75)
+    yield Ratio(WARM, rate[WARM], COLD, rate[COLD], 5)
+
+
+def main() -> None:
+    rate, turns = measure()
+    others = [Ratio(name, rate[name], BARE, rate[BARE]) for name in (UNPAUSED, TUNNELLED, LOCAL)]
+    print_ratios([*ratios(rate), *others])
+    stopping = (1 / rate[WARM] - 1 / rate[UNPAUSED]) / turns
+    print(f"\nStopping a bot costs {stopping * 1e6:.0f} µs a turn, at {turns:.0f} turns a game.")
 
 
 if __name__ == "__main__":

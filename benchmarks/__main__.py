@@ -1,0 +1,17 @@
+"""`make bench`: the table in docs/performance.md. It needs Docker, Redis and PostgreSQL."""
+
+from collections.abc import Iterator
+
+from . import engine_speed, referee_speed, sandbox_cost, site_speed
+from .ratios import Ratio, print_ratios
+
+
+def ratios() -> Iterator[Ratio]:
+    yield from engine_speed.ratios()
+    yield from sandbox_cost.ratios(sandbox_cost.measure()[0])
+    yield from referee_speed.ratios()
+    yield from site_speed.ratios()
+
+
+if __name__ == "__main__":
+    print_ratios(ratios())
