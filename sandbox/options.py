@@ -49,7 +49,7 @@ class Options:
             apt_packages={name: _packages(f"HEGEMON_APT_{name.upper()}") for name in RUNTIMES},
             pip_packages=_packages("HEGEMON_PIP_PACKAGES"),
             pip_certificates=_path("HEGEMON_PIP_CERT"),
-            pool_size=_number("HEGEMON_SANDBOX_POOL", POOL_SIZE, least=0),
+            pool_size=pool_size(),
             build_limits=Limits(
                 memory_mib=_number("HEGEMON_BUILD_MEMORY_MIB", BUILD_LIMITS.memory_mib, least=64),
                 processes=BUILD_LIMITS.processes,
@@ -58,6 +58,10 @@ class Options:
             ),
             build_seconds=_number("HEGEMON_BUILD_SECONDS", BUILD_SECONDS, least=1),
         )
+
+
+def pool_size() -> int:
+    return _number("HEGEMON_SANDBOX_POOL", POOL_SIZE, least=0)
 
 
 def _user_cache() -> Path:

@@ -163,6 +163,7 @@ class DockerSandbox(PooledSandbox):
             "entrypoint": launcher_command("/usr/bin/python3", LAUNCHER_PARENT, plan, address),
             "user": "65534:65534",
             "hostname": "sandbox",
+            "network_disabled": True,  # even "none" takes a third of a start to set up
             "stdin_open": self.tunnelled,
             "labels": {reaper.OWNER_LABEL: reaper.owner()},
             "use_config_proxy": False,

@@ -88,6 +88,11 @@ def test_a_listener_on_the_host_cannot_be_reached(puppet, open_folder, kind):
         assert not readable(listener.fileno(), seconds=0)
 
 
+@only("bubblewrap", DOCKER)
+def test_it_has_a_network_namespace_of_its_own(puppet):
+    assert puppet("os.readlink('/proc/self/ns/net')") != str(Path("/proc/self/ns/net").readlink())
+
+
 def test_it_has_no_privileges(puppet):
     status = puppet("open('/proc/self/status').read()")
     assert "CapEff:\t0000000000000000" in status

@@ -1,5 +1,6 @@
 """Keeps a little work waiting on each ladder: enough to last until the next tick or two."""
 
+import math
 import random
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -15,11 +16,14 @@ from arena.ratings.records import Estimate
 from hegemon.jobs.capacity import Capacity
 from hegemon.jobs.models import Priority, Status
 from hegemon.matches.models import Match, new_batch
+from sandbox.options import pool_size
 
 from .models import Entry, Ladder
 
 _SECONDS_AHEAD = 1.5
 _LEAST_SECONDS_A_SEAT = 0.02
+# A container takes about 0.2 s to start. A table that needs new ones plays for longer than that.
+_LEAST_SECONDS_A_COLD_SEAT = 0.3
 
 
 def pair(ladder: Ladder, capacity: Capacity) -> None:
@@ -96,10 +100,18 @@ class _Field:
             for entry in self.entries.values()
         ]
         queued = [Table(tuple(match.slots)) for match in self.queued]
-        chance = random.Random()
-        return choose_tables(
-            entrants, self.estimates, queued, players=self.players, count=count, rng=chance
+        tables = choose_tables(
+            entrants, self.estimates, queued, players=self.players, count=count, rng=random.Random()
         )
+        all_stay_warm = len(self.entries) <= pool_size()
+        return tables if all_stay_warm else [self._worth_its_containers(each) for each in tables]
+
+    def _worth_its_containers(self, table: Table) -> Table:
+        if not all(self.entries[version].games for version in table.versions):
+            return table  # how long a newcomer thinks is not yet known
+        seconds = self.players * _LEAST_SECONDS_A_COLD_SEAT
+        deals = math.ceil(seconds / self.seconds_a_match(table.versions))
+        return table._replace(deals=max(table.deals, deals))
 
 
 @transaction.atomic

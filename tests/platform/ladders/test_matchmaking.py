@@ -1,5 +1,6 @@
 from datetime import timedelta
 
+import pytest
 from django.utils import timezone
 
 from hegemon.bots import choices
@@ -44,6 +45,18 @@ def test_a_new_version_goes_ahead_of_a_full_queue(ladder, bot, outsider):
     newcomer = passed_version(outsider)
     tick(ladder)
     assert newcomer.pk in Match.objects.due().first().slots
+
+
+@pytest.mark.parametrize(
+    ("warm", "seconds_a_game", "deals"), [(8, 0.001, 1), (2, 0.001, 8), (2, 0.05, 3), (2, 1, 1)]
+)
+def test_quick_bots_play_more_deals_in_a_row_when_not_all_stay_warm(
+    ladder, bot, monkeypatch, warm, seconds_a_game, deals
+):
+    monkeypatch.setenv("HEGEMON_SANDBOX_POOL", str(warm))
+    Entry.objects.update(games=2, seconds=2 * seconds_a_game)
+    tick(ladder)
+    assert Match.objects.filter(batch=Match.objects.first().batch).count() == deals
 
 
 def test_a_rated_table_never_seats_two_bots_of_one_owner(owner):
