@@ -17,7 +17,7 @@ _ADVISORY_LOCK = int.from_bytes(b"hegemon")
 
 
 def install() -> None:
-    with _one_at_a_time():
+    with one_at_a_time():
         executor = MigrationExecutor(connection)
         if executor.migration_plan(executor.loader.graph.leaf_nodes()):
             call_command("migrate", interactive=False, verbosity=0)
@@ -36,7 +36,7 @@ def furnish() -> None:
 
 
 @contextmanager
-def _one_at_a_time() -> Iterator[None]:
+def one_at_a_time() -> Iterator[None]:
     if connection.vendor != "postgresql":
         with (settings.DATA / "install.lock").open("w") as lock:
             fcntl.flock(lock, fcntl.LOCK_EX)

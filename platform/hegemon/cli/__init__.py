@@ -31,6 +31,8 @@ SECTIONS = {
         "worker": "Run a Celery worker.",
         "scheduler": "Run the periodic tick by itself.",
         "user": "Manage accounts.",
+        "backup": "Save the whole site in one file, even while it runs.",
+        "restore": "Fill a new folder or database from a backup.",
     },
 }
 

@@ -1,6 +1,8 @@
 """What the commands that need the database share."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import click
@@ -21,22 +23,34 @@ def load_django(data: Path | None, *, install: bool = True) -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
     import django
-    from django.core.exceptions import ImproperlyConfigured
-    from django.db import OperationalError
 
-    try:
+    with errors():
         django.setup()
         _check_settings()
         if install:
             from hegemon import installation
 
             installation.install()
+
+
+@contextmanager
+def errors() -> Iterator[None]:
+    """What an operator can mend is told in a line, not in a traceback."""
+    from django.core.exceptions import ImproperlyConfigured
+    from django.db import DatabaseError
+
+    try:
+        yield
     except ImproperlyConfigured as error:
         raise click.ClickException(str(error)) from None
-    except OperationalError as error:
+    except DatabaseError as error:
         raise click.ClickException(
             f"the database cannot be used: {str(error).strip()}\n"
-            "Start it, or correct HEGEMON_DATABASE_URL."
+            "Start or mend it, or correct --data or HEGEMON_DATABASE_URL."
+        ) from None
+    except OSError as error:
+        raise click.ClickException(
+            f"{error}\nCheck the free space, the folder's owner, and HEGEMON_S3_* if set."
         ) from None
 
 
