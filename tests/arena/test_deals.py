@@ -1,24 +1,22 @@
-import hashlib
-import hmac
+import re
 from collections import Counter
+from pathlib import Path
+
+import pytest
 
 from arena.deals import Deal
 from engine.civ import Civ
 
+PROTOCOL = Path(__file__).parents[2] / "docs/protocol.md"
 
-def test_a_deal_follows_the_documented_method():
-    secret = bytes(range(32))
 
-    def draw(label):
-        return hmac.new(secret, label.encode(), hashlib.sha256).hexdigest()
-
-    age = ["military"] * 8 + ["religion"] * 8 + ["economy"] * 4 + ["science"] * 4 + ["culture"] * 4
-    for number, last in enumerate(range(27, 0, -1)):
-        chosen = int(draw(f"shuffle {number}"), 16) % (last + 1)
-        age[last], age[chosen] = age[chosen], age[last]
-
-    assert Deal(secret).setup(Civ, 2)["deck"][:25] == age[3:]
-    assert Deal(secret).bot_seed(1) == int(draw("bot_seed 1")[:8], 16) // 2
+@pytest.mark.parametrize("players", [2, 3, 4])
+def test_the_program_in_the_manual_deals_as_we_do(players):
+    manual = {}
+    exec(re.search(r"```python\n(.*?)```", PROTOCOL.read_text("utf-8"), re.DOTALL)[1], manual)
+    secret, deal = manual["derive"](b"7", "deal 3"), Deal.from_seed(7, 3)
+    assert deal.setup(Civ, players)["deck"] == manual["deck"](secret, players)
+    assert deal.bot_seed(players - 1) == manual["bot_seed"](secret, players - 1)
 
 
 def test_the_top_card_is_as_likely_as_its_share_of_age_one():
