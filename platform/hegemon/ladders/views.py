@@ -1,19 +1,42 @@
+from django.core.exceptions import PermissionDenied
+from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse, StreamingHttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import get_object_or_404, redirect, render
 
+from arena.ratings.records import PROVISIONAL_GAMES
 from hegemon import access
 from hegemon.matches.listing import GameFilter, list_games
 from hegemon.web import as_download
 
-from . import exports
+from . import exports, head_to_head, searching
+
+LINES_A_PAGE = 50
+
+
+def ladders(request: HttpRequest) -> HttpResponse:
+    first = access.ladders(request.user).filter(practice_for=None).order_by("-is_open", "players")
+    return redirect(first.first() or "contests")
 
 
 def ladder(request: HttpRequest, slug: str) -> HttpResponse:
-    ladder = get_object_or_404(access.ladders(request.user), slug=slug)
+    visitor = request.user
+    ladder = get_object_or_404(access.ladders(visitor), slug=slug)
+    query, only_mine = request.GET.get("q", "").strip(), "mine" in request.GET
+    lines = searching.matching(access.standings(visitor, ladder), query)
+    if only_mine:
+        lines = searching.owned_by(lines, visitor)
+    page = Paginator(lines, LINES_A_PAGE).get_page(request.GET.get("page"))
     context = {
         "ladder": ladder,
-        "standings": access.standings(request.user, ladder),
-        "games": list_games(request.user, GameFilter(ladder=ladder), None, 10),
+        "tabs": access.ladders(visitor).filter(practice_for=None),
+        "is_frozen": access.is_frozen(visitor, ladder),
+        "may_export": access.may_export(visitor, ladder),
+        "query": query,
+        "only_mine": only_mine,
+        "page": page,
+        "grid": head_to_head.grid(visitor, ladder, page) if page else [],
+        "games": list_games(visitor, GameFilter(ladder=ladder), None, 8),
+        "provisional_games": PROVISIONAL_GAMES,
     }
     return render(request, "ladders/ladder.html", context)
 
@@ -22,6 +45,8 @@ def results(request: HttpRequest, slug: str, form: str) -> StreamingHttpResponse
     ladder = get_object_or_404(access.ladders(request.user), slug=slug)
     if form not in exports.FORMATS:
         raise Http404
+    if not access.may_export(request.user, ladder):
+        raise PermissionDenied("This table is frozen. Its results open when the freeze is lifted.")
     write, content_type = exports.FORMATS[form]
     lines = write(exports.entrants(ladder), exports.rated_matches(ladder))
     response = StreamingHttpResponse(lines, content_type=content_type)

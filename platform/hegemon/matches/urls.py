@@ -3,6 +3,7 @@ from django.urls import path
 from . import views
 
 urlpatterns = [
+    path("games/", views.games, name="games"),
     path("games/<int:game_id>/", views.game, name="game"),
     path("games/<int:game_id>/replay.json", views.replay, name="replay"),
     path("games/<int:game_id>/logs/<int:seat>/", views.log, name="log"),

@@ -1,29 +1,56 @@
+from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
-from arena.replay_files import load_replay
 from hegemon import access
-from hegemon.viewer import viewer_data, viewer_scripts
+from hegemon.refusals import Refused
+from hegemon.viewer import viewer_scripts
 
-from . import downloads, files
-from .listing import with_seats
+from . import downloads, watching
+from .listing import GameFilter, list_games, with_seats
+
+GAMES_A_PAGE = 30
+
+
+class PagingForm(forms.Form):
+    before = forms.IntegerField(required=False, min_value=1, max_value=2**63 - 1)
+
+
+def games(request: HttpRequest) -> HttpResponse:
+    paging = PagingForm(request.GET)
+    if not paging.is_valid():
+        raise Refused(
+            "In the address, “before” must be a game's number. Leave it out to start over."
+        )
+    ladders, slug = access.ladders(request.user), request.GET.get("ladder")
+    ladder = get_object_or_404(ladders, slug=slug) if slug else None
+    before = paging.cleaned_data["before"]
+    found = list_games(request.user, GameFilter(ladder=ladder), before, GAMES_A_PAGE + 1)
+    context = {
+        "ladder": ladder,
+        "tabs": ladders.filter(practice_for=None),
+        "is_frozen": ladder is not None and access.is_frozen(request.user, ladder),
+        "games": found[:GAMES_A_PAGE],
+        "older": found[GAMES_A_PAGE - 1].pk if found[GAMES_A_PAGE:] else None,
+        "is_newest": before is None,
+    }
+    return render(request, "matches/games.html", context)
 
 
 def game(request: HttpRequest, game_id: int) -> HttpResponse:
     game = get_object_or_404(with_seats(access.games(request.user)), pk=game_id)
-    seats = list(game.seats.all())
-    own = [seat for seat in seats if access.may_inspect(request.user, seat.version.bot)]
-    data = viewer_data(
-        load_replay(files.replay_bytes(game)),
-        private={seat.number: (files.log_of(seat), seat.report) for seat in own},
-        siblings=[
-            (f"Game {other.rotation + 1}", other.get_absolute_url(), other == game)
-            for other in game.match.games.order_by("rotation")
-        ],
-        links=[seat.version.bot.get_absolute_url() for seat in seats],
-    )
-    context = {"game": game, "seats": seats, "own_seats": own, "data": data}
-    return render(request, "matches/game.html", context | {"scripts": viewer_scripts(data["game"])})
+    players, data = watching.showing(request.user, game)
+    series = game.match.series_id
+    context = {
+        "game": game,
+        "players": players,
+        "data": data,
+        "own_seat": next(iter(data["owned"]), 0),
+        "scripts": viewer_scripts(data["game"]),
+        "tournament": series and access.tournaments(request.user).filter(series=series).first(),
+        "challenge": series and access.challenges(request.user).filter(series=series).first(),
+    }
+    return render(request, "matches/game.html", context)
 
 
 def replay(request: HttpRequest, game_id: int) -> HttpResponse:

@@ -3,6 +3,7 @@
 Raw HTML stays text, links go only to the web or to mail, and an image becomes a link to it.
 """
 
+import itertools
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
@@ -99,6 +100,19 @@ def document(
     return Document(mark_safe(_PARSER.renderer.render(tokens, _PARSER.options, {})), headings)
 
 
+def first_sentence(text: str) -> str:
+    """Of the first paragraph, without its formatting."""
+    for start, words in itertools.pairwise(_PARSER.parse(text)):
+        if start.type == "paragraph_open":
+            return re.split(r"(?<=[.?!]) ", _plain(words))[0]
+    return ""
+
+
+def _plain(words: Token) -> str:
+    parts = words.children or ()
+    return "".join(" " if part.type == "softbreak" else part.content for part in parts)
+
+
 def _name_headings(tokens: Sequence[Token], top_level: int, prefix: str) -> Iterator[Heading]:
     """The anchors are GitHub's, so that links within the manual work in both places."""
     starts = [index for index, token in enumerate(tokens) if token.type == "heading_open"]
@@ -107,7 +121,7 @@ def _name_headings(tokens: Sequence[Token], top_level: int, prefix: str) -> Iter
     for index in starts:
         start, words, end = tokens[index : index + 3]
         level = min(6, int(start.tag[1]) - highest + top_level)
-        text = "".join(part.content for part in words.children or ())
+        text = _plain(words)
         slug = re.sub(r"[^\w -]", "", text.lower()).replace(" ", "-")
         anchor = f"{prefix}{slug}-{seen[slug]}" if seen[slug] else prefix + slug
         seen[slug] += 1

@@ -1,32 +1,67 @@
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render
 from django.urls import reverse
 
 from arena.starters import LANGUAGES, starter_files, starter_zip
+from engine.civ.cards import NAMES
 from hegemon import access
 from hegemon.matches.listing import GameFilter, list_games
 from hegemon.web import absolute_url, as_download
 
+from . import manual
+from .rules import illustrated
 from .wheel import wheel_bytes, wheel_name
 
 
 def home(request: HttpRequest) -> HttpResponse:
-    ladders = access.ladders(request.user).filter(is_open=True)
+    visitor = request.user
+    ladders = access.ladders(visitor).filter(is_open=True)
     context = {
-        "tables": [(ladder, access.standings(request.user, ladder)[:5]) for ladder in ladders],
-        "games": list_games(request.user, GameFilter(), None, 8),
+        "domains": NAMES,
+        "languages": LANGUAGES,
+        "tables": [(ladder, access.standings(visitor, ladder)[:5]) for ladder in ladders],
+        "games": list_games(visitor, GameFilter(), None, 6),
+        "contests": access.contests(visitor).filter(concluded=False)[:3],
     }
     return render(request, "pages/home.html", context)
 
 
 def first_bot(request: HttpRequest) -> HttpResponse:
+    language = request.GET.get("language", "python")
+    if language not in LANGUAGES:
+        return redirect("first-bot")
+    starter = LANGUAGES[language]
     context = {
         "languages": LANGUAGES,
-        "starter": starter_files("python")["main.py"].decode(),
-        "site_url": absolute_url(request, "/").rstrip("/"),
+        "language": language,
+        "starter": starter,
+        "source": starter_files(language)[starter.source].decode(),
+        "site_url": _site_url(request),
         "wheel_url": absolute_url(request, reverse("wheel", args=[wheel_name()])),
     }
     return render(request, "pages/first_bot.html", context)
+
+
+def rules(request: HttpRequest) -> HttpResponse:
+    page = manual.pages()["rules"]
+    html, headings = page.document(_site_url(request))
+    context = {"page": page, "html": illustrated(html), "headings": headings}
+    return render(request, "pages/rules.html", context)
+
+
+def manual_index(request: HttpRequest) -> HttpResponse:
+    return render(request, "pages/manual.html", {"shelves": manual.shelves()})
+
+
+def manual_page(request: HttpRequest, name: str) -> HttpResponse:
+    page = manual.pages().get(name)
+    if page is None:
+        raise Http404
+    if page.url != request.path:
+        return redirect(page.url)
+    html, headings = page.document(_site_url(request))
+    context = {"page": page, "html": html, "headings": headings, "shelves": manual.shelves()}
+    return render(request, "pages/manual_page.html", context)
 
 
 def starter(request: HttpRequest, language: str) -> HttpResponse:
@@ -40,3 +75,7 @@ def wheel(request: HttpRequest, name: str) -> HttpResponse:
     if name != wheel_name():
         raise Http404
     return as_download(HttpResponse(wheel_bytes(), content_type="application/zip"), name)
+
+
+def _site_url(request: HttpRequest) -> str:
+    return absolute_url(request, "/").rstrip("/")

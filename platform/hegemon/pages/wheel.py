@@ -11,6 +11,8 @@ from pathlib import Path
 
 from django.conf import settings
 
+from . import manual
+
 _PACKAGES = ("hegemon", "hegemon_kit", "arena", "engine", "sandbox")
 _WHEEL = "Wheel-Version: 1.0\nGenerator: hegemon\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
 
@@ -40,6 +42,7 @@ def wheel_bytes() -> bytes:
 def _package_files() -> Iterator[tuple[str, bytes]]:
     folders = {name: Path(import_module(name).__path__[0]) for name in _PACKAGES}
     folders["hegemon/templates"] = settings.TEMPLATE_FOLDER
+    folders["hegemon/docs"] = manual.FOLDER
     for name, folder in folders.items():
         for path in sorted(folder.rglob("*")):
             # In a checkout the kit lies inside arena; and the data folder could lie anywhere.

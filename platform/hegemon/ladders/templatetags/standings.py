@@ -18,6 +18,8 @@ class Line(NamedTuple):
     version: Version
     bar: Bar
     is_mine: bool
+    is_tied: bool
+    """With the line drawn above it."""
 
     @property
     def margin(self) -> float:
@@ -34,8 +36,11 @@ def drawn(standings: Iterable[Rating], visitor: Visitor) -> Drawing:
     ratings = list(standings)
     axis = Axis.spanning(ratings)
     own = set(access.own_bots(visitor).values_list("pk", flat=True))
-    lines = [
-        Line(rating, rating.entry.version, axis.bar(rating), rating.entry.version.bot_id in own)
-        for rating in ratings
-    ]
+    lines: list[Line] = []
+    for rating in ratings:
+        version = rating.entry.version
+        # A search leaves gaps, and the mark must not join lines that were not neighbours.
+        is_after_gap = bool(lines) and (lines[-1].rating.rank or 0) + 1 != rating.rank
+        is_tied = rating.level_with_above and not (rating.provisional or is_after_gap)
+        lines.append(Line(rating, version, axis.bar(rating), version.bot_id in own, is_tied))
     return Drawing(lines, axis.ticks)

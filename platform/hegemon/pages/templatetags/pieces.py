@@ -1,11 +1,14 @@
 """The small pieces that pages share. Every template has them, without `{% load %}`."""
 
+import html
 from datetime import UTC, datetime
 
 from django import template
+from django.template.loader import render_to_string
 from django.templatetags.static import static
 from django.urls import NoReverseMatch, reverse
 from django.utils.html import format_html
+from django.utils.safestring import mark_safe
 
 from arena import text
 from hegemon.pages import markdown
@@ -22,6 +25,19 @@ def icon(name: str, kind: str = "icon") -> str:
     return format_html(
         '<svg class="{}" aria-hidden="true"><use href="{}#{}"/></svg>', kind, static(SYMBOLS), name
     )
+
+
+@register.simple_tag
+def cards(face: str, count: int = 1) -> str:
+    """`face` is a domain, or "back"."""
+    return mark_safe(icon(f"card-{face}", "playing-card") * count)
+
+
+@register.simple_block_tag
+def snippet(content: str, element_id: str, language: str) -> str:
+    """The code up to `{% endsnippet %}`, with a button that copies it."""
+    context = {"id": element_id, "code": html.unescape(content.strip()), "language": language}
+    return render_to_string("parts/code.html", context)
 
 
 @register.simple_tag(takes_context=True)

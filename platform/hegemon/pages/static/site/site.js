@@ -60,6 +60,7 @@
   // A live part waits while nobody can see it, and while replacing it would undo the reader's work.
   const isInUse = (part) =>
     part.querySelector(":focus-visible, :active, details[open]") ||
+    [...part.querySelectorAll(".scrolls")].some((region) => region.scrollLeft > 0) ||
     (!getSelection().isCollapsed && getSelection().containsNode(part, true));
   on("htmx:beforeRequest", "[data-live]", (part, event) => {
     if (event.target === part && (document.hidden || isInUse(part))) event.preventDefault();
@@ -69,6 +70,8 @@
     const isElsewhere = new URL(detail.xhr.responseURL).pathname !== location.pathname;
     if (detail.requestConfig.elt === part && (isElsewhere || isInUse(part))) detail.shouldSwap = false;
   });
+
+  on("click", "[data-go-back]", () => history.back());
 
   on("click", "[data-confirm]", (button, event) => {
     if (!confirm(button.dataset.confirm)) event.preventDefault();

@@ -1,0 +1,65 @@
+"""A stored game as the viewer's data, with what this visitor may see of its bots' insides."""
+
+from typing import NamedTuple
+
+from django.utils.text import Truncator
+
+from arena.referee import rotate
+from arena.replay_files import load_replay
+from engine.game import Json
+from hegemon import access
+from hegemon.accounts.models import Visitor
+from hegemon.viewer import Private, Sibling, viewer_data
+
+from . import downloads, files
+from .models import Game, Seat
+
+_LONGEST_LABEL = 22
+
+
+class Player(NamedTuple):
+    seat: Seat
+    name: str
+    is_inspectable: bool
+    forfeit_move: int | None
+
+
+class Showing(NamedTuple):
+    players: list[Player]
+    data: Json
+
+
+def showing(visitor: Visitor, game: Game) -> Showing:
+    """The game comes from `listing.with_seats`."""
+    replay = load_replay(downloads.stored_replay(game))
+    forfeit_moves = {forfeit.seat: forfeit.move for forfeit in replay.forfeits}
+    players = [
+        Player(
+            seat,
+            replay.players[seat.number].name,
+            access.may_inspect(visitor, seat.version.bot),
+            forfeit_moves.get(seat.number),
+        )
+        for seat in game.seats.all()
+    ]
+    data = viewer_data(
+        replay,
+        private={
+            player.seat.number: Private(files.log_of(player.seat), player.seat.report)
+            for player in players
+            if player.is_inspectable
+        },
+        siblings=_siblings(game, players),
+        links=[player.seat.version.bot.get_absolute_url() for player in players],
+    )
+    return Showing(players, data)
+
+
+def _siblings(game: Game, players: list[Player]) -> list[Sibling]:
+    """Each is named for the bot that moves first in it."""
+    siblings = []
+    for other in game.match.games.order_by("rotation"):
+        first, *_ = rotate(players, other.rotation - game.rotation)
+        label = f"{Truncator(first.name).chars(_LONGEST_LABEL)} starts"
+        siblings.append(Sibling(label, other.get_absolute_url(), other == game))
+    return siblings
