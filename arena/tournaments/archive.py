@@ -1,7 +1,7 @@
 """Archive format 1, and how it is written."""
 
 import zipfile
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from typing import IO
 
 import msgspec
@@ -55,18 +55,6 @@ def write_archive(
     `matches` gives, in any order, each played match's number and its replays, plain or gzipped,
     in the order of `Match.seatings`. Raises ValueError if one is missing.
     """
-    for _ in write_archive_in_steps(stream, plan, secret, disqualifications, matches):
-        pass
-
-
-def write_archive_in_steps(
-    stream: IO[bytes],
-    plan: Plan,
-    secret: bytes,
-    disqualifications: Sequence[Disqualification],
-    matches: Iterable[tuple[int, Sequence[bytes]]],
-) -> Iterator[None]:
-    """`write_archive`, pausing after each match, so that a download can send what is written."""
     manifest = Manifest(
         FORMAT, VERSION, commitment(secret), secret.hex(), plan, tuple(disqualifications)
     )
@@ -78,7 +66,6 @@ def write_archive_in_steps(
             results[number] = [replay.result["ranks"] for replay in replays]
             for rotation, replay in enumerate(replays):
                 _add(archive, replay_path(number, rotation), dump_replay(replay))
-            yield
         state = assess(plan, secret, results, disqualifications)
         if state.pending:
             raise ValueError(f"match {state.pending[0].number} is not played yet")

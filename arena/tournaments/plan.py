@@ -11,6 +11,7 @@ from engine.game import Json
 from engine.games import DEFAULT_GAME, GAMES
 
 DEFAULT_DEALS = 10
+FILLER = "house:greedy"
 MOST_ENTRIES = 1000
 MOST_DEALS = 10_000
 MOST_ROUNDS = 100

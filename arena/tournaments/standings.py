@@ -2,9 +2,9 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from itertools import combinations
+from itertools import chain, combinations, pairwise
 from typing import NamedTuple
 
 from arena.sequential import score_interval
@@ -12,7 +12,7 @@ from arena.sequential import score_interval
 from .draw import Draw
 from .knockout import Bracket
 from .plan import Entry
-from .tally import Tally, TieBreak, duels
+from .tally import TIE_BREAK_NAMES, Tally, TieBreak, duels
 
 Samples = defaultdict[int, dict[int, list[float]]]
 """For each entry and match, its results against the opponents that count."""
@@ -31,6 +31,8 @@ class Standing(NamedTuple):
     """The best and worst rank among the entries that the games do not tell it apart from."""
     disqualified: str | None = None
     """The reason."""
+    tie_break: str = ""
+    """The last one that it took to part this entry from others with its score."""
 
     @property
     def close_in_words(self) -> str:
@@ -39,9 +41,13 @@ class Standing(NamedTuple):
         return f"{best} to {worst}" if best < worst else ""
 
 
-def league_standings(draw: Draw, tie_breaks: Iterable[TieBreak]) -> list[Standing]:
+def league_standings(draw: Draw, tie_breaks: Sequence[TieBreak]) -> list[Standing]:
     tally, samples = _measure(draw)
-    rows = _rows(draw, tally.places(tie_breaks), tally, samples)
+    steps = [tally.places(tie_breaks[:applied]) for applied in range(len(tie_breaks) + 1)]
+    rows = _rows(draw, steps[-1], tally, samples)
+    for tie_break, (before, after) in zip(tie_breaks, pairwise(steps), strict=True):
+        for entry in chain.from_iterable(equals for equals in before if equals not in after):
+            rows[entry] = rows[entry]._replace(tie_break=TIE_BREAK_NAMES[tie_break])
     close = [
         (better, worse)
         for better, worse in combinations(rows, 2)

@@ -66,6 +66,11 @@ class Tally:
 
 
 TieBreak = Callable[[Tally, list[int]], dict[int, Fraction]]
+TIE_BREAK_NAMES: dict[TieBreak, str] = {
+    Tally.head_to_head: "head to head",
+    Tally.buchholz: "Buchholz",
+    Tally.sonneborn_berger: "Sonneborn-Berger",
+}
 
 
 def _split(entries: Sequence[int], values: dict[int, Fraction]) -> list[list[int]]:

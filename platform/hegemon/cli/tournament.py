@@ -20,13 +20,12 @@ from arena.text import counted, printable
 from arena.tournaments import Entry, Format, InvalidPlan, Plan, Standing
 from arena.tournaments.archive import STANDINGS
 from arena.tournaments.output import ARCHIVE, REPORT, Output, Start, UnusableFolder
-from arena.tournaments.plan import DEFAULT_DEALS
+from arena.tournaments.plan import DEFAULT_DEALS, FILLER
 from arena.tournaments.submissions import Submission, digest_of, find_submissions
 from sandbox import Sandbox
 
 from . import _games
 
-_FILLER = "house:greedy"
 _FILLER_ID = 0
 
 Settings = dict[str, Any]
@@ -118,7 +117,7 @@ def _plain_errors(out: Path) -> Iterator[None]:
 
 
 def _plan(submissions: Sequence[Submission], settings: Settings) -> Plan:
-    filler = Entry(_FILLER_ID, _FILLER, digest_of(contestants.locate(_FILLER)[1]) or "")
+    filler = Entry(_FILLER_ID, FILLER, digest_of(contestants.locate(FILLER)[1]) or "")
     return Plan(
         Format(settings["format"]),
         tuple(
@@ -183,7 +182,7 @@ def _begin(
 def _load_cast(
     sandbox: Sandbox, plan: Plan, submissions: Sequence[Submission]
 ) -> dict[int, Contestant]:
-    sources = {name: str(path.absolute()) for name, path, _ in submissions} | {_FILLER: _FILLER}
+    sources = {name: str(path.absolute()) for name, path, _ in submissions} | {FILLER: FILLER}
     return {
         entry.id: replace(_games.load(sandbox, sources[entry.name]), name=entry.name)
         for entry in plan.cast

@@ -1,11 +1,13 @@
 import secrets
 from collections.abc import Sequence
+from copy import copy
 from typing import Any, Self
 
 from django.db import models
 from django.urls import reverse
 
 from arena.deals import Deal
+from arena.referee import Conditions
 from arena.reports import Report
 from hegemon.bots.models import Bot, Version
 from hegemon.jobs.models import Job, JobQuerySet, Status
@@ -20,6 +22,9 @@ class Series(models.Model):
     )
     over = models.BooleanField(default=False, db_index=True)
     concealed = models.BooleanField(default=False, help_text="Others will play the same deals.")
+    fixed_limits = models.JSONField(
+        default=dict, blank=True, help_text="Its ladder's, safe from later edits."
+    )
 
     class Meta:
         verbose_name_plural = "series"
@@ -113,6 +118,13 @@ class Match(Job):
             is_rated=series is None,
             **fields,
         )
+
+    @property
+    def conditions(self) -> Conditions:
+        ladder = copy(self.ladder)
+        for name, value in (self.series.fixed_limits if self.series else {}).items():
+            setattr(ladder, name, value)
+        return ladder.conditions
 
     @property
     def deal(self) -> Deal:

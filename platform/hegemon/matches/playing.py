@@ -26,7 +26,7 @@ def play_match(match: Match, stable: Stable) -> None:
         table = [replace(bot, name=name) for bot, name in zip(table, match.names, strict=True)]
     games, seats = [], []
     for rotation in range(len(table)):
-        fixture = Fixture(rotate(table, rotation), match.deal, match.ladder.conditions)
+        fixture = Fixture(rotate(table, rotation), match.deal, match.conditions)
         record = play_game(stable.sandbox, fixture)
         game = Game(
             match=match,

@@ -6,13 +6,24 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
-from arena.tournaments import Disqualification, Plan, commitment
+from arena.tournaments import Disqualification, Format, Plan, commitment
+from arena.tournaments.meetings import Meeting
+from hegemon.accounts.models import User
+from hegemon.bots.models import Version
+from hegemon.jobs.models import Job, JobQuerySet, Status
 from hegemon.ladders.models import Ladder
-from hegemon.matches.models import Series
+from hegemon.matches.models import MatchQuerySet, Series
+
+FORMAT_NAMES = {
+    Format.ROUND_ROBIN: "Round robin",
+    Format.SWISS: "Swiss",
+    Format.KNOCKOUT: "Knockout",
+}
 
 
 class Stage(models.TextChoices):
     DRAFT = "draft"
+    ANNOUNCED = "announced"
     RUNNING = "running"
     PAUSED = "paused"
     FINISHED = "finished"
@@ -23,24 +34,37 @@ class TournamentQuerySet(models.QuerySet["Tournament"]):
     def under_way(self) -> Self:
         return self.filter(stage__in=[Stage.RUNNING, Stage.PAUSED])
 
+    def unfinished(self) -> Self:
+        return self.exclude(stage__in=[Stage.FINISHED, Stage.CANCELLED])
+
 
 class Tournament(models.Model):
-    """Its plan, its secret and its matches' results are all that it needs to resume."""
+    """Its plan, secret, disqualifications and matches are the record. A review derives the rest."""
 
     name = models.CharField(max_length=100)
     ladder = models.ForeignKey(Ladder, models.PROTECT, related_name="tournaments")
     series = models.OneToOneField(Series, models.PROTECT)
     is_final = models.BooleanField(default=False, help_text="Over a contest's frozen entries.")
-    stage = models.CharField(max_length=9, choices=Stage, default=Stage.DRAFT, db_index=True)
+    stage = models.CharField(max_length=9, choices=Stage, default=Stage.ANNOUNCED, db_index=True)
     plan_json = models.JSONField(help_text="An entry's id is its version's; a filler's, negated.")
     secret_hex = models.CharField(max_length=64, editable=False)
     disqualifications_json = models.JSONField(default=list, blank=True)
+    paces = models.JSONField(default=dict, help_text="Each version's expected seconds in a game.")
 
-    summary = models.JSONField(default=dict, blank=True, help_text="What its page shows.")
-    assess_after = models.DateTimeField(default=timezone.now)
     created = models.DateTimeField(default=timezone.now)
     started = models.DateTimeField(null=True, blank=True)
+    resumed = models.DateTimeField(null=True, blank=True, help_text="Or started.")
     finished = models.DateTimeField(null=True, blank=True)
+
+    played = models.PositiveIntegerField(default=0, help_text="Matches.")
+    expected = models.PositiveIntegerField(default=0, help_text="Matches, the played included.")
+    round = models.PositiveIntegerField(default=0, help_text="The last that is drawn.")
+    rounds = models.PositiveIntegerField(default=0)
+    bracket = models.JSONField(default=list, blank=True)
+
+    revision = models.PositiveIntegerField(default=0, help_text="Counts reviews and rulings.")
+    reviewed = models.PositiveIntegerField(null=True, help_text="The matches that the table knows.")
+    review_after = models.DateTimeField(default=timezone.now)
 
     objects = TournamentQuerySet.as_manager()
 
@@ -58,6 +82,10 @@ class Tournament(models.Model):
         return Plan.from_json(self.plan_json)
 
     @property
+    def format_name(self) -> str:
+        return FORMAT_NAMES[self.plan.format]
+
+    @property
     def secret(self) -> bytes:
         return bytes.fromhex(self.secret_hex)
 
@@ -69,5 +97,93 @@ class Tournament(models.Model):
     def disqualifications(self) -> list[Disqualification]:
         return msgspec.convert(self.disqualifications_json, list[Disqualification])
 
+    @property
+    def is_over(self) -> bool:
+        return self.stage in (Stage.FINISHED, Stage.CANCELLED)
+
+    @property
+    def matches(self) -> MatchQuerySet:
+        return self.series.matches.all()
+
+    def stuck_matches(self) -> MatchQuerySet:
+        """Those that nothing but an organiser will put back in the queue."""
+        return self.matches.filter(status__in=[Status.FAILED, Status.CANCELLED])
+
     def lock(self) -> "Tournament":
+        """This tournament as it is now. Take it after its contest's lock, never before."""
         return Tournament.objects.select_for_update(no_key=True).get(pk=self.pk)
+
+    def record(self, who: User | None, verb: str, detail: str = "") -> None:
+        if contest := self.ladder.contest:
+            contest.record(who, f"{verb} the tournament {self}{detail}")
+
+
+class Pairing(models.Model):
+    """A match that is drawn, but not yet in the queue.
+
+    The queue goes by id, so a match that was made long before its turn would pass all others.
+    """
+
+    tournament = models.ForeignKey(
+        Tournament, models.CASCADE, related_name="pairings", db_index=False
+    )
+    number = models.PositiveIntegerField()
+    table = models.JSONField(help_text="The plan's ids, as seated in the first game.")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["tournament", "number"], name="one_pairing")]
+
+    def __str__(self) -> str:
+        return f"match {self.number} of {self.tournament}"
+
+
+class Place(models.Model):
+    """An entry, and its line of the table as of the last review."""
+
+    tournament = models.ForeignKey(
+        Tournament, models.CASCADE, related_name="places", db_index=False
+    )
+    version = models.ForeignKey(Version, models.PROTECT, related_name="places")
+    position = models.PositiveIntegerField(default=0, help_text="Orders those of one rank, too.")
+    rank = models.PositiveIntegerField(null=True)
+    score = models.FloatField(null=True)
+    low = models.FloatField(null=True)
+    high = models.FloatField(null=True)
+    close_in_words = models.CharField(max_length=20, blank=True)
+    tie_break = models.CharField(max_length=20, blank=True)
+    games = models.PositiveIntegerField(default=0)
+    forfeits = models.PositiveIntegerField(default=0)
+    disqualified = models.TextField(blank=True, help_text="The reason.")
+    byes = models.JSONField(default=list, blank=True, help_text="The rounds that it sat out.")
+    meetings_json = models.JSONField(default=dict, blank=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["tournament", "version"], name="one_place")]
+
+    def __str__(self) -> str:
+        return str(self.version)
+
+    def get_absolute_url(self) -> str:
+        return reverse("tournament-entry", args=[self.tournament_id, self.version_id])
+
+    @cached_property
+    def meetings(self) -> dict[int, Meeting]:
+        """By the opponent's id in the plan."""
+        return msgspec.convert(self.meetings_json, dict[int, Meeting], str_keys=True)
+
+
+class ArchiveQuerySet(JobQuerySet["Archive"]):
+    pass
+
+
+class Archive(Job):
+    """Pack a finished tournament into one zip. A later ruling replaces the row."""
+
+    tournament = models.OneToOneField(Tournament, models.PROTECT, related_name="archive")
+    file = models.FileField(blank=True)
+    size = models.BigIntegerField(default=0)
+
+    objects = ArchiveQuerySet.as_manager()
+
+    def __str__(self) -> str:
+        return f"archive of {self.tournament}"

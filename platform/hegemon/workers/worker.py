@@ -11,6 +11,8 @@ from hegemon.bots.stable import Stable
 from hegemon.jobs.models import LeaseLost, Role
 from hegemon.matches.models import Match
 from hegemon.matches.playing import play_match
+from hegemon.tournaments.archives import pack
+from hegemon.tournaments.models import Archive
 from sandbox import SandboxError
 
 from .heartbeat import Heartbeat
@@ -51,10 +53,11 @@ class Worker:
             return False
         return job is not None
 
-    def _claim(self, least_trust: int) -> Check | Match | None:
-        for check in Check.objects.due(least_trust)[:_CANDIDATES]:
-            if check.claim(self.heartbeat.name):
-                return check
+    def _claim(self, least_trust: int) -> Check | Archive | Match | None:
+        for jobs in (Check.objects, Archive.objects):
+            for job in jobs.due(least_trust)[:_CANDIDATES]:
+                if job.claim(self.heartbeat.name):
+                    return job
         for match in self._matches_by_preference(least_trust):
             if match.claim(self.heartbeat.name):
                 self._last_batch = match.batch
@@ -74,11 +77,13 @@ class Worker:
             ),
         )
 
-    def _do(self, job: Check | Match, stable: Stable) -> None:
+    def _do(self, job: Check | Archive | Match, stable: Stable) -> None:
         self.heartbeat.job = job
         try:
             if isinstance(job, Check):
                 run_check(job, stable)
+            elif isinstance(job, Archive):
+                pack(job)
             else:
                 play_match(job, stable)
         except LeaseLost:

@@ -1,0 +1,98 @@
+"""Fixing a tournament's plan and secret, which nothing changes afterwards."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from django.db import transaction
+
+from arena.tournaments import Entry, Format, InvalidPlan, Plan, estimate_games, new_secret
+from arena.tournaments.plan import DEFAULT_DEALS, FILLER
+from hegemon.accounts.models import User
+from hegemon.bots.models import Version
+from hegemon.ladders.models import Ladder
+from hegemon.matches.models import Series
+from hegemon.refusals import Refused
+
+from . import entrants, pace
+from .models import Place, Tournament
+
+_FIXED_LIMITS = ("move_ms", "bank_ms", "memory_mib")
+
+
+class Terms(NamedTuple):
+    name: str
+    format: Format = Format.ROUND_ROBIN
+    deals: int = DEFAULT_DEALS
+    rounds: int | None = None
+    is_final: bool = False
+
+
+def propose(ladder: Ladder, field: entrants.Field, terms: Terms) -> Tournament:
+    """The tournament that `announce` would make, unsaved and with no secret."""
+    versions = field.versions
+    if len(versions) < 2:
+        raise Refused(
+            f"A tournament needs 2 bots that can play, and this one would have {len(versions)}. "
+            "Choose other bots."
+        )
+    try:
+        plan = Plan(
+            terms.format,
+            _entries(versions),
+            players=ladder.players,
+            deals=terms.deals,
+            rounds=terms.rounds,
+            seeding=entrants.seeding(ladder, versions) if terms.format == Format.KNOCKOUT else (),
+            filler=_filler() if ladder.players > 2 else None,
+            clock=ladder.conditions.clock,
+            game=ladder.game,
+        )
+        games = estimate_games(plan)
+    except InvalidPlan as error:
+        raise Refused(str(error)) from None
+    return Tournament(
+        name=terms.name,
+        ladder=ladder,
+        is_final=terms.is_final,
+        plan_json=plan.to_json(),
+        paces=pace.measure(ladder, plan),
+        expected=games // plan.players,
+    )
+
+
+@transaction.atomic
+def announce(user: User, ladder: Ladder, field: entrants.Field, terms: Terms) -> Tournament:
+    if ladder.contest and terms.is_final:
+        ladder.contest.lock()
+        if other := ladder.tournaments.all().unfinished().filter(is_final=True).first():
+            raise Refused(f"The final {other} is not over. Let it finish, or cancel it first.")
+    tournament = propose(ladder, field, terms)
+    tournament.secret_hex = new_secret().hex()
+    tournament.series = Series.objects.create(
+        fixed_limits={name: getattr(ladder, name) for name in _FIXED_LIMITS}
+    )
+    tournament.series.versions.set({abs(entry.id) for entry in tournament.plan.cast})
+    tournament.save()
+    Place.objects.bulk_create(Place(tournament=tournament, version=each) for each in field.versions)
+    tournament.record(user, "announced", f", with the commitment {tournament.commitment}")
+    return tournament
+
+
+def _entries(versions: Sequence[Version]) -> tuple[Entry, ...]:
+    """Named for the bots, and not for their owners, who may yet delete their accounts."""
+    namesakes = Counter(map(str, versions))
+    return tuple(
+        Entry(
+            version.pk,
+            f"{version} (bot {version.bot_id})" if namesakes[str(version)] > 1 else str(version),
+            version.digest,
+        )
+        for version in sorted(versions, key=lambda version: version.pk)
+    )
+
+
+def _filler() -> Entry:
+    """Under an id and a name of its own, as the same bot may also be an entry."""
+    version = Version.objects.filter(bot__owner=None, bot__name=FILLER).latest("number")
+    return Entry(-version.pk, f"{FILLER} (filler)", version.digest)

@@ -1,0 +1,47 @@
+"""A tournament's table, for pages and for a contest's grade sheet."""
+
+from collections.abc import Iterator
+
+from django.db.models import QuerySet
+
+from arena.spreadsheets import csv_line
+from hegemon.contests.models import Contest
+
+from .models import Place, Stage, Tournament
+
+
+def table(tournament: Tournament) -> QuerySet[Place]:
+    """Best first."""
+    return tournament.places.select_related("version__bot__owner").order_by("position", "id")
+
+
+def latest_final(contest: Contest) -> Tournament | None:
+    finals = contest.ladder.tournaments.filter(is_final=True, stage=Stage.FINISHED)
+    return finals.order_by("id").last()
+
+
+def final_places(contest: Contest) -> dict[int, Place]:
+    """By team id. Empty until a final has finished."""
+    final = latest_final(contest)
+    places = table(final).defer("meetings_json") if final else ()
+    return {team: place for place in places if (team := place.version.bot.owner_id)}
+
+
+def csv_lines(tournament: Tournament) -> Iterator[str]:
+    names = {entry.id: entry.name for entry in tournament.plan.entries}
+    yield "\N{BYTE ORDER MARK}" + csv_line(  # Excel needs the mark to see UTF-8
+        [
+            *("rank", "name", "owner", "score", "low", "high", "close_to_ranks", "tie_break"),
+            *("games", "forfeits", "disqualified"),
+        ]
+    )
+    for place in table(tournament).defer("meetings_json"):
+        figures = (place.score, place.low, place.high)
+        yield csv_line(
+            [
+                *(place.rank, names[place.version_id], place.version.bot.owner_name),
+                *(None if figure is None else round(figure, 4) for figure in figures),
+                *(place.close_in_words, place.tie_break),
+                *(place.games, place.forfeits, place.disqualified),
+            ]
+        )
