@@ -5,6 +5,8 @@ import time
 from http import HTTPStatus
 
 from django.core.cache import caches
+from django.http import HttpRequest
+from ninja.throttling import BaseThrottle
 
 from arena.text import counted
 
@@ -25,6 +27,11 @@ class TooFast(Refused):
             f"The limit is {limit}. Try again in {wait}.", HTTPStatus.TOO_MANY_REQUESTS
         )
         self.wait_seconds = wait_seconds
+
+
+def who_asks(request: HttpRequest) -> str:
+    """The account, or else the address, which only trusted proxies may speak for."""
+    return f"user-{request.user.pk}" if request.user.pk else str(BaseThrottle().get_ident(request))
 
 
 def limit_rate(act: str, who: object, most: int, seconds: int, cache: str = "default") -> None:

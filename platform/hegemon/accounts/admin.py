@@ -1,10 +1,12 @@
 from django.contrib import admin
 from django.contrib.auth.admin import UserAdmin as DjangoUserAdmin
+from django.db import transaction
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
 from hegemon.web import absolute_url
 
+from .deletion import delete_account
 from .links import password_reset_path
 from .models import Team, User
 
@@ -12,6 +14,15 @@ from .models import Team, User
 @admin.register(User)
 class UserAdmin(DjangoUserAdmin[User]):
     actions = ["show_reset_links"]
+    fieldsets = [*(DjangoUserAdmin.fieldsets or ()), ("Profile", {"fields": ["about"]})]
+
+    def delete_model(self, request: HttpRequest, obj: User) -> None:
+        delete_account(obj)
+
+    def delete_queryset(self, request: HttpRequest, queryset: QuerySet[User]) -> None:
+        with transaction.atomic():
+            for user in queryset:
+                delete_account(user)
 
     @admin.action(description="Show password-reset links", permissions=["change"])
     def show_reset_links(self, request: HttpRequest, users: QuerySet[User]) -> None:

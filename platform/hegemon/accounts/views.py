@@ -1,39 +1,69 @@
 from http import HTTPStatus
 
 from allauth.account.forms import SignupForm
-from django import forms
 from django.contrib import messages
-from django.contrib.auth import login
+from django.contrib.auth import login, logout
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
+from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_POST
 
+from hegemon import access
+from hegemon.bots.summaries import summaries
 from hegemon.refusals import Refused
-from hegemon.web import UserRequest, login_required, submitted
+from hegemon.web import UserRequest, absolute_url, login_required, submitted
 
+from .deletion import bots_that_go_with, delete_account
+from .forms import DeletionForm, ProfileForm, TokenForm
 from .links import live_setup_link
 from .models import ApiToken, User
 
 
-class TokenForm(forms.Form):
-    name = forms.CharField(max_length=60, label="What it is for", initial="command line")
-
-
 def profile(request: HttpRequest, username: str) -> HttpResponse:
     person = get_object_or_404(User, username=username, is_active=True)
-    return render(request, "accounts/profile.html", {"person": person})
+    # Outside contests only: who is in which team is for each contest to tell.
+    bots = access.bots(request.user).filter(owner__person=person)
+    context = {"person": person, "summaries": summaries(request.user, bots)}
+    return render(request, "accounts/profile.html", context)
 
 
 @never_cache
 @login_required
 def account(request: UserRequest) -> HttpResponse:
-    form, secret = TokenForm(submitted(request)), None
+    form, secret = TokenForm(request.user, submitted(request)), None
     if form.is_valid():
         secret = ApiToken.issue(request.user, form.cleaned_data["name"])
-    context = {"form": form, "secret": secret, "tokens": request.user.tokens.order_by("id")}
+    context = {
+        "form": form,
+        "secret": secret,
+        "tokens": request.user.tokens.order_by("id"),
+        "login_command": f"hegemon login {absolute_url(request, '/').rstrip('/')}",
+    }
     return render(request, "accounts/account.html", context)
+
+
+@login_required
+def edit_profile(request: UserRequest) -> HttpResponse:
+    form = ProfileForm(submitted(request), instance=request.user)
+    if form.is_valid():
+        request.user.save(update_fields=["about"])
+        return redirect(request.user)
+    return render(request, "accounts/edit_profile.html", {"form": form})
+
+
+@sensitive_post_parameters()
+@login_required
+def delete(request: UserRequest) -> HttpResponse:
+    form = DeletionForm(request.user, submitted(request))
+    if form.is_valid():
+        delete_account(request.user)
+        logout(request)
+        messages.success(request, "Your account and your code are deleted.")
+        return redirect("home")
+    bots = bots_that_go_with(request.user).select_related("owner__registration__contest")
+    return render(request, "accounts/delete.html", {"form": form, "bots": bots.order_by("pk")})
 
 
 @require_POST

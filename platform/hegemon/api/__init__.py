@@ -1,40 +1,64 @@
 """The public API, at /api/v1. Its OpenAPI page is /api/v1/docs."""
 
-from django.core.exceptions import PermissionDenied
+from http import HTTPStatus
+
+from django.core.exceptions import PermissionDenied, SuspiciousOperation
 from django.http import Http404, HttpRequest, HttpResponse
-from ninja import NinjaAPI
+from django.http.multipartparser import MultiPartParserError
+from ninja.errors import ValidationError
 
 from hegemon.middleware import refusal_response
 from hegemon.refusals import Refused
 
-from . import bots, games, ladders
+from . import bots, challenges, contests, games, ladders
 from .auth import OptionalToken
+from .description import DescribedApi
+from .reference import ReferencePage
 
-api = NinjaAPI(
+api = DescribedApi(
     title="Hegemon",
     version="1",
     description=(
         "Send `Authorization: Bearer TOKEN`, with a token from your account's page. What is public "
-        'needs none. A list is `{"items": […], "next": URL or null}`, an error `{"detail": …}`.'
+        'needs none. A list is `{"items": […], "next": URL or null}`, an error `{"detail": TEXT}`.'
     ),
     auth=OptionalToken(),
+    docs=ReferencePage(),
     urls_namespace="api",
 )
-for module in (bots, ladders, games):
+for module in (bots, ladders, games, challenges, contests):
     api.add_router("", module.router, tags=[module.__name__.rpartition(".")[2]])
 
 
 @api.exception_handler(Refused)
 def _refused(request: HttpRequest, refusal: Refused) -> HttpResponse:
-    return refusal_response(request, refusal)
+    response = refusal_response(request, refusal)
+    if refusal.status == HTTPStatus.UNAUTHORIZED:
+        response["WWW-Authenticate"] = "Bearer"
+    return response
 
 
 @api.exception_handler(PermissionDenied)
 def _denied(request: HttpRequest, error: PermissionDenied) -> HttpResponse:
-    return api.create_response(request, {"detail": str(error)}, status=403)
+    return _refused(request, Refused(str(error), HTTPStatus.FORBIDDEN))
 
 
 @api.exception_handler(Http404)
 def _missing(request: HttpRequest, error: Http404) -> HttpResponse:
     detail = "There is no such thing, or it is not yours to see. Check the id and the token."
-    return api.create_response(request, {"detail": detail}, status=404)
+    return _refused(request, Refused(detail, HTTPStatus.NOT_FOUND))
+
+
+@api.exception_handler(ValidationError)
+def _invalid(request: HttpRequest, error: ValidationError) -> HttpResponse:
+    def name(place: tuple[str | int, ...]) -> str | int:
+        return next(part for part in reversed(place) if isinstance(part, str))
+
+    problems = [f"`{name(problem['loc'])}`: {problem['msg']}." for problem in error.errors]
+    return _refused(request, Refused(" ".join(problems[:10]), HTTPStatus.UNPROCESSABLE_ENTITY))
+
+
+@api.exception_handler(MultiPartParserError)
+@api.exception_handler(SuspiciousOperation)
+def _unreadable(request: HttpRequest, error: Exception) -> HttpResponse:
+    return _refused(request, Refused(f"The request cannot be read. {error}"))

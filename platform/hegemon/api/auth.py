@@ -4,10 +4,9 @@ from django.conf import settings
 from django.contrib.auth.models import AnonymousUser
 from django.http import HttpRequest
 from ninja.security import HttpBearer
-from ninja.throttling import BaseThrottle
 
 from hegemon.accounts.models import ApiToken, User
-from hegemon.refusals import Refused, limit_rate
+from hegemon.refusals import Refused, limit_rate, who_asks
 
 _CURE = "Make a token on your account's page, and send it as `Authorization: Bearer TOKEN`."
 
@@ -18,8 +17,9 @@ class OptionalToken(HttpBearer):
     def __call__(self, request: HttpRequest) -> bool:
         user = super().__call__(request)
         request.user = user or AnonymousUser()
-        caller = f"user-{user.pk}" if user else BaseThrottle().get_ident(request)
-        limit_rate("API call", caller, settings.API_CALLS_PER_MINUTE, 60, cache="process")
+        limit_rate(
+            "API call", who_asks(request), settings.API_CALLS_PER_MINUTE, 60, cache="process"
+        )
         if user is None and self.header in request.headers:
             raise Refused(f"The token is wrong or revoked. {_CURE}", HTTPStatus.UNAUTHORIZED)
         return True

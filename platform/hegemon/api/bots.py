@@ -2,20 +2,24 @@ from datetime import datetime
 from http import HTTPStatus
 from typing import Any, BinaryIO, Literal, cast
 
-from django.http import HttpRequest
+from django.db import transaction
+from django.http import FileResponse, HttpRequest
 from django.shortcuts import get_object_or_404
-from ninja import File, Form, Query, Router, Schema, Status, UploadedFile
+from ninja import Field, File, Form, Query, Router, Schema, Status, UploadedFile
+from pydantic import ConfigDict
 
 from arena.reports import Report
 from hegemon import access
-from hegemon.bots import choices, uploads
+from hegemon.bots import browsing, choices, uploads
 from hegemon.bots.models import Bot, Version
+from hegemon.bots.summaries import resting_entries
 from hegemon.contests import entering
 from hegemon.ladders.models import Ladder
 from hegemon.refusals import Refused
 from hegemon.web import absolute_url
 
 from .auth import caller
+from .description import NEEDS_TOKEN, sends
 from .pages import Page, Paging
 
 router = Router()
@@ -32,8 +36,8 @@ class VersionOut(Schema):
     runtime: str
     digest: str
     uploaded: datetime
-    notes: list[str]
-    report: Report | None
+    notes: list[str] = Field(description="What unpacking tidied. Only for its owner.")
+    report: Report | None = Field(description="Why its check failed. Only for its owner.")
 
 
 class BotOut(Schema):
@@ -41,28 +45,34 @@ class BotOut(Schema):
     name: str
     owner: str
     url: str
+    contest: str | None
     withdrawn: bool
-    current_version: int | None
+    source_is_public: bool
+    current_version: int | None = Field(description="The number of the version that plays.")
 
 
 class BotDetail(BotOut):
     ladders: list[str]
+    resting: dict[str, str] = Field(description="Why, by ladder. Only for its owner.")
     latest_version: VersionOut
 
 
 class BotChanges(Schema):
-    withdrawn: bool | None = None
+    model_config = ConfigDict(extra="forbid")  # a misspelt change must not pass for done
+
+    withdrawn: bool | None = Field(None, description="False also wakes a resting bot.")
+    source_is_public: bool | None = None
     current_version: int | None = None
     ladders: list[str] | None = None
 
 
-@router.get("/me", response=MeOut)
+@router.get("/me", response=MeOut, openapi_extra=NEEDS_TOKEN)
 def me(request: HttpRequest) -> object:
     """Whose token this is."""
     return caller(request)
 
 
-@router.post("/bots", response={201: BotDetail})
+@router.post("/bots", response={201: BotDetail}, openapi_extra=NEEDS_TOKEN)
 def upload_bot(
     request: HttpRequest,
     name: Form[str],
@@ -77,6 +87,8 @@ def upload_bot(
     check at `/bots/{id}/versions/{number}`.
     """
     user, content, file_name = caller(request), cast(BinaryIO, file), file.name or ""
+    if contest and ladders:
+        raise Refused("A contest's bot plays only there. Leave out `ladders` or `contest`.")
     if contest:
         found = {each.slug: each for each in access.contests(user)}.get(contest)
         if found is None:
@@ -94,6 +106,7 @@ def upload_bot(
 
 @router.get("/bots", response=Page[BotOut])
 def list_bots(request: HttpRequest, paging: Query[Paging], mine: bool = False) -> dict[str, Any]:
+    """All the bots that you may see, oldest first; with `mine`, those that you may change."""
     page = paging.of(
         request, access.own_bots(caller(request)) if mine else access.bots(request.user)
     )
@@ -102,18 +115,25 @@ def list_bots(request: HttpRequest, paging: Query[Paging], mine: bool = False) -
 
 @router.get("/bots/{int:bot_id}", response=BotDetail)
 def get_bot(request: HttpRequest, bot_id: int) -> dict[str, Any]:
+    """A bot, with its latest upload."""
     return _detail(request, get_object_or_404(access.bots(request.user), pk=bot_id))
 
 
-@router.patch("/bots/{int:bot_id}", response=BotDetail)
+@router.patch("/bots/{int:bot_id}", response=BotDetail, openapi_extra=NEEDS_TOKEN)
+@transaction.atomic
 def change_bot(request: HttpRequest, bot_id: int, changes: BotChanges) -> dict[str, Any]:
-    """Withdraw your bot or bring it back, go back to an earlier version, or choose its ladders."""
+    """Withdraw your bot, go back to an earlier version, choose its ladders or publish its source.
+
+    All the changes are made, or none.
+    """
     bot = get_object_or_404(access.own_bots(caller(request)), pk=bot_id)
     ladders = None if changes.ladders is None else _open_ladders(changes.ladders)
     if changes.current_version is not None:
         choices.play_version(get_object_or_404(bot.versions, number=changes.current_version))
     if ladders is not None:
         choices.choose_ladders(bot, ladders)
+    if changes.source_is_public is not None:
+        choices.publish_source(bot, changes.source_is_public)
     if changes.withdrawn is not None:
         (choices.withdraw if changes.withdrawn else choices.enter)(bot)
     return get_bot(request, bot_id)
@@ -121,6 +141,7 @@ def change_bot(request: HttpRequest, bot_id: int, changes: BotChanges) -> dict[s
 
 @router.get("/bots/{int:bot_id}/versions", response=Page[VersionOut])
 def list_versions(request: HttpRequest, bot_id: int, paging: Query[Paging]) -> dict[str, Any]:
+    """A bot's versions, oldest first."""
     bot = get_object_or_404(access.bots(request.user), pk=bot_id)
     page, private = paging.of(request, bot.versions.all()), access.may_inspect(request.user, bot)
     return page | {"items": [_version(version, private=private) for version in page["items"]]}
@@ -128,10 +149,19 @@ def list_versions(request: HttpRequest, bot_id: int, paging: Query[Paging]) -> d
 
 @router.get("/bots/{int:bot_id}/versions/{int:number}", response=VersionOut)
 def get_version(request: HttpRequest, bot_id: int, number: int) -> dict[str, Any]:
-    """A version and the outcome of its check. Only its owner gets `report` and `notes`."""
+    """A version and the outcome of its check."""
     bot = get_object_or_404(access.bots(request.user), pk=bot_id)
     version = get_object_or_404(bot.versions, number=number)
     return _version(version, private=access.may_inspect(request.user, bot))
+
+
+@router.get(
+    "/bots/{int:bot_id}/versions/{int:number}/source", openapi_extra=sends("application/zip")
+)
+def get_source(request: HttpRequest, bot_id: int, number: int) -> FileResponse:
+    """A version's files, if the bot is yours or its owner has published them."""
+    bot = get_object_or_404(access.bots(request.user), pk=bot_id)
+    return browsing.download(request.user, get_object_or_404(bot.versions, number=number))
 
 
 def _open_ladders(slugs: list[str]) -> list[Ladder]:
@@ -147,7 +177,9 @@ def _summary(request: HttpRequest, bot: Bot) -> dict[str, Any]:
         "name": bot.name,
         "owner": bot.owner_name,
         "url": absolute_url(request, bot.get_absolute_url()),
+        "contest": bot.contest.slug if bot.contest else None,
         "withdrawn": bot.withdrawn,
+        "source_is_public": bot.source_is_public,
         "current_version": bot.current.number if bot.current else None,
     }
 
@@ -156,6 +188,9 @@ def _detail(request: HttpRequest, bot: Bot, latest: Version | None = None) -> di
     ladders = access.ladders(request.user).filter(bots=bot)
     return _summary(request, bot) | {
         "ladders": list(ladders.values_list("slug", flat=True)),
+        "resting": {
+            entry.ladder.slug: entry.rest_reason for entry in resting_entries(request.user, bot)
+        },
         "latest_version": _version(
             latest or bot.versions.latest("number"), private=access.may_inspect(request.user, bot)
         ),

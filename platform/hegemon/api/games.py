@@ -1,18 +1,22 @@
+from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
-from django.http import HttpRequest, HttpResponse
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404
 from ninja import Field, Query, Router, Schema
 
 from arena.reports import Report
 from hegemon import access
+from hegemon.accounts.models import Visitor
+from hegemon.bots.replays import replays_response
 from hegemon.matches import downloads, listing
 from hegemon.matches.models import Game, Seat
 from hegemon.refusals import Refused
-from hegemon.web import absolute_url
 
-from .pages import Id, Page, Paging
+from .description import NEEDS_TOKEN, sends
+from .pages import Id, Linked, Page, Paging, Row
 
 router = Router()
 
@@ -38,9 +42,8 @@ class SeatDetail(SeatOut):
         return seat.report if access.may_inspect(context["request"].user, seat.bot) else None
 
 
-class GameOut(Schema):
+class GameOut(Linked):
     id: int
-    url: str
     ladder: str = Field(alias="ladder.slug")
     match: int = Field(alias="match_id", description="The same for all the games of one deal.")
     rated: bool = Field(alias="match.is_rated")
@@ -49,54 +52,87 @@ class GameOut(Schema):
     moves: int
     seats: list[SeatOut]
 
-    @staticmethod
-    def resolve_url(game: Game, context: dict[str, Any]) -> str:
-        return absolute_url(context["request"], game.get_absolute_url())
-
 
 class GameDetail(GameOut):
     seats: list[SeatDetail]  # type: ignore[assignment]
 
 
-class Wanted(Schema):
-    ladder: str | None = None
-    bot: Id | None = None
-    opponent: Id | None = Field(None, description="Needs `bot`.")
-    lost: bool | None = Field(None, description="Whether another ranked above it. Needs `bot`.")
-    forfeited: bool = Field(False, description="Only games that it forfeited. Needs `bot`.")
+class Narrowing(Schema):
+    """How a game went for one bot."""
+
+    version: Id | None = Field(None, description="The number of one of the bot's versions.")
+    opponent: Id | None = Field(None, description="Another bot that was at the table.")
+    lost: bool | None = Field(None, description="Whether another ranked above the bot.")
+    forfeited: bool = Field(False, description="Only the games that the bot forfeited.")
+
+    def of(self, visitor: Visitor, bot_id: int) -> listing.GameFilter:
+        bots = access.bots(visitor)
+        bot = get_object_or_404(bots, pk=bot_id)
+        return listing.GameFilter(
+            bot=bot,
+            version=_found(bot.versions.all(), number=self.version),
+            opponent=_found(bots, pk=self.opponent),
+            lost=self.lost,
+            forfeited=self.forfeited,
+        )
 
 
 @router.get("/games", response=Page[GameOut])
 def list_games(
-    request: HttpRequest, wanted: Query[Wanted], paging: Query[Paging]
+    request: HttpRequest,
+    narrowing: Query[Narrowing],
+    paging: Query[Paging],
+    bot: Id | None = None,
+    ladder: str | None = None,
+    challenge: Id | None = None,
 ) -> dict[str, Any]:
-    """Finished games, newest first."""
-    if wanted.bot is None and (wanted.opponent or wanted.lost is not None or wanted.forfeited):
-        raise Refused("`opponent`, `lost` and `forfeited` are about one bot: add `bot=ID`.")
-    bots, ladders = access.bots(request.user), access.ladders(request.user)
-    chosen = listing.GameFilter(
-        ladder=None if wanted.ladder is None else get_object_or_404(ladders, slug=wanted.ladder),
-        bot=None if wanted.bot is None else get_object_or_404(bots, pk=wanted.bot),
-        opponent=None if wanted.opponent is None else get_object_or_404(bots, pk=wanted.opponent),
-        lost=wanted.lost,
-        forfeited=wanted.forfeited,
+    """Games of finished matches, newest first.
+
+    `version`, `opponent`, `lost` and `forfeited` are about one bot, and need `bot`.
+    """
+    if bot is None and narrowing.model_dump(exclude_defaults=True):
+        raise Refused("`version`, `opponent`, `lost` and `forfeited` need a bot: add `bot=ID`.")
+    asked_for = _found(access.challenges(request.user), pk=challenge)
+    wanted = replace(
+        listing.GameFilter() if bot is None else narrowing.of(request.user, bot),
+        ladder=_found(access.ladders(request.user), slug=ladder),
+        series=asked_for.series if asked_for else None,
     )
-    games = listing.list_games(request.user, chosen, paging.cursor, paging.limit + 1)
+    games = listing.list_games(request.user, wanted, paging.cursor, paging.limit + 1)
     return paging.cut(request, games, lambda game: game.pk)
+
+
+@router.get("/bots/{int:bot_id}/replays", openapi_extra=sends("application/zip"))
+def get_replays(
+    request: HttpRequest, bot_id: int, narrowing: Query[Narrowing], before: Id | None = None
+) -> StreamingHttpResponse:
+    """A bot's newest 10,000 replays as one zip, with its logs if it is yours.
+
+    `before` takes a game's id, and gives older ones.
+    """
+    wanted = narrowing.of(request.user, bot_id)
+    assert wanted.bot is not None
+    return replays_response(request, wanted.bot, wanted, before)
 
 
 @router.get("/games/{int:game_id}", response=GameDetail)
 def get_game(request: HttpRequest, game_id: int) -> Game:
+    """One game, with the report of your own bot's forfeit."""
     return get_object_or_404(listing.with_seats(access.games(request.user)), pk=game_id)
 
 
-@router.get("/games/{int:game_id}/replay")
+@router.get("/games/{int:game_id}/replay", openapi_extra=sends("application/json"))
 def get_replay(request: HttpRequest, game_id: int) -> HttpResponse:
     """The replay, as `hegemon verify` and `hegemon view` read it."""
     return downloads.replay_response(request.user, game_id)
 
 
-@router.get("/games/{int:game_id}/logs/{int:seat}")
+@router.get("/games/{int:game_id}/logs/{int:seat}", openapi_extra=sends("text/plain") | NEEDS_TOKEN)
 def get_log(request: HttpRequest, game_id: int, seat: int) -> HttpResponse:
     """Your own seat's log, as plain text. Empty if it wrote nothing, or the log has expired."""
     return downloads.log_response(request.user, game_id, seat)
+
+
+def _found(rows: QuerySet[Row], **key: object) -> Row | None:
+    """The row that an optional parameter names."""
+    return None if None in key.values() else get_object_or_404(rows, **key)

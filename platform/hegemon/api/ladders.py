@@ -7,12 +7,12 @@ from ninja import Field, Query, Router, Schema
 from hegemon import access
 from hegemon.ladders.models import Rating
 
-from .pages import Page, Paging
+from .pages import Linked, Page, Paging
 
 router = Router()
 
 
-class LadderOut(Schema):
+class LadderOut(Linked):
     slug: str
     name: str
     game: str
@@ -44,11 +44,12 @@ class StandingOut(Schema):
 
 @router.get("/ladders", response=Page[LadderOut])
 def list_ladders(request: HttpRequest, paging: Query[Paging]) -> dict[str, Any]:
+    """The open ladders, and the practice ladders of the contests that you may see."""
     return paging.of(request, access.ladders(request.user))
 
 
 @router.get("/ladders/{slug}/standings", response=Page[StandingOut])
 def list_standings(request: HttpRequest, slug: str, paging: Query[Paging]) -> dict[str, Any]:
-    """The table, best first."""
+    """The table, best first. While a contest's is frozen, as it stood at the freeze."""
     ladder = get_object_or_404(access.ladders(request.user), slug=slug)
     return paging.of(request, access.standings(request.user, ladder), key="rank")

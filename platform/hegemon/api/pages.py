@@ -12,15 +12,24 @@ from hegemon.web import absolute_url
 Item = TypeVar("Item")
 Row = TypeVar("Row", bound=Model)
 Id = Annotated[int, Field(ge=0, lt=2**63)]
+Slug = Annotated[str, Field(pattern=r"^[-a-zA-Z0-9_]{1,50}$")]
+
+
+class Linked(Schema):
+    url: str = Field(description="Its page on the site.")
+
+    @staticmethod
+    def resolve_url(thing: Any, context: dict[str, Any]) -> str:
+        return absolute_url(context["request"], thing.get_absolute_url())
 
 
 class Page(Schema, Generic[Item]):
     items: list[Item]
-    next: str | None
+    next: str | None = Field(description="The address of the next page.")
 
 
 class Paging(Schema):
-    limit: int = Field(100, ge=1, le=500)
+    limit: int = Field(100, ge=1, le=500, description="At most 500.")
     cursor: Id | None = Field(None, description="Follow `next`, which sets this.")
 
     def of(self, request: HttpRequest, rows: QuerySet[Row], key: str = "pk") -> dict[str, Any]:

@@ -1,8 +1,21 @@
+import io
+from collections.abc import Collection
+from typing import Any, BinaryIO
+
 from django import forms
+from django.core.validators import MaxLengthValidator
 
+from hegemon import access
+from hegemon.accounts.models import Visitor
 from hegemon.ladders.models import Ladder
+from hegemon.matches.listing import GameFilter
+from sandbox import RUNTIMES
 
-from .models import NAME_LENGTH
+from .analysis.study import ladders_of
+from .analysis.vocabulary import VOCABULARIES
+from .models import NAME_LENGTH, Bot
+
+MOST_PASTED = 200_000
 
 
 class LaddersForm(forms.Form):
@@ -13,11 +26,80 @@ class LaddersForm(forms.Form):
 
 class UploadForm(LaddersForm):
     name = forms.CharField(
-        max_length=NAME_LENGTH, help_text="The name of one of your bots gives it a new version."
+        max_length=NAME_LENGTH,
+        help_text="The name of one of your bots gives that bot a new version.",
+        widget=forms.TextInput({"autocomplete": "off"}),
     )
     # An empty file gets a better message from unpacking than from the form.
-    file = forms.FileField(
-        allow_empty_file=True, help_text="A source file, or a zip or tar archive."
+    file = forms.FileField(allow_empty_file=True, required=False)
+    code = forms.CharField(
+        required=False,
+        strip=False,
+        # Not max_length, with which a browser would silently cut what is pasted.
+        validators=[
+            MaxLengthValidator(MOST_PASTED, "That is too long to paste. Upload it as a file.")
+        ],
+        widget=forms.Textarea(
+            {"rows": 22, "wrap": "off", "spellcheck": "false", "autocapitalize": "off"}
+        ),
     )
 
-    field_order = ["name", "file", "ladders"]
+    def __init__(self, runtimes: Collection[str], *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        choices = [(name, RUNTIMES[name].title) for name in RUNTIMES if name in runtimes]
+        self.fields["language"] = forms.ChoiceField(choices=choices, required=False)
+
+    def clean(self) -> None:
+        has_code = "code" in self.errors or self.cleaned_data["code"].strip()
+        if self.cleaned_data.get("file") is None and not has_code:
+            raise forms.ValidationError("There is no bot here yet. Choose a file, or paste code.")
+
+    def upload(self) -> tuple[BinaryIO, str]:
+        """What was sent, and its name. A file goes before what is in the editor."""
+        if (file := self.cleaned_data["file"]) is not None:
+            return file, file.name
+        # Browsers send every line of a text area with CRLF.
+        code = self.cleaned_data["code"].replace("\r\n", "\n")
+        return io.BytesIO(code.encode()), RUNTIMES[self.cleaned_data["language"] or "python"].entry
+
+
+class GamesForm(forms.Form):
+    """Narrows one bot's games."""
+
+    result = forms.ChoiceField(
+        choices=[("", "Any"), ("won", "Won or tied"), ("lost", "Lost"), ("forfeited", "Forfeited")],
+        required=False,
+    )
+    ending = forms.ChoiceField(
+        choices=[("", "Any")]
+        + [(name, words.title) for v in VOCABULARIES.values() for name, words in v.endings.items()],
+        required=False,
+    )
+
+    def __init__(self, visitor: Visitor, bot: Bot, *arguments: Any) -> None:
+        super().__init__(*arguments)
+        self._bot = bot
+        self._ladders = {ladder.slug: ladder for ladder in ladders_of(visitor, bot)}
+        numbers = bot.versions.order_by("-number").values_list("number", flat=True)
+        choices = {
+            "ladder": [(slug, ladder.name) for slug, ladder in self._ladders.items()],
+            "version": [(str(number), f"v{number}") for number in numbers],
+        }
+        for name, known in choices.items():
+            self.fields[name] = forms.ChoiceField(choices=[("", "Any"), *known], required=False)
+        # Chosen by a link, for a site has too many bots to list.
+        self.fields["opponent"] = forms.ModelChoiceField(
+            access.bots(visitor), required=False, widget=forms.HiddenInput
+        )
+
+    def wanted(self) -> GameFilter:
+        chosen = self.cleaned_data
+        return GameFilter(
+            bot=self._bot,
+            ladder=self._ladders.get(chosen["ladder"]),
+            version=self._bot.versions.get(number=chosen["version"]) if chosen["version"] else None,
+            opponent=chosen["opponent"],
+            ending=chosen["ending"] or None,
+            lost={"won": False, "lost": True}.get(chosen["result"]),
+            forfeited=chosen["result"] == "forfeited",
+        )

@@ -1,15 +1,27 @@
-from django.urls import path
+from django.urls import include, path
 
-from . import views
+from .views import bots, controls, uploading, versions
 
+_of_a_version = [
+    path("", versions.version, name="version"),
+    path("source/", versions.source, name="browse-source"),
+    path("source.zip", versions.source_zip, name="source"),
+    path("play/", controls.play_version, name="play-version"),
+]
+_of_a_bot = [
+    path("", bots.overview, name="bot"),
+    path("games/", bots.games, name="bot-games"),
+    path("replays.zip", bots.replays, name="bot-replays"),
+    path("versions/", bots.versions, name="bot-versions"),
+    path("settings/", controls.settings, name="bot-settings"),
+    path("withdraw/", controls.withdraw, name="withdraw"),
+    path("enter/", controls.enter, name="enter"),
+    path("ladders/", controls.choose_ladders, name="choose-ladders"),
+    path("publish/", controls.publish, name="publish-source"),
+    path("v<int:number>/", include(_of_a_version)),
+]
 urlpatterns = [
-    path("bots/", views.my_bots, name="my-bots"),
-    path("bots/new/", views.upload, name="upload"),
-    path("bots/<int:bot_id>/", views.bot, name="bot"),
-    path("bots/<int:bot_id>/withdraw/", views.withdraw, name="withdraw"),
-    path("bots/<int:bot_id>/enter/", views.enter, name="enter"),
-    path("bots/<int:bot_id>/ladders/", views.choose_ladders, name="choose-ladders"),
-    path("bots/<int:bot_id>/v<int:number>/", views.version, name="version"),
-    path("bots/<int:bot_id>/v<int:number>/source.zip", views.source, name="source"),
-    path("bots/<int:bot_id>/v<int:number>/play/", views.play_version, name="play-version"),
+    path("bots/", bots.mine, name="my-bots"),
+    path("bots/new/", uploading.upload, name="upload"),
+    path("bots/<int:bot_id>/", include(_of_a_bot)),
 ]

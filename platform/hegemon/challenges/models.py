@@ -1,13 +1,28 @@
+from typing import Literal, Self
+
 from django.db import models
+from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
 
 from arena.deals import Deal
 from arena.sequential import Score, SequentialTest, score_interval
 from arena.tournaments.draw import deal_of
-from hegemon.bots.models import Version
+from hegemon.bots.models import Bot, Version
 from hegemon.ladders.models import Ladder
 from hegemon.matches.models import Series
+
+State = Literal["running", "finished", "stopped", "failed"]
+
+
+class ChallengeQuerySet(models.QuerySet["Challenge"]):
+    def involving(self, bot: Bot) -> Self:
+        """Those that owners asked for, and not a contest's measurements."""
+        own = bot.versions.values("pk")
+        return self.filter(Q(challenger__in=own) | Q(opponent__in=own), requested=True)
+
+    def with_sides(self) -> Self:
+        return self.select_related("series", "ladder", "challenger__bot", "opponent__bot")
 
 
 class Challenge(models.Model):
@@ -30,6 +45,8 @@ class Challenge(models.Model):
     opponent_forfeits = models.PositiveIntegerField(default=0)
     created = models.DateTimeField(default=timezone.now)
 
+    objects = ChallengeQuerySet.as_manager()
+
     def __str__(self) -> str:
         return f"{self.challenger} against {self.opponent}"
 
@@ -43,6 +60,14 @@ class Challenge(models.Model):
     @property
     def score(self) -> Score:
         return score_interval(self.scores)
+
+    @property
+    def state(self) -> State:
+        if not self.series.over:
+            return "running"
+        if self.is_decided():
+            return "finished"
+        return "failed" if self.series.matches.all().failed().exists() else "stopped"
 
     def deal(self, number: int) -> Deal:
         return deal_of(bytes.fromhex(self.secret), number + 1) if self.secret else Deal.fresh()

@@ -7,8 +7,9 @@ from django.conf import settings
 from django.db import transaction
 
 from engine.game import score
-from hegemon.accounts.models import User
-from hegemon.bots.models import Version
+from hegemon import access
+from hegemon.accounts.models import User, Visitor
+from hegemon.bots.models import Bot, Version
 from hegemon.jobs.capacity import Capacity
 from hegemon.jobs.models import Status
 from hegemon.ladders.models import Ladder
@@ -16,11 +17,27 @@ from hegemon.matches.models import Match, Series
 from hegemon.matches.results import results_of
 from hegemon.refusals import Refused, limit_rate
 
-from .models import Challenge
+from .models import Challenge, ChallengeQuerySet
 
+USUAL_DEALS = 5
 MOST_DEALS = 50
 COMPARISON_GAMES = 1000
 _MOST_AT_ONCE = 3
+
+
+def playing_version(bot: Bot) -> Version:
+    if bot.current is None:
+        raise Refused(f"{bot} has no version that passed its check. Choose another bot.")
+    return bot.current
+
+
+def visible_to(visitor: Visitor) -> ChallengeQuerySet:
+    return Challenge.objects.with_sides() & access.challenges(visitor)
+
+
+def stoppable_by(user: User) -> ChallengeQuerySet:
+    """Not a contest's measurements: nobody may stop their own grade while it looks good."""
+    return Challenge.objects.filter(challenger__bot__owner__members=user, requested=True)
 
 
 def challenge(
@@ -62,6 +79,7 @@ def _start(
                 f"{version} has not passed a check with {ladder.players} players, or is no longer "
                 "kept. Choose another ladder or bot."
             )
+    user.lock()  # or requests sent together would all find room
     under_way = Challenge.objects.filter(
         challenger__bot__owner=challenger.bot.owner, requested=True, series__over=False
     )

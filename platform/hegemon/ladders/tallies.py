@@ -59,6 +59,10 @@ class Tallies:
         return self._counts[key] / self.games if self.games else None
 
     @property
+    def ms_a_game(self) -> float | None:
+        return self.a_game("time/ms")
+
+    @property
     def ms_a_move(self) -> float | None:
         moves = self._counts["time/moves"]
         return self._counts["time/ms"] / moves if moves else None

@@ -1,24 +1,29 @@
 """Lists of games, newest first. Any page costs the same, for it starts from an id."""
 
+import re
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from django.db.models import Exists, OuterRef, Prefetch, QuerySet
+from django.http import HttpRequest
 
 from hegemon import access
 from hegemon.accounts.models import Visitor
 from hegemon.bots.models import Bot, Version
 from hegemon.ladders.models import Ladder
+from hegemon.refusals import Refused
 
 from .models import Game, Seat, Series
 
 Row = TypeVar("Row", Game, Seat)
+GAMES_A_PAGE = 30
 
 
 @dataclass(frozen=True)
 class GameFilter:
     ladder: Ladder | None = None
     series: Series | None = None
+    ending: str | None = None
     bot: Bot | None = None
     # These say how the game went for `bot`, and need it.
     version: Version | None = None
@@ -44,6 +49,20 @@ def list_games(visitor: Visitor, wanted: GameFilter, before: int | None, most: i
     return list(with_seats(Game.objects.filter(pk__in=list(ids[:most]))).order_by("-pk"))
 
 
+def page_of_games(request: HttpRequest, wanted: GameFilter) -> tuple[list[Game], int | None]:
+    """The games that a page shows, and the `before` of the next page if there is one."""
+    found = list_games(request.user, wanted, before_of(request), GAMES_A_PAGE + 1)
+    games = found[:GAMES_A_PAGE]
+    return games, games[-1].pk if found != games else None
+
+
+def before_of(request: HttpRequest) -> int | None:
+    before = request.GET.get("before")
+    if before and not re.fullmatch("[0-9]{1,18}", before):
+        raise Refused("In the address, “before” must be a game's number. Take it out.")
+    return int(before) if before else None
+
+
 def _seats_of_bot(visitor: Visitor, wanted: GameFilter) -> QuerySet[Seat]:
     seats = access.seats(visitor).filter(bot=wanted.bot, repeat=False)
     if wanted.version:
@@ -60,7 +79,12 @@ def _seats_of_bot(visitor: Visitor, wanted: GameFilter) -> QuerySet[Seat]:
 def _narrow(
     rows: QuerySet[Row], to_game: str, wanted: GameFilter, before: int | None
 ) -> QuerySet[Row]:
-    conditions = {"ladder": wanted.ladder, "match__series": wanted.series, "id__lt": before}
+    conditions = {
+        "ladder": wanted.ladder,
+        "match__series": wanted.series,
+        "ending": wanted.ending,
+        "id__lt": before,
+    }
     return rows.filter(
         **{to_game + name: value for name, value in conditions.items() if value is not None}
     )

@@ -73,8 +73,9 @@ def test_a_bot_that_keeps_forfeiting_is_rested_and_its_owner_told_why(
     play(ladder, greedy, bot, forfeiting=[0, 1])
     assert line_of(publish(ladder), greedy).entry.rest_reason == ""
     told = "It forfeited 10 of its last 10 games. The bot crashed. Mend it."
-    assert told in browser_of(owner).get("/").text
-    assert told not in browser_of(outsider).get("/").text
+    assert "is resting" in browser_of(owner).get("/").text
+    assert told in browser_of(owner).get(bot.get_absolute_url()).text
+    assert told not in browser_of(outsider).get(bot.get_absolute_url()).text
 
     choices.enter(bot)
     assert not Entry.objects.exclude(rest_reason="").exists()

@@ -1,0 +1,55 @@
+from typing import Any
+
+from django import forms
+
+from arena.text import printable
+from hegemon.refusals import limit_rate
+
+from .models import User
+
+MOST_TOKENS = 20
+_TRIES_A_MINUTE = 5
+
+
+class ProfileForm(forms.ModelForm[User]):
+    class Meta:
+        model = User
+        fields = ["about"]
+        labels = {"about": "About you"}
+        help_texts = {"about": "Anyone can read it on your profile."}
+        widgets = {"about": forms.Textarea({"rows": 3})}
+
+    def clean_about(self) -> str:
+        return printable(self.cleaned_data["about"])
+
+
+class TokenForm(forms.Form):
+    name = forms.CharField(max_length=60, label="What it is for", initial="command line")
+
+    def __init__(self, user: User, *arguments: Any) -> None:
+        super().__init__(*arguments)
+        self._user = user
+
+    def clean(self) -> None:
+        if self._user.tokens.count() >= MOST_TOKENS:
+            raise forms.ValidationError(f"The limit is {MOST_TOKENS} tokens. Revoke one first.")
+
+
+class DeletionForm(forms.Form):
+    """Asks for the password, or for the name of an account that has none."""
+
+    def __init__(self, user: User, *arguments: Any) -> None:
+        super().__init__(*arguments)
+        self._user = user
+        if user.has_usable_password():
+            widget = forms.PasswordInput({"autocomplete": "current-password"})
+            field = forms.CharField(label="Your password", strip=False, widget=widget)
+        else:
+            field = forms.CharField(label="Your username")
+        self.fields["proof"] = field
+
+    def clean_proof(self) -> None:
+        user, proof = self._user, self.cleaned_data["proof"]
+        limit_rate("attempt", user.pk, _TRIES_A_MINUTE, 60)
+        if not (user.check_password(proof) if user.has_usable_password() else proof == str(user)):
+            raise forms.ValidationError("That is not it. Nothing has been deleted.")

@@ -1,0 +1,96 @@
+from typing import Any
+
+from django.http import HttpRequest
+from django.shortcuts import get_object_or_404
+from ninja import Field, Router, Schema, Status
+
+from arena.sequential import Verdict
+from hegemon import access
+from hegemon.challenges import running
+from hegemon.challenges.models import Challenge, State
+
+from .auth import caller
+from .description import NEEDS_TOKEN
+from .pages import Id, Linked, Slug
+
+router = Router()
+
+
+class SideOut(Schema):
+    bot_id: int
+    name: str = Field(alias="bot.name")
+    version: int = Field(alias="number")
+
+
+class ComparisonOut(Schema):
+    verdict: Verdict
+    elo: float = Field(description="The new version's lead.")
+    interval: tuple[float, float] = Field(description="95%.")
+
+
+class ChallengeOut(Linked):
+    id: int
+    ladder: str = Field(alias="ladder.slug")
+    challenger: SideOut
+    opponent: SideOut
+    state: State
+    games: int
+    score: float | None = Field(description="The challenger's share of opponents beaten.")
+    forfeits: int
+    opponent_forfeits: int
+    comparison: ComparisonOut | None = Field(description="As `hegemon compare` gives it.")
+
+    @staticmethod
+    def resolve_score(challenge: Challenge) -> float | None:
+        return challenge.score.score if challenge.games else None
+
+    @staticmethod
+    def resolve_comparison(challenge: Challenge) -> Any:
+        return challenge.test() if challenge.is_comparison else None
+
+
+class ChallengeIn(Schema):
+    bot: Id = Field(description="One of yours.")
+    opponent: Id
+    ladder: Slug = Field(description="Sets the table size and the clock.")
+    deals: int = Field(running.USUAL_DEALS, ge=1, le=running.MOST_DEALS)
+
+
+@router.post("/challenges", response={201: ChallengeOut}, openapi_extra=NEEDS_TOKEN)
+def start_challenge(request: HttpRequest, wanted: ChallengeIn) -> Status[Challenge]:
+    """Play unrated games against any bot. It fills all the other seats."""
+    user = caller(request)
+    bot = get_object_or_404(access.own_bots(user), pk=wanted.bot)
+    opponent = get_object_or_404(access.bots(user), pk=wanted.opponent)
+    ladder = get_object_or_404(access.ladders(user), slug=wanted.ladder)
+    versions = running.playing_version(bot), running.playing_version(opponent)
+    return Status(201, running.challenge(user, *versions, ladder, wanted.deals))
+
+
+@router.post(
+    "/bots/{int:bot_id}/versions/{int:number}/comparison",
+    response={201: ChallengeOut},
+    openapi_extra=NEEDS_TOKEN,
+)
+def start_comparison(request: HttpRequest, bot_id: int, number: int) -> Status[Challenge]:
+    """Play a version against the one before it, until it is clear which is better."""
+    user = caller(request)
+    bot = get_object_or_404(access.own_bots(user), pk=bot_id)
+    version = get_object_or_404(bot.versions, number=number)
+    return Status(201, running.compare_with_previous(user, version))
+
+
+@router.get("/challenges/{int:challenge_id}", response=ChallengeOut)
+def get_challenge(request: HttpRequest, challenge_id: int) -> Challenge:
+    """How it stands. Its games are at `/games?challenge=ID`."""
+    return get_object_or_404(running.visible_to(request.user), pk=challenge_id)
+
+
+@router.post(
+    "/challenges/{int:challenge_id}/stop", response=ChallengeOut, openapi_extra=NEEDS_TOKEN
+)
+def stop_challenge(request: HttpRequest, challenge_id: int) -> Challenge:
+    """Call off the rest of your challenge."""
+    challenge = get_object_or_404(running.stoppable_by(caller(request)), pk=challenge_id)
+    challenge.series.end()
+    return challenge

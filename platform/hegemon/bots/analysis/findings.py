@@ -1,0 +1,101 @@
+"""The few things in an entry's figures that its author should look at first, in words."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+from urllib.parse import urlencode
+
+from arena.faults import Reason
+from arena.text import counted
+
+from .comparisons import Comparison
+from .opponents import Opponent
+from .vocabulary import FORFEITS, VOCABULARIES
+
+LEAST_GAMES = 10
+"""Fewer show luck more than play."""
+_COMMON_USE = 0.25  # of an effect, in a game
+_FAR_LESS = 4
+_MOST_EFFECTS = 3
+
+
+class Finding(NamedTuple):
+    headline: str
+    detail: str
+    games: Mapping[str, object] | None = None
+    """The filter that lists the games behind it."""
+    is_urgent: bool = False
+
+    @property
+    def query(self) -> str:
+        return urlencode(self.games or {})
+
+
+def findings(comparison: Comparison, opponents: Sequence[Opponent]) -> list[Finding]:
+    found = list(_forfeits(comparison))
+    if comparison.own.games >= LEAST_GAMES:
+        found += [*_losses(comparison), *_effects(comparison), *_hardest(opponents)]
+        found += _time(comparison)
+    return found
+
+
+def _forfeits(comparison: Comparison) -> Iterator[Finding]:
+    if forfeits := comparison.own.under("forfeit"):
+        [(reason, _)] = forfeits.most_common(1)
+        yield Finding(
+            f"It forfeited {forfeits.total():,} of {counted(comparison.own.games, 'game')}",
+            f"{'Mostly by' if len(forfeits) > 1 else 'By'} {FORFEITS[Reason(reason)]}. "
+            "A forfeit ranks last whatever the position, so mend these first.",
+            {"result": "forfeited"},
+            is_urgent=True,
+        )
+
+
+def _losses(comparison: Comparison) -> Iterator[Finding]:
+    if losses := comparison.own.under("loss"):
+        [(ending, count)] = losses.most_common(1)
+        words = VOCABULARIES[comparison.ladder.game].endings[ending]
+        detail = f"{count:,} of the {counted(losses.total(), 'loss')} that it played to the end."
+        for domain, times in comparison.own.under(f"winner/{words.habit}").most_common(1):
+            detail += f" The winner most often had {domain} ({counted(times, 'game')})."
+        yield Finding(
+            f"It loses most often {words.loss}",
+            f"{detail} {words.advice}".strip(),
+            {"result": "lost", "ending": ending},
+        )
+
+
+def _effects(comparison: Comparison) -> Iterator[Finding]:
+    if comparison.leaders.games < LEAST_GAMES:
+        return
+    uses = [(line.leaders or 0, line.own or 0, line.label) for line in comparison.effects().lines]
+    neglected = [
+        f"{label.lower()} ({theirs:.1f} a game, to its {own:.1f})"
+        for theirs, own, label in sorted(uses, reverse=True)
+        if theirs >= max(_COMMON_USE, _FAR_LESS * own)
+    ]
+    if neglected:
+        yield Finding(
+            "It passes up effects that the leaders rely on",
+            f"They use {', '.join(neglected[:_MOST_EFFECTS])}.",
+        )
+
+
+def _hardest(opponents: Sequence[Opponent]) -> Iterator[Finding]:
+    hardest = next((each for each in opponents if each.meetings >= LEAST_GAMES), None)
+    if hardest and hardest.score < 0.5:
+        yield Finding(
+            f"{hardest.bot} gives it the most trouble",
+            f"It scores {hardest.score:.0%} in {counted(hardest.meetings, 'meeting')}.",
+            {"result": "lost", "opponent": hardest.bot.pk},
+        )
+
+
+def _time(comparison: Comparison) -> Iterator[Finding]:
+    own, theirs = comparison.own.ms_a_move, comparison.leaders.ms_a_move
+    allowed = comparison.ladder.move_ms
+    if own is not None and theirs is not None and _FAR_LESS * own < allowed / 20 < theirs:
+        yield Finding(
+            "It leaves its time unused",
+            f"It takes {own:.1f} ms a move, of the {allowed:,} that are free; the leaders take "
+            f"{theirs:.1f}. That is room to look ahead.",
+        )

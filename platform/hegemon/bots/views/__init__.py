@@ -1,0 +1,1 @@
+"""A bot's pages, a version's, the upload form, and the owner's controls."""

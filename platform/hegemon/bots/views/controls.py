@@ -1,0 +1,65 @@
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.views.decorators.http import require_POST
+
+from hegemon.refusals import Refused
+from hegemon.web import UserRequest, login_required
+
+from .. import choices
+from ..forms import LaddersForm
+from .common import own_bot, render_for
+
+
+@login_required
+def settings(request: UserRequest, bot_id: int) -> HttpResponse:
+    bot = own_bot(request, bot_id)
+    form = LaddersForm(initial={"ladders": bot.ladders.all()})
+    return render_for(request, bot, "bots/settings.html", form=form)
+
+
+@require_POST
+@login_required
+def withdraw(request: UserRequest, bot_id: int) -> HttpResponse:
+    bot = own_bot(request, bot_id)
+    choices.withdraw(bot)
+    messages.success(request, f"{bot} is off the ladders. Its results stay.")
+    return redirect(bot)
+
+
+@require_POST
+@login_required
+def enter(request: UserRequest, bot_id: int) -> HttpResponse:
+    bot = own_bot(request, bot_id)
+    choices.enter(bot)
+    messages.success(request, f"{bot} is back.")
+    return redirect(bot)
+
+
+@require_POST
+@login_required
+def choose_ladders(request: UserRequest, bot_id: int) -> HttpResponse:
+    bot, form = own_bot(request, bot_id), LaddersForm(request.POST)
+    if not form.is_valid():
+        raise Refused("That is not an open ladder. Reload the bot's page and choose again.")
+    choices.choose_ladders(bot, form.cleaned_data["ladders"])
+    messages.success(request, "Saved. A new table size is checked before the bot plays it.")
+    return redirect("bot-settings", bot.pk)
+
+
+@require_POST
+@login_required
+def publish(request: UserRequest, bot_id: int) -> HttpResponse:
+    bot, public = own_bot(request, bot_id), "public" in request.POST
+    choices.publish_source(bot, public)
+    messages.success(request, f"The source of {bot} is {'public' if public else 'private'}.")
+    return redirect("bot-settings", bot.pk)
+
+
+@require_POST
+@login_required
+def play_version(request: UserRequest, bot_id: int, number: int) -> HttpResponse:
+    bot = own_bot(request, bot_id)
+    choices.play_version(get_object_or_404(bot.versions, number=number))
+    messages.success(request, f"Version {number} plays from now on.")
+    return redirect(bot)

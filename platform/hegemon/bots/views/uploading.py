@@ -1,0 +1,102 @@
+import re
+from collections.abc import Collection
+from datetime import datetime
+from http import HTTPStatus
+
+from django.conf import settings
+from django.http import Http404, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils import timezone
+
+from arena.starters import LANGUAGES, starter_files
+from hegemon import access
+from hegemon.contests import entering
+from hegemon.contests.models import Contest
+from hegemon.refusals import Refused
+from hegemon.web import UserRequest, login_required, submitted
+from sandbox import RUNTIMES
+
+from .. import browsing, uploads
+from ..forms import MOST_PASTED, UploadForm
+from ..models import Bot, Version
+from .common import own_bot
+
+
+@login_required
+def upload(request: UserRequest) -> HttpResponse:
+    """Takes ?contest=SLUG, ?name=NAME, or ?bot=ID with an optional &version=N to start from."""
+    bot, contest = _destination(request)
+    runtimes = contest.languages if contest else RUNTIMES
+    starters, data = _starters(runtimes), submitted(request)
+    initial = _first_draft(request, bot, starters) if data is None else {}
+    form, status = UploadForm(runtimes, data, request.FILES or None, initial=initial), HTTPStatus.OK
+    if form.is_valid():
+        try:
+            return redirect(_take(request, form, contest))
+        except Refused as refusal:
+            form.add_error(None, str(refusal))
+            status = refusal.status
+
+    most_mib = settings.BUNDLE_LIMITS.upload_mib
+    joined = access.contests(request.user).filter(members__user=request.user)
+    context = {
+        "form": form,
+        "bot": bot,
+        "contest": contest,
+        "deadline": contest and _deadline(request, contest),
+        "now": timezone.now(),
+        "open_contests": joined.filter(opens__lte=timezone.now(), deadline__gte=timezone.now()),
+        "starters": starters,
+        "most_mib": min(most_mib, contest.upload_mib) if contest else most_mib,
+        "most_pasted": MOST_PASTED,
+    }
+    return render(request, "bots/upload.html", context, status=status)
+
+
+def _destination(request: UserRequest) -> tuple[Bot | None, Contest | None]:
+    if "bot" in request.GET:
+        bot = own_bot(request, _number(request.GET["bot"]))
+        return bot, bot.contest
+    contest = None
+    if "contest" in request.GET:
+        contest = get_object_or_404(access.contests(request.user), slug=request.GET["contest"])
+    there = access.own_bots(request.user).filter(owner__registration__contest=contest)
+    return there.filter(name=request.GET.get("name", "")).first(), contest
+
+
+def _deadline(request: UserRequest, contest: Contest) -> datetime:
+    team = contest.registrations.filter(team__members=request.user).first()
+    return (team or contest).deadline
+
+
+def _number(text: str) -> int:
+    if not re.fullmatch("[0-9]{1,18}", text):
+        raise Http404
+    return int(text)
+
+
+def _starters(runtimes: Collection[str]) -> dict[str, str]:
+    return {
+        name: starter_files(name)[starter.source].decode()
+        for name, starter in LANGUAGES.items()
+        if name in runtimes
+    }
+
+
+def _first_draft(request: UserRequest, bot: Bot | None, starters: dict[str, str]) -> dict[str, str]:
+    if bot is None:
+        language, code = next(iter(starters.items()), ("", ""))
+        return {"name": request.GET.get("name", ""), "language": language, "code": code}
+    version = bot.versions.latest("number")
+    if "version" in request.GET:
+        version = get_object_or_404(bot.versions, number=_number(request.GET["version"]))
+    # Never the starter: one careless click would put it in the place of a real bot.
+    code = browsing.lone_file(version) or ""
+    return {"name": bot.name, "language": version.runtime, "code": code}
+
+
+def _take(request: UserRequest, form: UploadForm, contest: Contest | None) -> Version:
+    name, ladders = form.cleaned_data["name"], form.cleaned_data["ladders"]
+    if contest:
+        return entering.upload(request.user, contest, name, *form.upload())
+    return uploads.upload(request.user, name, *form.upload(), ladders=ladders or None)
