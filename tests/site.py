@@ -2,6 +2,7 @@
 
 import os
 import re
+import secrets
 import signal
 import sqlite3
 import subprocess
@@ -73,15 +74,14 @@ class Site:
 
         def answers():
             assert process.poll() is None, self.output
-            if found := re.search(r"Hegemon is at (http://[\w.:]+)", self.output):
+            if not self.url and (
+                found := re.search(r"Hegemon is at (http://[\w.:]+)", self.output)
+            ):
                 self.url = found[1]
-                try:
-                    return requests.get(self.url, timeout=60).ok
-                except requests.ConnectionError:
-                    pass
-            return False
+            with suppress(requests.ConnectionError):
+                return self.url and requests.get(f"{self.url}/healthz", timeout=60).ok
 
-        wait_until(answers)
+        wait_until(answers, seconds=120)
         return process
 
     def run(self, *arguments, check=True):
@@ -97,11 +97,14 @@ class Site:
         return self.manage("shell", "-v0", "-c", f"import {module}; {function}(*{arguments!r})")
 
     def query(self, sql):
-        """The first column of the rows, straight from the site's database."""
-        url = self.environment.get("HEGEMON_DATABASE_URL")
-        database = psycopg.connect(url) if url else sqlite3.connect(self.data / "hegemon.sqlite3")
+        """Run it straight on the site's database, and return the first column of any rows."""
+        if url := self.environment.get("HEGEMON_DATABASE_URL"):
+            database = psycopg.connect(url, autocommit=True)
+        else:
+            database = sqlite3.connect(self.data / "hegemon.sqlite3", 60, isolation_level=None)
         with closing(database):
-            return [row[0] for row in database.execute(sql)]
+            cursor = database.execute(sql)
+            return [row[0] for row in cursor] if cursor.description else []
 
     def containers(self):
         """This site's, told from any others on the engine by the folder of their bot."""
@@ -164,6 +167,33 @@ def wait_until_gone(processes):
             return False
 
     wait_until(lambda: not any(map(is_alive, processes)), seconds=30)
+
+
+class Browser(requests.Session):
+    """Fills in forms as a browser would, cookies and CSRF token included."""
+
+    def __init__(self, url, **attributes):
+        super().__init__()
+        self.url, self.trust_env = url, False
+        vars(self).update(attributes)
+
+    def visit(self, path):
+        return self.get(self.url + path, timeout=60)
+
+    def submit(self, page, action=None, files=None, **fields):
+        token = re.search(r'name="csrfmiddlewaretoken" value="(\w+)"', self.visit(page).text)[1]
+        return self.post(
+            self.url + (action or page),
+            data={"csrfmiddlewaretoken": token, **fields},
+            files=files,
+            headers={"Origin": self.url},
+            timeout=60,
+        )
+
+    def sign_up(self, name):
+        password = secrets.token_hex(8)
+        self.submit("/accounts/signup/", username=name, password1=password, password2=password)
+        assert "sessionid" in self.cookies
 
 
 class Person:

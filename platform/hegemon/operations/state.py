@@ -9,11 +9,12 @@ from typing import Any, NamedTuple
 
 from django.db.models import F, QuerySet
 from django.utils import timezone
+from django.utils.text import capfirst
 
-from hegemon.bots.models import Check
+from hegemon.jobs.kinds import every_kind
 from hegemon.jobs.models import JobQuerySet, Presence, Role, Status, lease
 from hegemon.ladders.models import Ladder
-from hegemon.matches.models import Game, Match
+from hegemon.matches.models import Game
 
 MOST_COUNTED = 1000
 _PACE_GAMES = 200
@@ -25,6 +26,7 @@ class Queue(NamedTuple):
     """One kind of job. Counts stop at MOST_COUNTED."""
 
     kind: str
+    title: str
     waiting: int
     running: int
     failed: int
@@ -54,10 +56,7 @@ class State:
 
     @cached_property
     def queues(self) -> list[Queue]:
-        return [
-            self._queue("check", Check.objects.all()),
-            self._queue("match", Match.objects.all()),
-        ]
+        return [self._queue(kind, jobs) for kind, jobs in every_kind().items()]
 
     @cached_property
     def problems(self) -> list[str]:
@@ -77,8 +76,11 @@ class State:
         return problems
 
     def processes(self) -> list[Process]:
-        jobs = {match.worker: f"Playing {match}" for match in Match.objects.running()}
-        jobs |= {check.worker: "Checking an upload" for check in Check.objects.running()}
+        tasks = {
+            worker: f"On {kind} {number}"
+            for kind, jobs in every_kind().items()
+            for worker, number in jobs.running().values_list("worker", "pk")
+        }
         recent = Presence.objects.filter(seen__gt=self.now - _SILENT_SHOWN_FOR)
         processes, has_leader = [], False
         for presence in recent.order_by("role", "id"):
@@ -91,7 +93,7 @@ class State:
             elif presence.least_trust is None:
                 processes.append(Process(presence, "Not ready", is_well=False))
             else:
-                processes.append(Process(presence, jobs.get(presence.name, "Idle"), is_well=True))
+                processes.append(Process(presence, tasks.get(presence.name, "Idle"), is_well=True))
         return processes
 
     @cached_property
@@ -120,6 +122,7 @@ class State:
         due_since = jobs.due().values_list("not_before", flat=True)[:MOST_COUNTED]
         return Queue(
             kind,
+            title=capfirst(jobs.model._meta.verbose_name_plural),
             waiting=_count(jobs.filter(status=Status.WAITING)),
             running=_count(jobs.running()),
             failed=_count(jobs.failed()),

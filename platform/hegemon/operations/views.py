@@ -20,13 +20,11 @@ from . import failures
 from .metrics import exposition
 from .state import MOST_COUNTED, State
 
-_NOTHING_TO_RETRY = "There was nothing left to retry."
-
 
 def _for_staff(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
     @login_required
     @wraps(view)
-    def guarded(request: HttpRequest, **arguments: int) -> HttpResponse:
+    def guarded(request: HttpRequest, **arguments: object) -> HttpResponse:
         if not request.user.is_staff:
             raise PermissionDenied("This page is for the site's staff.")
         return view(request, **arguments)
@@ -39,8 +37,7 @@ def _for_staff(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]
 def status(request: HttpRequest) -> HttpResponse:
     context = {
         "state": State(),
-        "failed_checks": failures.failed_checks(),
-        "failed_matches": failures.failed_matches(),
+        "failures": failures.latest(),
         "most_counted": MOST_COUNTED,
         "most_listed": failures.MOST_LISTED,
     }
@@ -49,23 +46,14 @@ def status(request: HttpRequest) -> HttpResponse:
 
 @require_POST
 @_for_staff
-def retry_checks(request: HttpRequest, **which: int) -> HttpResponse:
-    retried = failures.retry_checks(**which)
-    news = f"Queued {counted(retried, 'check')} again." if retried else _NOTHING_TO_RETRY
-    messages.info(request, news)
-    return redirect("status")
-
-
-@require_POST
-@_for_staff
-def retry_matches(request: HttpRequest, **which: int) -> HttpResponse:
-    retried, dropped = failures.retry_matches(**which)
-    news = [f"Queued {counted(retried, 'match')} again."] if retried else []
+def retry(request: HttpRequest, kind: str | None = None, number: int | None = None) -> HttpResponse:
+    retried, dropped = failures.retry(kind, number)
+    news = [f"Queued {counted(retried, 'job')} again."] if retried else []
     if dropped:
         news.append(
             f"Dropped {counted(dropped, 'match')} whose series is over or whose bot has moved on."
         )
-    messages.info(request, " ".join(news) or _NOTHING_TO_RETRY)
+    messages.info(request, " ".join(news) or "There was nothing left to retry.")
     return redirect("status")
 
 

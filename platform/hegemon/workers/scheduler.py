@@ -6,18 +6,17 @@ from contextlib import contextmanager
 
 from django.conf import settings
 from django.db import Error as DatabaseError
-from django.db import connection
+from django.db import OperationalError, connection
 
-from hegemon.bots.models import Check
 from hegemon.challenges import running as challenges
 from hegemon.challenges.models import Challenge
 from hegemon.contests import tick as contests
 from hegemon.contests.models import Contest
 from hegemon.jobs.capacity import current_capacity
+from hegemon.jobs.kinds import every_kind
 from hegemon.jobs.models import Presence, Role
 from hegemon.ladders import tick as ladders
 from hegemon.ladders.models import Ladder
-from hegemon.matches.models import Match
 from hegemon.operations.upkeep import Upkeep
 from hegemon.tournaments import running as tournaments
 from hegemon.tournaments.models import Tournament
@@ -30,8 +29,8 @@ TICK_SECONDS = 0.5
 
 
 def tick() -> None:
-    Check.objects.expire_leases()
-    Match.objects.expire_leases()
+    for jobs in every_kind().values():
+        jobs.expire_leases()
     capacity = current_capacity()
     # Before the ladders, so that a freeze copies a table before later games are counted into it.
     for contest in Contest.objects.filter(concluded=False):
@@ -89,20 +88,20 @@ def _alone(subject: object) -> Iterator[None]:
     """A fault in one ladder or series must not stop the others."""
     try:
         yield
-    except Exception:
+    except Exception as error:
         if not connection.is_usable():
             raise
-        logger.exception("The tick failed for %s", subject)
+        expected = isinstance(error, OperationalError | OSError)
+        logger.error("The tick failed for %s: %s", subject, error, exc_info=not expected)
 
 
 def _announce() -> str:
     """One hint for each idle worker that has something to do. Says what went wrong, if anything."""
     from .tasks import RedisAway, hint
 
-    capacity = current_capacity()
-    idle = capacity.workers - sum(jobs.objects.running().count() for jobs in (Check, Match))
-    idle = max(idle, 0)
-    due = sum(jobs.objects.due(capacity.least_trust)[:idle].count() for jobs in (Check, Match))
+    capacity, kinds = current_capacity(), every_kind().values()
+    idle = max(0, capacity.workers - sum(jobs.running().count() for jobs in kinds))
+    due = sum(jobs.due(capacity.least_trust)[:idle].count() for jobs in kinds)
     try:
         hint(min(idle, due))
     except RedisAway as error:

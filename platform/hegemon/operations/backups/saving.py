@@ -21,7 +21,7 @@ _ROWS_AT_ONCE = 1000
 
 
 def back_up(file: IO[bytes]) -> Contents:
-    """The rows are those of one moment. Stored files never change, so they can follow at leisure."""
+    """The rows are those of one moment. Stored files never change, so they can follow later."""
     contents = Contents()
     with tempfile.TemporaryFile("w+", dir=settings.DATA) as spool:
         # Spooled, so that the snapshot is not held for as long as the files take.

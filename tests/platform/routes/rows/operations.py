@@ -7,10 +7,9 @@ ROWS = [
     Row("GET /healthz", 200, 200, 200, 200),
     Row("GET /metrics", 401, 401, 401, 200),
     Row("GET /status/", LOGIN, 403, 403, 200),
-    Row("POST /status/checks/retry/", LOGIN, 403, 403, 302),
-    Row("POST /status/checks/{check.pk}/retry/", LOGIN, 403, 403, 302),
-    Row("POST /status/matches/retry/", LOGIN, 403, 403, 302),
-    Row("POST /status/matches/{match.pk}/retry/", LOGIN, 403, 403, 302),
+    Row("POST /status/retry/", LOGIN, 403, 403, 302),
+    Row("POST /status/retry/check/{check.pk}/", LOGIN, 403, 403, 302),
+    Row("POST /status/retry/match/{match.pk}/", LOGIN, 403, 403, 302),
 ]
 
 

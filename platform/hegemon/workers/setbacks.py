@@ -1,0 +1,32 @@
+"""Slows down a worker that spoils whatever it takes.
+
+Failing is quick, so one with a full disk would use up the attempts of every job in the queue
+before a sound worker got to them, and a short outage of the store would fail them all.
+"""
+
+import time
+
+from hegemon.jobs.models import Job
+
+# One job that keeps failing says nothing about the worker.
+_JOBS_IN_A_ROW = 3
+_REST_SECONDS = 3
+
+
+class Setbacks:
+    def __init__(self) -> None:
+        self._spoiled: set[Job] = set()
+        self._rest_until = time.monotonic()
+
+    @property
+    def call_for_rest(self) -> bool:
+        return time.monotonic() < self._rest_until
+
+    def add(self, job: Job) -> None:
+        if len(self._spoiled) < _JOBS_IN_A_ROW:
+            self._spoiled.add(job)
+        if len(self._spoiled) == _JOBS_IN_A_ROW:
+            self._rest_until = time.monotonic() + _REST_SECONDS
+
+    def forget(self) -> None:
+        self._spoiled.clear()
