@@ -17,6 +17,7 @@ from sandbox import SandboxError
 
 from .heartbeat import Heartbeat
 from .premises import Premises
+from .setbacks import Setbacks
 
 logger = logging.getLogger(__name__)
 
@@ -27,6 +28,7 @@ class Worker:
     def __init__(self) -> None:
         self.heartbeat = Heartbeat(Role.WORKER)
         self.premises = Premises(self.heartbeat.report)
+        self._setbacks = Setbacks()
         self._last_batch: int | None = None
 
     def start(self) -> None:
@@ -39,6 +41,8 @@ class Worker:
 
     def work(self) -> bool:
         """Do one job, if there is one. An outage is logged and waited out, never raised."""
+        if self._setbacks.call_for_rest:
+            return False
         try:
             place = self.premises.stable()
             job = place and self._claim(least_trust=place[1])
@@ -86,6 +90,7 @@ class Worker:
                 pack(job)
             else:
                 play_match(job, stable)
+            self._setbacks.forget()
         except LeaseLost:
             pass
         except Exception as error:
@@ -95,6 +100,7 @@ class Worker:
             logger.warning(
                 "Attempt %d at %s failed: %s", job.attempt, name, error, exc_info=not expected
             )
+            self._setbacks.add(job)
             connection.close_if_unusable_or_obsolete()
             job.strike(f"{type(error).__name__}: {error}")
         except BaseException:
