@@ -1,6 +1,7 @@
 """Who may see and do what. Every page and API call starts from one of these."""
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.utils import timezone
 
 from hegemon.accounts.models import Visitor
 from hegemon.bots.models import Bot
@@ -8,7 +9,7 @@ from hegemon.challenges.models import Challenge
 from hegemon.contests.models import Contest, Member
 from hegemon.ladders.models import Ladder, Rating
 from hegemon.matches.models import Game, Seat
-from hegemon.tournaments.models import Stage, Tournament
+from hegemon.tournaments.models import Tournament
 
 # Contests
 
@@ -100,7 +101,9 @@ def may_inspect(visitor: Visitor, bot: Bot) -> bool:
 
 
 def may_read_source(visitor: Visitor, bot: Bot) -> bool:
-    return bot.source_is_public or may_inspect(visitor, bot)
+    """Until a contest is concluded, its entrants cannot publish their source to each other."""
+    may_publish = bot.contest is None or bot.contest.concluded
+    return (bot.source_is_public and may_publish) or may_inspect(visitor, bot)
 
 
 # Games
@@ -126,8 +129,9 @@ def _hidden_games(visitor: Visitor, path: str) -> Q:
         game=OuterRef(f"{path}pk"), bot__in=own_bots(visitor).values("pk")
     )
     hidden = games_with(ladder__in=_hidden_contests(visitor).values("ladder"))
-    hidden |= games_with(concealed=True, ladder__in=others.values("ladder"))
-    for ladder, since in others.exclude(freezes=None).values_list("ladder", "freezes"):
+    hidden |= games_with(concealed=True, ladder__in=others.filter(concluded=False).values("ladder"))
+    frozen = others.filter(freezes__lte=timezone.now())
+    for ladder, since in frozen.values_list("ladder", "freezes"):
         # Authors still see their own games, or there would be no practice.
         hidden |= games_with(ladder=ladder, finished__gte=since) & ~Q(Exists(own_seat))
     return hidden
@@ -143,9 +147,6 @@ def challenges(visitor: Visitor) -> QuerySet[Challenge]:
 
 
 def tournaments(visitor: Visitor) -> QuerySet[Tournament]:
-    """A draft is for its organisers. While a ladder `is_frozen`, so are the results."""
+    """While a ladder `is_frozen`, so are the results."""
     visible = Tournament.objects.filter(ladder__in=ladders(visitor).values("pk"))
-    if not visitor.is_staff:
-        organised = Q(ladder__practice_for__in=organised_contests(visitor).values("pk"))
-        visible = visible.filter(organised | ~Q(stage=Stage.DRAFT))
     return visible.select_related("ladder__practice_for", "series")

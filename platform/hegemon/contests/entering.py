@@ -7,6 +7,8 @@ from typing import BinaryIO
 
 from django.conf import settings
 from django.db import transaction
+from django.db.models import Exists, OuterRef, QuerySet, Subquery, Value
+from django.db.models.functions import Coalesce, Greatest
 from django.utils import timezone
 
 from hegemon.accounts.models import User
@@ -15,7 +17,8 @@ from hegemon.bots.models import Version
 from hegemon.refusals import Refused
 
 from . import teams
-from .models import Contest, Registration
+from .models import Contest, Member, Registration
+from .times import spelled
 
 # An upload that arrived in time has no row until it is unpacked and stored.
 STORING_TIME = timedelta(seconds=30)
@@ -25,7 +28,7 @@ def upload(user: User, contest: Contest, name: str, file: BinaryIO, file_name: s
     arrived = timezone.now()
     if arrived < contest.opens:
         raise Refused(f"{contest} opens at {spelled(contest.opens)}.", HTTPStatus.FORBIDDEN)
-    registration = teams.registration_of(user, contest)
+    registration = teams.registration_of(user, contest, arrived)
     _require_in_time(registration, arrived)
     most = min(contest.upload_mib, settings.BUNDLE_LIMITS.upload_mib)
     limits = replace(settings.BUNDLE_LIMITS, upload_mib=most)
@@ -36,6 +39,8 @@ def upload(user: User, contest: Contest, name: str, file: BinaryIO, file_name: s
 @transaction.atomic
 def choose_entry(user: User, registration: Registration, version: Version | None) -> None:
     """With None, the entry is again the latest version that passed."""
+    registration.contest.lock()
+    registration.refresh_from_db()
     _require_in_time(registration, timezone.now())
     if version is not None and not version.is_playable:
         raise Refused(f"{version} has not passed its check. Choose a version that has.")
@@ -46,21 +51,27 @@ def choose_entry(user: User, registration: Registration, version: Version | None
 
 
 def entries(contest: Contest) -> dict[Registration, Version | None]:
-    """Every team, with its entry if it has one that can play."""
-    registrations = list(contest.registrations.select_related("team").order_by("team__name"))
-    in_time: dict[int | None, list[Version]] = {each.team_id: [] for each in registrations}
-    deadlines: dict[int | None, datetime] = {each.team_id: each.deadline for each in registrations}
-    passed = Version.objects.filter(bot__owner__in=in_time, status=Version.Verdict.PASSED)
-    for version in passed.exclude(source="").select_related("bot").order_by("uploaded", "id"):
-        if version.uploaded <= deadlines[version.bot.owner_id]:
-            in_time[version.bot.owner_id].append(version)
+    """Every team that has members, with its entry. A disqualified team has none."""
+    candidates = candidate_entries(contest)
+    return {team: None if team.disqualified else each for team, each in candidates.items()}
 
-    def entry(registration: Registration) -> Version | None:
-        versions = [] if registration.disqualified else in_time[registration.team_id]
-        chosen = [version for version in versions if version.pk == registration.chosen_id]
-        return next(reversed(chosen or versions), None)
 
-    return {registration: entry(registration) for registration in registrations}
+def candidate_entries(contest: Contest) -> dict[Registration, Version | None]:
+    """As `entries`, but as if nobody were disqualified."""
+    passed = Version.objects.filter(status=Version.Verdict.PASSED).exclude(source="")
+    in_time = passed.filter(bot__owner=OuterRef("team"), uploaded__lte=OuterRef("closes"))
+    deadline = Value(contest.deadline)
+    registrations = _with_members(contest).annotate(
+        closes=Greatest(Coalesce("extension", deadline), deadline),
+        entry=Coalesce(
+            Subquery(in_time.filter(pk=OuterRef("chosen")).values("pk")),
+            Subquery(in_time.order_by("-uploaded", "-pk").values("pk")[:1]),
+        ),
+    )
+    versions = Version.objects.select_related("bot").in_bulk(
+        [each.entry for each in registrations if each.entry]
+    )
+    return {each: versions.get(each.entry) for each in registrations}
 
 
 def unsettled(contest: Contest) -> dict[Registration, str]:
@@ -69,19 +80,29 @@ def unsettled(contest: Contest) -> dict[Registration, str]:
     in_contest = checking.filter(bot__owner__registration__contest=contest)
     waiting = set(in_contest.values_list("bot__owner", flat=True))
     reasons = {}
-    for registration in contest.registrations.filter(disqualified="").select_related("team"):
-        if timezone.now() <= registration.deadline:
-            reasons[registration] = f"may upload until {spelled(registration.deadline)}"
-        elif timezone.now() <= registration.deadline + STORING_TIME:
-            reasons[registration] = "may have a last upload on its way"
+    for registration in _with_members(contest).filter(disqualified=""):
+        if reason := still_open(registration.deadline):
+            reasons[registration] = reason
         elif registration.team_id in waiting:
             reasons[registration] = "has an upload whose check is not over"
     return reasons
 
 
-def spelled(moment: datetime) -> str:
-    """For messages and the log, which have no reader's zone to go by."""
-    return f"{moment.astimezone(timezone.get_fixed_timezone(0)):%Y-%m-%d %H:%M:%S} UTC"
+def may_upload(registration: Registration) -> bool:
+    is_in_time = registration.contest.opens <= timezone.now() <= registration.deadline
+    return is_in_time and not registration.disqualified
+
+
+def still_open(deadline: datetime) -> str:
+    """Why an upload for this deadline can yet appear. Empty if none can."""
+    if timezone.now() <= deadline:
+        return f"may upload until {spelled(deadline)}"
+    return "may have a last upload on its way" if timezone.now() <= deadline + STORING_TIME else ""
+
+
+def _with_members(contest: Contest) -> QuerySet[Registration]:
+    has_members = Exists(Member.objects.filter(registration=OuterRef("pk")))
+    return contest.registrations.filter(has_members).select_related("team").order_by("team__name")
 
 
 def _require_in_time(registration: Registration, moment: datetime) -> None:

@@ -11,6 +11,8 @@ from hegemon.accounts.models import Team, User
 from hegemon.bots.models import Version
 from hegemon.challenges.models import Challenge
 from hegemon.ladders.models import Ladder
+from hegemon.refusals import Refused
+from sandbox import RUNTIMES
 
 
 def new_code() -> str:
@@ -43,7 +45,7 @@ class Contest(models.Model):
         max_length=30, blank=True, default=new_code, help_text="Empty if only the roster may join."
     )
 
-    time_zone = models.CharField(max_length=60, default="UTC", help_text="Organisers type in it.")
+    time_zone = models.CharField(max_length=60, default="UTC", help_text="Of its downloads.")
     opens = models.DateTimeField()
     deadline = models.DateTimeField()
     freezes = models.DateTimeField(null=True, blank=True, help_text="Emptied to lift the freeze.")
@@ -76,12 +78,31 @@ class Contest(models.Model):
         now = timezone.now()
         return "coming" if now < self.opens else "open" if now <= self.deadline else "closed"
 
+    @property
+    def language_titles(self) -> list[str]:
+        return [runtime.title for name, runtime in RUNTIMES.items() if name in self.languages]
+
     def lock(self) -> "Contest":
         """This contest as it is now. Its people and dates are ours until the transaction ends."""
         return Contest.objects.select_for_update(no_key=True).get(pk=self.pk)
 
+    def require_unconcluded(self) -> None:
+        if self.concluded:
+            raise Refused(f"{self} is concluded and its deals are public, so this is now fixed.")
+
     def record(self, who: User | None, what: str) -> None:
         self.acts.create(who=who.username if who else "the site", what=what)
+
+
+class FrozenTotals(models.Model):
+    """The ladder's totals at the freeze, from which a ruling recomputes the frozen table."""
+
+    contest = models.OneToOneField(Contest, models.CASCADE, related_name="frozen_totals")
+    entries = models.JSONField(help_text="Some fields of each entry, by its id.")
+    pairs = models.JSONField()
+
+    def __str__(self) -> str:
+        return f"totals of {self.contest}"
 
 
 class Registration(models.Model):
@@ -119,7 +140,7 @@ class Member(models.Model):
     )
     invitation = models.CharField(max_length=30, default=new_code, unique=True)
     made_account = models.BooleanField(
-        default=False, help_text="By this contest's link, so its organisers may reset the password."
+        default=False, help_text="By their personal link, so organisers may reset the password."
     )
 
     name = models.TextField(blank=True)
@@ -132,6 +153,9 @@ class Member(models.Model):
 
     def __str__(self) -> str:
         return self.name or (self.user.username if self.user else "a deleted account")
+
+    def get_absolute_url(self) -> str:
+        return reverse("contest-member", args=[self.contest.slug, self.pk])
 
 
 class Act(models.Model):
@@ -193,3 +217,8 @@ class Measurement(models.Model):
     @property
     def is_met(self) -> bool:
         return self.is_complete and self.percent >= self.milestone.percent
+
+    @property
+    def shown_percent(self) -> float:
+        """Cut and not rounded, so that 59.96 does not read as a 60 that missed its target."""
+        return int(round(10 * self.percent, 5)) / 10

@@ -1,5 +1,6 @@
 """Joining a contest, and forming teams in it."""
 
+from datetime import datetime
 from http import HTTPStatus
 from itertools import count
 
@@ -11,18 +12,24 @@ from hegemon.bots.models import NAME_LENGTH
 from hegemon.bots.uploads import clean_name
 from hegemon.refusals import Refused
 
+from . import practice
 from .models import Contest, Member, Registration
 
 
 @transaction.atomic
-def join(user: User, contest: Contest, *, made_account: bool = False) -> Member:
+def join(user: User, contest: Contest, asked: datetime | None = None) -> Member:
     """The caller has seen to it that the contest is public, or that the user is invited."""
     contest = contest.lock()
     if member := contest.members.filter(user=user).first():
         return member
-    if timezone.now() > contest.deadline:
+    require_open_to_join(contest, asked)
+    contest.record(user, "joined")
+    return contest.members.create(user=user)
+
+
+def require_open_to_join(contest: Contest, asked: datetime | None = None) -> None:
+    if (asked or timezone.now()) > contest.deadline:
         raise Refused(f"{contest} is closed. Ask an organiser to add you.", HTTPStatus.FORBIDDEN)
-    return contest.members.create(user=user, made_account=made_account)
 
 
 @transaction.atomic
@@ -38,25 +45,33 @@ def claim(user: User, member: Member, *, made_account: bool = False) -> None:
     if earlier := contest.members.filter(user=user).first():
         if earlier.name:
             raise Refused(f"You are in {contest} as {earlier}. This link is for {member}.")
-        made_account = earlier.made_account
-        if earlier.registration and earlier.registration.team.bots.exists():
-            _seat(member, earlier.registration)
-        _seat(earlier, None)
+        if _ties_of(earlier) > _ties_of(member):
+            seat(member, earlier.registration)
+        seat(earlier, None)
         earlier.delete()
     member.user, member.made_account = user, made_account
     member.save()
     if member.registration:
         member.registration.team.members.add(user)
+    contest.record(user, f"took the place of {member}")
+
+
+def _ties_of(member: Member) -> tuple[bool, bool, bool]:
+    """How strongly a team holds this person, for when they turn out to be in two."""
+    team = member.registration
+    if team is None:
+        return False, False, False
+    return bool(team.disqualified), team.team.bots.exists(), team.members.count() > 1
 
 
 @transaction.atomic
-def registration_of(user: User, contest: Contest) -> Registration:
+def registration_of(user: User, contest: Contest, asked: datetime | None = None) -> Registration:
     """The user's team, which is a new team of one if they have none."""
     contest = contest.lock()
     member = contest.members.filter(user=user).first()
     if member is None and contest.is_private:
         raise Refused(f"Follow an invitation to {contest} first.", HTTPStatus.FORBIDDEN)
-    member = member or join(user, contest)
+    member = member or join(user, contest, asked)
     return member.registration or team_of_one(member)
 
 
@@ -66,7 +81,7 @@ def team_of_one(member: Member) -> Registration:
     names = (stem if number == 1 else f"{stem} {number}" for number in count(1))
     free = next(name for name in names if not find_team(member.contest, name))
     registration = register(member.contest, free)
-    _seat(member, registration)
+    seat(member, registration)
     return registration
 
 
@@ -87,28 +102,40 @@ def join_team(user: User, registration: Registration) -> None:
     if member.registration == registration:
         return
     _require_before_deadline(registration)
-    if member.registration and member.registration.team.bots.exists():
-        raise Refused("Your present team has uploaded a bot, so only an organiser can move you.")
+    if registration.disqualified:
+        raise Refused(f"{registration} is disqualified. Join another team.")
+    _require_free_to_go(member)
     move(user, member, registration)
+
+
+@transaction.atomic
+def leave_team(user: User, contest: Contest) -> None:
+    member = join(user, contest)
+    _require_free_to_go(member)
+    move(user, member, None)
 
 
 @transaction.atomic
 def move(who: User, member: Member, registration: Registration | None) -> None:
     """With None, to a team of their own."""
     contest = member.contest.lock()
+    member.refresh_from_db()
+    former = member.registration
+    if former and (former == registration or (not registration and former.members.count() == 1)):
+        return
     if registration is None:
         registration = team_of_one(member)
     elif registration.members.exclude(pk=member.pk).count() >= contest.team_size:
         raise Refused(f"{registration} is full: the team size is {contest.team_size}.")
     else:
-        _seat(member, registration)
+        seat(member, registration)
     contest.record(who, f"put {member} in the team {registration}")
 
 
 @transaction.atomic
 def remove(who: User, member: Member) -> None:
     member.contest.lock().record(who, f"removed {member} from the contest")
-    _seat(member, None)
+    seat(member, None)
     member.delete()
 
 
@@ -121,15 +148,29 @@ def register(contest: Contest, name: str) -> Registration:
     return contest.registrations.create(team=Team.objects.create(name=name))
 
 
-def _seat(member: Member, registration: Registration | None) -> None:
+def seat(member: Member, registration: Registration | None) -> None:
     former, member.registration = member.registration, registration
     member.save()
     if former and member.user:
         former.team.members.remove(member.user)
     if registration and member.user:
         registration.team.members.add(member.user)
-    if former and not former.members.exists() and not former.team.bots.exists():
-        former.team.delete()
+    if registration:
+        practice.update_ladder(registration)
+    if former and not former.members.exists():
+        if former.team.bots.exists():
+            practice.update_ladder(former)
+        elif not former.disqualified:
+            former.team.delete()
+
+
+def _require_free_to_go(member: Member) -> None:
+    """Or one could look at a team's source and take it along, or walk away from a ruling."""
+    if present := member.registration:
+        _require_before_deadline(present)
+        if present.disqualified or present.team.bots.exists():
+            cause = "is disqualified" if present.disqualified else "has uploaded a bot"
+            raise Refused(f"Your present team {cause}, so only an organiser can move you.")
 
 
 def _require_before_deadline(registration: Registration) -> None:

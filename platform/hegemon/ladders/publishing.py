@@ -1,6 +1,7 @@
 """Refits a ladder from its running totals, and publishes the table."""
 
 import time
+from collections.abc import Sequence
 from datetime import timedelta
 
 from django.db import connection, transaction
@@ -32,12 +33,7 @@ def refit(ladder: Ladder) -> None:
     started = time.monotonic()
     ladder.refresh_from_db()
     entries = list(ladder.entries.select_related("version__bot").defer("tallies"))
-    fit = Fit(
-        [entry.as_entrant() for entry in entries],
-        [(each.version_id, *(getattr(each, name) for name in VERSION_COLUMNS)) for each in entries],
-        _pair_rows(ladder),
-    )
-    ratings = _ratings(ladder, entries, fit)
+    ratings = rate(ladder, entries, pair_rows(ladder))
     with transaction.atomic():
         [latest] = ladder.row().lock()
         if latest.rated_revision >= ladder.revision:
@@ -55,14 +51,23 @@ def refit(ladder: Ladder) -> None:
         )
 
 
-def _pair_rows(ladder: Ladder) -> list[tuple[int, ...]]:
+def pair_rows(ladder: Ladder) -> list[tuple[int, ...]]:
     # Straight from the cursor: there can be half a million, and they need no conversion.
     with connection.cursor() as cursor:
         cursor.execute(*ladder.pair_totals.values_list(*PairRow._fields).query.sql_with_params())
         return list(cursor.fetchall())
 
 
-def _ratings(ladder: Ladder, entries: list[Entry], fit: Fit) -> list[Rating]:
+def rate(ladder: Ladder, entries: list[Entry], pairs: Sequence[Sequence[int]]) -> list[Rating]:
+    """Unsaved ratings, in which games against a disqualified team count for nothing."""
+    disqualified = ladder.entries.filter(version__bot__owner__registration__disqualified__gt="")
+    if struck := set(disqualified.values_list("version", flat=True)):
+        pairs = [row for row in pairs if struck.isdisjoint(row[:2])]
+    fit = Fit(
+        [entry.as_entrant() for entry in entries],
+        [(each.version_id, *(getattr(each, name) for name in VERSION_COLUMNS)) for each in entries],
+        pairs,
+    )
     table = {line.entrant.id: line for line in standings(fit)}
     ratings = []
     for entry in entries:

@@ -1,0 +1,139 @@
+"""What organisers take away: the grade sheet, the log and the sources."""
+
+import zipfile
+from collections.abc import Iterator, Sequence
+
+from django.utils import timezone
+from django.utils.text import slugify
+
+from arena.text import counted
+from hegemon import zips
+from hegemon.bots.models import Version
+from hegemon.tournaments.places import latest_final
+
+from . import entering, grades, sheets
+from .grades import Line
+from .milestones import Trial
+from .models import Contest, Member, Registration
+from .sheets import Cell, Table
+
+PERSON = ("Name", "Student ID", "Email", "Account")
+
+
+def person(member: Member) -> list[Cell]:
+    account = member.user.username if member.user else ""
+    return [str(member), member.student_id, member.email, account]
+
+
+def grade_sheet(contest: Contest) -> Table:
+    """One row a person. A milestone's cells hold the grade, and never a practice score."""
+    zone = contest.time_zone
+    header = [*PERSON, "Team", "Status"]
+    for milestone in contest.milestones.select_related("opponent__bot"):
+        target = f"{milestone.opponent} (target {milestone.percent}%)"
+        header += [f"Score % against {target}", f"Met {target}"]
+    header += ["Milestones met", "Final rank", "Final score %", "Final: close to ranks"]
+    header += ["Practice rank", "Practice Elo", "Entry", "Language", f"Arrived ({zone})"]
+    header += [f"Extension ({zone})", "SHA-256", "Notes"]
+    return [header, *map(_grade_row, grades.lines(contest))]
+
+
+def log(contest: Contest) -> Table:
+    acts = contest.acts.order_by("pk").values_list("at", "who", "what")
+    return [(f"When ({contest.time_zone})", "Who", "What"), *acts]
+
+
+def workbook(contest: Contest) -> bytes:
+    tables = {"Grades": grade_sheet(contest), "Terms": _terms(contest), "Log": log(contest)}
+    return sheets.as_workbook(tables, contest.time_zone)
+
+
+def sources(contest: Contest) -> Iterator[zips.Member]:
+    """Each folder in entries/ is one bot, as `hegemon tournament` takes them."""
+    entries = {team: each for team, each in entering.candidate_entries(contest).items() if each}
+    folders = {team.pk: _folder(team) for team in entries}
+    digests = {team.pk: entry.digest for team, entry in entries.items()}
+    index: list[Sequence[Cell]] = [(*PERSON, "Folder", "SHA-256")]
+    for member in contest.members.select_related("user").order_by("pk"):
+        team_id = member.registration_id or 0
+        index.append((*person(member), folders.get(team_id), digests.get(team_id)))
+    yield "index.csv", sheets.as_csv(index)
+    for team, entry in entries.items():
+        yield from _files(entry, folders[team.pk])
+
+
+def _folder(team: Registration) -> str:
+    # The number keeps apart names that differ only in signs, and those that Windows reserves.
+    stem = slugify(str(team), allow_unicode=True)[:40] or "team"
+    return f"{'disqualified' if team.disqualified else 'entries'}/{stem}-{team.pk}"
+
+
+def _files(version: Version, folder: str) -> Iterator[zips.Member]:
+    with version.source.open("rb") as file, zipfile.ZipFile(file) as bundle:
+        for path in bundle.namelist():
+            yield f"{folder}/{path}", bundle.read(path)
+
+
+def _grade_row(line: Line) -> list[Cell]:
+    team, entry, rating, place = line.team, line.entry, line.rating, line.place
+    row = [*person(line.member), str(team or ""), _status(line)]
+    for trial in line.trials:
+        score = trial.measurement.shown_percent if trial.measurement else None
+        row += [score, int(trial.is_met)] if _is_graded(trial) else [None, None]
+    row.append(line.met if line.trials and all(map(_is_graded, line.trials)) else None)
+    if place and place.score is not None:
+        row += [place.rank, round(100 * place.score, 1), place.close_in_words]
+    else:
+        row += [place.rank if place else None, None, None]
+    row += [rating.rank, round(rating.elo)] if rating else [None, None]
+    row += [str(entry), entry.language, entry.uploaded] if entry else [None, None, None]
+    row += [team.extension if team else None, entry.digest if entry else None]
+    return [*row, " ".join(_notes(line))]
+
+
+def _is_graded(trial: Trial) -> bool:
+    return trial.is_grade and not trial.is_pending
+
+
+def _status(line: Line) -> str:
+    if line.team and line.team.disqualified:
+        return "disqualified"
+    return "provisional" if line.provisional else "final" if line.entry else "no entry"
+
+
+def _notes(line: Line) -> Iterator[str]:
+    if line.team and line.team.disqualified:
+        yield f"Disqualified: {line.team.disqualified}"
+    if line.provisional:
+        yield f"{line.provisional[0].upper()}{line.provisional[1:]}."
+    if line.member.user is None:
+        yield "Has no account here."
+    if line.place and line.entry and line.place.version != line.entry:
+        yield f"The final was played by an earlier entry, {line.place.version}."
+    for trial in filter(_is_graded, line.trials):
+        if trial.measurement:
+            challenge, opponent = trial.measurement.challenge, trial.milestone.opponent
+            if challenge.forfeits:
+                yield f"Forfeited {counted(challenge.forfeits, 'game')} against {opponent}."
+            if challenge.opponent_forfeits:
+                yield f"{opponent} forfeited {counted(challenge.opponent_forfeits, 'game')}."
+
+
+def _terms(contest: Contest) -> Table:
+    ladder, final = contest.ladder, latest_final(contest)
+    milestones = contest.milestones.select_related("opponent__bot")
+    return [
+        ("Contest", contest.name),
+        ("Time zone", contest.time_zone),
+        ("Exported", timezone.now()),
+        ("Opening", contest.opens),
+        ("Deadline", contest.deadline),
+        ("Table size", ladder.players),
+        ("Time for a move (ms)", ladder.move_ms),
+        ("Time bank (ms)", ladder.bank_ms),
+        ("Memory (MiB)", ladder.memory_mib),
+        *(("Milestone", f"{each}, over {counted(each.deals, 'deal')}") for each in milestones),
+        ("SHA-256 of the milestones' secret", contest.commitment),
+        ("The secret", contest.secret if contest.concluded else "hidden until the conclusion"),
+        ("Final", str(final or "none has finished")),
+    ]

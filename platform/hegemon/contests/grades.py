@@ -1,0 +1,57 @@
+"""All that is known of each person in a contest: for the organisers' pages and the grade sheet."""
+
+from typing import NamedTuple
+
+from hegemon.bots.models import Version
+from hegemon.ladders.models import Rating
+from hegemon.tournaments.models import Place
+from hegemon.tournaments.places import final_places
+
+from . import entering, milestones
+from .milestones import Trial
+from .models import Contest, Member, Registration
+
+
+class Line(NamedTuple):
+    member: Member
+    team: Registration | None
+    entry: Version | None
+    trials: list[Trial]
+    rating: Rating | None
+    """The entry's, on the practice ladder, and never frozen."""
+    place: Place | None
+    provisional: str
+    """Why the line can still change by itself. Empty if only a ruling can change it."""
+
+    @property
+    def met(self) -> int:
+        return sum(trial.is_met for trial in self.trials)
+
+
+def lines(contest: Contest) -> list[Line]:
+    """In the order of the roster."""
+    entries, unsettled = entering.entries(contest), entering.unsettled(contest)
+    trials, places = milestones.trials(contest, entries), final_places(contest)
+    teams = {team.pk: team for team in entries}
+    rated = contest.ladder.ratings.filter(
+        frozen=False, entry__version__in=[entry for entry in entries.values() if entry]
+    )
+    ratings = {each.entry.version_id: each for each in rated.select_related("entry")}
+    still_open = entering.still_open(contest.deadline)
+    untried = [
+        Trial(milestone, None, contest.phase in ("closed", "concluded"), None)
+        for milestone in contest.milestones.select_related("opponent__bot")
+    ]
+
+    def line(member: Member) -> Line:
+        if (team := teams.get(member.registration_id or 0)) is None:
+            return Line(member, None, None, untried, None, None, still_open)
+        entry = entries[team]
+        is_measured = any(trial.is_pending for trial in trials[team])
+        provisional = unsettled.get(team, "is being measured" if is_measured else "")
+        rating = ratings.get(entry.pk) if entry else None
+        return Line(
+            member, team, entry, trials[team], rating, places.get(team.team_id), provisional
+        )
+
+    return [line(member) for member in contest.members.select_related("user").order_by("pk")]

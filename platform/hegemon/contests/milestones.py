@@ -1,0 +1,146 @@
+"""Measures each entry against each milestone: for practice, and after its deadline for the grade.
+
+Practice is on fresh deals. Every grade is on the same deals, which come from the contest's secret.
+"""
+
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from django.db import transaction
+from django.utils import timezone
+
+from hegemon.accounts.models import User
+from hegemon.bots.models import Version
+from hegemon.challenges import running as challenges
+from hegemon.jobs.models import Status
+from hegemon.matches.models import Series
+from hegemon.refusals import Refused
+
+from . import entering
+from .models import Contest, Measurement, Milestone, Registration
+
+MOST_MILESTONES = 20
+
+
+class Trial(NamedTuple):
+    """Where a team stands with a milestone."""
+
+    milestone: Milestone
+    version: Version | None
+    is_grade: bool
+    measurement: Measurement | None
+
+    @property
+    def is_pending(self) -> bool:
+        return self.version is not None and not (self.measurement and self.measurement.is_complete)
+
+    @property
+    def is_met(self) -> bool:
+        return self.measurement is not None and self.measurement.is_met
+
+
+@transaction.atomic
+def add(who: User, contest: Contest, opponent: Version, percent: int, deals: int) -> Milestone:
+    contest = contest.lock()
+    contest.require_unconcluded()
+    if contest.milestones.count() >= MOST_MILESTONES:
+        raise Refused(f"A contest has at most {MOST_MILESTONES} milestones. Remove one first.")
+    if contest.milestones.filter(opponent__bot=opponent.bot, percent=percent).exists():
+        raise Refused("The contest has this milestone. To change its deals, remove it first.")
+    milestone = contest.milestones.create(opponent=opponent, percent=percent, deals=deals)
+    contest.record(who, f'set the milestone "{milestone}", over {deals} deals')
+    return milestone
+
+
+@transaction.atomic
+def remove(who: User, milestone: Milestone) -> None:
+    contest = milestone.contest.lock()
+    contest.require_unconcluded()
+    for series in Series.objects.filter(challenge__measurement__milestone=milestone, over=False):
+        series.end()
+    contest.record(who, f'removed the milestone "{milestone}"')
+    milestone.delete()
+
+
+def trials(
+    contest: Contest, entries: Mapping[Registration, Version | None]
+) -> dict[Registration, list[Trial]]:
+    milestones = list(contest.milestones.select_related("opponent__bot"))
+    measurements = Measurement.objects.filter(
+        milestone__contest=contest, version__in=[entry for entry in entries.values() if entry]
+    ).select_related("milestone", "challenge__series")
+    known = {(each.milestone_id, each.version_id, each.is_grade): each for each in measurements}
+    now = timezone.now()
+
+    def trial(registration: Registration, milestone: Milestone) -> Trial:
+        version, is_grade = entries[registration], now > registration.deadline
+        measurement = known.get((milestone.pk, version.pk, is_grade)) if version else None
+        return Trial(milestone, version, is_grade, measurement)
+
+    return {team: [trial(team, milestone) for milestone in milestones] for team in entries}
+
+
+def measure(contest: Contest, most_at_once: int | None = None) -> None:
+    """Start what is lacking, and call off what an upload, a deadline or a ruling has outdated."""
+    # Most ticks find nothing to do, and should take no lock.
+    if not contest.milestones.exists() or not any(_next_steps(contest, most_at_once)):
+        return
+    with transaction.atomic():
+        contest = contest.lock()
+        outdated, due = _next_steps(contest, most_at_once)
+        for series in outdated:
+            series.end()
+        for trial in due:
+            if trial.measurement:
+                _resume(trial.measurement.challenge.series)
+            else:
+                _start(contest, trial)
+
+
+def _next_steps(contest: Contest, most_at_once: int | None) -> tuple[list[Series], list[Trial]]:
+    every = (trial for row in trials(contest, entering.entries(contest)).values() for trial in row)
+    pending = [trial for trial in every if trial.is_pending]
+    under_way = [trial for trial in pending if _is_under_way(trial)]
+    outdated = Series.objects.filter(
+        over=False, challenge__measurement__milestone__contest=contest
+    ).exclude(challenge__measurement__in=[trial.measurement for trial in under_way])
+    room = None if most_at_once is None else max(0, most_at_once - len(under_way))
+    return list(outdated), _in_turn(each for each in pending if not _is_under_way(each))[:room]
+
+
+def _is_under_way(trial: Trial) -> bool:
+    return trial.measurement is not None and not trial.measurement.challenge.series.over
+
+
+def _in_turn(waiting: Iterable[Trial]) -> list[Trial]:
+    """One that broke off goes last, so that it cannot hold up the others by breaking again."""
+    return sorted(
+        waiting,
+        key=lambda trial: (
+            trial.measurement is not None,
+            not trial.is_grade,
+            trial.version.pk if trial.version else 0,
+        ),
+    )
+
+
+def _start(contest: Contest, trial: Trial) -> None:
+    milestone, version = trial.milestone, trial.version
+    assert version is not None
+    challenge = challenges.create(
+        version,
+        milestone.opponent,
+        contest.ladder,
+        milestone.deals,
+        requested=False,
+        secret=contest.secret if trial.is_grade else "",
+    )
+    milestone.measurements.create(version=version, is_grade=trial.is_grade, challenge=challenge)
+
+
+def _resume(series: Series) -> None:
+    """The deals that were played stand: an outage is nobody's second chance."""
+    unplayed = series.matches.filter(status__in=[Status.FAILED, Status.CANCELLED])
+    unplayed.update(status=Status.WAITING, strikes=0, not_before=timezone.now())
+    series.over = False
+    series.save(update_fields=["over"])

@@ -1,0 +1,161 @@
+"""Making a contest and changing its terms. Every change goes into the log."""
+
+from collections.abc import Mapping
+from datetime import datetime
+from typing import Any, Literal
+
+from django.db import transaction
+from django.db.models import Count, Max
+from django.utils import timezone
+
+from hegemon.accounts.models import User
+from hegemon.bots.models import Bot, Version
+from hegemon.ladders.entries import update_entries
+from hegemon.ladders.models import Ladder
+from hegemon.refusals import Refused
+
+from . import practice
+from .models import Contest, Measurement, new_code
+from .times import spelled
+
+# Each term, as the log calls it.
+CONTEST_TERMS = {
+    "name": "the name",
+    "page": "the page",
+    "is_private": "private",
+    "opens": "the opening",
+    "deadline": "the deadline",
+    "freezes": "the freeze",
+    "team_size": "the team size",
+    "languages": "the languages",
+    "upload_mib": "the upload limit (MiB)",
+}
+LADDER_TERMS = {
+    "players": "the table size",
+    "move_ms": "the time for a move (ms)",
+    "bank_ms": "the time bank (ms)",
+    "memory_mib": "the memory limit (MiB)",
+}
+_TERMS = CONTEST_TERMS | LADDER_TERMS
+_FREE_AFTER_CONCLUSION = {"name", "page", "is_private"}
+
+
+def terms_of(contest: Contest) -> dict[str, Any]:
+    own = {name: getattr(contest, name) for name in CONTEST_TERMS}
+    return own | {name: getattr(contest.ladder, name) for name in LADDER_TERMS}
+
+
+@transaction.atomic
+def create(who: User, slug: str, terms: Mapping[str, Any], time_zone: str = "UTC") -> Contest:
+    _require_order(terms)
+    ladder, is_new = Ladder.objects.get_or_create(
+        slug=slug, defaults={name: terms[name] for name in ("name", *LADDER_TERMS)}
+    )
+    if not is_new:
+        raise Refused(f'A contest or a ladder has the address "{slug}". Choose another.')
+    own = {name: terms[name] for name in CONTEST_TERMS}
+    contest = Contest.objects.create(slug=slug, ladder=ladder, time_zone=time_zone, **own)
+    contest.organisers.add(who)
+    for bot in [bot.lock() for bot in Bot.objects.filter(owner=None).order_by("pk")]:
+        bot.ladders.add(ladder)
+        update_entries(bot)
+    facts = (f"{label}: {_shown(terms[name])}" for name, label in _TERMS.items() if name != "page")
+    contest.record(who, f"made the contest, with {'; '.join(facts)}")
+    return contest
+
+
+@transaction.atomic
+def change(who: User, contest: Contest, terms: Mapping[str, Any], time_zone: str = "") -> None:
+    """`terms` need hold only those that change."""
+    contest = contest.lock()
+    before = terms_of(contest)
+    changes = {
+        name: terms[name] for name in before if terms.get(name, before[name]) != before[name]
+    }
+    if changes.get("freezes"):  # what has been seen cannot be hidden again
+        changes["freezes"] = max(changes["freezes"], timezone.now())
+    _require_order(before | changes)
+    _require_fair(contest, changes)
+
+    for name, value in changes.items():
+        setattr(contest if name in CONTEST_TERMS else contest.ladder, name, value)
+        how = "" if name == "page" else f" from {_shown(before[name])} to {_shown(value)}"
+        contest.record(who, f"changed {_TERMS[name]}{how}")
+    contest.time_zone = time_zone or contest.time_zone
+    contest.save()
+    contest.ladder.name = contest.name
+    contest.ladder.save(update_fields=["name", *LADDER_TERMS])
+    if "freezes" in changes:
+        practice.drop_frozen_table(contest)
+        practice.freeze_if_due(contest)
+
+
+@transaction.atomic
+def bring_forward(who: User, contest: Contest, term: Literal["deadline", "freezes"]) -> None:
+    """To now. One that has passed stays, so that a second click reopens nothing."""
+    now = timezone.now()
+    change(who, contest, {term: min(getattr(contest.lock(), term) or now, now)})
+
+
+@transaction.atomic
+def set_invitation(who: User, contest: Contest, *, is_on: bool) -> None:
+    """Either way, the link that there was stops working."""
+    contest = contest.lock()
+    contest.invitation = new_code() if is_on else ""
+    contest.save(update_fields=["invitation"])
+    contest.record(who, f"{'replaced' if is_on else 'switched off'} the invitation link")
+
+
+@transaction.atomic
+def add_organiser(who: User, contest: Contest, username: str) -> None:
+    user = User.objects.filter(username__iexact=username, is_active=True).first()
+    if user is None:
+        raise Refused(f'No account is called "{username}". Ask them to sign up, or for their name.')
+    if not contest.lock().organisers.contains(user):
+        contest.organisers.add(user)
+        contest.record(who, f"made {user} an organiser")
+
+
+@transaction.atomic
+def remove_organiser(who: User, contest: Contest, user: User) -> None:
+    if not contest.lock().organisers.exclude(pk=user.pk).exists():
+        raise Refused("A contest needs an organiser. Add another first.")
+    contest.organisers.remove(user)
+    contest.record(who, f"removed {user} from the organisers")
+
+
+def _require_order(terms: Mapping[str, Any]) -> None:
+    if terms["deadline"] <= terms["opens"]:
+        raise Refused("The deadline must be after the opening. Change one of them.")
+
+
+def _require_fair(contest: Contest, changes: Mapping[str, Any]) -> None:
+    if changes.keys() - _FREE_AFTER_CONCLUSION:
+        contest.require_unconcluded()
+    uploads = Version.objects.filter(bot__owner__registration__contest=contest)
+    if "players" in changes and (uploads.exists() or contest.ladder.tournaments.exists()):
+        raise Refused(
+            "Bots have been entered for this table size. For another, make a new contest."
+        )
+    grades = Measurement.objects.filter(milestone__contest=contest, is_grade=True)
+    if changes.keys() & LADDER_TERMS.keys() and grades.exists():
+        raise Refused(
+            "Grading has begun under this clock and memory limit. To grade everybody under "
+            "others, remove the milestones, make the change, and set them again."
+        )
+    if "team_size" in changes:
+        sizes = contest.registrations.annotate(size=Count("members"))
+        largest = sizes.aggregate(most=Max("size", default=0))["most"]
+        if largest > changes["team_size"]:
+            raise Refused(f"A team has {largest} members. Move some out of it first.")
+
+
+def _shown(value: object) -> str:
+    match value:
+        case datetime():
+            return spelled(value)
+        case bool():
+            return "yes" if value else "no"
+        case list():
+            return ", ".join(value)
+    return "none" if value is None else str(value)

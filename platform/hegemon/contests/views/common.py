@@ -1,0 +1,74 @@
+"""What the views of a contest share."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import wraps
+from typing import Any, cast
+
+from django.contrib.auth.views import redirect_to_login
+from django.core.exceptions import PermissionDenied
+from django.forms import BaseForm
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import render
+from django.views.decorators.cache import never_cache
+
+from hegemon import access
+from hegemon.contests.models import Contest
+from hegemon.refusals import Refused
+from hegemon.web import login_required
+
+View = Callable[..., HttpResponseBase]
+
+
+def for_readers(view: View) -> View:
+    """Gives the view the contest in place of its slug. A hidden one is as one that is not there."""
+
+    @wraps(view)
+    def guarded(request: HttpRequest, slug: str, **arguments: Any) -> HttpResponseBase:
+        if contest := access.contests(request.user).filter(slug=slug).first():
+            return view(request, contest, **arguments)
+        if request.user.is_anonymous:
+            return redirect_to_login(request.get_full_path())
+        raise Http404
+
+    return guarded
+
+
+def for_users(view: View) -> View:
+    return login_required(for_readers(view))
+
+
+def for_organisers(view: View) -> View:
+    @wraps(view)
+    def guarded(request: HttpRequest, contest: Contest, **arguments: Any) -> HttpResponseBase:
+        if not access.organises(request.user, contest):
+            raise PermissionDenied("This is for the contest's organisers.")
+        return view(request, contest, **arguments)
+
+    return cast(View, never_cache(for_users(guarded)))
+
+
+def page(request: HttpRequest, contest: Contest, name: str, **context: Any) -> HttpResponse:
+    """One of the pages under the contest's tabs."""
+    own = contest.members.filter(user=request.user.pk).first() if request.user.pk else None
+    context |= {
+        "contest": contest,
+        "is_organiser": access.organises(request.user, contest),
+        "own_place": own,
+    }
+    is_wrong = any(isinstance(each, BaseForm) and each.errors for each in context.values())
+    return render(request, f"contests/{name}.html", context, status=400 if is_wrong else 200)
+
+
+@contextmanager
+def refusals_into(form: BaseForm) -> Iterator[None]:
+    """Shows a refusal on the form, which keeps what was typed."""
+    try:
+        yield
+    except Refused as refusal:
+        form.add_error(None, str(refusal))
+
+
+def posted(request: HttpRequest, act: str) -> Any:
+    """What to bind one of a page's several forms to: nothing, unless its button was pressed."""
+    return request.POST if request.POST.get("act") == act else None

@@ -1,0 +1,62 @@
+"""Milestones, grades and their downloads."""
+
+from django.contrib import messages
+from django.http import HttpResponse, StreamingHttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.views.decorators.http import require_POST
+
+from hegemon.contests import exports, grades, milestones, rulings, sheets
+from hegemon.contests.forms import MilestoneForm
+from hegemon.contests.models import Contest
+from hegemon.tournaments.places import latest_final
+from hegemon.web import UserRequest, as_download, submitted
+from hegemon.zips import zip_response
+
+from .common import for_organisers, page, refusals_into
+
+
+@for_organisers
+def grading(request: UserRequest, contest: Contest) -> HttpResponse:
+    form = MilestoneForm(submitted(request))
+    if form.is_valid():
+        with refusals_into(form):
+            opponent, percent, deals = (
+                form.cleaned_data[name] for name in ("opponent", "percent", "deals")
+            )
+            milestones.add(request.user, contest, opponent.current, percent, deals)
+            return redirect("contest-grades", contest.slug)
+    return page(
+        request,
+        contest,
+        "grades",
+        form=form,
+        lines=grades.lines(contest),
+        milestones=contest.milestones.select_related("opponent__bot"),
+        final=latest_final(contest),
+        obstacles=rulings.obstacles_to_conclusion(contest),
+    )
+
+
+@require_POST
+@for_organisers
+def remove_milestone(request: UserRequest, contest: Contest, milestone_id: int) -> HttpResponse:
+    milestones.remove(request.user, get_object_or_404(contest.milestones, pk=milestone_id))
+    messages.success(request, "The milestone is removed.")
+    return redirect("contest-grades", contest.slug)
+
+
+@for_organisers
+def workbook(request: UserRequest, contest: Contest) -> HttpResponse:
+    response = HttpResponse(exports.workbook(contest), sheets.WORKBOOK_TYPE)
+    return as_download(response, f"{contest.slug}-grades.xlsx")
+
+
+@for_organisers
+def grade_sheet(request: UserRequest, contest: Contest) -> HttpResponse:
+    content = sheets.as_csv(exports.grade_sheet(contest), contest.time_zone)
+    return as_download(HttpResponse(content, sheets.CSV_TYPE), f"{contest.slug}-grades.csv")
+
+
+@for_organisers
+def sources(request: UserRequest, contest: Contest) -> StreamingHttpResponse:
+    return zip_response(f"{contest.slug}-sources.zip", exports.sources(contest))

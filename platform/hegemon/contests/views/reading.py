@@ -1,0 +1,35 @@
+from django.db.models import Count
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from hegemon import access
+from hegemon.contests.models import Contest
+
+from .common import for_readers, page
+
+_TOP = 10
+
+
+def contests(request: HttpRequest) -> HttpResponse:
+    visible = list(
+        access.contests(request.user)
+        .annotate(people=Count("members"))
+        .defer("page")
+        .order_by("-deadline", "-id")
+    )
+    live = [each for each in visible if each.phase in ("coming", "open")]
+    groups = {"Open and coming": live[::-1], "Past": [each for each in visible if each not in live]}
+    return render(request, "contests/contests.html", {"groups": groups, "has_any": bool(visible)})
+
+
+@for_readers
+def contest(request: HttpRequest, contest: Contest) -> HttpResponse:
+    return page(
+        request,
+        contest,
+        "contest",
+        standings=access.standings(request.user, contest.ladder)[:_TOP],
+        tournaments=access.tournaments(request.user).filter(ladder=contest.ladder),
+        milestones=contest.milestones.select_related("opponent__bot"),
+        organisers=contest.organisers.order_by("username"),
+    )
