@@ -22,7 +22,6 @@ FORMAT_NAMES = {
 
 
 class Stage(models.TextChoices):
-    DRAFT = "draft"
     ANNOUNCED = "announced"
     RUNNING = "running"
     PAUSED = "paused"
@@ -100,6 +99,10 @@ class Tournament(models.Model):
     @property
     def is_over(self) -> bool:
         return self.stage in (Stage.FINISHED, Stage.CANCELLED)
+
+    @property
+    def archive_name(self) -> str:
+        return f"tournament-{self.pk}.zip"
 
     @property
     def matches(self) -> MatchQuerySet:

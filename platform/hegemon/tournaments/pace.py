@@ -46,3 +46,11 @@ def seconds_left(tournament: Tournament, workers: int) -> float:
             return left * (timezone.now() - min(recent)).total_seconds() / len(recent)
     paces: list[float] = [tournament.paces[str(entry.id)] for entry in tournament.plan.entries]
     return left * tournament.plan.players**2 * fmean(paces) / max(workers, 1)
+
+
+def in_words(seconds: float) -> str:
+    """No finer than such an estimate deserves."""
+    for unit, length in (("day", 86_400), ("hour", 3600), ("minute", 60)):
+        if seconds >= 2 * length:
+            return f"about {round(seconds / length)} {unit}s"
+    return "a minute or two" if seconds >= 60 else "under a minute"

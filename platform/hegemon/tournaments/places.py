@@ -1,10 +1,12 @@
 """A tournament's table, for pages and for a contest's grade sheet."""
 
-from collections.abc import Iterator
+import math
+from collections.abc import Iterator, Sequence
 
 from django.db.models import QuerySet
 
 from arena.spreadsheets import csv_line
+from arena.tournaments import Entry
 from hegemon.contests.models import Contest
 
 from .models import Place, Stage, Tournament
@@ -13,6 +15,19 @@ from .models import Place, Stage, Tournament
 def table(tournament: Tournament) -> QuerySet[Place]:
     """Best first."""
     return tournament.places.select_related("version__bot__owner").order_by("position", "id")
+
+
+def entrants(
+    tournament: Tournament, seeding: Sequence[int]
+) -> list[tuple[int | None, Entry, Place]]:
+    """By seed, and then by name: an order that tells nothing of the results."""
+    seeds = {entry: seed for seed, entry in enumerate(seeding, 1)}
+    by_id = {place.version_id: place for place in table(tournament).defer("meetings_json")}
+    entries = sorted(
+        tournament.plan.entries,
+        key=lambda entry: (seeds.get(entry.id, math.inf), entry.name.casefold()),
+    )
+    return [(seeds.get(entry.id), entry, by_id[entry.id]) for entry in entries]
 
 
 def latest_final(contest: Contest) -> Tournament | None:

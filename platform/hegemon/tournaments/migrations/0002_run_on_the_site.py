@@ -79,7 +79,6 @@ class Migration(migrations.Migration):
             name="stage",
             field=models.CharField(
                 choices=[
-                    ("draft", "Draft"),
                     ("announced", "Announced"),
                     ("running", "Running"),
                     ("paused", "Paused"),

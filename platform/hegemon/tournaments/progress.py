@@ -1,0 +1,79 @@
+"""How far a tournament has come, and what is in its way."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from django.db.models import Min
+
+from arena.tournaments import Format
+from arena.tournaments.swiss import swiss_rounds
+from hegemon.jobs.capacity import Capacity, current_capacity
+from hegemon.jobs.models import Presence, Role, Status
+
+from . import pace
+from .models import Stage, Tournament
+
+_FAILURES_SHOWN = 5
+
+
+@dataclass
+class Progress:
+    tournament: Tournament
+
+    @cached_property
+    def capacity(self) -> Capacity:
+        return current_capacity()
+
+    @property
+    def games_played(self) -> int:
+        return self.tournament.played * self.tournament.plan.players
+
+    @property
+    def games_expected(self) -> int:
+        return max(self.tournament.expected * self.tournament.plan.players, self.games_played)
+
+    @property
+    def swiss_rounds(self) -> int | None:
+        plan = self.tournament.plan
+        return swiss_rounds(plan) if plan.format == Format.SWISS else None
+
+    @property
+    def workers(self) -> int:
+        """Those that the estimate counts on."""
+        return max(self.capacity.workers, 1)
+
+    @cached_property
+    def time_left(self) -> str:
+        return pace.in_words(pace.seconds_left(self.tournament, self.workers))
+
+    @cached_property
+    def obstacle(self) -> str:
+        """Why no match would be played just now, if that is so."""
+        if not Presence.objects.alive(Role.SCHEDULER).exists():
+            return "No scheduler is running"
+        if not self.capacity.workers:
+            return "No worker is ready"
+        versions = self.tournament.series.versions
+        if versions.aggregate(least=Min("trust"))["least"] < self.capacity.least_trust:
+            return "No worker has a sandbox that is safe for these bots"
+        return ""
+
+    @cached_property
+    def failed(self) -> int:
+        return self.tournament.stuck_matches().count()
+
+    @property
+    def first_failures(self) -> list[tuple[int | None, str, str]]:
+        """Each match's number, table and error."""
+        stuck = self.tournament.stuck_matches().order_by("number")[:_FAILURES_SHOWN]
+        return [
+            (match.number, " v ".join(match.names), match.error or "It was cancelled.")
+            for match in stuck
+        ]
+
+    @property
+    def will_change(self) -> bool:
+        """Whether its page is worth reloading."""
+        if self.tournament.stage == Stage.FINISHED:
+            return self.tournament.archive.status in (Status.WAITING, Status.RUNNING)
+        return not self.tournament.is_over

@@ -1,0 +1,72 @@
+import pytest
+
+from arena.tournaments import Format
+from hegemon.refusals import Refused
+from hegemon.tournaments import controls, rulings
+from hegemon.tournaments.models import Stage
+from hegemon.tournaments.places import final_places
+
+from . import cast
+from .playing import play_out, tick, waiting
+
+
+def team(number):
+    return cast.version(number).bot.owner
+
+
+def test_a_finished_table_is_recomputed_at_once_and_can_be_restored(contest):
+    tournament = cast.started(contest)
+    assert final_places(contest) == {}
+    play_out(tournament)
+    play_out(cast.started(contest, is_final=False), ranks=lambda match: [1, 1])
+
+    def result():
+        places = final_places(contest)
+        return [(places[team(n).pk].rank, places[team(n).pk].score) for n in (1, 2, 3, 4)]
+
+    original = result()
+    assert original == [(1, 1), (2, 2 / 3), (3, 1 / 3), (4, 0)]
+    rulings.disqualify_team(team(1), "Copied.")
+    assert result() == [(None, None), (1, 1), (2, 1 / 2), (3, 0)]
+    assert rulings.reinstate_team(team(1)) == []
+    assert result() == original
+
+
+def test_unplayed_matches_are_dropped_and_come_back_with_a_reinstatement(contest):
+    tournament = cast.started(contest)
+    tick(tournament, workers=50)
+    deals = {match.number: match.secret for match in waiting(tournament)}
+    rulings.disqualify_team(team(1), "Copied.")
+    tick(tournament, workers=50)
+    assert (len(waiting(tournament)), tournament.expected) == (3, 3)
+
+    assert rulings.reinstate_team(team(1)) == []
+    play_out(tournament)
+    assert dict(tournament.matches.values_list("number", "secret")) == deals
+
+
+def test_it_is_too_late_once_the_tournament_has_ended_without_its_games(contest, organiser):
+    tournament = cast.announced(contest)
+    rulings.disqualify_team(team(1), "Copied.")
+    controls.start(organiser, tournament)
+    assert play_out(tournament).played == 3
+    assert rulings.reinstate_team(team(1)) == [tournament]
+    assert cast.ranks(tournament)["bot-1"] is None
+
+
+def test_it_is_too_late_once_a_later_round_is_drawn(contest, organiser):
+    tournament = cast.started(contest, format=Format.KNOCKOUT, is_final=False)
+    tick(tournament)
+    place = tournament.places.get(version=cast.version(1))
+    rulings.disqualify(organiser, place, "Copied.")
+    play_out(tournament, until_round=2)
+    with pytest.raises(Refused, match="has gone on without bot-1"):
+        rulings.reinstate(organiser, place)
+    assert play_out(tournament).stage == Stage.FINISHED
+    assert cast.ranks(tournament)["bot-2"] == 1
+    assert contest.acts.filter(what="disqualified bot-1 v1 from the tournament Final: Copied.")
+
+
+def test_a_final_follows_only_its_contests_rulings(contest, organiser):
+    with pytest.raises(Refused, match="Rule on the team"):
+        rulings.disqualify(organiser, cast.started(contest).places.first(), "Copied.")
