@@ -10,6 +10,7 @@ from urllib.parse import urlsplit
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
+from django.test import Client
 from playwright.sync_api import expect, sync_playwright
 
 from tests.services import missing
@@ -85,6 +86,16 @@ def _watch(page):
     page.on("console", on_console)
     page.on("pageerror", lambda error: problems.append(f"exception: {error}"))
     page.context.route(lambda url: urlsplit(url).hostname not in _LOCAL_HOSTS, refuse)
+
+
+def log_in(page, site_url, user):
+    """Without the form, on a site that shares this process's database, as `live_server` does."""
+    client = Client()
+    client.force_login(user)
+    cookies = client.cookies.items()
+    page.context.add_cookies(
+        [{"name": name, "value": cookie.value, "url": site_url} for name, cookie in cookies]
+    )
 
 
 def assert_accessible(page):

@@ -1,38 +1,24 @@
-from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
 from hegemon import access
-from hegemon.refusals import Refused
 from hegemon.viewer import viewer_scripts
 
 from . import downloads, watching
-from .listing import GameFilter, list_games, with_seats
-
-GAMES_A_PAGE = 30
-
-
-class PagingForm(forms.Form):
-    before = forms.IntegerField(required=False, min_value=1, max_value=2**63 - 1)
+from .listing import GameFilter, page_of_games, with_seats
 
 
 def games(request: HttpRequest) -> HttpResponse:
-    paging = PagingForm(request.GET)
-    if not paging.is_valid():
-        raise Refused(
-            "In the address, “before” must be a game's number. Leave it out to start over."
-        )
     ladders, slug = access.ladders(request.user), request.GET.get("ladder")
     ladder = get_object_or_404(ladders, slug=slug) if slug else None
-    before = paging.cleaned_data["before"]
-    found = list_games(request.user, GameFilter(ladder=ladder), before, GAMES_A_PAGE + 1)
+    games, older = page_of_games(request, GameFilter(ladder=ladder))
     context = {
         "ladder": ladder,
         "tabs": ladders.filter(practice_for=None),
         "is_frozen": ladder is not None and access.is_frozen(request.user, ladder),
-        "games": found[:GAMES_A_PAGE],
-        "older": found[GAMES_A_PAGE - 1].pk if found[GAMES_A_PAGE:] else None,
-        "is_newest": before is None,
+        "games": games,
+        "older": older,
+        "is_newest": not request.GET.get("before"),
     }
     return render(request, "matches/games.html", context)
 

@@ -12,18 +12,18 @@ from .templatetags.pieces import cards
 
 _FIGURE = re.compile(r"<p>&lt;!-- figure: ([\w-]+) --&gt;</p>")
 _DOMAIN_CELL = re.compile(f"<tr>\n<td>({'|'.join(NAMES)})</td>", re.IGNORECASE)
-_TIED_AREAS = ((4, 1, 3, 2, 2, 1), (2, 3, 0, 5, 2, 1))
+TIED_AREAS = ((4, 1, 3, 2, 2, 1), (2, 3, 0, 5, 2, 1))
 
 
 def illustrated(html: SafeString) -> SafeString:
-    held = majorities(_TIED_AREAS)
+    held = majorities(TIED_AREAS)
     context = {
         "domains": NAMES,
         "table": TABLES[2],
         "climb": range(1, TABLES[2].hegemony + 1),
         "tied_areas": [
             [(count, domain in held[seat]) for domain, count in enumerate(area)]
-            for seat, area in enumerate(_TIED_AREAS)
+            for seat, area in enumerate(TIED_AREAS)
         ],
     }
 

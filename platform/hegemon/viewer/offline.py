@@ -52,7 +52,7 @@ def offline_page(data: Json) -> str:
             f"default-src 'none'; script-src {_hash(script)}; style-src {_hash(style)}; "
             "img-src data:; base-uri 'none'; form-action 'none'"
         ),
-        title=html.escape(" v ".join(player["name"] for player in data["players"])),
+        title=html.escape(" vs ".join(player["name"] for player in data["players"])),
         icon=quote(_read(STATIC / "viewer/favicon.svg")),
         style=style,
         symbols=_read(STATIC / SYMBOLS),

@@ -13,6 +13,7 @@ register = template.Library()
 class Player(NamedTuple):
     seat: Seat
     name: str
+    version_number: int | None = None
 
     @property
     def is_first(self) -> bool:
@@ -23,8 +24,10 @@ class Player(NamedTuple):
 def players(game: Game) -> list[Player]:
     """In seat order, and named as in the replay. The game comes from `listing.with_seats`."""
     seats = game.seats.all()
-    names = rotate(game.match.names, game.rotation) if game.match.names else None
-    return [Player(seat, names[seat.number] if names else str(seat.version)) for seat in seats]
+    if game.match.names:
+        return list(map(Player, seats, rotate(game.match.names, game.rotation)))
+    versions = [(seat, seat.version.bot, seat.version.number) for seat in seats]
+    return [Player(seat, bot.name, None if bot.is_house else n) for seat, bot, n in versions]
 
 
 @register.filter

@@ -99,6 +99,10 @@
     window.addEventListener("hashchange", () => {
       if (/^#(move|seat)=/.test(location.hash)) timeline.goToHash(location.hash);
     });
+    // The page around the viewer may link to a move, from where the table cannot be seen.
+    document.addEventListener("click", ({ target }) => {
+      if (target.closest('a[href^="#move="]') && !root.contains(target)) root.scrollIntoView();
+    });
   }
 
   const table = Hegemon.tables[data.game](timeline, data.setting);

@@ -24,10 +24,12 @@ Hegemon.notes = (timeline) => {
     return titled(`Legal actions (${legal.length})`, html("ul", {}, chosenFirst.map(item)));
   }
 
-  const report = ({ summary, cure, evidence }) => [
+  const withCode = (text) =>
+    text.split("`").map((part, index) => (index % 2 ? html("code", {}, part) : part));
+
+  const verdict = ({ summary, cure }) => [
     html("p", { class: "verdict" }, summary),
-    cure !== "" && html("p", {}, html("b", {}, "What to do: "), cure),
-    ...evidence.flatMap(([title, text]) => passage(title, text)),
+    cure !== "" && html("p", {}, html("b", {}, "What to do: "), withCode(cure)),
   ];
 
   const article = (note, moment, isEarlier) =>
@@ -42,8 +44,10 @@ Hegemon.notes = (timeline) => {
         html("span", { class: "badge" }, isEarlier ? `Earlier: ${moment.toLowerCase()}` : moment),
       ),
       clock(note),
-      note.report && report(note.report),
+      note.report && verdict(note.report),
+      // A traceback says more than the message that caused it, so it comes first.
       note.log !== "" && passage("Log", note.log),
+      note.report?.evidence.flatMap(([title, text]) => passage(title, text)),
       note.legal && choices(note),
     );
 

@@ -1,0 +1,155 @@
+import pytest
+from django.contrib.auth.models import AnonymousUser
+from django.template.loader import render_to_string
+
+from hegemon.ladders import head_to_head, views
+from hegemon.ladders.intervals import Axis
+from hegemon.ladders.models import Ladder, Rating
+from tests.platform import making
+from tests.platform.pages.contests import practice_ladder
+from tests.platform.pages.reading import Html
+
+
+@pytest.fixture
+def rival(outsider):
+    return making.passed_version(outsider, "rival_100%").bot
+
+
+@pytest.fixture
+def table(ladder, bot, rival, greedy):
+    """Scout beats rival in three matches of four, and rival ties with greedy."""
+    for ranks in ([1, 2], [1, 2], [1, 2], [2, 1]):
+        making.finished_match(ladder, [bot.current, rival.current], ranks)
+    making.finished_match(ladder, [rival.current, greedy.current], [1, 1])
+    return making.publish(ladder)
+
+
+def names(reply):
+    return [rating.entry.version.bot.name for rating in reply.context["page"]]
+
+
+def records(grid):
+    return {
+        (row.rating.entry.version.bot.name, other.entry.version.bot.name): record
+        for row in grid
+        for other, record in row.cells
+        if record
+    }
+
+
+def test_a_line_shows_its_owner_language_rating_interval_and_record(table, client):
+    first, text = table[0], Html(client.get("/ladders/2p/")).text
+    assert f"1 scout v1 provisional owner · Python {first.elo:.0f}±" in text
+    assert f"{first.low:.0f} to {first.high:.0f} 8 75% 0%" in text
+
+
+def test_ties_and_movement_are_marked_but_no_tie_spans_a_gap(table, ladder, client):
+    ladder.ratings.update(games=100, level_with_above=False, earlier_rank=None)
+    ladder.ratings.filter(rank=1).update(earlier_rank=3)
+    ladder.ratings.filter(rank=3).update(earlier_rank=2, level_with_above=True)
+    tie = "too close to tell from rank 2"
+    labels = Html(client.get("/ladders/2p/")).values_of("aria-label")
+    marks = [label for label in labels if label.startswith(("up", "down", "too"))]
+    assert marks == ["up 2 today", tie, "down 1 today"]
+
+    ends = {"standings": ladder.ratings.filter(rank__in=[1, 3]).order_by("rank")}
+    drawn = render_to_string("ladders/_standings.html", ends | {"user": AnonymousUser()})
+    assert tie not in Html(drawn).values_of("aria-label")
+
+
+def test_searching_and_my_bots_narrow_the_table_and_keep_its_ranks(table, outsider, browser_of):
+    client = browser_of(outsider)
+    expected = {
+        "SCOU": ["scout"],
+        "outsider": ["rival_100%"],
+        "%": ["rival_100%"],
+        "owner python": ["scout"],
+        "rust": [],
+        "x" * 100_000: [],
+    }
+    for query, found in expected.items():
+        assert names(client.get("/ladders/2p/", {"q": query})) == found
+    [mine] = client.get("/ladders/2p/?mine").context["page"]
+    assert mine == table[mine.rank - 1] != table[0]
+    assert mine.entry.version.bot.name == "rival_100%"
+
+
+def test_a_search_that_finds_nothing_keeps_the_words(table, client):
+    page = Html(client.get("/ladders/2p/", {"q": '"><b>'}))
+    assert '"><b>' in page.values_of("value")
+    assert 'No bot matches “"><b>”' in page.text
+
+
+def test_pages_hold_every_line_once_and_keep_the_search(table, client, monkeypatch):
+    monkeypatch.setattr(views, "LINES_A_PAGE", 4)
+    first, last = (client.get("/ladders/2p/", {"q": "python", "page": n}) for n in (1, 10**30))
+    assert names(first) + names(last) == [line.entry.version.bot.name for line in table]
+    assert "?q=python&page=2" in Html(first).links
+
+
+def test_the_grid_gives_each_pairs_score_from_both_sides(table, client):
+    assert records(client.get("/ladders/2p/").context["grid"]) == {
+        ("scout", "rival_100%"): (0.75, 8),
+        ("rival_100%", "scout"): (0.25, 8),
+        ("rival_100%", "house:greedy"): (0.5, 2),
+        ("house:greedy", "rival_100%"): (0.5, 2),
+    }
+
+
+@pytest.mark.parametrize("players", [3, 4])
+def test_at_a_larger_table_two_bots_still_meet_once_a_game(bot, rival, greedy, client, players):
+    ladder = Ladder.objects.get(players=players)
+    making.finished_match(ladder, [bot.current, rival.current, *[greedy.current] * (players - 2)])
+    making.publish(ladder)
+    grid = client.get(ladder.get_absolute_url()).context["grid"]
+    assert records(grid)["scout", "rival_100%"] == (1, players)
+
+
+def test_a_bot_that_was_searched_for_joins_the_leaders_in_the_grid(table, client, monkeypatch):
+    monkeypatch.setattr(head_to_head, "SIZE", 4)
+    grid = client.get("/ladders/2p/?q=house:random").context["grid"]
+    assert [row.rating for row in grid[:3]] == table[:3]
+    assert grid[3].rating.entry.version.bot.name == "house:random"
+
+
+@pytest.mark.parametrize(
+    ("score", "meetings", "shade"),
+    [(1, 9, "few"), (0.54, 10, "even"), (0.55, 20, "ahead-1"), (0.45, 20, "behind-1")],
+)
+def test_a_square_is_shaded_by_its_score_once_there_are_enough_games(score, meetings, shade):
+    assert head_to_head.Record(score, meetings).shade == shade
+
+
+def test_a_frozen_ladder_shows_entrants_the_same_page_whatever_happens_since(
+    bot, rival, greedy, owner, staff, browser_of
+):
+    ladder = practice_ladder("frozen", member=owner, is_frozen=True)
+    for each in (bot, rival, greedy):
+        ladder.entries.create(version=each.current)
+    ladder.revise()
+    for rating in making.publish(ladder):
+        rating.pk, rating.frozen = None, True
+        rating.save()
+    before = Html(browser_of(owner).get("/ladders/frozen/")).text
+
+    making.finished_match(ladder, [rival.current, greedy.current], [2, 1], forfeiting=[0])
+    making.publish(ladder)
+    ladder.entries.filter(version=rival.current).update(rest_reason="It kept crashing.")
+    assert Html(browser_of(owner).get("/ladders/frozen/")).text == before
+    assert "This table has been frozen since" in before
+    assert "rival_100%" in before
+    assert "Head to head" in Html(browser_of(staff).get("/ladders/frozen/")).text
+
+
+def test_a_newcomers_interval_runs_off_the_axis_and_does_not_stretch_it():
+    established = Rating(elo=1500, low=1350, high=1650, games=100)
+    newcomer = Rating(elo=1600, low=900, high=2300, games=2)
+    axis = Axis.spanning([established, newcomer])
+    assert axis.bar(established) == (3.1, 50, 96.9)
+    assert axis.bar(newcomer) == (0, 81.2, 100)
+    assert [tick.elo for tick in axis.ticks] == [1400, 1500, 1600]
+
+
+def test_an_anchor_alone_is_drawn_in_the_middle():
+    anchor = Rating(elo=1500, low=1500, high=1500, games=0)
+    assert Axis.spanning([anchor]).bar(anchor) == (50, 50, 50)

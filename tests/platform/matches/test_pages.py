@@ -1,0 +1,86 @@
+import pytest
+from django.core.files.storage import default_storage
+
+from hegemon.ladders.models import Ladder
+from hegemon.matches import listing
+from hegemon.matches.models import Match
+from hegemon.matches.templatetags.seating import outcome_for, players
+from tests.platform import making
+from tests.platform.pages.reading import Html
+
+
+@pytest.fixture
+def pair(bot, greedy):
+    return [bot.current, greedy.current]
+
+
+def games_of(match):
+    return list(listing.with_seats(match.games.order_by("rotation")))
+
+
+def test_older_leads_through_every_game_once(ladder, pair, client, monkeypatch):
+    monkeypatch.setattr(listing, "GAMES_A_PAGE", 3)
+    games = [game for _ in range(3) for game in games_of(making.finished_match(ladder, pair))]
+    first = client.get("/games/?ladder=2p")
+    [older] = [link for link in Html(first).links if "before" in link]
+    last = client.get(f"/games/{older}")
+    assert first.context["games"] + last.context["games"] == games[::-1]
+    assert older.startswith("?ladder=2p")
+    assert "Older" not in Html(last).text
+
+
+def test_a_ladder_with_only_an_unfinished_match_has_no_games(ladder, pair, client):
+    Match.between(ladder, pair, batch=0).save()
+    making.finished_match(Ladder.objects.get(slug="3p"), [*pair, pair[1]])
+    assert "No games yet" in Html(client.get("/games/?ladder=2p")).text
+
+
+@pytest.mark.parametrize(
+    ("ranks", "forfeiting", "outcome"),
+    [([1, 2], [], "won"), ([1, 1], [], "tied"), ([2, 1], [], "lost"), ([2, 1], [0], "forfeited")],
+)
+def test_a_list_says_how_a_game_went_for_a_bot(ladder, pair, bot, ranks, forfeiting, outcome):
+    match = making.finished_match(ladder, pair, ranks, forfeiting=forfeiting)
+    assert [outcome_for(game, bot) for game in games_of(match)] == [outcome] * 2
+
+
+def test_a_tournaments_names_follow_their_bots_round_the_table(pair):
+    ladder, versions = Ladder.objects.get(slug="3p"), [*pair, pair[1]]
+    match = Match.between(ladder, versions, batch=0, names=["A", "B", "C"])
+    games = games_of(making.finished_match(ladder, versions, match=match))
+    winners = [player.name for game in games for player in players(game) if player.is_first]
+    assert winners == ["A"] * 3
+
+
+def test_each_game_of_a_deal_links_to_the_others_by_who_starts(pair, client):
+    ladder = Ladder.objects.get(slug="3p")
+    games = games_of(making.finished_match(ladder, [*pair, pair[1]]))
+    starters = ["scout v1", "house:greedy", "house:greedy"]
+    for shown in games:
+        assert client.get(shown.get_absolute_url()).context["data"]["siblings"] == [
+            {"label": f"{name} starts", "url": game.get_absolute_url(), "current": game == shown}
+            for name, game in zip(starters, games, strict=True)
+        ]
+
+
+def test_only_a_bots_own_people_get_its_log_and_report(
+    ladder, pair, teammate, outsider, staff, browser_of
+):
+    _, game = games_of(making.finished_match(ladder, pair, [2, 1], forfeiting=[0], log="my plan"))
+    for person, seats in ((None, []), (outsider, []), (teammate, [1]), (staff, [0, 1])):
+        reply = browser_of(person).get(game.get_absolute_url())
+        page = Html(reply)
+        assert reply.context["data"]["owned"] == seats
+        assert [link for link in page.links if "/logs/" in link] == [
+            f"/games/{game.pk}/logs/{seat}/" for seat in seats
+        ]
+        assert ("my plan" in page.text) == (making.REPORT["summary"] in page.text) == bool(seats)
+
+
+def test_a_replay_that_the_store_has_lost_is_explained(ladder, pair, client):
+    game, _ = games_of(making.finished_match(ladder, pair))
+    default_storage.delete(game.replay.name)
+    for path in (game.get_absolute_url(), f"/games/{game.pk}/replay.json"):
+        reply = client.get(path)
+        assert reply.status_code == 503
+        assert "replay cannot be read" in Html(reply).text

@@ -1,0 +1,37 @@
+from tests.platform import making
+
+from .contests import practice_ladder
+from .reading import Html, queries_for
+
+
+def test_a_new_site_says_what_to_do_first(furnished, client):
+    assert "No games yet. Upload a bot" in Html(client.get("/")).text
+
+
+def test_a_private_contest_and_its_games_show_only_to_its_members(bot, owner, greedy, browser_of):
+    ladder = practice_ladder("secret", member=owner, is_private=True)
+    game = making.finished_match(ladder, [bot.current, greedy.current]).games.first()
+    for path in ("/", "/games/"):
+        for person in (owner, None):
+            page = Html(browser_of(person).get(path))
+            assert (game.get_absolute_url() in page.links) == (person is owner)
+            assert ("secret cup" in page.text) == (person is owner)
+
+
+def test_more_bots_and_games_take_no_more_queries_and_none_counts_games(
+    ladder, owner, outsider, greedy, browser_of
+):
+    def grow(name):
+        versions = [making.passed_version(person, name) for person in (owner, outsider)]
+        for version in versions:
+            match = making.finished_match(ladder, [version, greedy.current])
+        making.publish(ladder)
+        paths = ["/", "/ladders/2p/", "/ladders/2p/?mine&q=o", "/games/"]
+        paths.append(match.games.get(rotation=0).get_absolute_url())
+        return [queries_for(browser_of(owner), path) for path in paths]
+
+    few, many = grow("one"), grow("two")
+    assert list(map(len, few)) == list(map(len, many))
+    of_games = [sql for page in many for sql in page if "matches_" in sql]
+    assert of_games
+    assert not [sql for sql in of_games if "COUNT(" in sql or "OFFSET" in sql]

@@ -1,0 +1,76 @@
+import re
+from urllib.parse import urldefrag
+
+import pytest
+from django.conf import settings
+
+from engine.civ.actions import ACTIONS
+from engine.civ.cards import AGES, NAMES, ROUND_LIMIT, TABLES
+from engine.civ.scoring import Ending, final_result
+from hegemon.pages import manual, rules
+
+from .reading import Html
+
+pytestmark = pytest.mark.django_db
+RULES = manual.pages()["rules"].source
+
+
+def test_the_index_lists_every_page(client):
+    listed = Html(client.get("/manual/")).links
+    assert {page.url for page in manual.pages().values()} <= set(listed)
+
+
+def test_every_link_between_pages_reaches_its_heading(client):
+    served = {page.url: Html(client.get(page.url)) for page in manual.pages().values()}
+    for url, page in served.items():
+        for path, anchor in map(urldefrag, page.links):
+            if anchor and (path or url) in served:
+                assert anchor in served[path or url].values_of("id"), f"{url}: {path}#{anchor}"
+
+
+def test_every_page_that_a_page_or_a_template_names_exists():
+    named = {
+        name
+        for page in manual.pages().values()
+        for name in re.findall(r"\]\(([\w-]+)\.md", page.source)
+    }
+    for template in settings.TEMPLATE_FOLDER.rglob("*.html"):
+        named.update(re.findall(r"'manual-page' '([\w-]+)'", template.read_text(encoding="utf-8")))
+    assert named - set(manual.pages()) == set()
+
+
+def test_examples_name_this_site(client, settings):
+    settings.PUBLIC_URL = "http://bots.example.org"
+    assert "hegemon login http://bots.example.org" in Html(client.get("/manual/authors/")).text
+
+
+def test_a_link_to_a_file_of_the_repository_keeps_only_its_words():
+    page = manual.Page(
+        "test", "Test", "", "[code](../arena/referee.py) and [turns](rules.md#a-turn)"
+    )
+    html = Html(page.document("http://localhost").html)
+    assert (html.text, html.links) == ("code and turns", ["/rules/#a-turn"])
+
+
+def test_the_rules_are_illustrated_credited_and_list_our_rulings(client):
+    page = Html(client.get("/rules/"))
+    figures = [tag for tag, _ in page.elements if tag == "figure"]
+    assert len(figures) == RULES.count("<!-- figure") > 0
+    assert "figure:" not in page.text
+    assert "designed by Rémi Amy and is published by Ludonaute" in page.text
+    assert "These are ours, not the designer's" in page.text
+
+
+def test_the_rules_give_the_engines_figures_and_name_all_its_actions_and_endings():
+    for players, (removed, *counts) in TABLES.items():
+        assert f"| {' | '.join(map(str, [players, *counts, removed]))} |" in RULES
+    for name, *counts in zip(NAMES, *AGES, strict=True):
+        assert f"| {' | '.join(map(str, [name.title(), *counts]))} |" in RULES
+    assert f"at most {ROUND_LIMIT} rounds" in RULES
+    words = {action.split()[0] for action in ACTIONS} | set(Ending)
+    assert words - set(re.findall(r"`(\w+)", RULES)) == set()
+
+
+def test_the_tie_in_the_picture_ends_as_its_caption_says():
+    result = final_result(Ending.DECK, rules.TIED_AREAS, (), None).to_json()
+    assert (result["majorities"], result["ranks"]) == ([4, 4], [2, 1])
