@@ -50,9 +50,9 @@ def of_ladder(ladder: Ladder) -> Field:
     return _able((entry.version for entry in entries), ladder)
 
 
-def of_bots(bots: QuerySet[Bot], ladder: Ladder) -> Field:
-    versions = Version.objects.filter(pk__in=bots.values("current")).select_related("bot")
-    return _able(versions, ladder)
+def of_bots(ids: Iterable[int], ladder: Ladder) -> Field:
+    playing = Bot.objects.filter(pk__in=ids).values("current")
+    return _able(Version.objects.filter(pk__in=playing).select_related("bot"), ladder)
 
 
 def eligible_bots(user: User, contest: Contest | None) -> QuerySet[Bot]:

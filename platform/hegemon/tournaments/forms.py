@@ -9,7 +9,6 @@ from arena.text import printable
 from arena.tournaments import Format
 from arena.tournaments.plan import DEFAULT_DEALS, MOST_DEALS, MOST_ROUNDS
 from hegemon.accounts.models import User
-from hegemon.bots.models import Bot
 from hegemon.contests.models import Contest
 from hegemon.ladders.models import Ladder
 
@@ -35,20 +34,15 @@ class LineField(forms.CharField):
         return printable(" ".join((super().to_python(value) or "").split()))
 
 
-class BotsField(forms.ModelMultipleChoiceField[Bot]):
-    widget = forms.CheckboxSelectMultiple
-
-    def label_from_instance(self, bot: Bot) -> str:
-        return str(bot) if bot.is_house else f"{bot.current}, by {bot.owner_name}"
-
-
 class TournamentForm(forms.Form):
     name = LineField(max_length=100, required=False, help_text="Optional.")
     ladder = forms.ModelChoiceField(
         Ladder.objects.open(), label="Table and clock, as on the ladder", empty_label=None
     )
     who = forms.ChoiceField(label="Who plays", widget=forms.RadioSelect)
-    bots = BotsField(Bot.objects.none(), required=False)
+    bots = forms.TypedMultipleChoiceField(
+        coerce=int, required=False, widget=forms.CheckboxSelectMultiple
+    )
     format = forms.TypedChoiceField(
         choices=_FORMATS, coerce=Format, initial="round-robin", widget=forms.RadioSelect
     )
@@ -69,11 +63,17 @@ class TournamentForm(forms.Form):
     def __init__(self, user: User, contest: Contest | None, data: QueryDict | None) -> None:
         """With no data it is bound to its defaults, so that it always has an estimate."""
         self.contest = contest
-        choices = _IN_A_CONTEST if contest else _IN_THE_OPEN
         super().__init__(self._defaults() if data is None else data)
-        self.fields["who"].choices = choices  # type: ignore[attr-defined]
         bots = entrants.eligible_bots(user, contest).select_related("current__bot")
-        self.fields["bots"].queryset = bots.order_by(Lower("name"), "id")  # type: ignore[attr-defined]
+        choices = {
+            "who": _IN_A_CONTEST if contest else _IN_THE_OPEN,
+            "bots": {
+                bot.pk: str(bot) if bot.is_house else f"{bot.current}, by {bot.owner_name}"
+                for bot in bots.order_by(Lower("name"), "id")
+            },
+        }
+        for name, offered in choices.items():
+            self.fields[name].choices = offered  # type: ignore[attr-defined]
         if contest:
             del self.fields["ladder"]
 

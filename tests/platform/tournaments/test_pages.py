@@ -62,7 +62,7 @@ def test_a_freeze_hides_the_results_from_all_but_the_organisers(contest, organis
     tournament = cast.started(contest, format=Format.KNOCKOUT)
     tournament.plan_json["seeding"] = [cast.version(2).pk]
     tournament.save()
-    packed(play_out(tournament))
+    play_out(tournament)
     telling = ("First place", "100.0%", ">Seed<", "Bracket", tournament.secret_hex)
 
     statuses, text = read_all(browser_of(User.objects.get(username="student-1")), tournament)
