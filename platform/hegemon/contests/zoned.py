@@ -19,10 +19,17 @@ def _zones() -> list[tuple[str, str]]:
 
 class MomentField(forms.DateTimeField):
     widget = forms.DateTimeInput({"type": "datetime-local"}, "%Y-%m-%dT%H:%M")
-    default_error_messages = {
-        "ambiguous_timezone": "The clocks change then, so this time is skipped or comes twice. "
-        "Choose another time, or give it in UTC.",
-    }
+
+    def to_python(self, value: Any) -> datetime | None:
+        try:
+            return super().to_python(value)
+        except forms.ValidationError as error:
+            if error.code != "ambiguous_timezone":
+                raise
+            raise forms.ValidationError(
+                "The clocks change then, so this time is skipped or comes twice. "
+                "Choose another time, or give it in UTC."
+            ) from None
 
     def validate(self, value: datetime | None) -> None:
         super().validate(value)

@@ -1,0 +1,98 @@
+"""Quick ways to a contest with people, entries and results."""
+
+import io
+from datetime import timedelta
+
+from django.utils import timezone
+
+from hegemon.accounts.models import User
+from hegemon.bots import checks
+from hegemon.bots.models import Bot
+from hegemon.challenges import running as challenges
+from hegemon.challenges.models import Challenge
+from hegemon.contests import entering, milestones, setup, teams, tick
+from hegemon.contests.forms import default_terms
+from hegemon.contests.models import Contest
+from hegemon.jobs.capacity import Capacity
+from hegemon.jobs.models import Status
+from hegemon.matches.models import Match
+from tests import bots
+from tests.platform import making
+
+HOUR = timedelta(hours=1)
+
+
+def new_contest(organiser, slug="course", **terms):
+    usual = {"name": "Games 101", "page": "", "opens": timezone.now() - 48 * HOUR}
+    return setup.create(organiser, slug, default_terms() | usual | terms)
+
+
+def entrant(contest, username):
+    user = User.objects.create_user(username)
+    teams.join(user, contest)
+    return user
+
+
+def place_of(user, contest):
+    return contest.members.get(user=user)
+
+
+def upload(user, contest, name="scout", source=None):
+    content = io.BytesIO((source or bots.source()).encode())
+    return entering.upload(user, contest, name, content, "main.py")
+
+
+def pass_check(version):
+    version.checks.update(status=Status.FINISHED)
+    version.bot.refresh_from_db()
+    checks._pass(version, [version.bot.contest.ladder.players])
+    return version
+
+
+def enter(user, contest, name="scout", source=None):
+    return pass_check(upload(user, contest, name, source))
+
+
+def entry_of(user, contest):
+    contest.refresh_from_db()
+    return entering.entries(contest)[place_of(user, contest).registration]
+
+
+def close(contest):
+    """As if the deadline had passed an hour ago, and all uploads had come before it."""
+    deadline = timezone.now() - HOUR
+    for bot in Bot.objects.filter(owner__registration__contest=contest):
+        bot.versions.update(uploaded=deadline - HOUR)
+    Contest.objects.filter(pk=contest.pk).update(deadline=deadline)
+    contest.refresh_from_db()
+
+
+def add_milestone(contest, percent=60, deals=2, against="house:greedy"):
+    opponent = Bot.objects.get(name=against).current
+    return milestones.add(contest.organisers.first(), contest, opponent, percent, deals)
+
+
+def advance(contest):
+    """A tick of the contest and its measurements."""
+    contest.refresh_from_db()
+    tick.advance(contest, Capacity(workers=1))
+    for challenge in Challenge.objects.filter(series__over=False):
+        challenges.advance(challenge, Capacity(workers=1))
+
+
+def finish(match, *, is_won):
+    challenge = match.series.challenge
+    versions = [challenge.challenger, challenge.opponent]
+    making.finished_match(match.ladder, versions, [1, 2] if is_won else [2, 1], match=match)
+    match.games.update(concealed=match.series.concealed)
+
+
+def measure(contest, wins=lambda match: True):
+    """Play every measurement that is due to its end, on paper."""
+    idle = 0
+    while idle < 2:
+        advance(contest)
+        due = list(Match.objects.due().filter(series__challenge__requested=False))
+        idle = 0 if due else idle + 1
+        for match in due:
+            finish(match, is_won=wins(match))

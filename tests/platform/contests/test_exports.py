@@ -1,0 +1,111 @@
+import csv
+import io
+import zipfile
+from datetime import UTC, datetime
+
+import openpyxl
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from arena.bundles import unpack
+from hegemon.contests import rulings, setup, teams
+from hegemon.tournaments import announcing, controls, entrants
+from tests import bots
+from tests.platform.tournaments.playing import play_out
+
+from . import course
+from .course import enter, place_of
+
+FORMULA = '=HYPERLINK("http://example.org","山田")'
+
+
+def sheet_of(desk):
+    content = desk.get("/contests/course/grades.csv").content
+    assert content.startswith(b"\xef\xbb\xbf")
+    return list(csv.DictReader(io.StringIO(content.decode("utf-8-sig"))))
+
+
+def test_the_grade_sheet_has_a_row_for_each_student_and_no_practice_score(
+    contest, teacher, desk, ada, bob
+):
+    score, met = (f"{what} house:greedy (target 60%)" for what in ("Score % against", "Met"))
+    cleo, dan = course.entrant(contest, "cleo"), course.entrant(contest, "dan")
+    contest.members.create(name="Never Came")
+    teams.join_team(bob, teams.registration_of(ada, contest))
+    best = enter(ada, contest)
+    enter(cleo, contest), enter(dan, contest)
+    course.add_milestone(contest, deals=3)
+    course.measure(contest)
+    assert {(row["Status"], row[score], row[met]) for row in sheet_of(desk)} == {
+        ("provisional", "", "")
+    }
+
+    rulings.disqualify(teacher, place_of(dan, contest), "Copied")
+    course.close(contest)
+    course.measure(contest, wins=lambda match: (match.number > 0) == (best.pk in match.slots))
+    terms = announcing.Terms("Final", deals=1, is_final=True)
+    final = announcing.announce(teacher, contest.ladder, entrants.of_final(contest), terms)
+    controls.start(teacher, final)
+    play_out(final)
+    columns = ("Name", "Team", "Status", score, met, "Milestones met", "Final rank", "Notes")
+    assert [tuple(map(row.get, columns)) for row in sheet_of(desk)] == [
+        ("ada", "ada", "final", "66.6", "1", "1", "1", ""),
+        ("bob", "ada", "final", "66.6", "1", "1", "1", ""),
+        ("cleo", "cleo", "final", "33.3", "0", "0", "2", ""),
+        ("dan", "dan", "disqualified", "", "0", "0", "", "Disqualified: Copied"),
+        ("Never Came", "", "no entry", "", "0", "0", "", "Has no account here."),
+    ]
+
+
+def test_no_name_becomes_a_formula_and_ids_keep_their_zeros(contest, teacher, desk, ada):
+    version = enter(ada, contest, "@SUM(1)")
+    contest.members.update(name=FORMULA, student_id="007")
+    version.bot.versions.update(uploaded=datetime(2020, 1, 1, 20, tzinfo=UTC))
+    setup.change(teacher, contest, {"name": "=1+1"}, "Asia/Tokyo")
+
+    book = openpyxl.load_workbook(io.BytesIO(desk.get("/contests/course/grades.xlsx").content))
+    row = dict(zip(*book["Grades"].values, strict=True))
+    assert (row["Name"], row["Student ID"], row["Entry"]) == (FORMULA, "007", "@SUM(1) v1")
+    assert row["Arrived (Asia/Tokyo)"] == datetime(2020, 1, 2, 5)
+    cells = [cell for sheet in book for line in sheet for cell in line]
+    assert not [cell.value for cell in cells if cell.data_type == "f" or cell.hyperlink]
+    assert "changed the name from Games 101 to =1+1" in [cell.value for cell in cells]
+    assert contest.secret not in [cell.value for cell in cells]
+    [row] = sheet_of(desk)
+    assert (row["Name"], row["Entry"]) == (f"'{FORMULA}", "'@SUM(1) v1")
+
+
+def test_the_sources_are_each_teams_entry_as_it_was_graded(
+    contest, teacher, desk, ada, bob, tmp_path
+):
+    teams.name_team(ada, contest, "../../CON")
+    entry = enter(ada, contest, source=f"# the entry\n{bots.source()}")
+    course.upload(ada, contest)
+    enter(bob, contest)
+    rulings.disqualify(teacher, place_of(bob, contest), "Copied")
+
+    archive = zipfile.ZipFile(io.BytesIO(desk.get("/contests/course/sources.zip").getvalue()))
+    ours, theirs = csv.DictReader(io.StringIO(archive.read("index.csv").decode("utf-8-sig")))
+    assert ours["Folder"] == f"entries/con-{place_of(ada, contest).registration_id}"
+    assert theirs["Folder"].startswith("disqualified/bob-")
+    archive.extractall(tmp_path / "all")
+    bundle = unpack(tmp_path / "all" / ours["Folder"], tmp_path / "bot")
+    assert bundle.digest == ours["SHA-256"] == entry.digest
+    assert (tmp_path / "all" / theirs["Folder"] / "main.py").exists()
+
+
+def test_a_larger_class_takes_no_more_queries(contest, desk, ada):
+    def queries():
+        course.measure(contest)
+        with CaptureQueriesContext(connection) as captured:
+            for page in ("", "people/", "grades/", "grades.xlsx", "log/"):
+                assert desk.get(f"/contests/course/{page}").status_code == 200
+        return len(captured)
+
+    enter(ada, contest)
+    course.add_milestone(contest, deals=1)
+    few = queries()
+    for name in ("bob", "cleo"):
+        enter(course.entrant(contest, name), contest)
+    course.add_milestone(contest, percent=70, deals=1)
+    assert queries() == few
