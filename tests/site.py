@@ -107,15 +107,7 @@ class Site:
             return [row[0] for row in cursor] if cursor.description else []
 
     def containers(self):
-        """This site's, told from any others on the engine by the folder of their bot."""
-        with connect() as api:
-            return [
-                container["Id"]
-                for container in api.containers(all=True, filters={"label": OWNER_LABEL})
-                if any(
-                    Path(each["Source"]).is_relative_to(self.data) for each in container["Mounts"]
-                )
-            ]
+        return containers_of(self.data)
 
     def _complete(self, command, folder, check):
         done = subprocess.run(
@@ -145,6 +137,16 @@ class Site:
 
 def _command(arguments):
     return [sys.executable, "-m", "hegemon", *map(str, arguments)]
+
+
+def containers_of(data):
+    """A site's, told from any others on the engine by the folder of their bot."""
+    with connect() as api:
+        return [
+            container["Id"]
+            for container in api.containers(all=True, filters={"label": OWNER_LABEL})
+            if any(Path(each["Source"]).is_relative_to(data) for each in container["Mounts"])
+        ]
 
 
 def family_of(process):

@@ -13,7 +13,13 @@ app.conf.update(
     broker_url=environment.text("REDIS_URL", "redis://localhost"),
     broker_connection_retry_on_startup=True,
     broker_connection_max_retries=None,
-    broker_transport_options={"socket_connect_timeout": 2, "socket_timeout": 5},
+    broker_transport_options={
+        "socket_connect_timeout": 2,
+        "socket_timeout": 5,
+        # An acknowledgement that Redis is not there to take would cost the worker its one
+        # prefetch slot for good, and it would never ask for a task again.
+        "ack_emulation": False,
+    },
     # A hint is worth no delivery guarantee: the scheduler sends another on its next tick.
     task_publish_retry=False,
     task_ignore_result=True,

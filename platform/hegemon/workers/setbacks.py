@@ -4,7 +4,7 @@ Failing is quick, so one with a full disk would use up the attempts of every job
 before a sound worker got to them, and a short outage of the store would fail them all.
 """
 
-import time
+from time import monotonic
 
 from hegemon.jobs.models import Job
 
@@ -16,17 +16,17 @@ _REST_SECONDS = 3
 class Setbacks:
     def __init__(self) -> None:
         self._spoiled: set[Job] = set()
-        self._rest_until = time.monotonic()
+        self._rest_until = -float("inf")
 
     @property
     def call_for_rest(self) -> bool:
-        return time.monotonic() < self._rest_until
+        return monotonic() < self._rest_until
 
     def add(self, job: Job) -> None:
         if len(self._spoiled) < _JOBS_IN_A_ROW:
             self._spoiled.add(job)
         if len(self._spoiled) == _JOBS_IN_A_ROW:
-            self._rest_until = time.monotonic() + _REST_SECONDS
+            self._rest_until = monotonic() + _REST_SECONDS
 
     def forget(self) -> None:
         self._spoiled.clear()

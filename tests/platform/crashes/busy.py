@@ -6,7 +6,7 @@ from contextlib import contextmanager
 import psutil
 
 from tests import bots
-from tests.site import Site, family_of, signal_all
+from tests.site import Person, Site, family_of, signal_all
 from tests.waiting import wait_until
 
 SECONDS_TO_RESUME = 60
@@ -19,15 +19,26 @@ _OPEN = "status IN ('waiting', 'running')"
 class BusySite(Site):
     def __init__(self, folder, **settings):
         super().__init__(folder, **{"TRICKLE_SECONDS": 1, "UPLOADS_PER_HOUR": 1000} | settings)
+        self.authors, self.accepted = [], 0
+
+    def populate(self):
         self.authors = [self.add_user("ada"), self.add_user("ben")]
-        self.accepted = 0
         # No clock runs out on a slow machine, and the costly house bots and tables sit it out.
-        self.query("UPDATE ladders_ladder SET move_ms = 60000")
-        self.query("UPDATE ladders_ladder SET is_open = false WHERE players = 4")
+        self.query("UPDATE ladders_ladder SET move_ms = 60000, is_open = (players < 4)")
         self._rest(
             "version_id IN (SELECT current_id FROM bots_bot "
             "WHERE name NOT IN ('house:random', 'house:greedy'))"
         )
+
+    def move_to(self, folder, **settings):
+        """A new site, restored from a backup that was made while games went on."""
+        backup = self.folder / "backup.tar.gz"
+        self.call("tests.platform.crashes.racing.back_up_between_games", str(backup))
+        moved = BusySite(folder, **settings)
+        assert "Warning" not in moved.run("restore", backup).stderr
+        moved.authors = [Person(moved, author.token) for author in self.authors]
+        moved.accepted = self.accepted
+        return moved
 
     def upload(self, name="plodder", author=None):
         """A new version is what makes a ladder busy."""

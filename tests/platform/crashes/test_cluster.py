@@ -38,6 +38,7 @@ class Cluster(BusySite):
         )
 
     def open(self):
+        self.populate()
         (self.data / "disk").mkdir()
         self.keep_replays_in("disk")
         self.scheduler = self.start("scheduler")

@@ -16,6 +16,7 @@ pytestmark = [pytest.mark.services, pytest.mark.timeout(900)]
 def test_the_whole_site_may_be_killed(tmp_path):
     require_docker()
     with BusySite(tmp_path, SANDBOX="docker", WORKERS=2) as site:
+        site.populate()
         serve = site.serve()
         site.get_busy()
 

@@ -1,0 +1,24 @@
+from hegemon.matches.models import Match
+from hegemon.workers import setbacks
+from hegemon.workers import worker as worker_module
+
+
+def test_a_worker_that_spoils_job_after_job_rests_between_them(ladder, greedy, worker, monkeypatch):
+    def play_match(match, stable):
+        if disk_is_full:
+            raise OSError("disk full")
+        match.finish()
+
+    disk_is_full, now = True, 0
+    monkeypatch.setattr(worker_module, "play_match", play_match)
+    monkeypatch.setattr(setbacks, "monotonic", lambda: now)
+    Match.objects.bulk_create(
+        Match.between(ladder, [greedy.current] * 2, batch=0) for _ in range(9)
+    )
+    assert [worker.work() for _ in range(4)] == [True, True, True, False]
+    now += 60
+    assert [worker.work() for _ in range(2)] == [True, False]
+    disk_is_full, now = False, now + 60
+    assert worker.work()
+    disk_is_full = True
+    assert [worker.work() for _ in range(2)] == [True, True]
