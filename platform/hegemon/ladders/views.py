@@ -26,16 +26,18 @@ def ladder(request: HttpRequest, slug: str) -> HttpResponse:
     if only_mine:
         lines = searching.owned_by(lines, visitor)
     page = Paginator(lines, LINES_A_PAGE).get_page(request.GET.get("page"))
+    is_frozen = access.is_frozen(visitor, ladder)
     context = {
         "ladder": ladder,
         "tabs": access.ladders(visitor).filter(practice_for=None),
-        "is_frozen": access.is_frozen(visitor, ladder),
+        "is_frozen": is_frozen,
         "may_export": access.may_export(visitor, ladder),
         "query": query,
         "only_mine": only_mine,
         "page": page,
         "grid": head_to_head.grid(visitor, ladder, page) if page else [],
-        "games": list_games(visitor, GameFilter(ladder=ladder), None, 8),
+        # The page refreshes itself, and would each time read past all that a freeze hides.
+        "games": [] if is_frozen else list_games(visitor, GameFilter(ladder=ladder), None, 8),
         "provisional_games": PROVISIONAL_GAMES,
     }
     return render(request, "ladders/ladder.html", context)

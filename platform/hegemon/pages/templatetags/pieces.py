@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from django import template
 from django.template.loader import render_to_string
 from django.templatetags.static import static
-from django.urls import NoReverseMatch, reverse
+from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.safestring import mark_safe
 
@@ -43,10 +43,7 @@ def snippet(content: str, element_id: str, language: str) -> str:
 @register.simple_tag(takes_context=True)
 def section(context: template.Context, route: str, label: str) -> str:
     """A link of the main navigation."""
-    try:
-        path = reverse(route)
-    except NoReverseMatch:
-        return ""
+    path = reverse(route)
     here = getattr(context.get("request"), "path", "")
     # Everyone's bots lie below the path of one's own.
     is_current = here == path if route == "my-bots" else here.startswith(path)
