@@ -1,5 +1,6 @@
 """Quick ways to a site with bots and results, for tests that are about something else."""
 
+import functools
 import io
 import random
 from dataclasses import replace
@@ -36,6 +37,7 @@ def passed_version(user, name="scout", source=None, **options):
     return version
 
 
+@functools.cache
 def random_replay(players):
     chance, setup = random.Random(0), Deal.from_seed(0, 0).setup(Civ, players)
     game, moves = Civ(players, setup), []
@@ -45,7 +47,9 @@ def random_replay(players):
     return Replay("civ", [Player("bot")] * players, setup, moves, [], game.result.to_json())
 
 
-def finished_match(ladder, versions, ranks=None, *, forfeiting=(), log="", match=None):
+def finished_match(
+    ladder, versions, ranks=None, *, forfeiting=(), log="", match=None, ending="deck", habits=None
+):
     """A match in which each slot takes the same rank in every game; by default, as listed.
 
     Its replays verify, but their results are not these.
@@ -64,7 +68,7 @@ def finished_match(ladder, versions, ranks=None, *, forfeiting=(), log="", match
             rotation=rotation,
             ladder=ladder,
             finished=match.finished,
-            ending="deck",
+            ending=ending,
             moves=len(replay.moves),
             replay=files.save_replay(match, named),
         )
@@ -79,6 +83,7 @@ def finished_match(ladder, versions, ranks=None, *, forfeiting=(), log="", match
                 score=score(seat_ranks, number),
                 moves=40,
                 ms=40,
+                habits=habits[slot] if habits else {},
                 forfeit="crash" if slot in forfeiting else "",
                 failure=REPORT if slot in forfeiting else None,
                 log=files.save_log(match, [Passage("start", log)] if log else []),

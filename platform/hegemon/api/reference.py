@@ -51,7 +51,8 @@ class ReferencePage(DocsBase):
                 for method, operation in operations.items()
             ],
             "example": (
-                f'curl -H "Authorization: Bearer $TOKEN" -F name=scout -F file=@main.py {url}/bots\n'
+                f'curl -H "Authorization: Bearer $TOKEN" -F name=scout -F file=@main.py '
+                f"{url}/bots\n"
                 f"curl {url}/ladders/2p/standings"
             ),
         }

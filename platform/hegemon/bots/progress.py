@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
+from django.utils.text import get_text_list
+
 from arena.text import counted
 from hegemon import access
 from hegemon.accounts.models import Visitor
@@ -46,7 +48,7 @@ def progress_of(visitor: Visitor, version: Version) -> Progress:
     job = version.checks.order_by("id").last()
     reached, state, note = _where(visitor, version, job, has_played=bool(first))
 
-    sizes = ", ".join(map(str, version.passed_sizes))
+    sizes = get_text_list([str(size) for size in version.passed_sizes], "and")
     done = (version.language, f"Played whole games with {sizes} players")
     steps = [Step(_TITLES[index], State.DONE, done[index]) for index in range(reached)]
     steps.append(Step(_TITLES[reached], state, note))

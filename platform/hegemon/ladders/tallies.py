@@ -11,8 +11,9 @@
 """
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
-from typing import NamedTuple
+from collections.abc import Iterable, Mapping, Sequence
+from statistics import fmean
+from typing import NamedTuple, Self
 
 from hegemon.matches.models import Seat
 
@@ -37,13 +38,20 @@ class Split(NamedTuple):
 
 
 class Tallies:
-    """Reads the counts of one entry, or of several taken together."""
+    """Reads an entry's counts."""
 
-    def __init__(self, *stored: Mapping[str, float]) -> None:
-        self._counts: Counter[str] = Counter()
-        for counts in stored:
-            self._counts.update(counts)
+    def __init__(self, stored: Mapping[str, float]) -> None:
+        self._counts: Counter[str] = Counter(stored)
         self.games = sum(n for key, n in self.under("seat").items() if key.endswith("/games"))
+
+    @classmethod
+    def blend(cls, several: Sequence[Mapping[str, float]]) -> Self:
+        """Several entries as one, in which each weighs the same however many games it has."""
+        games = [cls(stored).games for stored in several]
+        counts: Counter[str] = Counter()
+        for stored, own in zip(several, games, strict=True):
+            counts.update({key: n * fmean(games) / own for key, n in stored.items() if own})
+        return cls(counts)
 
     def under(self, path: str) -> Counter[str]:
         """The counts whose keys start with this path, by the rest of their key."""

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
@@ -110,5 +112,7 @@ def test_impossible_values_are_the_callers_error(furnished, client, path):
 
 
 def test_the_openapi_page_loads_nothing_from_elsewhere(furnished, client):
-    assert "//" not in client.get("/api/v1/docs").text
+    page = client.get("/api/v1/docs").text
+    assert "items[].seats[].rank" in page
+    assert all(re.match("/[^/]|/$|#", link) for link in re.findall('(?:src|href)="(.*?)"', page))
     assert "/api/v1/bots" in client.get("/api/v1/openapi.json").json()["paths"]

@@ -27,7 +27,7 @@ class Bars(NamedTuple):
 
     @classmethod
     def to_scale(cls, title: str, lines: Sequence[Line]) -> "Bars":
-        return cls(title, lines, max(max(each.own or 0, each.leaders or 0) for each in lines) or 1)
+        return cls(title, lines, max(max(each.own or 0, each.leaders or 0) for each in lines))
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,7 @@ class Comparison:
     def wins_by_domain(self) -> list[Bars]:
         """For each way to win, the share of all games won that way with each domain."""
         vocabulary = VOCABULARIES[self.ladder.game]
-        return [
+        ways = [
             Bars.to_scale(
                 words.title,
                 [self._habit(words.habit, domain, domain) for domain in vocabulary.domains],
@@ -56,6 +56,7 @@ class Comparison:
             for words in vocabulary.endings.values()
             if words.habit
         ]
+        return [way._replace(full=max(each.full for each in ways)) for way in ways]
 
     def effects(self) -> Bars:
         effects = VOCABULARIES[self.ladder.game].effects

@@ -65,25 +65,31 @@ def study(
         rating = entry.ratings.filter(frozen=False).first()
     until = ladder.contest.freezes if ladder.contest and is_frozen else None
     # Authors may list their own games during a freeze, so sums of those tell them nothing new.
-    may_see_play = not is_frozen or access.owns(visitor, bot)
+    play = None
+    if entry.games and (not is_frozen or access.owns(visitor, bot)):
+        leaders = [] if is_frozen else _leaders(visitor, entry, listed)
+        play = _play(visitor, entry, leaders, all_opponents)
     return Study(
         entry,
         numbers,
         is_frozen,
         rating,
         chart_of(points_of(bot, ladder, listed, until)),
-        _play(visitor, entry, is_frozen, all_opponents) if entry.games and may_see_play else None,
+        play,
     )
 
 
-def _play(visitor: Visitor, entry: Entry, is_frozen: bool, all_opponents: bool) -> Play:
+def _leaders(visitor: Visitor, entry: Entry, own: Rating | None) -> list[Rating]:
+    """The best other bots. Any that it already beats would only blur the example."""
     table = access.standings(visitor, entry.ladder).filter(games__gt=0)
-    others = table.exclude(entry__version__bot=entry.version.bot_id)
-    leaders = [] if is_frozen else list(others[:_LEADERS])
+    best = list(table.exclude(entry__version__bot=entry.version.bot_id)[:_LEADERS])
+    return [leader for leader in best if own is None or leader.elo > own.elo] or best
+
+
+def _play(visitor: Visitor, entry: Entry, leaders: list[Rating], all_opponents: bool) -> Play:
     theirs = Entry.objects.filter(pk__in=[leader.entry_id for leader in leaders])
-    comparison = Comparison(
-        entry.ladder, Tallies(entry.tallies), Tallies(*theirs.values_list("tallies", flat=True))
-    )
+    example = Tallies.blend(list(theirs.values_list("tallies", flat=True)))
+    comparison = Comparison(entry.ladder, Tallies(entry.tallies), example)
     opponents = opponents_of(entry, None if all_opponents else _OPPONENTS)
     return Play(
         comparison,

@@ -28,7 +28,8 @@ def upload(request: UserRequest) -> HttpResponse:
     bot, contest = _destination(request)
     runtimes = contest.languages if contest else RUNTIMES
     starters, data = _starters(runtimes), submitted(request)
-    initial = _first_draft(request, bot, starters) if data is None else {}
+    draft = _version_to_start_from(request, bot) if bot else None
+    initial = _initial(request, draft, starters) if data is None else {}
     form, status = UploadForm(runtimes, data, request.FILES or None, initial=initial), HTTPStatus.OK
     if form.is_valid():
         try:
@@ -42,6 +43,7 @@ def upload(request: UserRequest) -> HttpResponse:
     context = {
         "form": form,
         "bot": bot,
+        "draft": draft,
         "contest": contest,
         "deadline": contest and _deadline(request, contest),
         "now": timezone.now(),
@@ -83,16 +85,21 @@ def _starters(runtimes: Collection[str]) -> dict[str, str]:
     }
 
 
-def _first_draft(request: UserRequest, bot: Bot | None, starters: dict[str, str]) -> dict[str, str]:
-    if bot is None:
+def _version_to_start_from(request: UserRequest, bot: Bot) -> Version:
+    if "version" in request.GET:
+        return get_object_or_404(bot.versions, number=_number(request.GET["version"]))
+    return bot.versions.latest("number")
+
+
+def _initial(
+    request: UserRequest, draft: Version | None, starters: dict[str, str]
+) -> dict[str, str]:
+    if draft is None:
         language, code = next(iter(starters.items()), ("", ""))
         return {"name": request.GET.get("name", ""), "language": language, "code": code}
-    version = bot.versions.latest("number")
-    if "version" in request.GET:
-        version = get_object_or_404(bot.versions, number=_number(request.GET["version"]))
     # Never the starter: one careless click would put it in the place of a real bot.
-    code = browsing.lone_file(version) or ""
-    return {"name": bot.name, "language": version.runtime, "code": code}
+    code = browsing.lone_file(draft) or ""
+    return {"name": draft.bot.name, "language": draft.runtime, "code": code}
 
 
 def _take(request: UserRequest, form: UploadForm, contest: Contest | None) -> Version:
