@@ -24,6 +24,7 @@ from tests.platform import making
 
 LADDER = "bench"
 _DEALS_A_TABLE = 4
+_MATCHES_A_REVISION = 10
 _MATCHES_AT_ONCE = 10_000
 
 
@@ -48,6 +49,10 @@ def enter_bots(bots: int) -> None:
         ladder.revise()
 
 
+def promote(name: str) -> None:
+    User.objects.filter(username=name).update(is_staff=True)
+
+
 def invent_history(games: int) -> None:
     """Copies of one stored match, between bots that are mostly close in strength."""
     ladder = Ladder.objects.get(slug=LADDER)
@@ -61,6 +66,7 @@ def invent_history(games: int) -> None:
         _store(results, model, bots)
         for result in results:
             totals.add(result)
+    ladder.row().update(revision=games // _MATCHES_A_REVISION)
     _store_totals(ladder, totals)
     refit(ladder)
     if connection.vendor == "postgresql":
@@ -84,7 +90,8 @@ def _results(versions: Sequence[int], first_id: int) -> Iterable[records.Match]:
 def _store(results: Iterable[records.Match], model: Match, bots: dict[int, int]) -> None:
     matches, games, seats = [], [], []
     for result in results:
-        matches.append({"id": result.id, "slots": json.dumps(result.versions)})
+        counted = {"revision": result.id // _MATCHES_A_REVISION}
+        matches.append({"id": result.id, "slots": json.dumps(result.versions), **counted})
         for rotation, (ranks, _) in enumerate(result.games):
             game = 2 * result.id + rotation
             games.append({"id": game, "match_id": result.id, "rotation": rotation})
