@@ -18,7 +18,8 @@ from .reviewing import review
 MOST_IN_TROUBLE = 100
 """With this many matches failing, the fault is hardly theirs, and no more are sent after them."""
 
-_SECONDS_AHEAD = 1.5
+# The queue is first come, first served, so this against a ladder's 1.5 sets their shares.
+_SECONDS_AHEAD = 4
 _MOST_AT_ONCE = 500
 
 

@@ -1,5 +1,7 @@
 """Tournaments played on paper: the lower a version's id, the better it does."""
 
+from django.db import transaction
+
 from engine.game import rank
 from hegemon.bots.models import Version
 from hegemon.jobs.capacity import Capacity
@@ -23,6 +25,7 @@ def lowest_id_wins(match):
     return rank([-version for version in match.slots], ())
 
 
+@transaction.atomic
 def finish(match, ranks=lowest_id_wins, **options):
     versions = Version.objects.select_related("bot").in_bulk(match.slots)
     table = [versions[version] for version in match.slots]

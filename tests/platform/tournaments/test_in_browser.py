@@ -21,7 +21,7 @@ def test_an_organiser_runs_a_knockout_of_chosen_bots(live_server, page, contest,
     page.goto(f"{live_server.url}/tournaments/new/?contest=cup")
     games = page.locator("#estimate dt:text-is('Games') + dd")
     expect(games).to_have_text("120")
-    expect(page.get_by_label("Rounds")).to_be_hidden()
+    expect(page.get_by_label("Rounds", exact=True)).to_be_hidden()
 
     page.get_by_label("Bots that I choose").check()
     page.get_by_role("searchbox").fill("student")

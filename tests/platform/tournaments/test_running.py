@@ -75,7 +75,7 @@ def test_the_queue_stays_short_and_later_work_does_not_wait_for_the_end(
     first = waiting(tournament)
     tick(tournament)
     assert waiting(tournament) == first
-    assert 1 <= len(first) < 10
+    assert 1 <= len(first) < 20
 
     rated = Match.between(ladder, [bot.current, greedy.current], batch=0)
     rated.save()
@@ -104,7 +104,7 @@ def test_a_second_scheduler_with_stale_knowledge_changes_nothing(contest):
 
 def test_a_pause_empties_the_queue_and_keeps_what_was_begun(contest, organiser):
     tournament = cast.started(contest)
-    tick(tournament, workers=3)
+    tick(tournament)
     finishing, handed_back, *_ = waiting(tournament)
     assert finishing.claim("one") and handed_back.claim("two")  # noqa: PT018
     controls.pause(organiser, tournament)
@@ -159,7 +159,7 @@ def test_an_outage_does_not_burn_through_the_whole_schedule(contest, monkeypatch
     for _ in range(6):
         tick(tournament)
         tournament.matches.update(status=Status.FAILED, strikes=5)
-    assert 4 <= tournament.matches.count() < 10
+    assert 4 <= tournament.matches.count() < 20
 
 
 def test_a_schedule_longer_than_the_pairings_kept_is_played_whole(contest, monkeypatch):
