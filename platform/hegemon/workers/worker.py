@@ -1,6 +1,7 @@
 """Claims jobs and does them. Celery and `hegemon serve` both run this."""
 
 import logging
+import time
 
 from django.db import Error as DatabaseError
 from django.db import connection
@@ -22,6 +23,8 @@ from .setbacks import Setbacks
 logger = logging.getLogger(__name__)
 
 _CANDIDATES = 40
+# A long series is topped up again and again, and must not keep a worker from older matches.
+_SECONDS_WITH_A_BATCH = 10
 
 
 class Worker:
@@ -29,7 +32,8 @@ class Worker:
         self.heartbeat = Heartbeat(Role.WORKER)
         self.premises = Premises(self.heartbeat.report)
         self._setbacks = Setbacks()
-        self._last_batch: int | None = None
+        self._batch: int | None = None
+        self._leave_batch_at = 0.0
 
     def start(self) -> None:
         self.heartbeat.start()
@@ -64,19 +68,23 @@ class Worker:
                     return job
         for match in self._matches_by_preference(least_trust):
             if match.claim(self.heartbeat.name):
-                self._last_batch = match.batch
+                if match.batch != self._batch:
+                    self._batch = match.batch
+                    self._leave_batch_at = time.monotonic() + _SECONDS_WITH_A_BATCH
                 return match
         return None
 
     def _matches_by_preference(self, least_trust: int) -> list[Match]:
         """Stay with the bots whose containers are warm here, and leave others theirs."""
+        if time.monotonic() > self._leave_batch_at:
+            self._batch = None
         due = list(Match.objects.due(least_trust)[:_CANDIDATES])
         taken = set(Match.objects.running().values_list("batch", flat=True)) if due else set()
         return sorted(
             due,
             key=lambda match: (
                 match.priority,
-                match.batch != self._last_batch,
+                match.batch != self._batch,
                 match.batch in taken,
             ),
         )
