@@ -7,6 +7,7 @@ import pytest
 from sandbox import RUNTIMES, BuildFailed, Ending, Limits
 from sandbox.exchange import run_to_end
 from tests.sandbox.back_ends import only
+from tests.services import missing
 
 pytestmark = [pytest.mark.services, pytest.mark.timeout(600), only("docker", "best local")]
 
@@ -69,7 +70,7 @@ PROGRAMS = {
 def toolchain(sandbox, request):
     runtime = RUNTIMES[request.node.callspec.params["case"].split()[0]]
     if sandbox.name == "local" and not all(map(shutil.which, runtime.tools)):
-        pytest.skip(f"{runtime.title} is not installed on this host")
+        missing(f"{runtime.title} is not installed on this host")
 
 
 @pytest.mark.parametrize("case", PROGRAMS)
