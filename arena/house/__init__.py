@@ -12,8 +12,9 @@ HOUSE_BOTS = {
     "master": "Searches its turn over sampled deals, with a judge learned by self-play.",
 }
 
-# Ratings are measured from this bot, so its play must never change.
-ANCHOR = "greedy"
+# Ratings are measured from this bot, so its play must never change. Greedy would not do: it loses
+# nearly every game to a bot that uses effects, and such games say little of the gap.
+ANCHOR = "tactician"
 
 
 def house_folder(name: str) -> Path:

@@ -2,6 +2,8 @@
 
 It races for hegemony in one domain, stops an opponent who is about to win, and turns to
 majorities when the deck runs low. Domains are numbers here, in standard order.
+
+Every rating is measured from this bot, so its play must never change.
 """
 
 from collections.abc import Callable, Iterator

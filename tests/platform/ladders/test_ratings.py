@@ -5,6 +5,7 @@ import pytest
 from django.utils import timezone
 
 from hegemon.bots import choices
+from hegemon.bots.models import Bot
 from hegemon.ladders.models import Entry, Ladder, RatingPoint
 from hegemon.ladders.totals import count_new_matches
 from tests.platform.cli.commands import hegemon
@@ -20,12 +21,13 @@ def play(ladder, winner, loser, matches=1, **options):
         finished_match(ladder, [winner.current, loser.current], **options)
 
 
-def test_ratings_are_measured_from_the_anchor(ladder, bot, greedy):
-    play(ladder, bot, greedy, 3)
-    play(ladder, greedy, bot)
+def test_ratings_are_measured_from_the_anchor(ladder, bot):
+    anchor = Bot.objects.get(name="house:tactician")
+    play(ladder, bot, anchor, 3)
+    play(ladder, anchor, bot)
     table = publish(ladder)
     line = line_of(table, bot)
-    assert line_of(table, greedy).elo == 1500
+    assert line_of(table, anchor).elo == 1500
     assert 1600 < line.elo < 1500 + 191  # 3 to 1, less the prior's pull
     assert line.low < 1500 < line.high
     assert (line.games, line.score, line.forfeit_rate, line.provisional) == (8, 0.75, 0, True)
