@@ -1,6 +1,7 @@
 """The results behind a ladder's published table."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 from django.db.models import Q
 
@@ -14,6 +15,15 @@ FORMATS = {
     "jsonl": (files.json_lines, "application/x-ndjson"),
 }
 _MATCHES_AT_ONCE = 500
+_LINES_AT_ONCE = 1000
+
+
+def pieces(ladder: Ladder, form: str) -> Iterator[str]:
+    """The file in large pieces, for each costs the web server a system call."""
+    write, _ = FORMATS[form]
+    lines = iter(write(entrants(ladder), rated_matches(ladder)))
+    while piece := "".join(islice(lines, _LINES_AT_ONCE)):
+        yield piece
 
 
 def entrants(ladder: Ladder) -> list[records.Entrant]:

@@ -49,7 +49,6 @@ def results(request: HttpRequest, slug: str, form: str) -> StreamingHttpResponse
         raise Http404
     if not access.may_export(request.user, ladder):
         raise PermissionDenied("This table is frozen. Its results open when the freeze is lifted.")
-    write, content_type = exports.FORMATS[form]
-    lines = write(exports.entrants(ladder), exports.rated_matches(ladder))
-    response = StreamingHttpResponse(lines, content_type=content_type)
+    _, content_type = exports.FORMATS[form]
+    response = StreamingHttpResponse(exports.pieces(ladder, form), content_type=content_type)
     return as_download(response, f"{ladder.slug}-results.{form}")

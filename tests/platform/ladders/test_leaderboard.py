@@ -2,7 +2,7 @@ import pytest
 from django.contrib.auth.models import AnonymousUser
 from django.template.loader import render_to_string
 
-from hegemon.ladders import head_to_head, views
+from hegemon.ladders import exports, head_to_head, views
 from hegemon.ladders.intervals import Axis
 from hegemon.ladders.models import Ladder, Rating
 from tests.platform import making
@@ -153,3 +153,12 @@ def test_a_newcomers_interval_runs_off_the_axis_and_does_not_stretch_it():
 def test_an_anchor_alone_is_drawn_in_the_middle():
     anchor = Rating(elo=1500, low=1500, high=1500, games=0)
     assert Axis.spanning([anchor]).bar(anchor) == (50, 50, 50)
+
+
+@pytest.mark.parametrize("form", exports.FORMATS)
+def test_a_download_is_the_same_in_pieces_of_any_size(table, client, monkeypatch, form):
+    [whole] = client.get(f"/ladders/2p/results.{form}").streaming_content
+    monkeypatch.setattr(exports, "_LINES_AT_ONCE", 2)
+    pieces = list(client.get(f"/ladders/2p/results.{form}").streaming_content)
+    assert len(pieces) > 2
+    assert b"".join(pieces) == whole

@@ -3,7 +3,7 @@ from django.test import Client
 from django.views.defaults import server_error
 
 from hegemon.middleware import refusal_response
-from hegemon.refusals import TooFast
+from hegemon.refusals import Refused, TooFast
 from tests.platform import making
 
 from .reading import Html
@@ -46,3 +46,9 @@ def test_the_page_for_a_crash_needs_no_database(rf):
 def test_going_too_fast_says_how_long_to_wait(rf):
     reply = refusal_response(rf.get("/"), TooFast("3 uploads an hour", 120))
     assert "Not so fast The limit is 3 uploads an hour. Try again in 2 minutes." in Html(reply).text
+
+
+def test_a_refusals_commands_are_shown_as_code_and_the_rest_stays_text(rf):
+    page = Html(refusal_response(rf.get("/"), Refused("<i>No</i>. Run `hegemon check <b>`.")))
+    assert "<i>No</i>. Run hegemon check <b>." in page.text
+    assert page.tags & {"code", "i", "b"} == {"code"}

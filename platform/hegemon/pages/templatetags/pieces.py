@@ -1,13 +1,14 @@
 """The small pieces that pages share. Every template has them, without `{% load %}`."""
 
 import html
+import re
 from datetime import UTC, datetime
 
 from django import template
 from django.template.loader import render_to_string
 from django.templatetags.static import static
 from django.urls import reverse
-from django.utils.html import format_html
+from django.utils.html import escape, format_html
 from django.utils.safestring import mark_safe
 
 from arena import text
@@ -78,6 +79,12 @@ def live(element_id: str, seconds: int, while_: object = True) -> str:
         element_id,
         seconds,
     )
+
+
+@register.filter
+def with_code(message: object) -> str:
+    """For a message that a terminal shows too, and that has its commands in backticks."""
+    return mark_safe(re.sub(r"`([^`\n]+)`", r"<code>\1</code>", escape(message)))
 
 
 @register.filter
