@@ -21,7 +21,7 @@ _LINES_AT_ONCE = 1000
 def pieces(ladder: Ladder, form: str) -> Iterator[str]:
     """The file in large pieces, for each costs the web server a system call."""
     write, _ = FORMATS[form]
-    lines = iter(write(entrants(ladder), rated_matches(ladder)))
+    lines = write(entrants(ladder), rated_matches(ladder))
     while piece := "".join(islice(lines, _LINES_AT_ONCE)):
         yield piece
 

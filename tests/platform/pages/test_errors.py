@@ -49,6 +49,6 @@ def test_going_too_fast_says_how_long_to_wait(rf):
 
 
 def test_a_refusals_commands_are_shown_as_code_and_the_rest_stays_text(rf):
-    page = Html(refusal_response(rf.get("/"), Refused("<i>No</i>. Run `hegemon check <b>`.")))
-    assert "<i>No</i>. Run hegemon check <b>." in page.text
-    assert page.tags & {"code", "i", "b"} == {"code"}
+    page = Html(refusal_response(rf.get("/"), Refused("<u>No</u>. Run `hegemon check <b>`.")))
+    assert "<u>No</u>. Run hegemon check <b>." in page.text
+    assert page.tags & {"code", "u", "b"} == {"code"}
