@@ -23,16 +23,11 @@ def worker(jobs: int | None, data: Path | None) -> None:
     """
     _site.load_django(data)
 
-    from django.conf import settings
     from django.db import connections
 
     from arena.series import available_cores
     from hegemon.celery import app
 
-    if not settings.REDIS_URL:
-        raise click.ClickException(
-            "a worker needs HEGEMON_REDIS_URL. Without Redis, `hegemon serve` plays the games."
-        )
     connections.close_all()
     quiet = ["--without-gossip", "--without-mingle", "--without-heartbeat"]
     app.worker_main(["--quiet", "worker", f"--concurrency={jobs or available_cores()}", *quiet])

@@ -29,13 +29,21 @@ def all_rows():
 
 
 @pytest.mark.django_db(transaction=True)
-def test_a_site_comes_back_row_for_row_and_file_for_file(ladder, bot, greedy):
+def test_a_site_comes_back_row_for_row_and_file_for_file(ladder, bot, greedy, monkeypatch):
     making.finished_match(ladder, [bot.current, greedy.current], forfeiting=[0], log="héllo")
     making.publish(ladder)
     expired, *kept = Seat.objects.order_by("pk")
-    default_storage.delete(expired.log.name)
+    default_storage.delete(kept[-1].log.name)  # lost, unlike the one that expires
+    write = archive.writing
+
+    def expire_a_log_after_the_snapshot(file):
+        default_storage.delete(expired.log.name)
+        Seat.objects.filter(pk=expired.pk).update(log="")
+        return write(file)
+
+    monkeypatch.setattr(archive, "writing", expire_a_log_after_the_snapshot)
     saved = back_up(file := io.BytesIO())
-    Seat.objects.filter(pk=expired.pk).update(log="")
+    assert saved.missing_files == 1
     rows, replays = all_rows(), [files.replay_bytes(game) for game in Game.objects.all()]
 
     with pytest.raises(BackupError, match="holds a site already"):

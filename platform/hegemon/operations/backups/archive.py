@@ -39,7 +39,7 @@ class Contents(msgspec.Struct):
     rows: int = 0
     files: int = 0
     missing_files: int = 0
-    """Named by a row that cannot do without them, but not in the store."""
+    """Named by a row, but not in the store."""
 
 
 class Writer:

@@ -2,6 +2,8 @@
 
 import json
 import re
+import shutil
+import tempfile
 from contextlib import suppress
 from typing import IO, Any
 
@@ -93,7 +95,9 @@ def _store(name: str, content: IO[bytes], size: int) -> None:
         if default_storage.size(name) == size:
             return
         default_storage.delete(name)
-    default_storage.save(name, File(content))
+    with tempfile.SpooledTemporaryFile(2**20) as copy:  # S3 seeks, which the archive cannot
+        shutil.copyfileobj(content, copy)
+        default_storage.save(name, File(copy))
 
 
 def _insert(model: tables.Model, text: bytes) -> int:

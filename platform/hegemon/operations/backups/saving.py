@@ -84,20 +84,28 @@ def _batches(model: tables.Model) -> Iterator[list[tuple[Any, ...]]]:
 def _add_files(
     writer: archive.Writer, model: tables.Model, rows: list[list[Any]], contents: Contents
 ) -> None:
-    for index, field in enumerate(tables.columns(model).values()):
+    columns = tables.columns(model)
+    key = list(columns).index(model._meta.pk.attname)
+    for index, (column, field) in enumerate(columns.items()):
         if not isinstance(field, models.FileField):
             continue
-        for row in (row for row in rows if row[index]):
-            try:
-                stored = default_storage.open(row[index])
-            except FileNotFoundError:
-                if field.blank:  # a log expired, or an old source was let go, since the snapshot
-                    row[index] = ""
-                else:
-                    contents.missing_files += 1
-                continue
-            with stored:
-                size = stored.seek(0, os.SEEK_END)
-                stored.seek(0)
-                writer.add(archive.FILES + row[index], stored, size)
-            contents.files += 1
+        named = [row for row in rows if row[index]]
+        absent = [row for row in named if not _add_file(writer, row[index])]
+        contents.files += len(named) - len(absent)
+        for row in absent:
+            if model._base_manager.filter(pk=row[key], **{column: row[index]}).exists():
+                contents.missing_files += 1
+            else:  # since the snapshot, a log has expired or an old source was let go
+                row[index] = ""
+
+
+def _add_file(writer: archive.Writer, name: str) -> bool:
+    try:
+        stored = default_storage.open(name)
+    except FileNotFoundError:
+        return False
+    with stored:
+        size = stored.seek(0, os.SEEK_END)
+        stored.seek(0)
+        writer.add(archive.FILES + name, stored, size)
+    return True

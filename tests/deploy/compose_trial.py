@@ -1,4 +1,7 @@
-"""deploy/compose.yaml, brought up as the manual says. See loopback.yaml for what differs."""
+"""deploy/compose.yaml, brought up as the manual says. See loopback.yaml for what differs.
+
+Building its images takes minutes, so it runs only when named: pytest tests/deploy/compose_trial.py
+"""
 
 import json
 import os
