@@ -1,7 +1,7 @@
 """Taking a roster into a contest. The preview and the import work from the same plan."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from django.db import transaction
@@ -11,7 +11,7 @@ from hegemon.accounts.models import User
 from hegemon.bots.uploads import clean_name
 from hegemon.refusals import Refused
 
-from . import teams
+from . import practice, teams
 from .models import Contest, Member
 
 _IDENTITIES = ("student_id", "email", "username")
@@ -58,20 +58,29 @@ def enrol(who: User, contest: Contest, students: Iterable[Student]) -> Plan:
     contest = contest.lock()
     result = plan(contest, students)
     for step in result.steps:
-        if step.member is None:
-            member = contest.members.create(**step.changes)
-        else:
-            member = step.member
-            correct(who, member, step.changes)
-        if step.team:
-            teams.seat(
-                member, teams.find_team(contest, step.team) or teams.register(contest, step.team)
-            )
-            if step.member:
-                contest.record(who, f"put {member} in the team {member.registration}")
+        if step.member:
+            correct(who, step.member, step.changes)
+            if step.team:
+                team = teams.find_team(contest, step.team) or teams.register(contest, step.team)
+                teams.seat(step.member, team)
+                contest.record(who, f"put {step.member} in the team {team}")
+    _add(contest, [step for step in result.steps if step.member is None])
     counts = Counter(step.outcome for step in result.steps)
     contest.record(who, f"imported a roster: {counts['new']} new, {counts['changed']} changed")
     return result
+
+
+def _add(contest: Contest, steps: Sequence[Step]) -> None:
+    known = teams.by_name(contest)
+    joined = {known[key] for step in steps if (key := teams.folded(step.team)) in known}
+    members = []
+    for step in steps:
+        if (key := teams.folded(step.team)) and key not in known:
+            known[key] = teams.register(contest, step.team)
+        members.append(Member(contest=contest, registration=known.get(key), **step.changes))
+    Member.objects.bulk_create(members)
+    for team in joined:
+        practice.update_ladder(team)
 
 
 @transaction.atomic
@@ -128,19 +137,19 @@ class _Planner:
         if self._team_size == 1 or not student.team:
             return ""
         name, present = clean_name(student.team), _team_key(member) if member else ""
-        if name.casefold() == present:
+        if teams.folded(name) == present:
             return ""
         if member and member.registration_id in self._settled:
             raise Refused(
                 f"{member} is in the team {member.registration}, which has uploaded a bot. "
                 "Move them on their own page."
             )
-        if self._sizes[name.casefold()] >= self._team_size:
+        if self._sizes[teams.folded(name)] >= self._team_size:
             raise Refused(
                 f"The team {name} is full: the team size is {self._team_size}. Change the team, "
                 "or raise the size in the settings."
             )
-        self._sizes.update({name.casefold(): 1, present: -1})
+        self._sizes.update({teams.folded(name): 1, present: -1})
         return name
 
 
@@ -153,4 +162,4 @@ def _keys(person: Member | Student) -> list[tuple[str, str]]:
 
 
 def _team_key(member: Member) -> str:
-    return str(member.registration).casefold() if member.registration else ""
+    return teams.folded(str(member.registration)) if member.registration else ""

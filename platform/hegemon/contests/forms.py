@@ -111,7 +111,7 @@ class MilestoneForm(forms.Form):
         Bot.objects.filter(owner=None).exclude(current=None).order_by("pk"),
         label="Against",
         to_field_name="name",
-        initial=house.PREFIX + house.ANCHOR,
+        initial=f"{house.PREFIX}greedy",
         empty_label=None,
     )
     deals = _number(Milestone, "deals", "Deals")

@@ -1,5 +1,6 @@
 """Joining a contest, and forming teams in it."""
 
+import unicodedata
 from datetime import datetime
 from http import HTTPStatus
 from itertools import count
@@ -140,8 +141,16 @@ def remove(who: User, member: Member) -> None:
 
 
 def find_team(contest: Contest, name: str) -> Registration | None:
-    registrations = contest.registrations.select_related("team")
-    return next((each for each in registrations if str(each).casefold() == name.casefold()), None)
+    return by_name(contest).get(folded(name))
+
+
+def by_name(contest: Contest) -> dict[str, Registration]:
+    return {folded(str(each)): each for each in contest.registrations.select_related("team")}
+
+
+def folded(name: str) -> str:
+    """Names that differ only in case, or in the width of their letters, are one team's."""
+    return unicodedata.normalize("NFKC", name).casefold()
 
 
 def register(contest: Contest, name: str) -> Registration:

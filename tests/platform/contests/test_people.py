@@ -21,7 +21,7 @@ Games 101: class list
 
 学籍番号;氏名;Email;Team
 007;山田 花子;hanako@example.edu;Owls
-008;Bo Li;bo@example.edu;owls
+008;Bo Li;bo@example.edu;\uff4fwls
 009;Cy Ng;cy@example.edu;Owls
 010;Di Ox;not an address;
 011;Ed Po;ed@example.edu;

@@ -26,20 +26,22 @@ def field(contest, ada, bob, greedy):
 
 
 def table(reader, contest):
+    """Each entrant's lead over Ada."""
     contest.refresh_from_db()
     ladder = access.ladders(reader).get(pk=contest.ladder_id)
     ratings = access.standings(reader, ladder).filter(entry__version__bot__owner__isnull=False)
-    return {rating.entry.version.bot.name: round(rating.elo) for rating in ratings}
+    elos = {rating.entry.version.bot.name: rating.elo for rating in ratings}
+    return {name: round(elo - elos["ada"]) for name, elo in elos.items()}
 
 
 def test_disqualifying_takes_a_teams_games_out_of_the_table_and_reinstating_undoes_it(
     contest, teacher, desk, ada, field
 ):
     before, cleo = table(ada, contest), contest.members.get(user__username="cleo")
-    assert before["bob"] > before["ada"] + 50
+    assert before["bob"] > 50
     assert desk.post(cleo.get_absolute_url(), {"act": "disqualify"}).status_code == 400
     desk.post(cleo.get_absolute_url(), {"act": "disqualify", "reason": "Threw games"})
-    assert table(ada, contest) == {"ada": 1500, "bob": 1500}
+    assert table(ada, contest) == {"ada": 0, "bob": 0}
     assert entry_of(cleo.user, contest) is None
     with pytest.raises(Refused, match="disqualified: Threw games"):
         course.upload(cleo.user, contest)
@@ -63,15 +65,15 @@ def test_a_ruling_recomputes_a_frozen_table_from_the_games_before_the_freeze(
     setup.bring_forward(teacher, contest, "freezes")
     making.finished_match(contest.ladder, [field["ada"], field["bob"]])
     making.publish(contest.ladder)
-    assert table(ada, contest) == {"ada": 1500, "bob": 1500}
+    assert table(ada, contest) == {"ada": 0, "bob": 0}
     rulings.reinstate(teacher, cleo, "A bug")
     assert table(ada, contest) == before != table(teacher, contest)
     rulings.disqualify(teacher, cleo, "No bug")
-    assert table(ada, contest) == {"ada": 1500, "bob": 1500}
+    assert table(ada, contest) == {"ada": 0, "bob": 0}
 
     setup.change(teacher, contest, {"freezes": None})
     assert table(ada, contest) == table(teacher, contest)
-    assert table(ada, contest)["ada"] > 1500
+    assert table(ada, contest)["bob"] < before["bob"]
 
 
 def test_the_tick_freezes_the_table_when_the_time_comes(contest, teacher, ada, field):

@@ -25,15 +25,18 @@ def grading(request: UserRequest, contest: Contest) -> HttpResponse:
             )
             milestones.add(request.user, contest, opponent.current, percent, deals)
             return redirect("contest-grades", contest.slug)
+    lines, obstacles = grades.lines(contest), rulings.obstacles_to_conclusion(contest)
+    is_measuring = any(trial.is_pending for line in lines for trial in line.trials)
     return page(
         request,
         contest,
         "grades",
         form=form,
-        lines=grades.lines(contest),
+        lines=lines,
         milestones=contest.milestones.select_related("opponent__bot"),
         final=latest_final(contest),
-        obstacles=rulings.obstacles_to_conclusion(contest),
+        obstacles=obstacles,
+        is_changing=is_measuring or (contest.phase == "closed" and obstacles),
     )
 
 
