@@ -15,12 +15,13 @@ archive version, with the old method kept for the old one.
 """
 
 from .archive import write_archive
+from .contents import InvalidArchive
 from .draw import Match, Results, commitment, new_secret
 from .knockout import Bracket, Tie
 from .plan import Disqualification, Entry, Format, InvalidPlan, Plan
 from .standings import Standing
 from .state import State, assess, estimate_games, tie_breaks
-from .verification import InvalidArchive, Verified, verify_archive
+from .verification import Verified, verify_archive
 
 __all__ = [
     "Bracket",

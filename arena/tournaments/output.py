@@ -116,7 +116,9 @@ class Output:
             lines = map(csv_line, [header, *map(self._cells, standings)])
             file.write("".join(lines).encode("utf-8-sig"))  # Excel needs the mark to see UTF-8
 
-    def save_report(self, failures: Mapping[str, Report]) -> None:
+    def save_report(
+        self, failures: Mapping[str, Report], sources: Mapping[str, str | None]
+    ) -> None:
         parts = [f"{counted(len(failures), 'submission')} did not run."]
         parts += [
             f"== {name} ({report.reason}) ==\n\n{report}" for name, report in failures.items()
@@ -126,6 +128,13 @@ class Output:
         for name, reasons in sorted(self._forfeits.items()):
             counts = ", ".join(f"{reason}: {games}" for reason, games in sorted(reasons.items()))
             parts.append(f"{name} ({counts}), first in {replay_path(*self._first_forfeit[name])}")
+        by_hash = defaultdict(list)
+        for name, digest in sources.items():
+            by_hash[digest].append(name)
+        if copies := [
+            ", ".join(names) for digest, names in by_hash.items() if digest and names[1:]
+        ]:
+            parts += ["== The very same source ==", *copies]
         with self._writing(REPORT) as file:
             file.write(("\n\n".join(parts) + "\n").encode())
 

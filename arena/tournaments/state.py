@@ -16,7 +16,7 @@ _SCORE = (
     "averaged over its opponents. Byes, house bots that fill seats and disqualified entries do "
     "not count."
 )
-_HEAD_TO_HEAD = "The score among the tied entries alone, if they have all met."
+_HEAD_TO_HEAD = "Head to head: the score among the tied entries alone, if they have all met."
 _SHARED = "Entries that are still level share the rank."
 _TIE_BREAKS = {
     Format.ROUND_ROBIN: (

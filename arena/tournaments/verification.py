@@ -4,38 +4,26 @@ import csv
 import io
 import re
 import reprlib
-import struct
-import zipfile
-import zlib
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections import defaultdict
+from collections.abc import Callable, Iterable
 from itertools import zip_longest
+from pathlib import Path
 from typing import IO, NamedTuple
 
 import msgspec
 
-from arena.replay_files import MAX_REPLAY_MIB, load_replay
-from arena.text import printable, shorten
+from arena.replay_files import load_replay
 from engine.games import GAMES
 from engine.replay import InvalidReplay
 
 from .archive import FORMAT, MANIFEST, STANDINGS, VERSION, Manifest, exact_table, replay_path
+from .contents import Contents, InvalidArchive, Unpacked, Zipped
 from .draw import SECRET_BYTES, commitment, deal_of
 from .plan import Disqualification, InvalidPlan, Plan
 from .standings import Standing
 from .state import State, assess, estimate_games
 
-_MIB = 1024 * 1024
-_MOST_DIRECTORY_MIB = 48  # enough to list the most games that a plan may have
 _REPLAY = re.compile(r"replays/([0-9]{6,9})-([0-9])\.json")
-
-
-class InvalidArchive(ValueError):
-    """The first thing that is wrong, fit to print."""
-
-    def __init__(self, message: str) -> None:
-        super().__init__(printable(shorten(message, 1000).replace("\n", "\\n")))
 
 
 class Verified(NamedTuple):
@@ -57,17 +45,16 @@ class _Heading(msgspec.Struct):
 
 
 def verify_archive(
-    file: IO[bytes],
+    source: IO[bytes] | Path,
     published: str | None = None,
     track: Callable[[list[str]], Iterable[str]] = iter,
 ) -> Verified:
-    """Raises InvalidArchive, and nothing else, whatever the seekable file holds.
+    """Raises InvalidArchive, and nothing else, whatever the seekable file or the folder holds.
 
     `published` is the commitment as it was announced. `track` may wrap the list of replays in a
     progress bar.
     """
-    with _zip_errors():
-        archive = zipfile.ZipFile(_SmallReads(file))
+    archive = Unpacked(source) if isinstance(source, Path) else Zipped(source)
     manifest = _read_manifest(archive)
     plan, secret = manifest.plan, _check_secret(manifest, published)
 
@@ -76,19 +63,19 @@ def verify_archive(
     for name in track(names := _list_replays(archive, plan)):
         number, rotation = _numbers_in(name)
         try:
-            games[number][rotation] = _check_game(_read(archive, name), plan, ids, secret, number)
+            games[number][rotation] = _check_game(archive.read(name), plan, ids, secret, number)
         except InvalidReplay as error:
             raise InvalidArchive(f"{name}: {error}") from None
 
     state = _check_schedule(manifest, secret, games)
-    _check_table(_read(archive, STANDINGS), state.standings)
+    _check_table(archive.read(STANDINGS), state.standings)
     return Verified(
         plan, manifest.commitment, manifest.disqualifications, state.standings, len(names)
     )
 
 
-def _read_manifest(archive: zipfile.ZipFile) -> Manifest:
-    content = _read(archive, MANIFEST)
+def _read_manifest(archive: Contents) -> Manifest:
+    content = archive.read(MANIFEST)
     try:
         heading = msgspec.json.decode(content, type=_Heading)
         if (heading.format, heading.version) != (FORMAT, VERSION):
@@ -119,12 +106,8 @@ def _check_secret(manifest: Manifest, published: str | None) -> bytes:
     return secret
 
 
-def _list_replays(archive: zipfile.ZipFile, plan: Plan) -> list[str]:
-    names = Counter(name for name in archive.namelist() if name != "replays/")
-    for name, copies in names.items():
-        if copies > 1:
-            raise InvalidArchive(f"{name} is in the archive {copies} times")
-    replays = sorted(names.keys() - {MANIFEST, STANDINGS})
+def _list_replays(archive: Contents, plan: Plan) -> list[str]:
+    replays = sorted(set(archive.names()) - {MANIFEST, STANDINGS})
     for name in replays:
         if _numbers_in(name)[1] >= plan.players:
             raise InvalidArchive(f"{name} is extra: a match has {plan.players} games")
@@ -202,43 +185,3 @@ def _check_table(content: bytes, standings: list[Standing]) -> None:
 def _unguarded(cells: list[str]) -> list[str]:
     """Apostrophes keep names from being formulas, and releases may differ on where they go."""
     return [cell.replace("'", "") for cell in cells]
-
-
-def _read(archive: zipfile.ZipFile, name: str) -> bytes:
-    try:
-        member = archive.getinfo(name)
-    except KeyError:
-        raise InvalidArchive(f"it is not a whole tournament's archive: {name} is missing") from None
-    # zipfile expands the other methods without bound.
-    if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-        raise InvalidArchive(f"{name} is not compressed by Deflate; download the archive again")
-    if member.file_size > MAX_REPLAY_MIB * _MIB:
-        raise InvalidArchive(f"{name} holds over {MAX_REPLAY_MIB} MiB, far more than it should")
-    with _zip_errors(), archive.open(member) as stream:
-        return stream.read(member.file_size + 1)
-
-
-@contextmanager
-def _zip_errors() -> Iterator[None]:
-    try:
-        yield
-    except (
-        *(zipfile.BadZipFile, zlib.error, struct.error),
-        *(EOFError, OSError, OverflowError, RuntimeError, ValueError),
-    ) as error:
-        raise InvalidArchive(
-            f"the archive is cut off or damaged ({error}); download it again"
-        ) from None
-
-
-class _SmallReads:
-    """zipfile takes in the whole directory with one read, however long it claims to be."""
-
-    def __init__(self, file: IO[bytes]) -> None:
-        self._file = file
-        self.seek, self.tell, self.seekable = file.seek, file.tell, file.seekable
-
-    def read(self, size: int = -1, /) -> bytes:
-        if size > _MOST_DIRECTORY_MIB * _MIB:
-            raise zipfile.BadZipFile("it lists far more files than any tournament has")
-        return self._file.read(size)

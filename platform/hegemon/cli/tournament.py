@@ -33,7 +33,7 @@ Settings = dict[str, Any]
 
 
 @click.command()
-@click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.argument("folder", type=click.Path(exists=True, path_type=Path))
 @click.option(
     "--out",
     required=True,
@@ -73,6 +73,8 @@ def tournament(folder: Path, out: Path, jobs: int, sandbox: str, **settings: Any
     Example:
       hegemon tournament submissions/ --out results/
     """
+    if not folder.is_dir():
+        raise click.UsageError("FOLDER is a file. If it is a zip of submissions, unpack it first.")
     if out.resolve().is_relative_to(folder.resolve()) and out.resolve().parent != folder.resolve():
         raise click.UsageError("--out would mix the results with the bots. Name a folder apart.")
     output = Output(out)
@@ -152,6 +154,7 @@ def _begin(
 ) -> Start:
     """Check every bot, and fix the plan and the secret."""
     plan = _plan(submissions, settings)
+    sources = {name: digest for name, _, digest in submissions}
     failures = {}
     with _games.progress_bar() as bar:
         for name, path, _ in bar.track(submissions, description="Checking"):
@@ -163,7 +166,7 @@ def _begin(
             if failure:
                 failures[name] = failure
                 _games.note(f"{name} is left out: {failure.summary}", "yellow")
-    output.save_report(failures)
+    output.save_report(failures, sources)
 
     passed = [submission for submission in submissions if submission.name not in failures]
     if len(passed) < 2:
@@ -174,7 +177,6 @@ def _begin(
     plan, seed = _plan(passed, settings), settings["seed"]
     tournaments.estimate_games(plan)
     secret = tournaments.new_secret() if seed is None else derive(str(seed).encode(), "tournament")
-    sources = {name: digest for name, _, digest in submissions}
     output.save_start(start := Start(plan, secret, settings, sources, failures))
     return start
 
@@ -222,7 +224,7 @@ def _play(
                 bar.advance(task)
         results |= {match.number: output.ranks(match) for match in state.pending}
 
-    output.save_report(start.failures)
+    output.save_report(start.failures, start.sources)
     output.save_result(start, results, state.standings)
     return state.standings
 

@@ -1,3 +1,5 @@
+import re
+from contextlib import nullcontext
 from pathlib import Path
 
 import click
@@ -24,10 +26,12 @@ def verify(paths: tuple[Path, ...], commitment: str | None) -> None:
       hegemon verify games/*.json
       hegemon verify archive.zip
     """
+    if commitment is not None and not re.fullmatch("[0-9a-fA-F]{64}", commitment.strip()):
+        raise click.UsageError("--commitment must be 64 hex digits. Copy the whole hash.")
     failures = 0
     for path in paths:
         try:
-            if _is_zip(path):
+            if path.is_dir() or _is_zip(path):
                 summary = _verify_archive(path, commitment)
             elif commitment is not None:
                 raise InvalidReplay("this is not a tournament's archive; leave out --commitment")
@@ -62,13 +66,22 @@ def _verify_replay(path: Path) -> str:
 def _verify_archive(path: Path, published: str | None) -> str:
     # Only now, as a replay needs neither the arena nor a progress bar.
     from arena.tournaments import InvalidArchive, verify_archive
+    from arena.tournaments.archive import MANIFEST
 
     from ._games import progress_bar
 
+    if path.is_dir() and not (path / MANIFEST).exists():
+        raise InvalidReplay(
+            f"this folder is no unpacked archive, for it has no {MANIFEST}; "
+            "name the archive's zip file, or the replays in it, as in games/*.json"
+        )
     try:
-        with path.open("rb") as file, progress_bar() as bar:
+        with (
+            nullcontext(path) if path.is_dir() else path.open("rb") as source,
+            progress_bar() as bar,
+        ):
             verified = verify_archive(
-                file, published, lambda names: bar.track(names, description="Verifying")
+                source, published, lambda names: bar.track(names, description="Verifying")
             )
     except InvalidArchive as error:
         raise InvalidReplay(str(error)) from None

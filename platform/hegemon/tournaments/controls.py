@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from http import HTTPStatus
 
 from django.db import transaction
 from django.utils import timezone
@@ -22,11 +21,7 @@ def _changing(
     with transaction.atomic():
         tournament = tournament.lock()
         if tournament.stage not in stages:
-            raise Refused(
-                f"{tournament} is {tournament.stage} now, so nothing was done. "
-                "Its page shows what can be.",
-                HTTPStatus.CONFLICT,
-            )
+            raise Refused(f"{tournament} is {tournament.stage} now, so nothing was done.")
         tournament.record(user, verb)
         yield tournament
 
@@ -87,6 +82,5 @@ def _require_same_entries(tournament: Tournament) -> None:
         ]:
             raise Refused(
                 f"The entries have changed since the announcement: {new[0]} is not among them. "
-                "Withdraw this final, and announce it again.",
-                HTTPStatus.CONFLICT,
+                "Withdraw this final, and announce it again."
             )

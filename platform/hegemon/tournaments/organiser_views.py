@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -50,7 +51,11 @@ def estimate(request: UserRequest) -> HttpResponse:
 @login_required
 def control(request: UserRequest, tournament_id: int, action: str) -> HttpResponse:
     tournament = _organised(request, tournament_id)
-    CONTROLS[action](request.user, tournament)
+    try:
+        CONTROLS[action](request.user, tournament)
+    except Refused as refusal:  # as after a double click, or on a page that was out of date
+        messages.warning(request, str(refusal))
+        return redirect(tournament)
     if action == "withdraw":
         return redirect(tournament.ladder.contest or "tournaments")
     return redirect(tournament)

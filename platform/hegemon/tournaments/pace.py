@@ -11,8 +11,8 @@ from hegemon.ladders.models import Ladder
 
 from .models import Stage, Tournament
 
-# What a bot's clock does not show: ending its process, refereeing, and storing the game.
-_SECONDS_AROUND_A_SEAT = 0.03
+# What a bot's clock does not show: starting its process, refereeing, and storing the game.
+_SECONDS_AROUND_A_SEAT = 0.05
 _SECONDS_IF_NONE_HAS_PLAYED = 0.1
 _RECENT_MATCHES = 500
 _LEAST_MATCHES_TO_JUDGE_BY = 20

@@ -63,6 +63,11 @@ class Progress:
         return self.tournament.stuck_matches().count()
 
     @property
+    def is_held_up(self) -> bool:
+        """Then nobody can say when it will end."""
+        return self.tournament.stage == Stage.RUNNING and bool(self.obstacle or self.failed)
+
+    @property
     def first_failures(self) -> list[tuple[int | None, str, str]]:
         """Each match's number, table and error."""
         stuck = self.tournament.stuck_matches().order_by("number")[:_FAILURES_SHOWN]

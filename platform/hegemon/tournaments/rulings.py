@@ -44,6 +44,14 @@ def reinstate(user: User, place: Place) -> None:
     place.tournament.record(user, f"reinstated {place} in")
 
 
+def drop_deleted_entries(tournament: Tournament) -> None:
+    """Or those who meet one from now on would get wins that its earlier opponents did not."""
+    for place in tournament.places.filter(version__source="", disqualified=""):
+        with transaction.atomic():
+            _disqualify(place, "Its owner deleted it before the end.")
+            tournament.record(None, f"took {place}, which its owner had deleted, out of")
+
+
 def _require_own_ruling(tournament: Tournament) -> None:
     if tournament.is_final:
         raise Refused("A final follows its contest's rulings. Rule on the team there.")

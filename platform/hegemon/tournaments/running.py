@@ -14,6 +14,7 @@ from hegemon.matches.models import Match, new_batch
 from .models import Pairing, Stage, Tournament
 from .pace import seconds_a_match
 from .reviewing import review
+from .rulings import drop_deleted_entries
 
 MOST_IN_TROUBLE = 100
 """With this many matches failing, the fault is hardly theirs, and no more are sent after them."""
@@ -25,6 +26,7 @@ _MOST_AT_ONCE = 500
 
 def advance(tournament: Tournament, capacity: Capacity) -> None:
     """One tournament's share of a tick."""
+    drop_deleted_entries(tournament)
     played = tournament.matches.filter(status=Status.FINISHED).count()
     if played > tournament.played:
         Tournament.objects.filter(pk=tournament.pk, played__lt=played).update(played=played)

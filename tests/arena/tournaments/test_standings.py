@@ -1,13 +1,15 @@
 import random
 from fractions import Fraction
+from statistics import fmean
 
 import pytest
 
 from arena.tournaments import Disqualification, Format, assess
+from arena.tournaments.meetings import meetings
 from arena.tournaments.swiss import TIE_BREAKS
 from arena.tournaments.tally import Tally
 
-from .fields import SECRET, lowest_id_wins, plan_of, play_out, ranks_of
+from .fields import FILLER, KINDS, SECRET, lowest_id_wins, plan_of, play_out, ranks_of
 
 
 def wins(*pairs):
@@ -24,6 +26,7 @@ def test_equal_scores_are_parted_by_their_own_games():
     state, _ = play_out(plan_of(Format.ROUND_ROBIN, 4), play)
     assert ranks_of(state) == {2: 1, 1: 2, 3: 3, 4: 4}
     assert [row.score * 3 for row in state.standings] == [2, 2, 1, 1]
+    assert {row.tie_break for row in state.standings} == {"head to head"}
 
 
 def test_and_then_by_the_strength_of_those_they_beat():
@@ -31,6 +34,7 @@ def test_and_then_by_the_strength_of_those_they_beat():
     state, _ = play_out(plan_of(Format.ROUND_ROBIN, 4), wins((1, 3), (2, 4), (3, 4)))
     assert ranks_of(state) == {1: 1, 2: 2, 3: 3, 4: 4}
     assert state.standings[0].score == state.standings[1].score
+    assert [row.tie_break for row in state.standings] == [*["Sonneborn-Berger"] * 2, "", ""]
 
 
 def test_a_true_tie_shares_its_rank():
@@ -52,6 +56,19 @@ def test_every_opponent_weighs_the_same_and_a_filler_nothing(size, players):
     assert [row.score for row in state.standings] == [
         Fraction(beaten, size - 1) for beaten in reversed(range(size))
     ]
+
+
+@pytest.mark.parametrize(("kind", "players"), KINDS)
+def test_the_cross_table_adds_up_to_the_scores_and_leads_to_the_matches(kind, players):
+    state, results = play_out(plan_of(kind, 7, players, deals=2))
+    met = meetings(state.matches.values(), results)
+    for row in state.standings:
+        own = {other: each for other, each in met[row.entry.id].items() if other != FILLER.id}
+        assert fmean(each.share for each in own.values()) == pytest.approx(row.score)
+        for other, meeting in own.items():
+            shared = [m for m in state.matches.values() if {row.entry.id, other} <= {*m.table}]
+            assert meeting.numbers == [match.number for match in shared]
+            assert meeting.rounds == sorted({match.round for match in shared})
 
 
 def test_games_against_a_disqualified_entry_count_for_nobody():

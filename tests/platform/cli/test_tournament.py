@@ -20,6 +20,7 @@ def finished(tmp_path_factory):
     write_bot(bots, "=first")
     write_bot(bots, "山田", decide="say(id=id, action=legal[-1 if 'end' in legal else 0])")
     write_bot(bots, "crasher", decide="raise KeyError('oops')")
+    write_bot(bots, "copycat", decide="raise KeyError('oops')")
     (bots / "notes.pdf").write_bytes(b"%PDF")
     return root, hegemon("tournament", bots, "--out", root / "out", *FLAGS, "--seed", 1)
 
@@ -42,6 +43,7 @@ def test_it_writes_standings_for_excel_and_a_report_of_those_left_out(finished):
     assert {(row["name"], row["games"]) for row in rows} == {("'=first", "2"), ("山田", "2")}
     report = (root / "out/report.txt").read_text(encoding="utf-8")
     assert all(part in report for part in ("== crasher (crash)", "oops", "== notes (bundle)"))
+    assert report.endswith("== The very same source ==\n\ncopycat, crasher\n")
 
 
 def test_its_archive_verifies_against_the_commitment_that_it_printed(finished, tmp_path):
@@ -54,6 +56,19 @@ def test_its_archive_verifies_against_the_commitment_that_it_printed(finished, t
     assert (verdict.exit_code, "published commitment" in verdict.stderr) == (1, True)
     verdict = hegemon("verify", root / "out/replays/000001-0.json", "--commitment", published)
     assert (verdict.exit_code, "not a tournament's archive" in verdict.stderr) == (1, True)
+
+
+def test_the_archive_verifies_unpacked_and_zipped_again_by_a_mac(finished, tmp_path):
+    shutil.unpack_archive(finished[0] / "out/archive.zip", folder := tmp_path / "mac/archive")
+    (tmp_path / "mac/__MACOSX").mkdir()
+    for litter in ("__MACOSX/._archive", "archive/.DS_Store", "archive/replays/.DS_Store"):
+        (tmp_path / "mac" / litter).write_bytes(b"\0")
+    zipped = shutil.make_archive(tmp_path / "again", "zip", tmp_path / "mac")
+    assert hegemon("verify", folder, zipped).stdout.count("OK, 2 games") == 2
+
+    (folder / "replays/000001-1.json").rename(folder / "replays/000002-1.json")
+    assert "its deal is not the one" in hegemon("verify", folder).stderr
+    assert "name the archive's zip file" in hegemon("verify", finished[0] / "out").stderr
 
 
 def test_after_a_crash_only_the_lost_games_are_played(again, tmp_path):

@@ -7,7 +7,7 @@ from hegemon.bots.models import Bot
 from hegemon.jobs.models import Status
 from hegemon.tournaments import archives, rulings
 from hegemon.tournaments.models import Tournament
-from tests.browser import assert_accessible, assert_fits_a_phone, log_in
+from tests.browser import PHONE, assert_accessible, assert_fits_a_phone, log_in
 
 from . import cast
 from .playing import play_out, tick
@@ -44,9 +44,12 @@ def test_an_organiser_runs_a_knockout_of_chosen_bots(live_server, page, contest,
     page.goto(live_server.url + tournament.get_absolute_url())
     expect(page.get_by_text("Packing the archive")).to_be_visible()
     expect(page.locator(".bracket > :last-child .won")).to_contain_text("bot-1 v1")
+    page.set_viewport_size(PHONE)
+    page.evaluate("document.getElementById('bracket').scrollLeft = 60")
     tournament.archive.claim("one")
     tournament.archive.finish(file="archives/never-read.zip", size=2048)
     expect(page.get_by_role("link", name="Download the archive (2.0 KB)")).to_be_visible()
+    expect(page.locator("#bracket")).to_have_js_property("scrollLeft", 60)
 
 
 @pytest.mark.parametrize("scheme", ["light", "dark"])

@@ -1,6 +1,7 @@
 import pytest
 
 from arena.tournaments import Format
+from hegemon.accounts.deletion import delete_account
 from hegemon.refusals import Refused
 from hegemon.tournaments import controls, rulings
 from hegemon.tournaments.models import Stage
@@ -65,6 +66,15 @@ def test_it_is_too_late_once_a_later_round_is_drawn(contest, organiser):
     assert play_out(tournament).stage == Stage.FINISHED
     assert cast.ranks(tournament)["bot-2"] == 1
     assert contest.acts.filter(what="disqualified bot-1 v1 from the tournament Final: Copied.")
+
+
+def test_a_deleted_entry_gives_nobody_free_wins(contest):
+    tournament = cast.started(contest)
+    tick(tournament)
+    delete_account(team(4).members.get())
+    tick(tournament)
+    assert play_out(tournament).played == 3
+    assert cast.ranks(tournament) == {"bot-1": 1, "bot-2": 2, "bot-3": 3, "bot-4": None}
 
 
 def test_a_final_follows_only_its_contests_rulings(contest, organiser):

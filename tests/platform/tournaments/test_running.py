@@ -1,11 +1,10 @@
 import io
-import json
-import zipfile
 
 import pytest
 from django.core.files.storage import default_storage
 
 from arena.tournaments import Format, verify_archive
+from hegemon.accounts.deletion import delete_account
 from hegemon.bots import sources
 from hegemon.jobs.models import LeaseLost, Status
 from hegemon.matches.models import Match
@@ -39,32 +38,32 @@ def test_each_format_plays_the_games_that_it_announced(organiser, kind, players,
 def test_real_games_make_an_archive_that_verifies_whatever_happens_meanwhile(
     staff, owner, outsider, greedy, worker, browser_of
 ):
-    ladder = greedy.ladders.get(players=3)
-    namesakes = [making.passed_version(user, "twin") for user in (owner, outsider)]
-    terms = announcing.Terms("Open", deals=1)
-    tournament = announcing.announce(staff, ladder, entrants.Field(namesakes, []), terms)
+    ladder = greedy.ladders.get(players=4)
+    twins = [making.passed_version(user, "twin") for user in (owner, outsider)]
+    field, terms = entrants.Field([*twins, greedy.current], []), announcing.Terms("Open", deals=1)
+    tournament = announcing.announce(staff, ladder, field, terms)
     controls.start(staff, tournament)
     ladder.row().update(move_ms=777)
-    sources.discard([namesakes[1]])  # as when its owner deletes their account
+    delete_account(outsider)
 
-    tick(tournament)
-    assert worker.work()
-    tick(tournament)
-    assert worker.work()
+    for _ in ("the match", "the archive"):
+        tick(tournament)
+        assert worker.work()
 
     content = browser_of(None).get(f"/tournaments/{tournament.pk}/archive.zip").getvalue()
-    verified = verify_archive(io.BytesIO(content), tournament.commitment)
-    assert [(row.entry.name, row.rank) for row in verified.standings] == [
-        (f"twin v1 (bot {version.bot_id})", rank) for rank, version in enumerate(namesakes, 1)
-    ]
-    assert tournament.places.get(version=namesakes[1]).forfeits == 3
+    table = verify_archive(io.BytesIO(content), tournament.commitment).standings
+    assert {row.entry.id: row.rank for row in table} == dict(
+        tournament.places.values_list("version", "rank")
+    )
+    assert (table[-1].entry.name, table[-1].rank) == (f"twin v1 (bot {twins[1].bot_id})", None)
+    assert tournament.places.get(version=twins[1]).forfeits == 4
 
-    rulings.disqualify(staff, tournament.places.get(version=namesakes[0]), "Copied.")
+    rulings.disqualify(staff, tournament.places.get(version=twins[0]), "Copied.")
     assert worker.work()
     with Archive.objects.get().file.open() as file:
-        assert [row.rank for row in verify_archive(file).standings] == [1, None]
-        manifest = json.loads(zipfile.ZipFile(file).read("tournament.json"))
-    assert manifest["disqualifications"][0]["reason"] == "Copied."
+        verified = verify_archive(file)
+    assert [row.rank for row in verified.standings] == [1, None, None]
+    assert verified.disqualifications[-1].reason == "Copied."
 
 
 def test_the_queue_stays_short_and_later_work_does_not_wait_for_the_end(

@@ -27,7 +27,6 @@ ROWS = [
     Row("POST /tournaments/{paused.pk}/resume/", LOGIN, 403, 302, 302),
     Row("POST /tournaments/{paused.pk}/cancel/", LOGIN, 403, 302, 302),
     Row("POST /tournaments/{paused.pk}/retry/", LOGIN, 403, 302, 302),
-    Row("POST /tournaments/{paused.pk}/withdraw/", LOGIN, 403, 409, 409),
     Row("POST /tournaments/{open.pk}/pause/", LOGIN, 403, 403, 302),
 ]
 
