@@ -13,10 +13,18 @@ from hegemon.workers.worker import Worker
 from . import making
 
 
+@pytest.fixture(scope="session")
+def django_db_setup(django_db_setup, django_db_blocker):
+    """Furnishing takes longer than most tests, so it is done once, outside their transactions."""
+    with django_db_blocker.unblock():
+        furnish()
+
+
 @pytest.fixture
 def furnished(db):
     caches["process"].clear()
-    furnish()
+    if not Ladder.objects.exists():  # a test that commits empties the database after it
+        furnish()
 
 
 @pytest.fixture

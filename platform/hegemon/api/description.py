@@ -4,7 +4,7 @@ from http import HTTPStatus
 from typing import Any, NoReturn
 
 from django.http import HttpRequest
-from django.urls import URLPattern, URLResolver, path
+from django.urls import URLPattern, URLResolver, path, re_path
 from django.views.decorators.csrf import csrf_exempt
 from django.views.generic import RedirectView
 from ninja import NinjaAPI
@@ -36,7 +36,7 @@ def sends(media_type: str) -> dict[str, Any]:
 
 
 @csrf_exempt
-def _no_such_operation(request: HttpRequest, rest: str) -> NoReturn:
+def _no_such_operation(request: HttpRequest) -> NoReturn:
     raise Refused(
         "The API has no such address; none ends in a slash. /api/v1/docs lists them all.",
         HTTPStatus.NOT_FOUND,
@@ -49,7 +49,7 @@ class DescribedApi(NinjaAPI):
         """A wrong address leads to the description too."""
         patterns, app_name, namespace = super().urls
         root = path("", RedirectView.as_view(pattern_name="api:openapi-view"))
-        return [root, *patterns, path("<path:rest>", _no_such_operation)], app_name, namespace
+        return [root, *patterns, re_path("", _no_such_operation)], app_name, namespace
 
     def get_openapi_schema(self, **options: Any) -> OpenAPISchema:
         schema = super().get_openapi_schema(**options)

@@ -4,7 +4,9 @@ from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
 from ninja import Field, Query, Router, Schema
 
+from arena.ratings.scale import ANCHOR_ELO
 from hegemon import access
+from hegemon.bots.house import ANCHOR_NAME
 from hegemon.ladders.models import Rating
 
 from .pages import Linked, Page, Paging
@@ -30,7 +32,9 @@ class StandingOut(Schema):
     owner: str = Field(alias="entry.version.bot.owner_name")
     version: int = Field(alias="entry.version.number")
     elo: float
-    interval: tuple[float, float] = Field(description="95%, measured from house:greedy at 1500.")
+    interval: tuple[float, float] = Field(
+        description=f"95%, measured from {ANCHOR_NAME} at {ANCHOR_ELO:.0f}."
+    )
     games: int
     score: float | None
     forfeit_rate: float | None

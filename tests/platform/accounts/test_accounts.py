@@ -1,5 +1,8 @@
 import re
 
+import pytest
+
+from hegemon.accounts.forms import MOST_TOKENS
 from hegemon.accounts.links import new_setup_path, password_reset_path
 from hegemon.accounts.models import ApiToken, User
 
@@ -55,3 +58,34 @@ def test_guessing_passwords_is_stopped(owner, client):
     for password in [*"12345", "owner's password"]:
         page = client.post("/accounts/login/", {"login": "owner", "password": password})
     assert "Too many failed login attempts" in page.text
+
+
+@pytest.mark.parametrize("act", ["login", "signup"])
+def test_one_address_can_only_try_so_often_whatever_it_claims(furnished, browser_of, settings, act):
+    assert settings.ACCOUNT_RATE_LIMITS[act].endswith("/ip")
+    settings.ACCOUNT_RATE_LIMITS = settings.ACCOUNT_RATE_LIMITS | {act: "2/h/ip"}
+    replies = [
+        browser_of(None).post(f"/accounts/{act}/", {}, headers={"X-Forwarded-For": f"192.0.2.{n}"})
+        for n in range(3)
+    ]
+    assert [reply.status_code for reply in replies] == [200, 200, 429]
+    assert "Too many tries" in replies[-1].text
+
+
+def test_a_profile_shows_what_one_wrote_as_text_beside_ones_bots(owner, bot, browser_of, client):
+    browser_of(owner).post("/account/profile/", {"about": "<script>\x1b[2J", "is_staff": "on"})
+    page = client.get("/@owner/")
+    assert "&lt;script&gt;\\x1b[2J" in page.text
+    assert bot.get_absolute_url() in page.text
+    assert not page.context["person"].is_staff
+
+
+def test_tokens_are_limited(owner, browser_of):
+    for _ in range(MOST_TOKENS):
+        ApiToken.issue(owner, "old")
+    assert "Revoke one first" in browser_of(owner).post("/account/", {"name": "new"}).text
+    assert owner.tokens.count() == MOST_TOKENS
+
+
+def test_a_site_without_mail_says_whom_to_ask_for_a_reset(furnished, client):
+    assert "sends no mail" in client.get("/accounts/password/reset/").text

@@ -6,6 +6,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from arena.replay_files import load_replay
 from hegemon.bots.models import Version
 from hegemon.ladders.models import Ladder
+from hegemon.matches.models import Match
 from tests import bots
 from tests.platform.making import REPORT, finished_match, passed_version, publish
 
@@ -116,3 +117,48 @@ def test_the_openapi_page_loads_nothing_from_elsewhere(furnished, client):
     assert "items[].seats[].rank" in page
     assert all(re.match("/[^/]|/$|#", link) for link in re.findall('(?:src|href)="(.*?)"', page))
     assert "/api/v1/bots" in client.get("/api/v1/openapi.json").json()["paths"]
+
+
+@pytest.mark.parametrize(
+    ("body", "cause"),
+    [
+        ({"withdrawn": "perhaps"}, "`withdrawn`: Input should be a valid boolean"),
+        ({"withdraw": True}, "`withdraw`: Extra inputs"),
+        ({"ladders": ["2p", 3]}, "`ladders`: Input should be a valid string"),
+        ({"ladders": ["9p"]}, "2p, 3p, 4p"),
+        ("[" * 60_000, "Cannot parse"),
+        ('{"\\ud800": "\\u0000"}', ""),
+    ],
+    ids=range(6),
+)
+def test_every_error_is_one_text_that_names_its_cause(owner, bot, api_of, body, cause):
+    reply = api_of(owner).patch(f"/api/v1/bots/{bot.pk}", body, "application/json")
+    assert reply.status_code in (400, 422)
+    assert cause in reply.json()["detail"]
+
+
+def test_changes_are_made_all_or_none(owner, bot, api_of, settings):
+    api, path = api_of(owner), f"/api/v1/bots/{bot.pk}"
+    api.patch(path, {"withdrawn": True}, "application/json")
+    settings.BOTS_PER_OWNER = 0
+    changes = {"source_is_public": True, "withdrawn": False}
+    assert api.patch(path, changes, "application/json").status_code == 400
+    assert not api.get(path).json()["source_is_public"]
+
+
+def test_an_upload_that_is_too_soon_says_when_to_come_back(owner, api_of, settings):
+    settings.UPLOADS_PER_HOUR = 1
+    first, second = post_bot(api_of(owner)), post_bot(api_of(owner))
+    assert (first.status_code, second.status_code) == (201, 429)
+    assert 3500 < int(second["Retry-After"]) <= 3600
+
+
+def test_a_match_shows_nowhere_until_it_is_over(ladder, bot, greedy, owner, api_of):
+    match = Match.between(ladder, [bot.current, greedy.current], batch=0)
+    match.save()
+    match.claim("worker")
+    assert ids(api_of(owner), f"bot={bot.pk}") == []
+    finished_match(ladder, [bot.current, greedy.current], match=match)
+    listed = api_of(owner).get(f"/api/v1/games?bot={bot.pk}")
+    assert len(listed.json()["items"]) == 2
+    assert match.secret not in listed.text

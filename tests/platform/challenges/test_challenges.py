@@ -68,3 +68,40 @@ def test_an_owner_cannot_fill_the_queue_with_challenges(ladder, owner, bot, gree
         running.challenge(owner, bot.current, greedy.current, ladder, deals=1)
     with pytest.raises(Refused, match="3 challenges under way"):
         running.challenge(owner, bot.current, greedy.current, ladder, deals=1)
+
+
+def test_challenges_are_limited_by_the_hour_and_the_form_says_so(
+    ladder, owner, bot, greedy, browser_of, settings
+):
+    settings.CHALLENGES_PER_HOUR = 1
+    form = {"bot": bot.pk, "ladder": ladder.pk, "deals": 7}
+    first, second = (browser_of(owner).post(f"/bots/{greedy.pk}/challenge/", form) for _ in "12")
+    assert (first.status_code, second.status_code) == (302, 429)
+    assert "1 challenge an hour" in second.text
+    assert 'value="7"' in second.text
+
+
+def test_from_ones_own_bots_page_one_chooses_the_opponent(ladder, owner, bot, greedy, browser_of):
+    form = {"bot": greedy.pk, "ladder": ladder.pk, "deals": 1}
+    browser_of(owner).post(f"/bots/{bot.pk}/challenge/", form)
+    assert bot.current.challenges.get().opponent == greedy.current
+
+
+def test_a_match_that_the_site_could_not_play_is_not_passed_off_as_a_result(
+    ladder, owner, bot, greedy, client
+):
+    challenge = running.challenge(owner, bot.current, greedy.current, ladder, deals=2)
+    running.advance(challenge, Capacity(workers=1))
+    Match.objects.filter(number=0).update(status=Status.FAILED)
+    running.advance(challenge, Capacity(workers=1))
+    assert "could not play one of its matches" in client.get(challenge.get_absolute_url()).text
+
+
+def test_a_challenge_through_the_api_ends_with_its_score_and_games(owner, bot, greedy, api_of):
+    api, wanted = api_of(owner), {"bot": bot.pk, "opponent": greedy.pk, "ladder": "2p", "deals": 2}
+    started = api.post("/api/v1/challenges", wanted, "application/json").json()
+    assert (started["state"], started["score"]) == ("running", None)
+    run(bot.current.challenges.get(), [1, 2])
+    ended = api.get(f"/api/v1/challenges/{started['id']}").json()
+    assert (ended["state"], ended["score"], ended["games"]) == ("finished", 1, 4)
+    assert len(api.get(f"/api/v1/games?challenge={started['id']}").json()["items"]) == 4

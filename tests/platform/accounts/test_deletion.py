@@ -1,0 +1,98 @@
+import pytest
+from django.core.files.storage import default_storage
+
+from hegemon.accounts.deletion import delete_account
+from hegemon.accounts.models import ApiToken, User
+from hegemon.bots.models import Bot, Check
+from hegemon.challenges import running
+from hegemon.contests import entering, teams
+from hegemon.matches.models import Seat
+from hegemon.refusals import Refused
+from tests.platform.contests import course
+from tests.platform.making import finished_match, passed_version, publish, upload
+
+
+def test_deletion_removes_the_code_and_leaves_opponents_results_whole(
+    ladder, owner, outsider, bot, greedy, browser_of, client, django_capture_on_commit_callbacks
+):
+    rival = passed_version(outsider, "rival")
+    finished_match(ladder, [rival, greedy.current])
+    game = finished_match(ladder, [rival, bot.current], forfeiting=[1], log="private").games.first()
+    challenge = running.challenge(outsider, rival, bot.current, ladder, deals=5)
+    unchecked, token = upload(owner), ApiToken.issue(owner, "laptop")
+    before = next(line for line in publish(ladder) if line.entry.version == rival)
+    own_seats = Seat.objects.filter(bot=bot)
+    files = [
+        bot.current.source.name,
+        unchecked.source.name,
+        *own_seats.values_list("log", flat=True),
+    ]
+
+    with django_capture_on_commit_callbacks(execute=True):
+        browser_of(owner).post("/account/delete/", {"proof": "owner's password"})
+
+    assert not User.objects.filter(username="owner").exists()
+    assert ApiToken.use(token) is None
+    assert [name for name in files if default_storage.exists(name)] == []
+    assert set(own_seats.values_list("log", "failure")) == {("", None)}
+    assert not Check.objects.unfinished().exists()
+    challenge.series.refresh_from_db()
+    assert challenge.state == "stopped"
+
+    table = {line.entry.version.bot: line for line in publish(ladder)}
+    assert bot not in table
+    assert (table[rival.bot].games, table[rival.bot].elo) == (4, before.elo)
+    assert "private" in browser_of(outsider).get(game.get_absolute_url()).text
+    for path in (bot.get_absolute_url(), unchecked.get_absolute_url(), f"/api/v1/bots/{bot.pk}"):
+        assert client.get(path).status_code == 200
+    assert Bot.objects.get(pk=bot.pk).owner_name.startswith("deleted")
+
+
+def test_a_wrong_password_deletes_nothing_and_cannot_be_guessed_at(owner, browser_of):
+    browser = browser_of(owner)
+    tries = [browser.post("/account/delete/", {"proof": "owner"}).status_code for _ in range(6)]
+    assert tries == [200] * 5 + [429]
+    assert User.objects.filter(username="owner").exists()
+
+
+def test_a_newcomer_who_takes_the_name_gets_none_of_the_bots(owner, bot):
+    delete_account(owner)
+    assert upload(User.objects.create_user("owner")).bot != bot
+
+
+def test_a_team_keeps_its_bots_until_its_last_member_leaves(staff):
+    contest = course.new_contest(staff, team_size=2)
+    ada, bob = course.entrant(contest, "ada"), course.entrant(contest, "bob")
+    version = course.enter(ada, contest)
+    teams.join_team(bob, course.place_of(ada, contest).registration)
+
+    delete_account(ada)
+    assert course.entry_of(bob, contest) == version
+    assert Bot.objects.get(pk=version.bot_id).owner_name.startswith("team")
+    delete_account(bob)
+    version.refresh_from_db()
+    assert not version.source
+    assert not any(entering.entries(contest).values())
+    assert not contest.members.exists()
+
+
+def test_a_rosters_line_stays_but_its_old_link_is_spent(staff, outsider):
+    member = course.new_contest(staff).members.create(name="Ada Lovelace")
+    link = member.invitation
+    teams.claim(outsider, member)
+    delete_account(outsider)
+    member.refresh_from_db()
+    assert (member.user, member.name) == (None, "Ada Lovelace")
+    assert member.invitation != link
+
+
+def test_the_last_of_the_staff_cannot_leave(staff):
+    with pytest.raises(Refused, match="only staff account"):
+        delete_account(staff)
+    User.objects.create_superuser("deputy")
+    delete_account(staff)
+
+
+def test_deleting_in_the_admin_removes_the_code_too(owner, bot, staff, browser_of):
+    browser_of(staff).post(f"/admin/accounts/user/{owner.pk}/delete/", {"post": "yes"})
+    assert not bot.versions.get().source
