@@ -43,5 +43,5 @@ app.conf.update(
 def _require_redis(**_: object) -> None:
     if not _redis_url:
         raise SystemExit(
-            "Error: a worker needs HEGEMON_REDIS_URL. Without Redis, `hegemon serve` plays the games."
+            "Error: a worker needs HEGEMON_REDIS_URL. Without it, `hegemon serve` plays the games."
         )

@@ -7,7 +7,7 @@ from http import HTTPStatus
 
 from django.conf import settings
 from django.db import OperationalError, connection
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseNotAllowed, JsonResponse
 from django.shortcuts import render
 
 from hegemon.refusals import Refused, TooFast
@@ -39,12 +39,23 @@ class RefusalMiddleware:
             _refuse_nul(request)
         except Refused as refusal:
             return refusal_response(request, refusal)
-        return self._get_response(request)
+        response = self._get_response(request)
+        if isinstance(response, HttpResponseNotAllowed) and not response.content:
+            return _wrong_method_response(request, allowed=response["Allow"])
+        return response
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         if isinstance(error, OperationalError) and not _database_answers():
             return _outage_response(request, error)
         return refusal_response(request, error) if isinstance(error, Refused) else None
+
+
+def _wrong_method_response(request: HttpRequest, allowed: str) -> HttpResponse:
+    """Django's own is blank. People meet it when a log-in sends them on to a form's address."""
+    text = f"This address takes only {allowed}. Go back, and use the page's own button or link."
+    response = refusal_response(request, Refused(text, HTTPStatus.METHOD_NOT_ALLOWED))
+    response["Allow"] = allowed
+    return response
 
 
 def _database_answers() -> bool:

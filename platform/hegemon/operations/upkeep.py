@@ -39,7 +39,7 @@ def expire_logs() -> int:
     too_old = timezone.now() - timedelta(days=settings.LOG_DAYS)
     deadline = time.monotonic() + _SECONDS_AT_ONCE
     oldest = Seat.objects.exclude(log="").order_by("game_id")[:_LOGS_AT_ONCE]
-    deleted = []
+    deleted: list[int] = []
     for seat, log, finished in list(oldest.values_list("pk", "log", "game__finished")):
         if finished > too_old or (deleted and time.monotonic() > deadline):
             break

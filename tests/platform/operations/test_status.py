@@ -72,6 +72,14 @@ def test_retry_leaves_alone_what_has_not_failed(job, queue, staff, browser_of):
     assert status_of(match) == [Status.FINISHED]
 
 
+def test_visiting_a_buttons_address_does_nothing_and_says_why(queue, staff, browser_of):
+    match = queue()
+    reply = browser_of(staff).get("/status/retry/")
+    assert (reply.status_code, reply["Allow"]) == (405, "POST")
+    assert "takes only POST" in reply.text
+    assert status_of(match) == [Status.FAILED]
+
+
 def test_counts_stop_at_a_bound(queue, monkeypatch):
     monkeypatch.setattr(state, "MOST_COUNTED", 2)
     for _ in range(3):
