@@ -109,7 +109,8 @@ class Worker:
                 "Attempt %d at %s failed: %s", job.attempt, name, error, exc_info=not expected
             )
             self._setbacks.add(job)
-            connection.close_if_unusable_or_obsolete()
+            if not connection.is_usable():
+                connection.close()
             job.strike(f"{type(error).__name__}: {error}")
         except BaseException:
             job.release()
