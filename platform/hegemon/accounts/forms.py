@@ -1,5 +1,6 @@
 from typing import Any
 
+from allauth.account import forms as allauth
 from django import forms
 
 from arena.text import printable
@@ -9,6 +10,24 @@ from .models import User
 
 MOST_TOKENS = 20
 _TRIES_A_MINUTE = 5
+
+
+class _Plain(forms.Form):
+    """Words django-allauth's forms as the rest of the site's are."""
+
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        for field in self.fields.values():
+            field.label = str(field.label).capitalize()
+            field.widget.attrs.pop("placeholder", None)  # it only repeats the label
+
+
+class LoginForm(_Plain, allauth.LoginForm):  # type: ignore[misc]
+    pass
+
+
+class SignupForm(_Plain, allauth.SignupForm):  # type: ignore[misc]
+    pass
 
 
 class ProfileForm(forms.ModelForm[User]):

@@ -1,6 +1,5 @@
 from http import HTTPStatus
 
-from allauth.account.forms import SignupForm
 from django.contrib import messages
 from django.contrib.auth import login, logout
 from django.db import transaction
@@ -16,7 +15,7 @@ from hegemon.refusals import Refused
 from hegemon.web import UserRequest, absolute_url, login_required, submitted
 
 from .deletion import bots_that_go_with, delete_account
-from .forms import DeletionForm, ProfileForm, TokenForm
+from .forms import DeletionForm, ProfileForm, SignupForm, TokenForm
 from .links import live_setup_link
 from .models import ApiToken, User
 

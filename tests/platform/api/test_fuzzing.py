@@ -48,10 +48,21 @@ def real_values(ladder, owner, bot, greedy):
     publish(ladder)
     challenge = running.compare_with_previous(owner, version)
     return {
-        "bot": bot.pk, "bot_id": bot.pk, "opponent": greedy.pk, "number": 2, "version": 2,
-        "slug": "2p", "ladder": "2p", "ladders": None, "contest": "", "name": "fuzzed",
-        "game_id": match.games.get(rotation=0).pk, "seat": 0, "file": b"import sys",
-        "challenge": challenge.pk, "challenge_id": challenge.pk,
+        "bot": bot.pk,
+        "bot_id": bot.pk,
+        "opponent": greedy.pk,
+        "number": 2,
+        "version": 2,
+        "slug": "2p",
+        "ladder": "2p",
+        "ladders": None,
+        "contest": "",
+        "name": "fuzzed",
+        "game_id": match.games.get(rotation=0).pk,
+        "seat": 0,
+        "file": b"import sys",
+        "challenge": challenge.pk,
+        "challenge_id": challenge.pk,
     }
 
 

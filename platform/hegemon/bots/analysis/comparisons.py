@@ -68,5 +68,5 @@ class Comparison:
         return Line(label, own.score, self.leaders.split(path).score, own.games)
 
     def _habit(self, kind: str, name: str, domain: str) -> Line:
-        key, label = f"habit/{kind}/{name}", name.replace("_", " ").capitalize()
+        key, label = f"habit/{kind}/{name}", name.replace("_", " ").title()
         return Line(label, self.own.a_game(key), self.leaders.a_game(key), domain=domain)

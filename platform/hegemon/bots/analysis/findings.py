@@ -69,7 +69,7 @@ def _effects(comparison: Comparison) -> Iterator[Finding]:
         return
     uses = [(line.leaders or 0, line.own or 0, line.label) for line in comparison.effects().lines]
     neglected = [
-        f"{label.lower()} ({theirs:.1f} a game, to its {own:.1f})"
+        f"{label} ({theirs:.1f} a game, to its {own:.1f})"
         for theirs, own, label in sorted(uses, reverse=True)
         if theirs >= max(_COMMON_USE, _FAR_LESS * own)
     ]
