@@ -7,7 +7,7 @@ from hegemon.accounts.models import Team
 from hegemon.bots.models import Bot
 from hegemon.ladders.models import Ladder
 from hegemon.pages import manual
-from tests.browser import assert_accessible, assert_fits_a_phone, log_in
+from tests.browser import PHONE, assert_accessible, assert_fits_a_phone, log_in
 from tests.platform import making
 
 from .contests import practice_ladder
@@ -99,6 +99,21 @@ def test_the_leaderboard_refreshes_itself_and_keeps_the_search(
     expect(page.locator(".standings tbody")).to_contain_text("100%")
     expect(page.locator(".standings tbody tr")).to_have_count(1)
     expect(page.get_by_role("searchbox")).to_have_value("half typed")
+
+
+def test_a_refresh_leaves_the_grid_scrolled_where_it_was(
+    live_server, open_page, ladder, bot, greedy
+):
+    making.finished_match(ladder, [bot.current, greedy.current])
+    making.publish(ladder)
+    page = open_page(viewport=PHONE)
+    page.goto(f"{live_server.url}/ladders/2p/")
+    grid = page.get_by_role("region", name="Head to head")
+    grid.evaluate("region => region.scrollLeft = 30")
+    making.finished_match(ladder, [bot.current, greedy.current], [2, 1])
+    making.publish(ladder)
+    expect(grid).to_contain_text("50%")
+    expect(grid).to_have_js_property("scrollLeft", 30)
 
 
 def test_times_are_in_the_readers_zone_which_is_named(live_server, open_page, ladder, bot, greedy):

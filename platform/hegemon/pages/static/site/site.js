@@ -60,7 +60,6 @@
   // A live part waits while nobody can see it, and while replacing it would undo the reader's work.
   const isInUse = (part) =>
     part.querySelector(":focus-visible, :active, details[open]") ||
-    [...part.querySelectorAll(".scrolls")].some((region) => region.scrollLeft > 0) ||
     (!getSelection().isCollapsed && getSelection().containsNode(part, true));
   on("htmx:beforeRequest", "[data-live]", (part, event) => {
     if (event.target === part && (document.hidden || isInUse(part))) event.preventDefault();
@@ -70,6 +69,16 @@
     const isElsewhere = new URL(detail.xhr.responseURL).pathname !== location.pathname;
     if (detail.requestConfig.elt === part && (isElsewhere || isInUse(part))) detail.shouldSwap = false;
   });
+
+  // A wide table stays scrolled to where the reader left it.
+  const offsets = new Map();
+  const regionsOf = (part) => [...part.querySelectorAll(".scrolls")];
+  on("htmx:beforeSwap", "[data-live]", (part) =>
+    offsets.set(part.id, regionsOf(part).map((region) => region.scrollLeft)),
+  );
+  on("htmx:afterSwap", "[data-live]", (part) =>
+    regionsOf(part).forEach((region, index) => (region.scrollLeft = offsets.get(part.id)?.[index] ?? 0)),
+  );
 
   on("click", "[data-go-back]", () => history.back());
 

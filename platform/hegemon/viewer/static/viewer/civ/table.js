@@ -13,6 +13,7 @@ Hegemon.tables.civ = (timeline, setting) => {
     html("li", {}, sample("gilt", icon("crown")), "hegemony"),
     html("li", {}, sample("gilt", icon("star")), "majority"),
     html("li", {}, sample("numeral", "I, II"), "level"),
+    html("li", {}, sample("numeral used", "I"), "effect used"),
     html("li", {}, sample("embargo", icon("ban")), "embargo"),
     html("li", {}, sample("democracy", icon("politics")), "democracy"),
   );
