@@ -6,7 +6,7 @@ from django.utils import timezone
 from hegemon.accounts.models import Visitor
 from hegemon.bots.models import Bot
 from hegemon.challenges.models import Challenge
-from hegemon.contests.models import Contest, Member
+from hegemon.contests.models import Contest, Member, Registration
 from hegemon.ladders.models import Ladder, Rating
 from hegemon.matches.models import Game, Seat
 from hegemon.tournaments.models import Tournament
@@ -28,16 +28,24 @@ def organises(visitor: Visitor, contest: Contest | None) -> bool:
 
 
 def contests(visitor: Visitor) -> QuerySet[Contest]:
-    joined = Member.objects.filter(user=visitor.pk) if visitor.pk else Member.objects.none()
-    return Contest.objects.filter(
-        Q(is_private=False)
-        | Q(pk__in=joined.values("contest"))
-        | Q(pk__in=organised_contests(visitor).values("pk"))
-    ).select_related("ladder")
+    return Contest.objects.exclude(_is_hidden(visitor)).select_related("ladder")
 
 
 def _hidden_contests(visitor: Visitor) -> QuerySet[Contest]:
-    return Contest.objects.exclude(pk__in=contests(visitor).values("pk"))
+    return Contest.objects.filter(_is_hidden(visitor))
+
+
+def _is_hidden(visitor: Visitor) -> Q:
+    if visitor.is_staff:
+        return Q(pk__in=[])
+    if not visitor.pk:
+        return Q(is_private=True)
+    joined = Member.objects.filter(user=visitor.pk).values("contest")
+    return Q(is_private=True) & ~Q(pk__in=joined) & ~_is_organised_by(visitor)
+
+
+def _is_organised_by(visitor: Visitor) -> Q:
+    return Q(pk__in=Contest.organisers.through.objects.filter(user=visitor.pk).values("contest"))
 
 
 # Ladders
@@ -77,8 +85,8 @@ def standings(visitor: Visitor, ladder: Ladder) -> QuerySet[Rating]:
 
 
 def bots(visitor: Visitor) -> QuerySet[Bot]:
-    hidden = Bot.objects.filter(owner__registration__contest__in=_hidden_contests(visitor))
-    return _with_owners(Bot.objects.exclude(pk__in=hidden.values("pk")))
+    hidden = Registration.objects.filter(contest__in=_hidden_contests(visitor)).values("team")
+    return _with_owners(Bot.objects.exclude(owner__in=hidden))
 
 
 def own_bots(visitor: Visitor) -> QuerySet[Bot]:
@@ -124,17 +132,21 @@ def _hidden_games(visitor: Visitor, path: str) -> Q:
     def games_with(**conditions: object) -> Q:
         return Q(**{path + name: value for name, value in conditions.items()})
 
-    others = Contest.objects.exclude(pk__in=organised_contests(visitor).values("pk"))
-    own_seat = Seat.objects.filter(
-        game=OuterRef(f"{path}pk"), bot__in=own_bots(visitor).values("pk")
-    )
+    if visitor.is_staff:
+        return Q()
+    others = Contest.objects.exclude(_is_organised_by(visitor) if visitor.pk else Q())
+    unconcluded = others.filter(concluded=False).values("ladder")
     hidden = games_with(ladder__in=_hidden_contests(visitor).values("ladder"))
-    hidden |= games_with(concealed=True, ladder__in=others.filter(concluded=False).values("ladder"))
-    frozen = others.filter(freezes__lte=timezone.now())
-    for ladder, since in frozen.values_list("ladder", "freezes"):
-        # Authors still see their own games, or there would be no practice.
-        hidden |= games_with(ladder=ladder, finished__gte=since) & ~Q(Exists(own_seat))
-    return hidden
+    hidden |= games_with(concealed=True, ladder__in=unconcluded)
+    frozen = Q()
+    for ladder, since in others.filter(freezes__lte=timezone.now()).values_list(
+        "ladder", "freezes"
+    ):
+        frozen |= games_with(ladder=ladder, finished__gte=since)
+    if frozen and visitor.pk:  # authors still see their own games, or there would be no practice
+        own = Seat.objects.filter(game=OuterRef(f"{path}pk"), bot__owner__members=visitor.pk)
+        frozen &= ~Q(Exists(own))
+    return hidden | frozen
 
 
 def challenges(visitor: Visitor) -> QuerySet[Challenge]:

@@ -16,7 +16,7 @@ from hegemon.bots import uploads
 from hegemon.bots.models import Version
 from hegemon.refusals import Refused
 
-from . import teams
+from . import practice, teams
 from .models import Contest, Member, Registration
 from .times import spelled
 
@@ -33,7 +33,10 @@ def upload(user: User, contest: Contest, name: str, file: BinaryIO, file_name: s
     most = min(contest.upload_mib, settings.BUNDLE_LIMITS.upload_mib)
     limits = replace(settings.BUNDLE_LIMITS, upload_mib=most)
     terms = uploads.Terms(registration.team, arrived, limits, contest.languages)
-    return uploads.upload(user, name, file, file_name, ladders=[contest.ladder], terms=terms)
+    version = uploads.upload(user, name, file, file_name, ladders=[contest.ladder], terms=terms)
+    with transaction.atomic():  # a ruling may have come while it was being stored
+        practice.update_ladder(contest.lock().registrations.get(pk=registration.pk))
+    return version
 
 
 @transaction.atomic

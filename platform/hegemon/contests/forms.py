@@ -32,9 +32,14 @@ class LineField(forms.CharField):
 def _number(model: Any, name: str, label: str, help_text: str = "") -> forms.IntegerField:
     """Within the bounds that the model sets."""
     field = model._meta.get_field(name)
-    bounds = {"min_value": 0} | {each.code: each.limit_value for each in field._validators}
-    initial = field.get_default()
-    return forms.IntegerField(label=label, help_text=help_text, initial=initial, **bounds)
+    bounds = {each.code: each.limit_value for each in field.validators}
+    return forms.IntegerField(
+        label=label,
+        help_text=help_text,
+        initial=field.get_default(),
+        min_value=bounds["min_value"],
+        max_value=bounds["max_value"],
+    )
 
 
 class SettingsForm(ZonedForm):

@@ -5,10 +5,10 @@ from datetime import datetime
 from typing import Any, Literal
 
 from django.db import transaction
-from django.db.models import Count, Max
+from django.db.models import Count, Max, QuerySet
 from django.utils import timezone
 
-from hegemon.accounts.models import User
+from hegemon.accounts.models import Team, User
 from hegemon.bots.models import Bot, Version
 from hegemon.ladders.entries import update_entries
 from hegemon.ladders.models import Ladder
@@ -124,6 +124,29 @@ def remove_organiser(who: User, contest: Contest, user: User) -> None:
     contest.record(who, f"removed {user} from the organisers")
 
 
+def is_unused(contest: Contest) -> bool:
+    played = (contest.ladder.matches, contest.ladder.tournaments, _uploads(contest))
+    return not any(rows.exists() for rows in played)
+
+
+@transaction.atomic
+def delete(contest: Contest) -> None:
+    """For one made by mistake. The accounts that its links made stay."""
+    contest = contest.lock()
+    [ladder] = contest.ladder.row().lock()
+    if not is_unused(contest):
+        raise Refused(f"{contest} has uploads or games, which are kept. You can make it private.")
+    Team.objects.filter(registration__contest=contest).delete()
+    for rows in (contest.members, contest.milestones, contest.acts, ladder.ratings, ladder.entries):
+        rows.all().delete()
+    contest.delete()
+    ladder.delete()
+
+
+def _uploads(contest: Contest) -> QuerySet[Version]:
+    return Version.objects.filter(bot__owner__registration__contest=contest)
+
+
 def _require_order(terms: Mapping[str, Any]) -> None:
     if terms["deadline"] <= terms["opens"]:
         raise Refused("The deadline must be after the opening. Change one of them.")
@@ -132,8 +155,7 @@ def _require_order(terms: Mapping[str, Any]) -> None:
 def _require_fair(contest: Contest, changes: Mapping[str, Any]) -> None:
     if changes.keys() - _FREE_AFTER_CONCLUSION:
         contest.require_unconcluded()
-    uploads = Version.objects.filter(bot__owner__registration__contest=contest)
-    if "players" in changes and (uploads.exists() or contest.ladder.tournaments.exists()):
+    if "players" in changes and (_uploads(contest).exists() or contest.ladder.tournaments.exists()):
         raise Refused(
             "Bots have been entered for this table size. For another, make a new contest."
         )

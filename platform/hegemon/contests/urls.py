@@ -16,6 +16,7 @@ _CONTEST = [
         organising.remove_organiser,
         name="contest-remove-organiser",
     ),
+    path("delete/", organising.delete, name="contest-delete"),
     path("now/<slug:name>/", organising.step, name="contest-step"),
     path("log/", organising.log, name="contest-log"),
     path("people/", people.people, name="contest-people"),

@@ -4,6 +4,7 @@ import pytest
 from django.utils import timezone
 
 from hegemon import access
+from hegemon.bots import uploads
 from hegemon.contests import entering, rulings, setup, teams
 from hegemon.refusals import Refused
 
@@ -108,3 +109,14 @@ def test_a_team_that_loses_its_members_loses_its_entry_until_one_returns(
     teams.move(teacher, place_of(ada, contest), former)
     assert entry_of(ada, contest) == version
     assert version.entries.get().active
+
+
+def test_an_upload_that_a_disqualification_overtakes_stays_off_the_ladder(
+    contest, teacher, ada, monkeypatch
+):
+    def overtaken(*arguments, store=uploads.upload, **options):
+        rulings.disqualify(teacher, place_of(ada, contest), "Copied")
+        return store(*arguments, **options)
+
+    monkeypatch.setattr(uploads, "upload", overtaken)
+    assert not enter(ada, contest).entries.exists()

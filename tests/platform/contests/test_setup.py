@@ -2,9 +2,11 @@ from datetime import UTC, datetime
 
 import pytest
 
-from hegemon.contests import setup
+from hegemon.contests import setup, teams
+from hegemon.contests.forms import NewContestForm
 from hegemon.contests.models import Contest
 from hegemon.refusals import Refused
+from tests.platform import making
 
 from . import course
 
@@ -45,24 +47,33 @@ def test_staff_make_a_contest_whose_times_are_in_the_zone_that_they_name(staff, 
     assert "<script>alert" not in page
 
 
-def test_bad_terms_are_named_and_what_was_typed_is_kept(staff, browser_of):
+def test_a_refusal_keeps_what_was_typed(staff, browser_of):
     browser = browser_of(staff)
     for wrong, message in [
         ({"slug": "2p"}, "has the address"),
-        ({"slug": "new"}, "address is taken"),
         ({"deadline": "2027-03-01T09:00"}, "must be after the opening"),
+    ]:
+        reply = browser.post("/contests/new/", FORM | wrong)
+        assert reply.status_code == 400
+        assert message in reply.text
+        assert "Beat **greedy**" in reply.text
+    assert not Contest.objects.exists()
+
+
+@pytest.mark.parametrize(
+    ("wrong", "message"),
+    [
+        ({"slug": "new"}, "address is taken"),
         ({"deadline": "9999-12-31T23:59"}, "Give a year"),
         ({"deadline": "2027-11-07T01:30", "time_zone": "America/New_York"}, "clocks change"),
         ({"time_zone": "../etc"}, "Select a valid choice"),
         ({"bank_ms": 10**30}, "less than or equal to 600000"),
         ({"name": "a\x1b[2J"}, "control character"),
         ({"languages": []}, "at least one language"),
-    ]:
-        reply = browser.post("/contests/new/", FORM | wrong)
-        assert reply.status_code == 400, wrong
-        assert message in reply.text
-        assert "Beat **greedy**" in reply.text
-    assert not Contest.objects.exists()
+    ],
+)
+def test_a_bad_term_is_named(wrong, message):
+    assert message in NewContestForm(FORM | wrong).errors.as_text()
 
 
 def test_saving_the_settings_does_not_shave_the_seconds_off_a_deadline(contest, desk):
@@ -103,3 +114,12 @@ def test_organisers_add_each_other_and_the_last_one_stays(contest, teacher, desk
     desk.post(leave)
     assert desk.get("/contests/course/").status_code == 404
     assert browser_of(ada).get("/contests/course/people/").status_code == 200
+
+
+def test_a_contest_made_by_mistake_can_be_deleted_and_made_again(contest, teacher, desk, ada):
+    teams.name_team(ada, contest, "Owls")
+    course.add_milestone(contest)
+    making.publish(contest.ladder)
+    desk.post("/contests/course/delete/")
+    assert not ada.teams.exists()
+    assert not course.new_contest(teacher).members.exists()

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import wraps
-from typing import Any, cast
+from typing import Any
 
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
@@ -45,7 +45,7 @@ def for_organisers(view: View) -> View:
             raise PermissionDenied("This is for the contest's organisers.")
         return view(request, contest, **arguments)
 
-    return cast(View, never_cache(for_users(guarded)))
+    return never_cache(for_users(guarded))
 
 
 def page(request: HttpRequest, contest: Contest, name: str, **context: Any) -> HttpResponse:

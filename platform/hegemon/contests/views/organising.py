@@ -52,6 +52,7 @@ def settings(request: UserRequest, contest: Contest) -> HttpResponse:
         "settings",
         form=form,
         organiser_form=organiser_form,
+        is_unused=setup.is_unused(contest),
         organisers=contest.organisers.order_by("username"),
     )
 
@@ -64,6 +65,14 @@ def remove_organiser(request: UserRequest, contest: Contest, user_id: int) -> Ht
     messages.success(request, f"{user} no longer organises {contest}.")
     is_still_in = access.organises(request.user, contest)
     return redirect("contest-settings", contest.slug) if is_still_in else redirect("contests")
+
+
+@require_POST
+@for_organisers
+def delete(request: UserRequest, contest: Contest) -> HttpResponse:
+    setup.delete(contest)
+    messages.success(request, f"{contest} is deleted.")
+    return redirect("contests")
 
 
 @require_POST
