@@ -44,7 +44,7 @@ class Progress:
 
 def progress_of(visitor: Visitor, version: Version) -> Progress:
     seats = access.seats(visitor).filter(version=version).order_by("game_id")
-    first = list(with_seats(Game.objects.filter(pk=seats.values_list("game", flat=True).first())))
+    first = list(with_seats(Game.objects.filter(pk__in=[seat.game_id for seat in seats[:1]])))
     job = version.checks.order_by("id").last()
     reached, state, note = _where(visitor, version, job, has_played=bool(first))
 

@@ -15,7 +15,8 @@ from .models import Bot, Version
 @dataclass
 class Summary:
     bot: Bot
-    latest: Version
+    version: Version
+    """To its owner the latest upload; to others the one that plays, if any does."""
     ratings: list[Rating] = field(default_factory=list)
 
 
@@ -24,7 +25,11 @@ def summaries(visitor: Visitor, bots: QuerySet[Bot]) -> list[Summary]:
     newest = Version.objects.filter(bot=OuterRef("pk")).order_by("-number").values("pk")[:1]
     listed = list(bots.annotate(latest=Subquery(newest)).order_by("withdrawn", "-pk"))
     versions = Version.objects.in_bulk([bot.latest for bot in listed])
-    found = {bot.pk: Summary(bot, versions[bot.latest]) for bot in listed}
+    own = set(access.own_bots(visitor).values_list("pk", flat=True))
+    found = {
+        bot.pk: Summary(bot, (bot.pk not in own and bot.current) or versions[bot.latest])
+        for bot in listed
+    }
     for rating in ratings_of(visitor, listed):
         found[rating.entry.version.bot_id].ratings.append(rating)
     return list(found.values())

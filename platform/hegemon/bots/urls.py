@@ -1,4 +1,4 @@
-from django.urls import include, path
+from django.urls import URLPattern, URLResolver, include, path
 
 from .views import bots, controls, uploading, versions
 
@@ -8,7 +8,7 @@ _of_a_version = [
     path("source.zip", versions.source_zip, name="source"),
     path("play/", controls.play_version, name="play-version"),
 ]
-_of_a_bot = [
+_of_a_bot: list[URLPattern | URLResolver] = [
     path("", bots.overview, name="bot"),
     path("games/", bots.games, name="bot-games"),
     path("replays.zip", bots.replays, name="bot-replays"),
