@@ -6,7 +6,6 @@ from typing import IO
 
 import msgspec
 
-from arena.replay_files import dump_replay, load_replay
 from arena.spreadsheets import csv_line
 
 from .draw import commitment
@@ -27,6 +26,16 @@ class Manifest(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     secret: str
     plan: Plan
     disqualifications: tuple[Disqualification, ...]
+
+
+class _Result(msgspec.Struct):
+    ranks: list[int]
+
+
+class _Game(msgspec.Struct):
+    """All that the table needs of a replay. Parsing the moves would be most of the work."""
+
+    result: _Result
 
 
 def replay_path(number: int, rotation: int) -> str:
@@ -52,8 +61,8 @@ def write_archive(
 ) -> None:
     """Write a finished tournament, a match at a time. The stream need not be seekable.
 
-    `matches` gives, in any order, each played match's number and its replays, plain or gzipped,
-    in the order of `Match.seatings`. Raises ValueError if one is missing.
+    `matches` gives, in any order, each played match's number and its replays as `dump_replay`
+    wrote them, in the order of `Match.seatings`. Raises ValueError if one is missing.
     """
     manifest = Manifest(
         FORMAT, VERSION, commitment(secret), secret.hex(), plan, tuple(disqualifications)
@@ -61,11 +70,12 @@ def write_archive(
     results = {}
     with zipfile.ZipFile(stream, "w") as archive:
         _add(archive, MANIFEST, msgspec.json.format(msgspec.json.encode(manifest)) + b"\n")
-        for number, stored in matches:
-            replays = [load_replay(content) for content in stored]
-            results[number] = [replay.result["ranks"] for replay in replays]
+        for number, replays in matches:
+            results[number] = [
+                msgspec.json.decode(each, type=_Game).result.ranks for each in replays
+            ]
             for rotation, replay in enumerate(replays):
-                _add(archive, replay_path(number, rotation), dump_replay(replay))
+                _add(archive, replay_path(number, rotation), replay)
         state = assess(plan, secret, results, disqualifications)
         if state.pending:
             raise ValueError(f"match {state.pending[0].number} is not played yet")

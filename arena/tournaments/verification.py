@@ -176,7 +176,8 @@ def _check_table(content: bytes, standings: list[Standing]) -> None:
             if _unguarded(row or []) != _unguarded(right or []):
                 raise InvalidArchive(
                     f"{STANDINGS}: row {line} is {', '.join(row or ['missing'])}, "
-                    f"but the games give {', '.join(right or ['no such row'])}"
+                    f"but the games give {', '.join(right or ['no such row'])}; "
+                    "if a spreadsheet has saved this copy, download the archive again"
                 )
     except csv.Error as error:
         raise InvalidArchive(f"{STANDINGS}: {error}") from None

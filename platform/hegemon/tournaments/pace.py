@@ -15,7 +15,7 @@ from .models import Stage, Tournament
 _SECONDS_AROUND_A_SEAT = 0.05
 _SECONDS_IF_NONE_HAS_PLAYED = 0.1
 _RECENT_MATCHES = 500
-_LEAST_MATCHES_TO_JUDGE_BY = 20
+_LEAST_MATCHES_TO_JUDGE_BY = 10
 
 
 def measure(ladder: Ladder, plan: Plan) -> dict[str, float]:

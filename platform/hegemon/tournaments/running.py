@@ -19,8 +19,8 @@ from .rulings import drop_deleted_entries
 MOST_IN_TROUBLE = 100
 """With this many matches failing, the fault is hardly theirs, and no more are sent after them."""
 
-# The queue is first come, first served, so this against a ladder's 1.5 sets their shares.
-_SECONDS_AHEAD = 4
+# The queue is first come, first served, so this sets the tournament's share of the workers.
+_SECONDS_AHEAD = 4.0
 _MOST_AT_ONCE = 500
 
 

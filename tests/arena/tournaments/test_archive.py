@@ -1,4 +1,3 @@
-import gzip
 import hashlib
 import hmac
 import io
@@ -64,7 +63,7 @@ def archive_of(plan, rulings=(), leave_out=None):
 
     def play(match):
         replays = [short_game([names[n] for n in seats], match.deal) for seats in match.seatings]
-        stored[match.number] = [gzip.compress(dump_replay(replay)) for replay in replays]
+        stored[match.number] = [dump_replay(replay) for replay in replays]
         return [replay.result["ranks"] for replay in replays]
 
     state, _ = play_out(plan, play, rulings=rulings)

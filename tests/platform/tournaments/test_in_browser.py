@@ -32,10 +32,10 @@ def test_an_organiser_runs_a_knockout_of_chosen_bots(live_server, page, contest,
     expect(games).to_have_text("8")
     page.get_by_role("button", name="Announce").click()
 
-    expect(page.get_by_role("heading", level=1)).to_have_text("Knockout Announced")
+    expect(page.get_by_role("heading", level=1)).to_have_text("Knockout announced")
     tournament = Tournament.objects.get()
     expect(page.get_by_text(tournament.commitment)).to_be_visible()
-    for button, stage in (("Start", "Running"), ("Pause", "Paused"), ("Resume", "Running")):
+    for button, stage in (("Start", "running"), ("Pause", "paused"), ("Resume", "running")):
         page.get_by_role("button", name=button).click()
         expect(page.get_by_role("heading", level=1)).to_contain_text(stage)
 
