@@ -10,7 +10,7 @@ from .models import Place, Tournament
 _LAST_ROUNDS = ("Final", "Semi-finals", "Quarter-finals")
 _REMARKS = {
     "extra deals": "after extra deals",
-    "seed": "level: the better seed goes through",
+    "seed": "level, so by seed",
     "walkover": "walkover",
 }
 

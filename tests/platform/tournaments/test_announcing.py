@@ -72,6 +72,13 @@ def test_a_final_does_not_start_without_an_entry_that_came_after_its_announcemen
     assert not contest.acts.filter(what__startswith="started")
 
 
+def test_a_second_click_on_start_is_only_remarked_on(contest, organiser, browser_of):
+    path, client = f"/tournaments/{cast.announced(contest).pk}/start/", browser_of(organiser)
+    client.post(path)
+    assert "Final is running now, so nothing was done." in client.post(path, follow=True).text
+    assert contest.acts.filter(what__startswith="started").count() == 1
+
+
 def test_a_contests_bots_play_only_there(contest, staff, bot, greedy, ladder, browser_of):
     bots = [cast.version(1).bot_id, bot.pk, greedy.pk]
     chosen = FINAL | {"who": "chosen", "bots": bots, "ladder": ladder.pk}
