@@ -1,1 +1,1 @@
-"""Teaches master's networks by self-play. Needs numpy, and is never run in a game."""
+"""Teaches master's networks by self-play. It is no part of the bot."""

@@ -1,64 +1,59 @@
-"""Train master's network for one table size by self-play, and overwrite its weights file."""
+"""Train master's networks by self-play, and overwrite its weights files. Needs g++.
+
+The 2-player network starts from chance, and each larger table from the one before.
+"""
 
 import argparse
 import gzip
 import time
-from collections import deque
 
 import numpy as np
 
 from arena.house.master.master_bot.network import weights_file
 
 from .learner import Learner
-from .simulator import Array, Simulator
+from .lessons import FRESH_RATE, train
+from .simulator import Simulator
 
-NEW_A_ROUND = 8192
-"""Positions."""
-REMEMBERED_ROUNDS = 16
-UPDATES_A_ROUND = 12
-BATCH = 2048
+ROUNDS = {2: 600, 3: 220, 4: 200}
+_REPORTS = 10
+_DUEL_GAMES = 2400
 
 
-def train(
-    simulator: Simulator, learner: Learner, rounds: int, rate: float, random: np.random.Generator
-) -> None:
-    memory: deque[tuple[Array, Array]] = deque(maxlen=REMEMBERED_ROUNDS)
-    played = 0
-    for done in range(rounds):
-        seed = int(random.integers(2**31))
-        levels, targets, games = simulator.self_play(learner.weights(), seed, NEW_A_ROUND)
-        memory.append((levels, targets))
-        levels, targets = map(np.concatenate, zip(*memory, strict=True))
-        for batch in random.integers(len(targets), size=(UPDATES_A_ROUND, BATCH)):
-            error = learner.learn(levels[batch], targets[batch], rate * (1 - 0.95 * done / rounds))
+def read_weights(players: int) -> bytes:
+    return gzip.decompress(weights_file(players).read_bytes())
+
+
+def train_table(players: int, rounds: int, seed: int) -> None:
+    simulator, random = Simulator(players), np.random.default_rng(seed)
+    learner, rate = Learner(simulator, random), FRESH_RATE
+    if players > min(ROUNDS):
+        learner.load(read_weights(players - 1), players - 1)
+        rate /= 2
+
+    started, played = time.process_time(), 0
+    for done, games in enumerate(train(simulator, learner, rounds, random, rate), 1):
         played += games
-        if (rounds - 1 - done) % 25 == 0:
-            weights_file(simulator.players).write_bytes(gzip.compress(learner.weights(), mtime=0))
-            print(
-                f"round {done + 1}: {played} games, {time.process_time():.0f} s, error {error:.4f}",
-                flush=True,
-            )
+        if (rounds - done) % max(rounds // _REPORTS, 1) == 0:
+            seconds = time.process_time() - started
+            print(f"{players} players, round {done}: {played:,} games, {seconds:.0f} s", flush=True)
+
+    new = learner.weights()
+    if weights_file(players).exists() and len(old := read_weights(players)) == len(new):
+        print(f"It scores {simulator.duel(new, old, _DUEL_GAMES):.1%} against the old weights.")
+    weights_file(players).write_bytes(gzip.compress(new, mtime=0))
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--players", type=int, choices=(2, 3, 4), required=True)
-    parser.add_argument("--rounds", type=int, required=True, help=f"of {NEW_A_ROUND} positions")
-    parser.add_argument("--rate", type=float, default=0.0003, help="the first learning rate")
+    parser = argparse.ArgumentParser(prog="python -m arena.house.training", description=__doc__)
+    parser.add_argument("--players", type=int, nargs="+", choices=ROUNDS, default=list(ROUNDS))
+    parser.add_argument("--rounds", type=int, help=f"by table size, the default is {ROUNDS}")
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument(
-        "--start-from", type=int, choices=(2, 3, 4), help="go on from this table size's weights"
-    )
     options = parser.parse_args()
-    if (options.start_from or 0) > options.players:
-        parser.error("--start-from must not be more than --players")
-
-    simulator, random = Simulator(options.players), np.random.default_rng(options.seed)
-    learner = Learner(simulator, random)
-    if options.start_from:
-        weights = gzip.decompress(weights_file(options.start_from).read_bytes())
-        learner.load(weights, options.start_from)
-    train(simulator, learner, options.rounds, options.rate, random)
+    if options.seed < 0 or (options.rounds is not None and options.rounds < 1):
+        parser.error("--rounds must be at least 1, and --seed at least 0")
+    for players in sorted(options.players):
+        train_table(players, options.rounds or ROUNDS[players], options.seed)
 
 
 if __name__ == "__main__":

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from arena.house.master.master_bot.features import LEVELS, feature_count
+from arena.house.master.master_bot.features import LEVELS
 from arena.house.master.master_bot.network import SCALE, UNITS
 from hegemon_kit import Civ, cards
 
@@ -28,16 +28,19 @@ class Simulator:
             compiler = os.environ.get("CXX", "g++")
             subprocess.run([compiler, *flags, source, "-o", library], check=True)
             self._library = ctypes.CDLL(library)
-        self._library.add_gradient.restype = self._library.best_sure_value.restype = ctypes.c_float
+        for name in ("duel", "add_gradient", "best_sure_value"):
+            getattr(self._library, name).restype = ctypes.c_float
 
-    def self_play(self, weights: bytes, seed: int, count: int) -> tuple[Array, Array, int]:
-        """The features and the targets of `count` new positions, and how many games that took."""
-        levels = np.empty((count, feature_count(self.players)), np.uint8)
-        targets = np.empty(count, np.float32)
-        games = self._library.self_play(
-            self.players, weights, seed, count, levels.ctypes, targets.ctypes
+    def self_play(self, weights: bytes, seed: int, levels: Array, targets: Array) -> int:
+        """Fill the arrays with new positions' features and targets. Returns the games played."""
+        games: int = self._library.self_play(
+            self.players, weights, seed, len(targets), levels.ctypes, targets.ctypes
         )
-        return levels, targets, games
+        return games
+
+    def duel(self, ours: bytes, theirs: bytes, games: int) -> float:
+        """The score of one set of weights among copies of another."""
+        return float(self._library.duel(self.players, ours, theirs, games // self.players))
 
     def gradient(self, rows: Array, levels: Array, targets: Array) -> tuple[Array, float]:
         """The mean gradient of the log loss by `rows`, and the mean squared error."""
