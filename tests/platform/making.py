@@ -5,6 +5,7 @@ import io
 import random
 from dataclasses import replace
 
+from django.db import transaction
 from django.utils import timezone
 
 from arena.deals import Deal
@@ -29,6 +30,7 @@ def upload(user, name="scout", source=None, **options):
     return uploads.upload(user, name, io.BytesIO(content), "main.py", **options)
 
 
+@transaction.atomic
 def passed_version(user, name="scout", source=None, **options):
     """An upload whose check is taken as passed."""
     version = upload(user, name, source, **options)

@@ -1,10 +1,12 @@
 """Lists of games, newest first. Any page costs the same, for it starts from an id."""
 
+import heapq
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import TypeVar
 
-from django.db.models import Exists, OuterRef, Prefetch, QuerySet
+from django.db.models import Exists, OuterRef, Prefetch, QuerySet, Subquery
 from django.http import HttpRequest
 
 from hegemon import access
@@ -39,14 +41,17 @@ def with_seats(games: QuerySet[Game]) -> QuerySet[Game]:
 
 
 def list_games(visitor: Visitor, wanted: GameFilter, before: int | None, most: int) -> list[Game]:
-    ids: QuerySet[Any, int]
-    if wanted.bot is None:
-        games = _narrow(access.games(visitor), "", wanted, before)
-        ids = games.order_by("-pk").values_list("pk", flat=True)
-    else:
+    ids: Iterable[int]
+    if wanted.bot:
         seats = _narrow(_seats_of_bot(visitor, wanted), "game__", wanted, before)
-        ids = seats.order_by("-game_id").values_list("game_id", flat=True)
-    return list(with_seats(Game.objects.filter(pk__in=list(ids[:most]))).order_by("-pk"))
+        ids = seats.order_by("-game_id").values_list("game_id", flat=True)[:most]
+    else:
+        games = _narrow(access.games(visitor), "", wanted, before)
+        if wanted.ladder or wanted.series:
+            ids = games.order_by("-pk").values_list("pk", flat=True)[:most]
+        else:
+            ids = _newest_of_all(visitor, games, most)
+    return list(with_seats(Game.objects.filter(pk__in=list(ids))).order_by("-pk"))
 
 
 def page_of_games(request: HttpRequest, wanted: GameFilter) -> tuple[list[Game], int | None]:
@@ -61,6 +66,16 @@ def before_of(request: HttpRequest) -> int | None:
     if before and not re.fullmatch("[0-9]{1,18}", before):
         raise Refused("In the address, “before” must be a game's number. Take it out.")
     return int(before) if before else None
+
+
+def _newest_of_all(visitor: Visitor, games: QuerySet[Game], most: int) -> list[int]:
+    """Ladder by ladder, so as not to walk past all the games of a busy private contest."""
+    last_needed = games.filter(ladder=OuterRef("pk")).order_by("-pk").values("pk")[most - 1 : most]
+    floors = dict(access.ladders(visitor).values_list("pk", Subquery(last_needed)))
+    # One ladder alone fills the list down to this id, so nothing older can be in it.
+    floor = max(filter(None, floors.values()), default=0)
+    candidates = games.filter(ladder__in=list(floors), pk__gte=floor)
+    return heapq.nlargest(most, candidates.values_list("pk", flat=True))
 
 
 def _seats_of_bot(visitor: Visitor, wanted: GameFilter) -> QuerySet[Seat]:

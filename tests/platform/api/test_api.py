@@ -6,7 +6,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from arena.replay_files import load_replay
 from hegemon.bots.models import Version
 from hegemon.ladders.models import Ladder
-from hegemon.matches.models import Match
+from hegemon.matches.models import Game, Match
 from tests import bots
 from tests.platform.making import REPORT, finished_match, passed_version, publish
 
@@ -18,6 +18,14 @@ def post_bot(client, **fields):
 
 def ids(client, query):
     return [game["id"] for game in client.get(f"/api/v1/games?{query}").json()["items"]]
+
+
+def all_ids(client, url):
+    found = []
+    while url:
+        page = client.get(url).json()
+        found, url = found + [game["id"] for game in page["items"]], page["next"]
+    return found
 
 
 def test_an_upload_answers_201_and_a_known_name_gets_a_new_version(owner, api_of):
@@ -51,10 +59,7 @@ def test_standings_have_the_fixed_names(ladder, bot, greedy, client):
 def test_following_next_gives_every_game_once(bot, greedy, client):
     table = [greedy.current, greedy.current, bot.current]
     matches = [finished_match(Ladder.objects.get(players=3), table) for _ in range(2)]
-    found, url = [], f"/api/v1/games?bot={greedy.pk}&limit=4"
-    while url:
-        page = client.get(url).json()
-        found, url = found + [game["id"] for game in page["items"]], page["next"]
+    found = all_ids(client, f"/api/v1/games?bot={greedy.pk}&limit=4")
     assert found == sorted((g.pk for match in matches for g in match.games.all()), reverse=True)
 
 
@@ -162,3 +167,12 @@ def test_a_match_shows_nowhere_until_it_is_over(ladder, bot, greedy, owner, api_
     listed = api_of(owner).get(f"/api/v1/games?bot={bot.pk}")
     assert len(listed.json()["items"]) == 2
     assert match.secret not in listed.text
+
+
+@pytest.mark.parametrize("limit", [1, 3, 100])
+def test_the_list_of_all_games_runs_in_order_across_ladders(bot, greedy, client, limit):
+    for players in (2, 3, 2):
+        table = [bot.current, *[greedy.current] * (players - 1)]
+        finished_match(Ladder.objects.get(players=players), table)
+    expected = list(Game.objects.order_by("-id").values_list("id", flat=True))
+    assert all_ids(client, f"/api/v1/games?limit={limit}") == expected
