@@ -1,8 +1,10 @@
 """A club's site moves from one machine to several, with its history, while it runs."""
 
+from functools import partial
+
 import pytest
 
-from tests.platform.crashes.busy import PLODDER, BusySite
+from tests.platform.crashes.busy import PATIENCE, PLODDER, BusySite
 from tests.servers import ObjectStore, Postgres, Redis
 from tests.site import Browser, Site, family_of
 from tests.waiting import wait_until
@@ -31,9 +33,9 @@ def test_from_sqlite_to_postgresql_and_workers_that_share_no_folder_and_back(tmp
             workers = [machine.start("worker") for machine in machines]
             server.serve("--workers", 0)
             server.upload()
-            server.resumes(seconds=180)
+            server.resumes(PATIENCE)
             for worker in workers:
-                wait_until(lambda: _has_finished_a_match(server, worker))  # noqa: B023
+                wait_until(partial(_has_finished_a_match, server, worker), PATIENCE)
             assert not any((site.data / "files").exists() for site in (server, *machines))
 
             ada = server.authors[0]

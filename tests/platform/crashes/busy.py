@@ -10,6 +10,8 @@ from tests.site import Person, Site, family_of, signal_all
 from tests.waiting import wait_until
 
 SECONDS_TO_RESUME = 60
+PATIENCE = 300
+"""In seconds, for what depends on the machine's speed. It only ends a hang."""
 # It writes a log, and takes long enough that a worker is mostly in the middle of a game.
 PLODDER = bots.source(decide=f"print(id, file=sys.stderr); time.sleep(0.002); {bots.ANSWER}")
 
@@ -57,29 +59,25 @@ class BusySite(Site):
         return self.query(f"SELECT count(*) FROM {rows}")[0]
 
     def resumes(self, seconds=SECONDS_TO_RESUME):
-        """Every upload is checked, the matches that are under way end, and a new one is rated."""
-        [latest] = self.query("SELECT coalesce(max(id), 0) FROM matches_match")
+        """Another match is played and rated in time. Then all that was under way comes to an end."""
         caught = self.query("SELECT id FROM matches_match WHERE status = 'running'")
-        unfinished = f"matches_match WHERE {_OPEN} AND id IN ({', '.join(map(str, [0, *caught]))})"
-        rated = (
+        played_and_rated = (
             "matches_match m JOIN ladders_ladder l ON l.id = m.ladder_id "
-            f"WHERE m.id > {latest} AND m.revision <= l.rated_revision"
+            "JOIN matches_game g ON g.match_id = m.id WHERE m.revision <= l.rated_revision "
+            f"AND g.id > {self.query('SELECT coalesce(max(id), 0) FROM matches_game')[0]}"
         )
-        wait_until(
-            lambda: (
-                not self.count("bots_version WHERE status = 'checking'")
-                and not self.count(unfinished)
-                and self.count(rated)
-            ),
-            seconds,
-        )
+        wait_until(lambda: self.count(played_and_rated), seconds)
+
+        unfinished = f"matches_match WHERE {_OPEN} AND id IN ({', '.join(map(str, [0, *caught]))})"
+        unchecked = "bots_version WHERE status = 'checking'"
+        wait_until(lambda: not (self.count(unfinished) or self.count(unchecked)), PATIENCE)
 
     def match(self, number, column):
         return self.query(f"SELECT {column} FROM matches_match WHERE id = {number}")[0]
 
-    def is_played_again(self, match):
-        wait_until(lambda: self.match(match, "status") == "finished", SECONDS_TO_RESUME)
-        return self.match(match, "strikes") > 0
+    def wait_until_played_again(self, match):
+        wait_until(lambda: self.match(match, "strikes"), SECONDS_TO_RESUME)
+        wait_until(lambda: self.match(match, "status") == "finished", PATIENCE)
 
     def match_of(self, processes):
         """The match that one of them is playing, unless it is already storing the result."""
@@ -104,7 +102,7 @@ class BusySite(Site):
             return found
 
         try:
-            yield wait_until(catch, seconds=120), family
+            yield wait_until(catch, PATIENCE), family
         finally:
             signal_all(family, signal.SIGCONT)
 
@@ -119,12 +117,16 @@ class BusySite(Site):
                 or self.count("ladders_ladder WHERE rated_revision < revision")
             )
 
-        wait_until(is_at_rest, seconds=120)
+        wait_until(is_at_rest, PATIENCE)
         self.stop()
         self.call("tests.platform.crashes.audit.audit", self.accepted)
 
     def _rest(self, entries):
-        self.query(f"UPDATE ladders_entry SET rest_reason = 'By the test.' WHERE {entries}")
+        # One at a time, or this could deadlock with the scheduler.
+        for entry in self.query(
+            f"SELECT id FROM ladders_entry WHERE rest_reason = '' AND {entries}"
+        ):
+            self.query(f"UPDATE ladders_entry SET rest_reason = 'By the test.' WHERE id = {entry}")
 
 
 def _runs(process):

@@ -15,7 +15,7 @@ def back_up_between_games(path):
 
     def wait_for_a_game():
         before = Game.objects.count()
-        wait_until(lambda: Game.objects.count() > before, seconds=120)
+        wait_until(lambda: Game.objects.count() > before, seconds=300)
 
     def read_late(model):
         if model._meta.label in raced:

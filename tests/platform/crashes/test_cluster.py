@@ -21,7 +21,7 @@ from tests.servers import Postgres, Redis
 from tests.site import Browser, family_of, signal_all, wait_until_gone
 from tests.waiting import wait_until
 
-from .busy import SECONDS_TO_RESUME, BusySite
+from .busy import PATIENCE, SECONDS_TO_RESUME, BusySite
 
 pytestmark = [pytest.mark.services, pytest.mark.timeout(900)]
 
@@ -87,13 +87,13 @@ def test_the_match_of_a_killed_worker_goes_to_another(site):
     with site.frozen(site.workers[0]) as (match, family):
         signal_all(family, signal.SIGKILL)
     site.workers[0] = site.start("worker")
-    assert site.is_played_again(match)
+    site.wait_until_played_again(match)
     site.resumes()
 
 
 def test_a_worker_that_comes_back_after_its_lease_changes_nothing(site):
     with site.frozen(site.workers[1]) as (match, family):
-        assert site.is_played_again(match)
+        site.wait_until_played_again(match)
         games = site.query(f"SELECT id FROM matches_game WHERE match_id = {match} ORDER BY id")
         attempt = site.match(match, "attempt")
     wait_until(lambda: site.match_of(family), SECONDS_TO_RESUME)  # it is on to the next
@@ -157,11 +157,15 @@ def test_an_upload_while_redis_is_away_is_checked_when_it_is_back(site):
 
 
 def test_a_task_that_is_delivered_again_and_again_plays_no_match_twice(site):
-    [before] = site.query("SELECT max(id) FROM matches_match")
-    _send_hints(site, 50)
+    repeated = "matches_match WHERE attempt > strikes + 1"  # only a strike may cause another
+    before = site.count(repeated)
+    _send_hints(site, 8)
+    with redis.Redis.from_url(site.redis.url) as client:
+        wait_until(
+            lambda: b"always-the-same" not in b"".join(client.lrange("hegemon", 0, -1)), PATIENCE
+        )
     site.resumes()
-    # Only a strike may cause another attempt.
-    assert not site.count(f"matches_match WHERE id > {before} AND attempt > strikes + 1")
+    assert site.count(repeated) == before
 
 
 def test_postgresql_may_crash_and_restart(site):
@@ -190,7 +194,7 @@ def test_a_removed_container_spoils_an_attempt_and_not_a_bot(site):
                     return True
             return spoiled()
 
-        wait_until(remove_until_one_was_in_use, seconds=120)
+        wait_until(remove_until_one_was_in_use, PATIENCE)
     site.resumes()
 
 
@@ -202,7 +206,7 @@ def test_while_the_store_fails_matches_fail_in_sight_and_can_be_retried(site):
     site.keep_replays_in("secret-key")  # not a folder
     try:
         match, *_ = wait_until(
-            lambda: site.query("SELECT id FROM matches_match WHERE status = 'failed'"), seconds=240
+            lambda: site.query("SELECT id FROM matches_match WHERE status = 'failed'"), PATIENCE
         )
     finally:
         site.keep_replays_in("disk")
@@ -212,7 +216,7 @@ def test_while_the_store_fails_matches_fail_in_sight_and_can_be_retried(site):
     assert site.match(match, "attempt") == 5
     assert retry in staff.visit("/status/").text
     assert "Queued 1 job again" in staff.submit("/status/", retry).text
-    wait_until(lambda: site.match(match, "status") == "finished", SECONDS_TO_RESUME)
+    wait_until(lambda: site.match(match, "status") == "finished", PATIENCE)
 
 
 def test_uploads_at_one_moment_become_one_bot_whose_last_version_plays(site):

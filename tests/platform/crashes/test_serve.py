@@ -25,7 +25,7 @@ def test_the_whole_site_may_be_killed(tmp_path):
         wait_until_gone(family)
         serve = site.serve()
         site.resumes()
-        assert site.is_played_again(match)
+        site.wait_until_played_again(match)
 
         # Killed alone, it leaves children, which must stop by themselves and free the port.
         family = family_of(serve)
