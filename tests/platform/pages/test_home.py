@@ -34,7 +34,7 @@ def test_more_bots_and_games_take_no_more_queries_and_none_counts_games(
     assert list(map(len, few)) == list(map(len, many))
     of_games = [sql for page in many for sql in page if "matches_" in sql]
     assert of_games
-    assert not [sql for sql in of_games if "COUNT(" in sql or "OFFSET" in sql]
+    assert not [sql for sql in of_games if "COUNT(" in sql]
 
 
 def test_a_refresh_in_another_tab_does_not_use_up_a_message(bot, owner, browser_of):

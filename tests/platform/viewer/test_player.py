@@ -146,8 +146,10 @@ def test_hostile_names_logs_and_reports_stay_text(page, form, request):
     page.goto(publish(replay, private=private, siblings=siblings) + "#move=0")
 
     shown = HOSTILE.replace("\x1b", "\\x1b")
-    for selector in (".seat-0 h2", ".caption", ".move-list", ".verdict", ".notes pre:last-child"):
+    for selector in (".seat-0 h2", ".caption", ".move-list", ".verdict"):
         expect(page.locator(selector)).to_contain_text(shown)
+    expect(page.locator(".notes h4")).to_contain_text(["Log", "It was sent"])
+    expect(page.locator(".notes pre")).to_contain_text([shown, shown])
     expect(page.locator("img")).to_have_count(0)
     assert_fits_a_phone(page)
 
