@@ -98,8 +98,6 @@ def _carry_over(ladder: Ladder, ratings: list[Rating]) -> None:
     points = []
     for rating in ratings:
         rating.earlier_rank = earlier_ranks.get(rating.entry.version.bot_id)
-        if rating.earlier_rank is None and not rating.provisional:
-            rating.earlier_rank = rating.rank
         rating.charted_games = charted.get(rating.entry.pk, 0)
         if rating.games > rating.charted_games * (_GROWTH_BETWEEN_POINTS if same_day else 1):
             rating.charted_games = rating.games
