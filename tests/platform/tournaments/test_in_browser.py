@@ -47,10 +47,12 @@ def test_an_organiser_runs_a_knockout_of_chosen_bots(live_server, page, contest,
     expect(page.locator(".bracket > :last-child .won")).to_contain_text("bot-1 v1")
     page.set_viewport_size(PHONE)
     page.evaluate("document.getElementById('bracket').scrollLeft = 60")
+    Tournament.objects.update(name="Refreshed")
+    expect(page.get_by_role("heading", level=1)).to_contain_text("Refreshed")
+    expect(page.locator("#bracket")).to_have_js_property("scrollLeft", 60)
     tournament.archive.claim("one")
     tournament.archive.finish(file="archives/never-read.zip", size=2048)
     expect(page.get_by_role("link", name="Download the archive (2.0 KB)")).to_be_visible()
-    expect(page.locator("#bracket")).to_have_js_property("scrollLeft", 60)
 
 
 @pytest.mark.parametrize("scheme", ["light", "dark"])
