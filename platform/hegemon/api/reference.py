@@ -1,6 +1,6 @@
 """The OpenAPI description as a page of the site.
 
-Swagger UI, which django-ninja offers, has no dark side and fails the site's accessibility checks.
+Drawn here and not by Swagger UI, so that it has the site's look in light and dark.
 """
 
 from collections.abc import Iterator
