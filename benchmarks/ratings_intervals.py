@@ -1,6 +1,6 @@
 """How often the published 95% intervals hold the true rating, relative to the anchor's.
 
-python -m benchmarks.ratings_intervals [--seeds 300]
+python -m benchmarks.ratings_intervals [--seeds 300] [--large]
 """
 
 import argparse
@@ -30,8 +30,8 @@ SETTINGS = [
     Setting(3, 200),
     Setting(4, 200),
     Setting(4, 200, bots=4, games=1000, house=True),
-    Setting(2, 200, bots=1000, games=100_000),
 ]
+LARGE = Setting(2, 200, bots=1000, games=100_000)
 
 
 def coverage(setting: Setting, seed: int) -> tuple[float, float]:
@@ -52,10 +52,12 @@ def coverage(setting: Setting, seed: int) -> tuple[float, float]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seeds", type=int, default=300, help="fewer are used for 1,000 bots")
-    most_seeds = parser.parse_args().seeds
+    parser.add_argument("--large", action="store_true", help="add a ladder of 1,000 bots")
+    options = parser.parse_args()
+    most_seeds = options.seeds
     print("| Players | Bots | Spread | Games | Seeds | Covered | Mean interval |")
     print("|---|---|---|---|---|---|---|")
-    for setting in SETTINGS:
+    for setting in [*SETTINGS, *[LARGE] * options.large]:
         seeds = max(min(most_seeds, most_seeds * BOTS // setting.bots), 2)
         covered, margins = np.array([coverage(setting, seed) for seed in range(seeds)]).T
         error = covered.std(ddof=1) / seeds**0.5

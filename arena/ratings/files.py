@@ -6,6 +6,7 @@ same order in every rotation. No record depends on its place in the file.
 
 import io
 import json
+import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
@@ -23,6 +24,8 @@ _SLOT_COLUMNS = [column for slot in _SLOTS for column in slot]
 _COLUMNS = ("type", *_ENTRANT_COLUMNS, "match", "finished", "game", *_SLOT_COLUMNS)
 _REQUIRED = ("type", *_ENTRANT_COLUMNS, "match", "game", *_SLOTS[0], *_SLOTS[1])
 _DOWNLOAD_AGAIN = "or download the results again."
+# An object on any early line, so that a stray line above it is named as the fault.
+_JSON = re.compile(r'\A\s*[{[]|^\s*\{\s*"\w', re.MULTILINE)
 
 
 class Results(NamedTuple):
@@ -50,7 +53,7 @@ def read_results(text: str) -> Results:
     """Read either format, from `arena.spreadsheets.decode`. Raises `InvalidTable`."""
     if not text or text.isspace():
         raise InvalidTable("the file is empty. Download the results of a ladder that has entrants.")
-    is_json = text[:1000].lstrip().startswith(("{", "["))
+    is_json = _JSON.search(text[:1000])
     reader = _Reader()
     for row in _json_rows(text) if is_json else read_rows(text, _REQUIRED):
         kind = row.cells.get("type", "").lower()
@@ -129,6 +132,8 @@ class _Reader:
             active=row.boolean("active"),
             anchor=row.boolean("anchor"),
         )
+        if not entrant.name:
+            raise row.refuse("name", "Write the bot's name.")
         if entrant.id in self._entrants:
             raise row.refuse("version", "An earlier entrant has that too. Delete one of the rows.")
         self._entrants[entrant.id] = entrant

@@ -103,3 +103,15 @@ def edited(line, old, new):
 def test_a_damaged_file_is_refused_with_the_line_and_the_cure(text, complaint):
     with pytest.raises(InvalidTable, match=complaint):
         read_results(decode(text.encode()).text)
+
+
+@pytest.mark.parametrize("stray", ["# my ladder", "```json"])
+def test_a_stray_line_above_json_lines_is_named(stray):
+    with pytest.raises(InvalidTable, match="line 1 is not one whole JSON object"):
+        read_results(stray + "\n" + "".join(json_lines(ENTRANTS, MATCHES)))
+
+
+@pytest.mark.parametrize("lines", [csv_lines, json_lines])
+def test_an_entrant_without_a_name_is_refused(lines):
+    with pytest.raises(InvalidTable, match="name is empty"):
+        read_results("".join(lines([bot(0, name="")], [])).lstrip("\ufeff"))
