@@ -1,0 +1,66 @@
+"""What any release stored opens, whole, in this one."""
+
+import json
+import tarfile
+from contextlib import ExitStack
+from pathlib import Path
+
+import pytest
+
+from tests.servers import Postgres
+from tests.site import Browser, Person, Site
+from tests.waiting import wait_until
+
+from .record import PASSWORD, answer, narrowed
+
+RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/record.json"))
+PAGES = [
+    *("/", "/ladders/2p/", "/ladders/4p/", "/games/1/", "/bots/", "/challenges/1/"),
+    *("/contests/course/", "/contests/course/log/", "/contests/course/sources.zip"),
+    "/tournaments/1/",
+]
+
+
+@pytest.fixture(params=RELEASES, ids=lambda path: path.name)
+def release(request):
+    return request.param
+
+
+@pytest.fixture(params=["folder", pytest.param("backup on PostgreSQL", marks=pytest.mark.services)])
+def site(request, release, tmp_path):
+    with ExitStack() as cleanup:
+        if request.param == "folder":
+            site = cleanup.enter_context(Site(tmp_path))
+            with tarfile.open(release / "data.tar.gz") as archive:
+                archive.extractall(site.data, filter="data")
+        else:
+            postgres = cleanup.enter_context(Postgres())
+            site = cleanup.enter_context(Site(tmp_path, DATABASE_URL=postgres.url()))
+            site.run("restore", release / "backup.tar.gz")
+        yield site
+
+
+def test_an_earlier_site_opens_whole_and_plays_on(release, site):
+    record = json.loads((release / "record.json").read_text(encoding="utf-8"))
+    site.serve("--workers", 0, "--no-scheduler")
+    author = Person(site, record["token"])
+    for path, then in record["answers"].items():
+        assert narrowed(answer(author, path), then) == then, path
+
+    browser = Browser(site.url)
+    browser.submit("/accounts/login/", login="author", password=PASSWORD)
+    for page in PAGES:
+        assert browser.visit(page).status_code == 200, page
+    assert "学生" in browser.visit("/contests/course/grades.csv").content.decode()
+
+    downloads = {"final.zip": "/tournaments/1/archive.zip", "first.json": "/games/1/replay.json"}
+    for name, path in downloads.items():
+        (site.folder / name).write_bytes(browser.visit(path).content)
+    site.run("verify", *downloads)
+
+    site.stop()
+    site.serve()
+    [bot] = author.all("/bots?mine=true")
+    newest = record["answers"]["/games"][0]["id"]
+    wait_until(lambda: author.get(f"/games?bot={bot['id']}")["items"][0]["id"] > newest)
+    assert not author.get(f"/games?bot={bot['id']}&forfeited=true")["items"]
