@@ -182,6 +182,10 @@ AUTH_PASSWORD_VALIDATORS = [
 LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "my-bots"
 ACCOUNT_ADAPTER = "hegemon.accounts.adapter.Adapter"
+ACCOUNT_FORMS = {
+    "login": "hegemon.accounts.forms.LoginForm",
+    "signup": "hegemon.accounts.forms.SignupForm",
+}
 ACCOUNT_SIGNUP_FIELDS = ["username*", "email", "password1*", "password2*"]
 ACCOUNT_USERNAME_BLACKLIST = ["house"]
 ACCOUNT_EMAIL_VERIFICATION = "none"

@@ -59,7 +59,7 @@ class BusySite(Site):
         return self.query(f"SELECT count(*) FROM {rows}")[0]
 
     def resumes(self, seconds=SECONDS_TO_RESUME):
-        """Another match is played and rated in time. Then all that was under way comes to an end."""
+        """Another match is played and rated in time. Then all that was under way ends."""
         caught = self.query("SELECT id FROM matches_match WHERE status = 'running'")
         played_and_rated = (
             "matches_match m JOIN ladders_ladder l ON l.id = m.ladder_id "
