@@ -3,6 +3,7 @@
 After each, work must resume with no help. The last test audits all that the site did meanwhile.
 """
 
+import json
 import signal
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -24,6 +25,8 @@ from tests.waiting import wait_until
 from .busy import PATIENCE, SECONDS_TO_RESUME, BusySite
 
 pytestmark = [pytest.mark.services, pytest.mark.timeout(900)]
+
+TASK_ID = "always-the-same"
 
 
 class Cluster(BusySite):
@@ -161,9 +164,11 @@ def test_a_task_that_is_delivered_again_and_again_plays_no_match_twice(site):
     before = site.count(repeated)
     _send_hints(site, 8)
     with redis.Redis.from_url(site.redis.url) as client:
-        wait_until(
-            lambda: b"always-the-same" not in b"".join(client.lrange("hegemon", 0, -1)), PATIENCE
-        )
+
+        def waiting_tasks():
+            return {json.loads(task)["headers"]["id"] for task in client.lrange("hegemon", 0, -1)}
+
+        wait_until(lambda: TASK_ID not in waiting_tasks(), PATIENCE)
     site.resumes()
     assert site.count(repeated) == before
 
@@ -245,4 +250,4 @@ def test_after_it_all_nothing_is_lost_counted_twice_blamed_or_left_behind(cluste
 def _send_hints(site, times):
     with Celery(broker=site.redis.url, set_as_current=False) as app:
         for _ in range(times):
-            app.send_task("hegemon.work", task_id="always-the-same", queue="hegemon")
+            app.send_task("hegemon.work", task_id=TASK_ID, queue="hegemon")
