@@ -14,7 +14,7 @@ from arena.ratings.records import Entrant
 from .ratings_simulation import SimulatedLadder, true_ratings
 from .ratios import print_head, row
 
-HOUSE_RATINGS = (0, -1100, -650, 300)
+HOUSE_RATINGS = (0, -1700, -680, 480)
 """Tactician, random, greedy and master, about as benchmarks.house finds them."""
 MASTER = 3
 QUICK_SECONDS = 0.01

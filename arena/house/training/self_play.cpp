@@ -54,11 +54,12 @@ extern "C" float add_gradient(int players, const Units<float>* rows, int count, 
     return squared_errors;
 }
 
-// The value of the best sure line as a turn starts. `known` is a Position up to `told`.
-extern "C" float best_sure_value(const Row* rows, const int8_t* known, int width) {
+// The value reached from a turn's start by taking the best sure effect while one gains.
+// `known` is a Position up to `told`.
+extern "C" float best_sure_value(const Row* rows, const int8_t* known) {
     Position at{};
     std::copy_n(known, offsetof(Position, told), reinterpret_cast<int8_t*>(&at));
     Judge judge(rows);
     judge.look_at(at);
-    return extend<false>(judge, first_plays(judge, at), width, 1).value;
+    return extend<false>(judge, first_plays(judge, at), 1, 0).value;
 }

@@ -50,7 +50,7 @@ class Simulator:
         )
         return gradient / count, error / count
 
-    def best_sure_value(self, weights: bytes, game: Civ, sizes: list[int], width: int) -> float:
+    def best_sure_value(self, weights: bytes, game: Civ, sizes: list[int]) -> float:
         """What the model makes of a turn's start, to hold against the real planner."""
         order = [(game.seat + step) % game.players for step in range(game.players)]
         absent = 4 - game.players
@@ -59,4 +59,4 @@ class Simulator:
             known += [count for seat in order for count in piles[seat]] + [*cards.NO_CARDS] * absent
         known += [*game.discard, game.players, game.seat, game.round, len(game.deck) - game.drawn]
         known += [sizes[seat] for seat in order] + [0] * absent
-        return float(self._library.best_sure_value(weights, bytes(known), width))
+        return float(self._library.best_sure_value(weights, bytes(known)))

@@ -16,7 +16,6 @@ from tests.services import program
 from .seats import turn_starts
 
 pytestmark = pytest.mark.services
-WIDTH = 1000  # so wide that it does not matter how each beam breaks ties
 
 
 @pytest.fixture(scope="module", params=[2, 3, 4])
@@ -30,14 +29,15 @@ def shipped_weights(players):
 
 
 def test_the_model_finds_the_same_best_lines_as_the_bot(simulator):
+    """With a beam of one: wider beams differ in which of two equal values they follow."""
     players = simulator.players
     network, weights = trained_network(players), shipped_weights(players)
-    for seed in range(2):
+    for seed in range(8):
         for game in turn_starts(players, seed):
             sizes = [sum(hand) for hand in game.hands]
             judge = Judge(network, game, sizes)
-            best = extend(judge, finish_steps(judge, game), sure_effects, WIDTH, 1, lambda: False)
-            modelled = simulator.best_sure_value(weights, game, sizes, WIDTH)
+            best = extend(judge, finish_steps(judge, game), sure_effects, 1, 0, lambda: False)
+            modelled = simulator.best_sure_value(weights, game, sizes)
             assert modelled == pytest.approx(best.value, abs=1e-4)
 
 

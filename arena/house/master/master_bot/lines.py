@@ -102,7 +102,7 @@ def extend(
 
     Each round follows the `width` best new lines whose last effect lost less than `slack`.
     """
-    # Lines of equal value are nearly always one position reached in two orders.
+    # Lines of equal value are mostly one position reached in two orders, so only one is followed.
     found = {line.value: line for line in starts}
     promising = list(found.values())
     while promising and max(found) < 1:
