@@ -24,10 +24,11 @@ ROOT = Path(__file__).parents[1]
 class Site:
     """Use it as a context manager. Settings are given without their HEGEMON_ prefix."""
 
-    def __init__(self, folder, **settings):
+    def __init__(self, folder, command=(sys.executable, "-m", "hegemon"), **settings):
         folder.mkdir(exist_ok=True)
         (folder / "output.log").touch()
         self.folder = folder
+        self._hegemon = command
         self.data = folder / "data"
         self.url = None
         self._processes = []
@@ -56,7 +57,7 @@ class Site:
         """Start `hegemon ARGUMENTS` and return its process."""
         with (self.folder / "output.log").open("ab") as log:
             process = subprocess.Popen(
-                _command(arguments),
+                self._command(arguments),
                 env=self.environment,
                 cwd=self.folder,
                 stdin=subprocess.DEVNULL,
@@ -86,7 +87,7 @@ class Site:
 
     def run(self, *arguments, check=True):
         """Run `hegemon ARGUMENTS` to its end."""
-        return self._complete(_command(arguments), self.folder, check)
+        return self._complete(self._command(arguments), self.folder, check)
 
     def manage(self, *arguments, check=True):
         return self._complete([sys.executable, "manage.py", *arguments], ROOT, check)
@@ -108,6 +109,9 @@ class Site:
 
     def containers(self):
         return containers_of(self.data)
+
+    def _command(self, arguments):
+        return [*self._hegemon, *map(str, arguments)]
 
     def _complete(self, command, folder, check):
         done = subprocess.run(
@@ -133,10 +137,6 @@ class Site:
                 process.wait(60)
             finally:
                 process.kill()
-
-
-def _command(arguments):
-    return [sys.executable, "-m", "hegemon", *map(str, arguments)]
 
 
 def containers_of(data):

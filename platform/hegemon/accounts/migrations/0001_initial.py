@@ -93,6 +93,7 @@ class Migration(migrations.Migration):
                         default=django.utils.timezone.now, verbose_name="date joined"
                     ),
                 ),
+                ("about", models.TextField(blank=True, max_length=500)),
                 (
                     "groups",
                     models.ManyToManyField(

@@ -153,6 +153,14 @@ class Migration(migrations.Migration):
                 ("created", models.DateTimeField(default=django.utils.timezone.now)),
                 ("finished", models.DateTimeField(blank=True, null=True)),
                 (
+                    "playing_at",
+                    models.PositiveSmallIntegerField(
+                        blank=True,
+                        help_text="The table size being tried. Empty until it is built.",
+                        null=True,
+                    ),
+                ),
+                (
                     "version",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE,

@@ -60,9 +60,7 @@ class Migration(migrations.Migration):
                 ),
                 (
                     "time_zone",
-                    models.CharField(
-                        default="UTC", help_text="Organisers type in it.", max_length=60
-                    ),
+                    models.CharField(default="UTC", help_text="Of its downloads.", max_length=60),
                 ),
                 ("opens", models.DateTimeField()),
                 ("deadline", models.DateTimeField()),
@@ -124,6 +122,27 @@ class Migration(migrations.Migration):
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.PROTECT,
                         related_name="acts",
+                        to="contests.contest",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="FrozenTotals",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("entries", models.JSONField(help_text="Some fields of each entry, by its id.")),
+                ("pairs", models.JSONField()),
+                (
+                    "contest",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="frozen_totals",
                         to="contests.contest",
                     ),
                 ),
@@ -290,7 +309,7 @@ class Migration(migrations.Migration):
                     "made_account",
                     models.BooleanField(
                         default=False,
-                        help_text="By this contest's link, so its organisers may reset the password.",
+                        help_text="By their personal link, so organisers may reset the password.",
                     ),
                 ),
                 ("name", models.TextField(blank=True)),

@@ -222,6 +222,12 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
+                    "fixed_limits",
+                    models.JSONField(
+                        blank=True, default=dict, help_text="Its ladder's, safe from later edits."
+                    ),
+                ),
+                (
                     "versions",
                     models.ManyToManyField(
                         help_text="Their source is kept until it is over.",
