@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from itertools import groupby
 from operator import itemgetter
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, cast
 
 from arena.text import printable
 
@@ -85,7 +85,7 @@ def from_text(text: str) -> list[Passage]:
     preamble, *parts = _HEADING.split(text.replace("\r\n", "\n"))
     passages = [Passage("start", preamble)] if preamble.strip() else []
     for move, name, body in zip(parts[::3], parts[1::3], parts[2::3], strict=True):
-        passages.append(Passage(name or int(move), body))
+        passages.append(Passage(int(move) if move else cast(Moment, name), body))
     return passages
 
 

@@ -71,7 +71,7 @@ def compare(small: Site, large: Site) -> None:
     staff = {name: _staff_of(site) for name, site in sites.items()}
     for path in (*PATHS, *STAFF_PATHS):
         who = staff if path in STAFF_PATHS else visitors
-        asks = {name: partial(seconds_for, who[name], sites[name].url + path) for name in sites}
+        asks = {name: partial(seconds_for, who[name], f"{sites[name].url}{path}") for name in sites}
         show(f"`{path}`", *take_turns(asks, ROUNDS).values())
     before, after = (
         json.loads(site.call("benchmarks.ticks.print_seconds").stdout) for site in (small, large)
@@ -80,9 +80,9 @@ def compare(small: Site, large: Site) -> None:
         show(name, before[name], after[name])
 
 
-def _staff_of(site: Site) -> requests.Session:
-    browser: requests.Session = Browser(site.url)
-    Browser.sign_up(browser, "operator")
+def _staff_of(site: Site) -> Browser:
+    browser = Browser(site.url)
+    browser.sign_up("operator")
     site.call("benchmarks.seeding.promote", "operator")
     return browser
 
@@ -93,7 +93,7 @@ def download(site: Site, server: psutil.Process, path: str) -> None:
 
     processes = server.children(recursive=True)
     started, before, size, peak = time.perf_counter(), largest_process(), 0, 0
-    with requests.get(site.url + path, stream=True, timeout=600) as reply:
+    with requests.get(f"{site.url}{path}", stream=True, timeout=600) as reply:
         reply.raise_for_status()
         first = time.perf_counter() - started
         for chunk in reply.iter_content(1 << 20):

@@ -40,8 +40,10 @@ class CivEnv(AECEnv[str, Observation, int | None]):
         self.possible_agents = [f"player_{seat}" for seat in range(players)]
 
         features, choices = len(self._encode(0)), len(action_names(0, players))
-        self.action_spaces = {agent: spaces.Discrete(choices) for agent in self.possible_agents}
-        self.observation_spaces = {
+        self.action_spaces: dict[str, spaces.Space[Any]] = {
+            agent: spaces.Discrete(choices) for agent in self.possible_agents
+        }
+        self.observation_spaces: dict[str, spaces.Space[Any]] = {
             agent: spaces.Dict(
                 observation=spaces.Box(0, LARGEST, (features,), np.int8),
                 action_mask=spaces.Box(0, 1, (choices,), np.int8),
