@@ -31,7 +31,7 @@ class CivEnv(AECEnv[str, Observation, int | None]):
     metadata = {"name": "civ_v0", "render_modes": ["ansi", "human"], "is_parallelizable": False}
 
     def __init__(self, players: int = 2, render_mode: str | None = None) -> None:
-        super().__init__()
+        super().__init__()  # type: ignore[no-untyped-call]
         if render_mode not in (None, "ansi", "human"):
             raise ValueError(f"render_mode must be None, 'ansi' or 'human', not {render_mode!r}")
         self.render_mode = render_mode
