@@ -1,5 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
+PARALLEL := -n logical --maxprocesses 4 --dist worksteal
 
 .PHONY: run test test-services lint bench setup
 
@@ -8,12 +9,12 @@ run:
 	@exec $(BIN)/hegemon serve --demo $(ARGS)
 
 test: setup
-	$(BIN)/pytest -m "not services" -n auto --maxprocesses 4 $(ARGS)
+	$(BIN)/pytest -m "not services" $(PARALLEL) $(ARGS)
 
 # One process: these tests watch clocks and containers, and would disturb each other.
 test-services: setup
 	$(BIN)/pytest -m services $(ARGS)
-	$(BIN)/python -m tests.servers $(BIN)/pytest -m "database and not services" -n auto --maxprocesses 4
+	$(BIN)/python -m tests.servers $(BIN)/pytest -m "database and not services" $(PARALLEL)
 
 lint: setup
 	$(BIN)/ruff check .

@@ -1,6 +1,13 @@
+import signal
+
 import pytest
 
 from sandbox import Options, open_sandbox
+
+
+def pytest_configure():
+    # A shell's background job ignores Ctrl-C, and so would the commands that tests interrupt.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.hookimpl(tryfirst=True)

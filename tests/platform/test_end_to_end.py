@@ -19,7 +19,7 @@ TELLS_WHERE_IT_RUNS = bots.source(
 def upload_and_follow(site):
     """Returns the bot's log of a rated game whose replay verifies."""
     author = site.add_user("author")
-    bot = author.upload("scout", TELLS_WHERE_IT_RUNS)
+    bot = author.upload("scout", TELLS_WHERE_IT_RUNS, ladders="2p")
     assert author.wait_for_rating(bot["id"], seconds=240)["name"] == "scout"
     assert "scout" in requests.get(f"{site.url}/ladders/2p/", timeout=60).text
 
@@ -34,7 +34,7 @@ def upload_and_follow(site):
 
 def test_the_embedded_site_does_it_all_and_leaves_no_process_behind(tmp_path):
     with Site(tmp_path) as site:
-        serve = site.serve("--demo")
+        serve = site.serve()
         link = re.search(r"one-time link: (\S+)", site.output)[1]
         assert requests.get(link, timeout=60).ok
         assert requests.get(f"{site.url}/static/viewer/theme.css", timeout=60).ok

@@ -13,6 +13,8 @@ from tests.waiting import wait_until
 
 from .record import PASSWORD, answer, narrowed
 
+pytestmark = pytest.mark.services
+
 RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/record.json"))
 PAGES = [
     *("/", "/ladders/2p/", "/ladders/4p/", "/games/1/", "/bots/", "/challenges/1/"),
@@ -26,7 +28,7 @@ def release(request):
     return request.param
 
 
-@pytest.fixture(params=["folder", pytest.param("backup on PostgreSQL", marks=pytest.mark.services)])
+@pytest.fixture(params=["folder", "backup on PostgreSQL"])
 def site(request, release, tmp_path):
     with ExitStack() as cleanup:
         if request.param == "folder":
