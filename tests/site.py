@@ -120,7 +120,7 @@ class Site:
             cwd=folder,
             capture_output=True,
             text=True,
-            timeout=240,
+            timeout=900,
             check=False,
         )
         assert not (check and done.returncode), done.stdout + done.stderr

@@ -4,9 +4,10 @@ import heapq
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import chain
 from typing import TypeVar
 
-from django.db.models import Exists, OuterRef, Prefetch, QuerySet, Subquery
+from django.db.models import Exists, Max, OuterRef, Prefetch, QuerySet
 from django.http import HttpRequest
 
 from hegemon import access
@@ -19,6 +20,7 @@ from .models import Game, Seat, Series
 
 Row = TypeVar("Row", Game, Seat)
 GAMES_A_PAGE = 30
+_MOST_WALKED = 2000
 
 
 @dataclass(frozen=True)
@@ -50,7 +52,7 @@ def list_games(visitor: Visitor, wanted: GameFilter, before: int | None, most: i
         if wanted.ladder or wanted.series:
             ids = games.order_by("-pk").values_list("pk", flat=True)[:most]
         else:
-            ids = _newest_of_all(visitor, games, most)
+            ids = _newest_of_all(visitor, games, before, most)
     return list(with_seats(Game.objects.filter(pk__in=list(ids))).order_by("-pk"))
 
 
@@ -68,14 +70,18 @@ def before_of(request: HttpRequest) -> int | None:
     return int(before) if before else None
 
 
-def _newest_of_all(visitor: Visitor, games: QuerySet[Game], most: int) -> list[int]:
-    """Ladder by ladder, so as not to walk past all the games of a busy private contest."""
-    last_needed = games.filter(ladder=OuterRef("pk")).order_by("-pk").values("pk")[most - 1 : most]
-    floors = dict(access.ladders(visitor).values_list("pk", Subquery(last_needed)))
-    # One ladder alone fills the list down to this id, so nothing older can be in it.
-    floor = max(filter(None, floors.values()), default=0)
-    candidates = games.filter(ladder__in=list(floors), pk__gte=floor)
-    return heapq.nlargest(most, candidates.values_list("pk", flat=True))
+def _newest_of_all(
+    visitor: Visitor, games: QuerySet[Game], before: int | None, most: int
+) -> list[int]:
+    newest = games.order_by("-pk").values_list("pk", flat=True)
+    top = before or Game.objects.aggregate(top=Max("pk", default=0))["top"]
+    recent = list(newest.filter(pk__gt=top - _MOST_WALKED)[:most])
+    if len(recent) == most or top <= _MOST_WALKED:
+        return recent
+    # Ladder by ladder, so as not to walk past all the games of a busy private contest. In one
+    # query, PostgreSQL would not know which ladders are empty, and would scan every game for each.
+    by_ladder = (newest.filter(ladder=ladder)[:most] for ladder in access.ladders(visitor))
+    return heapq.nlargest(most, chain.from_iterable(by_ladder))
 
 
 def _seats_of_bot(visitor: Visitor, wanted: GameFilter) -> QuerySet[Seat]:

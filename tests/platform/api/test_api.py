@@ -169,8 +169,11 @@ def test_a_match_shows_nowhere_until_it_is_over(ladder, bot, greedy, owner, api_
     assert match.secret not in listed.text
 
 
-@pytest.mark.parametrize("limit", [1, 3, 100])
-def test_the_list_of_all_games_runs_in_order_across_ladders(bot, greedy, client, limit):
+@pytest.mark.parametrize(("limit", "walked"), [(1, 2000), (1, 2), (3, 2), (100, 2), (100, 2000)])
+def test_the_list_of_all_games_runs_in_order_across_ladders(
+    bot, greedy, client, monkeypatch, limit, walked
+):
+    monkeypatch.setattr("hegemon.matches.listing._MOST_WALKED", walked)
     for players in (2, 3, 2):
         table = [bot.current, *[greedy.current] * (players - 1)]
         finished_match(Ladder.objects.get(players=players), table)
