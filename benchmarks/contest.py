@@ -14,6 +14,8 @@ import django
 
 from tests.site import Site
 
+from .ratios import print_head
+
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
@@ -34,7 +36,7 @@ def main() -> None:
             django.setup()
             from .contest_acts import hold_contest  # models need Django to be set up
 
-            print("| Measure | Result |\n|---|---|")
+            print_head("Measure", "Result")
             acts = hold_contest(site, server.pid, flags.entries, flags.format, flags.deals)
             for measure, result in acts:
                 print(f"| {measure} | {result} |", flush=True)

@@ -5,7 +5,7 @@ peers play other card games. OpenSpiel's chance nodes take time but are not coun
 """
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from random import Random
 
@@ -14,7 +14,7 @@ import rlcard
 
 from engine.civ import Civ
 
-from .ratios import Ratio, print_ratios, take_turns
+from .ratios import Ratio, per_second, print_ratios, take_turns
 
 ROUNDS = 7
 SECONDS_A_TURN = 0.3
@@ -48,13 +48,6 @@ def open_spiel(game: pyspiel.Game) -> int:
     return steps
 
 
-def steps_a_second(play_a_game: Callable[[], int]) -> float:
-    steps, started = 0, time.process_time()
-    while (seconds := time.process_time() - started) < SECONDS_A_TURN:
-        steps += play_a_game()
-    return steps / seconds
-
-
 def ratios() -> Iterator[Ratio]:
     games = {
         "plain": partial(civ, with_views=False),
@@ -63,7 +56,11 @@ def ratios() -> Iterator[Ratio]:
         "gin rummy": partial(open_spiel, pyspiel.load_game("gin_rummy")),
         "hearts": partial(open_spiel, pyspiel.load_game("hearts")),
     }
-    rate = take_turns({name: partial(steps_a_second, game) for name, game in games.items()}, ROUNDS)
+    turns = {
+        name: partial(per_second, game, time.process_time, SECONDS_A_TURN)
+        for name, game in games.items()
+    }
+    rate = take_turns(turns, ROUNDS)
     yield Ratio("Engine steps", rate["plain"], "RLCard's UNO", rate["uno"], 10)
     yield Ratio("Engine steps, each with a view", rate["views"], "RLCard's UNO", rate["uno"], 2)
     for name in ("gin rummy", "hearts"):

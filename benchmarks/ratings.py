@@ -18,6 +18,7 @@ from .ratings_simulation import (
     kendall_tau,
     true_ratings,
 )
+from .ratios import print_head
 
 TAU = 0.9
 
@@ -40,8 +41,7 @@ def main() -> None:
     parser.add_argument("--seeds", type=int, default=1000)
     parser.add_argument("--spreads", type=int, nargs="+", default=SPREADS)
     options = parser.parse_args()
-    print("| Spread | Hegemon | Elo | OpenSkill | Share of Elo's | Share of OpenSkill's |")
-    print("|---|---|---|---|---|---|")
+    print_head("Spread", "Hegemon", "Elo", "OpenSkill", "Share of Elo's", "Share of OpenSkill's")
     for spread in options.spreads:
         truth = np.array([true_ratings(seed, spread) for seed in range(options.seeds)])
         k_factor, elo = best_elo(TAU, truth)

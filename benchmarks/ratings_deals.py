@@ -17,6 +17,8 @@ from engine.civ import Civ
 from engine.game import score
 from hegemon_kit import Decision
 
+from .ratios import print_head
+
 CONTESTS = [(0, 0.02), (0, 0.1), (0.1, 0.2), (0.3, 0.5), (0, 0.1, 0.1, 0.1)]
 """Each bot is house:tactician, but for this share of its moves, which are random."""
 
@@ -46,7 +48,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--deals", type=int, default=1000)
     deals = [Deal.from_seed(0, number) for number in range(parser.parse_args().deals)]
-    print("| Random moves | First one's score | Saving |\n|---|---|---|")
+    print_head("Random moves", "First one's score", "Saving")
     for blunders in CONTESTS:
         scores = np.array([first_bots_scores(blunders, deal) for deal in deals])
         saving = scores.var(axis=0).sum() / scores.sum(axis=1).var()

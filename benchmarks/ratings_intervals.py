@@ -12,6 +12,7 @@ from arena.ratings.records import Entrant
 from arena.ratings.scale import ANCHOR_ELO
 
 from .ratings_simulation import BOTS, SPREADS, SimulatedLadder, true_ratings
+from .ratios import print_head
 
 FITS = 40
 
@@ -55,8 +56,7 @@ def main() -> None:
     parser.add_argument("--large", action="store_true", help="add a ladder of 1,000 bots")
     options = parser.parse_args()
     most_seeds = options.seeds
-    print("| Players | Bots | Spread | Games | Seeds | Covered | Mean interval |")
-    print("|---|---|---|---|---|---|---|")
+    print_head("Players", "Bots", "Spread", "Games", "Seeds", "Covered", "Mean interval")
     for setting in [*SETTINGS, *[LARGE] * options.large]:
         seeds = max(min(most_seeds, most_seeds * BOTS // setting.bots), 2)
         covered, margins = np.array([coverage(setting, seed) for seed in range(seeds)]).T

@@ -13,6 +13,7 @@ from arena.ratings.records import Entrant
 from arena.ratings.standings import standings
 
 from .ratings_simulation import SimulatedLadder, true_ratings
+from .ratios import print_head
 
 BOTS = 1000
 GAMES = 1_000_000
@@ -66,8 +67,7 @@ def report(ladder: SimulatedLadder) -> str:
 
 
 def main() -> None:
-    print("| Versions | Pair rows | Refit and standings | 16 tables |")
-    print("|---|---|---|---|")
+    print_head("Versions", "Pair rows", "Refit and standings", "16 tables")
     for versions_per_bot, deals_per_table in (1, 8), (1, 1), (10, 4):
         print(report(busy_ladder(versions_per_bot, deals_per_table)), flush=True)
 

@@ -24,6 +24,14 @@ class Ratio(NamedTuple):
         return row(*cells, target)
 
 
+def per_second(work: Callable[[], int], clock: Callable[[], float], at_least: float) -> float:
+    """Repeat the work, which says how much it did, until the clock has run for so long."""
+    done, started = 0, clock()
+    while (seconds := clock() - started) < at_least:
+        done += work()
+    return done / seconds
+
+
 def take_turns(measures: Mapping[str, Callable[[], float]], rounds: int) -> dict[str, float]:
     """The median of each. They alternate, so that a change in load touches all alike."""
     figures: dict[str, list[float]] = {name: [] for name in measures}

@@ -7,7 +7,7 @@ It plays other games: the fastest of three small ones counts.
 import random
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -19,7 +19,7 @@ from arena.deals import Deal
 from arena.referee import Contestant, Fixture, play_game
 from sandbox import Options, Sandbox, open_sandbox
 
-from .ratios import Ratio, print_ratios, take_turns
+from .ratios import Ratio, per_second, print_ratios, take_turns
 
 ROUNDS = 5
 SECONDS_A_TURN = 1.5
@@ -38,13 +38,6 @@ def peer(environment: Any, agent: object) -> int:
     return sum(seat.status == "ACTIVE" for step in steps for seat in step)
 
 
-def decisions_a_second(play_a_game: Callable[[], int]) -> float:
-    decisions, started = 0, time.perf_counter()
-    while (seconds := time.perf_counter() - started) < SECONDS_A_TURN:
-        decisions += play_a_game()
-    return decisions / seconds
-
-
 def ratios() -> Iterator[Ratio]:
     games = {
         name: partial(peer, kaggle_environments.make(name), agent)
@@ -56,7 +49,10 @@ def ratios() -> Iterator[Ratio]:
     ):
         games["ours"] = partial(ours, sandbox, contestants.load(sandbox, "house:random"))
         games["ours"]()  # warms its containers
-        turns = {name: partial(decisions_a_second, game) for name, game in games.items()}
+        turns = {
+            name: partial(per_second, game, time.perf_counter, SECONDS_A_TURN)
+            for name, game in games.items()
+        }
         rate = take_turns(turns, ROUNDS)
     best = max(PEER_GAMES, key=rate.__getitem__)
     against = f"kaggle-environments' `{best}`, unsandboxed"

@@ -11,6 +11,8 @@ import sys
 import time
 from pathlib import Path
 
+from .ratios import print_head
+
 ROUNDS = 30
 HEGEMON = str(Path(sys.executable).with_name("hegemon"))
 COMMANDS = {
@@ -39,8 +41,7 @@ def main() -> None:
         [statistics.median(times) for times in zip(*runs, strict=True)]
         for runs in zip(*rounds, strict=True)
     ]
-    print("| Command | Wall ms | Processor ms | Times bare Python's processor time |")
-    print("|---|---|---|---|")
+    print_head("Command", "Wall ms", "Processor ms", "Times bare Python's processor time")
     for name, (wall, processor) in zip(COMMANDS, medians, strict=True):
         print(f"| `{name}` | {wall:.0f} | {processor:.0f} | {processor / medians[0][1]:.1f} |")
 
