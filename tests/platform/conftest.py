@@ -20,6 +20,12 @@ def django_db_setup(django_db_setup, django_db_blocker):
         furnish()
 
 
+@pytest.fixture(autouse=True)
+def same_start_in_any_order(request):
+    if request.node.get_closest_marker("database"):
+        request.getfixturevalue("furnished")
+
+
 @pytest.fixture
 def furnished(db):
     caches["process"].clear()

@@ -116,6 +116,7 @@ def test_rows_arrive_all_or_not_at_all_and_a_nul_does_not_stop_them():
         applied = sorted(tables.applied_migrations())
         return io.BytesIO(archive_of(members, contents=Contents(len(batches)), migrations=applied))
 
+    call_command("flush", interactive=False)
     with pytest.raises(BackupError, match=r"damaged \(rows/auth.group/1.json"):
         restore(groups(b'[1, "good"]', b'["two", "bad"]'))
     assert not Group.objects.exists()
