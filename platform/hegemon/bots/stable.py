@@ -26,7 +26,7 @@ class Stable:
         """The version, ready to play. It is fetched and built only once. Raises Unplayable."""
         built = self._built.pop(version.pk, None)
         if not version.source:
-            return contestants.load_archive(self.sandbox, str(version), _deleted(), _STORED_LIMITS)
+            return self.absentee(version)
         if built is None or not built.program.folder.exists():
             with version.source.open("rb") as file:
                 source = cast(BinaryIO, file)
@@ -36,10 +36,9 @@ class Stable:
             del self._built[next(iter(self._built))]
         return replace(built, name=str(version))
 
-
-def _deleted() -> BinaryIO:
-    """Takes the seat of a bot whose owner has left, and forfeits, so that a tournament can end."""
-    content = io.BytesIO()
-    with zipfile.ZipFile(content, "w") as archive:
-        archive.writestr("main.py", "raise SystemExit('This bot has been deleted.')")
-    return io.BytesIO(content.getvalue())
+    def absentee(self, version: Version) -> Contestant:
+        """Takes the seat of a bot that cannot come, and forfeits, so that a tournament can end."""
+        with zipfile.ZipFile(content := io.BytesIO(), "w") as archive:
+            archive.writestr("main.py", "raise SystemExit('It is deleted, or no longer builds.')")
+        content.seek(0)
+        return contestants.load_archive(self.sandbox, str(version), content, _STORED_LIMITS)

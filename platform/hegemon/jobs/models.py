@@ -94,6 +94,10 @@ class Job(models.Model):
         abstract = True
         indexes = [models.Index(fields=["status", "priority", "id"], name="%(class)s_queue")]
 
+    @property
+    def is_last_attempt(self) -> bool:
+        return self.strikes + 1 >= self.MOST_STRIKES
+
     def claim(self, worker: str) -> bool:
         claimed = self._this_attempt(Status.WAITING).update(
             status=Status.RUNNING,
@@ -120,11 +124,10 @@ class Job(models.Model):
         self._this_attempt().update(status=Status.WAITING)
 
     def strike(self, error: str) -> None:
-        strikes = self.strikes + 1
         back_off = timedelta(seconds=min(2**self.strikes, _LONGEST_BACK_OFF_SECONDS))
         self._this_attempt().update(
-            status=Status.WAITING if strikes < self.MOST_STRIKES else Status.FAILED,
-            strikes=strikes,
+            status=Status.FAILED if self.is_last_attempt else Status.WAITING,
+            strikes=self.strikes + 1,
             not_before=timezone.now() + back_off,
             error=shorten(printable(error), 2000),
         )

@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 
-from hegemon.matches.models import Seat
+from arena.reports import Report
+from hegemon.bots.models import Version
+from hegemon.matches.models import Match, Seat
 
 from .models import Entry
 
@@ -19,4 +21,13 @@ def note_games(entry: Entry, seats: Sequence[Seat]) -> None:
         entry.rest_reason = (
             f"It forfeited {recent.count('1')} of its last {len(recent)} games. "
             f"{reports[-1].summary} {reports[-1].cure}"
+        )
+
+
+def note_failed_build(match: Match, version: Version, report: Report) -> None:
+    """Such a version never gets a game, so pairing would ask for one for ever."""
+    if not version.bot.is_house:
+        match.ladder.entries.filter(version=version).update(
+            rest_reason=f"It passed its check, but does not build now. {report.summary} "
+            "Upload it again to see the compiler's messages, or ask the staff what has changed."
         )

@@ -2,6 +2,7 @@
 
 import gzip
 import secrets
+from contextlib import suppress
 
 import msgspec
 from django.core.files.base import ContentFile
@@ -21,6 +22,13 @@ def save_replay(match: Match, replay: Replay) -> str:
 
 def save_log(match: Match, log: Log) -> str:
     return _save("logs", match, msgspec.json.encode(log)) if log else ""
+
+
+def discard(file: FieldFile) -> None:
+    """Never raises: a store that has just failed must not hide the error that led here."""
+    with suppress(Exception):  # each storage back end has errors of its own
+        if file.name:
+            default_storage.delete(file.name)
 
 
 def replay_bytes(game: Game) -> bytes:

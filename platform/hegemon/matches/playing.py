@@ -1,45 +1,69 @@
 """Plays a claimed match, and stores all of it or none."""
 
 from collections.abc import Sequence
+from contextlib import ExitStack
 from dataclasses import replace
 
-from django.core.files.storage import default_storage
 from django.db import transaction
 
+from arena.contestants import Unplayable
 from arena.diagnosis import explain
 from arena.faults import Reason
-from arena.referee import Fixture, GameRecord, play_game, rotate
+from arena.referee import Contestant, Fixture, GameRecord, play_game, rotate
 from engine.game import score
 from hegemon.bots.models import Version
 from hegemon.bots.stable import Stable
-from hegemon.jobs.models import LeaseLost
+from hegemon.ladders import resting
 
 from . import files
 from .models import Game, Match, Seat
 
 
+class NoLongerBuilds(Exception):
+    """It did once, so the site has changed, and that is no forfeit."""
+
+
 def play_match(match: Match, stable: Stable) -> None:
     by_id = Version.objects.select_related("bot").in_bulk(match.slots)
     versions = [by_id[version] for version in match.slots]
-    table = [stable.contestant(version) for version in versions]
+    table = [_contestant(match, version, stable) for version in versions]
     if match.names:
         table = [replace(bot, name=name) for bot, name in zip(table, match.names, strict=True)]
     games, seats = [], []
-    for rotation in range(len(table)):
-        fixture = Fixture(rotate(table, rotation), match.deal, match.conditions)
-        record = play_game(stable.sandbox, fixture)
-        game = Game(
-            match=match,
-            rotation=rotation,
-            ladder=match.ladder,
-            ending=record.replay.result["reason"],
-            moves=len(record.replay.moves),
-            concealed=match.series is not None and match.series.concealed,
-            replay=files.save_replay(match, record.replay),
-        )
-        games.append(game)
-        seats += _seats(game, rotate(versions, rotation), fixture, record)
-    _store(match, games, seats)
+    with ExitStack() as if_spoiled:
+        for rotation in range(len(table)):
+            fixture = Fixture(rotate(table, rotation), match.deal, match.conditions)
+            record = play_game(stable.sandbox, fixture)
+            game = Game(
+                match=match,
+                rotation=rotation,
+                ladder=match.ladder,
+                ending=record.replay.result["reason"],
+                moves=len(record.replay.moves),
+                concealed=match.series is not None and match.series.concealed,
+            )
+            games.append(game)
+            game.replay = files.save_replay(match, record.replay)
+            if_spoiled.callback(files.discard, game.replay)
+            for seat in _seats(game, rotate(versions, rotation), fixture, record):
+                seats.append(seat)
+                seat.log = files.save_log(match, record.logs[seat.number])
+                if_spoiled.callback(files.discard, seat.log)
+        with transaction.atomic():
+            _store(match, games, seats)
+            if_spoiled.pop_all()  # a commit that raises may have gone through all the same
+
+
+def _contestant(match: Match, version: Version, stable: Stable) -> Contestant:
+    try:
+        return stable.contestant(version)
+    except Unplayable as error:
+        if version.places.filter(tournament__series=match.series).exclude(disqualified=""):
+            return stable.absentee(version)  # the others at its table still need their games
+        if match.is_rated and match.is_last_attempt:
+            resting.note_failed_build(match, version, error.report)
+        # Without the compiler's messages: they quote the source, and organisers read this.
+        raise NoLongerBuilds(f"{version} does not build now. {error.report.summary}") from None
 
 
 def _seats(
@@ -68,7 +92,6 @@ def _seats(
                 habits=final_position.habits(number),
                 forfeit=fault.reason if fault else "",
                 failure=explain(fixture, record, number).to_json() if fault else None,
-                log=files.save_log(game.match, record.logs[number]),
             )
         )
     # By slot, not by seat, so that the one that stands for the bot takes every seat in turn.
@@ -80,17 +103,9 @@ def _seats(
 
 
 def _store(match: Match, games: list[Game], seats: list[Seat]) -> None:
-    try:
-        with transaction.atomic():
-            match.finish(uncounted=match.is_rated)
-            assert match.finished is not None
-            for game in games:
-                game.finished = match.finished
-            Game.objects.bulk_create(games)
-            Seat.objects.bulk_create(seats)
-    except LeaseLost:
-        # After any other error the files stay: the commit may have gone through.
-        for file in [*(game.replay for game in games), *(seat.log for seat in seats)]:
-            if file.name:
-                default_storage.delete(file.name)
-        raise
+    match.finish(uncounted=match.is_rated)
+    assert match.finished is not None
+    for game in games:
+        game.finished = match.finished
+    Game.objects.bulk_create(games)
+    Seat.objects.bulk_create(seats)

@@ -11,7 +11,7 @@ from hegemon.bots.models import Check
 from hegemon.bots.stable import Stable
 from hegemon.jobs.models import LeaseLost, Role
 from hegemon.matches.models import Match
-from hegemon.matches.playing import play_match
+from hegemon.matches.playing import NoLongerBuilds, play_match
 from hegemon.tournaments.archives import pack
 from hegemon.tournaments.models import Archive
 from sandbox import SandboxError
@@ -103,7 +103,7 @@ class Worker:
             pass
         except Exception as error:
             # Whatever it was, it was not a bot: all that a bot can do ends in a result.
-            expected = isinstance(error, SandboxError | OSError | DatabaseError)
+            expected = isinstance(error, SandboxError | OSError | DatabaseError | NoLongerBuilds)
             name = f"{job._meta.verbose_name} {job.pk}"
             logger.warning(
                 "Attempt %d at %s failed: %s", job.attempt, name, error, exc_info=not expected

@@ -1,5 +1,9 @@
+from contextlib import contextmanager
+from unittest.mock import Mock
+
 import pytest
 from django.core.files.storage import default_storage
+from django.db import OperationalError
 
 from arena.replay_files import load_replay
 from hegemon.jobs.models import LeaseLost, Status
@@ -51,6 +55,38 @@ def test_nothing_of_a_match_is_stored_until_all_of_it_is(ladder, bot, greedy, wo
     worker.work()
     match.refresh_from_db()
     assert (match.status, match.strikes, match.error) == (Status.WAITING, 1, "OSError: disk full")
+    assert not Game.objects.exists()
+    assert not default_storage.exists(saved[0])
+
+
+def test_files_outlive_a_commit_that_may_have_gone_through(
+    ladder, bot, greedy, worker, monkeypatch
+):
+    @contextmanager
+    def cut_off_while_committing():
+        yield
+        raise OperationalError("connection lost")
+
+    queue(ladder, bot.current, greedy.current)
+    monkeypatch.setattr(playing, "transaction", Mock(atomic=cut_off_while_committing))
+    worker.work()
+    assert [default_storage.exists(game.replay.name) for game in Game.objects.all()] == [True] * 2
+
+
+def test_a_bot_that_no_longer_builds_loses_no_game_and_is_rested_with_the_reason(
+    ladder, owner, greedy, worker
+):
+    broken = passed_version(owner, source="secret = (")
+    match, entry = queue(ladder, broken, greedy.current), ladder.entries.filter(version=broken)
+    for _ in range(Match.MOST_STRIKES):
+        assert entry.get().rest_reason == ""
+        Match.objects.update(not_before=match.created)
+        assert worker.work()
+
+    match.refresh_from_db()
+    assert match.status == Status.FAILED
+    assert match.error.endswith("scout v1 does not build now. The source does not compile.")
+    assert "does not build now" in entry.get().rest_reason
     assert not Game.objects.exists()
 
 

@@ -66,6 +66,28 @@ def test_real_games_make_an_archive_that_verifies_whatever_happens_meanwhile(
     assert verified.disqualifications[-1].reason == "Copied."
 
 
+def test_disqualifying_an_entry_that_no_longer_builds_lets_its_tables_go_on(
+    staff, owner, bot, greedy, worker
+):
+    broken = making.passed_version(owner, "broken", source="secret = (")
+    field = entrants.Field([broken, bot.current, greedy.current], [])
+    ladder, terms = greedy.ladders.get(players=3), announcing.Terms("Open", deals=1)
+    controls.start(staff, tournament := announcing.announce(staff, ladder, field, terms))
+    tick(tournament)
+    tournament.matches.update(strikes=Match.MOST_STRIKES - 1)
+    assert worker.work()
+    assert "broken v1 does not build now" in tournament.stuck_matches().get().error
+
+    rulings.disqualify(staff, tournament.places.get(version=broken), "It does not build.")
+    controls.retry(staff, tournament)
+    assert worker.work()
+    tick(tournament)
+    assert worker.work()
+    with Archive.objects.get().file.open() as file:
+        last = verify_archive(file).standings[-1]
+    assert (last.entry.id, last.rank) == (broken.pk, None)
+
+
 def test_the_queue_stays_short_and_later_work_does_not_wait_for_the_end(
     contest, bot, greedy, ladder
 ):
