@@ -11,6 +11,7 @@ from django.db.models import Q, QuerySet
 from hegemon.bots import choices, sources
 from hegemon.bots.models import Bot, Version
 from hegemon.challenges.models import Challenge
+from hegemon.contests import entering
 from hegemon.contests.models import Member, new_code
 from hegemon.ladders.models import Entry
 from hegemon.matches.models import Seat
@@ -30,6 +31,8 @@ def bots_that_go_with(user: User) -> QuerySet[Bot]:
 @transaction.atomic
 def delete_account(user: User) -> None:
     _require_other_staff(user)
+    for team in Team.objects.filter(pk__in=bots_that_go_with(user).values("owner")).order_by("pk"):
+        entering.hold_for_the_record(team)
     teams = list(user.teams.select_for_update(no_key=True, of=["self"]).order_by("pk"))
     for bot in bots_that_go_with(user).order_by("pk"):
         _empty(bot)

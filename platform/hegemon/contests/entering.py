@@ -11,7 +11,7 @@ from django.db.models import Exists, OuterRef, QuerySet, Subquery, Value
 from django.db.models.functions import Coalesce, Greatest
 from django.utils import timezone
 
-from hegemon.accounts.models import User
+from hegemon.accounts.models import Team, User
 from hegemon.bots import uploads
 from hegemon.bots.models import Version
 from hegemon.refusals import Refused
@@ -75,6 +75,22 @@ def candidate_entries(contest: Contest) -> dict[Registration, Version | None]:
         [each.entry for each in registrations if each.entry]
     )
     return {each: versions.get(each.entry) for each in registrations}
+
+
+def hold_for_the_record(team: Team) -> None:
+    """Before a team's code is deleted: an entry that was handed in keeps its grade."""
+    if registration := Registration.objects.filter(team=team).first():
+        contest = registration.contest.lock()
+        is_handed_in = timezone.now() > registration.deadline
+        registration.chosen = candidate_entries(contest).get(registration) if is_handed_in else None
+        registration.save(update_fields=["chosen"])
+
+
+def entries_on_record(contest: Contest) -> dict[Registration, Version | None]:
+    """As `entries`, with those that were deleted after their deadline and can play no more."""
+    held = Version.objects.filter(chosen_by__contest=contest, chosen_by__disqualified="", source="")
+    deleted = {version.bot.owner_id: version for version in held.select_related("bot")}
+    return {team: entry or deleted.get(team.team_id) for team, entry in entries(contest).items()}
 
 
 def unsettled(contest: Contest) -> dict[Registration, str]:

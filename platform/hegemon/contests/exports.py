@@ -108,6 +108,8 @@ def _notes(line: Line) -> Iterator[str]:
         yield f"{line.provisional[0].upper()}{line.provisional[1:]}."
     if line.member.user is None:
         yield "Has no account here."
+    if line.entry and not line.entry.is_playable:
+        yield "The entry's source was deleted after the deadline."
     if line.place and line.entry and line.place.version != line.entry:
         yield f"The final was played by an earlier entry, {line.place.version}."
     for trial in filter(_is_graded, line.trials):

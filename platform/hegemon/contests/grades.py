@@ -30,7 +30,7 @@ class Line(NamedTuple):
 
 def lines(contest: Contest) -> list[Line]:
     """In the order of the roster."""
-    entries, unsettled = entering.entries(contest), entering.unsettled(contest)
+    entries, unsettled = entering.entries_on_record(contest), entering.unsettled(contest)
     trials, places = milestones.trials(contest, entries), final_places(contest)
     teams = {team.pk: team for team in entries}
     rated = contest.ladder.ratings.filter(

@@ -32,7 +32,8 @@ class Trial(NamedTuple):
 
     @property
     def is_pending(self) -> bool:
-        return self.version is not None and not (self.measurement and self.measurement.is_complete)
+        can_play = self.version is not None and self.version.is_playable
+        return can_play and not (self.measurement and self.measurement.is_complete)
 
     @property
     def is_met(self) -> bool:
@@ -75,6 +76,8 @@ def trials(
     def trial(registration: Registration, milestone: Milestone) -> Trial:
         version, is_grade = entries[registration], now > registration.deadline
         measurement = known.get((milestone.pk, version.pk, is_grade)) if version else None
+        if version and not version.is_playable and measurement and not measurement.is_complete:
+            measurement = None  # cut short by the deletion, so its score is no grade
         return Trial(milestone, version, is_grade, measurement)
 
     return {team: [trial(team, milestone) for milestone in milestones] for team in entries}

@@ -8,7 +8,8 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from arena.bundles import unpack
-from hegemon.contests import rulings, setup, teams
+from hegemon.accounts.deletion import delete_account
+from hegemon.contests import entering, rulings, setup, teams
 from hegemon.tournaments import announcing, controls, entrants
 from tests import bots
 from tests.platform.tournaments.playing import play_out
@@ -55,6 +56,34 @@ def test_the_grade_sheet_has_a_row_for_each_student_and_no_practice_score(
         ("dan", "dan", "disqualified", "", "0", "0", "", "Disqualified: Copied"),
         ("Never Came", "", "no entry", "", "0", "0", "", "Has no account here."),
     ]
+
+
+def test_a_finished_grade_outlives_the_students_account(contest, desk, ada, bob):
+    cleo = course.entrant(contest, "cleo")
+    versions = {user: enter(user, contest) for user in (ada, bob, cleo)}
+    for user in versions:
+        contest.members.filter(user=user).update(name=user.username)
+    entering.choose_entry(bob, place_of(bob, contest).registration, versions[bob])
+    delete_account(bob)
+    course.add_milestone(contest)
+    course.close(contest)
+    course.measure(contest)
+    course.add_milestone(contest, against="house:random")
+    course.advance(contest)
+    delete_account(ada)
+    course.measure(contest)
+
+    columns = ("Status", "Met house:greedy (target 60%)", "Milestones met", "SHA-256")
+    rows = sheet_of(desk)
+    assert [tuple(map(row.get, columns)) for row in rows] == [
+        ("final", "1", "1", versions[ada].digest),
+        ("no entry", "0", "0", ""),
+        ("final", "1", "2", versions[cleo].digest),
+    ]
+    assert rows[0]["Score % against house:random (target 60%)"] == ""
+    assert "source was deleted after the deadline" in rows[0]["Notes"]
+    for page in ("grades/", "people/", "sources.zip"):
+        assert desk.get(f"/contests/course/{page}").getvalue().count(b"cleo")
 
 
 def test_no_name_becomes_a_formula_and_ids_keep_their_zeros(contest, teacher, desk, ada):
