@@ -24,11 +24,11 @@ def save_log(match: Match, log: Log) -> str:
     return _save("logs", match, msgspec.json.encode(log)) if log else ""
 
 
-def discard(file: FieldFile) -> None:
+def discard(name: str) -> None:
     """Never raises: a store that has just failed must not hide the error that led here."""
     with suppress(Exception):  # each storage back end has errors of its own
-        if file.name:
-            default_storage.delete(file.name)
+        if name:
+            default_storage.delete(name)
 
 
 def replay_bytes(game: Game) -> bytes:

@@ -34,6 +34,8 @@ def play_match(match: Match, stable: Stable) -> None:
         for rotation in range(len(table)):
             fixture = Fixture(rotate(table, rotation), match.deal, match.conditions)
             record = play_game(stable.sandbox, fixture)
+            replay = files.save_replay(match, record.replay)
+            if_spoiled.callback(files.discard, replay)
             game = Game(
                 match=match,
                 rotation=rotation,
@@ -41,14 +43,13 @@ def play_match(match: Match, stable: Stable) -> None:
                 ending=record.replay.result["reason"],
                 moves=len(record.replay.moves),
                 concealed=match.series is not None and match.series.concealed,
+                replay=replay,
             )
             games.append(game)
-            game.replay = files.save_replay(match, record.replay)
-            if_spoiled.callback(files.discard, game.replay)
             for seat in _seats(game, rotate(versions, rotation), fixture, record):
                 seats.append(seat)
-                seat.log = files.save_log(match, record.logs[seat.number])
-                if_spoiled.callback(files.discard, seat.log)
+                seat.log = log = files.save_log(match, record.logs[seat.number])
+                if_spoiled.callback(files.discard, log)
         with transaction.atomic():
             _store(match, games, seats)
             if_spoiled.pop_all()  # a commit that raises may have gone through all the same
