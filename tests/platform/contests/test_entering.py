@@ -120,3 +120,8 @@ def test_an_upload_that_a_disqualification_overtakes_stays_off_the_ladder(
 
     monkeypatch.setattr(uploads, "upload", overtaken)
     assert not enter(ada, contest).entries.exists()
+
+
+def test_on_a_contests_pages_the_masthead_uploads_to_the_contest(contest, ada, browser_of):
+    assert '?contest=course">Upload<' in browser_of(ada).get("/contests/course/team/").text
+    assert '/">Upload<' in browser_of(ada).get("/").text
