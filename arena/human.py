@@ -58,6 +58,12 @@ class _HumanSeat(Seat):
         self._tell(message["events"])
         self._say("", self._narrator.ending(message["result"]))
 
+    def warm_up(self, deadline: float) -> None:
+        pass
+
+    def await_ready(self) -> None:
+        pass
+
     def pause(self) -> None:
         pass
 

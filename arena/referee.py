@@ -17,6 +17,8 @@ from engine.replay import Forfeit, Move, Player, Replay
 from sandbox.interface import Limits, Program, Sandbox, SandboxError
 
 ATTEMPTS = 3
+# Long enough for an interpreter to load, and a hundredth of the time that a bot has to be ready.
+_SHARED_START_SECONDS = 0.1
 
 T = TypeVar("T")
 
@@ -90,26 +92,31 @@ class _Referee:
     def play(self, sandbox: Sandbox) -> GameRecord:
         started = time.monotonic()
         with ExitStack() as cleanup:
-            # One at a time, so that no bot's start-up competes with another's.
             for contestant in self._fixture.seats:
                 self._seats.append(contestant.sit_down(sandbox, self._fixture.conditions))
                 cleanup.callback(self._seats[-1].close)
-                self._greet(len(self._seats) - 1)
-            self._game.forfeit(*self._faults)
+            self._greet()
             while self._game.result is None:
                 self._take_turn(self._game.seat)
             self._say_farewell()
         logs = [seat.log.passages() for seat in self._seats]
         return GameRecord(self._replay(), logs, self._faults, time.monotonic() - started)
 
-    def _greet(self, number: int) -> None:
-        seat, fixture = self._seats[number], self._fixture
-        bot_seed = fixture.deal.bot_seed(number)
-        try:
-            seat.greet(self._messages[number].start(bot_seed, fixture.conditions.clock))
-        except Forfeited as forfeit:
-            self._faults[number] = forfeit.fault
-        seat.pause()
+    def _greet(self) -> None:
+        """The bots start together, off the clock. Those that need longer then go on one by one."""
+        deal, clock = self._fixture.deal, self._fixture.conditions.clock
+        for number, seat in enumerate(self._seats):
+            seat.greet(self._messages[number].start(deal.bot_seed(number), clock))
+        deadline = time.monotonic() + _SHARED_START_SECONDS
+        for seat in self._seats:
+            seat.warm_up(deadline)
+        for number, seat in enumerate(self._seats):
+            try:
+                seat.await_ready()
+            except Forfeited as forfeit:
+                self._faults[number] = forfeit.fault
+            seat.pause()
+        self._game.forfeit(*self._faults)
 
     def _take_turn(self, number: int) -> None:
         """A bot runs through its own run of decisions, and is stopped before anyone else's."""

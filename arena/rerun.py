@@ -112,6 +112,7 @@ class Rerun:
     def _send(self, seat: Seat, message: Json) -> None:
         if message["type"] == "start":
             seat.greet(message)
+            seat.await_ready()
         elif message["type"] == "decide":
             move = message["id"]
             action, ms = seat.decide(message)

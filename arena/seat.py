@@ -19,7 +19,7 @@ class Forfeited(Exception):
 
 
 class Seat:
-    """`greet` and `decide` raise Forfeited, and the process is then gone."""
+    """`await_ready` and `decide` raise Forfeited, and the process is then gone."""
 
     def __init__(self, process: Process, clock: Clock) -> None:
         self.log = LogRecorder()
@@ -30,19 +30,32 @@ class Seat:
         self._paused = False
         self._finished = False
         self._allowed_ms = 0.0
+        self._question: Json = {}
 
     def greet(self, message: Json) -> None:
-        self._ask(message, "ready", protocol.READY_SECONDS * 1000)
+        self._question = message
+        self._wire.send(protocol.encode(message))
+
+    def warm_up(self, deadline: float) -> None:
+        """Let it run off the clock, and stop it at its first output or at the deadline."""
+        self._wire.await_output(deadline)
+        self.pause()
+
+    def await_ready(self) -> None:
+        self._await_reply("ready", self._start_clock(protocol.READY_SECONDS * 1000))
 
     def decide(self, message: Json) -> tuple[str, float]:
         """The bot's legal action, and the milliseconds that it took."""
         self.log.moment = message["id"]
-        reply, ms = self._ask(message, "action", self._clock.move_ms + self.bank_ms)
+        self._question, line = message, protocol.encode(message)
+        stopwatch = self._start_clock(self._clock.move_ms + self.bank_ms)
+        self._wire.send(line)
+        reply, ms = self._await_reply("action", stopwatch)
         self.bank_ms = max(0.0, self.bank_ms - max(0.0, ms - self._clock.move_ms))
         if type(reply.get("id")) not in (int, float) or reply["id"] != message["id"]:
-            raise self._forfeit(Symptom.WRONG_ID, message)
+            raise self._forfeit(Symptom.WRONG_ID)
         if reply["action"] not in message["legal"]:
-            raise self._forfeit(Symptom.ILLEGAL_ACTION, message)
+            raise self._forfeit(Symptom.ILLEGAL_ACTION)
         return reply["action"], ms
 
     def pause(self) -> None:
@@ -69,18 +82,20 @@ class Seat:
             self._process.resume()
             self._paused = False
 
-    def _ask(self, message: Json, awaited: str, allowed_ms: float) -> tuple[Json, float]:
+    def _start_clock(self, allowed_ms: float) -> Stopwatch:
         self._allowed_ms = allowed_ms
-        line = protocol.encode(message)
         self._resume()
-        stopwatch = Stopwatch(self._process, self._clock.move_ms / 1000, allowed_ms / 1000)
+        return Stopwatch(self._process, self._clock.move_ms / 1000, allowed_ms / 1000)
+
+    def _await_reply(self, awaited: str, stopwatch: Stopwatch) -> tuple[Json, float]:
         try:
-            reply = self._wire.ask(line, awaited, stopwatch.patience)
+            reply = self._wire.await_reply(awaited, stopwatch.patience)
         except NoAnswer as failure:
-            raise self._forfeit(failure.symptom, message) from None
+            raise self._forfeit(failure.symptom) from None
         return reply, stopwatch.stop() * 1000
 
-    def _forfeit(self, symptom: Symptom, message: Json) -> Forfeited:
+    def _forfeit(self, symptom: Symptom) -> Forfeited:
+        message = self._question
         reply = self._wire.last_line.decode(errors="replace").rstrip("\r")
         self._wire.log_until_exit(deadline=0)
         self._finished = True

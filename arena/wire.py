@@ -36,13 +36,16 @@ class Wire:
         for descriptor in (*self._open, process.ended):
             self._poll.register(descriptor, select.POLLIN)
 
-    def ask(self, message: bytes, awaited: str, patience: Callable[[], float]) -> Json:
-        """Send a line and wait for the object with the awaited key. Raises NoAnswer.
+    def await_output(self, deadline: float) -> None:
+        while not (self._unread or self._ended) and (seconds := deadline - time.monotonic()) > 0:
+            self._wait(seconds)
+
+    def await_reply(self, awaited: str, patience: Callable[[], float]) -> Json:
+        """Wait for the object with the awaited key. Raises NoAnswer.
 
         `patience` gives the seconds to wait before it is asked again, and 0 when time is up.
         """
         self.last_line = b""
-        self.send(message)
         late = False
         # A bot that has not taken in the whole question is not answering it.
         while self._unsent or (reply := self._next_reply(awaited)) is None:

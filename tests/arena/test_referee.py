@@ -147,6 +147,13 @@ def test_bots_that_are_never_ready_forfeit_together(play, monkeypatch):
     assert record.ranks == [1, 1]
 
 
+def test_a_bot_is_stopped_while_another_is_slow_to_start(play):
+    slow = {"start": "time.sleep(1.5); print(time.time()); say(ready=True)"}
+    patient = {"start": "time.sleep(0.7); print(time.time()); say(ready=True)"}
+    first, second = (float(log[0].text) for log in play(slow, patient).logs)
+    assert second > first
+
+
 def test_a_stand_in_plays_on_for_a_forfeited_seat(play):
     record = play("house:greedy", {"decide": "sys.exit(1)"}, "house:greedy")
     assert record.replay.result["reason"] != "forfeit"
