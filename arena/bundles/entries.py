@@ -45,6 +45,9 @@ _NOT_SOURCE = {
     }.items()
 }
 
+_SET_ASIDE = re.compile(
+    r"(?i)(?:^|/)(?:tests?|examples?|archive|previous|(?:old|bak|backups?)(?:[-_. \d][^/]*)?)/"
+)
 _SHELL_CEREMONY = re.compile(r"#.*|set [-\w ]+|cd [\"$(){}%/*0 ]*(dirname)?[\"$(){}%/*0 -]*|")
 _PLAIN_START = re.compile(r"(exec )?(python3?( -u)?|node) (\./)?(?P<file>[\w.]+)( \"?\$@\"?)?")
 
@@ -114,7 +117,20 @@ def _named_entry(files: Files) -> Entry | None:
             f"More than one entry file: found {listed(entry.path for entry in entries)}. "
             "Keep the one that starts the bot, and remove or rename the rest."
         )
+    if entries:
+        _check_is_not_set_aside(entries[0].path, files)
     return entries[0] if entries else None
+
+
+def _check_is_not_set_aside(entry: str, files: Files) -> None:
+    """With bot.py and old/main.py, the name points to one file and the folder to the other."""
+    for aside in _SET_ASIDE.finditer(entry):
+        above = dirname(entry[: aside.end() - 1])
+        if rivals := [path for path in _sources(files) if dirname(path) == above]:
+            raise BundleError(
+                f"The entry is not clear: {quoted(entry)} has an entry's name, but looks set aside "
+                f"from {listed(rivals)}. Remove the one that you do not mean. {_NAME_IT}"
+            )
 
 
 def _by_name(path: str) -> Entry | None:

@@ -16,12 +16,12 @@ _JUNK = re.compile(
           | __pycache__ | \.(?:mypy|pytest|ruff)_cache | \.hypothesis | \.tox
           | \.venv | node_modules
           | [^/]*~ | \.[^/]*\.sw[op] | \.\#[^/]*
-          | \d{4,}\.seat\d\.log
+          | (?: \d{4,} | game-\d+ ) \.seat\d\.log
         ) (?:/|\Z)
       | (?: venv/(?:bin|lib|lib64|include|share|Scripts) | lib/(?:python[\d.]+/)?site-packages
           | target/(?:debug|release)
         ) /
-      | replays/(?=\d{4,}\.json\Z)
+      | replays/(?=\d{4,}\.json\Z) | fetched/(?=game-\d+\.json\Z)
     )
     """,
     re.VERBOSE | re.IGNORECASE,

@@ -18,6 +18,7 @@ JUNK = dict.fromkeys(
         *("my env/pyvenv.cfg", "my env/Scripts/x.py", "my env/Lib/site-packages/pip/main.py"),
         *("conda/conda-meta/history", "conda/bin/python", "target/CACHEDIR.TAG", "target/doc/a"),
         *("build/CMakeCache.txt", "build/bot", "replays/0001.json", "out/0001.seat0.log"),
+        *("fetched/game-4.json", "fetched/game-4.seat1.log"),
     ],
     b"junk",
 )

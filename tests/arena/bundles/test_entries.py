@@ -33,6 +33,8 @@ def test_one_source_file_is_the_same_bot_under_any_name(upload, entry, runtime):
         (["main.py.txt", "util.py"], "main.py", ["main.py", "util.py"]),
         (["main.py", "main.py.txt"], "main.py", None),
         (["main.py", "old/main.py", "web/main.js"], "main.py", None),
+        (["bot/main.py", "train.py"], "main.py", ["main.py", "train.py"]),
+        (["old/main.py", "old/util.py"], "main.py", ["main.py", "util.py"]),
         (["main.cc", "util.cc"], "main.cpp", ["main.cpp", "util.cc"]),
         (["bot.mjs"], "main.mjs", ["main.mjs"]),
         (["Cargo.toml", "src/main.rs"], "Cargo.toml", None),
@@ -67,6 +69,14 @@ def test_the_entry_comes_to_the_top(upload, names, entry, kept):
 )
 def test_a_lone_java_file_is_named_after_its_class(upload, source, entry):
     assert upload(source, "Main.java").entry == upload(source, "bot (2).java").entry == entry
+
+
+@pytest.mark.parametrize("top", ["", "project/"])
+@pytest.mark.parametrize("aside", ["old", "Backup 2", "tests", "examples/first"])
+def test_an_entry_that_is_set_aside_does_not_play_for_the_bot_beside_it(refusal, top, aside):
+    message = refusal({f"{top}bot.py": b"code\n", f"{top}{aside}/main.py": b"code\n"})
+    assert f'"{top}{aside}/main.py" has an entry\'s name' in message
+    assert f'set aside from "{top}bot.py"' in message
 
 
 def test_a_run_sh_that_only_starts_main_py_is_the_python_bot(upload):
