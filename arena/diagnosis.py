@@ -1,19 +1,21 @@
 """From the evidence of a forfeit to what happened and the likely cure."""
 
 import difflib
-import re
 import signal
 
 from arena import protocol
+from arena.clues import cure_from_log
 from arena.faults import Fault, Symptom
 from arena.logs import last_lines
 from arena.referee import Fixture, GameRecord
 from arena.reports import Report
 from arena.text import shorten
-from sandbox import RUNTIMES, Ending, Limits
+from sandbox import Ending, Limits
 
 _LOG_LINES = 25
-_MISSING_MODULE = re.compile(r"(?:No module named|Cannot find module) '([^'\n]{1,100})'")
+_RERUN = (
+    "`hegemon rerun` sends it the same messages again, from the site's replay or `play --replays`."
+)
 _FLUSH = "End each answer with a newline, and flush stdout after it."
 
 
@@ -23,7 +25,7 @@ def explain(fixture: Fixture, record: GameRecord, seat: int) -> Report:
     limits = fixture.conditions.limits
     happened, cure = _diagnose(fault, limits)
     if fault.symptom is Symptom.ENDED:
-        cure = _cure_from_log(log, fixture.seats[seat].program.runtime, limits) or cure
+        cure = cure_from_log(log, fixture.seats[seat].program, limits) or cure
     when = "At the start" if fault.move is None else f"At move {fault.move}"
     return Report(
         reason=fault.reason.value,
@@ -55,7 +57,7 @@ def _diagnose(fault: Fault, limits: Limits) -> tuple[str, str]:
             return (
                 f"used more than {limits.memory_mib} MiB of memory",
                 "Keep less at once: bound your search trees and caches. Child processes and files "
-                "in /tmp count too.",
+                "in $TMPDIR count too.",
             )
         case Symptom.ILLEGAL_ACTION:
             return "chose an action that is not legal", _cure_illegal(fault)
@@ -107,38 +109,10 @@ def _describe_exit(fault: Fault) -> tuple[str, str]:
     if fault.exit.ending is Ending.SIGNALLED:
         name = signal.Signals(code).name if code in set(signal.Signals) else f"signal {code}"
         return f"was killed by {name}", (
-            "Look for a bad index or pointer, endless recursion or a failed assertion. "
-            "`hegemon rerun` sends the bot the same messages again."
+            f"Look for a bad index or pointer, endless recursion or a failed assertion. {_RERUN}"
         )
     if code == 0:
         return "exited before the game was over", (
             f"Keep reading lines until stdin closes, and answer each like {_example(fault)}"
         )
-    return f"crashed with exit code {code}", (
-        "The end of its log should say why. `hegemon rerun` sends the bot the same messages again."
-    )
-
-
-def _cure_from_log(log: str, runtime: str, limits: Limits) -> str | None:
-    if missing := _MISSING_MODULE.findall(log):
-        installed = ", ".join(RUNTIMES[runtime].libraries)
-        return (
-            f"It imports {missing[-1]}, which is not installed; these are: {installed}. "
-            "If the module is your own, upload it with the bot, in one archive."
-        )
-    clues = {
-        "Read-only file system|Permission denied": (
-            "A bot can read its own files, by relative path, and write only in /tmp."
-        ),
-        "No space left on device|File too large": (
-            f"It may keep at most {limits.scratch_mib} MiB of files in /tmp."
-        ),
-        "can't start new thread|Resource temporarily unavailable|unable to create native thread": (
-            f"It may run at most {limits.processes} processes and threads."
-        ),
-        "Network is unreachable|name resolution": "A bot has no network: upload what it needs.",
-        "FileNotFoundError|ENOENT": (
-            "Upload its data files with it, in one archive, and open them by relative path."
-        ),
-    }
-    return next((cure for clue, cure in clues.items() if re.search(clue, log)), None)
+    return f"crashed with exit code {code}", f"The end of its log should say why. {_RERUN}"

@@ -106,7 +106,7 @@ def test_only_time_beyond_the_free_time_comes_out_of_the_bank(play):
         ("sys.exit(0)", "crash", "exited before the game was over"),
         ("os.abort()", "crash", "killed by SIGABRT"),
         ("import pandas", "crash", "imports pandas, which is not installed; these are: "),
-        ("open('weights.bin')", "crash", "Upload its data files"),
+        ("open('weights.bin')", "crash", "data files by relative path"),
         ("say(id=id, action='end')", "illegal", "not legal"),
         ("say(id=id, action=legal[0].title())", "illegal", 'Did it mean "play '),
         ("say(id=id, action=legal)", "illegal", "must be one of the strings"),

@@ -1,0 +1,64 @@
+"""Cures for the crashes that a bot's log explains."""
+
+import re
+from posixpath import normpath
+
+from sandbox import RUNTIMES, Limits, Program
+
+_MISSING_MODULE = re.compile(r"(?:No module named|Cannot find module) '([^'\n]{1,100})'")
+_MISSING_FILE = re.compile(r"(?i)no such file or directory(?::|, open) '([^'\n]{1,200})'")
+_MISSING_COMMAND = re.compile(r"([^\s:]{1,100}): (?:command )?not found")
+_WITH_ITS_FILES = "give the bot's whole folder, or an archive of it"
+_WITHOUT_RUN_SH = "Remove run.sh to have the libraries of the bot's own language."
+
+
+def cure_from_log(log: str, program: Program, limits: Limits) -> str | None:
+    if modules := _MISSING_MODULE.findall(log):
+        return _cure_missing_module(modules[-1], program)
+    if program.runtime == "shell" and (commands := _MISSING_COMMAND.findall(log)):
+        return f"It runs {_not_installed(commands[-1], program)} {_WITHOUT_RUN_SH}"
+    if (files := _MISSING_FILE.findall(log)) and (cure := _cure_letter_case(files[-1], program)):
+        return cure
+    clues = {
+        "Read-only file system|Permission denied": (
+            "A bot can read its own files, by relative path, and write only in the folder that "
+            "$TMPDIR names."
+        ),
+        "No space left on device|File too large": (
+            f"It may keep at most {limits.scratch_mib} MiB of files in $TMPDIR."
+        ),
+        "can't start new thread|Resource temporarily unavailable|unable to create native thread": (
+            f"It may run at most {limits.processes} processes and threads."
+        ),
+        "Network is unreachable|name resolution": "A bot has no network: upload what it needs.",
+        "FileNotFoundError|ENOENT": (
+            f"Open its data files by relative path, and {_WITH_ITS_FILES}."
+        ),
+    }
+    return next((cure for clue, cure in clues.items() if re.search(clue, log)), None)
+
+
+def _cure_missing_module(module: str, program: Program) -> str:
+    path = module if program.runtime == "javascript" else module.replace(".", "/")
+    for suffix in ("", ".py", ".js"):
+        if cure := _cure_letter_case(path + suffix, program):
+            return cure
+    cure = f"It imports {_not_installed(module, program)} If it is your own, {_WITH_ITS_FILES}."
+    return f"{cure} {_WITHOUT_RUN_SH}" if program.runtime == "shell" else cure
+
+
+def _not_installed(name: str, program: Program) -> str:
+    installed = list(RUNTIMES[program.runtime].libraries)
+    if program.runtime == "python":
+        installed.append("hegemon_kit")
+    return f"{name}, which is not installed; these are: {', '.join(installed)}."
+
+
+def _cure_letter_case(wanted: str, program: Program) -> str | None:
+    """Windows and macOS forgive it, so the bot worked at home."""
+    wanted = normpath(wanted)
+    for path in program.folder.rglob("*"):
+        name = path.relative_to(program.folder).as_posix()
+        if name != wanted and name.casefold() == wanted.casefold():
+            return f"It asks for {wanted}, but the name is {name}. On Linux, letter case counts."
+    return None
