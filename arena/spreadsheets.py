@@ -64,6 +64,12 @@ def csv_line(cells: Iterable[object]) -> str:
     return line.getvalue()
 
 
+def csv_file(rows: Iterable[Iterable[object]]) -> bytes:
+    """Excel needs a byte-order mark to see UTF-8, and scripts trip on one: ASCII gets none."""
+    text = "".join(map(csv_line, rows))
+    return text.encode("ascii" if text.isascii() else "utf-8-sig")
+
+
 class Decoded(NamedTuple):
     text: str
     guess: str | None = None

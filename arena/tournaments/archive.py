@@ -6,7 +6,7 @@ from typing import IO
 
 import msgspec
 
-from arena.spreadsheets import csv_line
+from arena.spreadsheets import csv_file
 
 from .draw import commitment
 from .plan import Disqualification, Plan
@@ -79,8 +79,7 @@ def write_archive(
         state = assess(plan, secret, results, disqualifications)
         if state.pending:
             raise ValueError(f"match {state.pending[0].number} is not played yet")
-        table = "".join(map(csv_line, exact_table(state.standings)))
-        _add(archive, STANDINGS, table.encode("utf-8-sig"))
+        _add(archive, STANDINGS, csv_file(exact_table(state.standings)))
 
 
 def _add(archive: zipfile.ZipFile, name: str, content: bytes) -> None:

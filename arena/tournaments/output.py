@@ -14,7 +14,7 @@ from arena.logs import as_text
 from arena.referee import GameRecord
 from arena.replay_files import dump_replay, read_replay
 from arena.reports import Report
-from arena.spreadsheets import csv_line
+from arena.spreadsheets import csv_file
 from arena.text import counted
 from engine.replay import InvalidReplay, Replay
 
@@ -113,8 +113,7 @@ class Output:
             write_archive(file, start.plan, start.secret, [], matches)
         header = ("rank", "name", "score", "low", "high", "close_to_ranks", "games", "forfeits")
         with self._writing(STANDINGS) as file:
-            lines = map(csv_line, [header, *map(self._cells, standings)])
-            file.write("".join(lines).encode("utf-8-sig"))  # Excel needs the mark to see UTF-8
+            file.write(csv_file([header, *map(self._cells, standings)]))
 
     def save_report(
         self, failures: Mapping[str, Report], sources: Mapping[str, str | None]

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from arena.spreadsheets import InvalidTable, Row, csv_line, decode, read_rows, safe_cell
+from arena.spreadsheets import InvalidTable, Row, csv_file, csv_line, decode, read_rows, safe_cell
 
 
 @pytest.mark.parametrize(
@@ -108,3 +108,8 @@ def test_booleans_may_be_in_the_spreadsheets_language_but_not_vague():
     assert [Row(1, {"on": cell}).boolean("on") for cell in cells] == [True] * 3 + [False] * 2
     with pytest.raises(InvalidTable, match="Write 1 or 0"):
         Row(1, {"on": "10"}).boolean("on")
+
+
+def test_a_file_has_a_byte_order_mark_only_where_excel_needs_one():
+    assert csv_file([["rank", "name"], [1, "ada"]]) == b"rank,name\r\n1,ada\r\n"
+    assert csv_file([["山田"]]) == "\ufeff山田\r\n".encode()
