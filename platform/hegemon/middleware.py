@@ -40,7 +40,7 @@ class RefusalMiddleware:
         except Refused as refusal:
             return refusal_response(request, refusal)
         response = self._get_response(request)
-        if isinstance(response, HttpResponseNotAllowed) and not response.content:
+        if isinstance(response, HttpResponseNotAllowed):
             return _wrong_method_response(request, allowed=response["Allow"])
         return response
 
@@ -52,7 +52,10 @@ class RefusalMiddleware:
 
 def _wrong_method_response(request: HttpRequest, allowed: str) -> HttpResponse:
     """Django's own is blank. People meet it when a log-in sends them on to a form's address."""
-    text = f"This address takes only {allowed}. Go back, and use the page's own button or link."
+    cure = "Go back, and use the page's own button or link."
+    if request.path.startswith("/api/"):
+        cure = "/api/v1/docs lists the routes."
+    text = f"This address takes only {allowed}. {cure}"
     response = refusal_response(request, Refused(text, HTTPStatus.METHOD_NOT_ALLOWED))
     response["Allow"] = allowed
     return response

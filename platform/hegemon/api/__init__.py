@@ -55,6 +55,8 @@ def _invalid(request: HttpRequest, error: ValidationError) -> HttpResponse:
         return next(part for part in reversed(place) if isinstance(part, str))
 
     problems = [f"`{name(problem['loc'])}`: {problem['msg']}." for problem in error.errors]
+    if "file" in request.POST:
+        problems.append("`file` came as text. With curl, put @ before the path: -F file=@main.py")
     return _refused(request, Refused(" ".join(problems[:10]), HTTPStatus.UNPROCESSABLE_ENTITY))
 
 

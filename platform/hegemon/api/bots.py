@@ -87,6 +87,10 @@ def upload_bot(
     check at `/bots/{id}/versions/{number}`.
     """
     user, content, file_name = caller(request), cast(BinaryIO, file), file.name or ""
+    if len(request.FILES.getlist("file")) > 1:
+        raise Refused("Send one `file`. If the bot has several, pack them in a zip or a tar.")
+    if not contest and "contest" in request.POST:  # perhaps an unset shell variable
+        raise Refused("`contest` is empty. Give its slug, or leave it out for the open ladders.")
     if contest and ladders:
         raise Refused("A contest's bot plays only there. Leave out `ladders` or `contest`.")
     if contest:

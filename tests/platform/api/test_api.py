@@ -37,6 +37,25 @@ def test_an_upload_answers_201_and_a_known_name_gets_a_new_version(owner, api_of
     assert (latest["number"], latest["status"], latest["report"]) == (2, "checking", None)
 
 
+@pytest.mark.parametrize(
+    ("fields", "cause"),
+    [
+        ({"contest": ""}, "`contest` is empty"),
+        ({"file": "main.py"}, "put @ before the path"),
+        ({"file": [SimpleUploadedFile(name, b"1") for name in ("main.py", "b.py")]}, "Send one"),
+    ],
+)
+def test_a_slip_in_a_shell_command_uploads_nothing(owner, api_of, fields, cause):
+    assert cause in post_bot(api_of(owner), **fields).json()["detail"]
+    assert not Version.objects.filter(bot__name="scout").exists()
+
+
+def test_a_wrong_method_is_an_error_like_any_other(owner, bot, api_of):
+    reply = api_of(owner).delete(f"/api/v1/bots/{bot.pk}")
+    assert reply.status_code == 405
+    assert "takes only GET, PATCH" in reply.json()["detail"]
+
+
 def test_an_upload_needs_a_token_and_a_session_will_not_do(owner, browser_of):
     reply = post_bot(browser_of(owner))
     assert reply.status_code == 401
