@@ -1,7 +1,7 @@
 """From what people call a bot (a file, folder, archive or `house:NAME`) to one that can play."""
 
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
@@ -23,10 +23,19 @@ class Unplayable(Exception):
         self.report = report
 
 
-def load(sandbox: Sandbox, bot: str | Path, limits: BundleLimits | None = None) -> Contestant:
+def load(
+    sandbox: Sandbox,
+    bot: str | Path,
+    limits: BundleLimits | None = None,
+    tell: Callable[[str], None] = lambda note: None,
+) -> Contestant:
+    """`tell` hears what unpacking chose and left out."""
     name, path = locate(bot)
     with _workshop() as folder:
-        return _build(sandbox, name, unpack(path, folder, limits or BundleLimits()))
+        bundle = unpack(path, folder, limits or BundleLimits())
+        for note in bundle.notes:
+            tell(note)
+        return _build(sandbox, name, bundle)
 
 
 def load_archive(sandbox: Sandbox, name: str, file: BinaryIO, limits: BundleLimits) -> Contestant:
@@ -47,10 +56,10 @@ def locate(bot: str | Path) -> tuple[str, Path]:
     if not path.exists():
         cure = "Name a source file, a folder, an archive, or a house bot such as house:greedy."
         raise Unplayable(Report("bundle", f"There is no file or folder {bot}.", cure))
-    return printable(_name_of(path.resolve())), path
+    return printable(name_of(path.resolve())), path
 
 
-def _name_of(path: Path) -> str:
+def name_of(path: Path) -> str:
     if path.is_dir():
         return path.name
     if path.stem.lower() == "main" or path.name == "run.sh":

@@ -42,7 +42,13 @@ def dump_replay(replay: Replay) -> bytes:
     return msgspec.json.encode(replay.to_json()) + b"\n"
 
 
+def is_log(path: Path) -> bool:
+    return bool(re.search(r"\.seat\d\.log\Z", path.name))
+
+
 def read_replay(path: Path) -> Replay:
+    if is_log(path):
+        raise InvalidReplay("this is a bot's log; name the .json file beside it")
     try:
         with path.open("rb") as file:
             return load_replay(file.read(_MAX_BYTES + 1))
@@ -55,6 +61,8 @@ def load_replay(content: bytes) -> Replay:
     _check_size(content)
     if content.startswith(b"\x1f\x8b"):
         content = _gunzip(content)
+    if content.startswith(b"PK"):
+        raise InvalidReplay("this is a zip file; unpack it, and name a replay that is in it")
     if not content.strip():
         raise InvalidReplay("the file is empty; download or write the replay again")
     if sum(map(content.count, b"[{,")) > _MAX_VALUES:

@@ -1,5 +1,7 @@
 """The `hegemon` command. Each subcommand is a module here, loaded only when it is run."""
 
+import io
+import sys
 from importlib import import_module
 
 import click
@@ -63,3 +65,6 @@ def main() -> None:
     Example:
       hegemon play house:greedy house:random --games 20
     """
+    # A name that the terminal's encoding lacks must not cost the result that it stands in.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")

@@ -16,6 +16,7 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, T
 from arena import contestants
 from arena.protocol import Clock
 from arena.referee import Contestant
+from arena.reports import Report
 from arena.scoreboard import Scoreboard
 from arena.series import Series, available_cores
 from arena.text import counted, printable
@@ -74,7 +75,7 @@ def note(text: str, color: str | None = None) -> None:
 
 
 @contextmanager
-def open_series(kind: str, jobs: int = 1) -> Iterator[Series]:
+def open_series(kind: str, jobs: int = 1, on_ctrl_c: str = "Stopped.") -> Iterator[Series]:
     # Treated as Ctrl-C, a `kill` also keeps the finished games and leaves no container.
     former_handler = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
@@ -86,6 +87,9 @@ def open_series(kind: str, jobs: int = 1) -> Iterator[Series]:
             yield Series(sandbox, options, jobs)
     except SandboxError as error:
         raise click.ClickException(printable(f"the sandbox failed: {error}")) from None
+    except KeyboardInterrupt:  # Click would exit with 1, which means that a bot failed.
+        note(f"\n{on_ctrl_c}")
+        raise SystemExit(INTERRUPTED) from None
     finally:
         signal.signal(signal.SIGTERM, former_handler)
 
@@ -94,10 +98,13 @@ def load(sandbox: Sandbox, bot: str) -> Contestant:
     try:
         return contestants.load(sandbox, bot)
     except contestants.Unplayable as error:
-        message = f"{bot} cannot play.\n{error.report}"
-        if error.report.reason == "build" and sandbox.name == "local":
-            message += " If a library is missing, `hegemon doctor` says what to install."
-        raise click.ClickException(printable(message)) from None
+        suggest_doctor(sandbox, error.report)
+        raise click.ClickException(printable(f"{bot} cannot play.\n{error.report}")) from None
+
+
+def suggest_doctor(sandbox: Sandbox, failure: Report) -> None:
+    if failure.reason == "build" and sandbox.name == "local":
+        failure.cure += " If a library is missing, `hegemon doctor` says what to install."
 
 
 def load_all(sandbox: Sandbox, bots: Iterable[str]) -> dict[str, Contestant]:

@@ -7,6 +7,8 @@ from pathlib import Path
 
 import click
 
+_ADDRESS_FILE = "address"
+
 data_option = click.option(
     "--data",
     type=click.Path(file_okay=False, path_type=Path),
@@ -31,6 +33,21 @@ def load_django(data: Path | None, *, install: bool = True) -> None:
             from hegemon import installation
 
             installation.install()
+
+
+def remember_address(address: str) -> None:
+    """For the links that other commands print."""
+    from django.conf import settings
+
+    with errors():
+        (settings.DATA / _ADDRESS_FILE).write_text(address, encoding="utf-8")
+
+
+def known_address() -> str | None:
+    from django.conf import settings
+
+    served = settings.DATA / _ADDRESS_FILE
+    return settings.PUBLIC_URL or (served.read_text(encoding="utf-8") if served.exists() else None)
 
 
 @contextmanager

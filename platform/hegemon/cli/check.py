@@ -34,9 +34,10 @@ def check(bot: str, players: tuple[int, ...], move_ms: int, bank_ms: int, sandbo
     failure: Report | None
     with _games.open_series(sandbox) as series:
         try:
-            contestant = contestants.load(series.sandbox, bot)
+            contestant = contestants.load(series.sandbox, bot, tell=_games.note)
         except contestants.Unplayable as error:
             failure = error.report
+            _games.suggest_doctor(series.sandbox, failure)
         else:
             tables = [(size, conditions) for size in sizes]
             failure = check_contestant(series.sandbox, contestant, tables)

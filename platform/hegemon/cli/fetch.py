@@ -3,6 +3,7 @@ from pathlib import Path
 
 import click
 
+from arena.contestants import name_of
 from arena.replay_files import dump_replay, load_replay
 from arena.text import counted, printable
 from engine.replay import InvalidReplay
@@ -59,8 +60,10 @@ def _find(site: Site, name: str | None) -> Bot:
     if not bots:
         raise SiteError(f"You have no bot on {site.address}. Upload one with `hegemon submit BOT`.")
     found = [bot for bot in bots if name in (None, bot.name)]
-    # A shell adds the slash, completing the name of the bot's folder.
-    found = found or [bot for bot in bots if name in (str(bot.id), f"{bot.name}/")]
+    found = found or [bot for bot in bots if name == str(bot.id)]
+    # People also name it as they did for `submit`: in any letter case, or by its path.
+    meant = {name.casefold(), name_of(Path(name).resolve()).casefold()} if name else set()
+    found = found or [bot for bot in bots if bot.name.casefold() in meant]
     if len(found) != 1:
         yours = ", ".join(f"{bot.name} (id {bot.id})" for bot in bots)
         raise SiteError(f"Name one of your bots: {yours}.")

@@ -121,10 +121,11 @@ def _print_json(board: Scoreboard, seconds: float, seed: int) -> None:
 
 
 def _print_table(board: Scoreboard, seconds: float, seed: int) -> None:
-    figures = ("Score", "95% interval", "Wins", "Forfeits")
-    table = Table(
-        "Bot", *(Column(title, justify="right") for title in figures), box=box.SIMPLE_HEAD
+    figures = (
+        Column(title, justify="right", no_wrap=True)
+        for title in ("Score", "95% interval", "Wins", "Forfeits")
     )
+    table = Table(Column("Bot", overflow="fold"), *figures, box=box.SIMPLE_HEAD)
     for line in board.lines:
         score, low, high = line.score
         table.add_row(

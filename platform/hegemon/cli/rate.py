@@ -1,4 +1,5 @@
 import json
+from collections import Counter
 from typing import BinaryIO
 
 import click
@@ -67,10 +68,12 @@ def _print_table(table: list[Standing]) -> None:
         for title in ("Rank", "Elo", "95% interval", "Games", "Score", "Forfeits")
     )
     page = Table(rank_column, Column("Bot", overflow="fold"), *figures, box=box.SIMPLE_HEAD)
+    names = Counter(line.entrant.name for line in table)
     for rank, entrant, rating, level in table:
+        which = f" (bot {entrant.bot_id})" if names[entrant.name] > 1 else ""
         page.add_row(
             f"{'=' * level}{rank}",
-            Text(printable(entrant.name)),
+            Text(printable(entrant.name + which)),
             f"{rating.elo:.0f}{'?' if rating.provisional else ' '}",
             "anchor" if entrant.anchor else f"{rating.low:.0f} to {rating.high:.0f}",
             f"{rating.games:,}",

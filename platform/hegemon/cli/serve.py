@@ -48,6 +48,7 @@ def serve(
     from hegemon.server.site import run_site
 
     address = settings.PUBLIC_URL or _address(host, listener.getsockname()[1])
+    _site.remember_address(address)
     click.echo(f"Hegemon is at {address}/ and keeps its data in {settings.DATA}")
     if path := new_setup_path():
         click.echo(f"Make the staff account with this one-time link: {address}{path}")

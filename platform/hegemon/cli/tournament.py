@@ -89,7 +89,8 @@ def tournament(folder: Path, out: Path, jobs: int, sandbox: str, **settings: Any
         with output.locked():
             if start := output.read_start():
                 _check_same(start, submissions, settings)
-            with _games.open_series(sandbox, jobs) as series:
+            advice = "Stopped. Run the same command again to go on from here."
+            with _games.open_series(sandbox, jobs, on_ctrl_c=advice) as series:
                 start = start or _begin(series.sandbox, submissions, settings, output)
                 bots = _load_cast(series.sandbox, start.plan, submissions)
                 standings = _play(series, start, bots, output)
@@ -113,9 +114,6 @@ def _plain_errors(out: Path) -> Iterator[None]:
         raise click.ClickException(
             printable(f"{error.filename or out}: {error.strerror}")
         ) from None
-    except KeyboardInterrupt:
-        _games.note("\nStopped. Run the same command again to go on from here.")
-        raise SystemExit(_games.INTERRUPTED) from None
 
 
 def _plan(submissions: Sequence[Submission], settings: Settings) -> Plan:

@@ -72,6 +72,13 @@ def _print_reset_link(account: "User") -> None:
 
     from hegemon.accounts.links import password_reset_path
 
-    site = settings.PUBLIC_URL or "http://127.0.0.1:8000"
+    site = _site.known_address()
+    if site is None:
+        site = "http://127.0.0.1:8000"
+        click.echo(
+            f"No site has been served from {settings.DATA} yet. If yours keeps its data "
+            "elsewhere, run this again with --data.",
+            err=True,
+        )
     click.echo(f"{account} can set a password, within three days, at:")
     click.echo(site + password_reset_path(account))

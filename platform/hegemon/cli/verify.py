@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from arena.replay_files import read_replay
+from arena.replay_files import is_log, read_replay
 from arena.text import counted, printable
 from engine.replay import InvalidReplay
 
@@ -29,7 +29,8 @@ def verify(paths: tuple[Path, ...], commitment: str | None) -> None:
     if commitment is not None and not re.fullmatch("[0-9a-fA-F]{64}", commitment.strip()):
         raise click.UsageError("--commitment must be 64 hex digits. Copy the whole hash.")
     failures = 0
-    for path in paths:
+    # `games/*` names the logs too.
+    for path in [path for path in paths if not is_log(path)] or paths:
         try:
             if path.is_dir() or _is_zip(path):
                 summary = _verify_archive(path, commitment)

@@ -31,11 +31,11 @@ def view(path: Path, out: Path | None, no_logs: bool) -> None:
       hegemon view games/0001.json
     """
     replay = open_replay(path, seat=None)
-    if out and out.exists() and out.samefile(path):
-        raise click.BadParameter("that is the replay itself; name a new file.", param_hint="--out")
-
     seats = range(len(replay.players))
     try:
+        if out and _holds_something_else(out):
+            problem = printable(f"{out} exists and is no web page; name a new file.")
+            raise click.BadParameter(problem, param_hint="--out")
         logs = {seat: [] if no_logs else _log_beside(path, seat) for seat in seats}
         private = {seat: Private(log) for seat, log in logs.items()}
         page = offline_page(viewer_data(replay, private=private))
@@ -49,6 +49,13 @@ def view(path: Path, out: Path | None, no_logs: bool) -> None:
         click.echo(f"It holds private logs ({logged}). To share it, add --no-logs.", err=True)
     if out is None and not webbrowser.open(target.as_uri()):
         click.echo("No browser could be started; open the file yourself.", err=True)
+
+
+def _holds_something_else(out: Path) -> bool:
+    if not out.is_file() or out.suffix.lower() in (".html", ".htm"):
+        return False
+    with out.open("rb") as file:
+        return file.read(9) not in (b"", b"<!doctype")
 
 
 def _log_beside(replay: Path, seat: int) -> Log:

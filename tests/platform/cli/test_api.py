@@ -173,6 +173,14 @@ def test_fetch_pages_on_its_own_site_and_skips_what_it_has(site, serve, tmp_path
     assert "does not answer as a Hegemon site does" in hegemon("fetch").stderr
 
 
+@pytest.mark.parametrize("name", ["my_bot", "7", "MY_BOT", "my_bot/", "./my_bot", "my_bot/main.py"])
+def test_fetch_takes_a_name_as_submit_does(site, name):
+    mine = [{"id": 7, "name": "my_bot"}, {"id": 8, "name": "other"}]
+    site.answers["/bots?mine=true"] = {"items": mine, "next": None}
+    site.answers["/games?bot=7"] = {"items": [], "next": None}
+    assert "0 games of my_bot" in hegemon("fetch", name).stdout
+
+
 def test_a_sites_report_cannot_steer_the_terminal(site, tmp_path):
     texts = dict.fromkeys(["reason", "summary", "cure", "log"], HOSTILE)
     version = {"number": 1, "status": "failed", "report": {**texts, "legal": [HOSTILE], "new": 1}}

@@ -1,4 +1,6 @@
-from tests.bots import ANSWER, write_bot
+import pytest
+
+from tests.bots import ANSWER, source, write_bot
 
 from .commands import hegemon
 
@@ -24,3 +26,35 @@ def test_the_compilers_messages_reach_the_author(tmp_path):
     assert result.exit_code == 1
     assert "Failed (build)" in result.stdout
     assert "SyntaxError" in result.stdout
+    assert "hegemon doctor" in result.stdout
+
+
+def test_the_author_is_told_which_file_runs(tmp_path):
+    (tmp_path / "src").mkdir()
+    write_bot(tmp_path / "src", "main")
+    assert '"src/main.py" is the entry' in hegemon("check", tmp_path, "--players", 2).stderr
+
+
+@pytest.mark.parametrize(
+    ("files", "cure"),
+    [
+        ({"main.py": "import Helper", "helper.py": ""}, "Helper.py, but the name is helper.py"),
+        ({"main.py": "open('./a/book')", "a/Book": "1"}, "for a/book, but the name is a/Book"),
+        ({"main.py": "import helper"}, "numpy, hegemon_kit. If it is your own, give the bot's"),
+        ({"run.sh": "X=1 python9 main.py", "main.py": source()}, "It runs python9, which is not"),
+        ({"run.sh": "X=1 python3 main.py", "main.py": "import nonesuch"}, "Remove run.sh"),
+    ],
+)
+def test_a_crash_that_the_log_explains_gets_its_own_cure(tmp_path, files, cure):
+    for name, text in files.items():
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text(text)
+    assert cure in hegemon("check", tmp_path, "--players", 2).stdout
+
+
+def test_ctrl_c_is_not_taken_for_a_failure(tmp_path, monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("hegemon.cli.check.check_contestant", interrupt)
+    assert hegemon("check", write_bot(tmp_path)).exit_code == 130

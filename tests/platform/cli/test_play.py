@@ -5,10 +5,12 @@ import subprocess
 import sys
 
 import pytest
+from click.testing import CliRunner
 
 from arena.referee import play_game
 from arena.replay_files import read_replay
 from engine.narration import narrate
+from hegemon.cli import main
 from sandbox import SandboxError
 from tests.bots import write_bot
 from tests.waiting import wait_until
@@ -136,3 +138,14 @@ def test_the_end_of_a_persons_input_stops_the_game_and_leaves_stdout_to_json():
     result = hegemon("play", "human", "house:random", "house:greedy", "--json", input="1\n")
     assert (result.exit_code, json.loads(result.stdout)["games"]) == (130, 0)
     assert "The order of play is: human, house:random, house:greedy." in result.stderr
+
+
+def test_long_names_stay_apart_in_the_table(tmp_path):
+    bots = [write_bot(tmp_path, f"{'final_' * 9}{ending}") for ending in "QZ"]
+    assert {"Q", "Z"} <= set(hegemon("play", *bots).stdout)
+
+
+def test_a_name_that_the_terminal_cannot_show_does_not_cost_the_result(tmp_path):
+    words = ["play", str(write_bot(tmp_path, "初")), "house:random"]
+    result = CliRunner(charset="cp1252").invoke(main, words, catch_exceptions=False)
+    assert "\\u521d" in result.stdout

@@ -47,3 +47,9 @@ def test_a_bad_file_is_named_with_its_fault(tmp_path):
     result = run(path)
     assert result.exit_code == 1
     assert f"{path}: line 5: match" in result.stderr
+
+
+def test_bots_of_one_name_are_told_apart():
+    twins = [bot(1, name="my_bot"), bot(2, name="my_bot")]
+    output = run("-", stdin="".join(csv_lines(twins, [])).encode()).stdout
+    assert all(f"my_bot (bot {twin.bot_id})" in output for twin in twins)

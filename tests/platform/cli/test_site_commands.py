@@ -25,6 +25,14 @@ def logged_in(owner, tmp_path, monkeypatch):
     assert "as owner." in hegemon("login", owner.site.url, input=owner.token).stdout
 
 
+def test_a_new_accounts_link_leads_to_the_site_as_it_is_served(owner, tmp_path):
+    added = owner.site.run("user", "add", "second")
+    assert f"\n{owner.site.url}/" in added.stdout
+    assert "No site" not in added.stderr
+    astray = owner.site.run("user", "add", "third", "--data", str(tmp_path / "new"))
+    assert "No site has been served from" in astray.stderr
+
+
 def test_a_wrong_token_and_a_wrong_address_are_told_apart(owner):
     url = owner.site.url
     assert "does not accept this token" in hegemon("login", url, "--token", "wrong").stderr

@@ -1,5 +1,6 @@
 import gzip
 import json
+import zipfile
 
 import pytest
 
@@ -53,3 +54,19 @@ def test_every_replay_is_tried_even_after_a_failure(tmp_path):
     assert result.exit_code == 1
     assert "missing: cannot be read" in result.stderr
     assert "good: OK" in result.stdout
+
+
+def test_logs_are_passed_over_among_replays_and_named_when_alone(tmp_path):
+    (tmp_path / "0001.json").write_bytes(PLAIN)
+    (tmp_path / "0001.seat0.log").touch()
+    assert hegemon("verify", *tmp_path.iterdir()).exit_code == 0
+    assert "is a bot's log" in hegemon("verify", tmp_path / "0001.seat0.log").stderr
+
+
+@pytest.mark.parametrize("command", ["verify", "show", "view"])
+def test_a_zip_of_games_is_to_be_unpacked(tmp_path, command):
+    with zipfile.ZipFile(tmp_path / "losses.zip", "w") as archive:
+        archive.writestr("game-1.json", PLAIN)
+    result = hegemon(command, tmp_path / "losses.zip")
+    assert result.exit_code == 1
+    assert "unpack it" in result.stderr

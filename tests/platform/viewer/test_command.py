@@ -77,11 +77,15 @@ def test_without_out_a_browser_opens_a_file_that_only_this_user_can_read(replay,
     assert first_log(page) == "my plan"
 
 
-def test_the_replay_is_never_overwritten(replay):
+def test_only_a_page_is_ever_overwritten(replay):
     before = replay.read_bytes()
-    result = hegemon("view", replay, "--out", replay)
-    assert (result.exit_code, replay.read_bytes()) == (2, before)
-    assert "the replay itself" in result.stderr
+    other, page = replay.with_name("0002.json"), replay.with_name("page")
+    other.write_bytes(before)
+    for precious in (replay, other):
+        result = hegemon("view", replay, "--out", precious)
+        assert (result.exit_code, precious.read_bytes()) == (2, before)
+        assert "is no web page" in result.stderr
+    assert [hegemon("view", replay, "--out", page).exit_code for _ in range(2)] == [0, 0]
 
 
 def test_a_broken_replay_is_named_and_nothing_is_written(replay, out):
