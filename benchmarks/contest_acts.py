@@ -52,7 +52,7 @@ say(id=id, action=best if random.random() < {skill} else random.choice(plays))
 """
 
 
-def hold_contest(site: Site, server_pid: int, entries: int, kind: str, deals: int) -> Figures:
+def hold_contest(site: Site, entries: int, kind: str, deals: int) -> Figures:
     organiser = User.objects.create_user("organiser", is_staff=True)
     contest = _open_contest(organiser)
     for number, source in enumerate(_sources(entries), 1):
@@ -71,7 +71,7 @@ def hold_contest(site: Site, server_pid: int, entries: int, kind: str, deals: in
 
     terms = announcing.Terms("Final", Format(kind), deals, is_final=True)
     final = announcing.announce(organiser, contest.ladder, field, terms)
-    yield from _play(organiser, final, server_pid)
+    yield from _play(organiser, final)
     yield from _verify(site, final)
 
 
@@ -105,14 +105,14 @@ def _bot(skill: float) -> str:
     return source
 
 
-def _play(organiser: User, final: Tournament, server_pid: int) -> Figures:
+def _play(organiser: User, final: Tournament) -> Figures:
     announced, estimate = final.expected, pace.seconds_left(final, current_capacity().workers)
     controls.start(organiser, final)
 
     _wait_for_matches(final, announced // 4)
     yield from _upload_meanwhile()
     _wait_for_matches(final, announced // 2)
-    number = wait_until(lambda: _kill_a_busy_worker(final, server_pid), _PATIENCE_SECONDS)
+    number = wait_until(lambda: _kill_a_busy_worker(final), _PATIENCE_SECONDS)
     packed = Archive.objects.filter(status=Status.FINISHED)
     archive = wait_until(lambda: _slowly(packed.exists()) and packed.get(), _PATIENCE_SECONDS)
 
@@ -153,9 +153,9 @@ def _upload_meanwhile() -> Figures:
     choices.withdraw(version.bot)
 
 
-def _kill_a_busy_worker(final: Tournament, server_pid: int) -> int | None:
+def _kill_a_busy_worker(final: Tournament) -> int | None:
     """Returns the number of the match that it held. Stopped first, so that it surely holds one."""
-    for child in psutil.Process(server_pid).children():
+    for child in psutil.Process().children(recursive=True):
         held = final.matches.running().filter(worker__contains=f":{child.pid}:")
         if held.exists():
             child.suspend()
