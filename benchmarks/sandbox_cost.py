@@ -7,30 +7,30 @@ turns at the same few deals, round after round, so that a change in load touches
 import dataclasses
 import os
 import signal
-import statistics
 import subprocess
 import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack
 from functools import partial
-from itertools import groupby
 from pathlib import Path
 
 from arena.deals import Deal
+from arena.protocol import Clock
 from arena.referee import Contestant, Fixture, play_game
+from arena.seat import Seat
 from sandbox import RUNTIMES, Ending, ExitReport, Limits, Options, Process, Program, Sandbox, Source
 from sandbox.containers import DockerSandbox
 from sandbox.local import LocalSandbox, toolchains
 
-from .ratios import Ratio, print_ratios, take_turns
+from .ratios import Ratio, per_second, print_ratios, take_turns
 
 ROUNDS = 11
 GAMES_PER_ROUND = 5
+SECONDS_OF_TURNS = 0.2
 BARE = "bare subprocesses"
 COLD = "a new container for each seat and game"
 WARM = "Games of two trivial bots in Docker"
-UNPAUSED = "The same, with bots never stopped"
 TUNNELLED = "The same, over the attach stream"
 LOCAL = "The same, on the local back end"
 BOT = """\
@@ -93,13 +93,6 @@ class BareSandbox(LocalSandbox):
         return super().build(source)
 
 
-class UnpausedSandbox(DockerSandbox):
-    def start(self, program: Program, limits: Limits) -> Process:
-        process = super().start(program, limits)
-        vars(process).update(pause=lambda: None, resume=lambda: None)
-        return process
-
-
 def fixtures(program: Program) -> list[Fixture]:
     seats = [Contestant("trivial", program)] * 2
     return [Fixture(seats, Deal.from_seed(1, number)) for number in range(GAMES_PER_ROUND)]
@@ -116,14 +109,34 @@ def games_a_second(sandbox: Sandbox, program: Program) -> float:
     return GAMES_PER_ROUND / seconds
 
 
-def turns_a_game(sandbox: Sandbox, program: Program) -> float:
-    """How often the move passes to the other bot."""
-    games = (play_game(sandbox, fixture).replay.moves for fixture in fixtures(program))
-    return statistics.mean(len(list(groupby(move.seat for move in moves))) for moves in games)
+def turns_a_second(sandbox: Sandbox, program: Program, *, stopping: bool) -> float:
+    """Two bots answer in turn, with no game, whose noise would drown the cost of stopping."""
+    with ExitStack() as cleanup:
+        seats = [Seat(sandbox.start(program, Limits()), Clock()) for _ in range(2)]
+        for seat in seats:
+            cleanup.callback(seat.close)
+            seat.greet({"type": "start"})
+            seat.await_ready()
+
+        def take_a_turn_each() -> int:
+            for seat in seats:
+                seat.decide({"type": "decide", "id": 1, "legal": ["end"]})
+                if stopping:
+                    seat.pause()
+            return len(seats)
+
+        return per_second(take_a_turn_each, time.perf_counter, SECONDS_OF_TURNS)
+
+
+def seconds_to_stop(sandbox: Sandbox, program: Program) -> float:
+    turns = partial(turns_a_second, sandbox, program)
+    ways = {"stopped": partial(turns, stopping=True), "free": partial(turns, stopping=False)}
+    rate = take_turns(ways, ROUNDS)
+    return 1 / rate["stopped"] - 1 / rate["free"]
 
 
 def measure() -> tuple[dict[str, float], float]:
-    """Games a second by set-up, and turns a game."""
+    """Games a second by set-up, and the seconds that stopping adds to a turn."""
     with ExitStack() as cleanup:
         folder = Path(cleanup.enter_context(tempfile.TemporaryDirectory()))
         (folder / "bot").mkdir()
@@ -133,7 +146,6 @@ def measure() -> tuple[dict[str, float], float]:
         set_ups: dict[str, Sandbox] = {
             BARE: BareSandbox(options),
             WARM: DockerSandbox(options, print),
-            UNPAUSED: UnpausedSandbox(options),
             TUNNELLED: DockerSandbox(options, tunnelled=True),
             LOCAL: LocalSandbox(options),
             COLD: DockerSandbox(dataclasses.replace(options, pool_size=0)),
@@ -141,7 +153,7 @@ def measure() -> tuple[dict[str, float], float]:
         programs = {name: cleanup.enter_context(box).build(source) for name, box in set_ups.items()}
         turns = {name: partial(games_a_second, set_ups[name], programs[name]) for name in set_ups}
         take_turns(turns, 1)  # warms them
-        return take_turns(turns, ROUNDS), turns_a_game(set_ups[BARE], programs[BARE])
+        return take_turns(turns, ROUNDS), seconds_to_stop(set_ups[WARM], programs[WARM])
 
 
 def ratios(rate: dict[str, float]) -> Iterator[Ratio]:
@@ -150,11 +162,10 @@ def ratios(rate: dict[str, float]) -> Iterator[Ratio]:
 
 
 def main() -> None:
-    rate, turns = measure()
-    others = [Ratio(name, rate[name], BARE, rate[BARE]) for name in (UNPAUSED, TUNNELLED, LOCAL)]
+    rate, stopping = measure()
+    others = [Ratio(name, rate[name], BARE, rate[BARE]) for name in (TUNNELLED, LOCAL)]
     print_ratios([*ratios(rate), *others])
-    stopping = (1 / rate[WARM] - 1 / rate[UNPAUSED]) / turns
-    print(f"\nStopping a bot costs {stopping * 1e6:.0f} µs a turn, at {turns:.0f} turns a game.")
+    print(f"\nStopping a bot in Docker, and waking it, adds {stopping * 1e6:.0f} µs to a turn.")
 
 
 if __name__ == "__main__":
