@@ -1,4 +1,6 @@
-from datetime import timedelta
+import hashlib
+from collections.abc import Mapping
+from datetime import datetime, timedelta
 from typing import Any
 
 from django import forms
@@ -42,7 +44,7 @@ def _number(model: Any, name: str, label: str, help_text: str = "") -> forms.Int
     )
 
 
-class SettingsForm(ZonedForm):
+class _TermsForm(ZonedForm):
     name = LineField(max_length=100)
     page = forms.CharField(
         max_length=100_000,
@@ -77,7 +79,28 @@ class SettingsForm(ZonedForm):
     )
 
 
-class NewContestForm(SettingsForm):
+class SettingsForm(_TermsForm):
+    """It remembers what it showed, so that an old tab does not undo what has changed since."""
+
+    shown = forms.CharField(widget=forms.HiddenInput, required=False)
+
+    def __init__(self, data: Any, terms: Mapping[str, Any], time_zone: str) -> None:
+        shown = " ".join(_fingerprint(*term) for term in terms.items())
+        super().__init__(data, initial={**terms, "time_zone": time_zone, "shown": shown})
+
+    @property
+    def edits(self) -> dict[str, Any]:
+        shown = self.cleaned_data["shown"].split()
+        return dict(term for term in self.cleaned_data.items() if _fingerprint(*term) not in shown)
+
+
+def _fingerprint(name: str, value: object) -> str:
+    if isinstance(value, datetime):
+        value = value.timestamp() // 60  # the field shows no seconds
+    return hashlib.sha256(repr((name, value)).encode()).hexdigest()[:16]
+
+
+class NewContestForm(_TermsForm):
     slug = forms.CharField(
         label="Address",
         max_length=50,

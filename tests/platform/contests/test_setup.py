@@ -1,3 +1,4 @@
+import re
 from datetime import UTC, datetime
 
 import pytest
@@ -123,3 +124,20 @@ def test_a_contest_made_by_mistake_can_be_deleted_and_made_again(contest, teache
     desk.post("/contests/course/delete/")
     assert not ada.teams.exists()
     assert not course.new_contest(teacher).members.exists()
+
+
+def test_an_old_tab_saves_only_what_was_edited_in_it(staff, browser_of):
+    browser, settings = browser_of(staff), "/contests/games/settings/"
+    form = FORM | {"opens": "2020-01-01T00:00", "deadline": "2150-01-01T00:00"}
+    browser.post("/contests/new/", form)
+    shown = re.search(r'name="shown" value="([^"]+)"', browser.get(settings).text)[1]
+    browser.post("/contests/games/now/close/")
+    browser.post("/contests/games/now/freeze/")
+    setup.change(staff, Contest.objects.get(), {"move_ms": 70, "languages": ["c"]})
+
+    in_utc = {"opens": "2019-12-31T15:00", "deadline": "2149-12-31T15:00", "time_zone": "UTC"}
+    browser.post(settings, form | in_utc | {"shown": shown, "page": "Edited", "is_private": ""})
+    contest = Contest.objects.get()
+    assert (contest.page, contest.is_private) == ("Edited", False)
+    assert (contest.phase, contest.is_frozen) == ("closed", True)
+    assert (contest.ladder.move_ms, contest.languages) == (70, ["c"])

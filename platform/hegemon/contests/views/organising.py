@@ -34,11 +34,10 @@ def new(request: UserRequest) -> HttpResponse:
 
 @for_organisers
 def settings(request: UserRequest, contest: Contest) -> HttpResponse:
-    initial = setup.terms_of(contest) | {"time_zone": contest.time_zone}
-    form = SettingsForm(posted(request, "save"), initial=initial)
+    form = SettingsForm(posted(request, "save"), setup.terms_of(contest), contest.time_zone)
     if form.is_valid():
         with refusals_into(form):
-            setup.change(request.user, contest, form.cleaned_data, form.cleaned_data["time_zone"])
+            setup.change(request.user, contest, form.edits, form.cleaned_data["time_zone"])
             messages.success(request, "The settings are saved.")
             return redirect(contest)
     organiser_form = OrganiserForm(posted(request, "add-organiser"))
