@@ -124,6 +124,11 @@ class _Planner:
             return None
         [member] = found
         ids = {each.student_id.casefold() for each in (member, student) if each.student_id}
+        if len(ids) > 1 and member.student_id.lstrip("0") == student.student_id:
+            raise Refused(
+                f"The student id {member.student_id} of {member} has lost its leading zeros, as "
+                "happens in a spreadsheet. Format that column as text, or leave it out."
+            )
         if len(ids) > 1:
             raise Refused(
                 f"{member} has this email or username, with the student id {member.student_id}. "

@@ -15,10 +15,10 @@ from hegemon.accounts.models import Team, User
 from hegemon.bots import uploads
 from hegemon.bots.models import Version
 from hegemon.refusals import Refused
+from hegemon.times import spelled
 
 from . import practice, teams
 from .models import Contest, Member, Registration
-from .times import spelled
 
 # An upload that arrived in time has no row until it is unpacked and stored.
 STORING_TIME = timedelta(seconds=30)
@@ -116,7 +116,9 @@ def still_open(deadline: datetime) -> str:
     """Why an upload for this deadline can yet appear. Empty if none can."""
     if timezone.now() <= deadline:
         return f"may upload until {spelled(deadline)}"
-    return "may have a last upload on its way" if timezone.now() <= deadline + STORING_TIME else ""
+    if timezone.now() <= deadline + STORING_TIME:
+        return f"may have a last upload on its way, for up to {STORING_TIME.seconds} seconds"
+    return ""
 
 
 def _with_members(contest: Contest) -> QuerySet[Registration]:

@@ -9,6 +9,7 @@ from django.utils.text import slugify
 from arena.text import counted
 from hegemon import zips
 from hegemon.bots.models import Version
+from hegemon.times import in_zone
 from hegemon.tournaments.places import latest_final
 
 from . import entering, grades, sheets
@@ -35,12 +36,13 @@ def grade_sheet(contest: Contest) -> Table:
     header += ["Milestones met", "Final rank", "Final score %", "Final: close to ranks"]
     header += ["Practice rank", "Practice Elo", "Entry", "Language", f"Arrived ({zone})"]
     header += [f"Extension ({zone})", "SHA-256", "Notes"]
-    return [header, *map(_grade_row, grades.lines(contest))]
+    return [header, *(_grade_row(line, zone) for line in grades.lines(contest))]
 
 
 def log(contest: Contest) -> Table:
-    acts = contest.acts.order_by("pk").values_list("at", "who", "what")
-    return [(f"When ({contest.time_zone})", "Who", "What"), *acts]
+    zone, acts = contest.time_zone, contest.acts.order_by("pk")
+    rows = ((act.at, act.who, in_zone(act.what, zone)) for act in acts)
+    return [(f"When ({zone})", "Who", "What"), *rows]
 
 
 def workbook(contest: Contest) -> bytes:
@@ -74,7 +76,7 @@ def _files(version: Version, folder: str) -> Iterator[zips.Member]:
             yield f"{folder}/{path}", bundle.read(path)
 
 
-def _grade_row(line: Line) -> list[Cell]:
+def _grade_row(line: Line, zone: str) -> list[Cell]:
     team, entry, rating, place = line.team, line.entry, line.rating, line.place
     row = [*person(line.member), str(team or ""), _status(line)]
     for trial in line.trials:
@@ -88,7 +90,7 @@ def _grade_row(line: Line) -> list[Cell]:
     row += [rating.rank, round(rating.elo)] if rating else [None, None]
     row += [str(entry), entry.language, entry.uploaded] if entry else [None, None, None]
     row += [team.extension if team else None, entry.digest if entry else None]
-    return [*row, " ".join(_notes(line))]
+    return [*row, in_zone(" ".join(_notes(line)), zone)]
 
 
 def _is_graded(trial: Trial) -> bool:
@@ -110,8 +112,8 @@ def _notes(line: Line) -> Iterator[str]:
         yield "Has no account here."
     if line.entry and not line.entry.is_playable:
         yield "The entry's source was deleted after the deadline."
-    if line.place and line.entry and line.place.version != line.entry:
-        yield f"The final was played by an earlier entry, {line.place.version}."
+    if line.final_note:
+        yield line.final_note
     for trial in filter(_is_graded, line.trials):
         if trial.measurement:
             challenge, opponent = trial.measurement.challenge, trial.milestone.opponent

@@ -22,6 +22,8 @@ class Line(NamedTuple):
     place: Place | None
     provisional: str
     """Why the line can still change by itself. Empty if only a ruling can change it."""
+    final_note: str = ""
+    """Why the final's rank is missing, or is not this entry's."""
 
     @property
     def met(self) -> int:
@@ -50,8 +52,18 @@ def lines(contest: Contest) -> list[Line]:
         is_measured = any(trial.is_pending for trial in trials[team])
         provisional = unsettled.get(team, "is being measured" if is_measured else "")
         rating = ratings.get(entry.pk) if entry else None
-        return Line(
-            member, team, entry, trials[team], rating, places.get(team.team_id), provisional
-        )
+        place = places.get(team.team_id)
+        note = _final_note(entry, place) if entry and places else ""
+        return Line(member, team, entry, trials[team], rating, place, provisional, note)
 
     return [line(member) for member in contest.members.select_related("user").order_by("pk")]
+
+
+def _final_note(entry: Version, place: Place | None) -> str:
+    if place is None:
+        return "Was not in the final."
+    if place.disqualified:
+        return f"Was taken out of the final. {place.disqualified}"
+    if place.version != entry:
+        return f"The final was played by an earlier entry, {place.version}."
+    return ""

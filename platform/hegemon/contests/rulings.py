@@ -8,12 +8,12 @@ from arena.text import counted
 from hegemon.accounts.models import User
 from hegemon.ladders.publishing import refit
 from hegemon.refusals import Refused
+from hegemon.times import spelled
 from hegemon.tournaments import rulings as tournaments
 from hegemon.tournaments.models import Tournament
 
 from . import entering, milestones, practice, setup, teams
 from .models import Contest, Member, Registration
-from .times import spelled
 
 
 @transaction.atomic

@@ -13,10 +13,10 @@ from hegemon.bots.models import Bot, Version
 from hegemon.ladders.entries import update_entries
 from hegemon.ladders.models import Ladder
 from hegemon.refusals import Refused
+from hegemon.times import spelled
 
 from . import practice
 from .models import Contest, Measurement, new_code
-from .times import spelled
 
 # Each term, as the log calls it.
 CONTEST_TERMS = {

@@ -54,6 +54,8 @@ def claim(user: User, member: Member, *, made_account: bool = False) -> None:
     member.save()
     if member.registration:
         member.registration.team.members.add(user)
+        unnamed = Team.objects.filter(registration__members=member, name=_stand_in_name(member))
+        unnamed.update(name=_own_team_name(member))
     contest.record(user, f"took the place of {member}")
 
 
@@ -77,13 +79,20 @@ def registration_of(user: User, contest: Contest, asked: datetime | None = None)
 
 
 def team_of_one(member: Member) -> Registration:
-    # The account's name, for a roster's names are not for other entrants to see.
-    stem = (member.user.username if member.user else "entrant")[: NAME_LENGTH - 6]
-    names = (stem if number == 1 else f"{stem} {number}" for number in count(1))
-    free = next(name for name in names if not find_team(member.contest, name))
-    registration = register(member.contest, free)
+    registration = register(member.contest, _own_team_name(member))
     seat(member, registration)
     return registration
+
+
+def _own_team_name(member: Member) -> str:
+    # The account's name, for a roster's names are not for other entrants to see.
+    stem = member.user.username[: NAME_LENGTH - 6] if member.user else _stand_in_name(member)
+    names = (stem if number == 1 else f"{stem} {number}" for number in count(1))
+    return next(name for name in names if not find_team(member.contest, name))
+
+
+def _stand_in_name(member: Member) -> str:
+    return f"not joined {member.pk}"
 
 
 @transaction.atomic

@@ -5,10 +5,10 @@ from django import forms
 from django.db.models.functions import Lower
 from django.http import QueryDict
 
-from arena.text import printable
 from arena.tournaments import Format
 from arena.tournaments.plan import DEFAULT_DEALS, MOST_DEALS, MOST_ROUNDS
 from hegemon.accounts.models import User
+from hegemon.contests.forms import LineField
 from hegemon.contests.models import Contest
 from hegemon.ladders.models import Ladder
 
@@ -27,11 +27,6 @@ _IN_A_CONTEST = {
     "rehearsal": "A rehearsal: each team's entry as it is now",
 } | _CHOSEN
 _IN_THE_OPEN = {"ladder": "Every bot on that ladder"} | _CHOSEN
-
-
-class LineField(forms.CharField):
-    def to_python(self, value: object) -> str:
-        return printable(" ".join((super().to_python(value) or "").split()))
 
 
 class TournamentForm(forms.Form):

@@ -21,8 +21,10 @@ def disqualify_team(team: Team, reason: str) -> None:
 @transaction.atomic
 def reinstate_team(team: Team) -> list[Tournament]:
     """Returns the tournaments in which it is too late for that."""
-    too_late = [place.tournament for place in _places_of(team) if not _reinstate(place)]
-    return list(dict.fromkeys(too_late))
+    too_late = [place for place in _places_of(team) if not _reinstate(place)]
+    for place in too_late:  # it stays out, but is no longer accused
+        _disqualify(place, "The ruling was withdrawn, but too late for it to play.")
+    return list(dict.fromkeys(place.tournament for place in too_late))
 
 
 @transaction.atomic

@@ -9,7 +9,7 @@ from django.test.utils import CaptureQueriesContext
 
 from arena.bundles import unpack
 from hegemon.accounts.deletion import delete_account
-from hegemon.contests import entering, rulings, setup, teams
+from hegemon.contests import entering, exports, rulings, setup, teams
 from hegemon.tournaments import announcing, controls, entrants
 from tests import bots
 from tests.platform.tournaments.playing import play_out
@@ -24,6 +24,13 @@ def sheet_of(desk):
     content = desk.get("/contests/course/grades.csv").content
     assert content.startswith(b"\xef\xbb\xbf")
     return list(csv.DictReader(io.StringIO(content.decode("utf-8-sig"))))
+
+
+def start_final(contest, teacher):
+    terms = announcing.Terms("Final", deals=1, is_final=True)
+    final = announcing.announce(teacher, contest.ladder, entrants.of_final(contest), terms)
+    controls.start(teacher, final)
+    return final
 
 
 def test_the_grade_sheet_has_a_row_for_each_student_and_no_practice_score(
@@ -44,10 +51,7 @@ def test_the_grade_sheet_has_a_row_for_each_student_and_no_practice_score(
     rulings.disqualify(teacher, place_of(dan, contest), "Copied")
     course.close(contest)
     course.measure(contest, wins=lambda match: (match.number > 0) == (best.pk in match.slots))
-    terms = announcing.Terms("Final", deals=1, is_final=True)
-    final = announcing.announce(teacher, contest.ladder, entrants.of_final(contest), terms)
-    controls.start(teacher, final)
-    play_out(final)
+    play_out(start_final(contest, teacher))
     columns = ("Name", "Team", "Status", score, met, "Milestones met", "Final rank", "Notes")
     assert [tuple(map(row.get, columns)) for row in sheet_of(desk)] == [
         ("ada", "ada", "final", "66.6", "1", "1", "1", ""),
@@ -138,3 +142,39 @@ def test_a_larger_class_takes_no_more_queries(contest, desk, ada):
         enter(course.entrant(contest, name), contest)
     course.add_milestone(contest, percent=70, deals=1)
     assert queries() == few
+
+
+def test_an_entry_that_did_not_play_in_the_final_has_a_note(contest, teacher, desk, ada, bob):
+    cleo, dan = course.entrant(contest, "cleo"), course.entrant(contest, "dan")
+    enter(ada, contest), enter(bob, contest), enter(cleo, contest)
+    course.close(contest)
+    final = start_final(contest, teacher)
+    rulings.disqualify(teacher, place_of(cleo, contest), "Copied")
+    play_out(final)
+    warning = "hold another final first"
+    assert warning not in desk.get("/contests/course/grades/").text
+
+    rulings.reinstate(teacher, place_of(cleo, contest), "A mistake")
+    for user in (bob, dan):
+        rulings.extend(teacher, place_of(user, contest), contest.deadline + 2 * course.HOUR)
+        enter(user, contest)
+    page = desk.get("/contests/course/grades/").text
+    notes = ["an earlier entry, scout v1", "The ruling was withdrawn", "Was not in the final"]
+    for row, note in zip(sheet_of(desk)[1:], notes, strict=True):
+        assert note in row["Notes"]
+        assert note in page
+    assert warning in page
+    assert "Copied" not in desk.get(final.get_absolute_url()).text
+
+
+def test_a_time_within_a_text_is_in_the_readers_zone_too(contest, teacher, desk, ada):
+    enter(ada, contest)
+    setup.change(teacher, contest, {"deadline": datetime(2150, 1, 1, tzinfo=UTC)}, "Asia/Tokyo")
+    assert sheet_of(desk)[0]["Notes"] == "May upload until 2150-01-01 09:00:00 Asia/Tokyo."
+    contest.refresh_from_db()
+    assert "to 2150-01-01 09:00:00 Asia/Tokyo" in exports.log(contest)[-1][2]
+    final = {"who": "final", "format": "swiss", "deals": 1}
+    for path in ("/contests/course/now/conclude/", "/tournaments/new/?contest=course"):
+        reply = desk.post(path, final)
+        assert 'until <time datetime="2150-01-01T00:00:00+00:00"' in reply.text
+        assert "00:00:00 UTC" not in reply.text

@@ -97,3 +97,12 @@ def test_a_team_reinstated_after_the_conclusion_is_graded(contest, teacher, ada)
     rulings.conclude(teacher, contest)
     rulings.reinstate(teacher, place_of(ada, contest), "Appeal upheld")
     assert Measurement.objects.get(is_grade=True).version == version
+
+
+def test_a_student_is_told_why_the_graded_games_are_hidden(contest, ada, browser_of):
+    enter(ada, contest)
+    course.add_milestone(contest)
+    course.close(contest)
+    course.measure(contest)
+    page = browser_of(ada).get(Measurement.objects.get().challenge.get_absolute_url())
+    assert "hidden until the contest is concluded" in page.text

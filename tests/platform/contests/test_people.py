@@ -8,10 +8,11 @@ from urllib.parse import urlsplit
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
+from django.urls import reverse
 
 from hegemon import access
 from hegemon.accounts.models import User
-from hegemon.contests import teams
+from hegemon.contests import grades, rulings, teams
 
 from . import course
 
@@ -175,3 +176,42 @@ def test_a_new_invitation_moves_a_place_with_its_bots_to_another_account(contest
     assert not access.owns(ada, version.bot)
     sign_up(links_in(desk.get(f"{PEOPLE}invitations.csv"))["ada"], "ada-again")
     assert access.owns(User.objects.get(username="ada-again"), version.bot)
+
+
+def test_ids_that_a_spreadsheet_stripped_of_zeros_are_named_so(desk, invitations):
+    [problem] = preview(desk, "id,email\n8,bo@example.edu").context["problems"]
+    assert "008 of Bo Li has lost its leading zeros" in problem.message
+
+
+def test_an_organiser_who_tries_a_link_is_warned(desk, invitations, outsider, browser_of):
+    warning, link = "you take the place of Bo Li", invitations["Bo Li"]
+    assert warning in desk.get(link).text
+    assert warning not in browser_of(outsider).get(link).text
+
+
+def test_a_team_that_a_ruling_made_takes_the_name_of_whoever_joins(contest, teacher, invitations):
+    member = contest.members.get(name="Ed Po")
+    rulings.extend(teacher, member, contest.deadline + course.HOUR)
+    sign_up(invitations["Ed Po"], "ed")
+    assert str(contest.members.get(name="Ed Po").registration) == "ed"
+
+
+def test_a_full_teams_link_says_so(contest, ada, bob, browser_of):
+    team = teams.registration_of(ada, contest)
+    link = reverse("contest-join-team", args=[contest.slug, team.invitation])
+    assert "Join the team</button>" in browser_of(bob).get(link).text
+    teams.join_team(course.entrant(contest, "cleo"), team)
+    assert "This team is full" in browser_of(bob).get(link).text
+
+
+def test_a_removal_can_be_undone_as_its_message_says(contest, teacher, desk, ada):
+    entry, member = course.enter(ada, contest), course.place_of(ada, contest)
+    assert "entry also leaves the sources" in desk.get(member.get_absolute_url()).text
+    reply = desk.post(f"{member.get_absolute_url()}remove/", follow=True)
+    assert "move them into ada" in reply.text
+    assert grades.lines(contest) == []
+
+    enrol(desk, "name\nAda")
+    move = {"act": "move", "team": member.registration_id}
+    desk.post(contest.members.get().get_absolute_url(), move)
+    assert [line.entry for line in grades.lines(contest)] == [entry]

@@ -35,6 +35,7 @@ def grading(request: UserRequest, contest: Contest) -> HttpResponse:
         lines=lines,
         milestones=contest.milestones.select_related("opponent__bot"),
         final=latest_final(contest),
+        is_final_outdated=any(line.final_note for line in lines),
         obstacles=obstacles,
         is_changing=is_measuring or (contest.phase == "closed" and obstacles),
     )

@@ -13,6 +13,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
+from hegemon import access
 from hegemon.accounts.models import User
 from hegemon.contests import teams
 from hegemon.contests.models import Contest, Member
@@ -72,7 +73,10 @@ def _invitation(
     context = {"contest": contest, "member": member}
     if isinstance(request.user, User):
         if request.method != "POST":
-            return render(request, "contests/invitation.html", context)
+            is_organiser = access.organises(request.user, contest)
+            return render(
+                request, "contests/invitation.html", context | {"is_organiser": is_organiser}
+            )
         accept(request.user, False)
         return _welcome(request, contest)
 

@@ -90,6 +90,9 @@ def invite_again(request: UserRequest, contest: Contest, member_id: int) -> Http
 @for_organisers
 def remove(request: UserRequest, contest: Contest, member_id: int) -> HttpResponse:
     member = get_object_or_404(contest.members, pk=member_id)
+    news = f"{member} is no longer in the contest."
+    if (team := member.registration) and team.team.bots.exists():
+        news += f" To undo that, add them by roster, and on their page move them into {team}."
     teams.remove(request.user, member)
-    messages.success(request, f"{member} is no longer in the contest.")
+    messages.success(request, news)
     return redirect("contest-people", contest.slug)

@@ -8,11 +8,12 @@ from django import template
 from django.template.loader import render_to_string
 from django.templatetags.static import static
 from django.urls import reverse
-from django.utils.html import escape, format_html
+from django.utils.html import conditional_escape, escape, format_html
 from django.utils.safestring import mark_safe
 
 from arena import text
 from hegemon.pages import markdown
+from hegemon.times import respelled
 from hegemon.viewer import SYMBOLS
 
 register = template.Library()
@@ -85,6 +86,12 @@ def live(element_id: str, seconds: int, while_: object = True) -> str:
 def with_code(message: object) -> str:
     """For a message that a terminal shows too, and that has its commands in backticks."""
     return mark_safe(re.sub(r"`([^`\n]+)`", r"<code>\1</code>", escape(message)))
+
+
+@register.filter
+def with_times(message: str) -> str:
+    """With each spelled moment in the reader's zone."""
+    return mark_safe(respelled(conditional_escape(message), time))
 
 
 @register.filter
