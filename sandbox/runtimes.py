@@ -12,6 +12,7 @@ from pathlib import Path
 from .interface import Source
 
 _RECIPES = Path(__file__).parent / "recipes"
+_WHOLE_WRITES = {"PYTHONPATH": ".build"}  # where whole-writes.sh leaves its module
 
 
 @dataclass(frozen=True)
@@ -32,7 +33,7 @@ class Runtime:
     aborts_on_full_heap: bool = False
     """Whether SIGABRT is how its virtual machine reports that {heap} is used up."""
     shared_script: str = ""
-    """A file of functions that the build script calls."""
+    """A file that goes before the build script, and that other runtimes use too."""
 
     @property
     def build_script(self) -> str:
@@ -56,7 +57,8 @@ RUNTIMES = {
             apt=("python3-numpy",),
             tools=(),
             run=("python3", "-B", "-s", "-u", "-X", "utf8", "./__entry__.pyc"),
-            environment={"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"},
+            environment={"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", **_WHOLE_WRITES},
+            shared_script="whole-writes.sh",
         ),
         Runtime(
             name="javascript",
@@ -128,7 +130,8 @@ RUNTIMES = {
             apt=("jq",),
             tools=("bash",),
             run=("bash", "./{entry}"),
-            environment={"PYTHONUNBUFFERED": "1"},
+            environment={"PYTHONUNBUFFERED": "1", **_WHOLE_WRITES},
+            shared_script="whole-writes.sh",
         ),
     )
 }

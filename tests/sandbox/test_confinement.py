@@ -51,7 +51,8 @@ def test_the_owners_environment_stays_outside(start_puppet, monkeypatch):
     monkeypatch.setenv("HEGEMON_SECRET_KEY", "secret")
     puppet = start_puppet(memory_mib=99)  # limits of its own, for a sandbox of its own
     assert set(puppet("list(os.environ)")) == {
-        *("PATH", "HOME", "TMPDIR", "LANG", "ENTRY", "OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS")
+        *("PATH", "HOME", "TMPDIR", "LANG", "ENTRY"),
+        *("PYTHONPATH", "OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"),
     }
     assert puppet.is_refused("open(f'/proc/{os.getppid()}/environ').read()")
 

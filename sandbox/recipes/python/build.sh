@@ -16,6 +16,9 @@ try:
 except PyCompileError as error:
     sys.exit(error.msg)
 
+start_up = str(out / ".build/sitecustomize.py")
+byte_compile(start_up, cache_from_source(start_up))
+
 for source in Path().rglob("*.py"):
     try:
         byte_compile(str(source), cache_from_source(source))
