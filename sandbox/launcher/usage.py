@@ -7,6 +7,7 @@ import sys
 import time
 
 _PAGE = resource.getpagesize()
+_LOOKS_TO_BE_SURE = 3
 _CLOCK_TICKS = os.sysconf("SC_CLK_TCK")
 
 
@@ -58,12 +59,13 @@ class ProcMeter(Meter):
         self._strangers: set[str] = set()
 
     def out_of_memory(self, limit: int) -> bool:
+        # Shares shift while they are being added up, if a process starts or ends meanwhile.
+        return all(self._seems_over(limit) for _ in range(_LOOKS_TO_BE_SURE))
+
+    def _seems_over(self, limit: int) -> bool:
         # Resident sizes are cheap but count shared pages many times, so they only raise suspicion.
         threads = [self._living_thread(pid) for pid in self._processes()]
-        resident = {path: _numbers(f"{path}/statm", 2)[1] * _PAGE for path in threads}
-        if sum(resident.values()) <= limit:
-            return False
-        return sum(_own_memory(path, size) for path, size in resident.items()) > limit
+        return sum(map(_resident, threads)) > limit and sum(map(_own_memory, threads)) > limit
 
     def too_many_tasks(self, limit: int) -> bool:
         return sum(int(fields[17]) for fields in self._processes().values()) > limit
@@ -133,10 +135,14 @@ class CgroupMeter(ProcMeter):
         )
 
 
-def _own_memory(path: str, resident: int) -> int:
+def _resident(path: str) -> int:
+    return _numbers(f"{path}/statm", 2)[1] * _PAGE
+
+
+def _own_memory(path: str) -> int:
     shares = _read(f"{path}/smaps_rollup")
     if "Pss_Anon:" not in shares:
-        return resident
+        return _resident(path)  # read again, for it may just have ended
     return (_entry(shares, "Pss_Anon:") + _entry(shares, "Pss_Shmem:")) * 1024
 
 

@@ -3,6 +3,7 @@
 import dataclasses
 import os
 import signal
+import time
 
 import psutil
 import pytest
@@ -80,10 +81,11 @@ def test_children_share_the_memory_limit(start_puppet):
 def test_pages_shared_with_children_count_once(start_puppet):
     code = """
         hoard = b'x' * (30 << 20)
-        children = [os.fork() or time.sleep(0.1) or os._exit(0) for _ in range(4)]
-        [os.waitpid(child, 0)[1] for child in children]
+        def brood(): return [os.fork() or time.sleep(0.002) or os._exit(0) for _ in range(4)]
+        [os.waitpid(child, 0)[1] for _ in range(80) for child in brood()]
     """
-    assert start_puppet(memory_mib=64)(code) == [0, 0, 0, 0]
+    # Some end while they are being measured.
+    assert start_puppet(memory_mib=64)(code) == [0] * 320
 
 
 def test_a_warm_sandbox_is_reused_and_no_descriptor_leaks(start_puppet):
@@ -102,3 +104,16 @@ def test_a_program_whose_files_are_gone_is_the_sandboxs_failure(sandbox, tmp_pat
     program = dataclasses.replace(sandbox.build(PUPPET), folder=tmp_path / "gone")
     with pytest.raises(SandboxError, match="could not start"):
         sandbox.start(program, Limits())
+
+
+@pytest.mark.parametrize(("runtime", "stream"), [("python", "stdout"), ("shell", "stderr")])
+def test_a_pause_does_not_cut_a_long_write_short(sandbox, build, runtime, stream):
+    files = {"run.sh": "python3 main.py"} if runtime == "shell" else {}
+    program = build(runtime, files | {"main.py": f"import sys; sys.{stream}.write('x' * 10**6)"})
+    process, output = sandbox.start(program, Limits()), bytearray()
+    assert readable(getattr(process, stream))  # The pipe is too small, so it is still writing.
+    process.pause()
+    time.sleep(0.2)
+    process.resume()
+    run_to_end(process, 60, output.extend, output.extend)
+    assert len(output) == 10**6
