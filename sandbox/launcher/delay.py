@@ -19,7 +19,7 @@ class DelayMeter:
     def __init__(self, usage: Meter, cpus: float) -> None:
         self._usage = usage
         self._share = min(cpus, 1.0)
-        self._woke = time.monotonic()
+        self._woke = self._thawed = time.monotonic()
         self._last_gap = 0.0
         self._frozen = 0.0
         self._reported = 0.0
@@ -30,12 +30,13 @@ class DelayMeter:
         # The baseline waits for the next tick, so that a quick decision costs nothing.
         self._baseline = None
         self._reported = 0.0
-        self._frozen = self._last_gap  # The order to resume may have waited out a freeze.
+        # The order to resume may have waited out a freeze, and behind other orders.
+        self._frozen = self._last_gap if self._woke - self._thawed < _FROZEN_SECONDS else 0.0
 
     def wake(self, now: float) -> None:
         gap, self._woke = now - self._woke, now
-        self._last_gap = 0.0
         if gap > _FROZEN_SECONDS:
+            self._thawed = now
             self._last_gap = max(0.0, gap - (self._cpu() - self._cpu_at_tick))
             self._frozen += self._last_gap
 
@@ -58,6 +59,7 @@ class DelayMeter:
         # Under heavy load, both measures see the same delay.
         news = max(self._frozen, queued, self._reported) - self._reported
         self._reported += news
+        self._last_gap = 0.0
         return news
 
     def _cpu(self) -> float:

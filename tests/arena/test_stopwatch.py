@@ -157,7 +157,12 @@ def test_a_paused_container_has_the_game_played_again(tmp_path):
                     threading.Timer(2, api.unpause, [process.cell.container]).start()
                     process.resume()
 
-                process.resume = freeze_and_resume
+                def resume_to_get_ready():
+                    del process.resume
+                    process.resume()
+                    process.resume = freeze_and_resume
+
+                process.resume = resume_to_get_ready
             return process
 
     with open_back_end("docker", Options.from_environment()) as sandbox, connect() as api:

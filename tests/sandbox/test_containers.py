@@ -77,17 +77,22 @@ def test_a_container_that_dies_of_its_memory_limit_is_the_programs_failure(start
 
 
 @on_both_routes
-@pytest.mark.parametrize("paused", [False, True])
+@pytest.mark.parametrize("paused", ["never", "before", "meanwhile"])
 def test_a_frozen_container_is_the_hosts_delay(api, puppet, paused):
     puppet("None")
-    if paused:
+    if paused == "before":
         puppet.process.pause()
     api.pause(puppet.process.cell.container)
+    if paused == "meanwhile":
+        puppet.process.pause()
     puppet.process.resume()
     time.sleep(1)
     api.unpause(puppet.process.cell.container)
     puppet("None")
     assert puppet.process.host_delay() > 0.9
+    puppet.process.pause()
+    puppet.process.resume()
+    assert puppet.process.host_delay() < 0.9
 
 
 @on_both_routes
