@@ -33,7 +33,7 @@ def view(path: Path, out: Path | None, no_logs: bool) -> None:
     replay = open_replay(path, seat=None)
     seats = range(len(replay.players))
     try:
-        if out and _holds_something_else(out):
+        if out and out.is_file() and (out.samefile(path) or not _is_a_page(out)):
             problem = printable(f"{out} exists and is no web page; name a new file.")
             raise click.BadParameter(problem, param_hint="--out")
         logs = {seat: [] if no_logs else _log_beside(path, seat) for seat in seats}
@@ -51,11 +51,11 @@ def view(path: Path, out: Path | None, no_logs: bool) -> None:
         click.echo("No browser could be started; open the file yourself.", err=True)
 
 
-def _holds_something_else(out: Path) -> bool:
-    if not out.is_file() or out.suffix.lower() in (".html", ".htm"):
-        return False
+def _is_a_page(out: Path) -> bool:
+    if out.suffix.lower() in (".html", ".htm"):
+        return True
     with out.open("rb") as file:
-        return file.read(9) not in (b"", b"<!doctype")
+        return file.read(9) in (b"", b"<!doctype")
 
 
 def _log_beside(replay: Path, seat: int) -> Log:

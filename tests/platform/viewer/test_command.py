@@ -104,3 +104,9 @@ def test_a_missing_folder_is_named(replay, tmp_path):
 def test_the_command_does_not_load_django():
     check = "import sys, hegemon.cli.view; sys.exit('django' in sys.modules)"
     subprocess.run([sys.executable, "-c", check], check=True)
+
+
+def test_a_replay_with_a_pages_name_is_not_overwritten_either(replay):
+    replay = replay.rename(replay.with_suffix(".html"))
+    before = replay.read_bytes()
+    assert (hegemon("view", replay, "--out", replay).exit_code, replay.read_bytes()) == (2, before)
