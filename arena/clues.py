@@ -1,6 +1,7 @@
 """Cures for the crashes that a bot's log explains."""
 
 import re
+from itertools import product
 from posixpath import normpath
 
 from sandbox import RUNTIMES, Limits, Program
@@ -17,7 +18,7 @@ def cure_from_log(log: str, program: Program, limits: Limits) -> str | None:
         return _cure_missing_module(modules[-1], program)
     if program.runtime == "shell" and (commands := _MISSING_COMMAND.findall(log)):
         return f"It runs {_not_installed(commands[-1], program)} {_WITHOUT_RUN_SH}"
-    if (files := _MISSING_FILE.findall(log)) and (cure := _cure_letter_case(files[-1], program)):
+    if (files := _MISSING_FILE.findall(log)) and (cure := _cure_letter_case(program, files[-1])):
         return cure
     clues = {
         "Read-only file system|Permission denied": (
@@ -40,9 +41,8 @@ def cure_from_log(log: str, program: Program, limits: Limits) -> str | None:
 
 def _cure_missing_module(module: str, program: Program) -> str:
     path = module if program.runtime == "javascript" else module.replace(".", "/")
-    for suffix in ("", ".py", ".js"):
-        if cure := _cure_letter_case(path + suffix, program):
-            return cure
+    if cure := _cure_letter_case(program, path, f"{path}.py", f"{path}.js"):
+        return cure
     cure = f"It imports {_not_installed(module, program)} If it is your own, {_WITH_ITS_FILES}."
     return f"{cure} {_WITHOUT_RUN_SH}" if program.runtime == "shell" else cure
 
@@ -54,11 +54,10 @@ def _not_installed(name: str, program: Program) -> str:
     return f"{name}, which is not installed; these are: {', '.join(installed)}."
 
 
-def _cure_letter_case(wanted: str, program: Program) -> str | None:
+def _cure_letter_case(program: Program, *paths: str) -> str | None:
     """Windows and macOS forgive it, so the bot worked at home."""
-    wanted = normpath(wanted)
-    for path in program.folder.rglob("*"):
-        name = path.relative_to(program.folder).as_posix()
+    names = [path.relative_to(program.folder).as_posix() for path in program.folder.rglob("*")]
+    for wanted, name in product(map(normpath, paths), names):
         if name != wanted and name.casefold() == wanted.casefold():
             return f"It asks for {wanted}, but the name is {name}. On Linux, letter case counts."
     return None

@@ -82,7 +82,10 @@ class Unpacked:
 
 
 def _missing(name: str) -> InvalidArchive:
-    return InvalidArchive(f"it is not a whole tournament's archive: {name} is missing")
+    problem = f"it is not a whole tournament's archive: {name} is missing"
+    if name == MANIFEST:
+        problem += ". If it is a zip of a bot's games, unpack it and name the replays"
+    return InvalidArchive(problem)
 
 
 def _check_size(name: str, size: int) -> None:

@@ -75,11 +75,6 @@ def verify_archive(
 
 
 def _read_manifest(archive: Contents) -> Manifest:
-    if MANIFEST not in archive.names():
-        raise InvalidArchive(
-            f"it is not a whole tournament's archive: {MANIFEST} is missing. If it is a zip of a "
-            "bot's games, unpack it and name the replays"
-        )
     content = archive.read(MANIFEST)
     try:
         heading = msgspec.json.decode(content, type=_Heading)

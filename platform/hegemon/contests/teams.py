@@ -53,9 +53,11 @@ def claim(user: User, member: Member, *, made_account: bool = False) -> None:
     member.user, member.made_account = user, made_account
     member.save()
     if member.registration:
-        member.registration.team.members.add(user)
-        unnamed = Team.objects.filter(registration__members=member, name=_stand_in_name(member))
-        unnamed.update(name=_own_team_name(member))
+        team = member.registration.team
+        team.members.add(user)
+        if team.name == _stand_in_name(member):
+            team.name = _own_team_name(member)
+            team.save(update_fields=["name"])
     contest.record(user, f"took the place of {member}")
 
 
