@@ -76,6 +76,7 @@ class Run:
                 self._enforce_limits()
             if not self._paused:
                 self._delay.tick()
+                self._wake_oversleepers()
             self._ran_since_tick = not self._paused
             self._last_tick = now
 
@@ -83,6 +84,11 @@ class Run:
         if not self.report:
             self._reap()
         return self.report or self._end("stopped")
+
+    def _wake_oversleepers(self) -> None:
+        """If a whole pause falls within a fork, Linux hands the child the stop but not its end."""
+        if self._usage.has_stopped_process():
+            self._signal(signal.SIGCONT)
 
     def _enforce_limits(self) -> None:
         plan = self._plan

@@ -50,6 +50,9 @@ class Meter:
         """The process and thread ids of those that run, or could be woken to."""
         return []
 
+    def has_stopped_process(self) -> bool:
+        return False
+
 
 class ProcMeter(Meter):
     """Reads Linux's /proc."""
@@ -93,6 +96,9 @@ class ProcMeter(Meter):
             for thread in _threads(pid)
             if _read(f"{thread}/stat").rpartition(")")[2][1:2] in ("R", "S")
         ]
+
+    def has_stopped_process(self) -> bool:
+        return any(fields[0] == "T" for fields in self._processes().values())
 
     def _living_thread(self, pid: str) -> str:
         """A process whose first thread has ended shows its memory only through the others."""

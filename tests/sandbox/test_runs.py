@@ -117,3 +117,13 @@ def test_a_pause_does_not_cut_a_long_write_short(sandbox, build, runtime, stream
     process.resume()
     run_to_end(process, 60, output.extend, output.extend)
     assert len(output) == 10**6
+
+
+def test_a_child_begun_during_a_short_pause_runs(puppet):
+    puppet("hoard = b'x' * (100 << 20)\nNone")  # so that a fork lasts long enough to be hit
+    for attempt in range(40):
+        puppet.tell("os.waitpid(os.fork() or os._exit(0), 0)[1]")
+        time.sleep(attempt / 40_000)
+        puppet.process.pause()
+        puppet.process.resume()
+        assert puppet.answer() == 0

@@ -5,10 +5,9 @@ Verdict: timeout
 
 import os
 import signal
-import time
 
 from keeper import play
 
 play(moves=1)
-os.kill(os.getpid(), signal.SIGSTOP)
-time.sleep(60)
+while True:
+    os.kill(os.getpid(), signal.SIGSTOP)
