@@ -6,6 +6,8 @@ from importlib import import_module
 
 import click
 
+INTERRUPTED = 130
+
 # The summaries stand here so that `hegemon --help` need not import the commands.
 SECTIONS = {
     "Write a bot": {
@@ -48,6 +50,13 @@ class LazyGroup(click.Group):
             return None
         command: click.Command = getattr(import_module(f"{__name__}.{cmd_name}"), cmd_name)
         return command
+
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except KeyboardInterrupt:  # Click would exit with 1, which means that a bot failed.
+            click.echo("\nStopped.", err=True)
+            raise SystemExit(INTERRUPTED) from None
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         width = max(map(len, self.list_commands(ctx)))

@@ -22,9 +22,10 @@ from arena.series import Series, available_cores
 from arena.text import counted, printable
 from sandbox import KINDS, Options, Sandbox, SandboxError, open_sandbox
 
+from . import INTERRUPTED
+
 Command = TypeVar("Command", bound=Callable[..., Any])
 
-INTERRUPTED = 130
 _A_DAY_MS = 86_400_000
 
 sandbox_option = click.option(
@@ -75,7 +76,7 @@ def note(text: str, color: str | None = None) -> None:
 
 
 @contextmanager
-def open_series(kind: str, jobs: int = 1, on_ctrl_c: str = "Stopped.") -> Iterator[Series]:
+def open_series(kind: str, jobs: int = 1) -> Iterator[Series]:
     # Treated as Ctrl-C, a `kill` also keeps the finished games and leaves no container.
     former_handler = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
@@ -87,9 +88,6 @@ def open_series(kind: str, jobs: int = 1, on_ctrl_c: str = "Stopped.") -> Iterat
             yield Series(sandbox, options, jobs)
     except SandboxError as error:
         raise click.ClickException(printable(f"the sandbox failed: {error}")) from None
-    except KeyboardInterrupt:  # Click would exit with 1, which means that a bot failed.
-        note(f"\n{on_ctrl_c}")
-        raise SystemExit(INTERRUPTED) from None
     finally:
         signal.signal(signal.SIGTERM, former_handler)
 

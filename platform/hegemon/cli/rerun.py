@@ -10,7 +10,7 @@ from arena.text import counted
 from engine.game import Json
 from engine.replay import Replay
 
-from . import _games
+from . import INTERRUPTED, _games
 from ._replays import open_replay, seating
 
 _MOST_DIFFERENCES_SHOWN = 10
@@ -70,7 +70,7 @@ def rerun(
         try:
             run.run(series.sandbox, messages, patience * 1000)
         except KeyboardInterrupt:
-            exit_code = _games.INTERRUPTED
+            exit_code = INTERRUPTED
 
     click.echo(as_text(run.log), nl=False, err=True)
     _print_answers(run.answers, move)

@@ -8,8 +8,9 @@ from arena import contestants
 from arena.bundles import BundleError, pack, unpack
 from arena.text import printable
 
+from . import INTERRUPTED
 from ._api import Site, SiteError, SubmittedBot, Version
-from ._games import INTERRUPTED, note
+from ._games import note
 from ._login import current_site
 
 _MINUTES_TO_WAIT = 15  # enough for a site to build a language's image first

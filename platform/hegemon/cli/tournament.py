@@ -24,7 +24,7 @@ from arena.tournaments.plan import DEFAULT_DEALS, FILLER
 from arena.tournaments.submissions import Submission, digest_of, find_submissions
 from sandbox import Sandbox
 
-from . import _games
+from . import INTERRUPTED, _games
 
 _FILLER_ID = 0
 
@@ -89,8 +89,7 @@ def tournament(folder: Path, out: Path, jobs: int, sandbox: str, **settings: Any
         with output.locked():
             if start := output.read_start():
                 _check_same(start, submissions, settings)
-            advice = "Stopped. Run the same command again to go on from here."
-            with _games.open_series(sandbox, jobs, on_ctrl_c=advice) as series:
+            with _games.open_series(sandbox, jobs) as series:
                 start = start or _begin(series.sandbox, submissions, settings, output)
                 bots = _load_cast(series.sandbox, start.plan, submissions)
                 standings = _play(series, start, bots, output)
@@ -105,6 +104,9 @@ def tournament(folder: Path, out: Path, jobs: int, sandbox: str, **settings: Any
 def _plain_errors(out: Path) -> Iterator[None]:
     try:
         yield
+    except KeyboardInterrupt:
+        _games.note("\nStopped. Run the same command again to go on from here.")
+        raise SystemExit(INTERRUPTED) from None
     except InvalidPlan as error:
         raise click.UsageError(str(error)) from None
     except UnusableFolder as error:

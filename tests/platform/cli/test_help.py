@@ -42,3 +42,13 @@ def test_the_authors_commands_do_not_load_django():
     loaded = modules_loaded_by("\n".join(f"import hegemon.cli.{name}" for name in names))
     assert "arena" in loaded
     assert "django" not in loaded
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_ctrl_c_is_never_taken_for_a_failure(name, monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(main.get_command(None, name), "parse_args", interrupt)
+    result = hegemon(name)
+    assert (result.exit_code, result.stderr) == (130, "\nStopped.\n")
