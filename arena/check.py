@@ -1,6 +1,6 @@
 """The check that a bot must pass before it is rated, the same at home and on upload."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from arena import contestants
 from arena.deals import Deal
@@ -17,14 +17,14 @@ _SEED = 0
 def check(
     sandbox: Sandbox, bot: Contestant, tables: Iterable[tuple[int, Conditions]]
 ) -> Report | None:
-    """Play one game at each table size, under its conditions. Returns the first failure.
+    """Play at each table size, under its conditions. Returns the first failure.
 
-    The bot takes the last seat, for authors try the first themselves.
+    The bot takes each table's last seat, and then each seat number that it has not had yet.
     """
     opponent = contestants.load(sandbox, _OPPONENT)
-    for players, conditions in tables:
-        seat = players - 1
-        fixture = Fixture([*[opponent] * seat, bot], Deal.from_seed(_SEED, players), conditions)
+    for players, conditions, seat in _seats_to_try(tables):
+        seats = [bot if number == seat else opponent for number in range(players)]
+        fixture = Fixture(seats, Deal.from_seed(_SEED, players), conditions)
         record = play_game(sandbox, fixture)
         if seat in record.faults:
             return explain(fixture, record, seat)
@@ -32,3 +32,14 @@ def check(
             failure = explain(fixture, record, next(iter(record.faults)))
             raise SandboxError(f"{_OPPONENT} could not finish the check game. {failure}")
     return None
+
+
+def _seats_to_try(
+    tables: Iterable[tuple[int, Conditions]],
+) -> Iterator[tuple[int, Conditions, int]]:
+    tried: set[int] = set()
+    for players, conditions in tables:
+        for seat in reversed(range(players)):
+            if seat == players - 1 or seat not in tried:
+                tried.add(seat)
+                yield players, conditions, seat

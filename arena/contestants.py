@@ -7,12 +7,13 @@ from pathlib import Path
 from typing import BinaryIO
 
 from arena import house
-from arena.bundles import Bundle, BundleError, BundleLimits, unpack, unpack_file
+from arena.bundles import Bundle, BundleError, BundleLimits, languages, unpack, unpack_file
+from arena.bundles.sources import SAMPLE
 from arena.kit import add_kit
 from arena.referee import Contestant
 from arena.reports import Report
 from arena.text import printable
-from sandbox import BuildFailed, Sandbox
+from sandbox import RUNTIMES, BuildFailed, Sandbox
 
 
 class Unplayable(Exception):
@@ -74,12 +75,27 @@ def _workshop() -> Iterator[Path]:
             yield Path(folder) / "bot"
         except BundleError as error:
             raise Unplayable(Report("bundle", str(error))) from None
-        except BuildFailed as error:
-            cure = "Mend the first error; the later ones often follow from it."
-            raise Unplayable(Report("build", error.summary, cure, log=error.output)) from None
 
 
 def _build(sandbox: Sandbox, name: str, bundle: Bundle) -> Contestant:
     if bundle.runtime == "python":
         add_kit(bundle.folder)
-    return Contestant(name, sandbox.build(bundle.source))
+    try:
+        return Contestant(name, sandbox.build(bundle.source))
+    except BuildFailed as error:
+        report = Report("build", error.summary, _build_advice(bundle), log=error.output)
+        raise Unplayable(report) from None
+
+
+def _build_advice(bundle: Bundle) -> str:
+    with (bundle.folder / bundle.source.entry).open(errors="replace") as entry:
+        suffix = languages.suffix_by_content(entry.read(SAMPLE))
+    runtime = languages.RUNTIMES.get(suffix or "", bundle.runtime)
+    # C++ may look like plain C.
+    if runtime == bundle.runtime or (runtime, bundle.runtime) == ("c", "cpp"):
+        return "Fix the first error; the later ones often follow from it."
+    meant, built = RUNTIMES[runtime].title, RUNTIMES[bundle.runtime].title
+    return (
+        f"This looks like {meant}, but it was built as {built}. Choose {meant} as the language in "
+        f"the editor, or name the file {languages.ENTRIES[runtime]}."
+    )

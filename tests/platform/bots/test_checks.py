@@ -1,3 +1,6 @@
+import pytest
+
+from arena.starters import starter_files
 from hegemon.bots import choices
 from hegemon.bots.checks import run_check
 from hegemon.bots.models import Check
@@ -27,6 +30,32 @@ def test_a_version_that_fails_has_a_report_and_the_previous_one_plays_on(owner, 
     assert version.status == "failed"
     assert "imports pandas" in version.report.cure
     assert playing(bot) == [("2p", 1), ("3p", 1), ("4p", 1)]
+
+
+@pytest.mark.parametrize(("seat", "slug"), [(0, "2p"), (1, "3p")])
+def test_a_version_that_crashes_in_only_one_seat_does_not_pass(owner, worker, seat, slug):
+    bot = passed_version(owner, ladders=[Ladder.objects.get(slug=slug)]).bot
+    crash = f"assert message.get('seat') != {seat}\nsay({{'ready': True}})"
+    version = upload(owner, source=bots.source(start=crash))
+    worker.work()
+    version.refresh_from_db()
+    assert f"in seat {seat}, the bot crashed" in version.report.summary
+    assert playing(bot) == [(slug, 1)]
+
+
+@pytest.mark.parametrize(
+    ("code", "advice"),
+    [
+        (starter_files("javascript")["main.js"].decode(), "looks like JavaScript, but it was"),
+        ("import sys\nprint(", "the first error"),
+    ],
+    ids=["javascript", "python"],
+)
+def test_code_in_another_language_gets_a_hint(owner, worker, code, advice):
+    version = upload(owner, source=code)
+    worker.work()
+    version.refresh_from_db()
+    assert advice in version.report.cure
 
 
 def test_a_log_with_nul_in_it_can_be_stored(owner, worker):
