@@ -23,7 +23,7 @@ StartCompiler = Callable[[Path, tuple[str, ...]], Process]
 _MOST_MESSAGE_BYTES = 64 * 1024
 _MOST_OUTPUT_BYTES = 256 * 1024 * 1024
 _MOST_OUTPUT_FILES = 20_000
-_KEEP_SECONDS = 30 * 24 * 3600
+KEEP_DAYS = 30
 
 # The results leave as an archive on stdout, so a build can write to no folder of the host.
 _FRAME = """\
@@ -73,7 +73,7 @@ def mark_used(folder: Path) -> None:
 def _forget_unused(store: Path) -> None:
     for folder in store.iterdir():
         with contextlib.suppress(OSError):
-            if time.time() - folder.stat().st_mtime > _KEEP_SECONDS:
+            if time.time() - folder.stat().st_mtime > KEEP_DAYS * 24 * 3600:
                 # Renamed first, so that half a build is never taken for a whole one.
                 shutil.rmtree(folder.rename(store / f"unused-{os.urandom(8).hex()}"))
 

@@ -14,7 +14,7 @@ from hegemon.bots.summaries import summaries
 from hegemon.refusals import Refused
 from hegemon.web import UserRequest, absolute_url, login_required, submitted
 
-from .deletion import bots_that_go_with, delete_account
+from .deletion import REMAINING_COPIES, delete_account, teams_with_only
 from .forms import DeletionForm, ProfileForm, SignupForm, TokenForm
 from .links import live_setup_link
 from .models import ApiToken, User
@@ -59,10 +59,11 @@ def delete(request: UserRequest) -> HttpResponse:
     if form.is_valid():
         delete_account(request.user)
         logout(request)
-        messages.success(request, "Your account and your code are deleted.")
+        messages.success(request, f"Your account is deleted. {REMAINING_COPIES}")
         return redirect("home")
-    bots = bots_that_go_with(request.user).select_related("owner__registration__contest")
-    return render(request, "accounts/delete.html", {"form": form, "bots": bots.order_by("pk")})
+    bots = access.own_bots(request.user).filter(owner__in=teams_with_only(request.user))
+    context = {"form": form, "bots": bots.order_by("pk"), "remaining_copies": REMAINING_COPIES}
+    return render(request, "accounts/delete.html", context)
 
 
 @require_POST

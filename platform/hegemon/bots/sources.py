@@ -4,7 +4,6 @@ import secrets
 import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from functools import partial
 from pathlib import Path
 
 from django.conf import settings
@@ -62,4 +61,10 @@ def discard(versions: Iterable[Version]) -> None:
         version.checks.all().cancel()
         Version.objects.filter(pk=version.pk).update(source="")
         if name := version.source.name:
-            transaction.on_commit(partial(default_storage.delete, name), robust=True)
+            delete_on_commit(name)
+
+
+def delete_on_commit(name: str) -> None:
+    """A store that fails is logged, and undoes nothing."""
+    # Not a partial: Django needs the callback's __qualname__ to log the failure.
+    transaction.on_commit(lambda: default_storage.delete(name), robust=True)

@@ -48,6 +48,28 @@ def test_deletion_removes_the_code_and_leaves_opponents_results_whole(
     assert Bot.objects.get(pk=bot.pk).owner_name.startswith("deleted")
 
 
+def test_the_page_and_the_message_say_which_copies_stay(owner, bot, browser_of):
+    browser = browser_of(owner)
+    before = browser.get("/account/delete/").text
+    after = browser.post("/account/delete/", {"proof": "owner's password"}, follow=True).text
+    for page in (before, after):
+        assert "build cache" in page
+        assert "after 30 days without use" in page
+
+
+def test_a_store_that_cannot_delete_does_not_stop_the_deletion(
+    owner, bot, monkeypatch, caplog, django_capture_on_commit_callbacks
+):
+    def fail(_):
+        raise OSError("read-only store")
+
+    monkeypatch.setattr(default_storage, "delete", fail)
+    with django_capture_on_commit_callbacks(execute=True):
+        delete_account(owner)
+    assert not bot.versions.get().source
+    assert "read-only store" in caplog.text
+
+
 def test_a_wrong_password_deletes_nothing_and_cannot_be_guessed_at(owner, browser_of):
     browser = browser_of(owner)
     tries = [browser.post("/account/delete/", {"proof": "owner"}).status_code for _ in range(6)]

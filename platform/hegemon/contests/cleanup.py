@@ -1,0 +1,23 @@
+"""When an account is deleted, it leaves its contests, and the grades that it earned stay."""
+
+from django.dispatch import receiver
+
+from hegemon.accounts.deletion import account_closing, teams_with_only
+from hegemon.accounts.models import User
+
+from . import entering
+from .models import Member, new_code
+
+
+@receiver(account_closing)
+def leave_contests(user: User, **_: object) -> None:
+    for team in teams_with_only(user):
+        entering.hold_for_the_record(team)
+    for member in Member.objects.filter(user=user).select_related("contest"):
+        member.contest.record(None, f"noted that {member} deleted their account")
+        if member.name or member.student_id:
+            # A roster's line is the organisers' record. Its old link must not let anyone in.
+            member.invitation, member.made_account = new_code(), False
+            member.save(update_fields=["invitation", "made_account"])
+        else:
+            member.delete()
