@@ -51,7 +51,7 @@ class RefusalMiddleware:
 
 
 def _wrong_method_response(request: HttpRequest, allowed: str) -> HttpResponse:
-    """Django's own is blank. People meet it when a log-in sends them on to a form's address."""
+    """Django's own is blank."""
     allowed = ", ".join(sorted(allowed.split(", ")))  # the API's come in no fixed order
     cure = "Go back, and use the page's own button or link."
     if request.path.startswith("/api/"):

@@ -86,6 +86,7 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
+    "hegemon.form_middleware.SendOnceMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -94,6 +95,7 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
+    "hegemon.form_middleware.ExpiredLoginMiddleware",
     "hegemon.middleware.RefusalMiddleware",
 ]
 
@@ -185,6 +187,9 @@ ACCOUNT_ADAPTER = "hegemon.accounts.adapter.Adapter"
 ACCOUNT_FORMS = {
     "login": "hegemon.accounts.forms.LoginForm",
     "signup": "hegemon.accounts.forms.SignupForm",
+    "change_password": "hegemon.accounts.forms.ChangePasswordForm",
+    "set_password": "hegemon.accounts.forms.SetPasswordForm",
+    "reset_password_from_key": "hegemon.accounts.forms.ResetPasswordKeyForm",
 }
 ACCOUNT_SIGNUP_FIELDS = ["username*", "email", "password1*", "password2*"]
 ACCOUNT_USERNAME_BLACKLIST = ["house"]

@@ -1,9 +1,11 @@
 from typing import Any
 
 from allauth.account import forms as allauth
+from allauth.core import context
 from django import forms
+from django.contrib import messages
 
-from arena.text import printable
+from arena.text import counted, printable
 from hegemon.refusals import limit_rate
 
 from .models import User
@@ -27,6 +29,47 @@ class LoginForm(_Plain, allauth.LoginForm):  # type: ignore[misc]
 
 
 class SignupForm(_Plain, allauth.SignupForm):  # type: ignore[misc]
+    pass
+
+
+class _NewPassword(_Plain):
+    """Tokens outlive a password, so whoever changes it is told so, and may end them."""
+
+    user: User | None
+
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        if self.user and (count := self.user.tokens.count()):
+            self.fields["revoke_tokens"] = forms.BooleanField(
+                required=False,
+                label=f"Also revoke my {counted(count, 'API token')}",
+                help_text="A token keeps working after the password changes. "
+                "Revoke yours if someone else may have used your account.",
+            )
+
+    def save(self) -> None:
+        super().save()  # type: ignore[misc]
+        if self.user and "revoke_tokens" in self.fields:
+            tokens = counted(self.user.tokens.count(), "API token")
+            if self.cleaned_data["revoke_tokens"]:
+                self.user.tokens.all().delete()
+                messages.success(context.request, f"Revoked {tokens}.")
+            else:
+                messages.warning(
+                    context.request,
+                    f"You still have {tokens}. A token works until you revoke it in your account.",
+                )
+
+
+class ChangePasswordForm(_NewPassword, allauth.ChangePasswordForm):  # type: ignore[misc]
+    pass
+
+
+class SetPasswordForm(_NewPassword, allauth.SetPasswordForm):  # type: ignore[misc]
+    pass
+
+
+class ResetPasswordKeyForm(_NewPassword, allauth.ResetPasswordKeyForm):  # type: ignore[misc]
     pass
 
 

@@ -5,6 +5,7 @@ from typing import Self
 
 from django.contrib.auth.models import AbstractUser, AnonymousUser
 from django.db import models, transaction
+from django.db.models.functions import Length
 from django.urls import reverse
 from django.utils import timezone
 
@@ -29,6 +30,18 @@ class User(AbstractUser):
 
 
 Visitor = User | AnonymousUser
+
+
+def find_user(name: str) -> User | None:
+    """The active account of this name, in any case. SQLite's `iexact` knows only ASCII."""
+    users = User.objects.filter(is_active=True)
+    if exact := users.filter(username=name).first():
+        return exact
+    candidates = users.alias(length=Length("username")).filter(length=len(name)).order_by("pk")
+    for pk, username in candidates.values_list("pk", "username"):
+        if username.casefold() == name.casefold():
+            return users.get(pk=pk)
+    return None
 
 
 class Team(models.Model):
@@ -88,3 +101,16 @@ class SetupLink(models.Model):
 
     def __str__(self) -> str:
         return "set-up link"
+
+
+class SentForm(models.Model):
+    """A form that is being handled or has changed something, so that a copy of it is not."""
+
+    digest = models.CharField(max_length=64, primary_key=True, help_text="Of all that was sent.")
+    page = models.CharField(max_length=64, db_index=True, help_text="Which copy of a page sent it.")
+    updated = models.DateTimeField(default=timezone.now, db_index=True)
+    location = models.TextField(blank=True, help_text="Where it led. Empty until it is done.")
+    cookies = models.JSONField(null=True, help_text="Of its answer, if that can be given again.")
+
+    def __str__(self) -> str:
+        return f"form {self.digest[:8]}"

@@ -3,7 +3,7 @@ from http import HTTPStatus
 from django.contrib import messages
 from django.contrib.auth import login, logout
 from django.db import transaction
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
@@ -11,17 +11,22 @@ from django.views.decorators.http import require_POST
 
 from hegemon import access
 from hegemon.bots.summaries import summaries
+from hegemon.form_middleware import mark_done
 from hegemon.refusals import Refused
 from hegemon.web import UserRequest, absolute_url, login_required, submitted
 
 from .deletion import REMAINING_COPIES, delete_account, teams_with_only
 from .forms import DeletionForm, ProfileForm, SignupForm, TokenForm
 from .links import live_setup_link
-from .models import ApiToken, User
+from .models import ApiToken, find_user
 
 
 def profile(request: HttpRequest, username: str) -> HttpResponse:
-    person = get_object_or_404(User, username=username, is_active=True)
+    person = find_user(username)
+    if person is None:
+        raise Http404
+    if person.username != username:
+        return redirect(person)
     # Outside contests only: who is in which team is for each contest to tell.
     bots = access.bots(request.user).filter(owner__person=person)
     context = {"person": person, "summaries": summaries(request.user, bots)}
@@ -34,6 +39,7 @@ def account(request: UserRequest) -> HttpResponse:
     form, secret = TokenForm(request.user, submitted(request)), None
     if form.is_valid():
         secret = ApiToken.issue(request.user, form.cleaned_data["name"])
+        mark_done(request)
     context = {
         "form": form,
         "secret": secret,

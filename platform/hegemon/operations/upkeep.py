@@ -8,6 +8,7 @@ from django.contrib.sessions.backends.db import SessionStore
 from django.core.files.storage import default_storage
 from django.utils import timezone
 
+from hegemon.accounts import sent_forms
 from hegemon.jobs.models import Presence
 from hegemon.matches.models import Seat
 
@@ -29,6 +30,7 @@ class Upkeep:
             self._due = time.monotonic()
         else:
             SessionStore.clear_expired()
+            sent_forms.forget_old()
             Presence.objects.filter(seen__lt=timezone.now() - timedelta(days=1)).delete()
 
 

@@ -89,3 +89,35 @@ def test_tokens_are_limited(owner, browser_of):
 
 def test_a_site_without_mail_says_whom_to_ask_for_a_reset(furnished, client):
     assert "sends no mail" in client.get("/accounts/password/reset/").text
+
+
+@pytest.mark.parametrize("has_mail", [False, True])
+def test_a_new_address_is_said_to_get_mail_only_if_it_does(owner, browser_of, settings, has_mail):
+    settings.HAS_MAIL = has_mail
+    fields = {"action_add": "", "email": "owner@example.org"}
+    page = browser_of(owner).post("/accounts/email/", fields, follow=True).text
+    assert ("was sent" in page, "sends no mail" in page) == (has_mail, not has_mail)
+
+
+@pytest.mark.parametrize("revoke", [False, True])
+@pytest.mark.parametrize("way", ["change", "set", "reset"])
+def test_a_new_password_offers_to_end_the_tokens(owner, outsider, browser_of, way, revoke):
+    user = outsider if way == "set" else owner
+    ApiToken.issue(user, "laptop")
+    browser = browser_of(None if way == "reset" else user)
+    path = f"/accounts/password/{way}/"
+    if way == "reset":
+        path = browser.get(password_reset_path(user)).url
+    assert "Also revoke my 1 API token" in browser.get(path).text
+    fields = {"oldpassword": "owner's password", "revoke_tokens": revoke, **NEW_PASSWORD}
+    page = browser.post(path, fields, follow=True).text
+    assert ("Revoked 1 API token" if revoke else "You still have 1 API token") in page
+    assert user.tokens.exists() != revoke
+    assert User.objects.get(pk=user.pk).check_password(NEW_PASSWORD["password1"])
+
+
+def test_a_profile_is_found_in_any_case(furnished, client):
+    for name in ("Alice", "Émile"):
+        person = User.objects.create_user(name)
+        assert client.get(f"/@{name.lower()}/").url == person.get_absolute_url()
+    assert client.get("/@alica/").status_code == 404

@@ -3,6 +3,7 @@
 import html
 import re
 from datetime import UTC, datetime
+from urllib.parse import quote
 
 from django import template
 from django.template.loader import render_to_string
@@ -52,6 +53,17 @@ def section(context: template.Context, route: str, label: str) -> str:
     return format_html(
         '<a href="{}" aria-current="{}">{}</a>', path, "page" if is_current else "false", label
     )
+
+
+@register.simple_tag(takes_context=True)
+def url_and_back(context: template.Context, route: str) -> str:
+    """The address of the log-in or sign-up page, which then returns to this page."""
+    request, back = context.get("request"), None
+    if request and request.path.startswith("/accounts/"):
+        back = request.GET.get("next")
+    elif request and request.method == "GET" and request.path != reverse("home"):
+        back = request.get_full_path()
+    return reverse(route) + (f"?next={quote(back)}" if back else "")
 
 
 @register.simple_tag

@@ -125,9 +125,9 @@
     request.addEventListener("loadend", () => settle(request));
     request.open("POST", form.action);
     const fields = new FormData(form);
-    // Logging in again, in another tab, changes the token.
+    // Logging in again, in another tab, changes the token. The page's own still names the form.
     const token = document.cookie.match(/\bcsrftoken=(\w+)/)?.[1];
-    if (token) fields.set("csrfmiddlewaretoken", token);
+    if (token) fields.append("csrfmiddlewaretoken", token);
     request.send(fields);
     setSending(true);
   });

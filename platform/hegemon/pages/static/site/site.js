@@ -82,6 +82,11 @@
 
   on("click", "[data-go-back]", () => history.back());
 
+  // The server does a form once in any case, but only its first answer can show a new secret.
+  on("click", "form[method=post] button:not([type=button])", (_, event) => {
+    if (event.detail > 1) event.preventDefault();
+  });
+
   on("click", "[data-confirm]", (button, event) => {
     if (!confirm(button.dataset.confirm)) event.preventDefault();
   });
