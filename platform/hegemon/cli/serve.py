@@ -1,12 +1,16 @@
+import errno
 import os
 import socket
+import time
 from pathlib import Path
 
 import click
+from click.core import ParameterSource
 
 from . import _site
 
 _LOOPBACK = ("127.0.0.1", "localhost", "::1")
+_SECONDS_TO_WAIT_FOR_PORT = 2
 
 
 @click.command()
@@ -28,7 +32,7 @@ def serve(
 ) -> None:
     """Run the whole site and its workers, until Ctrl-C.
 
-    With HEGEMON_REDIS_URL set, games are left to `hegemon worker`.
+    With HEGEMON_REDIS_URL set, games are left to `hegemon worker`, unless you give --workers.
 
     \b
     Example:
@@ -52,10 +56,13 @@ def serve(
     click.echo(f"Hegemon is at {address}/ and keeps its data in {settings.DATA}")
     if path := new_setup_path():
         click.echo(f"Make the staff account with this one-time link: {address}{path}")
-    if workers is None:
-        workers = 0 if settings.REDIS_URL else available_cores()
-        if settings.REDIS_URL:
-            click.echo("Games are left to Celery: start `hegemon worker` with the same settings.")
+    source = click.get_current_context().get_parameter_source("workers")
+    # HEGEMON_WORKERS is shared with `hegemon worker`, so only the flag puts bots on this host.
+    if settings.REDIS_URL and source != ParameterSource.COMMANDLINE:
+        workers = 0
+        click.echo("Games are left to Celery: start `hegemon worker` with the same settings.")
+    elif workers is None:
+        workers = available_cores()
     click.echo("Ctrl-C stops it.")
     web_processes = min(max(available_cores(), 2), 4)
     run_site(listener, web_processes=web_processes, workers=workers, scheduler=scheduler)
@@ -63,14 +70,20 @@ def serve(
 
 def _listen(host: str, port: int) -> socket.socket:
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
-    try:
-        return socket.create_server((host, port), family=family, backlog=1024)
-    except OSError as error:
-        cause = os.strerror(error.errno) if error.errno and error.errno > 0 else error.strerror
-        raise click.ClickException(
-            f"cannot listen on {host} port {port}: {cause}. Choose another with --port or --host "
-            '(with make: make run ARGS="--port 8001").'
-        ) from None
+    deadline = time.monotonic() + _SECONDS_TO_WAIT_FOR_PORT
+    while True:
+        try:
+            return socket.create_server((host, port), family=family, backlog=1024)
+        except OSError as error:
+            # The processes of a site that was just killed may still be stopping.
+            if error.errno == errno.EADDRINUSE and time.monotonic() < deadline:
+                time.sleep(0.05)
+                continue
+            cause = os.strerror(error.errno) if error.errno and error.errno > 0 else error.strerror
+            raise click.ClickException(
+                f"cannot listen on {host} port {port}: {cause}. Choose another with --port or "
+                '--host (with make: make run ARGS="--port 8001").'
+            ) from None
 
 
 def _address(host: str, port: int) -> str:

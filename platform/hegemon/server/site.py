@@ -5,9 +5,10 @@ from functools import partial
 from hegemon.workers.loop import Service, run_until_stopped
 from hegemon.workers.scheduler import TICK_SECONDS, Scheduler
 from hegemon.workers.worker import Worker
+from hegemon.wsgi import application
 
 from .supervisor import supervise
-from .web import WebServer
+from .web import serve_web
 
 _POLL_SECONDS = 0.2
 
@@ -18,7 +19,8 @@ def run_site(listener: socket.socket, *, web_processes: int, workers: int, sched
         run_until_stopped(service(), idle_seconds)
 
     children: dict[str, Callable[[], None]] = {
-        "web server": lambda: WebServer(listener, web_processes).run()
+        f"web server {number}": partial(serve_web, listener, application)
+        for number in range(1, web_processes + 1)
     }
     if scheduler:
         children["scheduler"] = partial(run, Scheduler, TICK_SECONDS)

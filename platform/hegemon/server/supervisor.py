@@ -32,7 +32,8 @@ def supervise(children: Mapping[str, Callable[[], None]]) -> None:
         signal.signal(signal.SIGHUP, stop)
 
     connections.close_all()
-    running = {name: _start(name, child) for name, child in children.items()}
+    lifeline = os.pipe()  # it closes the moment that this process ends, however it ends
+    running = {name: _start(name, child, lifeline) for name, child in children.items()}
     try:
         while not stopping:
             wait([process.sentinel for process in running.values()], timeout=0.1)
@@ -40,7 +41,7 @@ def supervise(children: Mapping[str, Callable[[], None]]) -> None:
                 if not process.is_alive() and not stopping:
                     logger.warning("The %s ended (%s) and starts again.", name, process.exitcode)
                     time.sleep(_SECONDS_BEFORE_RESTART)
-                    running[name] = _start(name, children[name])
+                    running[name] = _start(name, children[name], lifeline)
     finally:
         for process in running.values():
             process.terminate()
@@ -50,13 +51,14 @@ def supervise(children: Mapping[str, Callable[[], None]]) -> None:
             process.kill()
 
 
-def _start(name: str, child: Callable[[], None]) -> BaseProcess:
-    parent = os.getpid()
+def _start(name: str, child: Callable[[], None], lifeline: tuple[int, int]) -> BaseProcess:
+    own_end, parents_end = lifeline
 
     def run() -> None:
+        os.close(parents_end)
         os.setsid()  # so that Ctrl-C reaches only the supervisor, and never a bot
         signal.signal(signal.SIGTERM, signal.SIG_DFL)
-        threading.Thread(target=_stop_when_orphaned, args=[parent], daemon=True).start()
+        threading.Thread(target=_stop_when_orphaned, args=[own_end], daemon=True).start()
         child()
 
     # Forked, because loading Django again in each child would double the time to start.
@@ -65,7 +67,6 @@ def _start(name: str, child: Callable[[], None]) -> BaseProcess:
     return process
 
 
-def _stop_when_orphaned(parent: int) -> None:
-    while os.getppid() == parent:
-        time.sleep(0.25)
+def _stop_when_orphaned(lifeline: int) -> None:
+    os.read(lifeline, 1)
     os.kill(os.getpid(), signal.SIGTERM)

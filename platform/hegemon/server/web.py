@@ -1,33 +1,87 @@
-"""The web server."""
+"""The web server. One loop talks to every client, so a slow one never holds a thread."""
 
-import os
+import logging
+import resource
+import signal
 import socket
-from collections.abc import Callable
-from typing import Any
+import sys
+import time
+from wsgiref.types import WSGIApplication
 
-from gunicorn.app.base import BaseApplication
+from django.conf import settings
+from waitress.channel import HTTPChannel
+from waitress.parser import HTTPRequestParser
+from waitress.server import create_server
+
+_MIB = 2**20
+_MAX_OPEN_FILES = 8192
+_FILES_PER_CONNECTION = 4  # its socket, its spooled request and answer, and one to spare
+_IDLE_SECONDS = 120
+_SECONDS_TO_DISCARD = 5
 
 
-class WebServer(BaseApplication):  # type: ignore[misc]
-    def __init__(self, listener: socket.socket, processes: int) -> None:
-        self._settings = {
-            "bind": f"fd://{os.dup(listener.fileno())}",
-            "workers": processes,
-            "worker_class": "gthread",
-            "threads": 4,
-            "preload_app": True,
-            "graceful_timeout": 3,
-            "loglevel": "warning",
-            "control_socket_disable": True,
-        }
-        super().__init__()
+def serve_web(listener: socket.socket, application: WSGIApplication) -> None:
+    """Answer requests until SIGTERM. Several processes may share the listener."""
 
-    def load_config(self) -> None:
-        for name, value in self._settings.items():
-            if name in self.cfg.settings:
-                self.cfg.set(name, value)
+    def stop(*_: object) -> None:
+        listener.close()  # before the requests under way are finished, for the next start needs it
+        sys.exit()
 
-    def load(self) -> Callable[..., Any]:
-        from hegemon.wsgi import application
+    signal.signal(signal.SIGTERM, stop)
+    _, hard_limit = resource.getrlimit(resource.RLIMIT_NOFILE)
+    open_files = min(hard_limit, _MAX_OPEN_FILES)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (open_files, hard_limit))
+    if sys.platform == "linux":  # waitress never drops a client that has stopped reading
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, _IDLE_SECONDS * 1000)
+    logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # it warns of every short wait
 
-        return application
+    server = create_server(
+        application,
+        sockets=[listener],
+        threads=4,
+        connection_limit=open_files // _FILES_PER_CONNECTION,
+        asyncore_use_poll=True,
+        channel_timeout=_IDLE_SECONDS,
+        recv_bytes=_MIB // 4,
+        # One more mebibyte is for the form's other fields.
+        max_request_body_size=(settings.BUNDLE_LIMITS.upload_mib + 1) * _MIB + 1,
+        # A download waits in a temporary file. Only a larger one holds its thread.
+        outbuf_high_watermark=256 * _MIB,
+        # Django reads the proxies' headers, as its settings say. A local one may name the scheme.
+        clear_untrusted_proxy_headers=False,
+        trusted_proxy="127.0.0.1",
+        trusted_proxy_headers={"x-forwarded-proto"},
+        log_socket_errors=False,
+    )
+    server.channel_class = _Channel  # type: ignore[union-attr]
+    server.run()
+
+
+class _Request(HTTPRequestParser):
+    """An oversize request reaches the site without its body, so that the site explains the limit.
+
+    The body is read and discarded for a while first. A client that is still sending would see a
+    broken connection in place of the reason.
+    """
+
+    _bytes_to_discard = 0
+
+    def parse_header(self, header_plus: bytes) -> None:
+        super().parse_header(header_plus)
+        if self.content_length >= self.adj.max_request_body_size:
+            if self.expect_continue:
+                self.body_rcv, self.expect_continue = None, False
+            self._bytes_to_discard, self.content_length = self.content_length, 0
+            self._discard_until = time.monotonic() + _SECONDS_TO_DISCARD
+            self.headers["CONNECTION"] = "close"
+
+    def received(self, data: bytes) -> int:
+        if not self._bytes_to_discard:
+            return super().received(data)
+        self._bytes_to_discard -= len(data)
+        self.completed = self._bytes_to_discard <= 0 or time.monotonic() > self._discard_until
+        return len(data)
+
+
+class _Channel(HTTPChannel):
+    parser_class = _Request
