@@ -73,7 +73,7 @@ class Narrowing(Schema):
             version=_found(bot.versions.all(), number=self.version),
             opponent=_found(bots, pk=self.opponent),
             lost=self.lost,
-            forfeited=self.forfeited,
+            forfeited=self.forfeited or None,
         )
 
 

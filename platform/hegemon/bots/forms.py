@@ -4,6 +4,7 @@ from typing import Any, BinaryIO
 
 from django import forms
 from django.core.validators import MaxLengthValidator
+from django.db.models import Exists, OuterRef
 
 from hegemon import access
 from hegemon.accounts.models import Visitor
@@ -67,8 +68,18 @@ class GamesForm(forms.Form):
     """Narrows one bot's games."""
 
     result = forms.ChoiceField(
-        choices=[("", "Any"), ("won", "Won or tied"), ("lost", "Lost"), ("forfeited", "Forfeited")],
+        choices=[
+            ("", "Any"),
+            ("won", "Won or tied"),
+            ("lost", "Lost or forfeited"),
+            ("beaten", "Lost"),
+            ("forfeited", "Forfeited"),
+        ],
         required=False,
+    )
+    rated = forms.ChoiceField(choices=[("", "Any"), ("yes", "Yes"), ("no", "No")], required=False)
+    opponent_version = forms.IntegerField(
+        min_value=1, max_value=2**31 - 1, required=False, widget=forms.HiddenInput
     )
     ending = forms.ChoiceField(
         choices=[("", "Any")]
@@ -80,10 +91,14 @@ class GamesForm(forms.Form):
         super().__init__(*arguments)
         self._bot = bot
         self._ladders = {ladder.slug: ladder for ladder in ladders_of(visitor, bot)}
-        numbers = bot.versions.order_by("-number").values_list("number", flat=True)
+        played = Exists(access.seats(visitor).filter(version=OuterRef("pk")))
+        versions = bot.versions.order_by("-number").values_list("number", played)
         choices = {
             "ladder": [(slug, ladder.name) for slug, ladder in self._ladders.items()],
-            "version": [(str(number), f"v{number}") for number in numbers],
+            "version": [
+                (str(number), f"v{number}" if has_games else f"v{number} (no games)")
+                for number, has_games in versions
+            ],
         }
         for name, known in choices.items():
             self.fields[name] = forms.ChoiceField(choices=[("", "Any"), *known], required=False)
@@ -99,7 +114,9 @@ class GamesForm(forms.Form):
             ladder=self._ladders.get(chosen["ladder"]),
             version=self._bot.versions.get(number=chosen["version"]) if chosen["version"] else None,
             opponent=chosen["opponent"],
+            opponent_version=chosen["opponent_version"],
+            rated={"yes": True, "no": False}.get(chosen["rated"]),
             ending=chosen["ending"] or None,
-            lost={"won": False, "lost": True}.get(chosen["result"]),
-            forfeited=chosen["result"] == "forfeited",
+            lost={"won": False, "lost": True, "beaten": True}.get(chosen["result"]),
+            forfeited={"forfeited": True, "beaten": False}.get(chosen["result"]),
         )

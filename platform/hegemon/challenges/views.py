@@ -49,7 +49,9 @@ def of_bot(request: HttpRequest, bot_id: int) -> HttpResponse:
 
 def challenge(request: HttpRequest, challenge_id: int) -> HttpResponse:
     challenge = get_object_or_404(running.visible_to(request.user), pk=challenge_id)
-    games, older = page_of_games(request, GameFilter(series=challenge.series))
+    # Deals that were under way when it ended are not in its figures.
+    counted = GameFilter(series=challenge.series, first_deals=len(challenge.scores))
+    games, older = page_of_games(request, counted)
     context = {
         "challenge": challenge,
         "test": challenge.test() if challenge.is_comparison else None,

@@ -3,25 +3,24 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from arena.ratings.totals import STAKE_OF_A_GAME
 from hegemon import access
 from hegemon.accounts.models import Visitor
 
 from .models import Ladder, Rating
 
 SIZE = 10
-_ENOUGH_MEETINGS = 10
+_ENOUGH_GAMES = 10
 # How far from an even score each deeper shade begins.
 _SHADES = (0.05, 0.15, 0.3)
 
 
 class Record(NamedTuple):
     score: float
-    meetings: int
+    games: int
 
     @property
     def shade(self) -> str:
-        if self.meetings < _ENOUGH_MEETINGS:
+        if self.games < _ENOUGH_GAMES:
             return "few"
         depth = sum(round(abs(self.score - 0.5), 6) >= edge for edge in _SHADES)
         return f"{'ahead' if self.score > 0.5 else 'behind'}-{depth}" if depth else "even"
@@ -51,11 +50,9 @@ def grid(visitor: Visitor, ladder: Ladder, wanted: Iterable[Rating]) -> list[Row
 
 
 def _records(ladder: Ladder, versions: list[int]) -> dict[tuple[int, int], Record]:
-    # At a larger table a meeting weighs less: see `Totals.add`.
-    stake_of_a_meeting = STAKE_OF_A_GAME * 3 // (ladder.players + 1)
     records = {}
     for pair in ladder.pair_totals.filter(first__in=versions, second__in=versions, stake__gt=0):
-        score, meetings = pair.won / pair.stake, pair.stake // stake_of_a_meeting
-        records[pair.first, pair.second] = Record(score, meetings)
-        records[pair.second, pair.first] = Record(1 - score, meetings)
+        score, games = pair.won / pair.stake, ladder.games_in(pair.stake, pair.extra_meetings)
+        records[pair.first, pair.second] = Record(score, games)
+        records[pair.second, pair.first] = Record(1 - score, games)
     return records

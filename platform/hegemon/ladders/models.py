@@ -8,6 +8,7 @@ from django.utils import timezone
 from arena import house
 from arena.protocol import Clock
 from arena.ratings.records import PROVISIONAL_GAMES, TABLE_SIZES, Entrant, Estimate
+from arena.ratings.totals import STAKE_OF_A_GAME
 from arena.referee import Conditions
 from engine.games import DEFAULT_GAME
 from hegemon.bots.models import Bot, Version
@@ -73,6 +74,18 @@ class Ladder(models.Model):
     def contest(self) -> "Contest | None":
         return getattr(self, "practice_for", None)
 
+    @property
+    def is_closed(self) -> bool:
+        """Whether the time to enter it is over."""
+        if self.contest:
+            return self.contest.phase in ("closed", "concluded")
+        return not self.is_open
+
+    def games_in(self, stake: int, extra_meetings: int) -> int:
+        """How many games two versions shared, from their `PairTotal`."""
+        # At a larger table a meeting weighs less: see `Totals.add`.
+        return stake // (STAKE_OF_A_GAME * 3 // (self.players + 1)) - extra_meetings
+
     def row(self) -> LadderQuerySet:
         """For locking this ladder, and for changing some fields without writing the others."""
         return Ladder.objects.filter(pk=self.pk)
@@ -134,6 +147,9 @@ class PairTotal(models.Model):
     stake_squared = models.BigIntegerField(default=0)
     stake_times_won = models.BigIntegerField(default=0)
     won_squared = models.BigIntegerField(default=0)
+    extra_meetings = models.BigIntegerField(
+        default=0, help_text="Those beyond one a game, when a version had several seats."
+    )
 
     class Meta:
         constraints = [

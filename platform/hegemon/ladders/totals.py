@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import combinations
 
 from django.db import transaction
 
@@ -13,6 +14,7 @@ from . import resting, tallies
 from .models import Ladder, PairTotal
 
 _MOST_AT_ONCE = 400
+_SUMS = (*PAIR_COLUMNS, "extra_meetings")
 
 
 @transaction.atomic
@@ -22,28 +24,38 @@ def count_new_matches(ladder: Ladder) -> None:
     if not matches:
         return
     totals = Totals(results_of(matches))
-    _add_to_pairs(ladder, totals.pair_rows())
+    _add_to_pairs(ladder, totals.pair_rows(), _extra_meetings(matches))
     _add_to_entries(ladder, totals, matches)
     ladder.revise()
     counted = Match.objects.filter(pk__in=[match.pk for match in matches])
     counted.update(uncounted=False, revision=ladder.revision + 1)
 
 
-def _add_to_pairs(ladder: Ladder, rows: Sequence[PairRow]) -> None:
+def _extra_meetings(matches: Sequence[Match]) -> Counter[tuple[int, int]]:
+    extra = Counter[tuple[int, int]]()
+    for match in matches:
+        seats = Counter(match.slots)
+        for first, second in combinations(sorted(seats), 2):
+            extra[first, second] += (seats[first] * seats[second] - 1) * len(match.slots)
+    return extra
+
+
+def _add_to_pairs(ladder: Ladder, rows: Sequence[PairRow], extra: Counter[tuple[int, int]]) -> None:
     stored = ladder.pair_totals.filter(
         first__in={row.first for row in rows}, second__in={row.second for row in rows}
     )
-    before = {row[:2]: row[2:] for row in stored.values_list(*PairRow._fields)}
+    before = {row[:2]: row[2:] for row in stored.values_list("first", "second", *_SUMS)}
     updated = []
     for first, second, *added in rows:
+        added.append(extra[first, second])
         earlier = before.get((first, second), [0] * len(added))
-        sums = {name: a + b for name, a, b in zip(PAIR_COLUMNS, earlier, added, strict=True)}
+        sums = {name: a + b for name, a, b in zip(_SUMS, earlier, added, strict=True)}
         updated.append(PairTotal(ladder=ladder, first=first, second=second, **sums))
     PairTotal.objects.bulk_create(
         updated,
         update_conflicts=True,
         unique_fields=["ladder", "first", "second"],
-        update_fields=PAIR_COLUMNS,
+        update_fields=_SUMS,
     )
 
 

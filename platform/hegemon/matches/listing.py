@@ -28,13 +28,18 @@ class GameFilter:
     ladder: Ladder | None = None
     series: Series | None = None
     ending: str | None = None
+    rated: bool | None = None
+    first_deals: int | None = None
+    """Only this many, from the start of `series`."""
     bot: Bot | None = None
     # These say how the game went for `bot`, and need it.
     version: Version | None = None
     opponent: Bot | None = None
+    opponent_version: int | None = None
+    """Its number."""
     lost: bool | None = None
     """Whether someone ranked above it."""
-    forfeited: bool = False
+    forfeited: bool | None = None
 
 
 def with_seats(games: QuerySet[Game]) -> QuerySet[Game]:
@@ -89,12 +94,15 @@ def _seats_of_bot(visitor: Visitor, wanted: GameFilter) -> QuerySet[Seat]:
     if wanted.version:
         seats = seats.filter(version=wanted.version)
     if wanted.opponent:
-        seats = seats.filter(
-            Exists(Seat.objects.filter(game=OuterRef("game"), bot=wanted.opponent))
-        )
+        theirs = Seat.objects.filter(game=OuterRef("game"), bot=wanted.opponent)
+        if wanted.opponent_version is not None:
+            theirs = theirs.filter(version__number=wanted.opponent_version)
+        seats = seats.filter(Exists(theirs))
     if wanted.lost is not None:
         seats = seats.filter(rank__gt=1) if wanted.lost else seats.filter(rank=1)
-    return seats.exclude(forfeit="") if wanted.forfeited else seats
+    if wanted.forfeited is not None:
+        seats = seats.exclude(forfeit="") if wanted.forfeited else seats.filter(forfeit="")
+    return seats
 
 
 def _narrow(
@@ -103,6 +111,8 @@ def _narrow(
     conditions = {
         "ladder": wanted.ladder,
         "match__series": wanted.series,
+        "match__number__lt": wanted.first_deals,
+        "match__is_rated": wanted.rated,
         "ending": wanted.ending,
         "id__lt": before,
     }

@@ -5,6 +5,7 @@ from django.urls import reverse
 from arena.starters import LANGUAGES, starter_files, starter_zip
 from engine.civ.cards import NAMES
 from hegemon import access
+from hegemon.ladders.searching import strongest
 from hegemon.matches.listing import GameFilter, list_games
 from hegemon.web import absolute_url, as_download
 
@@ -19,7 +20,7 @@ def home(request: HttpRequest) -> HttpResponse:
     context = {
         "domains": NAMES,
         "languages": LANGUAGES,
-        "tables": [(ladder, access.standings(visitor, ladder)[:5]) for ladder in ladders],
+        "tables": [(ladder, strongest(access.standings(visitor, ladder), 5)) for ladder in ladders],
         "games": list_games(visitor, GameFilter(), None, 6),
         "contests": access.contests(visitor).filter(concluded=False)[:3],
     }

@@ -36,7 +36,7 @@ def test_the_page_says_how_and_to_whom_a_bot_loses(ladder, bot, greedy, client):
         "house:greedy gives it the most trouble",
     ]
     assert "most often had science (10 games)" in page.text
-    assert [(each.bot, each.meetings, each.score) for each in play.opponents.listed] == [
+    assert [(each.bot, each.games, each.score) for each in play.opponents.listed] == [
         (greedy, 10, 0),
         (random, 4, 0.5),
     ]
@@ -49,7 +49,7 @@ def test_the_page_says_how_and_to_whom_a_bot_loses(ladder, bot, greedy, client):
     _, majorities = play.comparison.wins_by_domain()
     assert {line.domain: line.own for line in majorities.lines if line.own} == {"culture": 1 / 7}
 
-    behind = [client.get(f"/bots/{bot.pk}/games/?{each.query}") for each in play.findings[:2]]
+    behind = [client.get(f"/bots/{bot.pk}/games/", each.games) for each in play.findings[:2]]
     assert [len(listed.context["games"]) for listed in behind] == [2, 10]
 
 
@@ -63,7 +63,7 @@ def test_a_forfeits_report_is_for_its_owner(ladder, owner, outsider, bot, greedy
 
 
 @pytest.mark.parametrize("players", [3, 4])
-def test_an_opponent_is_met_once_for_each_seat_and_its_versions_count_together(
+def test_an_opponent_is_met_once_a_game_and_its_versions_count_together(
     bot, greedy, outsider, players
 ):
     ladder = Ladder.objects.get(players=players)
@@ -72,9 +72,9 @@ def test_an_opponent_is_met_once_for_each_seat_and_its_versions_count_together(
         finished_match(ladder, [rival, bot.current, *[greedy.current] * (players - 2)])
     publish(ladder)
     found = opponents_of(bot.current.entries.get(ladder=ladder), most=None)
-    assert [(each.bot.name, each.meetings, each.score) for each in found.listed] == [
+    assert [(each.bot.name, each.games, each.score) for each in found.listed] == [
         ("rival", 2 * players, 0),
-        ("house:greedy", 2 * players * (players - 2), 1),
+        ("house:greedy", 2 * players, 1),
     ]
 
 

@@ -1,6 +1,7 @@
 import pytest
 from django.contrib.auth.models import AnonymousUser
 from django.template.loader import render_to_string
+from django.utils import timezone
 
 from hegemon.ladders import exports, head_to_head, views
 from hegemon.ladders.intervals import Axis
@@ -113,11 +114,11 @@ def test_a_bot_that_was_searched_for_joins_the_leaders_in_the_grid(table, client
 
 
 @pytest.mark.parametrize(
-    ("score", "meetings", "shade"),
+    ("score", "games", "shade"),
     [(1, 9, "few"), (0.54, 10, "even"), (0.55, 20, "ahead-1"), (0.45, 20, "behind-1")],
 )
-def test_a_square_is_shaded_by_its_score_once_there_are_enough_games(score, meetings, shade):
-    assert head_to_head.Record(score, meetings).shade == shade
+def test_a_square_is_shaded_by_its_score_once_there_are_enough_games(score, games, shade):
+    assert head_to_head.Record(score, games).shade == shade
 
 
 def test_a_frozen_ladder_shows_entrants_the_same_page_whatever_happens_since(
@@ -162,3 +163,37 @@ def test_a_download_is_the_same_in_pieces_of_any_size(table, client, monkeypatch
     pieces = list(client.get(f"/ladders/2p/results.{form}").streaming_content)
     assert len(pieces) > 2
     assert b"".join(pieces) == whole
+
+
+def test_search_ignores_case_and_accents_and_knows_versions(ladder, owner, client):
+    for name in ("Émile", "my_bot", "my_bot", "C"):
+        making.passed_version(owner, name)
+    making.publish(ladder)
+    expected = {"émile": ["Émile"], "EMILE": ["Émile"], "my_bot v2": ["my_bot"], "my_bot v1": []}
+    for query, found in expected.items():
+        assert names(client.get("/ladders/2p/", {"q": query})) == found
+
+
+def test_a_bot_of_exactly_that_name_is_found_first(ladder, owner, client):
+    for name in ("scout", "C"):
+        making.passed_version(owner, name)
+    making.publish(ladder)
+    found = names(client.get("/ladders/2p/", {"q": "c"}))
+    assert found[0] == "C"
+    assert "scout" in found
+
+
+def test_a_closed_ladder_does_not_say_live(table, ladder, owner, client):
+    def badges(ladder):
+        ladder.row().update(rated_at=timezone.now())
+        page = client.get(ladder.get_absolute_url()).text
+        return [word for word in ("Live", "Closed") if f">{word}<" in page]
+
+    assert badges(ladder) == ["Live"]
+    ladder.row().update(is_open=False)
+    assert badges(ladder) == ["Closed"]
+    practice = practice_ladder("cup", member=owner)
+    assert badges(practice) == ["Live"]
+    practice.contest.concluded = True
+    practice.contest.save()
+    assert badges(practice) == ["Closed"]

@@ -84,3 +84,24 @@ def test_a_replay_that_the_store_has_lost_is_explained(ladder, pair, client):
         reply = client.get(path)
         assert reply.status_code == 503
         assert "replay cannot be read" in Html(reply).text
+
+
+@pytest.mark.parametrize(
+    ("habits", "forfeiting", "label"),
+    [
+        ({"majority/science": 1}, [2], "Majorities after a stand-in's hegemony"),
+        ({}, [2], "A stand-in's hegemony"),
+        ({"hegemony/science": 1}, [2], "Hegemony"),
+        ({"hegemony/science": 1}, [], "Hegemony"),
+    ],
+)
+def test_an_ending_says_how_the_winner_won(bot, greedy, client, habits, forfeiting, label):
+    match = making.finished_match(
+        Ladder.objects.get(players=3),
+        [bot.current, greedy.current, greedy.current],
+        ending="hegemony",
+        habits=[habits, {}, {}],
+        forfeiting=forfeiting,
+    )
+    for path in ("/games/", match.games.first().get_absolute_url()):
+        assert f"{label}, " in Html(client.get(path)).text

@@ -42,3 +42,18 @@ def test_a_refresh_in_another_tab_does_not_use_up_a_message(bot, owner, browser_
     client.post(f"/bots/{bot.pk}/withdraw/")
     client.get("/", headers={"HX-Request": "true"})
     assert "status" in Html(client.get("/")).values_of("role")
+
+
+def test_the_leaders_include_a_strong_newcomer_but_not_a_lucky_start(ladder, owner, client):
+    for name in ("lucky", "scout", "third"):
+        making.passed_version(owner, name)
+    making.publish(ladder)
+    ladder.ratings.update(games=100, elo=1000, low=950)
+    for name, games, elo, low in [("house:master", 20, 1710, 1500), ("lucky", 2, 1800, 900)]:
+        line = ladder.ratings.filter(entry__version__bot__name=name)
+        line.update(games=games, elo=elo, low=low, rank=elo)
+    shown = [
+        str(line.entry.version.bot) for line in dict(client.get("/").context["tables"])[ladder]
+    ]
+    assert (shown[0], len(shown)) == ("house:master", 5)
+    assert "lucky" not in shown

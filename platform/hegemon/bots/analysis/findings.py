@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
-from urllib.parse import urlencode
 
 from arena.faults import Reason
 from arena.text import counted
@@ -22,12 +21,10 @@ class Finding(NamedTuple):
     headline: str
     detail: str
     games: Mapping[str, object] | None = None
-    """The filter that lists the games behind it."""
+    """What picks the games behind it, from the entry's rated ones."""
+    count: int = 0
+    """Of those games."""
     is_urgent: bool = False
-
-    @property
-    def query(self) -> str:
-        return urlencode(self.games or {})
 
 
 def findings(comparison: Comparison, opponents: Sequence[Opponent]) -> list[Finding]:
@@ -44,8 +41,9 @@ def _forfeits(comparison: Comparison) -> Iterator[Finding]:
         yield Finding(
             f"It forfeited {forfeits.total():,} of {counted(comparison.own.games, 'game')}",
             f"{'Mostly by' if len(forfeits) > 1 else 'By'} {FORFEITS[Reason(reason)]}. "
-            "A forfeit ranks last whatever the position, so mend these first.",
+            "A forfeit ranks last whatever the position, so fix these first.",
             {"result": "forfeited"},
+            forfeits.total(),
             is_urgent=True,
         )
 
@@ -60,7 +58,8 @@ def _losses(comparison: Comparison) -> Iterator[Finding]:
         yield Finding(
             f"It loses most often {words.loss}",
             f"{detail} {words.advice}".strip(),
-            {"result": "lost", "ending": ending},
+            {"result": "beaten", "ending": ending},
+            count,
         )
 
 
@@ -81,12 +80,13 @@ def _effects(comparison: Comparison) -> Iterator[Finding]:
 
 
 def _hardest(opponents: Sequence[Opponent]) -> Iterator[Finding]:
-    hardest = next((each for each in opponents if each.meetings >= LEAST_GAMES), None)
+    hardest = next((each for each in opponents if each.games >= LEAST_GAMES), None)
     if hardest and hardest.score < 0.5:
         yield Finding(
             f"{hardest.bot} gives it the most trouble",
-            f"It scores {hardest.score:.0%} in {counted(hardest.meetings, 'meeting')}.",
-            {"result": "lost", "opponent": hardest.bot.pk},
+            f"It scores {hardest.score:.0%} in {counted(hardest.games, 'game')}.",
+            {"opponent": hardest.bot.pk},
+            hardest.games,
         )
 
 

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from django.db.models import OuterRef, Subquery
 
-from arena.ratings.totals import STAKE_OF_A_GAME
 from hegemon.ladders.models import Entry
 
 from ..models import Bot, Version
@@ -14,8 +13,7 @@ from ..models import Bot, Version
 
 class Opponent(NamedTuple):
     bot: Bot
-    meetings: int
-    """One for each seat that the opponent had in each game."""
+    games: int
     score: float
 
 
@@ -27,20 +25,16 @@ class Opponents(NamedTuple):
 
 def opponents_of(entry: Entry, most: int | None) -> Opponents:
     """Those that it met most. An opponent's versions count together."""
-    stakes, taken = Counter[int](), Counter[int]()
+    games, stakes, taken = Counter[int](), Counter[int](), Counter[int]()
     for own, other in (("first", "second"), ("second", "first")):
         its_bot = Subquery(Version.objects.filter(pk=OuterRef(other)).values("bot"))
         totals = entry.ladder.pair_totals.filter(**{own: entry.version_id})
-        for bot, stake, won in totals.values_list(its_bot, "stake", "won"):
+        for bot, stake, won, extra in totals.values_list(its_bot, "stake", "won", "extra_meetings"):
+            games[bot] += entry.ladder.games_in(stake, extra)
             stakes[bot] += stake
             taken[bot] += won if own == "first" else stake - won
 
-    chosen = dict(stakes.most_common(most))
+    chosen = dict(games.most_common(most))
     bots = Bot.objects.select_related("owner").filter(pk__in=chosen)
-    # At a larger table each comparison weighs less: see arena.ratings.totals.
-    stake_of_a_meeting = STAKE_OF_A_GAME * 3 // (entry.ladder.players + 1)
-    listed = [
-        Opponent(bot, stakes[bot.pk] // stake_of_a_meeting, taken[bot.pk] / stakes[bot.pk])
-        for bot in bots
-    ]
-    return Opponents(sorted(listed, key=lambda each: (each.score, -each.meetings)), len(stakes))
+    listed = [Opponent(bot, games[bot.pk], taken[bot.pk] / stakes[bot.pk]) for bot in bots]
+    return Opponents(sorted(listed, key=lambda each: (each.score, -each.games)), len(stakes))

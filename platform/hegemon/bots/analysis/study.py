@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from hegemon import access
 from hegemon.accounts.models import Visitor
 from hegemon.ladders.models import Entry, Ladder, Rating
+from hegemon.ladders.searching import strongest
 from hegemon.ladders.tallies import Tallies
 from hegemon.matches.models import Seat
 
@@ -34,6 +35,8 @@ class Study:
     entry: Entry
     numbers: list[int]
     """Of all the bot's versions that have been on this ladder, the newest first."""
+    other_numbers: list[int]
+    """Of the rest, which have no figures here."""
     is_frozen: bool
     rating: Rating | None
     chart: Chart | None
@@ -72,6 +75,7 @@ def study(
     return Study(
         entry,
         numbers,
+        sorted(set(bot.versions.values_list("number", flat=True)) - set(numbers), reverse=True),
         is_frozen,
         rating,
         chart_of(points_of(bot, ladder, listed, until)),
@@ -82,7 +86,7 @@ def study(
 def _leaders(visitor: Visitor, entry: Entry, own: Rating | None) -> list[Rating]:
     """The best other bots. Any that it already beats would only blur the example."""
     table = access.standings(visitor, entry.ladder).filter(games__gt=0)
-    best = list(table.exclude(entry__version__bot=entry.version.bot_id)[:_LEADERS])
+    best = strongest(table.exclude(entry__version__bot=entry.version.bot_id), _LEADERS)
     return [leader for leader in best if own is None or leader.elo > own.elo] or best
 
 

@@ -4,6 +4,7 @@ from django.shortcuts import render
 
 from hegemon import access
 from hegemon.contests.models import Contest
+from hegemon.ladders.searching import strongest
 
 from .common import for_readers, page
 
@@ -28,7 +29,7 @@ def contest(request: HttpRequest, contest: Contest) -> HttpResponse:
         request,
         contest,
         "contest",
-        standings=access.standings(request.user, contest.ladder)[:_TOP],
+        standings=strongest(access.standings(request.user, contest.ladder), _TOP),
         tournaments=access.tournaments(request.user).filter(ladder=contest.ladder),
         milestones=contest.milestones.select_related("opponent__bot"),
         organisers=contest.organisers.order_by("username"),

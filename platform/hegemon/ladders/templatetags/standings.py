@@ -1,14 +1,16 @@
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
+from urllib.parse import urlencode
 
 from django import template
+from django.urls import reverse
 
 from hegemon import access
 from hegemon.accounts.models import Visitor
 from hegemon.bots.models import Version
 
 from ..intervals import Axis, Bar, Tick
-from ..models import Rating
+from ..models import Ladder, Rating
 
 register = template.Library()
 
@@ -44,3 +46,12 @@ def drawn(standings: Iterable[Rating], visitor: Visitor) -> Drawing:
         is_tied = rating.level_with_above and not (rating.provisional or is_after_gap)
         lines.append(Line(rating, version, axis.bar(rating), version.bot_id in own, is_tied))
     return Drawing(lines, axis.ticks)
+
+
+@register.simple_tag
+def counted_games_url(
+    ladder: Ladder, version: Version, narrowing: Mapping[str, object] | None = None, **more: object
+) -> str:
+    """Lists the games that an entry's running totals count: one version's, rated, on one ladder."""
+    query = {"ladder": ladder.slug, "version": version.number, "rated": "yes", **(narrowing or {})}
+    return f"{reverse('bot-games', args=[version.bot_id])}?{urlencode(query | more)}"

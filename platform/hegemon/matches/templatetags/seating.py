@@ -3,6 +3,7 @@ from typing import NamedTuple
 from django import template
 
 from arena.referee import rotate
+from hegemon.bots.analysis.vocabulary import VOCABULARIES
 from hegemon.bots.models import Bot
 
 from ..models import Game, Seat
@@ -46,4 +47,16 @@ def outcome_for(game: Game, bot: Bot) -> str:
 
 @register.filter
 def ending(game: Game) -> str:
-    return {"deck": "majorities"}.get(game.ending, game.ending.replace("_", " ")).capitalize()
+    """How it ended. A stand-in can end a game but cannot win it, and then both ways are named."""
+    vocabulary = VOCABULARIES.get(game.ladder.game)
+    if vocabulary is None or game.ending not in vocabulary.endings:
+        return game.ending.replace("_", " ").capitalize()
+    words, seats = vocabulary.endings[game.ending], game.seats.all()
+    won_with = {
+        habit.partition("/")[0] for seat in seats if seat.rank == 1 for habit in seat.habits
+    }
+    if not words.habit or words.habit in won_with or not any(seat.forfeit for seat in seats):
+        return words.title
+    cause = f"a stand-in's {words.title.lower()}"
+    way = next((each for each in vocabulary.endings.values() if each.habit in won_with), None)
+    return f"{way.title} after {cause}" if way else cause.capitalize()

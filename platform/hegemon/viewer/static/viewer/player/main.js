@@ -9,8 +9,13 @@
   const timeline = new Hegemon.Timeline(data);
 
   function siblings() {
-    const link = ({ label, url, current }) =>
-      html("a", { class: "button small", href: url, "aria-current": current && "page" }, label);
+    function link({ label, url, current }) {
+      const node = html("a", { class: "button small", "aria-current": current && "page" }, label);
+      // A seat is dealt the same in each game of a deal, so its view is the one to compare.
+      const seat = () => (timeline.witness === null ? "" : `#seat=${timeline.witness}`);
+      timeline.follow(() => node.setAttribute("href", url + seat()));
+      return node;
+    }
     return html(
       "nav",
       { "aria-label": "Games of this deal" },
@@ -99,10 +104,16 @@
     window.addEventListener("hashchange", () => {
       if (/^#(move|seat)=/.test(location.hash)) timeline.goToHash(location.hash);
     });
-    // The page around the viewer may link to a move, from where the table cannot be seen.
-    document.addEventListener("click", ({ target }) => {
-      if (target.closest('a[href^="#move="]') && !root.contains(target)) root.scrollIntoView();
-    });
+  }
+
+  /** The page's own links to a move keep the chosen seat's view, and bring the table into sight. */
+  function linkFromThePage() {
+    for (const link of document.querySelectorAll('a[href^="#move="]')) {
+      if (root.contains(link)) continue;
+      const anchor = new URLSearchParams(link.hash.slice(1)).get("move");
+      timeline.follow(() => link.setAttribute("href", timeline.hash({ anchor })));
+      link.addEventListener("click", () => root.scrollIntoView());
+    }
   }
 
   const table = Hegemon.tables[data.game](timeline, data.setting);
@@ -129,6 +140,7 @@
     ),
     keys(),
   );
+  linkFromThePage();
   timeline.goToHash(location.hash);
   keepAddress();
 }
