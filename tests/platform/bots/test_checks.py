@@ -35,7 +35,7 @@ def test_a_version_that_fails_has_a_report_and_the_previous_one_plays_on(owner, 
 @pytest.mark.parametrize(("seat", "slug"), [(0, "2p"), (1, "3p")])
 def test_a_version_that_crashes_in_only_one_seat_does_not_pass(owner, worker, seat, slug):
     bot = passed_version(owner, ladders=[Ladder.objects.get(slug=slug)]).bot
-    crash = f"assert message.get('seat') != {seat}\nsay({{'ready': True}})"
+    crash = f"assert message.get('seat') != {seat}\nsay(ready=True)"
     version = upload(owner, source=bots.source(start=crash))
     worker.work()
     version.refresh_from_db()
