@@ -1,7 +1,7 @@
 """Plays one game between sandboxed bots."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 from typing import TypeVar
@@ -27,6 +27,8 @@ T = TypeVar("T")
 class Contestant:
     name: str
     program: Program
+    on_move: Callable[[float], None] | None = field(default=None, compare=False)
+    """Hears the seconds that it has used in this game, after each move. An error ends the game."""
 
     def sit_down(self, sandbox: Sandbox, conditions: "Conditions") -> Seat:
         return Seat(sandbox.start(self.program, conditions.limits), conditions.clock)
@@ -88,6 +90,7 @@ class _Referee:
         self._seats: list[Seat] = []
         self._moves: list[Move] = []
         self._faults: dict[int, Fault] = {}
+        self._seconds_used = [0.0] * players
 
     def play(self, sandbox: Sandbox) -> GameRecord:
         started = time.monotonic()
@@ -138,6 +141,9 @@ class _Referee:
             self._game.forfeit(number)
         else:
             self._make(Move(number, action, round(ms, 2), bank_ms))
+            self._seconds_used[number] += ms / 1000
+            if on_move := self._fixture.seats[number].on_move:
+                on_move(self._seconds_used[number])
 
     def _make(self, move: Move) -> None:
         self._game.apply(move.action)

@@ -1,6 +1,7 @@
 """The check that stands between an upload and the ladders."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from django.db import transaction
 
@@ -32,13 +33,23 @@ def run_check(job: Check, stable: Stable) -> None:
     version = job.version
     tables = _untried_tables(version)
     job.reach(None)
+    longest_game = 0.0
+
+    def note_move(seconds_in_game: float) -> None:
+        nonlocal longest_game
+        longest_game = max(longest_game, seconds_in_game)
+        stable.on_move(seconds_in_game)
+
     try:
-        report = check(stable.sandbox, stable.contestant(version), _announced(job, tables))
+        bot = replace(stable.contestant(version), on_move=note_move)
+        report = check(stable.sandbox, bot, _announced(job, tables))
     except Unplayable as error:
         report = error.report
     with transaction.atomic():
         version.bot.lock()
         job.finish()
+        if longest_game:
+            Version.objects.filter(pk=version.pk).update(seconds_in_check=longest_game)
         version = Version.objects.select_related("bot").get(pk=version.pk)
         sizes = [players for players, _ in tables]
         if report is None:

@@ -90,6 +90,9 @@ class Version(models.Model):
     status = models.CharField(max_length=8, choices=Verdict, default=Verdict.CHECKING)
     passed_sizes = models.JSONField(default=list, blank=True)
     failure = models.JSONField(null=True, blank=True, help_text="The latest check's report.")
+    seconds_in_check = models.FloatField(
+        null=True, editable=False, help_text="Its own time in the longest game of its check."
+    )
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["bot", "number"], name="one_number_a_bot")]

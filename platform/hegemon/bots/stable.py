@@ -2,6 +2,7 @@
 
 import io
 import zipfile
+from collections.abc import Callable
 from dataclasses import replace
 from typing import BinaryIO, cast
 
@@ -20,6 +21,8 @@ _STORED_LIMITS = BundleLimits(upload_mib=2**20, unpacked_mib=2**20, files=2**24)
 class Stable:
     def __init__(self, sandbox: Sandbox) -> None:
         self.sandbox = sandbox
+        self.on_move: Callable[[float], None] = lambda seconds_in_game: None
+        """The worker sets this, to follow the job that it is doing."""
         self._built: dict[int, Contestant] = {}
 
     def contestant(self, version: Version) -> Contestant:
@@ -34,7 +37,7 @@ class Stable:
         self._built[version.pk] = built
         if len(self._built) > _MOST_REMEMBERED:
             del self._built[next(iter(self._built))]
-        return replace(built, name=str(version))
+        return replace(built, name=str(version), on_move=self.on_move)
 
     def absentee(self, version: Version) -> Contestant:
         """Takes the seat of a bot that cannot come, and forfeits, so that a tournament can end."""

@@ -1,11 +1,51 @@
-from typing import Any
+"""The kinds of job. An app declares its own in its `jobs.py`, so the worker names none."""
 
-from django.apps import apps
+import functools
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Any, Generic
 
-from .models import Job, JobQuerySet
+from django.utils.module_loading import autodiscover_modules
+
+from .models import AnyJob, JobQuerySet
+
+
+@dataclass(frozen=True)
+class Kind(Generic[AnyJob]):
+    model: type[AnyJob]
+    run: Callable[[AnyJob, Any], None]
+    """Does a claimed job, given the worker's built bots, and calls its `finish`."""
+    named_by: str
+    """The related rows that a list of failed jobs shows."""
+    prefer: Callable[[list[AnyJob], AnyJob | None], list[AnyJob]] = lambda due, previous: due
+    """Sorts the due jobs for a worker, given the last one of this kind that it did."""
+    outdated: Callable[[list[int]], Iterable[int]] = lambda failed: ()
+    """Those of these failed jobs that nobody wants any more."""
+
+    @property
+    def name(self) -> str:
+        return str(self.model._meta.model_name)
+
+    @property
+    def jobs(self) -> JobQuerySet[AnyJob]:
+        jobs = self.model._default_manager.all()
+        assert isinstance(jobs, JobQuerySet)
+        return jobs
+
+
+_declared: list[Kind[Any]] = []
+
+
+def declare(kind: Kind[AnyJob]) -> None:
+    _declared.append(kind)
+
+
+@functools.cache
+def kinds() -> list[Kind[Any]]:
+    autodiscover_modules("jobs")
+    return sorted(_declared, key=lambda kind: kind.name)
 
 
 def every_kind() -> dict[str, JobQuerySet[Any]]:
     """All jobs, by the name of their kind: "check", "match" and so on."""
-    kinds = (model for model in apps.get_models() if issubclass(model, Job))
-    return {str(kind._meta.model_name): JobQuerySet(kind) for kind in kinds}
+    return {kind.name: kind.jobs for kind in kinds()}

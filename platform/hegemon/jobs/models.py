@@ -1,4 +1,4 @@
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import ClassVar, Self, TypeVar
 
 from django.conf import settings
@@ -20,7 +20,7 @@ class Trust(models.IntegerChoices):
 
 
 class Priority(models.IntegerChoices):
-    """Within a priority jobs go first come, first served, and every source keeps few waiting."""
+    """Checks and first games are urgent: they go first, as long as they seem to be quick."""
 
     CHECK = 0
     DEBUT = 1
@@ -38,6 +38,10 @@ class Status(models.TextChoices):
 
 class LeaseLost(Exception):
     """The job was cancelled, or given to another attempt, whose result is the one that counts."""
+
+
+class CannotBeDone(Exception):
+    """Something that this one job needs is broken. The worker itself is sound."""
 
 
 AnyJob = TypeVar("AnyJob", bound="Job")
@@ -98,6 +102,11 @@ class Job(models.Model):
     def is_last_attempt(self) -> bool:
         return self.strikes + 1 >= self.MOST_STRIKES
 
+    @property
+    def last_failure(self) -> datetime:
+        """When the platform last spoiled an attempt, if there are strikes."""
+        return self.not_before - _back_off(self.strikes - 1)
+
     def claim(self, worker: str) -> bool:
         claimed = self._this_attempt(Status.WAITING).update(
             status=Status.RUNNING,
@@ -123,17 +132,24 @@ class Job(models.Model):
         """Hand the job back unspoiled, as a worker does when told to stop."""
         self._this_attempt().update(status=Status.WAITING)
 
+    def give_way(self) -> None:
+        """Hand the job back unspoiled, and let urgent ones go before it."""
+        self._this_attempt().update(status=Status.WAITING, priority=Priority.NORMAL)
+
     def strike(self, error: str) -> None:
-        back_off = timedelta(seconds=min(2**self.strikes, _LONGEST_BACK_OFF_SECONDS))
         self._this_attempt().update(
             status=Status.FAILED if self.is_last_attempt else Status.WAITING,
             strikes=self.strikes + 1,
-            not_before=timezone.now() + back_off,
+            not_before=timezone.now() + _back_off(self.strikes),
             error=shorten(printable(error), 2000),
         )
 
     def _this_attempt(self, status: Status = Status.RUNNING) -> models.QuerySet[Self]:
         return type(self)._default_manager.filter(pk=self.pk, status=status, attempt=self.attempt)
+
+
+def _back_off(earlier_strikes: int) -> timedelta:
+    return timedelta(seconds=min(2**earlier_strikes, _LONGEST_BACK_OFF_SECONDS))
 
 
 def lease() -> timedelta:
@@ -168,6 +184,7 @@ class Presence(models.Model):
     least_trust = models.SmallIntegerField(
         choices=Trust, null=True, help_text="Empty while it can run nothing."
     )
+    slow_since = models.DateTimeField(null=True, help_text="Set while its job is a slow one.")
 
     objects = PresenceQuerySet.as_manager()
 

@@ -2,7 +2,7 @@
 
 import math
 import random
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from datetime import timedelta
 
@@ -14,16 +14,18 @@ from django.utils import timezone
 from arena.ratings.pairing import Table, choose_tables, is_settled
 from arena.ratings.records import Estimate
 from hegemon.jobs.capacity import Capacity
-from hegemon.jobs.models import Priority, Status
-from hegemon.matches.models import Match, new_batch
+from hegemon.jobs.models import Priority
+from hegemon.matches.feeding import Feed
+from hegemon.matches.models import Match
 from sandbox.options import pool_size
 
+from . import pace
 from .models import Entry, Ladder
 
-_SECONDS_AHEAD = 1.5
-_LEAST_SECONDS_A_SEAT = 0.02
+# Slow bots share time with the quick ones by head count, but a few must not wait for ever.
+_MIN_SLOW_SHARE = 0.25
 # A container takes about 0.2 s to start. A table that needs new ones plays for longer than that.
-_LEAST_SECONDS_A_COLD_SEAT = 0.3
+_LEAST_SECONDS_A_COLD_SEAT = 0.45
 
 
 def pair(ladder: Ladder, capacity: Capacity) -> None:
@@ -35,19 +37,19 @@ def pair(ladder: Ladder, capacity: Capacity) -> None:
         # Unless it was revised meanwhile, or newcomers are yet to be counted.
         ladder.row().filter(revision=ladder.rated_revision).update(settled=True)
         if trickle_due and not field.queued:
-            _queue(ladder, field, field.choose(1, capacity))
+            _feed(ladder, field, capacity, max_tables=1)
         return
 
-    room = capacity.workers * _SECONDS_AHEAD - field.seconds_waiting()
-    newcomers = field.newcomers()
-    if room <= 0 and not newcomers:
+    slow = {version for version in field.entries if field.is_slow(version)}
+    quick = field.without(slow)
+    if not slow or quick.is_settled():
+        _feed(ladder, field, capacity, is_slow_lane=bool(slow))
         return
-    chosen = []
-    for table in field.choose(2 * capacity.workers + 2, capacity):
-        if room > 0 or newcomers.intersection(table.versions):
-            chosen.append(table)
-            room -= table.deals * field.seconds_a_match(table.versions)
-    _queue(ladder, field, chosen)
+    # Quick bots get a lane of their own, where they never wait behind a slow one.
+    slow_share = max(len(slow) / len(field.entries), _MIN_SLOW_SHARE)
+    _feed(ladder, quick, capacity, weight=1 - slow_share)
+    unplayed = [version for version, entry in quick.entries.items() if not entry.games]
+    _feed(ladder, field.without(unplayed), capacity, weight=slow_share, is_slow_lane=True)
 
 
 @dataclass
@@ -55,6 +57,7 @@ class _Field:
     players: int
     entries: dict[int, Entry]
     """Those that may be paired, by version."""
+    paces: pace.Paces
     estimates: dict[int, Estimate]
     queued: list[Match]
     """The rated matches that the estimates do not yet know of."""
@@ -75,7 +78,14 @@ class _Field:
             *rated.filter(revision__gt=ladder.rated_revision),
         ]
         estimates = {version: Estimate(*estimate) for version, *estimate in figures}
-        return cls(ladder.players, entries, estimates, queued)
+        paces = pace.from_thinking({key: entry.seconds_a_game for key, entry in entries.items()})
+        return cls(ladder.players, entries, paces, estimates, queued)
+
+    def without(self, versions: Collection[int]) -> "_Field":
+        return replace(self, entries={v: e for v, e in self.entries.items() if v not in versions})
+
+    def is_slow(self, version: int) -> bool:
+        return (self.entries[version].seconds_a_game or 0) > pace.SLOW_SECONDS
 
     def is_settled(self) -> bool:
         entrants = [entry.as_entrant() for entry in self.entries.values()]
@@ -84,15 +94,6 @@ class _Field:
     def newcomers(self) -> set[int]:
         seated = {version for match in self.queued for version in match.slots}
         return {version for version, entry in self.entries.items() if not entry.games} - seated
-
-    def seconds_a_match(self, versions: Sequence[int]) -> float:
-        entries = [self.entries[version] for version in versions if version in self.entries]
-        thinking = sum(entry.seconds / entry.games for entry in entries if entry.games)
-        return self.players * (thinking + self.players * _LEAST_SECONDS_A_SEAT)
-
-    def seconds_waiting(self) -> float:
-        waiting = (match for match in self.queued if match.status == Status.WAITING)
-        return sum(self.seconds_a_match(match.slots) for match in waiting)
 
     def choose(self, count: int, capacity: Capacity) -> list[Table]:
         entrants = [
@@ -103,34 +104,50 @@ class _Field:
         tables = choose_tables(
             entrants, self.estimates, queued, players=self.players, count=count, rng=random.Random()
         )
-        all_stay_warm = len(self.entries) <= pool_size()
+        all_stay_warm = len(self.paces) <= pool_size()
         return tables if all_stay_warm else [self._worth_its_containers(each) for each in tables]
 
     def _worth_its_containers(self, table: Table) -> Table:
         if not all(self.entries[version].games for version in table.versions):
             return table  # how long a newcomer thinks is not yet known
         seconds = self.players * _LEAST_SECONDS_A_COLD_SEAT
-        deals = math.ceil(seconds / self.seconds_a_match(table.versions))
+        deals = math.ceil(seconds / pace.seconds_a_match([self.paces[v] for v in table.versions]))
         return table._replace(deals=max(table.deals, deals))
 
 
-@transaction.atomic
-def _queue(ladder: Ladder, field: _Field, tables: Sequence[Table]) -> None:
+def _feed(
+    ladder: Ladder,
+    field: _Field,
+    capacity: Capacity,
+    *,
+    weight: float = 1,
+    is_slow_lane: bool = False,
+    max_tables: int | None = None,
+) -> None:
+    feed = Feed(f"ladder {ladder.pk}{' slow' * is_slow_lane}", field.paces, capacity, weight)
+    newcomers = {version for version in field.newcomers() if not field.is_slow(version)}
+    if not feed.has_room and not newcomers:
+        return
+    tables = field.choose(max_tables or 2 * capacity.workers + 2, capacity)
+    with transaction.atomic():
+        for table in _still_playing(ladder, tables):
+            is_quick = not any(map(field.is_slow, table.versions))
+            is_debut = is_quick and not newcomers.isdisjoint(table.versions)
+            if not is_debut and not feed.has_room:
+                continue
+            newcomers.difference_update(table.versions)
+            versions = [field.entries[version].version for version in table.versions]
+            priority = Priority.DEBUT if is_debut else Priority.NORMAL
+            for deal in range(table.deals):
+                feed.add(Match.between(ladder, versions, priority=priority), starts_batch=not deal)
+        field.queued.extend(feed.save())
+
+
+def _still_playing(ladder: Ladder, tables: Sequence[Table]) -> list[Table]:
+    """Takes the ladder's lock, so that no version retires before its matches are saved."""
     ladder.row().lock()
     ladder.row().update(paired_at=timezone.now())
     seated = {version for table in tables for version in table.versions}
-    still_active = ladder.entries.filter(active=True, version__in=seated)
-    gone = seated.difference(still_active.values_list("version", flat=True))
-    newcomers, matches = field.newcomers(), []
-    for table in tables:
-        if gone.intersection(table.versions):
-            continue
-        versions = [field.entries[version].version for version in table.versions]
-        priority = Priority.DEBUT if newcomers.intersection(table.versions) else Priority.NORMAL
-        newcomers.difference_update(table.versions)
-        batch = new_batch()
-        matches += [
-            Match.between(ladder, versions, batch=batch, priority=priority)
-            for _ in range(table.deals)
-        ]
-    Match.objects.bulk_create(matches)
+    entries = ladder.entries.filter(active=True, version__in=seated)
+    active = set(entries.values_list("version", flat=True))
+    return [table for table in tables if active.issuperset(table.versions)]

@@ -132,8 +132,12 @@ class Entry(models.Model):
             predecessor_id=self.predecessor_id,
             active=self.active,
             anchor=bot.is_house and bot.name == house.PREFIX + house.ANCHOR,
-            seconds_per_game=self.seconds / self.games if self.games else None,
+            seconds_per_game=self.seconds_a_game,
         )
+
+    @property
+    def seconds_a_game(self) -> float | None:
+        return self.seconds / self.games if self.games else self.version.seconds_in_check
 
 
 class PairTotal(models.Model):

@@ -10,7 +10,7 @@ from arena.deals import Deal
 from arena.referee import Conditions
 from arena.reports import Report
 from hegemon.bots.models import Bot, Version
-from hegemon.jobs.models import Job, JobQuerySet, Status
+from hegemon.jobs.models import Job, JobQuerySet, Status, Trust
 from hegemon.ladders.models import Ladder
 
 
@@ -43,6 +43,9 @@ def new_batch() -> int:
 
 
 class MatchQuerySet(JobQuerySet["Match"]):
+    def due(self, least_trust: int = Trust.ANYONE) -> Self:
+        return super().due(least_trust).order_by("priority", "turn", "id")
+
     def rated(self) -> Self:
         return self.filter(is_rated=True)
 
@@ -72,6 +75,10 @@ class Match(Job):
     names = models.JSONField(default=list, blank=True, help_text="If not the versions' own.")
     secret = models.CharField(max_length=64, editable=False)
     batch = models.BigIntegerField(help_text="Shared by matches that one worker should play.")
+    lane = models.CharField(max_length=40, blank=True, help_text="Whose share it uses.")
+    seconds = models.FloatField(default=0, help_text="How long it was expected to take.")
+    turn = models.FloatField(default=0, help_text="Its place in the queue.")
+    next_turn = models.FloatField(default=0, help_text="The earliest for its lane's next match.")
 
     series = models.ForeignKey(
         Series, models.PROTECT, null=True, blank=True, related_name="matches", db_index=False
@@ -90,6 +97,7 @@ class Match(Job):
         indexes = [
             *Job.Meta.indexes,
             models.Index(fields=["ladder", "status"], name="matches_by_status"),
+            models.Index(fields=["lane", "id"], name="matches_by_lane"),
             models.Index(fields=["series", "status", "number"], name="matches_by_series"),
             models.Index(fields=["ladder", "revision", "id"], name="matches_by_revision"),
             models.Index(

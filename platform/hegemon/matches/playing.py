@@ -13,13 +13,14 @@ from arena.referee import Contestant, Fixture, GameRecord, play_game, rotate
 from engine.game import score
 from hegemon.bots.models import Version
 from hegemon.bots.stable import Stable
+from hegemon.jobs.models import CannotBeDone
 from hegemon.ladders import resting
 
 from . import files
 from .models import Game, Match, Seat
 
 
-class NoLongerBuilds(Exception):
+class NoLongerBuilds(CannotBeDone):
     """It did once, so the site has changed, and that is no forfeit."""
 
 

@@ -1,6 +1,5 @@
-"""How long games take: for estimates, and for keeping the queue just long enough."""
+"""How long a tournament will take."""
 
-from collections.abc import Iterable
 from statistics import fmean
 
 from django.utils import timezone
@@ -8,31 +7,17 @@ from django.utils import timezone
 from arena.tournaments import Plan
 from hegemon.jobs.models import Status
 from hegemon.ladders.models import Ladder
+from hegemon.ladders.pace import on_ladder, seconds_a_match
 
 from .models import Stage, Tournament
 
-# What a bot's clock does not show: starting its process, refereeing, and storing the game.
-_SECONDS_AROUND_A_SEAT = 0.05
-_SECONDS_IF_NONE_HAS_PLAYED = 0.1
 _RECENT_MATCHES = 500
 _LEAST_MATCHES_TO_JUDGE_BY = 10
 
 
 def measure(ladder: Ladder, plan: Plan) -> dict[str, float]:
-    """Each version's seconds in a game on the ladder. A newcomer is taken to be average."""
-    versions = {abs(entry.id) for entry in plan.cast}
-    entries = ladder.entries.filter(version__in=versions, games__gt=0)
-    known = {
-        version: seconds / games
-        for version, seconds, games in entries.values_list("version", "seconds", "games")
-    }
-    usual = fmean(known.values()) if known else _SECONDS_IF_NONE_HAS_PLAYED
-    return {str(each): known.get(each, usual) + _SECONDS_AROUND_A_SEAT for each in versions}
-
-
-def seconds_a_match(tournament: Tournament, table: Iterable[int]) -> float:
-    paces: list[float] = [tournament.paces[str(abs(entry))] for entry in table]
-    return len(paces) * sum(paces)
+    paces = on_ladder(ladder, {abs(entry.id) for entry in plan.cast})
+    return {str(version): seconds for version, seconds in paces.items()}
 
 
 def seconds_left(tournament: Tournament, workers: int) -> float:
@@ -45,7 +30,7 @@ def seconds_left(tournament: Tournament, workers: int) -> float:
         if len(recent) >= _LEAST_MATCHES_TO_JUDGE_BY:
             return left * (timezone.now() - min(recent)).total_seconds() / len(recent)
     paces: list[float] = [tournament.paces[str(entry.id)] for entry in tournament.plan.entries]
-    return left * tournament.plan.players**2 * fmean(paces) / max(workers, 1)
+    return left * seconds_a_match([fmean(paces)] * tournament.plan.players) / max(workers, 1)
 
 
 def in_words(seconds: float) -> str:

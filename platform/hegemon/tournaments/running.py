@@ -1,6 +1,6 @@
 """Feeds a tournament's matches to the queue a few at a time, so that other work gets its turn."""
 
-from itertools import groupby
+from collections.abc import Iterator
 
 from django.db import transaction
 from django.utils import timezone
@@ -9,18 +9,18 @@ from arena.tournaments.draw import deal_of
 from hegemon.bots.models import Version
 from hegemon.jobs.capacity import Capacity
 from hegemon.jobs.models import Status
-from hegemon.matches.models import Match, new_batch
+from hegemon.matches.feeding import Feed
+from hegemon.matches.models import Match
 
-from .models import Pairing, Stage, Tournament
-from .pace import seconds_a_match
+from .models import Stage, Tournament
 from .reviewing import review
 from .rulings import drop_deleted_entries
 
 MOST_IN_TROUBLE = 100
 """With this many matches failing, the fault is hardly theirs, and no more are sent after them."""
 
-# The queue is first come, first served, so this sets the tournament's share of the workers.
-_SECONDS_AHEAD = 4.0
+# Its share of the workers, where a busy ladder has 1. People are waiting for a final.
+_WEIGHT, _WEIGHT_OF_A_FINAL = 3, 30
 _MOST_AT_ONCE = 500
 
 
@@ -37,7 +37,7 @@ def advance(tournament: Tournament, capacity: Capacity) -> None:
     with transaction.atomic():
         tournament = tournament.lock()
         if tournament.stage == Stage.RUNNING:
-            _queue(tournament, _next_pairings(tournament, capacity))
+            _feed(tournament, capacity)
         elif tournament.stage == Stage.PAUSED:
             hold(tournament)  # a worker may have handed a match back
 
@@ -50,41 +50,27 @@ def _has_run_dry(tournament: Tournament) -> bool:
     return not tournament.pairings.exists() and not tournament.matches.unfinished().exists()
 
 
-def _next_pairings(tournament: Tournament, capacity: Capacity) -> list[Pairing]:
-    unplayed = list(tournament.matches.filter(status__in=[Status.WAITING, Status.FAILED]))
-    sound = [match for match in unplayed if not match.strikes]
-    if len(unplayed) - len(sound) >= MOST_IN_TROUBLE:
-        return []
-    room = capacity.workers * _SECONDS_AHEAD
-    room -= sum(seconds_a_match(tournament, match.slots) for match in sound)
-    chosen: list[Pairing] = []
-    for pairing in tournament.pairings.order_by("number")[:_MOST_AT_ONCE]:
-        if room <= 0 and len(sound) + len(chosen) >= capacity.workers:
-            break
-        chosen.append(pairing)
-        room -= seconds_a_match(tournament, pairing.table)
-    return chosen
-
-
-def _queue(tournament: Tournament, pairings: list[Pairing]) -> None:
-    if not pairings:
+def _feed(tournament: Tournament, capacity: Capacity) -> None:
+    unplayed = tournament.matches.filter(status__in=[Status.WAITING, Status.FAILED])
+    if unplayed.filter(strikes__gt=0).count() >= MOST_IN_TROUBLE:
         return
+    paces = {int(version): seconds for version, seconds in tournament.paces.items()}
+    weight = _WEIGHT_OF_A_FINAL if tournament.is_final else _WEIGHT
+    feed = Feed(str(tournament.series), paces, capacity, weight)
+    if queued := feed.fill(_next_matches(tournament)):
+        tournament.pairings.filter(number__lte=queued[-1].number).delete()
+
+
+def _next_matches(tournament: Tournament) -> Iterator[Match]:
+    pairings = list(tournament.pairings.order_by("number")[:_MOST_AT_ONCE])
     names = {entry.id: entry.name for entry in tournament.plan.cast}
     versions = Version.objects.in_bulk({abs(entry) for each in pairings for entry in each.table})
-    matches: list[Match] = []
-    for _, at_one_table in groupby(pairings, key=lambda pairing: set(pairing.table)):
-        batch = new_batch()  # a worker stays with its batch, so one must not grow tick by tick
-        matches += (
-            Match.between(
-                tournament.ladder,
-                [versions[abs(entry)] for entry in pairing.table],
-                deal_of(tournament.secret, pairing.number),
-                tournament.series,
-                number=pairing.number,
-                names=[names[entry] for entry in pairing.table],
-                batch=batch,
-            )
-            for pairing in at_one_table
+    for pairing in pairings:
+        yield Match.between(
+            tournament.ladder,
+            [versions[abs(entry)] for entry in pairing.table],
+            deal_of(tournament.secret, pairing.number),
+            tournament.series,
+            number=pairing.number,
+            names=[names[entry] for entry in pairing.table],
         )
-    Match.objects.bulk_create(matches)
-    tournament.pairings.filter(number__lte=pairings[-1].number).delete()

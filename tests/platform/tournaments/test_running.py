@@ -1,4 +1,5 @@
 import io
+from collections import Counter
 
 import pytest
 from django.core.files.storage import default_storage
@@ -6,12 +7,15 @@ from django.core.files.storage import default_storage
 from arena.tournaments import Format, verify_archive
 from hegemon.accounts.deletion import delete_account
 from hegemon.bots import sources
-from hegemon.jobs.models import LeaseLost, Status
+from hegemon.jobs.capacity import Capacity
+from hegemon.jobs.models import LeaseLost, Status, Trust
+from hegemon.matches.feeding import Feed
 from hegemon.matches.models import Match
 from hegemon.refusals import Refused
 from hegemon.tournaments import announcing, archives, controls, entrants, rulings, running
 from hegemon.tournaments.models import Archive, Stage, Tournament
 from hegemon.tournaments.reviewing import review
+from hegemon.workers.worker import Worker
 from tests.platform import making
 
 from . import cast
@@ -217,3 +221,17 @@ def test_an_entrys_source_is_kept_until_the_tournament_is_over(
     assert is_kept()
     controls.withdraw(staff, tournament)
     assert not is_kept()
+
+
+def test_a_final_leaves_a_busy_ladder_little_of_the_time(contest, greedy):
+    final = cast.started(contest, deals=100)
+    Tournament.objects.update(paces=dict.fromkeys(final.paces, 0.5))
+    worker, used = Worker(), Counter()
+    for _ in range(40):
+        tick(final)
+        practice = iter(lambda: Match.between(contest.ladder, [greedy.current] * 2), None)
+        Feed("practice", {greedy.current_id: 0.5}, Capacity(workers=1)).fill(practice)
+        match = worker._claim(Trust.ANYONE)
+        Match.objects.filter(pk=match.pk).update(status=Status.FINISHED)
+        used[match.lane] += match.seconds
+    assert used["practice"] < used.total() / 10

@@ -25,15 +25,6 @@ def test_workers_keep_to_their_own_batches(ladder, greedy):
     assert [matches.index(match) for match in claimed] == [0, 2, 4, 1, 3]
 
 
-def test_a_long_batch_gives_way_to_an_older_match_in_the_end(ladder, greedy):
-    matches = queue(ladder, greedy, [1, 2, 1, 1])
-    worker = Worker()
-    claimed = [worker._claim(Trust.ANYONE), worker._claim(Trust.ANYONE)]
-    worker._leave_batch_at -= 60
-    claimed.append(worker._claim(Trust.ANYONE))
-    assert [matches.index(match) for match in claimed] == [0, 2, 1]
-
-
 def test_only_house_bots_play_while_the_image_is_built(
     ladder, owner, greedy, settings, monkeypatch
 ):

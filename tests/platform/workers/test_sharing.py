@@ -1,0 +1,137 @@
+"""The workers are shared by time. Matches are played on paper, and take their expected time."""
+
+from collections import Counter
+from datetime import timedelta
+
+import pytest
+from django.utils import timezone
+
+from hegemon.accounts.models import User
+from hegemon.bots.models import Check, Version
+from hegemon.jobs.capacity import Capacity
+from hegemon.jobs.models import Presence, Priority, Role, Status, Trust
+from hegemon.ladders.tick import advance
+from hegemon.matches.feeding import Feed
+from hegemon.matches.models import Match
+from hegemon.workers import giving_way
+from hegemon.workers.giving_way import GaveWay, SlowJobWatch
+from hegemon.workers.worker import Worker
+from tests import bots
+from tests.platform.making import passed_version, upload
+
+ONE_WORKER = Capacity(workers=1)
+
+
+def play_on_paper(feed, seconds):
+    """Yields each match that one worker takes in that time."""
+    worker = Worker()
+    while seconds > 0:
+        feed()
+        match = worker._claim(Trust.ANYONE)
+        match.finish()
+        seconds -= match.seconds
+        yield match
+
+
+def lanes_of(ladder, version, **lanes):
+    """Feeds each lane, given as the seconds of its matches and its weight."""
+
+    def feed():
+        for lane, (seconds, weight) in lanes.items():
+            endless = iter(lambda: Match.between(ladder, [version] * 2), None)
+            Feed(lane, {version.pk: seconds / 4}, ONE_WORKER, weight).fill(endless)
+
+    return feed
+
+
+def time_by_lane(matches):
+    used = Counter()
+    for match in matches:
+        used[match.lane] += match.seconds
+    return used
+
+
+def test_lanes_get_time_by_weight_whatever_the_length_of_their_matches(ladder, greedy):
+    feed = lanes_of(ladder, greedy.current, slow=(20, 1), quick=(4, 1), final=(8, 4))
+    used = time_by_lane(play_on_paper(feed, 240))
+    assert used == pytest.approx({"slow": 40, "quick": 40, "final": 160}, abs=8)
+
+
+def test_a_lane_that_comes_late_has_saved_up_nothing(ladder, greedy):
+    list(play_on_paper(lanes_of(ladder, greedy.current, early=(50, 1)), 500))
+    feed = lanes_of(ladder, greedy.current, early=(50, 1), late=(50, 1))
+    assert time_by_lane(play_on_paper(feed, 500)) == pytest.approx(
+        {"early": 250, "late": 250}, abs=50
+    )
+
+
+def enter(name, seconds_in_check):
+    version = passed_version(User.objects.create_user(name))
+    Version.objects.filter(pk=version.pk).update(seconds_in_check=seconds_in_check)
+    return version.pk
+
+
+def test_quick_newcomers_go_first_and_never_meet_a_slow_one_in_their_first_game(ladder):
+    slow = {enter(f"slow{number}", 9) for number in range(3)}
+    quick = {enter(f"quick{number}", 0.01) for number in range(6)}
+    for _ in range(3):
+        advance(ladder, Capacity(workers=2))
+    urgent = Match.objects.filter(priority=Priority.DEBUT)
+    first_seated = {version for match in urgent for version in match.slots}
+    assert first_seated >= quick
+    assert not first_seated & slow
+    with_slow = [match for match in Match.objects.all() if slow & set(match.slots)]
+    assert len(with_slow) == 2  # one for each worker, however many want a first game
+    assert not any(quick & set(match.slots) for match in with_slow)
+
+
+def test_a_check_times_the_bot(owner, worker):
+    thinker = bots.source(decide=f"time.sleep(0.002)\n{bots.ANSWER}")
+    version = upload(owner, source=thinker)
+    worker.work()
+    version.refresh_from_db()
+    assert version.seconds_in_check > 0.01
+
+
+@pytest.fixture
+def waiting_check(outsider):
+    check = upload(outsider).checks.get()
+    Check.objects.update(not_before=timezone.now() - timedelta(seconds=5))
+    return check
+
+
+def test_a_check_that_proves_slow_lets_the_next_one_pass_and_loses_nothing(
+    owner, outsider, worker, monkeypatch
+):
+    slow, quick = upload(owner).checks.get(), upload(outsider).checks.get()
+    Check.objects.update(not_before=timezone.now() - timedelta(seconds=5))
+    monkeypatch.setattr(giving_way, "SLOW_SECONDS", -1)
+    worker.work()
+    slow.refresh_from_db()
+    assert (slow.status, slow.strikes) == (Status.WAITING, 0)
+    assert list(Check.objects.due()) == [quick, slow]
+    worker.work(), worker.work()
+    assert set(Check.objects.values_list("version__status", flat=True)) == {"passed"}
+
+
+@pytest.mark.parametrize(
+    ("others_slow_for", "gives_way"),
+    [([], False), ([60], True), ([60, None], False), ([60, -60], False)],
+    ids=["alone", "latest", "a worker is on quick jobs", "another is later"],
+)
+def test_a_slow_match_gives_way_only_if_it_is_the_latest_on_a_site_full_of_them(
+    others_slow_for, gives_way, waiting_check
+):
+    ready = {"role": Role.WORKER, "least_trust": Trust.ANYONE}
+    for number, seconds in enumerate(others_slow_for):
+        since = seconds and timezone.now() - timedelta(seconds=seconds)
+        Presence.objects.create(name=number, slow_since=since, **ready)
+    Presence.objects.create(name="own", **ready)
+    watch = SlowJobWatch(Match(), Trust.ANYONE, Presence.objects.filter(name="own").update)
+    watch.note_move(0.1)
+    try:
+        watch.note_move(9)
+    except GaveWay:
+        assert gives_way
+    else:
+        assert not gives_way
