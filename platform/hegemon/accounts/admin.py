@@ -36,3 +36,10 @@ class UserAdmin(DjangoUserAdmin[User]):
 class TeamAdmin(admin.ModelAdmin[Team]):
     search_fields = ["name"]
     autocomplete_fields = ["members", "person"]
+
+    # A contest's team is changed on the contest's own pages, which warn first and log it.
+    def has_change_permission(self, request: HttpRequest, obj: Team | None = None) -> bool:
+        return not hasattr(obj, "registration") and super().has_change_permission(request, obj)
+
+    def has_delete_permission(self, request: HttpRequest, obj: Team | None = None) -> bool:
+        return not hasattr(obj, "registration") and super().has_delete_permission(request, obj)

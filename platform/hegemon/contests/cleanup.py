@@ -5,7 +5,7 @@ from django.dispatch import receiver
 from hegemon.accounts.deletion import account_closing, teams_with_only
 from hegemon.accounts.models import User
 
-from . import entering
+from . import entering, membership
 from .models import Member, new_code
 
 
@@ -20,4 +20,5 @@ def leave_contests(user: User, **_: object) -> None:
             member.invitation, member.made_account = new_code(), False
             member.save(update_fields=["invitation", "made_account"])
         else:
+            membership.hand_on_extension(member)
             member.delete()

@@ -1,21 +1,23 @@
 """Taking a roster into a contest. The preview and the import work from the same plan."""
 
+import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from django.db import transaction
+from django.core.exceptions import ValidationError
+from django.core.validators import validate_email
 
 from arena.rosters import Problem, Student
 from hegemon.accounts.models import User
 from hegemon.bots.uploads import clean_name
 from hegemon.refusals import Refused
 
-from . import practice, teams
-from .models import Contest, Member
-
-_IDENTITIES = ("student_id", "email", "username")
-DETAILS = ("name", *_IDENTITIES)
+from . import membership, teams
+from .changes import changing
+from .membership import DETAILS, IDENTITIES, Go, Placement, folded
+from .models import Contest, Member, Registration
+from .previews import Consent
 
 
 class Step(NamedTuple):
@@ -25,12 +27,22 @@ class Step(NamedTuple):
     changes: dict[str, str]
     team: str
     """The team to put them in, if that is a change."""
+    present: Registration | None = None
+    """The team that they are in without this row."""
+    twin: Member | None = None
+    """A second row of theirs, made by the link for everybody."""
 
     @property
     def outcome(self) -> str:
         if self.member is None:
             return "new"
-        return "changed" if self.changes or self.team else "unchanged"
+        return "changed" if self.changes or self.team or self.twin else "unchanged"
+
+    @property
+    def matched_account(self) -> User | None:
+        """An account that only its own username or email ties to this row."""
+        found = self.twin or self.member
+        return found.user if found and found.is_off_roster and self.outcome == "changed" else None
 
 
 class Plan(NamedTuple):
@@ -38,82 +50,141 @@ class Plan(NamedTuple):
     problems: list[Problem]
     notes: list[str]
 
+    @property
+    def counts(self) -> Counter[str]:
+        return Counter(step.outcome for step in self.steps)
+
 
 def plan(contest: Contest, students: Iterable[Student]) -> Plan:
     students, planner = list(students), _Planner(contest)
-    result = Plan([], [], [])
+    result = Plan([], [], planner.notes)
     for student in students:
         try:
             result.steps.append(planner.step(student))
         except Refused as refusal:
             result.problems.append(Problem(student.line, str(refusal)))
+    # Sizes count once all have moved. A row that is left out may in turn overfill its old team.
+    while surplus := planner.surplus(result.steps):
+        result.steps[:] = [step for step in result.steps if step.student.line not in surplus]
+        result.problems.extend(Problem(*each) for each in surplus.items())
     if contest.team_size == 1 and any(student.team for student in students):
         result.notes.append("The team column is passed over, because people enter alone here.")
     return result
 
 
-@transaction.atomic
-def enrol(who: User, contest: Contest, students: Iterable[Student]) -> Plan:
+def enrol(
+    who: User, contest: Contest, students: Iterable[Student], consent: Consent | None = None
+) -> Plan:
     """Adds people and updates them. It removes nobody, and touches no account."""
-    contest = contest.lock()
-    result = plan(contest, students)
-    for step in result.steps:
-        if step.member:
-            correct(who, step.member, step.changes)
-            if step.team:
-                team = teams.find_team(contest, step.team) or teams.register(contest, step.team)
-                teams.seat(step.member, team)
-                contest.record(who, f"put {step.member} in the team {team}")
-    _add(contest, [step for step in result.steps if step.member is None])
-    counts = Counter(step.outcome for step in result.steps)
-    contest.record(who, f"imported a roster: {counts['new']} new, {counts['changed']} changed")
+    with changing(who, contest, consent) as change:
+        contest = change.contest
+        result, known = plan(contest, students), membership.by_name(contest)
+        news = (step for step in result.steps if _has_news(contest, step))
+        membership.place(change, [_placement(contest, step, known) for step in news])
+        new, changed = result.counts["new"], result.counts["changed"]
+        if new or changed:
+            change.record(f"imported a roster: {new} new, {changed} changed")
     return result
 
 
-def _add(contest: Contest, steps: Sequence[Step]) -> None:
-    known = teams.by_name(contest)
-    joined = {known[key] for step in steps if (key := teams.folded(step.team)) in known}
-    members = []
-    for step in steps:
-        if (key := teams.folded(step.team)) and key not in known:
-            known[key] = teams.register(contest, step.team)
-        members.append(Member(contest=contest, registration=known.get(key), **step.changes))
-    Member.objects.bulk_create(members)
-    for team in joined:
-        practice.update_ladder(team)
+def correct(
+    who: User, member: Member, details: Mapping[str, str], consent: Consent | None = None
+) -> None:
+    with changing(who, member.contest, consent, compare=False) as change:
+        member = teams.current(change.contest, member)
+        edits = {
+            name: unicodedata.normalize("NFKC", value) if name in IDENTITIES else value
+            for name, value in details.items()
+            if value != (str(member) if name == "name" else getattr(member, name))
+        }
+        if email := edits.get("email"):
+            try:
+                validate_email(email)
+            except ValidationError:
+                raise Refused(
+                    f'"{email}" is not an email address. Write it as name@example.edu.'
+                ) from None
+        membership.place(change, [Placement(member, details=edits)])
 
 
-@transaction.atomic
-def correct(who: User, member: Member, details: Mapping[str, str]) -> None:
-    for name, value in details.items():
-        if (before := getattr(member, name)) != value:
-            label = name.replace("_", " ")
-            member.contest.record(who, f'changed the {label} of {member}: "{before}" to "{value}"')
-            setattr(member, name, value)
-            member.save(update_fields=[name])
+def likely_twins(contest: Contest) -> list[tuple[Member, Member]]:
+    """Unused places, each with an account that joined apart but has its username or email."""
+    members = list(contest.members.select_related("user").order_by("pk"))
+    accounts = _accounts(members)
+    unused = (member for member in members if member.user is None)
+    return [(member, twin) for member in unused if (twin := _account_of(member, accounts))]
+
+
+def _has_news(contest: Contest, step: Step) -> bool:
+    noted = step.member.roster_team if step.member else ""
+    return step.outcome != "unchanged" or _team_name(contest, step.student) not in ("", noted)
+
+
+def _placement(contest: Contest, step: Step, known: dict[str, Registration]) -> Placement:
+    member, name = step.member or Member(contest=contest), _team_name(contest, step.student)
+    if step.team and folded(name) not in known:
+        known[folded(name)] = membership.register(contest, name, roster_name=name)
+    if (team := known.get(folded(name))) and not team.roster_name:
+        team.roster_name = name
+        team.save(update_fields=["roster_name"])
+    member.roster_team = name or member.roster_team
+    to = team if team and step.team else Go.NOWHERE
+    return Placement(member, to, step.changes, step.twin, bool(step.matched_account))
+
+
+def _team_name(contest: Contest, student: Student) -> str:
+    return clean_name(student.team) if student.team and contest.team_size > 1 else ""
 
 
 class _Planner:
     def __init__(self, contest: Contest) -> None:
-        self._team_size = contest.team_size
-        members = list(contest.members.select_related("user", "registration__team"))
-        self._known = {key: member for member in members for key in _keys(member)}
+        self._contest, self._teams = contest, membership.by_name(contest)
+        self._members = list(contest.members.select_related("user", "registration__team"))
+        self._known = {key: member for member in self._members for key in _keys(member)}
+        self._accounts = _accounts(self._members)
         self._lines: dict[Member, int] = {}
-        self._sizes = Counter(_team_key(member) for member in members)
-        with_bots = contest.registrations.filter(team__bots__isnull=False)
-        self._settled = set(with_bots.values_list("pk", flat=True))
+        self._team_names: dict[Registration, str] = {}
+        self.notes: list[str] = []
 
     def step(self, student: Student) -> Step:
-        member = self._find(student)
+        member, twin = self._find(student), _account_of(student, self._accounts)
+        if member is None or member.user:
+            member, twin = member or twin, None
+        for row in filter(None, (member, twin)):
+            if self._lines.setdefault(row, student.line) != student.line:
+                raise Refused(f"Line {self._lines[row]} is {row} too. Remove one of the rows.")
         details = {name: getattr(student, name) for name in DETAILS}
-        if member and member.name and student.name in (getattr(student, n) for n in _IDENTITIES):
+        if member and member.name and student.name in (getattr(student, n) for n in IDENTITIES):
             del details["name"]  # it only stands in for one
         changes = {
             name: value
             for name, value in details.items()
             if value and value != getattr(member, name, "")
         }
-        return Step(student, member, changes, self._new_team(student, member))
+        present = member.registration if member else None
+        if member and twin:
+            present = membership.team_after_merge(member, twin)
+        return Step(
+            student, member, changes, self._new_team(student, member, present), present, twin
+        )
+
+    def surplus(self, steps: list[Step]) -> dict[int, str]:
+        """By line, why a row must be left out: it is among the last to join a team that is full."""
+        listed = {row for step in steps for row in (step.member, step.twin)}
+        sizes: Counter[Registration | str | None] = Counter(
+            [member.registration for member in self._members if member not in listed]
+            + [step.present for step in steps if not step.team]
+        )
+        problems, limit = {}, self._contest.team_size
+        for step in (step for step in steps if step.team):
+            team = self._teams.get(folded(step.team), folded(step.team))
+            sizes[team] += 1
+            if sizes[team] > limit:
+                problems[step.student.line] = (
+                    f"The team {step.team} is full: the team size is {limit}. Change the team, "
+                    "or raise the size in the settings."
+                )
+        return problems
 
     def _find(self, student: Student) -> Member | None:
         found = {self._known[key] for key in _keys(student) if key in self._known}
@@ -134,37 +205,51 @@ class _Planner:
                 f"{member} has this email or username, with the student id {member.student_id}. "
                 "Correct the row, or their page."
             )
-        if self._lines.setdefault(member, student.line) != student.line:
-            raise Refused(f"Line {self._lines[member]} is {member} too. Remove one of the rows.")
         return member
 
-    def _new_team(self, student: Student, member: Member | None) -> str:
-        if self._team_size == 1 or not student.team:
+    def _new_team(
+        self, student: Student, member: Member | None, present: Registration | None
+    ) -> str:
+        if not (name := _team_name(self._contest, student)):
             return ""
-        name, present = clean_name(student.team), _team_key(member) if member else ""
-        if teams.folded(name) == present:
+        team = self._teams.get(folded(name))
+        if team and folded(other := self._team_names.setdefault(team, name)) != folded(name):
+            raise Refused(
+                f"{other} and {name} are one team, which has renamed itself. Use one of the names "
+                "for it, and a third name for any other team."
+            )
+        if team and team == present:
             return ""
-        if member and member.registration_id in self._settled:
-            raise Refused(
-                f"{member} is in the team {member.registration}, which has uploaded a bot. "
-                "Move them on their own page."
+        if member and present and folded(member.roster_team) == folded(name):
+            self.notes.append(
+                f"{member} has moved to {present} since a roster put them in {name}, and stays "
+                "there. To move them back, use their own page."
             )
-        if self._sizes[teams.folded(name)] >= self._team_size:
-            raise Refused(
-                f"The team {name} is full: the team size is {self._team_size}. Change the team, "
-                "or raise the size in the settings."
-            )
-        self._sizes.update({teams.folded(name): 1, present: -1})
+            return ""
         return name
 
 
 def _keys(person: Member | Student) -> list[tuple[str, str]]:
     """A name counts only for someone who has nothing better."""
-    values = {name: getattr(person, name).casefold() for name in _IDENTITIES}
+    values = {name: getattr(person, name).casefold() for name in IDENTITIES}
     if not any(values.values()):
         values = {"name": person.name.casefold()}
     return [(name, value) for name, value in values.items() if value]
 
 
-def _team_key(member: Member) -> str:
-    return teams.folded(str(member.registration)) if member.registration else ""
+def _accounts(members: Iterable[Member]) -> dict[tuple[str, str], Member]:
+    """Those whom no roster has named, by their account's username and email."""
+    return {
+        (name, value.casefold()): member
+        for member in members
+        if member.is_off_roster
+        for name in ("username", "email")
+        if (value := getattr(member.user, name))
+    }
+
+
+def _account_of(
+    person: Member | Student, accounts: Mapping[tuple[str, str], Member]
+) -> Member | None:
+    by_username = accounts.get(("username", person.username.casefold()))
+    return by_username or accounts.get(("email", person.email.casefold()))

@@ -7,7 +7,7 @@ from typing import BinaryIO
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import Exists, OuterRef, QuerySet, Subquery, Value
+from django.db.models import Exists, F, OuterRef, QuerySet, Subquery, Value
 from django.db.models.functions import Coalesce, Greatest
 from django.utils import timezone
 
@@ -17,7 +17,7 @@ from hegemon.bots.models import Version
 from hegemon.refusals import Refused
 from hegemon.times import spelled
 
-from . import practice, teams
+from . import joining, practice
 from .models import Contest, Member, Registration
 
 # An upload that arrived in time has no row until it is unpacked and stored.
@@ -28,7 +28,7 @@ def upload(user: User, contest: Contest, name: str, file: BinaryIO, file_name: s
     arrived = timezone.now()
     if arrived < contest.opens:
         raise Refused(f"{contest} opens at {spelled(contest.opens)}.", HTTPStatus.FORBIDDEN)
-    registration = teams.registration_of(user, contest, arrived)
+    registration = joining.registration_of(user, contest, arrived)
     _require_in_time(registration, arrived)
     most = min(contest.upload_mib, settings.BUNDLE_LIMITS.upload_mib)
     limits = replace(settings.BUNDLE_LIMITS, upload_mib=most)
@@ -100,16 +100,26 @@ def unsettled(contest: Contest) -> dict[Registration, str]:
     waiting = set(in_contest.values_list("bot__owner", flat=True))
     reasons = {}
     for registration in _with_members(contest).filter(disqualified=""):
-        if reason := still_open(registration.deadline):
+        if not contest.concluded and (reason := still_open(registration.deadline)):
             reasons[registration] = reason
         elif registration.team_id in waiting:
             reasons[registration] = "has an upload whose check is not over"
     return reasons
 
 
-def may_upload(registration: Registration) -> bool:
-    is_in_time = registration.contest.opens <= timezone.now() <= registration.deadline
-    return is_in_time and not registration.disqualified
+def late_uploads(contest: Contest) -> QuerySet[Version]:
+    """Those that arrived after their team's deadline as it now stands."""
+    team = "bot__owner__registration"
+    uploads = Version.objects.filter(
+        **{f"{team}__in": _with_members(contest)}, uploaded__gt=contest.deadline
+    )
+    return uploads.exclude(**{f"{team}__extension__gte": F("uploaded")})
+
+
+def open_to(user: User) -> list[Contest]:
+    """The contests to which this person can upload now."""
+    places = Member.objects.filter(user=user).select_related("contest", "registration__contest")
+    return [member.contest for member in places.order_by("contest__deadline") if member.may_upload]
 
 
 def still_open(deadline: datetime) -> str:

@@ -6,6 +6,7 @@ from typing import Any
 from django import forms
 from django.conf import settings
 from django.core.validators import RegexValidator
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from arena import house, rosters
@@ -17,7 +18,7 @@ from hegemon.bots.models import NAME_LENGTH, Bot
 from hegemon.ladders.models import Ladder
 from sandbox import RUNTIMES, Limits
 
-from .models import Contest, Milestone, Registration
+from .models import Contest, Member, Milestone, Registration
 from .zoned import MomentField, ZonedForm
 
 
@@ -212,6 +213,25 @@ class ExtensionForm(ZonedForm):
     note = LineField(label="Note for the log (optional)", max_length=300, required=False)
 
     field_order = ["until", "time_zone", "note"]
+
+
+class PersonForm(forms.Form):
+    """Chooses someone else in the contest."""
+
+    def __init__(self, label: str, people: QuerySet[Member], data: Any, prefix: str) -> None:
+        super().__init__(data, prefix=prefix)
+        self.fields["person"] = _PersonField(people, label=label)
+
+
+class _PersonField(forms.ModelChoiceField[Member]):
+    def label_from_instance(self, obj: Member) -> str:
+        facts = [obj.student_id, obj.registration and f"team {obj.registration}"]
+        return ", ".join(map(str, filter(None, [obj, *facts])))
+
+
+class ConsentForm(forms.Form):
+    seen = forms.CharField(required=False)
+    correction = LineField(max_length=300, required=False)
 
 
 class ReasonForm(forms.Form):

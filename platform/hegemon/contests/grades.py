@@ -1,5 +1,6 @@
 """All that is known of each person in a contest: for the organisers' pages and the grade sheet."""
 
+from bisect import bisect_right
 from typing import NamedTuple
 
 from hegemon.bots.models import Version
@@ -24,6 +25,8 @@ class Line(NamedTuple):
     """Why the line can still change by itself. Empty if only a ruling can change it."""
     final_note: str = ""
     """Why the final's rank is missing, or is not this entry's."""
+    practice_rank: int | None = None
+    """Among the teams' entries alone: no house bot counts, and no team's second bot."""
 
     @property
     def met(self) -> int:
@@ -39,6 +42,7 @@ def lines(contest: Contest) -> list[Line]:
         frozen=False, entry__version__in=[entry for entry in entries.values() if entry]
     )
     ratings = {each.entry.version_id: each for each in rated.select_related("entry")}
+    elos = sorted(rating.elo for rating in ratings.values())
     still_open = entering.still_open(contest.deadline)
     untried = [
         Trial(milestone, None, contest.phase in ("closed", "concluded"), None)
@@ -54,7 +58,8 @@ def lines(contest: Contest) -> list[Line]:
         rating = ratings.get(entry.pk) if entry else None
         place = places.get(team.team_id)
         note = _final_note(entry, place) if entry and places else ""
-        return Line(member, team, entry, trials[team], rating, place, provisional, note)
+        rank = 1 + len(elos) - bisect_right(elos, rating.elo) if rating else None
+        return Line(member, team, entry, trials[team], rating, place, provisional, note, rank)
 
     return [line(member) for member in contest.members.select_related("user").order_by("pk")]
 

@@ -12,7 +12,9 @@ from hegemon.accounts.links import password_reset_path
 from hegemon.accounts.models import User
 from hegemon.refusals import Refused
 
+from .membership import Placement, place, replace_link
 from .models import Contest, Member, new_code
+from .previews import Change
 
 
 def invitation_path(member: Member) -> str:
@@ -59,7 +61,7 @@ def invite_again(who: User, member: Member) -> None:
     account = f", and took the account {member.user} off it" if member.user else ""
     contest.record(who, f"made a new invitation to the place of {member}{account}")
     if member.user and member.registration:
-        member.registration.team.members.remove(member.user)
+        replace_link(member.registration)
     member.name = str(member)
     member.user, member.made_account, member.invitation = None, False, new_code()
-    member.save()
+    place(Change(who, contest), [Placement(member)])

@@ -74,7 +74,7 @@ def trials(
     now = timezone.now()
 
     def trial(registration: Registration, milestone: Milestone) -> Trial:
-        version, is_grade = entries[registration], now > registration.deadline
+        version, is_grade = entries[registration], contest.concluded or now > registration.deadline
         measurement = known.get((milestone.pk, version.pk, is_grade)) if version else None
         if version and not version.is_playable and measurement and not measurement.is_complete:
             measurement = None  # cut short by the deletion, so its score is no grade

@@ -1,3 +1,4 @@
+import re
 import secrets
 from datetime import datetime
 
@@ -13,6 +14,8 @@ from hegemon.challenges.models import Challenge
 from hegemon.ladders.models import Ladder
 from hegemon.refusals import Refused
 from sandbox import RUNTIMES
+
+_STAND_IN_NAME = re.compile(r"not joined \d+")
 
 
 def new_code() -> str:
@@ -119,11 +122,21 @@ class Registration(models.Model):
         related_name="chosen_by",
         help_text="Empty means the latest version that passed.",
     )
-    extension = models.DateTimeField(null=True, blank=True)
+    roster_name = models.TextField(blank=True, help_text="It stays when the team renames itself.")
+    extension = models.DateTimeField(null=True, blank=True, help_text="The latest of its members'.")
     disqualified = models.CharField(max_length=300, blank=True, help_text="The reason.")
 
     def __str__(self) -> str:
+        if self.has_stand_in_name:  # then no entrant is in it, and only organisers read this
+            for member in self.members.filter(user=None):
+                if self.team.name == member.stand_in_name:
+                    return str(member)
         return self.team.name
+
+    @property
+    def has_stand_in_name(self) -> bool:
+        """Whether a ruling or a move made it for someone who had no account to name it after."""
+        return bool(_STAND_IN_NAME.fullmatch(self.team.name))
 
     @property
     def deadline(self) -> datetime:
@@ -147,6 +160,8 @@ class Member(models.Model):
     student_id = models.TextField(blank=True)
     email = models.TextField(blank=True)
     username = models.TextField(blank=True, help_text="As the roster suggests it.")
+    roster_team = models.TextField(blank=True, help_text="As the last roster had it.")
+    extension = models.DateTimeField(null=True, blank=True)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["contest", "user"], name="one_membership")]
@@ -156,6 +171,34 @@ class Member(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("contest-member", args=[self.contest.slug, self.pk])
+
+    @property
+    def stand_in_name(self) -> str:
+        return f"not joined {self.pk}"
+
+    @property
+    def is_off_roster(self) -> bool:
+        """Whether nothing but their account says who they are."""
+        return bool(self.user_id) and not (self.student_id or self.email or self.username)
+
+    @property
+    def may_upload(self) -> bool:
+        contest, team = self.contest, self.registration
+        if contest.concluded or (team and team.disqualified):
+            return False
+        return contest.opens <= timezone.now() <= (team or contest).deadline
+
+
+class FinalRequest(models.Model):
+    """A final that is announced as soon as the last check has ended."""
+
+    contest = models.OneToOneField(Contest, models.CASCADE, related_name="final_request")
+    asked_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    terms = models.JSONField()
+    problem = models.TextField(blank=True, help_text="Why it could not be announced after all.")
+
+    def __str__(self) -> str:
+        return str(self.terms["name"])
 
 
 class Act(models.Model):

@@ -7,6 +7,7 @@ from hegemon.bots.checks import queue_check_for_new_sizes
 from hegemon.ladders import publishing
 from hegemon.ladders.entries import update_entries
 from hegemon.ladders.models import Entry, Rating
+from hegemon.ladders.totals import count_new_matches
 
 from .models import Contest, FrozenTotals, Registration
 
@@ -20,6 +21,15 @@ def update_ladder(registration: Registration) -> None:
         update_entries(bot)
         if bot.current:
             queue_check_for_new_sizes(bot.current)
+
+
+def close_ladder(contest: Contest) -> None:
+    """Call off the games to come, and publish the table of those that were played."""
+    [ladder] = contest.ladder.row().lock()
+    ladder.matches.all().unfinished().rated().cancel()
+    while ladder.matches.all().uncounted().exists():
+        count_new_matches(ladder)
+    publishing.refit(ladder)
 
 
 @transaction.atomic

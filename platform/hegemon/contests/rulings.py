@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from django.db import transaction
+from django.utils import timezone
 
 from arena.text import counted
 from hegemon.accounts.models import User
@@ -11,52 +11,87 @@ from hegemon.refusals import Refused
 from hegemon.times import spelled
 from hegemon.tournaments import rulings as tournaments
 from hegemon.tournaments.models import Tournament
+from hegemon.tournaments.places import final_places, latest_final
 
 from . import entering, milestones, practice, setup, teams
-from .models import Contest, Member, Registration
+from .changes import changing
+from .joining import team_of
+from .membership import Placement, place
+from .models import Contest, FinalRequest, Member, Registration
+from .previews import EXTENSION, Change, Consent
 
 
-@transaction.atomic
-def extend(who: User, member: Member, until: datetime | None, reason: str = "") -> None:
-    """Give the member's team a deadline of its own. None takes it back."""
-    registration = _team_of(member)
-    contest = registration.contest
-    contest.require_unconcluded()
-    if until is not None and until <= contest.deadline:
-        raise Refused(f"An extension must end after the deadline, {spelled(contest.deadline)}.")
-    registration.extension = until
-    registration.save(update_fields=["extension"])
-    act = f"extended the deadline of {registration} to {spelled(until)}" if until else ""
-    act = act or f"took back the extension of {registration}"
-    contest.record(who, f"{act}: {reason}" if reason else act)
+def extend(
+    who: User,
+    member: Member,
+    until: datetime | None,
+    reason: str = "",
+    consent: Consent | None = None,
+) -> str:
+    """Give a person a deadline of their own, or with None take it back. Returns what happened."""
+    with changing(who, member.contest, consent) as change:
+        contest = change.contest
+        contest.require_unconcluded()
+        member = teams.current(contest, member)
+        if until is not None and until <= contest.deadline:
+            raise Refused(f"An extension must end after the deadline, {spelled(contest.deadline)}.")
+        if until == member.extension:
+            state = "already has this extension" if until else "has no extension to take back"
+            return f"{member} {state}, so nothing changed.{_deadline_in_force(member)}"
+
+        if until is None:
+            act = f"took back the extension of {member}"
+        elif member.extension and until < member.extension:
+            act = f"shortened the extension of {member} to {spelled(until)}"
+        else:
+            act = f"extended the deadline of {member} to {spelled(until)}"
+        change.record(f"{act}: {reason}" if reason else act)
+        change.expect(team_of(change, member).members.all(), EXTENSION)
+        member.extension = until
+        place(change, [Placement(member)])
+        return f"You {act}.{_deadline_in_force(teams.current(contest, member))}"
 
 
-def disqualify(who: User, member: Member, reason: str) -> None:
-    with transaction.atomic():
-        registration = _team_of(member)
+def _deadline_in_force(member: Member) -> str:
+    """Empty if the person's own extension says it all."""
+    team = member.registration
+    if team is None:
+        return ""
+    if team.disqualified:
+        return " The team is disqualified, so it cannot upload."
+    if team.extension != member.extension and team.deadline > member.contest.deadline:
+        holders = " and ".join(map(str, team.members.filter(extension=team.extension)))
+        return f" The team's deadline is {spelled(team.deadline)}, by the extension of {holders}."
+    if member.extension and member.extension < timezone.now():
+        return " That time has passed, so they cannot upload now."
+    return " Their team shares it." if member.extension and team.members.count() > 1 else ""
+
+
+def disqualify(who: User, member: Member, reason: str, consent: Consent | None = None) -> None:
+    with changing(who, member.contest, consent, reason=reason) as change:
+        registration = _team_ruled_on(change, member)
         if registration.disqualified:
             raise Refused(f"{registration} is disqualified already.")
         tournaments.disqualify_team(registration.team, reason)
         _set_disqualified(registration, reason)
-        registration.contest.record(who, f"disqualified {registration}: {reason}")
-    refit(registration.contest.ladder)
+        change.record(f"disqualified {registration}: {reason}")
+    refit(change.contest.ladder)
 
 
-def reinstate(who: User, member: Member, reason: str) -> list[Tournament]:
+def reinstate(
+    who: User, member: Member, reason: str, consent: Consent | None = None
+) -> list[Tournament]:
     """Returns the tournaments that have gone on without the team, and in which it stays out."""
-    with transaction.atomic():
-        registration = _team_of(member)
-        contest = registration.contest
+    with changing(who, member.contest, consent, reason=reason) as change:
+        registration = _team_ruled_on(change, member)
         if not registration.disqualified:
             raise Refused(f"{registration} is not disqualified.")
         too_late = tournaments.reinstate_team(registration.team)
         _set_disqualified(registration, "")
-        contest.record(who, f"reinstated {registration}: {reason}")
-        for tournament in too_late:
-            contest.record(None, f"left {registration} out of {tournament}, which had gone on")
-        if contest.concluded:  # and so left out of the tick
-            milestones.measure(contest)
-    refit(contest.ladder)
+        change.record(f"reinstated {registration}: {reason}")
+        for each in too_late:
+            change.contest.record(None, f"left {registration} out of {each}, which had gone on")
+    refit(change.contest.ladder)
     return too_late
 
 
@@ -67,26 +102,45 @@ def obstacles_to_conclusion(contest: Contest) -> list[str]:
     trials = milestones.trials(contest, entering.entries(contest)).values()
     if pending := sum(trial.is_pending for row in trials for trial in row):
         obstacles.append(f"Grading is under way, with {counted(pending, 'measurement')} to go.")
+    if FinalRequest.objects.filter(contest=contest, problem="").exists():
+        obstacles.append("A final is waiting to be announced.")
     unfinished = contest.ladder.tournaments.all().unfinished()
     return obstacles + [f"The tournament {each} is not over." for each in unfinished]
 
 
-@transaction.atomic
-def conclude(who: User, contest: Contest) -> None:
-    """Lift the freeze, and publish the secret and the games that the grades rest on."""
-    contest = contest.lock()
-    contest.require_unconcluded()
-    if obstacles := obstacles_to_conclusion(contest):
-        raise Refused("\n".join(["The contest cannot be concluded yet.", *obstacles]))
-    setup.change(who, contest, {"freezes": None})
-    Contest.objects.filter(pk=contest.pk).update(concluded=True)
-    contest.record(who, f"concluded the contest, and published its secret, {contest.secret}")
+def warnings_before_conclusion(contest: Contest) -> list[str]:
+    if latest_final(contest) is None:
+        return ["No final has been played, so nobody will have a final rank."]
+    entries, places = entering.entries(contest), final_places(contest)
+    played = {each.version for each in places.values()}
+    if absent := [str(team) for team, entry in entries.items() if entry and entry not in played]:
+        return [
+            f"These teams' present entries did not play in the final: {', '.join(absent)}. "
+            "To rank them, hold another final first."
+        ]
+    return []
 
 
-def _team_of(member: Member) -> Registration:
-    """Takes the contest's lock. A ruling can come before a first upload has made a team."""
-    member = member.contest.lock().members.get(pk=member.pk)
-    return member.registration or teams.team_of_one(member)
+def conclude(who: User, contest: Contest, consent: Consent | None = None) -> None:
+    """End all play, lift the freeze, and publish the secret and the games behind the grades."""
+    with changing(who, contest, consent, compare=False) as change:
+        contest = change.contest
+        contest.require_unconcluded()
+        if obstacles := obstacles_to_conclusion(contest):
+            raise Refused("\n".join(["The contest cannot be concluded yet.", *obstacles]))
+        if warnings := warnings_before_conclusion(contest):
+            change.warnings += [*warnings, "Concluding the contest cannot be undone."]
+        setup.change(who, contest, {"freezes": None})
+        Contest.objects.filter(pk=contest.pk).update(concluded=True)
+        FinalRequest.objects.filter(contest=contest).delete()
+        practice.close_ladder(contest)
+        change.record(f"concluded the contest, and published its secret, {contest.secret}")
+
+
+def _team_ruled_on(change: Change, member: Member) -> Registration:
+    registration = team_of(change, teams.current(change.contest, member))
+    change.expect(registration.members.all())
+    return registration
 
 
 def _set_disqualified(registration: Registration, reason: str) -> None:

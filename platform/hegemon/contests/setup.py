@@ -16,7 +16,9 @@ from hegemon.refusals import Refused
 from hegemon.times import spelled
 
 from . import practice
+from .changes import changing
 from .models import Contest, Measurement, new_code
+from .previews import Consent
 
 # Each term, as the log calls it.
 CONTEST_TERMS = {
@@ -64,10 +66,24 @@ def create(who: User, slug: str, terms: Mapping[str, Any], time_zone: str = "UTC
     return contest
 
 
-@transaction.atomic
-def change(who: User, contest: Contest, terms: Mapping[str, Any], time_zone: str = "") -> None:
+def change(
+    who: User,
+    contest: Contest,
+    terms: Mapping[str, Any],
+    time_zone: str = "",
+    consent: Consent | None = None,
+) -> None:
     """`terms` need hold only those that change."""
-    contest = contest.lock()
+    with transaction.atomic():
+        contest = contest.lock()
+        if contest.concluded or "deadline" not in terms:  # then no grade can change
+            _change(who, contest, terms, time_zone)
+        else:
+            with changing(who, contest, consent) as guarded:
+                _change(who, guarded.contest, terms, time_zone)
+
+
+def _change(who: User, contest: Contest, terms: Mapping[str, Any], time_zone: str) -> None:
     before = terms_of(contest)
     changes = {
         name: terms[name] for name in before if terms.get(name, before[name]) != before[name]

@@ -13,6 +13,10 @@ class LadderAdmin(admin.ModelAdmin[Ladder]):
     list_display = ["name", "slug", "players", "is_open", "settled"]
     exclude = ["bots"]
 
+    def has_change_permission(self, request: HttpRequest, obj: Ladder | None = None) -> bool:
+        """A contest's ladder is changed in the contest's settings, which check it and log it."""
+        return not (obj and obj.contest) and super().has_change_permission(request, obj)
+
     def get_readonly_fields(self, request: HttpRequest, obj: Ladder | None = None) -> list[str]:
         return ["players"] if obj else []
 

@@ -145,7 +145,9 @@ def _feed(
 
 def _still_playing(ladder: Ladder, tables: Sequence[Table]) -> list[Table]:
     """Takes the ladder's lock, so that no version retires before its matches are saved."""
-    ladder.row().lock()
+    [ladder] = ladder.row().lock()
+    if ladder.is_concluded:  # since the tables were chosen
+        return []
     ladder.row().update(paired_at=timezone.now())
     seated = {version for table in tables for version in table.versions}
     entries = ladder.entries.filter(active=True, version__in=seated)

@@ -81,6 +81,11 @@ class Ladder(models.Model):
             return self.contest.phase in ("closed", "concluded")
         return not self.is_open
 
+    @property
+    def is_concluded(self) -> bool:
+        """Then it plays no more rated games."""
+        return self.contest is not None and self.contest.concluded
+
     def games_in(self, stake: int, extra_meetings: int) -> int:
         """How many games two versions shared, from their `PairTotal`."""
         # At a larger table a meeting weighs less: see `Totals.add`.

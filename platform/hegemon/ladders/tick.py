@@ -16,4 +16,5 @@ def advance(ladder: Ladder, capacity: Capacity) -> None:
     if ladder.rated_revision < ladder.revision and ladder.rate_after <= timezone.now():
         refit(ladder)
         ladder.refresh_from_db()
-    pair(ladder, capacity)
+    if not ladder.is_concluded:
+        pair(ladder, capacity)

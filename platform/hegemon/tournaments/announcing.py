@@ -62,12 +62,13 @@ def propose(ladder: Ladder, field: entrants.Field, terms: Terms) -> Tournament:
 
 
 @transaction.atomic
-def announce(user: User, ladder: Ladder, field: entrants.Field, terms: Terms) -> Tournament:
+def announce(user: User | None, ladder: Ladder, field: entrants.Field, terms: Terms) -> Tournament:
+    is_after_conclusion = False
     if ladder.contest and terms.is_final:
-        ladder.contest.lock()
-        if other := ladder.tournaments.all().unfinished().filter(is_final=True).first():
-            raise Refused(f"The final {other} is not over. Let it finish, or cancel it first.")
+        is_after_conclusion = ladder.contest.lock().concluded
+        require_no_other_final(ladder)
     tournament = propose(ladder, field, terms)
+    tournament.awaits_adoption = is_after_conclusion
     tournament.secret_hex = new_secret().hex()
     tournament.series = Series.objects.create(
         fixed_limits={name: getattr(ladder, name) for name in _FIXED_LIMITS}
@@ -77,6 +78,11 @@ def announce(user: User, ladder: Ladder, field: entrants.Field, terms: Terms) ->
     Place.objects.bulk_create(Place(tournament=tournament, version=each) for each in field.versions)
     tournament.record(user, "announced", f", with the commitment {tournament.commitment}")
     return tournament
+
+
+def require_no_other_final(ladder: Ladder) -> None:
+    if other := ladder.tournaments.all().unfinished().filter(is_final=True).first():
+        raise Refused(f"The final {other} is not over. Let it finish, or cancel it first.")
 
 
 def _entries(versions: Sequence[Version]) -> tuple[Entry, ...]:

@@ -8,6 +8,7 @@ from django.http import QueryDict
 from arena.tournaments import Format
 from arena.tournaments.plan import DEFAULT_DEALS, MOST_DEALS, MOST_ROUNDS
 from hegemon.accounts.models import User
+from hegemon.contests import finals
 from hegemon.contests.forms import LineField
 from hegemon.contests.models import Contest
 from hegemon.ladders.models import Ladder
@@ -85,7 +86,12 @@ class TournamentForm(forms.Form):
             return entrants.of_bots(self.cleaned_data["bots"], self.chosen_ladder)
         if self.contest is None:
             return entrants.of_ladder(self.chosen_ladder)
-        return (entrants.of_final if who == "final" else entrants.of_teams)(self.contest)
+        is_frozen = who == "final" and not self.must_wait
+        return (entrants.of_final if is_frozen else entrants.of_teams)(self.contest)
+
+    @cached_property
+    def must_wait(self) -> bool:
+        return self.contest is not None and self.terms.is_final and finals.must_wait(self.contest)
 
     @property
     def terms(self) -> Terms:
@@ -98,8 +104,7 @@ class TournamentForm(forms.Form):
         defaults = {name: field.initial for name, field in self.base_fields.items()}
         if self.contest is None:
             return defaults | {"who": "ladder", "ladder": Ladder.objects.open().first()}
-        is_closed = self.contest.phase in ("closed", "concluded")
-        return defaults | {"who": "final" if is_closed else "rehearsal"}
+        return defaults | {"who": "final" if self.contest.phase == "closed" else "rehearsal"}
 
 
 class RulingForm(forms.Form):

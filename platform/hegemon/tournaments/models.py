@@ -44,6 +44,9 @@ class Tournament(models.Model):
     ladder = models.ForeignKey(Ladder, models.PROTECT, related_name="tournaments")
     series = models.OneToOneField(Series, models.PROTECT)
     is_final = models.BooleanField(default=False, help_text="Over a contest's frozen entries.")
+    awaits_adoption = models.BooleanField(
+        default=False, help_text="A final after the conclusion gives no grade until it is adopted."
+    )
     stage = models.CharField(max_length=9, choices=Stage, default=Stage.ANNOUNCED, db_index=True)
     plan_json = models.JSONField(help_text="An entry's id is its version's; a filler's, negated.")
     secret_hex = models.CharField(max_length=64, editable=False)

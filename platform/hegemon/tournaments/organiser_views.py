@@ -10,6 +10,7 @@ from django.views.decorators.http import require_POST
 
 from arena.tournaments import tie_breaks
 from hegemon import access
+from hegemon.contests import finals
 from hegemon.contests.models import Contest
 from hegemon.refusals import Refused
 from hegemon.web import UserRequest, login_required, submitted
@@ -33,6 +34,8 @@ def new(request: UserRequest) -> HttpResponse:
     form, refusal = _form(request), None
     if request.method == "POST" and form.is_valid():
         try:
+            if form.contest and form.terms.is_final:
+                return redirect(finals.ask(request.user, form.contest, form.terms) or form.contest)
             ladder = form.chosen_ladder
             return redirect(announcing.announce(request.user, ladder, form.field, form.terms))
         except Refused as error:
@@ -91,11 +94,14 @@ def _estimate(form: TournamentForm) -> dict[str, Any]:
     if not form.is_valid():
         field, errors = next(iter(form.errors.items()))
         return {"problem": f"{form[field].label}: {errors[0]}"}
+    notes: dict[str, list[str]] = {"consequences": []}
+    if form.contest and form.terms.is_final:
+        notes["consequences"] = finals.consequences(form.contest)
     try:
         proposal = announcing.propose(form.chosen_ladder, form.field, form.terms)
     except Refused as refusal:
-        return {"problem": str(refusal)}
-    return {
+        return notes | {"problem": "" if form.must_wait else str(refusal)}
+    return notes | {
         "plan": proposal.plan,
         "progress": Progress(proposal),
         "left_out": form.field.left_out,

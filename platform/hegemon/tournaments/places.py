@@ -32,7 +32,7 @@ def entrants(
 
 def latest_final(contest: Contest) -> Tournament | None:
     finals = contest.ladder.tournaments.filter(is_final=True, stage=Stage.FINISHED)
-    return finals.order_by("id").last()
+    return finals.filter(awaits_adoption=False).order_by("id").last()
 
 
 def final_places(contest: Contest) -> dict[int, Place]:

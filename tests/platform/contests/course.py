@@ -1,8 +1,11 @@
 """Quick ways to a contest with people, entries and results."""
 
+import html
 import io
+import re
 from datetime import timedelta
 
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 
 from hegemon.accounts.models import User
@@ -35,6 +38,31 @@ def entrant(contest, username):
 
 def place_of(user, contest):
     return contest.members.get(user=user)
+
+
+def preview(desk, text, encoding="utf-8"):
+    file = SimpleUploadedFile("roster.csv", text.encode(encoding))
+    return desk.post("/contests/course/people/roster/", {"file": file}, follow=True)
+
+
+def enrol(desk, text, **typed):
+    shown = preview(desk, text).context
+    sent = {"previewed": shown["previewed"], "seen": shown["preview"].fingerprint}
+    return desk.post("/contests/course/people/roster/import/", sent | typed)
+
+
+def confirm(browser, reply, **typed):
+    """Press Confirm on the page that a POST came back with."""
+    assert "Nothing has changed yet" in reply.text
+    form = reply.text.partition('<form class="panel stack"')[2].partition("</form>")[0]
+    sent = {}
+    for name, value in re.findall(r'type="hidden" name="([^"]+)" value="([^"]*)"', form):
+        sent.setdefault(name, []).append(html.unescape(value))
+    return browser.post(reply.request["PATH_INFO"], sent | typed)
+
+
+def effects(reply):
+    return [tuple(effect[1:]) for effect in reply.context["preview"].effects]
 
 
 def upload(user, contest, name="scout", source=None):

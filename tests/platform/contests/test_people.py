@@ -6,7 +6,6 @@ import re
 from urllib.parse import urlsplit
 
 import pytest
-from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 from django.urls import reverse
 
@@ -15,6 +14,7 @@ from hegemon.accounts.models import User
 from hegemon.contests import grades, rulings, teams
 
 from . import course
+from .course import enrol, preview
 
 PEOPLE = "/contests/course/people/"
 ROSTER = """\
@@ -27,16 +27,6 @@ Games 101: class list
 010;Di Ox;not an address;
 011;Ed Po;ed@example.edu;
 """
-
-
-def preview(desk, text, encoding="utf-8"):
-    file = SimpleUploadedFile("roster.csv", text.encode(encoding))
-    return desk.post(f"{PEOPLE}roster/", {"file": file})
-
-
-def enrol(desk, text):
-    previewed = preview(desk, text).context["previewed"]
-    return desk.post(f"{PEOPLE}roster/import/", {"previewed": previewed})
 
 
 def links_in(reply):
@@ -118,7 +108,7 @@ def test_someone_who_came_in_by_the_other_link_keeps_their_bots(
     contest, ada, invitations, browser_of
 ):
     version = course.enter(ada, contest)
-    browser_of(ada).post(invitations["Ed Po"])
+    assert browser_of(ada).post(invitations["Ed Po"]).status_code == 302
     assert str(course.place_of(ada, contest)) == "Ed Po"
     assert course.entry_of(ada, contest) == version
     assert access.owns(ada, version.bot)
@@ -153,7 +143,7 @@ def test_no_organiser_gets_a_link_to_any_other_account(
 
     browser_of(outsider).post(invitations["Ed Po"])
     assert not can_reset("outsider")
-    sign_up(f"/join/{contest.invitation}/", "walk-in")[0].post(invitations["山田 花子"])
+    assert sign_up(f"/join/{contest.invitation}/", "walk-in")[0].post(invitations["山田 花子"]).url
     assert not can_reset("walk-in")
 
     sign_up(invitations["Bo Li"], "bo")
@@ -213,5 +203,5 @@ def test_a_removal_can_be_undone_as_its_message_says(contest, teacher, desk, ada
 
     enrol(desk, "name\nAda")
     move = {"act": "move", "team": member.registration_id}
-    desk.post(contest.members.get().get_absolute_url(), move)
+    course.confirm(desk, desk.post(contest.members.get().get_absolute_url(), move))
     assert [line.entry for line in grades.lines(contest)] == [entry]

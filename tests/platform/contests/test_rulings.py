@@ -51,8 +51,12 @@ def test_disqualifying_takes_a_teams_games_out_of_the_table_and_reinstating_undo
     desk.post(cleo.get_absolute_url(), {"act": "reinstate", "reason": "A bug"})
     assert table(ada, contest) == before
     assert entry_of(cleo.user, contest) == field["cleo"]
-    assert [str(act) for act in contest.acts.order_by("-pk")[:2]] == [
+    assert [str(act) for act in contest.acts.order_by("-pk")[:4]] == [
+        "teacher changed the grade sheet for cleo: ruling from disqualified to none; "
+        "entry from none to cleo v1 of cleo",
         "teacher reinstated cleo: A bug",
+        "teacher changed the grade sheet for cleo: entry from cleo v1 of cleo to none; "
+        "ruling from none to disqualified",
         "teacher disqualified cleo: Threw games",
     ]
 

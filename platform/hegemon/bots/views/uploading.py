@@ -39,7 +39,6 @@ def upload(request: UserRequest) -> HttpResponse:
             status = refusal.status
 
     most_mib = settings.BUNDLE_LIMITS.upload_mib
-    joined = access.contests(request.user).filter(members__user=request.user)
     context = {
         "form": form,
         "bot": bot,
@@ -47,7 +46,7 @@ def upload(request: UserRequest) -> HttpResponse:
         "contest": contest,
         "deadline": contest and _deadline(request, contest),
         "now": timezone.now(),
-        "open_contests": joined.filter(opens__lte=timezone.now(), deadline__gte=timezone.now()),
+        "open_contests": entering.open_to(request.user),
         "starters": starters,
         "most_mib": min(most_mib, contest.upload_mib) if contest else most_mib,
         "most_pasted": MOST_PASTED,

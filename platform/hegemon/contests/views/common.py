@@ -13,9 +13,12 @@ from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 
 from hegemon import access
+from hegemon.accounts.models import User
+from hegemon.contests.forms import ConsentForm
 from hegemon.contests.models import Contest
+from hegemon.contests.previews import Consent, Unconfirmed
 from hegemon.refusals import Refused
-from hegemon.web import login_required
+from hegemon.web import UserRequest, login_required
 
 View = Callable[..., HttpResponseBase]
 
@@ -35,7 +38,40 @@ def for_readers(view: View) -> View:
 
 
 def for_users(view: View) -> View:
-    return login_required(for_readers(view))
+    @wraps(view)
+    def confirming(request: UserRequest, contest: Contest, **arguments: Any) -> HttpResponseBase:
+        try:
+            return view(request, contest, **arguments)
+        except Unconfirmed as stopped:
+            return confirmation(request, request.user, contest, stopped)
+
+    return login_required(for_readers(confirming))
+
+
+def consent(request: HttpRequest) -> Consent:
+    form = ConsentForm(request.POST)
+    form.is_valid()  # a reason that is not valid counts as none, and is asked for again
+    return Consent(form.cleaned_data.get("seen", ""), form.cleaned_data.get("correction", ""))
+
+
+def confirmation(
+    request: HttpRequest, user: User, contest: Contest, stopped: Unconfirmed
+) -> HttpResponse:
+    """Shows what a POST would change, in a form that sends the same POST again with consent."""
+    preview, sent = stopped.preview, request.POST
+    own_fields = {"csrfmiddlewaretoken", *ConsentForm.base_fields}
+    context = {
+        "contest": contest,
+        "preview": preview if access.organises(user, contest) else preview.for_entrant(user),
+        "fingerprint": preview.fingerprint,
+        "fields": [
+            (name, value) for name in sent if name not in own_fields for value in sent.getlist(name)
+        ],
+        "reason": sent.get("correction") or sent.get("reason", ""),
+        "is_outdated": sent.get("seen", preview.fingerprint) != preview.fingerprint,
+        "reason_errors": ConsentForm(sent).errors.get("correction"),
+    }
+    return render(request, "contests/confirm.html", context)
 
 
 def for_organisers(view: View) -> View:

@@ -5,7 +5,7 @@ from django.http import HttpResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST
 
-from hegemon.contests import exports, grades, milestones, rulings, sheets
+from hegemon.contests import exports, finals, grades, milestones, rulings, sheets
 from hegemon.contests.forms import MilestoneForm
 from hegemon.contests.models import Contest
 from hegemon.tournaments.places import latest_final
@@ -35,7 +35,8 @@ def grading(request: UserRequest, contest: Contest) -> HttpResponse:
         lines=lines,
         milestones=contest.milestones.select_related("opponent__bot"),
         final=latest_final(contest),
-        is_final_outdated=any(line.final_note for line in lines),
+        later_final=finals.adoptable(contest),
+        warnings=[] if obstacles else rulings.warnings_before_conclusion(contest),
         obstacles=obstacles,
         is_changing=is_measuring or (contest.phase == "closed" and obstacles),
     )

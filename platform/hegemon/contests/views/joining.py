@@ -15,12 +15,13 @@ from django.views.decorators.http import require_POST
 
 from hegemon import access
 from hegemon.accounts.models import User
-from hegemon.contests import teams
+from hegemon.contests import joining, teams
 from hegemon.contests.models import Contest, Member
+from hegemon.contests.previews import Unconfirmed
 from hegemon.refusals import Refused, limit_rate, who_asks
 from hegemon.web import UserRequest, submitted
 
-from .common import for_users
+from .common import confirmation, consent, for_users
 
 _DEAD_LINK = (
     "This invitation is used, replaced or cut short. If you have used it, log in. "
@@ -31,7 +32,7 @@ _DEAD_LINK = (
 @require_POST
 @for_users
 def join(request: UserRequest, contest: Contest) -> HttpResponse:
-    teams.join(request.user, contest)
+    joining.join(request.user, contest)
     return _welcome(request, contest)
 
 
@@ -42,8 +43,8 @@ def open_invitation(request: HttpRequest, code: str) -> HttpResponse:
         raise Refused(_DEAD_LINK, HTTPStatus.NOT_FOUND)
     if request.user.pk and contest.members.filter(user=request.user.pk).exists():
         return redirect(contest)
-    teams.require_open_to_join(contest)
-    return _invitation(request, contest, None, lambda user, _: teams.join(user, contest))
+    joining.require_open_to_join(contest)
+    return _invitation(request, contest, None, lambda user, _: joining.join(user, contest))
 
 
 @never_cache
@@ -55,7 +56,7 @@ def personal_invitation(request: HttpRequest, code: str) -> HttpResponse:
         raise Refused(_DEAD_LINK, HTTPStatus.NOT_FOUND)
 
     def accept(user: User, is_new: bool) -> None:
-        teams.claim(user, member, made_account=is_new)
+        teams.claim(user, member, made_account=is_new, consent=consent(request))
 
     return _invitation(request, member.contest, member, accept)
 
@@ -77,7 +78,10 @@ def _invitation(
             return render(
                 request, "contests/invitation.html", context | {"is_organiser": is_organiser}
             )
-        accept(request.user, False)
+        try:
+            accept(request.user, False)
+        except Unconfirmed as stopped:
+            return confirmation(request, request.user, contest, stopped)
         return _welcome(request, contest)
 
     initial = (

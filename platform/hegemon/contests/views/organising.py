@@ -8,12 +8,12 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from hegemon import access
-from hegemon.contests import rulings, setup
+from hegemon.contests import finals, rulings, setup
 from hegemon.contests.forms import NewContestForm, OrganiserForm, SettingsForm, default_terms
 from hegemon.contests.models import Contest
 from hegemon.web import UserRequest, login_required, submitted
 
-from .common import for_organisers, page, posted, refusals_into
+from .common import consent, for_organisers, page, posted, refusals_into
 
 _ACTS_A_PAGE = 100
 
@@ -37,7 +37,8 @@ def settings(request: UserRequest, contest: Contest) -> HttpResponse:
     form = SettingsForm(posted(request, "save"), setup.terms_of(contest), contest.time_zone)
     if form.is_valid():
         with refusals_into(form):
-            setup.change(request.user, contest, form.edits, form.cleaned_data["time_zone"])
+            zone = form.cleaned_data["time_zone"]
+            setup.change(request.user, contest, form.edits, zone, consent(request))
             messages.success(request, "The settings are saved.")
             return redirect(contest)
     organiser_form = OrganiserForm(posted(request, "add-organiser"))
@@ -86,10 +87,16 @@ def step(request: UserRequest, contest: Contest, name: str) -> HttpResponse:
             news = "The freeze is lifted."
         case "close":
             setup.bring_forward(request.user, contest, "deadline")
-            news = "Uploads are closed, except for teams with an extension."
+            news = "Uploads are closed, except for teams in which someone has an extension."
         case "conclude":
-            rulings.conclude(request.user, contest)
+            rulings.conclude(request.user, contest, consent(request))
             news = "The contest is concluded."
+        case "withdraw-final":
+            finals.withdraw_request(request.user, contest)
+            news = "The request for a final is withdrawn."
+        case "adopt-final":
+            finals.adopt(request.user, contest, consent(request))
+            news = "The grades now take their ranks from the later final."
         case _:
             raise Http404
     messages.success(request, news)

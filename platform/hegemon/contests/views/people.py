@@ -1,7 +1,7 @@
 """The organisers' list of people, their links, and the roster."""
 
-from collections import Counter
 from collections.abc import Mapping
+from functools import partial
 
 from django.contrib import messages
 from django.core import signing
@@ -10,14 +10,16 @@ from django.shortcuts import redirect
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
-from arena.rosters import Student
-from hegemon.contests import enrolment, exports, grades, links, setup, sheets
+from arena.rosters import Problem, Student
+from hegemon.contests import changes, enrolment, exports, grades, links, setup, sheets
 from hegemon.contests.forms import RosterForm
 from hegemon.contests.models import Contest, Member
 from hegemon.refusals import Refused
 from hegemon.web import UserRequest, absolute_url, as_download, submitted
 
-from .common import for_organisers, page
+from .common import consent, for_organisers, page
+
+_DRAFT = "roster to preview"
 
 
 @for_organisers
@@ -31,6 +33,7 @@ def people(request: UserRequest, contest: Contest) -> HttpResponse:
         lines=lines,
         invited=sum(line.member.user is None for line in lines),
         entered=sum(line.entry is not None for line in lines),
+        twins=enrolment.likely_twins(contest),
         has_resettable=links.resettable(request.user, contest).exists(),
         invitation=absolute_url(request, path) if contest.invitation else "",
     )
@@ -59,11 +62,20 @@ def reset_links(request: UserRequest, contest: Contest) -> HttpResponse:
 
 @for_organisers
 def roster(request: UserRequest, contest: Contest) -> HttpResponse:
+    """The preview has an address of its own, so that a reload sends nothing again."""
     form = RosterForm(submitted(request), request.FILES or None)
-    if not form.is_valid():
+    if form.is_valid():
+        request.session[_DRAFT] = signing.dumps(
+            form.cleaned_data["roster"], salt=_salt(contest), compress=True
+        )
+        return redirect(f"{request.path}?preview")
+    if "preview" not in request.GET or form.errors:
         return page(request, contest, "roster", form=form)
-    read = form.cleaned_data["roster"]
-    plan = enrolment.plan(contest, read.students)
+    try:
+        rows, problems, notes = signing.loads(request.session.get(_DRAFT, ""), salt=_salt(contest))
+    except signing.BadSignature:  # it is imported, or another contest's has replaced it
+        return redirect("contest-roster", contest.slug)
+    plan = enrolment.plan(contest, map(Student._make, rows))
     students = [step.student for step in plan.steps]
     return page(
         request,
@@ -71,10 +83,11 @@ def roster(request: UserRequest, contest: Contest) -> HttpResponse:
         "roster",
         form=form,
         steps=plan.steps,
-        counts=dict(Counter(step.outcome for step in plan.steps)),
-        problems=sorted(read.problems + plan.problems),
-        notes=read.notes + plan.notes,
-        # What is imported is what was previewed, and the file need not be sent again.
+        counts=dict(plan.counts),
+        problems=sorted([*map(Problem._make, problems), *plan.problems]),
+        notes=notes + plan.notes,
+        preview=changes.dry_run(partial(enrolment.enrol, request.user, contest, students)),
+        # What is imported is what this page shows, whatever another tab has previewed since.
         previewed=signing.dumps(students, salt=_salt(contest), compress=True),
     )
 
@@ -86,9 +99,11 @@ def import_roster(request: UserRequest, contest: Contest) -> HttpResponse:
         rows = signing.loads(request.POST.get("previewed", ""), salt=_salt(contest))
     except signing.BadSignature:
         raise Refused("This is not a preview of this contest's roster. Preview it again.") from None
-    plan = enrolment.enrol(request.user, contest, map(Student._make, rows))
-    counts = Counter(step.outcome for step in plan.steps)
-    messages.success(request, f"Imported: {counts['new']} new, {counts['changed']} changed.")
+    plan = enrolment.enrol(request.user, contest, map(Student._make, rows), consent(request))
+    request.session.pop(_DRAFT, None)
+    new, changed = plan.counts["new"], plan.counts["changed"]
+    news = f"Imported: {new} new, {changed} changed."
+    messages.success(request, news if new or changed else "These rows were imported already.")
     for line, problem in plan.problems[:10]:
         messages.warning(request, f"Line {line} no longer fits, and was left out. {problem}")
     return redirect("contest-people", contest.slug)

@@ -3,7 +3,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from hegemon import access
-from hegemon.contests.models import Contest
+from hegemon.contests.models import Contest, FinalRequest
 from hegemon.ladders.searching import strongest
 
 from .common import for_readers, page
@@ -25,12 +25,15 @@ def contests(request: HttpRequest) -> HttpResponse:
 
 @for_readers
 def contest(request: HttpRequest, contest: Contest) -> HttpResponse:
+    final_request = FinalRequest.objects.filter(contest=contest).first()
     return page(
         request,
         contest,
         "contest",
         standings=strongest(access.standings(request.user, contest.ladder), _TOP),
         tournaments=access.tournaments(request.user).filter(ladder=contest.ladder),
+        final_request=final_request,
+        is_final_waiting=final_request is not None and not final_request.problem,
         milestones=contest.milestones.select_related("opponent__bot"),
         organisers=contest.organisers.order_by("username"),
     )

@@ -1,30 +1,37 @@
 """An entrant's own page: the team, its uploads and its entry."""
 
+from http import HTTPStatus
 from typing import Any
 
 from django.contrib import messages
-from django.http import HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
+from hegemon import access
 from hegemon.bots.models import Version
 from hegemon.contests import entering, milestones, teams
 from hegemon.contests.forms import TeamNameForm
 from hegemon.contests.models import Contest, Member, Registration
+from hegemon.refusals import Refused
 from hegemon.web import UserRequest, absolute_url, submitted
 
-from .common import for_users, page, refusals_into
+from .common import consent, for_users, page, refusals_into
 
 _MOST_UPLOADS = 100
+_INVITATION_FIRST = (
+    "A team link works only for people who are already in its contest. First follow the "
+    "invitation from your organiser, then open the team link again."
+)
 
 
 def team_context(contest: Contest, member: Member) -> dict[str, Any]:
     """For the team's members, and for organisers."""
     team = member.registration
     if team is None:
-        return {"deadline": contest.deadline, "may_upload": contest.phase == "open"}
+        return {"deadline": contest.deadline, "may_upload": member.may_upload}
     entry = entering.entries(contest).get(team)
     trials = milestones.trials(contest, {team: entry})[team]
     uploads = Version.objects.filter(bot__owner=team.team).select_related("bot", "uploaded_by")
@@ -33,7 +40,7 @@ def team_context(contest: Contest, member: Member) -> dict[str, Any]:
         "team": team,
         "teammates": team.members.select_related("user").order_by("pk"),
         "deadline": team.deadline,
-        "may_upload": entering.may_upload(team),
+        "may_upload": member.may_upload,
         "entry": entry,
         "versions": versions,
         "trials": trials,
@@ -73,13 +80,22 @@ def choose_entry(request: UserRequest, contest: Contest, version_id: int | None)
 
 
 @never_cache
+def join_team(request: HttpRequest, slug: str, code: str) -> HttpResponseBase:
+    """Says the same for a hidden contest as for one that is not there."""
+    if not access.contests(request.user).filter(slug=slug).exists():
+        if request.user.is_authenticated:
+            raise Refused(_INVITATION_FIRST, HTTPStatus.NOT_FOUND)
+        messages.warning(request, f"Log in to join the team. {_INVITATION_FIRST}")
+    return _join_team(request, slug, code=code)
+
+
 @for_users
-def join_team(request: UserRequest, contest: Contest, code: str) -> HttpResponse:
-    registration = get_object_or_404(contest.registrations, invitation=code)
+def _join_team(request: UserRequest, contest: Contest, code: str) -> HttpResponse:
+    registration = teams.team_with_link(contest, code)
     if request.method != "POST":
         teammates = registration.members.select_related("user")
         return page(request, contest, "join_team", team=registration, teammates=teammates)
-    teams.join_team(request.user, registration)
+    teams.join_team(request.user, registration, consent(request))
     messages.success(request, f"You are in the team {registration}.")
     return redirect("contest-team", contest.slug)
 
@@ -88,7 +104,7 @@ def join_team(request: UserRequest, contest: Contest, code: str) -> HttpResponse
 @for_users
 def leave_team(request: UserRequest, contest: Contest) -> HttpResponse:
     former = _own_team(request, contest)
-    teams.leave_team(request.user, contest)
+    teams.leave_team(request.user, contest, consent(request))
     messages.success(request, f"You have left {former}.")
     return redirect("contest-team", contest.slug)
 

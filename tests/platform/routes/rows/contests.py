@@ -45,7 +45,7 @@ ROWS = [
     for_organisers(f"POST {CONTEST}/people/link/", 302),
     for_organisers(f"GET {CONTEST}/people/invitations.csv", 200),
     for_organisers(f"POST {CONTEST}/people/password-resets.csv", 200),
-    for_organisers(f"POST {CONTEST}/people/roster/", 200, {"rows": "name\nBo"}),
+    for_organisers(f"POST {CONTEST}/people/roster/", 302, {"rows": "name\nBo"}),
     for_organisers(f"POST {CONTEST}/people/roster/import/", 302, {"previewed": "{previewed}"}),
     for_organisers(f"GET {MEMBER}/", 200),
     for_organisers(f"POST {MEMBER}/", 302, {"act": "disqualify", "reason": "Copied"}),

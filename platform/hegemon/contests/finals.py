@@ -1,0 +1,94 @@
+"""Asking for a contest's final, and which final the grades come from."""
+
+from django.db import transaction
+from django.utils import timezone
+
+from arena.tournaments import Format
+from hegemon.accounts.models import User
+from hegemon.refusals import Refused
+from hegemon.tournaments import announcing, entrants
+from hegemon.tournaments.models import Stage, Tournament
+from hegemon.tournaments.places import latest_final
+
+from . import entering
+from .changes import changing
+from .models import Contest, FinalRequest
+from .previews import Consent
+
+
+def must_wait(contest: Contest) -> bool:
+    """Whether all deadlines have passed, but some uploads are still being stored or checked."""
+    unsettled = {} if contest.concluded else entering.unsettled(contest)
+    return bool(unsettled) and all(team.deadline < timezone.now() for team in unsettled)
+
+
+def consequences(contest: Contest) -> list[str]:
+    """What an organiser should know before asking for a final now."""
+    told = []
+    if must_wait(contest):
+        told.append(
+            "Some uploads are still being stored or checked. The final is announced as soon as "
+            "that is over, with those that pass."
+        )
+    if contest.concluded:
+        told.append(
+            "The contest is concluded. This final changes no grade, unless you adopt it under "
+            "Grades when it has finished."
+        )
+    elif earlier := latest_final(contest):
+        told.append(f"Once this final ends, its ranks replace those of {earlier} in the grades.")
+    return told
+
+
+@transaction.atomic
+def ask(who: User, contest: Contest, terms: announcing.Terms) -> Tournament | None:
+    """Announces the final. Returns None if the scheduler will, once the last check has ended."""
+    contest = contest.lock()
+    FinalRequest.objects.filter(contest=contest).delete()
+    if not must_wait(contest):
+        return announcing.announce(who, contest.ladder, entrants.of_final(contest), terms)
+    announcing.require_no_other_final(contest.ladder)
+    FinalRequest.objects.create(contest=contest, asked_by=who, terms=terms._asdict())
+    contest.record(who, f"asked for the final {terms.name}, to be announced when the checks end")
+    return None
+
+
+def announce_if_due(contest: Contest) -> None:
+    waiting = FinalRequest.objects.filter(contest=contest, problem="")
+    if not waiting.exists() or entering.unsettled(contest):
+        return
+    with transaction.atomic():
+        contest = contest.lock()
+        if (request := waiting.first()) is None or entering.unsettled(contest):
+            return
+        terms = announcing.Terms(**request.terms | {"format": Format(request.terms["format"])})
+        try:
+            announcing.announce(request.asked_by, contest.ladder, entrants.of_final(contest), terms)
+        except Refused as refusal:
+            waiting.update(problem=str(refusal))
+            contest.record(None, f"could not announce the final {terms.name}: {refusal}")
+        else:
+            request.delete()
+
+
+@transaction.atomic
+def withdraw_request(who: User, contest: Contest) -> None:
+    deleted, _ = FinalRequest.objects.filter(contest=contest.lock()).delete()
+    if not deleted:
+        raise Refused("No final is waiting. If it has been announced, withdraw it on its own page.")
+    contest.record(who, "withdrew the request for a final")
+
+
+def adoptable(contest: Contest) -> Tournament | None:
+    """A final that was played after the conclusion, and is later than the one that counts."""
+    counting = latest_final(contest)
+    later = contest.ladder.tournaments.filter(pk__gt=counting.pk if counting else 0)
+    return later.filter(awaits_adoption=True, stage=Stage.FINISHED).order_by("pk").last()
+
+
+def adopt(who: User, contest: Contest, consent: Consent | None) -> None:
+    with changing(who, contest, consent) as change:
+        if (final := adoptable(change.contest)) is None:
+            raise Refused("No later final has finished, so the ranks stay as they are.")
+        Tournament.objects.filter(pk=final.pk).update(awaits_adoption=False)
+        change.record(f"took the final ranks from the tournament {final}")
