@@ -43,11 +43,13 @@ class Preview(NamedTuple):
         content = [effect[1:] for effect in self.effects], self.warnings
         return hashlib.sha256(repr(content).encode()).hexdigest()[:32]
 
-    def for_entrant(self, user: User) -> "Preview":
+    def for_entrant(self, user: User, claimed: Member | None = None) -> "Preview":
         """Without scores, which may be frozen, and without the roster's names of other people."""
         people = Member.objects.filter(pk__in=[effect.member_id for effect in self.effects])
         names = {
-            each.pk: "You" if each.user == user else str(each.user or "A teammate")
+            each.pk: "You"
+            if each.user == user or each == claimed
+            else str(each.user or "A teammate")
             for each in people.select_related("user")
         }
         effects = [

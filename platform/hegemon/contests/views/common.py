@@ -15,7 +15,7 @@ from django.views.decorators.cache import never_cache
 from hegemon import access
 from hegemon.accounts.models import User
 from hegemon.contests.forms import ConsentForm
-from hegemon.contests.models import Contest
+from hegemon.contests.models import Contest, Member
 from hegemon.contests.previews import Consent, Unconfirmed
 from hegemon.refusals import Refused
 from hegemon.web import UserRequest, login_required
@@ -55,14 +55,20 @@ def consent(request: HttpRequest) -> Consent:
 
 
 def confirmation(
-    request: HttpRequest, user: User, contest: Contest, stopped: Unconfirmed
+    request: HttpRequest,
+    user: User,
+    contest: Contest,
+    stopped: Unconfirmed,
+    claimed: Member | None = None,
 ) -> HttpResponse:
     """Shows what a POST would change, in a form that sends the same POST again with consent."""
     preview, sent = stopped.preview, request.POST
     own_fields = {"csrfmiddlewaretoken", *ConsentForm.base_fields}
     context = {
         "contest": contest,
-        "preview": preview if access.organises(user, contest) else preview.for_entrant(user),
+        "preview": preview
+        if access.organises(user, contest)
+        else preview.for_entrant(user, claimed),
         "fingerprint": preview.fingerprint,
         "fields": [
             (name, value) for name in sent if name not in own_fields for value in sent.getlist(name)

@@ -36,7 +36,7 @@ def grading(request: UserRequest, contest: Contest) -> HttpResponse:
         milestones=contest.milestones.select_related("opponent__bot"),
         final=latest_final(contest),
         later_final=finals.adoptable(contest),
-        warnings=[] if obstacles else rulings.warnings_before_conclusion(contest),
+        warnings=rulings.warnings_before_conclusion(contest) if contest.phase == "closed" else [],
         obstacles=obstacles,
         is_changing=is_measuring or (contest.phase == "closed" and obstacles),
     )

@@ -81,7 +81,7 @@ def _invitation(
         try:
             accept(request.user, False)
         except Unconfirmed as stopped:
-            return confirmation(request, request.user, contest, stopped)
+            return confirmation(request, request.user, contest, stopped, member)
         return _welcome(request, contest)
 
     initial = (
