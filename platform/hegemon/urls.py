@@ -8,6 +8,8 @@ admin.site.site_header = admin.site.site_title = "Hegemon admin"
 # The admin's own log-in form has no rate limit.
 admin.site.login = secure_admin_login(admin.site.login)  # type: ignore[method-assign]
 
+handler500 = "hegemon.operations.views.server_error"
+
 urlpatterns = [
     path("", include("hegemon.pages.urls")),
     path("", include("hegemon.accounts.urls")),

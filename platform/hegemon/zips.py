@@ -8,6 +8,7 @@ from typing import Any
 
 from django.http import StreamingHttpResponse
 
+from hegemon.storage import DamagedFile, UnreadableFile
 from hegemon.web import as_download
 
 Member = tuple[str, bytes]
@@ -16,6 +17,21 @@ Member = tuple[str, bytes]
 
 def zip_response(name: str, members: Iterable[Member]) -> StreamingHttpResponse:
     return as_download(StreamingHttpResponse(_zipped(members), "application/zip"), name)
+
+
+def skipping_damaged(groups: Iterable[Iterable[Member]]) -> Iterator[Member]:
+    """Each group reads one stored file. Those that fail are listed at the end, in DAMAGED.txt."""
+    notes = []
+    for group in groups:
+        try:
+            yield from group
+        except DamagedFile as error:
+            notes.append(f"{error}\n")
+        except UnreadableFile as error:
+            notes.append(f"{error} This archive stops there.\n")
+            break
+    if notes:
+        yield "DAMAGED.txt", "".join(notes).encode()
 
 
 def _zipped(members: Iterable[Member]) -> Iterator[bytes]:

@@ -1,10 +1,11 @@
 import hashlib
 import secrets
+from contextlib import suppress
 from datetime import timedelta
 from typing import Self
 
 from django.contrib.auth.models import AbstractUser, AnonymousUser
-from django.db import models, transaction
+from django.db import OperationalError, models, transaction
 from django.db.models.functions import Length
 from django.urls import reverse
 from django.utils import timezone
@@ -90,7 +91,8 @@ class ApiToken(models.Model):
         tokens = cls.objects.filter(digest=digest_of(secret), user__is_active=True)
         token, now = tokens.select_related("user").first(), timezone.now()
         if token and (token.last_used is None or token.last_used < now - timedelta(minutes=5)):
-            cls.objects.filter(pk=token.pk).update(last_used=now)
+            with suppress(OperationalError):  # reading must go on when the disk is full
+                cls.objects.filter(pk=token.pk).update(last_used=now)
         return token
 
 

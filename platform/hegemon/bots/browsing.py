@@ -1,6 +1,5 @@
 """Reading a version's stored source, one file at a time."""
 
-import zipfile
 from collections.abc import Iterator
 from dataclasses import dataclass
 from http import HTTPStatus
@@ -16,6 +15,7 @@ from hegemon import access
 from hegemon.accounts.models import Visitor
 from hegemon.pages.markdown import highlight
 from hegemon.refusals import Refused
+from hegemon.storage import UnreadableFile, reading_zip
 from sandbox import RUNTIMES
 
 from .models import Version
@@ -58,12 +58,12 @@ def require_readable(visitor: Visitor, version: Version) -> None:
 def download(visitor: Visitor, version: Version) -> FileResponse:
     require_readable(visitor, version)
     name = f"bot-{version.bot_id}-v{version.number}.zip"
-    return FileResponse(version.source.open("rb"), as_attachment=True, filename=name)
+    return FileResponse(version.open_source(), as_attachment=True, filename=name)
 
 
 def open_file(version: Version, path: str | None = None) -> OpenFile:
     """By default its entry. Raises KeyError if it has no such file."""
-    with version.source.open("rb") as stored, zipfile.ZipFile(stored) as archive:
+    with reading_zip(version.source.name, f"The source of {version}") as archive:
         sizes = {member.filename: member.file_size for member in archive.infolist()}
         path = path or _entry(version, list(sizes))
         content = archive.read(path) if sizes[path] <= MOST_BYTES_SHOWN else None
@@ -75,7 +75,10 @@ def lone_file(version: Version) -> str | None:
     """The text of a bot that is one file, if it can be edited in a form and come back the same."""
     if not version.source:
         return None
-    file = open_file(version)
+    try:
+        file = open_file(version)
+    except UnreadableFile:  # a new version can be uploaded all the same
+        return None
     return file.text if len(file.sizes) == 1 and "\ufffd" not in (file.text or "") else None
 
 

@@ -1,4 +1,4 @@
-from typing import TYPE_CHECKING
+from typing import IO, TYPE_CHECKING
 
 from django.db import models
 from django.urls import reverse
@@ -7,6 +7,7 @@ from django.utils import timezone
 from arena.reports import Report
 from hegemon.accounts.models import Team, User
 from hegemon.jobs.models import Job, JobQuerySet, Trust
+from hegemon.storage import open_zip
 from sandbox import RUNTIMES
 
 if TYPE_CHECKING:
@@ -114,6 +115,10 @@ class Version(models.Model):
     @property
     def is_playable(self) -> bool:
         return self.status == self.Verdict.PASSED and bool(self.source)
+
+    def open_source(self) -> IO[bytes]:
+        """The zip, once it is known to be whole. Raises UnreadableFile."""
+        return open_zip(self.source.name, f"The source of {self}")
 
     def previous(self) -> "Version | None":
         """The latest earlier version that can still play."""

@@ -26,12 +26,15 @@ class Stable:
         self._built: dict[int, Contestant] = {}
 
     def contestant(self, version: Version) -> Contestant:
-        """The version, ready to play. It is fetched and built only once. Raises Unplayable."""
+        """The version, ready to play. It is fetched and built only once.
+
+        Raises Unplayable, or UnreadableFile if the fault is the site's.
+        """
         built = self._built.pop(version.pk, None)
         if not version.source:
             return self.absentee(version)
         if built is None or not built.program.folder.exists():
-            with version.source.open("rb") as file:
+            with version.open_source() as file:
                 source = cast(BinaryIO, file)
                 built = contestants.load_archive(self.sandbox, "", source, _STORED_LIMITS)
         self._built[version.pk] = built

@@ -25,6 +25,10 @@ class SiteError(click.ClickException):
         super().__init__(printable(message))
 
 
+class Unavailable(SiteError):
+    """The site cannot give this just now, by its own fault. It may still give other things."""
+
+
 class Account(msgspec.Struct):
     username: str
 
@@ -157,7 +161,8 @@ class Site:
                 f"then run `hegemon login {self.address}`."
             )
         try:
-            return SiteError(shorten(self._parse(content, _Refusal).detail, 4000))
+            kind = Unavailable if status == HTTPStatus.SERVICE_UNAVAILABLE else SiteError
+            return kind(shorten(self._parse(content, _Refusal).detail, 4000))
         except SiteError:
             if status == HTTPStatus.NOT_FOUND:
                 return self._not_a_site("it has no such page")

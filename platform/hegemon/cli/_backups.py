@@ -35,3 +35,10 @@ def report(verb: str, contents: "Contents", ending: str) -> None:
             "not be found for the backup. Were --data and HEGEMON_S3_URL the site's own?",
             err=True,
         )
+    if contents.damaged_files:
+        damaged = counted(contents.damaged_files, "damaged file")
+        click.echo(f"Warning: the site's file store had {damaged}.", err=True)
+    if contents.first_bad_files:
+        click.echo("Keep an earlier backup, and restore these from it:", err=True)
+        for name in contents.first_bad_files:
+            click.echo(f"  {printable(name)}", err=True)

@@ -20,6 +20,7 @@ def backup(file: Path, force: bool, data: Path | None) -> None:
     """Save the site, with its uploads, replays and logs, in one file. It may keep running.
 
     If FILE is a folder, the backup goes there under today's date. Use - for standard output.
+    If a stored file is missing or damaged, the backup is still saved, and the exit code is 1.
 
     \b
     Example:
@@ -39,6 +40,8 @@ def backup(file: Path, force: bool, data: Path | None) -> None:
     with _backups.errors(), click.open_file("-", "wb") if is_piped else _whole(file) as output:
         contents = back_up(output)
     _backups.report("Saved", contents, "" if is_piped else f" in {file}")
+    if contents.first_bad_files:
+        sys.exit(1)
 
 
 @contextmanager

@@ -1,3 +1,6 @@
+import sys
+from collections.abc import Callable
+from functools import partial
 from itertools import islice
 from pathlib import Path
 
@@ -8,7 +11,7 @@ from arena.replay_files import dump_replay, load_replay
 from arena.text import counted, printable
 from engine.replay import InvalidReplay
 
-from ._api import Bot, Game, Site, SiteError
+from ._api import Bot, Game, Site, SiteError, Unavailable
 from ._games import progress_bar
 from ._login import current_site
 from ._replays import writing
@@ -36,6 +39,7 @@ def fetch(name: str | None, losses: bool, limit: int, out: Path) -> None:
     """Download a bot's replays and its own logs, but for those that you already have.
 
     BOT is the name or the id of one of your bots on the site. If you have only one, leave it out.
+    A file that the site cannot read is skipped and named, and the exit code is 1.
 
     \b
     Example:
@@ -44,15 +48,21 @@ def fetch(name: str | None, losses: bool, limit: int, out: Path) -> None:
     site = current_site()
     bot = _find(site, name)
     games = list(islice(site.games(bot, only_lost=losses), limit + 1))
+    skipped: list[str] = []
     with writing(out), progress_bar() as bar:
         out.mkdir(parents=True, exist_ok=True)
         downloads = bar.track(games[:limit], description="Fetching")
-        new = sum(_download(site, bot, game, out) for game in downloads)
+        new = sum(_download(site, bot, game, out, skipped) for game in downloads)
 
-    found = counted(len(games[:limit]), "loss" if losses else "game")
+    present = sum((out / f"game-{game.id}.json").exists() for game in games[:limit])
+    found = counted(present, "loss" if losses else "game")
     click.echo(printable(f"{out} has {found} of {bot.name}, {new} new."))
     if games[limit:]:
         click.echo("There are older ones: raise --limit.")
+    for reason in skipped:
+        click.echo(f"Skipped: {reason}", err=True)
+    if skipped:
+        sys.exit(1)
 
 
 def _find(site: Site, name: str | None) -> Bot:
@@ -70,23 +80,35 @@ def _find(site: Site, name: str | None) -> Bot:
     return found[0]
 
 
-def _download(site: Site, bot: Bot, game: Game, folder: Path) -> bool:
+def _download(site: Site, bot: Bot, game: Game, folder: Path, skipped: list[str]) -> bool:
     """Whether anything was new. File names are made of numbers, never of a site's text."""
+    seats = (seat.seat for seat in game.seats if seat.bot_id == bot.id)
+    sources: dict[str, Callable[[], bytes]] = {
+        f"game-{game.id}.seat{seat}.log": partial(_log, site, game, seat) for seat in seats
+    }
+    sources[f"game-{game.id}.json"] = partial(_replay, site, game)
     files = {}
-    for seat in (seat.seat for seat in game.seats if seat.bot_id == bot.id):
-        path = folder / f"game-{game.id}.seat{seat}.log"
-        if not path.exists():
-            files[path] = printable(site.log(game, seat)).encode()
-    path = folder / f"game-{game.id}.json"
-    if not path.exists():
+    for name, download in sources.items():
         try:
-            files[path] = dump_replay(load_replay(site.replay(game)))
-        except InvalidReplay as error:
-            raise SiteError(f"The site's replay of game {game.id} is faulty: {error}") from None
+            if not (folder / name).exists():
+                files[name] = download()
+        except Unavailable as error:
+            skipped.append(error.message)
 
-    for path, content in files.items():
+    for name, content in files.items():
         # Renamed into place, or half a file would be skipped for ever after a Ctrl-C.
-        draft = folder / f".{path.name}.part"
+        draft = folder / f".{name}.part"
         draft.write_bytes(content)
-        draft.replace(path)
+        draft.replace(folder / name)
     return bool(files)
+
+
+def _log(site: Site, game: Game, seat: int) -> bytes:
+    return printable(site.log(game, seat)).encode()
+
+
+def _replay(site: Site, game: Game) -> bytes:
+    try:
+        return dump_replay(load_replay(site.replay(game)))
+    except InvalidReplay as error:
+        raise SiteError(f"The site's replay of game {game.id} is faulty: {error}") from None

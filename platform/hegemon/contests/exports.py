@@ -60,8 +60,9 @@ def sources(contest: Contest) -> Iterator[zips.Member]:
         team_id = member.registration_id or 0
         index.append((*person(member), folders.get(team_id), digests.get(team_id)))
     yield "index.csv", sheets.as_csv(index)
-    for team, entry in entries.items():
-        yield from _files(entry, folders[team.pk])
+    yield from zips.skipping_damaged(
+        _files(each, folders[team.pk]) for team, each in entries.items()
+    )
 
 
 def _folder(team: Registration) -> str:
@@ -71,7 +72,7 @@ def _folder(team: Registration) -> str:
 
 
 def _files(version: Version, folder: str) -> Iterator[zips.Member]:
-    with version.source.open("rb") as file, zipfile.ZipFile(file) as bundle:
+    with version.open_source() as file, zipfile.ZipFile(file) as bundle:
         for path in bundle.namelist():
             yield f"{folder}/{path}", bundle.read(path)
 

@@ -1,15 +1,24 @@
 """A bot that keeps forfeiting wastes the workers and teaches its owner nothing new."""
 
 from collections.abc import Sequence
+from contextlib import suppress
+
+from django.db import transaction
 
 from arena.reports import Report
 from hegemon.bots.models import Version
 from hegemon.matches.models import Match, Seat
+from hegemon.storage import DamagedFile
 
-from .models import Entry
+from .models import Entry, Ladder
 
 RECENT_GAMES = 20
 MOST_FORFEITS = 10
+# Entries are found by this text, so a new wording needs a data migration.
+_DAMAGED_SOURCE = (
+    "The site's copy of its source is missing or damaged. This is the site's fault, and it lost no "
+    "game. It plays again when the operator restores the file, or when you upload it again."
+)
 
 
 def note_games(entry: Entry, seats: Sequence[Seat]) -> None:
@@ -22,6 +31,29 @@ def note_games(entry: Entry, seats: Sequence[Seat]) -> None:
             f"It forfeited {recent.count('1')} of its last {len(recent)} games. "
             f"{reports[-1].summary} {reports[-1].cure}"
         )
+
+
+@transaction.atomic
+def note_damaged_source(version: Version) -> None:
+    """Its rated matches are called off, so that they hold up no other bot."""
+    entries = Entry.objects.filter(version=version, active=True, rest_reason="")
+    Ladder.objects.filter(pk__in=entries.values("ladder")).lock()
+    entries.update(rest_reason=_DAMAGED_SOURCE)
+    Match.objects.unfinished().rated().seating(version.pk).cancel()
+
+
+def with_damaged_source() -> list[Version]:
+    entries = Entry.objects.filter(active=True, rest_reason=_DAMAGED_SOURCE)
+    return list(Version.objects.filter(pk__in=entries.values("version")).select_related("bot"))
+
+
+def wake_restored() -> None:
+    for version in with_damaged_source():
+        with suppress(DamagedFile), version.open_source(), transaction.atomic():
+            entries = Entry.objects.filter(version=version, rest_reason=_DAMAGED_SOURCE)
+            for ladder in Ladder.objects.filter(pk__in=entries.values("ladder")).lock():
+                ladder.revise()
+            entries.update(rest_reason="")
 
 
 def note_failed_build(match: Match, version: Version, report: Report) -> None:

@@ -1,8 +1,5 @@
 """A game's files as responses, the same for pages and the API."""
 
-import logging
-from http import HTTPStatus
-
 from django.core.exceptions import PermissionDenied
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
@@ -10,30 +7,14 @@ from django.shortcuts import get_object_or_404
 from arena.logs import as_text
 from hegemon import access
 from hegemon.accounts.models import Visitor
-from hegemon.refusals import Refused
 from hegemon.web import as_download
 
 from . import files
-from .models import Game
-
-logger = logging.getLogger(__name__)
-
-
-def stored_replay(game: Game) -> bytes:
-    try:
-        return files.replay_bytes(game)
-    except OSError as error:
-        logger.error("The replay of %s cannot be read: %s", game, error)
-        raise Refused(
-            "This game's replay cannot be read from the site's file store. Try again in a minute; "
-            "if it lasts, tell the site's operator.",
-            HTTPStatus.SERVICE_UNAVAILABLE,
-        ) from error
 
 
 def replay_response(visitor: Visitor, game_id: int) -> HttpResponse:
     game = get_object_or_404(access.games(visitor), pk=game_id)
-    response = HttpResponse(stored_replay(game), content_type="application/json")
+    response = HttpResponse(files.replay_bytes(game), content_type="application/json")
     return as_download(response, f"game-{game.pk}.json")
 
 

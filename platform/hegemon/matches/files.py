@@ -3,15 +3,18 @@
 import gzip
 import secrets
 from contextlib import suppress
+from datetime import UTC, datetime, timedelta
 
 import msgspec
+from django.conf import settings
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
-from django.db.models.fields.files import FieldFile
+from django.utils import timezone
 
 from arena.logs import Log, Passage
 from arena.replay_files import dump_replay
 from engine.replay import Replay
+from hegemon.storage import read_gzip
 
 from .models import Game, Match, Seat
 
@@ -32,23 +35,25 @@ def discard(name: str) -> None:
 
 
 def replay_bytes(game: Game) -> bytes:
-    return _read(game.replay)
+    """Raises UnreadableFile."""
+    return read_gzip(game.replay.name, f"Game {game.pk}'s replay")
 
 
 def log_of(seat: Seat) -> Log:
-    """Empty if the bot wrote nothing, or its log has expired."""
-    try:
-        return [Passage(*row) for row in msgspec.json.decode(_read(seat.log))] if seat.log else []
-    except FileNotFoundError:
+    """Empty if the bot wrote nothing, or its log has expired. Raises UnreadableFile."""
+    if not seat.log or seat.game.finished < logs_kept_since():
         return []
+    content = read_gzip(seat.log.name, f"The log of {seat}")
+    return [Passage(*row) for row in msgspec.json.decode(content)]
+
+
+def logs_kept_since() -> datetime:
+    if not settings.LOG_DAYS:
+        return datetime.min.replace(tzinfo=UTC)
+    return timezone.now() - timedelta(days=settings.LOG_DAYS)
 
 
 def _save(kind: str, match: Match, content: bytes) -> str:
     # Each attempt has names of its own, so a late worker cannot overwrite the one that counts.
     name = f"{kind}/{match.pk // 1000}/{match.pk}-{secrets.token_hex(6)}.json.gz"
     return default_storage.save(name, ContentFile(gzip.compress(content, compresslevel=4)))
-
-
-def _read(file: FieldFile) -> bytes:
-    with default_storage.open(file.name or "") as stored:
-        return gzip.decompress(stored.read())

@@ -15,6 +15,7 @@ from hegemon.bots.models import Version
 from hegemon.bots.stable import Stable
 from hegemon.jobs.models import CannotBeDone
 from hegemon.ladders import resting
+from hegemon.storage import DamagedFile
 
 from . import files
 from .models import Game, Match, Seat
@@ -59,9 +60,12 @@ def play_match(match: Match, stable: Stable) -> None:
 def _contestant(match: Match, version: Version, stable: Stable) -> Contestant:
     try:
         return stable.contestant(version)
-    except Unplayable as error:
+    except (Unplayable, DamagedFile) as error:
         if version.places.filter(tournament__series=match.series).exclude(disqualified=""):
             return stable.absentee(version)  # the others at its table still need their games
+        if isinstance(error, DamagedFile):
+            resting.note_damaged_source(version)
+            raise
         if match.is_rated and match.is_last_attempt:
             resting.note_failed_build(match, version, error.report)
         # Without the compiler's messages: they quote the source, and organisers read this.

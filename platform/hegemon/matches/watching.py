@@ -4,14 +4,16 @@ from typing import NamedTuple
 
 from django.utils.text import Truncator
 
+from arena.logs import Log, Passage
 from arena.referee import rotate
 from arena.replay_files import load_replay
 from engine.game import Json
 from hegemon import access
 from hegemon.accounts.models import Visitor
+from hegemon.storage import UnreadableFile
 from hegemon.viewer import Private, Sibling, viewer_data
 
-from . import downloads, files
+from . import files
 from .models import Game, Seat
 
 _LONGEST_LABEL = 22
@@ -31,7 +33,7 @@ class Showing(NamedTuple):
 
 def showing(visitor: Visitor, game: Game) -> Showing:
     """The game comes from `listing.with_seats`."""
-    replay = load_replay(downloads.stored_replay(game))
+    replay = load_replay(files.replay_bytes(game))
     forfeit_moves = {forfeit.seat: forfeit.move for forfeit in replay.forfeits}
     players = [
         Player(
@@ -45,7 +47,7 @@ def showing(visitor: Visitor, game: Game) -> Showing:
     data = viewer_data(
         replay,
         private={
-            player.seat.number: Private(files.log_of(player.seat), player.seat.report)
+            player.seat.number: Private(_log_or_excuse(player.seat), player.seat.report)
             for player in players
             if player.is_inspectable
         },
@@ -53,6 +55,13 @@ def showing(visitor: Visitor, game: Game) -> Showing:
         links=[player.seat.version.bot.get_absolute_url() for player in players],
     )
     return Showing(players, data)
+
+
+def _log_or_excuse(seat: Seat) -> Log:
+    try:
+        return files.log_of(seat)
+    except UnreadableFile as error:
+        return [Passage("start", f"[{error}]")]
 
 
 def _siblings(game: Game, players: list[Player]) -> list[Sibling]:

@@ -11,10 +11,14 @@ from django.db.models import F, QuerySet
 from django.utils import timezone
 from django.utils.text import capfirst
 
+from hegemon.bots.models import Version
 from hegemon.jobs.kinds import every_kind
 from hegemon.jobs.models import JobQuerySet, Presence, Role, Status, lease
+from hegemon.ladders import resting
 from hegemon.ladders.models import Ladder
 from hegemon.matches.models import Game
+
+from .problems import Problem, find_problems
 
 MOST_COUNTED = 1000
 _PACE_GAMES = 200
@@ -59,21 +63,11 @@ class State:
         return [self._queue(kind, jobs) for kind, jobs in every_kind().items()]
 
     @cached_property
-    def problems(self) -> list[str]:
-        """What keeps games from being played, each with its cure."""
-        notes = Presence.objects.alive(Role.SCHEDULER).exclude(note="")
-        problems = list(notes.values_list("note", flat=True))
-        if not self.schedulers:
-            problems.append(
-                "No scheduler is running, so nothing is paired or rated. "
-                "Start `hegemon serve` or `hegemon scheduler`."
-            )
-        if not self.workers:
-            problems.append(
-                "No worker is ready, so nothing is checked or played. "
-                "Start `hegemon worker`, or mend what its note says."
-            )
-        return problems
+    def problems(self) -> list[Problem]:
+        return find_problems(self.last_game)
+
+    def damaged_sources(self) -> list[Version]:
+        return resting.with_damaged_source()
 
     def processes(self) -> list[Process]:
         tasks = {

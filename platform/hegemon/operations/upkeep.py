@@ -1,4 +1,7 @@
-"""Lets go of what nobody needs any more: old logs, sessions and signs of life."""
+"""Lets go of what nobody needs any more: old logs, sessions and signs of life.
+
+It also notices sources that the operator has restored.
+"""
 
 import time
 from datetime import timedelta
@@ -10,6 +13,8 @@ from django.utils import timezone
 
 from hegemon.accounts import sent_forms
 from hegemon.jobs.models import Presence
+from hegemon.ladders import resting
+from hegemon.matches.files import logs_kept_since
 from hegemon.matches.models import Seat
 
 _SECONDS_BETWEEN_ROUNDS = 60
@@ -29,6 +34,7 @@ class Upkeep:
         if expire_logs():
             self._due = time.monotonic()
         else:
+            resting.wake_restored()
             SessionStore.clear_expired()
             sent_forms.forget_old()
             Presence.objects.filter(seen__lt=timezone.now() - timedelta(days=1)).delete()
@@ -38,7 +44,7 @@ def expire_logs() -> int:
     """Delete some of the logs that are too old, and say how many."""
     if not settings.LOG_DAYS:
         return 0
-    too_old = timezone.now() - timedelta(days=settings.LOG_DAYS)
+    too_old = logs_kept_since()
     deadline = time.monotonic() + _SECONDS_AT_ONCE
     oldest = Seat.objects.exclude(log="").order_by("game_id")[:_LOGS_AT_ONCE]
     deleted: list[int] = []

@@ -1,3 +1,6 @@
+import errno
+import os
+import sys
 from collections.abc import Callable
 from functools import wraps
 from http import HTTPStatus
@@ -7,17 +10,22 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.exceptions import PermissionDenied
 from django.db import Error as DatabaseError
+from django.db import OperationalError
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.utils.crypto import constant_time_compare
+from django.views import defaults
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 from prometheus_client import CONTENT_TYPE_LATEST
 
 from arena.text import counted
+from hegemon.middleware import refusal_response
+from hegemon.refusals import Refused
 
 from . import failures
 from .metrics import exposition
+from .problems import is_disk_full
 from .state import MOST_COUNTED, State
 
 
@@ -61,13 +69,37 @@ def retry(request: HttpRequest, kind: str | None = None, number: int | None = No
 @never_cache
 def health(request: HttpRequest) -> HttpResponse:
     """Whether this process can serve pages; with ?games, also whether games can be played."""
-    state = State()
     try:
-        parts = {"database": True, "games": not state.problems}
+        causes = [problem.cause for problem in State().problems]
     except DatabaseError:
-        parts = {"database": False, "games": False}
+        causes = ["database"]
+    parts = {"database": "database" not in causes, "games": not causes}
     is_well = parts["games" if "games" in request.GET else "database"]
-    return JsonResponse(parts, status=HTTPStatus.OK if is_well else HTTPStatus.SERVICE_UNAVAILABLE)
+    return JsonResponse(
+        parts | {"causes": causes} if causes else parts,
+        status=HTTPStatus.OK if is_well else HTTPStatus.SERVICE_UNAVAILABLE,
+    )
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    """The answer to any error that nothing else has handled. For the API it is JSON."""
+    if _is_out_of_space(sys.exception()):
+        text = (
+            "The site's disk is full, so it cannot save anything now. You can still read pages. "
+            "Tell the site's operator, and try again later."
+        )
+        return refusal_response(request, Refused(text, HTTPStatus.SERVICE_UNAVAILABLE))
+    if request.path.startswith("/api/"):
+        text = "The site failed, through no fault of yours. The error is in the server's log."
+        return refusal_response(request, Refused(text, HTTPStatus.INTERNAL_SERVER_ERROR))
+    return defaults.server_error(request)
+
+
+def _is_out_of_space(error: BaseException | None) -> bool:
+    signs = ("disk is full", os.strerror(errno.ENOSPC))  # from SQLite, and from all others
+    return isinstance(error, OperationalError | OSError) and (
+        any(sign in str(error) for sign in signs) or is_disk_full()
+    )
 
 
 @require_safe

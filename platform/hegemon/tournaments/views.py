@@ -10,6 +10,7 @@ from django.shortcuts import get_object_or_404, render
 from arena.tournaments import tie_breaks
 from hegemon import access
 from hegemon.matches.listing import before_of
+from hegemon.storage import open_zip
 from hegemon.web import as_download
 
 from . import brackets, cross_tables, listing, places
@@ -91,7 +92,8 @@ def archive(request: HttpRequest, tournament_id: int) -> FileResponse:
     packed = Archive.objects.filter(tournament=tournament).exclude(file="").first()
     if packed is None:
         raise Http404
-    return FileResponse(packed.file.open(), as_attachment=True, filename=tournament.archive_name)
+    file = open_zip(packed.file.name, "This tournament's archive", test_members=False)
+    return FileResponse(file, as_attachment=True, filename=tournament.archive_name)
 
 
 def _visible(request: HttpRequest, tournament_id: int) -> Tournament:

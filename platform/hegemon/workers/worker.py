@@ -10,6 +10,7 @@ from django.db import connection
 from hegemon.bots.stable import Stable
 from hegemon.jobs.kinds import Kind, kinds
 from hegemon.jobs.models import CannotBeDone, Job, LeaseLost, Role
+from hegemon.storage import DamagedFile, UnreadableFile
 from sandbox import SandboxError
 
 from .giving_way import GaveWay, SlowJobWatch
@@ -80,12 +81,14 @@ class Worker:
             job.give_way()
         except Exception as error:
             # Whatever it was, it was not a bot: all that a bot can do ends in a result.
-            expected = isinstance(error, SandboxError | OSError | DatabaseError | CannotBeDone)
+            is_this_job = isinstance(error, CannotBeDone | DamagedFile)
+            outages = SandboxError | OSError | DatabaseError | UnreadableFile
+            expected = is_this_job or isinstance(error, outages)
             name = f"{job._meta.verbose_name} {job.pk}"
             logger.warning(
                 "Attempt %d at %s failed: %s", job.attempt, name, error, exc_info=not expected
             )
-            if not isinstance(error, CannotBeDone):
+            if not is_this_job:
                 self._setbacks.add(job)
             if not connection.is_usable():
                 connection.close()

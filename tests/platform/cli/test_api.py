@@ -173,6 +173,20 @@ def test_fetch_pages_on_its_own_site_and_skips_what_it_has(site, serve, tmp_path
     assert "does not answer as a Hegemon site does" in hegemon("fetch").stderr
 
 
+def test_fetch_goes_on_past_a_file_that_the_site_cannot_read(site, tmp_path):
+    games = [{"id": number, "seats": []} for number in (2, 1)]
+    site.answers |= {
+        "/bots?mine=true": {"items": [{"id": 7, "name": "scout"}]},
+        "/games?bot=7": {"items": games},
+        "/games/2/replay": (503, {"detail": "Its file is damaged."}),
+        "/games/1/replay": json.loads(LINES[0])["replay"],
+    }
+    result = hegemon("fetch")
+    assert (result.exit_code, result.stdout) == (1, "fetched has 1 game of scout, 1 new.\n")
+    assert "Skipped: Its file is damaged." in result.stderr
+    assert [path.name for path in (tmp_path / "fetched").iterdir()] == ["game-1.json"]
+
+
 @pytest.mark.parametrize("name", ["my_bot", "7", "MY_BOT", "my_bot/", "./my_bot", "my_bot/main.py"])
 def test_fetch_takes_a_name_as_submit_does(site, name):
     mine = [{"id": 7, "name": "my_bot"}, {"id": 8, "name": "other"}]

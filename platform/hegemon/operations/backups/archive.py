@@ -3,7 +3,7 @@
 manifest.json           first: the format, and the migrations that the rows were shaped by
 files/NAME              an upload, a replay or a log, under its name in the store
 rows/APP.MODEL/N.json   {"columns": [...], "rows": [[...], ...]}
-contents.json           last: how many rows and files there are
+contents.json           last: how many rows and files there are, and which files are bad
 """
 
 import gzip
@@ -23,6 +23,7 @@ MANIFEST, CONTENTS, FILES, ROWS = "manifest.json", "contents.json", "files/", "r
 
 _GZIP_MAGIC = b"\x1f\x8b"
 _LONGEST_MANIFEST = 2**20
+_MAX_FILES_NAMED = 100
 
 
 class BackupError(Exception):
@@ -40,6 +41,14 @@ class Contents(msgspec.Struct):
     files: int = 0
     missing_files: int = 0
     """Named by a row, but not in the store."""
+    damaged_files: int = 0
+    """Saved as they are, though they are empty, cut short or fail their checksum."""
+    first_bad_files: list[str] = []
+    """The names of the first few that are missing or damaged."""
+
+    def name_bad_file(self, name: str) -> None:
+        if len(self.first_bad_files) < _MAX_FILES_NAMED:
+            self.first_bad_files.append(name)
 
 
 class Writer:

@@ -15,6 +15,7 @@ from django.db import DataError, IntegrityError, connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 
 from hegemon import installation
+from hegemon.storage import is_whole
 
 from . import archive, tables
 from .archive import BackupError, Contents, Manifest
@@ -94,6 +95,9 @@ def _store(name: str, content: IO[bytes], size: int) -> None:
     with suppress(FileNotFoundError):
         if default_storage.size(name) == size:
             return
+        with default_storage.open(name) as present:
+            if is_whole(name, present):  # then it is the backup's copy that is damaged
+                return
         default_storage.delete(name)
     with tempfile.SpooledTemporaryFile(2**20) as copy:  # S3 seeks, which the archive cannot
         shutil.copyfileobj(content, copy)

@@ -14,6 +14,8 @@ from django.conf import settings
 from django.core.files.storage import default_storage
 from django.db import connection, models, transaction
 
+from hegemon.storage import is_whole
+
 from . import archive, tables
 from .archive import BackupError, Contents, Manifest
 
@@ -90,21 +92,25 @@ def _add_files(
         if not isinstance(field, models.FileField):
             continue
         named = [row for row in rows if row[index]]
-        absent = [row for row in named if not _add_file(writer, row[index])]
+        absent = [row for row in named if not _add_file(writer, row[index], contents)]
         contents.files += len(named) - len(absent)
         for row in absent:
             if model._base_manager.filter(pk=row[key], **{column: row[index]}).exists():
                 contents.missing_files += 1
+                contents.name_bad_file(row[index])
             else:  # since the snapshot, a log has expired or an old source was let go
                 row[index] = ""
 
 
-def _add_file(writer: archive.Writer, name: str) -> bool:
+def _add_file(writer: archive.Writer, name: str, contents: Contents) -> bool:
     try:
         stored = default_storage.open(name)
     except FileNotFoundError:
         return False
     with stored:
+        if not is_whole(name, stored):
+            contents.damaged_files += 1
+            contents.name_bad_file(name)
         size = stored.seek(0, os.SEEK_END)
         stored.seek(0)
         writer.add(archive.FILES + name, stored, size)

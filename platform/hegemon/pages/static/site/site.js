@@ -70,6 +70,22 @@
     if (detail.requestConfig.elt === part && (isElsewhere || isInUse(part))) detail.shouldSwap = false;
   });
 
+  // A live part that cannot be refreshed must not pass for the present state.
+  for (const failure of ["htmx:sendError", "htmx:responseError", "htmx:timeout"]) {
+    on(failure, "[data-live]", (part, event) => {
+      if (event.target !== part) return;
+      part.dataset.stale = "";
+      if (document.getElementById("stale")) return;
+      const notice = Object.assign(document.createElement("p"), { id: "stale", className: "notice danger" });
+      notice.setAttribute("role", "alert");
+      notice.textContent = `This page has not been able to update since ${inFull.format(new Date())}. What it shows may be out of date. It keeps trying.`;
+      document.getElementById("main").prepend(notice);
+    });
+  }
+  on("htmx:afterSwap", "[data-live]", () => {
+    if (!document.querySelector("[data-stale]")) document.getElementById("stale")?.remove();
+  });
+
   // A wide table stays scrolled to where the reader left it.
   const offsets = new Map();
   const regionsOf = (part) => [...part.querySelectorAll(".scrolls")];
