@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Iterator
 
 from arena import contestants
-from arena.deals import Deal
-from arena.diagnosis import explain
-from arena.referee import Conditions, Contestant, Fixture, play_game
+from arena.play.deals import Deal
+from arena.play.referee import Conditions, Contestant, Fixture, play_game
 from arena.reports import Report
+from arena.reports.diagnosis import explain
 from sandbox import Sandbox, SandboxError
 
 # The random bot uses every effect, so it shows a bot more of the game than a better player would.

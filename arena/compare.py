@@ -4,10 +4,10 @@ from collections.abc import Generator
 from contextlib import closing
 from itertools import islice
 
-from arena.referee import Conditions, Contestant
-from arena.scoreboard import Scoreboard
-from arena.sequential import SequentialTest
-from arena.series import Played, Series, paired_fixtures
+from arena.play.referee import Conditions, Contestant
+from arena.play.series import Played, Series, paired_fixtures
+from arena.ratings.sequential import SequentialTest
+from arena.reports.scoreboard import Scoreboard
 
 
 class Comparison:

@@ -10,7 +10,7 @@ from arena import house
 from arena.bundles import Bundle, BundleError, BundleLimits, languages, unpack, unpack_file
 from arena.bundles.sources import SAMPLE
 from arena.kit import add_kit
-from arena.referee import Contestant
+from arena.play.referee import Contestant
 from arena.reports import Report
 from arena.text import printable
 from sandbox import RUNTIMES, BuildFailed, Sandbox

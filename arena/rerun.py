@@ -6,14 +6,14 @@ from contextlib import closing
 from dataclasses import replace
 from typing import NamedTuple
 
-from arena import protocol
-from arena.deals import Deal
-from arena.diagnosis import explain
-from arena.logs import Log
-from arena.protocol import Clock, Messages
-from arena.referee import Conditions, Contestant, Fixture, GameRecord
+from arena.play import protocol
+from arena.play.deals import Deal
+from arena.play.logs import Log
+from arena.play.protocol import Clock, Messages
+from arena.play.referee import Conditions, Contestant, Fixture, GameRecord
+from arena.play.seat import Forfeited, Seat
 from arena.reports import Report
-from arena.seat import Forfeited, Seat
+from arena.reports.diagnosis import explain
 from engine.game import Json
 from engine.games import GAMES
 from engine.replay import Move, Replay

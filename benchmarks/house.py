@@ -10,9 +10,9 @@ from statistics import fmean
 
 from arena import contestants
 from arena.house import HOUSE_BOTS, PREFIX
-from arena.referee import Conditions, Contestant
-from arena.scoreboard import Scoreboard
-from arena.series import Series, available_cores, paired_fixtures
+from arena.play.referee import Conditions, Contestant
+from arena.play.series import Series, available_cores, paired_fixtures
+from arena.reports.scoreboard import Scoreboard
 from sandbox import Options, open_sandbox
 
 from .ratios import print_head, row

@@ -10,9 +10,9 @@ import argparse
 
 import numpy as np
 
-from arena.deals import Deal
 from arena.house.tactician import main as tactician
-from arena.protocol import Clock, Messages
+from arena.play.deals import Deal
+from arena.play.protocol import Clock, Messages
 from engine.civ import Civ
 from engine.game import score
 from hegemon_kit import Decision

@@ -9,7 +9,7 @@ from itertools import islice
 from random import Random
 from statistics import fmean
 
-from arena.sequential import SequentialTest, Verdict, score_interval
+from arena.ratings.sequential import SequentialTest, Verdict, score_interval
 from engine.game import score
 
 from .ratings_simulation import play_deal

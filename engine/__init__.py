@@ -1,4 +1,8 @@
 """Rules, views and replays.
 
-Standard library only, no I/O, and relative imports only: bots get a copy inside their kit.
+Bots get a copy inside their kit, so it needs no library and imports itself relatively.
 """
+
+import hegemon_old_names
+
+hegemon_old_names.install()

@@ -10,14 +10,14 @@ from collections.abc import Callable
 from typing import Any
 
 from .interface import Ending, ExitReport, Process, SandboxError
-from .launcher import wire
+from .launcher import orders
 
 PATIENCE_SECONDS = 20.0
 _LONGEST_REPLY = 8192
 _ABORTED = ExitReport(Ending.SIGNALLED, signal.SIGABRT)
 
 
-def launcher_command(python: str, parent_folder: str, plan: wire.Plan, address: str) -> list[str]:
+def launcher_command(python: str, parent_folder: str, plan: orders.Plan, address: str) -> list[str]:
     start = f"import sys; sys.path.append({parent_folder!r}); import launcher.main as m; m.main()"
     return [python, "-I", "-S", "-X", "utf8", "-c", start, json.dumps(plan), address]
 
@@ -48,7 +48,7 @@ class Cell(ABC):
 
     def hand_over(self, descriptors: list[int]) -> None:
         try:
-            socket.send_fds(self._connection, [wire.START], descriptors)
+            socket.send_fds(self._connection, [orders.START], descriptors)
         except OSError as error:
             raise SandboxError(f"The sandbox is gone: {error}.") from error
 
@@ -98,16 +98,16 @@ class CellProcess(Process):
 
     def pause(self) -> None:
         if not self._outcome:
-            self.cell.tell(wire.PAUSE)
+            self.cell.tell(orders.PAUSE)
 
     def resume(self) -> None:
         if not self._outcome:
-            self.cell.tell(wire.RESUME)
+            self.cell.tell(orders.RESUME)
 
     def host_delay(self) -> float:
         if self._outcome:
             return 0.0
-        self.cell.tell(wire.DELAY)
+        self.cell.tell(orders.DELAY)
         try:
             delay = self.cell.listen().get("delay")
         except SandboxError:
@@ -125,7 +125,7 @@ class CellProcess(Process):
             self._outcome = SandboxError("The run was interrupted while it was being ended.")
             reusable = False
             try:
-                self.cell.tell(wire.FINISH)
+                self.cell.tell(orders.FINISH)
                 reply = self.cell.listen()
                 self._outcome = _exit_report(reply)
                 if self._aborts_on_full_heap and self._outcome == _ABORTED:

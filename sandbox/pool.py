@@ -10,7 +10,7 @@ from . import builds
 from .cell import PATIENCE_SECONDS, Cell, CellProcess
 from .exchange import run_to_end
 from .interface import Limits, Process, Program, Sandbox, SandboxError, Source
-from .launcher.wire import Plan
+from .launcher.orders import Plan
 from .options import Options
 from .runtimes import RUNTIMES, Runtime
 

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import engine
 import hegemon_kit
+import hegemon_old_names
 
 
 def add_kit(folder: Path) -> None:
@@ -19,9 +20,10 @@ def add_kit(folder: Path) -> None:
     kit = folder / "hegemon_kit"
     if kit.exists() or kit.is_symlink() or kit.with_suffix(".py").exists():
         return
-    _copy_package(hegemon_kit.__path__[0], kit, leave_out="engine")
-    _copy_package(engine.__path__[0], kit / "engine", leave_out="replay.py")
+    _copy_package(hegemon_kit.__path__[0], kit, "engine")
+    _copy_package(engine.__path__[0], kit / "engine")
+    shutil.copy(hegemon_old_names.__file__, folder)
 
 
-def _copy_package(source: str, target: Path, leave_out: str) -> None:
-    shutil.copytree(source, target, ignore=shutil.ignore_patterns("__pycache__", leave_out))
+def _copy_package(source: str, target: Path, *leave_out: str) -> None:
+    shutil.copytree(source, target, ignore=shutil.ignore_patterns("__pycache__", *leave_out))

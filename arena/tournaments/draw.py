@@ -6,8 +6,8 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from arena.deals import Deal, derive
-from arena.referee import rotate
+from arena.play.deals import Deal, derive
+from arena.play.referee import rotate
 
 from .plan import Disqualification, Plan
 

@@ -10,9 +10,9 @@ from typing import IO, Any
 
 import msgspec
 
-from arena.logs import as_text
-from arena.referee import GameRecord
-from arena.replay_files import dump_replay, read_replay
+from arena.play.logs import as_text
+from arena.play.referee import GameRecord
+from arena.play.replay_files import dump_replay, read_replay
 from arena.reports import Report
 from arena.spreadsheets import csv_file
 from arena.text import counted

@@ -6,7 +6,7 @@ from typing import Self
 
 import msgspec
 
-from arena.protocol import Clock
+from arena.play.protocol import Clock
 from engine.game import Json
 from engine.games import DEFAULT_GAME, GAMES
 

@@ -7,7 +7,7 @@ from fractions import Fraction
 from itertools import chain, combinations, pairwise
 from typing import NamedTuple
 
-from arena.sequential import score_interval
+from arena.ratings.sequential import score_interval
 
 from .draw import Draw
 from .knockout import Bracket

@@ -12,7 +12,7 @@ from typing import IO, NamedTuple
 
 import msgspec
 
-from arena.replay_files import load_replay
+from arena.play.replay_files import load_replay
 from engine.games import GAMES
 from engine.replay import InvalidReplay
 

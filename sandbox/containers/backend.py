@@ -17,7 +17,7 @@ from ..launcher import tunnel
 from ..options import Options
 from ..pool import PROGRAM_FOLDER, SCRATCH_FOLDERS, Job, PooledSandbox
 from ..runtimes import Runtime
-from . import links, reaper
+from . import connections, reaper
 from .engine import ENGINE_ERRORS, connect, engine_faults, own_mounts, path_on_host, require_limits
 from .images import LAUNCHER_PARENT, Image
 
@@ -121,7 +121,7 @@ class DockerSandbox(PooledSandbox):
         return cell
 
     def _open_direct(self, job: Job) -> Cell:
-        with links.listening_socket(self.options.cache) as (listener, path):
+        with connections.listening_socket(self.options.cache) as (listener, path):
             mounts = [
                 Mount(target, str(path_on_host(source, self._mounts)), "bind", read_only=True)
                 for target, source in ((PROGRAM_FOLDER, job.folder), (_SOCKET, path))
@@ -134,8 +134,8 @@ class DockerSandbox(PooledSandbox):
     def _open_tunnelled(self, job: Job) -> Cell:
         # A volume of its own: the engine cannot copy files to a read-only root.
         with self._new_container(job, "tunnel", [Mount(PROGRAM_FOLDER, None)]) as container:
-            links.copy_program(self._api, container, job.folder)
-            stream = links.AttachStream(self._api, container)
+            connections.copy_program(self._api, container, job.folder)
+            stream = connections.AttachStream(self._api, container)
             try:
                 self._api.start(container)
             except BaseException:

@@ -10,7 +10,7 @@ import sys
 
 from . import landlock, syscalls
 from .libc import call
-from .wire import Plan
+from .orders import Plan
 
 NOBODY = 65534
 _SET_PARENT_DEATH_SIGNAL = 1

@@ -7,12 +7,12 @@ import signal
 import socket
 import sys
 
-from . import kernel, wire
+from . import kernel, orders
 from .run import Run
 
 
 def main() -> None:
-    plan: wire.Plan = json.loads(sys.argv[1])
+    plan: orders.Plan = json.loads(sys.argv[1])
     # The kernel shields PID 1 from every signal for which it has no handler.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     kernel.become_guardian(plan)
@@ -39,7 +39,7 @@ def _connect(address: str) -> socket.socket:
 
 
 class Launcher:
-    def __init__(self, plan: wire.Plan, owner: socket.socket) -> None:
+    def __init__(self, plan: orders.Plan, owner: socket.socket) -> None:
         self._plan = plan
         self._owner = owner
         self._run: Run | None = None
@@ -68,22 +68,22 @@ class Launcher:
         if self._run:
             self._run.finish()
         if self._plan["walls"] in ("landlock", "none"):
-            from .litter import remove_tree
+            from .scratch import remove_tree
 
             remove_tree(self._plan["scratch"][0])
 
     def _obey(self, order: bytes, descriptors: list[int]) -> None:
-        if order == wire.START:
+        if order == orders.START:
             self._run = Run(self._plan, self._restrictions, descriptors)
             return
         assert self._run
-        if order == wire.PAUSE:
+        if order == orders.PAUSE:
             self._run.pause()
-        elif order == wire.RESUME:
+        elif order == orders.RESUME:
             self._run.resume()
-        elif order == wire.DELAY:
+        elif order == orders.DELAY:
             self._say({"delay": self._run.host_delay()})
-        elif order == wire.FINISH:
+        elif order == orders.FINISH:
             report = self._run.finish()
             # A touched scratch folder is not scrubbed, which could miss something, but retired.
             clean = self._scratch_state() == self._untouched_scratch

@@ -9,7 +9,7 @@ from typing import NoReturn
 
 from . import kernel, usage
 from .delay import DelayMeter
-from .wire import Plan
+from .orders import Plan
 
 MIB = 1024 * 1024
 _TICK_SECONDS = 0.02
@@ -102,7 +102,7 @@ class Run:
             self._end("signalled", signal.SIGKILL, detail)
 
     def _scratch_is_overfull(self) -> bool:
-        from .litter import exceeds
+        from .scratch import exceeds
 
         try:
             return exceeds(self._plan["scratch"][0], self._plan["scratch_mib"] * MIB)

@@ -13,7 +13,7 @@ import struct
 import threading
 from typing import Protocol
 
-from . import wire
+from . import orders
 
 _HEADER = struct.Struct("!BII")  # kind, channel, length
 _CONTROL, _START, _DATA, _TAKEN, _CLOSED = range(5)
@@ -129,7 +129,7 @@ class Tunnel:
             stdin, *outputs = [os.pipe() for _ in range(4)]
             theirs = [stdin[0], *(writer for _, writer in outputs)]
             self._adopt([stdin[1], *(reader for reader, _ in outputs)])
-            socket.send_fds(self._control, [wire.START], theirs)
+            socket.send_fds(self._control, [orders.START], theirs)
             for descriptor in theirs:
                 os.close(descriptor)
         elif kind == _DATA and channel in self._sinks:

@@ -10,11 +10,11 @@ from pathlib import Path
 from .. import launcher
 from ..cell import Cell, launcher_command
 from ..interface import SandboxError
-from ..launcher.litter import remove_tree
+from ..launcher.scratch import remove_tree
 from ..options import Options
 from ..pool import PROGRAM_FOLDER, SCRATCH_FOLDERS, Job, PooledSandbox
 from ..runtimes import RUNTIMES, Runtime
-from . import toolchains, walls
+from . import confinement, toolchains
 
 WALLS = ("bubblewrap", "landlock", "none")
 _TITLES = {"bubblewrap": "bubblewrap", "landlock": "Landlock"}
@@ -66,7 +66,7 @@ class LocalSandbox(PooledSandbox):
         self.obstacles: dict[str, str] = {}
         for self.walls in allowed_walls:
             try:
-                walls.require(self.walls)
+                confinement.require(self.walls)
                 self.run_trial()
                 break
             except SandboxError as error:
@@ -91,17 +91,17 @@ class LocalSandbox(PooledSandbox):
     def _open_cell(self, job: Job) -> Cell:
         toolchain = self._toolchain(RUNTIMES[job.runtime])
         readable = [*toolchain.readable, *toolchains.PYTHON_FOLDERS, _LAUNCHER]
-        private = (*self.options.hidden, self.options.cache, *walls.NOT_SOFTWARE)
+        private = (*self.options.hidden, self.options.cache, *confinement.NOT_SOFTWARE)
         hidden = [path.resolve() for path in private if path.is_dir()]
         scratch, prefix = None, []
         if self.walls == "bubblewrap":
-            prefix = walls.bubblewrap_command(job.folder, readable, hidden, job.limits)
+            prefix = confinement.bubblewrap_command(job.folder, readable, hidden, job.limits)
             folder, scratch_folders = PROGRAM_FOLDER, SCRATCH_FOLDERS
         else:
             scratch = os.path.realpath(tempfile.mkdtemp(prefix="hegemon-scratch-"))
             folder, scratch_folders = str(job.folder), [scratch]
         plan = job.plan(self.walls, folder, scratch_folders, toolchain.search_path)
         if self.walls == "landlock":
-            plan["readable"] = walls.landlock_paths(job.folder, readable, hidden)
+            plan["readable"] = confinement.landlock_paths(job.folder, readable, hidden)
         command = launcher_command(str(toolchains.PYTHON), str(_LAUNCHER.parent), plan, "stdin")
         return LocalCell([*prefix, *command], scratch)

@@ -4,7 +4,7 @@ import gzip
 import json
 from pathlib import Path
 
-from arena.replay_files import dump_replay, load_replay
+from arena.play.replay_files import dump_replay, load_replay
 from engine.replay import InvalidReplay
 
 CONFORMANCE = Path(__file__).parents[1] / "engine/civ/conformance.jsonl.gz"

@@ -8,9 +8,9 @@ from dataclasses import replace
 from django.db import transaction
 from django.utils import timezone
 
-from arena.deals import Deal
-from arena.logs import Passage
-from arena.referee import rotate
+from arena.play.deals import Deal
+from arena.play.logs import Passage
+from arena.play.referee import rotate
 from engine.civ import Civ
 from engine.game import score
 from engine.replay import Move, Player, Replay

@@ -6,7 +6,7 @@ import pytest
 
 from sandbox import SandboxError
 from sandbox.local import LocalSandbox
-from sandbox.local.walls import require
+from sandbox.local.confinement import require
 from tests.services import missing
 
 DOCKER = pytest.param("docker", marks=pytest.mark.services)

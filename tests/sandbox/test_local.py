@@ -12,7 +12,7 @@ import pytest
 import sandbox as package
 from sandbox import Limits, SandboxError
 from sandbox.launcher import landlock, usage
-from sandbox.local import LocalSandbox, toolchains, walls
+from sandbox.local import LocalSandbox, confinement, toolchains
 from tests.sandbox.back_ends import only, open_back_end
 from tests.sandbox.owners import OWNER, owner
 from tests.sandbox.puppet import PUPPET, Puppet
@@ -117,7 +117,7 @@ def test_the_operators_python_packages_are_seen_with_their_dependencies(options,
 
 def test_a_toolchain_in_the_home_folder_does_not_open_the_home_folder(monkeypatch, tmp_path):
     monkeypatch.setenv("HOME", str(tmp_path))
-    paths = walls.visible([tmp_path, tmp_path / ".local", tmp_path / "bin/node"])
+    paths = confinement.visible([tmp_path, tmp_path / ".local", tmp_path / "bin/node"])
     assert [path for path in paths if path.is_relative_to(tmp_path)] == [tmp_path / "bin/node"]
 
 

@@ -7,7 +7,7 @@ from django.db import transaction
 
 from arena.check import check
 from arena.contestants import Unplayable
-from arena.referee import Conditions
+from arena.play.referee import Conditions
 from arena.reports import Report
 from engine.games import DEFAULT_GAME, GAMES
 from hegemon.jobs.models import Priority

@@ -8,7 +8,7 @@ from typing import BinaryIO, cast
 
 from arena import contestants
 from arena.bundles import BundleLimits
-from arena.referee import Contestant
+from arena.play.referee import Contestant
 from sandbox import Sandbox
 
 from .models import Version

@@ -5,8 +5,8 @@ from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
 
-from arena.deals import Deal
-from arena.sequential import Score, SequentialTest, score_interval
+from arena.play.deals import Deal
+from arena.ratings.sequential import Score, SequentialTest, score_interval
 from arena.tournaments.draw import deal_of
 from hegemon.bots.models import Bot, Version
 from hegemon.ladders.models import Ladder

@@ -14,11 +14,11 @@ from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
 
 from arena import contestants
-from arena.protocol import Clock
-from arena.referee import Contestant
+from arena.play.protocol import Clock
+from arena.play.referee import Contestant
+from arena.play.series import Series, available_cores
 from arena.reports import Report
-from arena.scoreboard import Scoreboard
-from arena.series import Series, available_cores
+from arena.reports.scoreboard import Scoreboard
 from arena.text import counted, printable
 from sandbox import KINDS, Options, Sandbox, SandboxError, open_sandbox
 

@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING
 
 import click
 
-from arena.replay_files import ReplayFolder, read_replay
+from arena.play.replay_files import ReplayFolder, read_replay
 from arena.text import printable
 from engine.replay import InvalidReplay, Replay
 
 if TYPE_CHECKING:
-    from arena.series import Played
+    from arena.play.series import Played
 
 _GAME_FILE = re.compile(r"\d{4,}\.(json|seat\d\.log)")
 

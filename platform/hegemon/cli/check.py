@@ -2,8 +2,8 @@ import click
 
 from arena import contestants
 from arena.check import check as check_contestant
-from arena.protocol import Clock
-from arena.referee import Conditions
+from arena.play.protocol import Clock
+from arena.play.referee import Conditions
 from arena.reports import Report
 from engine.games import DEFAULT_GAME, GAMES
 

@@ -5,9 +5,9 @@ from pathlib import Path
 import click
 
 from arena.compare import Comparison
-from arena.protocol import Clock
-from arena.referee import Conditions
-from arena.sequential import DEFAULT_MAX_GAMES, SequentialTest, Verdict
+from arena.play.protocol import Clock
+from arena.play.referee import Conditions
+from arena.ratings.sequential import DEFAULT_MAX_GAMES, SequentialTest, Verdict
 from arena.text import counted, printable
 from engine.games import DEFAULT_GAME, GAMES
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from arena.contestants import name_of
-from arena.replay_files import dump_replay, load_replay
+from arena.play.replay_files import dump_replay, load_replay
 from arena.text import counted, printable
 from engine.replay import InvalidReplay
 

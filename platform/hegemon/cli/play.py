@@ -14,11 +14,11 @@ from rich.console import Console
 from rich.table import Column, Table
 from rich.text import Text
 
-from arena import human
-from arena.protocol import Clock
-from arena.referee import Conditions, Contestant, rotate
-from arena.scoreboard import Scoreboard
-from arena.series import paired_fixtures
+from arena.play import human
+from arena.play.protocol import Clock
+from arena.play.referee import Conditions, Contestant, rotate
+from arena.play.series import paired_fixtures
+from arena.reports.scoreboard import Scoreboard
 from arena.text import counted, printable
 from engine.games import DEFAULT_GAME, GAMES
 from sandbox import Sandbox

@@ -3,8 +3,9 @@ from pathlib import Path
 
 import click
 
-from arena import contestants, protocol
-from arena.logs import as_text
+from arena import contestants
+from arena.play import protocol
+from arena.play.logs import as_text
 from arena.rerun import Answer, Rerun, guesses, transcript
 from arena.text import counted
 from engine.game import Json

@@ -12,16 +12,16 @@ from rich.text import Text
 
 from arena import contestants, tournaments
 from arena.check import check
-from arena.deals import derive
-from arena.protocol import Clock
-from arena.referee import Conditions, Contestant, Fixture
-from arena.series import Series
+from arena.courses.submissions import Submission, digest_of, find_submissions
+from arena.play.deals import derive
+from arena.play.protocol import Clock
+from arena.play.referee import Conditions, Contestant, Fixture
+from arena.play.series import Series
 from arena.text import counted, printable
 from arena.tournaments import Entry, Format, InvalidPlan, Plan, Standing
 from arena.tournaments.archive import STANDINGS
 from arena.tournaments.output import ARCHIVE, REPORT, Output, Start, UnusableFolder
 from arena.tournaments.plan import DEFAULT_DEALS, FILLER
-from arena.tournaments.submissions import Submission, digest_of, find_submissions
 from sandbox import Sandbox
 
 from . import INTERRUPTED, _games

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from arena.replay_files import is_log, read_replay
+from arena.play.replay_files import is_log, read_replay
 from arena.text import counted, printable
 from engine.replay import InvalidReplay
 

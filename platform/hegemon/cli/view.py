@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from arena.logs import Log, read_log
+from arena.play.logs import Log, read_log
 from arena.text import printable
 from hegemon.viewer import Private, offline_page, viewer_data
 

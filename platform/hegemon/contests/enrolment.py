@@ -8,7 +8,7 @@ from typing import NamedTuple
 from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
 
-from arena.rosters import Problem, Student
+from arena.courses.rosters import Problem, Student
 from hegemon.accounts.models import User
 from hegemon.bots.uploads import clean_name
 from hegemon.refusals import Refused

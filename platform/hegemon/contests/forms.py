@@ -9,8 +9,9 @@ from django.core.validators import RegexValidator
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from arena import house, rosters
-from arena.protocol import Clock
+from arena import house
+from arena.courses import rosters
+from arena.play.protocol import Clock
 from arena.ratings.records import TABLE_SIZES
 from arena.spreadsheets import InvalidTable
 from arena.text import printable

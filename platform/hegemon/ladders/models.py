@@ -6,10 +6,10 @@ from django.urls import reverse
 from django.utils import timezone
 
 from arena import house
-from arena.protocol import Clock
+from arena.play.protocol import Clock
+from arena.play.referee import Conditions
 from arena.ratings.records import PROVISIONAL_GAMES, TABLE_SIZES, Entrant, Estimate
 from arena.ratings.totals import STAKE_OF_A_GAME
-from arena.referee import Conditions
 from engine.games import DEFAULT_GAME
 from hegemon.bots.models import Bot, Version
 from sandbox import Limits

@@ -4,7 +4,7 @@ from django.core.exceptions import PermissionDenied
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
 
-from arena.logs import as_text
+from arena.play.logs import as_text
 from hegemon import access
 from hegemon.accounts.models import Visitor
 from hegemon.web import as_download

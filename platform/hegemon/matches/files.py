@@ -11,8 +11,8 @@ from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.utils import timezone
 
-from arena.logs import Log, Passage
-from arena.replay_files import dump_replay
+from arena.play.logs import Log, Passage
+from arena.play.replay_files import dump_replay
 from engine.replay import Replay
 from hegemon.storage import read_gzip
 

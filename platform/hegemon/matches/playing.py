@@ -7,9 +7,9 @@ from dataclasses import replace
 from django.db import transaction
 
 from arena.contestants import Unplayable
-from arena.diagnosis import explain
-from arena.faults import Reason
-from arena.referee import Contestant, Fixture, GameRecord, play_game, rotate
+from arena.play.faults import Reason
+from arena.play.referee import Contestant, Fixture, GameRecord, play_game, rotate
+from arena.reports.diagnosis import explain
 from engine.game import score
 from hegemon.bots.models import Version
 from hegemon.bots.stable import Stable

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 from django.utils.text import Truncator
 
-from arena.logs import Log, Passage
-from arena.referee import rotate
-from arena.replay_files import load_replay
+from arena.play.logs import Log, Passage
+from arena.play.referee import rotate
+from arena.play.replay_files import load_replay
 from engine.game import Json
 from hegemon import access
 from hegemon.accounts.models import Visitor

@@ -11,6 +11,8 @@ from pathlib import Path
 
 from django.conf import settings
 
+import hegemon_old_names
+
 from . import manual
 
 _PACKAGES = ("hegemon", "hegemon_kit", "arena", "engine", "sandbox")
@@ -40,6 +42,7 @@ def wheel_bytes() -> bytes:
 
 
 def _package_files() -> Iterator[tuple[str, bytes]]:
+    yield "hegemon_old_names.py", Path(hegemon_old_names.__file__).read_bytes()
     folders = {name: Path(import_module(name).__path__[0]) for name in _PACKAGES}
     folders["hegemon/templates"] = settings.TEMPLATE_FOLDER
     folders["hegemon/docs"] = manual.FOLDER

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from arena.logs import Log, Moment
+from arena.play.logs import Log, Moment
 from arena.reports import Report
 from arena.text import printable
 from engine.game import Game, Json

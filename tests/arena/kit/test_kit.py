@@ -12,6 +12,7 @@ import pytest
 
 import engine
 import hegemon_kit
+import hegemon_old_names
 from arena.kit import add_kit
 from engine.civ import Civ
 from hegemon_kit import play_game, score
@@ -53,6 +54,7 @@ def test_a_bot_runs_on_the_installed_kit(tmp_path):
 def test_the_kit_finds_the_engine_beside_it_as_a_wheel_lays_them_out(tmp_path, monkeypatch):
     for package in (hegemon_kit, engine):
         shutil.copytree(package.__path__[0], tmp_path / "site" / package.__name__)
+    shutil.copy(hegemon_old_names.__file__, tmp_path / "site")
     monkeypatch.setenv("PYTHONPATH", str(tmp_path / "site"))
     first_decision(tmp_path, MONTE_CARLO, "-S")
 

@@ -12,8 +12,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from arena.protocol import Clock
-from arena.replay_files import dump_replay
+from arena.play.protocol import Clock
+from arena.play.replay_files import dump_replay
 from arena.tournaments import (
     Disqualification,
     Entry,

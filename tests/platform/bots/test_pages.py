@@ -6,7 +6,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils.html import strip_tags
 
-from arena.replay_files import load_replay
+from arena.play.replay_files import load_replay
 from arena.starters import starter_files
 from hegemon.bots import browsing, replays, uploads
 from hegemon.bots.models import Bot, Version

@@ -9,7 +9,7 @@ from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, rule, run_state_machine_as_test
 
-from arena.rosters import Student
+from arena.courses.rosters import Student
 from hegemon.accounts.models import User
 from hegemon.contests import changes, enrolment, grades, joining, rulings, teams
 from hegemon.contests.previews import Consent, Unconfirmed

@@ -10,8 +10,8 @@ from pathlib import Path
 
 import pytest
 
-from arena.logs import Passage
-from arena.replay_files import ReplayFolder
+from arena.play.logs import Passage
+from arena.play.replay_files import ReplayFolder
 from tests.platform.cli.commands import hegemon
 
 from .games import HOSTILE, played

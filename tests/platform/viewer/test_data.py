@@ -3,7 +3,7 @@ from dataclasses import replace
 
 import pytest
 
-from arena.logs import Passage
+from arena.play.logs import Passage
 from arena.reports import Report
 from engine.civ.cards import NAMES
 from engine.replay import Forfeit, InvalidReplay, Replay

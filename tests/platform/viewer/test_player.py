@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from arena.logs import Passage
+from arena.play.logs import Passage
 from arena.reports import Report
 from engine.narration import narrate
 from hegemon.viewer import Private, Sibling

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from arena.faults import Reason
+from arena.play.faults import Reason
 from engine.civ import Civ
 from engine.civ.actions import EFFECTS
 from engine.civ.cards import NAMES

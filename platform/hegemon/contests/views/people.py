@@ -10,7 +10,7 @@ from django.shortcuts import redirect
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
-from arena.rosters import Problem, Student
+from arena.courses.rosters import Problem, Student
 from hegemon.contests import changes, enrolment, exports, grades, links, setup, sheets
 from hegemon.contests.forms import RosterForm
 from hegemon.contests.models import Contest, Member

@@ -2,7 +2,7 @@ from typing import NamedTuple
 
 from django import template
 
-from arena.referee import rotate
+from arena.play.referee import rotate
 from hegemon.bots.analysis.vocabulary import VOCABULARIES
 from hegemon.bots.models import Bot
 

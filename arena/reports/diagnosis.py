@@ -1,14 +1,14 @@
-"""From the evidence of a forfeit to what happened and the likely cure."""
+"""From the evidence of a forfeit to what happened and the likely fix."""
 
 import difflib
 import signal
 
-from arena import protocol
-from arena.clues import cure_from_log
-from arena.faults import Fault, Symptom
-from arena.logs import last_lines
-from arena.referee import Fixture, GameRecord
-from arena.reports import Report
+from arena.play import protocol
+from arena.play.faults import Fault, Symptom
+from arena.play.logs import last_lines
+from arena.play.referee import Fixture, GameRecord
+from arena.reports.log_advice import advice_from_log
+from arena.reports.report import Report
 from arena.text import shorten
 from sandbox import Ending, Limits
 
@@ -25,7 +25,7 @@ def explain(fixture: Fixture, record: GameRecord, seat: int) -> Report:
     limits = fixture.conditions.limits
     happened, cure = _diagnose(fault, limits)
     if fault.symptom is Symptom.ENDED:
-        cure = cure_from_log(log, fixture.seats[seat].program, limits) or cure
+        cure = advice_from_log(log, fixture.seats[seat].program, limits) or cure
     when = "At the start" if fault.move is None else f"At move {fault.move}"
     return Report(
         reason=fault.reason.value,
@@ -44,7 +44,7 @@ def _diagnose(fault: Fault, limits: Limits) -> tuple[str, str]:
     allowed = f"{fault.allowed_ms:,.0f} ms"
     match fault.symptom:
         case Symptom.SILENT:
-            return f"gave no answer within {allowed}", _cure_silence(fault)
+            return f"gave no answer within {allowed}", _advise_on_silence(fault)
         case Symptom.NO_NEWLINE:
             return f"wrote no newline within {allowed}, so its line never ended", _FLUSH
         case Symptom.NOT_READING:
@@ -60,7 +60,7 @@ def _diagnose(fault: Fault, limits: Limits) -> tuple[str, str]:
                 "in $TMPDIR count too.",
             )
         case Symptom.ILLEGAL_ACTION:
-            return "chose an action that is not legal", _cure_illegal(fault)
+            return "chose an action that is not legal", _advise_on_illegal(fault)
         case Symptom.WRONG_ID:
             return (
                 "answered with a wrong or missing id",
@@ -79,7 +79,7 @@ def _example(fault: Fault) -> str:
     return f'{{"id": {fault.move}, "action": "{fault.legal[0]}"}}'
 
 
-def _cure_silence(fault: Fault) -> str:
+def _advise_on_silence(fault: Fault) -> str:
     if fault.reply.strip():
         return (
             "Its last line was taken for stray output. An answer is one JSON object alone on its "
@@ -93,7 +93,7 @@ def _cure_silence(fault: Fault) -> str:
     )
 
 
-def _cure_illegal(fault: Fault) -> str:
+def _advise_on_illegal(fault: Fault) -> str:
     action = (protocol.parse_reply(fault.reply.encode(), "action") or {}).get("action")
     if not isinstance(action, str):
         return f'The action must be one of the strings in "legal": {_example(fault)}'

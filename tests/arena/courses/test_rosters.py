@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from arena.rosters import MOST_BYTES, MOST_STUDENTS, Student, read_roster
+from arena.courses.rosters import MOST_BYTES, MOST_STUDENTS, Student, read_roster
 from arena.spreadsheets import InvalidTable
 
 HEADER = "Name,Student ID,Email\n"

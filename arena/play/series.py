@@ -10,8 +10,8 @@ from itertools import chain, count, islice
 from multiprocessing.connection import Connection, wait
 from typing import NamedTuple
 
-from arena.deals import Deal
-from arena.referee import Conditions, Contestant, Fixture, GameRecord, play_game, rotate
+from arena.play.deals import Deal
+from arena.play.referee import Conditions, Contestant, Fixture, GameRecord, play_game, rotate
 from sandbox import Options, Sandbox, SandboxError, open_sandbox
 
 _SECONDS_TO_CLEAN_UP = 15

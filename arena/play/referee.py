@@ -6,12 +6,12 @@ from contextlib import ExitStack
 from dataclasses import dataclass, field
 from typing import TypeVar
 
-from arena import protocol
-from arena.deals import Deal
-from arena.faults import Fault
-from arena.logs import Log
-from arena.protocol import Clock, Messages
-from arena.seat import Forfeited, Seat
+from arena.play import protocol
+from arena.play.deals import Deal
+from arena.play.faults import Fault
+from arena.play.logs import Log
+from arena.play.protocol import Clock, Messages
+from arena.play.seat import Forfeited, Seat
 from engine.games import DEFAULT_GAME, GAMES
 from engine.replay import Forfeit, Move, Player, Replay
 from sandbox.interface import Limits, Program, Sandbox, SandboxError

@@ -1,6 +1,6 @@
 import os
 
-from arena.tournaments.submissions import find_submissions
+from arena.courses.submissions import find_submissions
 
 
 def names_in(folder, *files):

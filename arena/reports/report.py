@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass, field
 from arena.text import printable, shorten
 from engine.game import Json
 
-_MOST_CHARACTERS = 8000
+_MAX_CHARACTERS = 8000
 
 
 @dataclass
@@ -51,4 +51,4 @@ class Report:
 
 def _bounded(text: str) -> str:
     # The margin keeps a report that was stored, and read again, from being shortened twice.
-    return shorten(text, _MOST_CHARACTERS) if len(text) > _MOST_CHARACTERS + 100 else text
+    return shorten(text, _MAX_CHARACTERS) if len(text) > _MAX_CHARACTERS + 100 else text

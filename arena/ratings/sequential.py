@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
-from .ratings.scale import ELO_PER_LOG_ODDS, Z_95
+from .scale import ELO_PER_LOG_ODDS, Z_95
 
 DEFAULT_MAX_GAMES = 1000
 WIDEST_GAP = 1200.0

@@ -8,13 +8,13 @@ import psutil
 import pytest
 
 from arena import contestants
-from arena.deals import Deal
-from arena.protocol import Clock
-from arena.referee import Conditions, Fixture, play_game
+from arena.play.deals import Deal
+from arena.play.protocol import Clock
+from arena.play.referee import Conditions, Fixture, play_game
 from sandbox import Options
 from tests.sandbox.back_ends import DOCKER, LANDLOCK_LATER, TUNNEL, open_back_end
 
-ZOO = Path(__file__).parent.parent / "zoo"
+ZOO = Path(__file__).parents[2] / "zoo"
 ANIMALS = sorted(path.stem for path in ZOO.glob("*.py") if path.stem != "keeper")
 DEAL = Deal.from_seed(1, 0)
 PATIENT = Conditions(clock=Clock(move_ms=5000, bank_ms=25_000))

@@ -1,4 +1,4 @@
-"""Cures for the crashes that a bot's log explains."""
+"""Advice for the crashes that a bot's log explains."""
 
 import re
 from itertools import product
@@ -13,14 +13,14 @@ _WITH_ITS_FILES = "give the bot's whole folder, or an archive of it"
 _WITHOUT_RUN_SH = "Remove run.sh to have the libraries of the bot's own language."
 
 
-def cure_from_log(log: str, program: Program, limits: Limits) -> str | None:
+def advice_from_log(log: str, program: Program, limits: Limits) -> str | None:
     if modules := _MISSING_MODULE.findall(log):
-        return _cure_missing_module(modules[-1], program)
+        return _missing_module_advice(modules[-1], program)
     if program.runtime == "shell" and (commands := _MISSING_COMMAND.findall(log)):
         return f"It runs {_not_installed(commands[-1], program)} {_WITHOUT_RUN_SH}"
-    if (files := _MISSING_FILE.findall(log)) and (cure := _cure_letter_case(program, files[-1])):
-        return cure
-    clues = {
+    if (files := _MISSING_FILE.findall(log)) and (advice := _case_advice(program, files[-1])):
+        return advice
+    advice_by_clue = {
         "Read-only file system|Permission denied": (
             "A bot can read its own files, by relative path, and write only in the folder that "
             "$TMPDIR names."
@@ -36,15 +36,15 @@ def cure_from_log(log: str, program: Program, limits: Limits) -> str | None:
             f"Open its data files by relative path, and {_WITH_ITS_FILES}."
         ),
     }
-    return next((cure for clue, cure in clues.items() if re.search(clue, log)), None)
+    return next((advice for clue, advice in advice_by_clue.items() if re.search(clue, log)), None)
 
 
-def _cure_missing_module(module: str, program: Program) -> str:
+def _missing_module_advice(module: str, program: Program) -> str:
     path = module if program.runtime == "javascript" else module.replace(".", "/")
-    if cure := _cure_letter_case(program, path, f"{path}.py", f"{path}.js"):
-        return cure
-    cure = f"It imports {_not_installed(module, program)} If it is your own, {_WITH_ITS_FILES}."
-    return f"{cure} {_WITHOUT_RUN_SH}" if program.runtime == "shell" else cure
+    if advice := _case_advice(program, path, f"{path}.py", f"{path}.js"):
+        return advice
+    advice = f"It imports {_not_installed(module, program)} If it is your own, {_WITH_ITS_FILES}."
+    return f"{advice} {_WITHOUT_RUN_SH}" if program.runtime == "shell" else advice
 
 
 def _not_installed(name: str, program: Program) -> str:
@@ -54,7 +54,7 @@ def _not_installed(name: str, program: Program) -> str:
     return f"{name}, which is not installed; these are: {', '.join(installed)}."
 
 
-def _cure_letter_case(program: Program, *paths: str) -> str | None:
+def _case_advice(program: Program, *paths: str) -> str | None:
     """Windows and macOS forgive it, so the bot worked at home."""
     names = [path.relative_to(program.folder).as_posix() for path in program.folder.rglob("*")]
     for wanted, name in product(map(normpath, paths), names):

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import msgspec
 
-from arena.logs import Log, as_text
+from arena.play.logs import Log, as_text
 from engine.replay import InvalidReplay, Replay
 
 # The longest game that the rules allow is under 2 MiB, even indented.

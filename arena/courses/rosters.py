@@ -9,8 +9,8 @@ from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple
 
-from .spreadsheets import InvalidTable, Row, decode
-from .text import printable, shorten
+from arena.spreadsheets import InvalidTable, Row, decode
+from arena.text import printable, shorten
 
 MOST_BYTES = 4 * 1024 * 1024
 MOST_STUDENTS = 5000

@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from arena.sequential import WIDEST_GAP, SequentialTest, Verdict, score_interval
+from arena.ratings.sequential import WIDEST_GAP, SequentialTest, Verdict, score_interval
 from benchmarks.ratings_simulation import play_deal
 from engine.game import score
 
@@ -89,5 +89,5 @@ def test_a_few_wins_leave_room_for_doubt():
 
 
 def test_it_does_not_load_numpy():
-    code = "import sys, arena.sequential; sys.exit('numpy' in sys.modules)"
+    code = "import sys, arena.ratings.sequential; sys.exit('numpy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

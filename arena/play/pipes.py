@@ -5,9 +5,9 @@ import select
 import time
 from collections.abc import Callable
 
-from arena.faults import Symptom
-from arena.logs import LogRecorder
-from arena.protocol import MAX_LINE_BYTES, parse_reply
+from arena.play.faults import Symptom
+from arena.play.logs import LogRecorder
+from arena.play.protocol import MAX_LINE_BYTES, parse_reply
 from engine.game import Json
 from sandbox.interface import Process
 
@@ -22,7 +22,7 @@ class NoAnswer(Exception):
         self.symptom = symptom
 
 
-class Wire:
+class BotPipes:
     def __init__(self, process: Process, log: LogRecorder) -> None:
         self.last_line = b""
         """The latest stdout line of the current exchange, finished or not."""

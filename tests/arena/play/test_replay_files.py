@@ -3,7 +3,7 @@ import tracemalloc
 
 import pytest
 
-from arena.replay_files import dump_replay, load_replay
+from arena.play.replay_files import dump_replay, load_replay
 from engine.replay import InvalidReplay
 from tests.engine.test_replay import HEGEMONY, changed
 

@@ -7,9 +7,9 @@ from itertools import groupby
 from pathlib import Path
 from typing import TextIO
 
-from arena.logs import LogRecorder
-from arena.referee import Conditions, Contestant, rotate
-from arena.seat import Seat
+from arena.play.logs import LogRecorder
+from arena.play.referee import Conditions, Contestant, rotate
+from arena.play.seat import Seat
 from arena.text import printable
 from engine.game import Json
 from engine.games import GAMES

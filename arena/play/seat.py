@@ -2,12 +2,12 @@
 
 import contextlib
 
-from arena import protocol
-from arena.faults import Fault, Symptom
-from arena.logs import LogRecorder
-from arena.protocol import Clock
-from arena.stopwatch import Stopwatch
-from arena.wire import NoAnswer, Wire
+from arena.play import protocol
+from arena.play.faults import Fault, Symptom
+from arena.play.logs import LogRecorder
+from arena.play.pipes import BotPipes, NoAnswer
+from arena.play.protocol import Clock
+from arena.play.stopwatch import Stopwatch
 from engine.game import Json
 from sandbox.interface import Ending, Process, SandboxError
 
@@ -26,7 +26,7 @@ class Seat:
         self.bank_ms = float(clock.bank_ms)
         self._clock = clock
         self._process = process
-        self._wire = Wire(process, self.log)
+        self._pipes = BotPipes(process, self.log)
         self._paused = False
         self._finished = False
         self._allowed_ms = 0.0
@@ -34,11 +34,11 @@ class Seat:
 
     def greet(self, message: Json) -> None:
         self._question = message
-        self._wire.send(protocol.encode(message))
+        self._pipes.send(protocol.encode(message))
 
     def warm_up(self, deadline: float) -> None:
         """Let it run off the clock, and stop it at its first output or at the deadline."""
-        self._wire.await_output(deadline)
+        self._pipes.await_output(deadline)
         self.pause()
 
     def await_ready(self) -> None:
@@ -49,7 +49,7 @@ class Seat:
         self.log.moment = message["id"]
         self._question, line = message, protocol.encode(message)
         stopwatch = self._start_clock(self._clock.move_ms + self.bank_ms)
-        self._wire.send(line)
+        self._pipes.send(line)
         reply, ms = self._await_reply("action", stopwatch)
         self.bank_ms = max(0.0, self.bank_ms - max(0.0, ms - self._clock.move_ms))
         if type(reply.get("id")) not in (int, float) or reply["id"] != message["id"]:
@@ -65,12 +65,12 @@ class Seat:
 
     def say_farewell(self, message: Json) -> None:
         self.log.moment = "end"
-        self._wire.send(protocol.encode(message))
-        self._wire.hang_up()
+        self._pipes.send(protocol.encode(message))
+        self._pipes.hang_up()
         self._resume()
 
     def await_exit(self, deadline: float) -> None:
-        self._wire.log_until_exit(deadline)
+        self._pipes.log_until_exit(deadline)
 
     def close(self) -> None:
         # By now the game is decided or already lost to another error, so this one changes nothing.
@@ -89,15 +89,15 @@ class Seat:
 
     def _await_reply(self, awaited: str, stopwatch: Stopwatch) -> tuple[Json, float]:
         try:
-            reply = self._wire.await_reply(awaited, stopwatch.patience)
+            reply = self._pipes.await_reply(awaited, stopwatch.patience)
         except NoAnswer as failure:
             raise self._forfeit(failure.symptom) from None
         return reply, stopwatch.stop() * 1000
 
     def _forfeit(self, symptom: Symptom) -> Forfeited:
         message = self._question
-        reply = self._wire.last_line.decode(errors="replace").rstrip("\r")
-        self._wire.log_until_exit(deadline=0)
+        reply = self._pipes.last_line.decode(errors="replace").rstrip("\r")
+        self._pipes.log_until_exit(deadline=0)
         self._finished = True
         report = self._process.finish()
         return Forfeited(

@@ -4,11 +4,11 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from arena.diagnosis import explain
-from arena.referee import rotate
-from arena.reports import Report
-from arena.sequential import Score, score_interval
-from arena.series import Played
+from arena.play.referee import rotate
+from arena.play.series import Played
+from arena.ratings.sequential import Score, score_interval
+from arena.reports.diagnosis import explain
+from arena.reports.report import Report
 from engine.game import score
 
 

@@ -2,11 +2,12 @@ import json
 
 import pytest
 
-from arena import contestants, protocol
-from arena.deals import Deal
-from arena.diagnosis import explain
-from arena.protocol import Clock
-from arena.referee import ATTEMPTS, Conditions, Fixture, play_game, rotate
+from arena import contestants
+from arena.play import protocol
+from arena.play.deals import Deal
+from arena.play.protocol import Clock
+from arena.play.referee import ATTEMPTS, Conditions, Fixture, play_game, rotate
+from arena.reports.diagnosis import explain
 from engine.replay import Forfeit
 from sandbox import SandboxError
 from tests.bots import ANSWER, write_bot

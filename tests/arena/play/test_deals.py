@@ -4,10 +4,10 @@ from pathlib import Path
 
 import pytest
 
-from arena.deals import Deal
+from arena.play.deals import Deal
 from engine.civ import Civ
 
-PROTOCOL = Path(__file__).parents[2] / "docs/protocol.md"
+PROTOCOL = Path(__file__).parents[3] / "docs/protocol.md"
 
 
 @pytest.mark.parametrize("players", [2, 3, 4])
