@@ -1,5 +1,4 @@
 from datetime import datetime
-from http import HTTPStatus
 from typing import Any, BinaryIO, Literal, cast
 
 from django.db import transaction
@@ -10,10 +9,11 @@ from pydantic import ConfigDict
 
 from arena.reports import Report
 from hegemon import access
-from hegemon.bots import browsing, choices, uploads
+from hegemon.bots import browsing, choices, naming
+from hegemon.bots.activity import State, activity_of
 from hegemon.bots.models import Bot, Version
 from hegemon.bots.summaries import resting_entries
-from hegemon.contests import entering
+from hegemon.contests import submissions
 from hegemon.ladders.models import Ladder
 from hegemon.refusals import Refused
 from hegemon.web import absolute_url
@@ -48,10 +48,12 @@ class BotOut(Schema):
     contest: str | None
     withdrawn: bool
     source_is_public: bool
-    current_version: int | None = Field(description="The number of the version that plays.")
+    current_version: int | None = Field(description="The number of the version that it plays with.")
 
 
 class BotDetail(BotOut):
+    state: State = Field(description="Whether it gets games now, or why not.")
+    entry: str | None = Field(description="The version that its team is graded on. Only for them.")
     ladders: list[str]
     resting: dict[str, str] = Field(description="Why, by ladder. Only for its owner.")
     latest_version: VersionOut
@@ -60,9 +62,10 @@ class BotDetail(BotOut):
 class BotChanges(Schema):
     model_config = ConfigDict(extra="forbid")  # a misspelt change must not pass for done
 
+    name: str | None = None
     withdrawn: bool | None = Field(None, description="False also wakes a resting bot.")
     source_is_public: bool | None = None
-    current_version: int | None = None
+    current_version: int | None = Field(None, description="In a contest, this pins the entry.")
     ladders: list[str] | None = None
 
 
@@ -91,20 +94,14 @@ def upload_bot(
         raise Refused("Send one `file`. If the bot has several, pack them in a zip or a tar.")
     if not contest and "contest" in request.POST:  # perhaps an unset shell variable
         raise Refused("`contest` is empty. Give its slug, or leave it out for the open ladders.")
-    if contest and ladders:
-        raise Refused("A contest's bot plays only there. Leave out `ladders` or `contest`.")
-    if contest:
-        found = {each.slug: each for each in access.contests(user)}.get(contest)
-        if found is None:
-            raise Refused(
-                "There is no such contest, or you have not followed an invitation to it. Its slug "
-                "is the last part of its page's address.",
-                HTTPStatus.NOT_FOUND,
-            )
-        version = entering.upload(user, found, name, content, file_name)
-    else:
-        chosen = _open_ladders(ladders.replace(",", " ").split()) or None
-        version = uploads.upload(user, name, content, file_name, ladders=chosen)
+    version = submissions.upload(
+        user,
+        name,
+        content,
+        file_name,
+        contest=submissions.find_contest(user, contest) if contest else None,
+        ladders=_open_ladders(ladders.replace(",", " ").split()),
+    )
     return Status(201, _detail(request, version.bot, version))
 
 
@@ -126,14 +123,19 @@ def get_bot(request: HttpRequest, bot_id: int) -> dict[str, Any]:
 @router.patch("/bots/{int:bot_id}", response=BotDetail, openapi_extra=NEEDS_TOKEN)
 @transaction.atomic
 def change_bot(request: HttpRequest, bot_id: int, changes: BotChanges) -> dict[str, Any]:
-    """Withdraw your bot, go back to an earlier version, choose its ladders or publish its source.
+    """Rename or withdraw your bot, choose its version or its ladders, or publish its source.
 
     All the changes are made, or none.
     """
     bot = get_object_or_404(access.own_bots(caller(request)), pk=bot_id)
     ladders = None if changes.ladders is None else _open_ladders(changes.ladders)
+    if bot.contest:
+        bot.contest.lock()  # a contest's lock always comes before its teams' and bots'
+    if changes.name is not None:
+        naming.rename(bot, changes.name)
     if changes.current_version is not None:
-        choices.play_version(get_object_or_404(bot.versions, number=changes.current_version))
+        version = get_object_or_404(bot.versions, number=changes.current_version)
+        submissions.play_version(caller(request), version)
     if ladders is not None:
         choices.choose_ladders(bot, ladders)
     if changes.source_is_public is not None:
@@ -190,7 +192,10 @@ def _summary(request: HttpRequest, bot: Bot) -> dict[str, Any]:
 
 def _detail(request: HttpRequest, bot: Bot, latest: Version | None = None) -> dict[str, Any]:
     ladders = access.ladders(request.user).filter(bots=bot)
+    entry = submissions.team_entry(request.user, bot)
     return _summary(request, bot) | {
+        "state": activity_of(request.user, bot).state,
+        "entry": str(entry) if entry else None,
         "ladders": list(ladders.values_list("slug", flat=True)),
         "resting": {
             entry.ladder.slug: entry.rest_reason for entry in resting_entries(request.user, bot)

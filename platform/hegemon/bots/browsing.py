@@ -15,7 +15,7 @@ from hegemon import access
 from hegemon.accounts.models import Visitor
 from hegemon.pages.markdown import highlight
 from hegemon.refusals import Refused
-from hegemon.storage import UnreadableFile, reading_zip
+from hegemon.storage import reading_zip
 from sandbox import RUNTIMES
 
 from .models import Version
@@ -36,6 +36,10 @@ class OpenFile:
     @property
     def size(self) -> int:
         return self.sizes[self.path]
+
+    @property
+    def is_editable(self) -> bool:
+        return self.text is not None and "\ufffd" not in self.text
 
     def lines(self) -> Iterator[SafeString]:
         suffix = suffix_of(self.path)
@@ -69,17 +73,6 @@ def open_file(version: Version, path: str | None = None) -> OpenFile:
         content = archive.read(path) if sizes[path] <= MOST_BYTES_SHOWN else None
     text = None if content is None or b"\0" in content else content.decode("utf-8-sig", "replace")
     return OpenFile(sizes, path, text)
-
-
-def lone_file(version: Version) -> str | None:
-    """The text of a bot that is one file, if it can be edited in a form and come back the same."""
-    if not version.source:
-        return None
-    try:
-        file = open_file(version)
-    except UnreadableFile:  # a new version can be uploaded all the same
-        return None
-    return file.text if len(file.sizes) == 1 and "\ufffd" not in (file.text or "") else None
 
 
 def _entry(version: Version, paths: list[str]) -> str:

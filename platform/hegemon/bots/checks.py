@@ -79,8 +79,8 @@ def _pass(version: Version, sizes: list[int]) -> None:
     version.save(update_fields=["status", "failure", "passed_sizes"])
     # Two uploads can pass in either order, and the later one must end up playing.
     later = bot.versions.filter(number__gt=version.number, status=Version.Verdict.PASSED)
-    if is_new and not later.exists():
-        bot.current, bot.withdrawn = version, False
+    if is_new and version.becomes_current and not later.exists():
+        bot.current, bot.withdrawn = version, bot.withdrawn and not version.ends_withdrawal
         bot.save(update_fields=["current", "withdrawn"])
     if bot.current_id == version.pk:
         update_entries(bot)

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 
 from django.conf import settings
 from django.db import transaction
+from django.db.models import QuerySet
 
 from arena.text import counted
 from hegemon.accounts.models import Team
@@ -38,6 +39,7 @@ def require_room(owner: Team) -> None:
 def withdraw(bot: Bot) -> None:
     with _changing(bot) as bot:
         bot.withdrawn = True
+        _being_checked(bot).update(ends_withdrawal=False)
 
 
 def enter(bot: Bot) -> None:
@@ -69,3 +71,16 @@ def play_version(version: Version) -> None:
             cause = "did not pass its check" if version.source else "is too old to have been kept"
             raise Refused(f"{version} {cause}. Choose another version, or upload it again.")
         bot.current = version
+        _being_checked(bot).update(becomes_current=False)
+
+
+def play_latest(bot: Bot) -> None:
+    """Undo `play_version`: the latest version that passed plays, or the next that does."""
+    with _changing(bot) as bot:
+        passed = bot.versions.filter(status=Version.Verdict.PASSED).exclude(source="")
+        bot.current = passed.order_by("number").last() or bot.current
+        _being_checked(bot).update(becomes_current=True)
+
+
+def _being_checked(bot: Bot) -> QuerySet[Version]:
+    return bot.versions.filter(status=Version.Verdict.CHECKING)

@@ -12,9 +12,10 @@ from hegemon.ladders.models import Ladder
 from hegemon.matches.listing import GameFilter
 from sandbox import RUNTIMES
 
+from . import editing
 from .analysis.study import ladders_of
 from .analysis.vocabulary import VOCABULARIES
-from .models import NAME_LENGTH, Bot
+from .models import NAME_LENGTH, Bot, Version
 
 MOST_PASTED = 200_000
 
@@ -25,12 +26,12 @@ class LaddersForm(forms.Form):
     )
 
 
-class UploadForm(LaddersForm):
-    name = forms.CharField(
-        max_length=NAME_LENGTH,
-        help_text="The name of one of your bots gives that bot a new version.",
-        widget=forms.TextInput({"autocomplete": "off"}),
-    )
+class NameForm(forms.Form):
+    name = forms.CharField(max_length=NAME_LENGTH, widget=forms.TextInput({"autocomplete": "off"}))
+
+
+class UploadForm(NameForm, LaddersForm):
+    replace = forms.BooleanField(required=False, label="Make this a new version of that bot")
     # An empty file gets a better message from unpacking than from the form.
     file = forms.FileField(allow_empty_file=True, required=False)
     code = forms.CharField(
@@ -55,12 +56,17 @@ class UploadForm(LaddersForm):
         if self.cleaned_data.get("file") is None and not has_code:
             raise forms.ValidationError("There is no bot here yet. Choose a file, or paste code.")
 
-    def upload(self) -> tuple[BinaryIO, str]:
-        """What was sent, and its name. A file goes before what is in the editor."""
+    def upload(self, draft: Version | None, path: str | None) -> tuple[BinaryIO, str]:
+        """What was sent, and its name. A file goes before what is in the editor.
+
+        With a `path`, the editor held that file of the draft, whose other files are kept.
+        """
         if (file := self.cleaned_data["file"]) is not None:
             return file, file.name
         # Browsers send every line of a text area with CRLF.
         code = self.cleaned_data["code"].replace("\r\n", "\n")
+        if draft and path:
+            return editing.with_file_replaced(draft, path, code.encode()), "bot.zip"
         return io.BytesIO(code.encode()), RUNTIMES[self.cleaned_data["language"] or "python"].entry
 
 

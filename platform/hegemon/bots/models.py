@@ -61,6 +61,11 @@ class Bot(models.Model):
         return self.owner.name if self.owner else "house"
 
     @property
+    def full_name(self) -> str:
+        """For wherever several owners' bots are named together."""
+        return self.name if self.is_house else f"{self.name} ({self.owner_name})"
+
+    @property
     def contest(self) -> "Contest | None":
         registration = getattr(self.owner, "registration", None)
         return registration.contest if registration else None
@@ -95,6 +100,10 @@ class Version(models.Model):
         null=True, editable=False, help_text="Its own time in the longest game of its check."
     )
 
+    # What passing does. A choice that the owner makes during the check is newer, and clears these.
+    becomes_current = models.BooleanField(db_default=True, default=True, editable=False)
+    ends_withdrawal = models.BooleanField(db_default=True, default=True, editable=False)
+
     class Meta:
         constraints = [models.UniqueConstraint(fields=["bot", "number"], name="one_number_a_bot")]
 
@@ -103,6 +112,10 @@ class Version(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("version", args=[self.bot_id, self.number])
+
+    @property
+    def full_name(self) -> str:
+        return str(self) if self.bot.is_house else f"{self} ({self.bot.owner_name})"
 
     @property
     def language(self) -> str:

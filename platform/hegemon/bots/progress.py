@@ -13,6 +13,7 @@ from hegemon.jobs.models import Presence, Status
 from hegemon.matches.listing import with_seats
 from hegemon.matches.models import Game
 
+from .activity import activity_of
 from .models import Check, Version
 
 _BUILD, _CHECK, _PLAY = range(3)
@@ -67,12 +68,11 @@ def _where(
         return _where_in_check(version, job)
     if has_played:
         return _PLAY, State.DONE, "Played"
-    entries = version.entries.filter(active=True).select_related("ladder__practice_for")
-    if not entries:
-        return _PLAY, State.AHEAD, "It is on no ladder"
-    if all(access.is_frozen(visitor, entry.ladder) for entry in entries) and not access.owns(
-        visitor, version.bot
-    ):
+    activity = activity_of(visitor, version.bot)
+    if not activity.plays(version):
+        return _PLAY, State.AHEAD, str(activity)
+    is_frozen = all(access.is_frozen(visitor, entry.ladder) for entry in activity.entries)
+    if is_frozen and not access.owns(visitor, version.bot):
         return _PLAY, State.AHEAD, "Hidden while the table is frozen"
     return _PLAY, State.UNDER_WAY, "Playing one deal from every seat"
 

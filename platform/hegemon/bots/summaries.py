@@ -9,12 +9,14 @@ from hegemon import access
 from hegemon.accounts.models import Visitor
 from hegemon.ladders.models import Entry, Rating
 
+from .activity import Activity, activities_of
 from .models import Bot, Version
 
 
 @dataclass
 class Summary:
     bot: Bot
+    activity: Activity
     version: Version
     """To its owner the latest upload; to others the one that plays, if any does."""
     ratings: list[Rating] = field(default_factory=list)
@@ -27,8 +29,12 @@ def summaries(visitor: Visitor, bots: QuerySet[Bot]) -> list[Summary]:
     versions = Version.objects.in_bulk([bot.latest for bot in listed])
     own = set(access.own_bots(visitor).values_list("pk", flat=True))
     found = {
-        bot.pk: Summary(bot, (bot.pk not in own and bot.current) or versions[bot.latest])
-        for bot in listed
+        bot.pk: Summary(
+            bot,
+            activity,
+            (bot.pk not in own and bot.current) or versions[bot.latest],
+        )
+        for bot, activity in zip(listed, activities_of(visitor, listed), strict=True)
     }
     for rating in ratings_of(visitor, listed):
         found[rating.entry.version.bot_id].ratings.append(rating)

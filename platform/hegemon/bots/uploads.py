@@ -1,7 +1,6 @@
 """Taking in an upload, the same way from the page and from the API."""
 
 import logging
-import unicodedata
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import datetime
@@ -13,7 +12,6 @@ from django.core.files.storage import default_storage
 from django.db import transaction
 from django.utils import timezone
 
-from arena import house
 from arena.bundles import BundleError, BundleLimits, unpack_file
 from hegemon.accounts.models import Team, User
 from hegemon.jobs.models import Presence, Role, Trust
@@ -21,10 +19,10 @@ from hegemon.ladders.models import Ladder
 from hegemon.refusals import Refused, limit_rate
 from sandbox import RUNTIMES
 
-from . import sources
+from . import naming, sources
 from .checks import queue_check
 from .choices import require_room
-from .models import NAME_LENGTH, Bot, Version
+from .models import Bot, Version
 
 logger = logging.getLogger(__name__)
 
@@ -45,15 +43,19 @@ def upload(
     file: BinaryIO,
     file_name: str,
     *,
+    bot: Bot | None = None,
     ladders: Sequence[Ladder] | None = None,
     terms: Terms | None = None,
 ) -> Version:
     """Add a version to the owner's bot of this name, making the bot if need be. Raises Refused.
 
+    A `bot` that is given takes the name first.
     Without `ladders`, a new bot asks for the open ones and an old one keeps its choice.
     """
-    terms = terms or Terms(user.own_team(), timezone.now(), settings.BUNDLE_LIMITS, RUNTIMES)
-    name, trust = clean_name(name), Trust.STAFF if user.is_staff else Trust.ANYONE
+    if terms is None:
+        owner = bot.owner if bot and bot.owner else user.own_team()
+        terms = Terms(owner, timezone.now(), settings.BUNDLE_LIMITS, RUNTIMES)
+    name, trust = naming.clean_name(name), Trust.STAFF if user.is_staff else Trust.ANYONE
     _require_a_safe_place_to_run(trust)
     with transaction.atomic():
         user.lock()  # or uploads sent together would be counted as one
@@ -63,6 +65,8 @@ def upload(
     version.uploaded, version.uploaded_by, version.trust = terms.arrived, user, trust
     try:
         with transaction.atomic():
+            if bot is not None:
+                naming.rename(Bot.objects.get(pk=bot.pk), name)  # a copy, as it may be undone
             bot = _find_or_make(terms.owner, name)
             if ladders is not None:
                 bot.ladders.set(ladders)
@@ -75,16 +79,6 @@ def upload(
         default_storage.delete(version.source.name or "")
         raise
     return version
-
-
-def clean_name(name: str) -> str:
-    """For bots and teams."""
-    name = " ".join(unicodedata.normalize("NFC", name).split())
-    if not 0 < len(name) <= NAME_LENGTH or not name.isprintable():
-        raise Refused(f"A name must be 1 to {NAME_LENGTH} printable characters.")
-    if name.lower().startswith(house.PREFIX):
-        raise Refused(f'Only house bots have names that start with "{house.PREFIX}".')
-    return name
 
 
 def _require_a_safe_place_to_run(trust: Trust) -> None:
@@ -119,10 +113,7 @@ def _unpack_and_store(file: BinaryIO, file_name: str, terms: Terms) -> Version:
 
 def _find_or_make(owner: Team, name: str) -> Bot:
     Team.objects.select_for_update(no_key=True).get(pk=owner.pk)
-    for bot in owner.bots.all():
-        if bot.name.casefold() == name.casefold():
-            if bot.withdrawn:  # a version that passes brings it back
-                require_room(owner)
-            return bot.lock()
-    require_room(owner)
-    return Bot.objects.create(owner=owner, name=name)
+    bot = naming.find_named(owner.bots.all(), name)
+    if bot is None or bot.withdrawn:  # a version that passes brings it back
+        require_room(owner)
+    return bot.lock() if bot else Bot.objects.create(owner=owner, name=name)

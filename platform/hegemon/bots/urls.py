@@ -14,6 +14,7 @@ _of_a_bot: list[URLPattern | URLResolver] = [
     path("replays.zip", bots.replays, name="bot-replays"),
     path("versions/", bots.versions, name="bot-versions"),
     path("settings/", controls.settings, name="bot-settings"),
+    path("rename/", controls.rename, name="rename-bot"),
     path("withdraw/", controls.withdraw, name="withdraw"),
     path("enter/", controls.enter, name="enter"),
     path("ladders/", controls.choose_ladders, name="choose-ladders"),

@@ -14,7 +14,7 @@ _LEADERS_OFFERED = 20
 
 class _BotField(forms.ModelChoiceField[Bot]):
     def label_from_instance(self, obj: Bot) -> str:
-        return obj.name if obj.is_house else f"{obj.name} ({obj.owner_name})"
+        return obj.full_name
 
 
 class ChallengeForm(forms.Form):

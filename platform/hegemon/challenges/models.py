@@ -22,7 +22,9 @@ class ChallengeQuerySet(models.QuerySet["Challenge"]):
         return self.filter(Q(challenger__in=own) | Q(opponent__in=own), requested=True)
 
     def with_sides(self) -> Self:
-        return self.select_related("series", "ladder", "challenger__bot", "opponent__bot")
+        return self.select_related(
+            "series", "ladder", "challenger__bot__owner", "opponent__bot__owner"
+        )
 
 
 class Challenge(models.Model):

@@ -5,6 +5,7 @@ from django.views.decorators.http import require_POST
 
 from hegemon import access
 from hegemon.bots.views.common import own_bot, render_for, visible_bot
+from hegemon.contests import submissions
 from hegemon.matches.listing import GameFilter, page_of_games
 from hegemon.refusals import Refused
 from hegemon.web import UserRequest, login_required, submitted
@@ -56,6 +57,7 @@ def challenge(request: HttpRequest, challenge_id: int) -> HttpResponse:
         "challenge": challenge,
         "test": challenge.test() if challenge.is_comparison else None,
         "is_owner": access.owns(request.user, challenge.challenger.bot),
+        "offered": submissions.versions_to_offer(request.user, challenge.challenger.bot),
         "games": games,
         "older": older,
     }

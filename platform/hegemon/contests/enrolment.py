@@ -10,7 +10,7 @@ from django.core.validators import validate_email
 
 from arena.courses.rosters import Problem, Student
 from hegemon.accounts.models import User
-from hegemon.bots.uploads import clean_name
+from hegemon.bots.naming import clean_name
 from hegemon.refusals import Refused
 
 from . import membership, teams

@@ -12,8 +12,8 @@ from django.db.models.functions import Coalesce, Greatest
 from django.utils import timezone
 
 from hegemon.accounts.models import Team, User
-from hegemon.bots import uploads
-from hegemon.bots.models import Version
+from hegemon.bots import choices, uploads
+from hegemon.bots.models import Bot, Version
 from hegemon.refusals import Refused
 from hegemon.times import spelled
 
@@ -24,7 +24,15 @@ from .models import Contest, Member, Registration
 STORING_TIME = timedelta(seconds=30)
 
 
-def upload(user: User, contest: Contest, name: str, file: BinaryIO, file_name: str) -> Version:
+def upload(
+    user: User,
+    contest: Contest,
+    name: str,
+    file: BinaryIO,
+    file_name: str,
+    *,
+    bot: Bot | None = None,
+) -> Version:
     arrived = timezone.now()
     if arrived < contest.opens:
         raise Refused(f"{contest} opens at {spelled(contest.opens)}.", HTTPStatus.FORBIDDEN)
@@ -33,7 +41,9 @@ def upload(user: User, contest: Contest, name: str, file: BinaryIO, file_name: s
     most = min(contest.upload_mib, settings.BUNDLE_LIMITS.upload_mib)
     limits = replace(settings.BUNDLE_LIMITS, upload_mib=most)
     terms = uploads.Terms(registration.team, arrived, limits, contest.languages)
-    version = uploads.upload(user, name, file, file_name, ladders=[contest.ladder], terms=terms)
+    version = uploads.upload(
+        user, name, file, file_name, bot=bot, ladders=[contest.ladder], terms=terms
+    )
     with transaction.atomic():  # a ruling may have come while it was being stored
         practice.update_ladder(contest.lock().registrations.get(pk=registration.pk))
     return version
@@ -41,16 +51,27 @@ def upload(user: User, contest: Contest, name: str, file: BinaryIO, file_name: s
 
 @transaction.atomic
 def choose_entry(user: User, registration: Registration, version: Version | None) -> None:
-    """With None, the entry is again the latest version that passed."""
+    """The entry also plays in practice. With None, it is again the latest version that passed."""
     registration.contest.lock()
     registration.refresh_from_db()
     _require_in_time(registration, timezone.now())
     if version is not None and not version.is_playable:
         raise Refused(f"{version} has not passed its check. Choose a version that has.")
+    if version is not None:
+        choices.play_version(version)
+    else:
+        # All the bots' locks come before the ladder's, as they do when a check ends.
+        for bot in [bot.lock() for bot in registration.team.bots.order_by("pk")]:
+            choices.play_latest(bot)
     registration.chosen = version
     registration.save(update_fields=["chosen"])
     choice = version or "its latest version that passed"
     registration.contest.record(user, f"made {choice} the entry of {registration}")
+
+
+def may_choose_entry(registration: Registration) -> bool:
+    is_over = timezone.now() > registration.deadline or registration.contest.concluded
+    return not is_over and not registration.disqualified
 
 
 def entries(contest: Contest) -> dict[Registration, Version | None]:

@@ -6,7 +6,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from hegemon.accounts.models import Team, User
-from hegemon.bots.uploads import clean_name
+from hegemon.bots.naming import clean_name
 from hegemon.refusals import Refused
 
 from .changes import changing

@@ -1,5 +1,6 @@
 """A stored game as the viewer's data, with what this visitor may see of its bots' insides."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 from django.utils.text import Truncator
@@ -8,6 +9,7 @@ from arena.play.logs import Log, Passage
 from arena.play.referee import rotate
 from arena.play.replay_files import load_replay
 from engine.game import Json
+from engine.replay import Replay
 from hegemon import access
 from hegemon.accounts.models import Visitor
 from hegemon.storage import UnreadableFile
@@ -33,7 +35,7 @@ class Showing(NamedTuple):
 
 def showing(visitor: Visitor, game: Game) -> Showing:
     """The game comes from `listing.with_seats`."""
-    replay = load_replay(files.replay_bytes(game))
+    replay = _with_namesakes_apart(load_replay(files.replay_bytes(game)), game)
     forfeit_moves = {forfeit.seat: forfeit.move for forfeit in replay.forfeits}
     players = [
         Player(
@@ -62,6 +64,21 @@ def _log_or_excuse(seat: Seat) -> Log:
         return files.log_of(seat)
     except UnreadableFile as error:
         return [Passage("start", f"[{error}]")]
+
+
+def _with_namesakes_apart(replay: Replay, game: Game) -> Replay:
+    """Two owners' bots of one name get their owners' names too."""
+    seated = [
+        (each, seat.version.bot)
+        for each, seat in zip(replay.players, game.seats.all(), strict=True)
+    ]
+    players = [
+        player._replace(name=f"{player.name} ({bot.owner_name})")
+        if any(other.name == player.name and rival != bot for other, rival in seated)
+        else player
+        for player, bot in seated
+    ]
+    return replace(replay, players=players)
 
 
 def _siblings(game: Game, players: list[Player]) -> list[Sibling]:

@@ -77,7 +77,7 @@ def test_sign_up_upload_fail_mend_climb_watch_download_and_leave(site, page, ope
     look(page)
 
     # Mend
-    follow(page, "Mend it")
+    follow(page, "Fix it")
     editor.fill(editor.input_value().replace("nonesuch + ", ""))
     press(page, "Upload")
     expect(page.get_by_role("heading", name="Its ratings")).to_be_visible(timeout=90_000)
@@ -170,6 +170,23 @@ def test_a_dropped_file_outlasts_a_refusal_and_its_compilers_words_stay_text(sit
     expect(page.locator(".report")).to_contain_text("The compiler said")
     expect(page.locator(".report")).to_contain_text(MARKUP)
     look(page)
+
+
+def test_a_name_in_use_is_asked_about_and_the_dropped_file_is_kept(site, page):
+    sign_up(page, site, "julius")
+    page.get_by_label("Name").fill("Caesar")
+    press(page, "Upload")
+    page.get_by_role("banner").get_by_role("link", name="Upload").click()
+    page.evaluate(DROP, ["caesar.py", "print('second')", 0])
+    replace = page.get_by_label("new version of that bot")
+    expect(replace).to_be_hidden()
+    page.get_by_role("main").get_by_role("button", name="Upload").click()
+    expect(page.locator("#problems")).to_contain_text("already have a bot named Caesar")
+    page.problems.clear()  # Chromium logs every refusal
+    look(page)
+    replace.check()
+    press(page, "Upload")
+    expect(page).to_have_title(re.compile("Caesar v2"))
 
 
 def test_the_editor_offers_each_starter_but_never_overwrites_work(site, page):

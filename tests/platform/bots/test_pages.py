@@ -1,4 +1,5 @@
 import io
+import re
 import zipfile
 from html import unescape
 
@@ -77,7 +78,31 @@ def test_mending_starts_from_ones_own_code_and_never_from_the_starter(owner, bro
     assert draft(f"bot={first.bot_id}")["code"] == draft("name=scout")["code"] == "second = 2\n"
     assert draft(f"bot={first.bot_id}&version=1")["code"] == "first = 1\n"
     several = upload_files(owner, {"main.py": "import helper", "helper.py": "x = 1"})
-    assert draft(f"bot={several.bot_id}") == {"name": "several", "language": "python", "code": ""}
+    assert draft(f"bot={several.bot_id}") == {
+        "name": "several",
+        "language": "python",
+        "code": "import helper",
+    }
+
+
+@pytest.mark.parametrize(("query", "path"), [("", "main.py"), ("&path=lib/a%20b.py", "lib/a b.py")])
+def test_editing_one_file_keeps_the_others(owner, browser_of, query, path):
+    files = {"main.py": b"import lib\n", "lib/a b.py": b"x = 1\n", "weights.bin": b"\0\r\n"}
+    first, browser = upload_files(owner, files), browser_of(owner)
+    page = browser.get(f"/bots/new/?bot={first.bot_id}{query}")
+    assert page.context["form"].initial["code"].encode() == files[path]
+    upload(owner, "several")  # meanwhile, from another tab
+
+    action = unescape(re.search('id="upload".*? action="(.*?)"', page.text)[1])
+    reply = browser.post(action, {"name": "several", "code": "y = 2\r\n"})
+    assert unzipped(browser.get(f"{reply.url}source.zip")) == files | {path: b"y = 2\n"}
+
+
+def test_the_editor_says_why_it_cannot_open_a_file(owner, browser_of):
+    version = upload_files(owner, {"main.py": "x = 1", "weights.bin": b"\0"})
+    browser, address = browser_of(owner), f"/bots/new/?bot={version.bot_id}&path="
+    assert "or is not text" in browser.get(f"{address}weights.bin").text
+    assert browser.get(f"{address}missing").status_code == 404
 
 
 def test_the_form_uploads_to_a_contest_and_a_new_version_stays_there(staff, outsider, browser_of):

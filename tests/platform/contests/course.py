@@ -72,6 +72,7 @@ def upload(user, contest, name="scout", source=None):
 
 def pass_check(version):
     version.checks.update(status=Status.FINISHED)
+    version.refresh_from_db()
     version.bot.refresh_from_db()
     checks._pass(version, [version.bot.contest.ladder.players])
     return version

@@ -4,7 +4,9 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
 from hegemon import access
+from hegemon.contests import submissions
 
+from ..activity import activity_of
 from ..models import Bot, Version
 from ..summaries import resting_entries
 
@@ -25,6 +27,9 @@ def render_for(request: HttpRequest, bot: Bot, template: str, **context: Any) ->
     """For templates that extend bots/frame.html."""
     frame = {
         "bot": bot,
+        "activity": activity_of(request.user, bot),
+        "entry": submissions.team_entry(request.user, bot),
+        "offered": submissions.versions_to_offer(request.user, bot),
         "is_owner": access.owns(request.user, bot),
         "may_inspect": access.may_inspect(request.user, bot),
         "may_read_source": access.may_read_source(request.user, bot),

@@ -3,11 +3,13 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST
 
+from hegemon.contests import submissions
 from hegemon.refusals import Refused
 from hegemon.web import UserRequest, login_required
 
-from .. import choices
-from ..forms import LaddersForm
+from .. import choices, naming
+from ..activity import activity_of
+from ..forms import LaddersForm, NameForm
 from .common import own_bot, render_for
 
 
@@ -15,7 +17,20 @@ from .common import own_bot, render_for
 def settings(request: UserRequest, bot_id: int) -> HttpResponse:
     bot = own_bot(request, bot_id)
     form = LaddersForm(initial={"ladders": bot.ladders.all()})
-    return render_for(request, bot, "bots/settings.html", form=form)
+    name_form = NameForm(initial={"name": bot.name})
+    return render_for(request, bot, "bots/settings.html", form=form, name_form=name_form)
+
+
+@require_POST
+@login_required
+def rename(request: UserRequest, bot_id: int) -> HttpResponse:
+    bot = own_bot(request, bot_id)
+    try:
+        naming.rename(bot, request.POST.get("name", ""))
+        messages.success(request, f"Its name is now {bot}.")
+    except Refused as refusal:
+        messages.error(request, str(refusal))
+    return redirect("bot-settings", bot.pk)
 
 
 @require_POST
@@ -32,7 +47,7 @@ def withdraw(request: UserRequest, bot_id: int) -> HttpResponse:
 def enter(request: UserRequest, bot_id: int) -> HttpResponse:
     bot = own_bot(request, bot_id)
     choices.enter(bot)
-    messages.success(request, f"{bot} is back.")
+    _say_what_plays(request, bot_id)
     return redirect(bot)
 
 
@@ -43,7 +58,7 @@ def choose_ladders(request: UserRequest, bot_id: int) -> HttpResponse:
     if not form.is_valid():
         raise Refused("That is not an open ladder. Reload the bot's page and choose again.")
     choices.choose_ladders(bot, form.cleaned_data["ladders"])
-    messages.success(request, "Saved. A new table size is checked before the bot plays it.")
+    _say_what_plays(request, bot_id, "A new table size is checked before the bot plays it.")
     return redirect("bot-settings", bot.pk)
 
 
@@ -60,6 +75,13 @@ def publish(request: UserRequest, bot_id: int) -> HttpResponse:
 @login_required
 def play_version(request: UserRequest, bot_id: int, number: int) -> HttpResponse:
     bot = own_bot(request, bot_id)
-    choices.play_version(get_object_or_404(bot.versions, number=number))
-    messages.success(request, f"Version {number} plays from now on.")
+    version = get_object_or_404(bot.versions, number=number)
+    submissions.play_version(request.user, version)
+    pinned = f"{version} is pinned as your team's entry, so later uploads do not replace it."
+    _say_what_plays(request, bot_id, pinned if bot.contest else "")
     return redirect(bot)
+
+
+def _say_what_plays(request: UserRequest, bot_id: int, more: str = "") -> None:
+    activity = activity_of(request.user, own_bot(request, bot_id))
+    messages.success(request, f"{activity} {more}".strip())

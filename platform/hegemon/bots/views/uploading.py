@@ -9,14 +9,15 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
 
 from arena.starters import LANGUAGES, starter_files
-from hegemon import access
-from hegemon.contests import entering
+from hegemon.contests import entering, submissions
 from hegemon.contests.models import Contest
 from hegemon.refusals import Refused
 from hegemon.web import UserRequest, login_required, submitted
 from sandbox import RUNTIMES
 
-from .. import browsing, uploads
+from .. import editing
+from ..activity import activity_of
+from ..browsing import OpenFile
 from ..forms import MOST_PASTED, UploadForm
 from ..models import Bot, Version
 from .common import own_bot
@@ -24,25 +25,39 @@ from .common import own_bot
 
 @login_required
 def upload(request: UserRequest) -> HttpResponse:
-    """Takes ?contest=SLUG, ?name=NAME, or ?bot=ID with an optional &version=N to start from."""
+    """Takes ?contest=SLUG, ?name=NAME, or ?bot=ID with the &version=N and &path=FILE to edit."""
     bot, contest = _destination(request)
     runtimes = contest.languages if contest else RUNTIMES
     starters, data = _starters(runtimes), submitted(request)
     draft = _version_to_start_from(request, bot) if bot else None
-    initial = _initial(request, draft, starters) if data is None else {}
+    edited = _file_to_edit(request, draft) if draft else None
+    initial = _initial(request, draft, edited, starters) if data is None else {}
     form, status = UploadForm(runtimes, data, request.FILES or None, initial=initial), HTTPStatus.OK
+    is_name_in_use = False
     if form.is_valid():
         try:
-            return redirect(_take(request, form, contest))
+            version = submissions.upload(
+                request.user,
+                form.cleaned_data["name"],
+                *form.upload(draft, request.GET.get("path")),
+                bot=bot,
+                contest=contest,
+                ladders=form.cleaned_data["ladders"],
+                may_replace=form.cleaned_data["replace"],
+            )
+            return redirect(version)
         except Refused as refusal:
             form.add_error(None, str(refusal))
-            status = refusal.status
+            status, is_name_in_use = refusal.status, isinstance(refusal, submissions.NameInUse)
 
     most_mib = settings.BUNDLE_LIMITS.upload_mib
     context = {
         "form": form,
         "bot": bot,
+        "activity": bot and activity_of(request.user, bot),
         "draft": draft,
+        "edited": edited,
+        "is_name_in_use": is_name_in_use,
         "contest": contest,
         "deadline": contest and _deadline(request, contest),
         "now": timezone.now(),
@@ -58,11 +73,9 @@ def _destination(request: UserRequest) -> tuple[Bot | None, Contest | None]:
     if "bot" in request.GET:
         bot = own_bot(request, _number(request.GET["bot"]))
         return bot, bot.contest
-    contest = None
-    if "contest" in request.GET:
-        contest = get_object_or_404(access.contests(request.user), slug=request.GET["contest"])
-    there = access.own_bots(request.user).filter(owner__registration__contest=contest)
-    return there.filter(name=request.GET.get("name", "")).first(), contest
+    slug = request.GET.get("contest")
+    contest = None if slug is None else submissions.find_contest(request.user, slug)
+    return submissions.find_bot(request.user, contest, request.GET.get("name", "")), contest
 
 
 def _deadline(request: UserRequest, contest: Contest) -> datetime:
@@ -90,19 +103,19 @@ def _version_to_start_from(request: UserRequest, bot: Bot) -> Version:
     return bot.versions.latest("number")
 
 
+def _file_to_edit(request: UserRequest, draft: Version) -> OpenFile | None:
+    try:
+        return editing.editable_file(draft, request.GET.get("path"))
+    except KeyError:
+        raise Http404 from None
+
+
 def _initial(
-    request: UserRequest, draft: Version | None, starters: dict[str, str]
+    request: UserRequest, draft: Version | None, edited: OpenFile | None, starters: dict[str, str]
 ) -> dict[str, str]:
     if draft is None:
         language, code = next(iter(starters.items()), ("", ""))
         return {"name": request.GET.get("name", ""), "language": language, "code": code}
     # Never the starter: one careless click would put it in the place of a real bot.
-    code = browsing.lone_file(draft) or ""
+    code = (edited.text if edited else None) or ""
     return {"name": draft.bot.name, "language": draft.runtime, "code": code}
-
-
-def _take(request: UserRequest, form: UploadForm, contest: Contest | None) -> Version:
-    name, ladders = form.cleaned_data["name"], form.cleaned_data["ladders"]
-    if contest:
-        return entering.upload(request.user, contest, name, *form.upload())
-    return uploads.upload(request.user, name, *form.upload(), ladders=ladders or None)

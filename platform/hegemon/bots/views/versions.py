@@ -3,6 +3,7 @@ from django.http import FileResponse, Http404, HttpRequest, HttpResponse
 from hegemon import access
 
 from .. import browsing
+from ..activity import activity_of
 from ..progress import progress_of
 from ..summaries import ratings_of
 from .common import render_for, visible_version
@@ -16,7 +17,8 @@ def version(request: HttpRequest, bot_id: int, number: int) -> HttpResponse:
         for rating in ratings_of(request.user, [bot])
         if rating.entry.version_id == version.pk and rating.games
     ]
-    playing = version.entries.filter(active=True).select_related("ladder__practice_for")
+    activity = activity_of(request.user, bot)
+    playing = activity.entries if activity.plays(version) else []
     awaits_rating = not ratings and any(
         not access.is_frozen(request.user, entry.ladder) for entry in playing
     )

@@ -15,6 +15,7 @@ ROWS = [
     Row(f"GET {BOT}/versions/", 200, 200, 200, 200),
     Row(f"GET {BOT}/settings/", LOGIN, 404, 200, 404),
     Row(f"POST {BOT}/publish/", LOGIN, 404, 302, 404, {"public": ""}),
+    Row(f"POST {BOT}/rename/", LOGIN, 404, 302, 404, {"name": "renamed"}),
     Row(f"POST {BOT}/withdraw/", LOGIN, 404, 302, 404),
     Row(f"POST {BOT}/enter/", LOGIN, 404, 302, 404),
     Row(f"POST {BOT}/ladders/", LOGIN, 404, 302, 404, {"ladders": ["{ladder.pk}"]}),

@@ -72,6 +72,13 @@
     showChoice();
   });
 
+  // Agreeing to replace one bot is not agreeing to replace another.
+  name.addEventListener("input", () => {
+    if (!byId("replace")) return;
+    byId("replace").hidden = true;
+    byId("id_replace").checked = false;
+  });
+
   // Editing
 
   language.addEventListener("change", () => {
@@ -103,6 +110,7 @@
     } else if (landing && landing.pathname !== location.pathname) {
       return location.assign(landing);
     } else {
+      if (response?.querySelector("#replace:not([hidden])")) byId("replace").hidden = false;
       const found = response?.querySelectorAll("#problems p, .errorlist li") ?? [];
       for (const lineBreak of response?.querySelectorAll("br") ?? []) lineBreak.replaceWith("\n");
       const problems = [...found].map((problem) => problem.textContent);
