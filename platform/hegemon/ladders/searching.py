@@ -2,7 +2,7 @@
 
 import unicodedata
 
-from django.db.models import Case, QuerySet, When
+from django.db.models import Case, IntegerField, QuerySet, When
 
 from arena.ratings.records import PROVISIONAL_GAMES
 from hegemon import access
@@ -37,8 +37,9 @@ def matching(standings: QuerySet[Rating], query: str) -> QuerySet[Rating]:
             found.append(pk)
             if _folded(name).split() in (words, words[:-1]):
                 exact.append(pk)
-    is_exact = Case(When(pk__in=exact, then=True), default=False)
-    return standings.filter(pk__in=found).order_by(is_exact.desc(), "rank")
+    return standings.filter(pk__in=found).order_by(
+        Case(When(pk__in=exact, then=0), default="rank", output_field=IntegerField()), "rank"
+    )
 
 
 def _folded(text: str) -> str:

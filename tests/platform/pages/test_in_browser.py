@@ -134,3 +134,45 @@ def test_a_chosen_theme_lasts_and_commands_can_be_copied(live_server, open_page)
     expect(page.get_by_role("button", name="Copied")).to_be_visible()
     copied = page.evaluate("navigator.clipboard.readText()")
     assert copied.splitlines() == [f"hegemon login {live_server.url}", "hegemon submit my_bot"]
+
+
+@pytest.mark.parametrize("players", [2, 4])
+def test_on_a_phone_the_controls_cover_no_seat_and_the_replay_can_be_downloaded(
+    live_server, open_page, bot, greedy, players
+):
+    table = [bot.current, *[greedy.current] * (players - 1)]
+    match = making.finished_match(Ladder.objects.get(players=players), table)
+    page = open_page(viewport=PHONE)
+    page.goto(live_server.url + match.games.first().get_absolute_url())
+    expect(page.get_by_role("link", name="Download the replay")).to_be_in_viewport()
+    stage, console, buttons = (
+        page.locator(part).bounding_box() for part in (".stage", ".console", ".transport")
+    )
+    assert stage["y"] + stage["height"] <= console["y"]
+    assert buttons["y"] + buttons["height"] - stage["y"] <= PHONE["height"]
+
+
+def test_the_ending_and_the_deals_other_games_keep_the_chosen_view(
+    live_server, page, ladder, bot, greedy
+):
+    match = making.finished_match(ladder, [bot.current, greedy.current])
+    first, second = (live_server.url + g.get_absolute_url() for g in match.games.order_by("pk"))
+    page.goto(first)
+    view = page.get_by_label("Show", exact=True)
+    view.select_option("1")
+    page.get_by_role("link", name="See the ending").click()
+    expect(page.locator(".caption")).to_contain_text("The result")
+    expect(view).to_have_value("1")
+    page.get_by_role("link", name="house:greedy starts").click()
+    expect(page).to_have_url(f"{second}#seat=1")
+    expect(view).to_have_value("1")
+
+
+def test_a_double_click_and_a_reload_make_one_token(live_server, page, owner):
+    log_in(page, live_server.url, owner)
+    page.goto(f"{live_server.url}/account/")
+    page.get_by_role("button", name="Make a token").dblclick()
+    expect(page.locator("#token")).to_contain_text("hgm_")
+    page.reload()
+    expect(page.get_by_role("status")).to_contain_text("You had already sent that form")
+    assert owner.tokens.count() == 1

@@ -22,8 +22,7 @@ class Finding(NamedTuple):
     detail: str
     games: Mapping[str, object] | None = None
     """What picks the games behind it, from the entry's rated ones."""
-    count: int = 0
-    """Of those games."""
+    game_count: int = 0
     is_urgent: bool = False
 
 

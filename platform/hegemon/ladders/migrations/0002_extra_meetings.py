@@ -1,14 +1,15 @@
 from collections import Counter
 from itertools import combinations
 
+from django.apps.registry import Apps
 from django.db import migrations, models
 
 
-def count_extra_meetings(apps, schema_editor):
+def count_extra_meetings(apps: Apps, schema_editor: object) -> None:
     counted = apps.get_model("matches", "Match").objects.filter(
         is_rated=True, revision__isnull=False, ladder__players__gt=2
     )
-    extra = Counter()
+    extra = Counter[tuple[int, int, int]]()
     for ladder, slots in counted.values_list("ladder", "slots").iterator():
         seats = Counter(slots)
         for first, second in combinations(sorted(seats), 2):

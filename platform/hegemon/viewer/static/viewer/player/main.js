@@ -104,16 +104,14 @@
     window.addEventListener("hashchange", () => {
       if (/^#(move|seat)=/.test(location.hash)) timeline.goToHash(location.hash);
     });
-  }
-
-  /** The page's own links to a move keep the chosen seat's view, and bring the table into sight. */
-  function linkFromThePage() {
-    for (const link of document.querySelectorAll('a[href^="#move="]')) {
-      if (root.contains(link)) continue;
+    // The page around the viewer may link to a move, from where the table cannot be seen.
+    document.addEventListener("click", ({ target }) => {
+      const link = target.closest('a[href^="#move="]');
+      if (!link || root.contains(link)) return;
       const anchor = new URLSearchParams(link.hash.slice(1)).get("move");
-      timeline.follow(() => link.setAttribute("href", timeline.hash({ anchor })));
-      link.addEventListener("click", () => root.scrollIntoView());
-    }
+      link.setAttribute("href", timeline.hash({ anchor })); // which keeps the chosen seat's view
+      root.scrollIntoView();
+    });
   }
 
   const table = Hegemon.tables[data.game](timeline, data.setting);
@@ -140,7 +138,6 @@
     ),
     keys(),
   );
-  linkFromThePage();
   timeline.goToHash(location.hash);
   keepAddress();
 }
