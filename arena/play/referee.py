@@ -27,7 +27,7 @@ T = TypeVar("T")
 class Contestant:
     name: str
     program: Program
-    on_move: Callable[[float], None] | None = field(default=None, compare=False)
+    on_move: Callable[[float], None] | None = field(default=None, compare=False, kw_only=True)
     """Hears the seconds that it has used in this game, after each move. An error ends the game."""
 
     def sit_down(self, sandbox: Sandbox, conditions: "Conditions") -> Seat:

@@ -73,7 +73,7 @@ class _Request(HTTPRequestParser):
                 self.body_rcv, self.expect_continue = None, False
             self._bytes_to_discard, self.content_length = self.content_length, 0
             self._discard_until = time.monotonic() + _SECONDS_TO_DISCARD
-            self.headers["CONNECTION"] = "close"
+            self.headers = {**self.headers, "CONNECTION": "close"}
 
     def received(self, data: bytes) -> int:
         if not self._bytes_to_discard:

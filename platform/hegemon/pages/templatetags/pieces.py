@@ -88,7 +88,7 @@ def live(element_id: str, seconds: int, while_: object = True) -> str:
         return format_html('id="{}"', element_id)
     return format_html(
         'id="{0}" data-live hx-get="" hx-trigger="every {1}s" hx-select="#{0}" '
-        'hx-swap="outerHTML" hx-sync="this:drop" hx-disinherit="*" hx-request="timeout:15000"',
+        'hx-swap="outerHTML" hx-sync="this:drop" hx-disinherit="*"',
         element_id,
         seconds,
     )
