@@ -47,6 +47,7 @@ class Bot(msgspec.Struct):
 class SubmittedBot(Bot):
     url: str
     latest_version: Version
+    entry: str | None = None
 
 
 class GameSeat(msgspec.Struct):
@@ -90,6 +91,10 @@ class Site:
         form = {"name": name, "contest": contest}
         answer = self._request("POST", "/bots", data=form, files={"file": ("bot.zip", archive)})
         return self._parse(answer, SubmittedBot)
+
+    def entry(self, bot: Bot) -> str | None:
+        """The version that the bot's team is graded on."""
+        return self._parse(self._request("GET", f"/bots/{bot.id}"), SubmittedBot).entry
 
     def version(self, bot: Bot, number: int) -> Version:
         return self._parse(self._request("GET", f"/bots/{bot.id}/versions/{number}"), Version)

@@ -59,6 +59,9 @@ def submit(bot: str, name: str | None, contest: str | None) -> None:
         raise SystemExit(1)
     click.secho("Passed", fg="green", bold=True, nl=False)
     click.echo(printable(f": {title}. Follow it at {submitted.url}"))
+    entry = site.entry(submitted) if contest else None
+    if entry not in (None, f"{submitted.name} v{version.number}"):
+        note(f"Your team's entry is {entry}, so this version is not graded.", "yellow")
 
 
 def _await_check(site: Site, bot: SubmittedBot) -> Version:

@@ -195,6 +195,15 @@ def test_fetch_takes_a_name_as_submit_does(site, name):
     assert "0 games of my_bot" in hegemon("fetch", name).stdout
 
 
+@pytest.mark.parametrize(("entry", "is_warned"), [("scout v1", True), ("scout v2", False)])
+def test_submit_says_when_another_version_is_graded(site, tmp_path, entry, is_warned):
+    bot = {"id": 1, "name": "scout", "url": "", "latest_version": {"number": 2, "status": "passed"}}
+    site.answers |= {"/bots": bot, "/bots/1": bot | {"entry": entry}}
+    result = hegemon("submit", write_bot(tmp_path), "--contest", "course")
+    assert result.exit_code == 0
+    assert (f"entry is {entry}, so this version is not graded" in result.stderr) == is_warned
+
+
 def test_a_sites_report_cannot_steer_the_terminal(site, tmp_path):
     texts = dict.fromkeys(["reason", "summary", "cure", "log"], HOSTILE)
     version = {"number": 1, "status": "failed", "report": {**texts, "legal": [HOSTILE], "new": 1}}
