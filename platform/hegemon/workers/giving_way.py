@@ -23,32 +23,32 @@ class GaveWay(Exception):
 class SlowJobWatch:
     """Follows a job move by move. If it proves slow and an urgent one waits, it may give way.
 
-    A job that went first because it seemed quick gives way as soon as it proves slow. Any other
-    does so only if all workers have slow jobs, and it is the latest. The earliest always finishes.
+    A job that went first because it seemed quick gives way if it has a slow bot. Any other does
+    so only if all workers have slow jobs, and it is the latest. The earliest always finishes.
     """
 
     def __init__(self, job: Job, least_trust: int, report: Callable[..., None]) -> None:
         self._job, self._least_trust, self._report = job, least_trust, report
         self._next_look = monotonic()
         self._long_after = monotonic() + _LONG_JOB_SECONDS
+        self._has_slow_bot = False
         self._slow_since: datetime | None = None
 
     def note_move(self, seconds_in_game: float) -> None:
         """Takes the time that the mover has used in this game. Raises GaveWay."""
-        is_slow_bot = seconds_in_game > SLOW_SECONDS
+        self._has_slow_bot |= seconds_in_game > SLOW_SECONDS
+        now = monotonic()
+        if now < self._next_look or not (self._has_slow_bot or now > self._long_after):
+            return
+        self._next_look = now + _SECONDS_BETWEEN_LOOKS
         if self._slow_since is None:
-            if not is_slow_bot and monotonic() < self._long_after:
-                return
             self._slow_since = timezone.now()
             self._report(slow_since=self._slow_since)
-            # A long build or a busy machine is no reason to send a quick bot to the back.
-            is_urgent = self._job.priority < Priority.NORMAL
-            if is_urgent and is_slow_bot and self._urgent_job_waits():
-                raise GaveWay
-        if monotonic() >= self._next_look:
-            self._next_look = monotonic() + _SECONDS_BETWEEN_LOOKS
-            if self._is_latest_of_all_slow() and self._urgent_job_waits():
-                raise GaveWay
+        # A busy machine makes any job long, and is no reason to send a quick bot to the back.
+        is_urgent = self._job.priority < Priority.NORMAL
+        must_yield = self._has_slow_bot if is_urgent else self._is_latest_of_all_slow()
+        if must_yield and self._urgent_job_waits():
+            raise GaveWay
 
     def close(self) -> None:
         if self._slow_since:

@@ -135,3 +135,16 @@ def test_a_slow_match_gives_way_only_if_it_is_the_latest_on_a_site_full_of_them(
         assert gives_way
     else:
         assert not gives_way
+
+
+def test_a_check_that_a_busy_machine_makes_long_keeps_its_place(waiting_check, monkeypatch):
+    reports = []
+    monkeypatch.setattr(giving_way, "_LONG_JOB_SECONDS", -1)
+    monkeypatch.setattr(giving_way, "_SECONDS_BETWEEN_LOOKS", 0)
+    watch = SlowJobWatch(
+        Check(priority=Priority.CHECK), Trust.ANYONE, lambda **r: reports.append(r)
+    )
+    watch.note_move(0.1)
+    assert len(reports) == 1
+    with pytest.raises(GaveWay):
+        watch.note_move(9)
