@@ -176,7 +176,7 @@ def test_a_name_in_use_is_asked_about_and_the_dropped_file_is_kept(site, page):
     sign_up(page, site, "julius")
     page.get_by_label("Name").fill("Caesar")
     press(page, "Upload")
-    page.get_by_role("banner").get_by_role("link", name="Upload").click()
+    page.goto(f"{site.url}/bots/new/")
     page.evaluate(DROP, ["caesar.py", "print('second')", 0])
     replace = page.get_by_label("new version of that bot")
     expect(replace).to_be_hidden()
