@@ -17,7 +17,7 @@ from itertools import count
 from django.db.models import Count
 
 from hegemon.accounts.models import Team
-from hegemon.bots.models import NAME_LENGTH
+from hegemon.bots.models import NAME_LENGTH, Bot
 from hegemon.refusals import Refused
 
 from . import practice
@@ -66,6 +66,9 @@ def place(change: Change, placements: Sequence[Placement]) -> None:
 
     _require_own_identities(contest, placements)
     _require_room(contest, _teams_joined(placements))
+    # Every bot's lock comes before the ladder's, as it does when a check ends.
+    bots = Bot.objects.filter(owner__in=[team.team_id for team in touched.values()])
+    list(bots.select_for_update(no_key=True).order_by("pk"))
     for pk in sorted(touched):
         update_team(contest.registrations.get(pk=pk))
 

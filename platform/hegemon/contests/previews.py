@@ -53,7 +53,7 @@ class Preview(NamedTuple):
             for each in people.select_related("user")
         }
         effects = [
-            effect._replace(person=names[effect.member_id])
+            effect._replace(person=names.get(effect.member_id, "You"))
             for effect in self.effects
             if effect.aspect in (ENTRY, EXTENSION)
         ]

@@ -88,6 +88,7 @@ def import_the_roster(teacher):
     file = {"name": "roster.txt", "mimeType": "text/plain", "buffer": ROSTER.encode("utf-16")}
     teacher.get_by_label("Roster file").set_input_files(file)
     press(teacher, "Preview")
+    teacher.reload()
     expect(teacher.locator("#problems")).to_contain_text('Line 6. "not an address"')
     look_over(teacher)
     press(teacher, "Import 3 good rows")
@@ -115,6 +116,18 @@ def hold_the_final(teacher):
     archive = teacher.get_by_role("link", name="Download the archive")
     expect(archive).to_be_visible(timeout=SLOW_MS)
     return download(teacher, "Download the archive")
+
+
+def correct_a_grade(teacher):
+    follow(teacher, "=Bo Li")
+    teacher.get_by_label("Reason").fill("Copied after all")
+    press(teacher, "Disqualify")
+    expect(teacher.locator("#effects")).to_contain_text("panda v1 of bo")
+    expect(teacher.get_by_label("Reason for the correction")).to_have_value("Copied after all")
+    look_over(teacher)
+    press(teacher, "Confirm")
+    follow(teacher, "Log")
+    expect(teacher.get_by_role("table")).to_contain_text("concluded contest: Copied after all")
 
 
 def test_a_private_contest_from_creation_to_export(tmp_path, open_page):  # noqa: F811
@@ -185,4 +198,6 @@ def test_a_private_contest_from_creation_to_export(tmp_path, open_page):  # noqa
         sources = zipfile.ZipFile(download(teacher, "All sources"))
         files = [name for name in sources.namelist() if name.startswith("entries/")]
         assert [sources.read(name).split()[2] for name in files] == [b"panda", b"sakura"]
+
+        correct_a_grade(teacher)
         assert "Traceback" not in site.output
