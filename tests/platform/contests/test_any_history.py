@@ -181,6 +181,7 @@ class Course(RuleBasedStateMachine):
 
 
 @pytest.mark.services  # for its length alone
+@pytest.mark.timeout(900)
 def test_a_place_survives_any_history(teacher, contest):
     seen = set()
     seeded = settings(
