@@ -5,6 +5,7 @@ uses only the new names.
 """
 
 import sys
+from functools import partial
 from importlib import import_module
 from importlib.machinery import ModuleSpec, PathFinder
 from types import ModuleType
@@ -30,10 +31,18 @@ OLD_NAMES = {
     "arena.stopwatch": "arena.play.stopwatch",
     "arena.tournaments.submissions": "arena.courses.submissions",
     "arena.wire": "arena.play.pipes",
+    "engine.civ.state": "engine.civ.game",
+    "hegemon_kit.encoding": "engine.civ.kit.encoding",
+    "hegemon_kit.messages": "engine.civ.kit.messages",
+    "hegemon_kit.sampling": "engine.civ.kit.sampling",
+    "hegemon_kit.unseen": "engine.civ.kit.unseen",
     "sandbox.containers.links": "sandbox.containers.connections",
     "sandbox.local.walls": "sandbox.local.confinement",
     "arena.play.pipes:Wire": "arena.play.pipes:BotPipes",
+    "arena.play.series:available_cores": "arena.play.referee:available_cores",
     "arena.reports.log_advice:cure_from_log": "arena.reports.log_advice:advice_from_log",
+    "engine.civ.kit.unseen:Unseen.mend": "engine.civ.kit.unseen:Unseen.repair",
+    "hegemon_kit.environment:CivEnv": "hegemon_kit.environment:GameEnv",
 }
 
 _KIT = "hegemon_kit."
@@ -60,8 +69,7 @@ class _Finder:
             return ModuleSpec(name, loader)
         if _in_table(name) in _RENAMED_IN and (spec := PathFinder.find_spec(name, path)):
             loader = spec.loader
-            run = loader.exec_module
-            loader.exec_module = lambda module: run(module) or _add_old_names(module)
+            loader.exec_module = partial(_run_with_old_names, loader.exec_module)
             return spec
         return None
 
@@ -96,8 +104,9 @@ def _importable(name: str, asked_as: str) -> str:
     return _KIT + name if in_kit and _ENGINE_IN_KIT not in OLD_NAMES else name
 
 
-def _add_old_names(module: ModuleType) -> None:
+def _run_with_old_names(run: Any, module: ModuleType) -> None:
     """A name in the module is looked up when it is used, as its new home may import this one."""
+    run(module)
     prefix = f"{_in_table(module.__name__)}:"
     rows = {
         old.removeprefix(prefix): new for old, new in OLD_NAMES.items() if old.startswith(prefix)

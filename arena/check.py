@@ -1,6 +1,7 @@
 """The check that a bot must pass before it is rated, the same at home and on upload."""
 
 from collections.abc import Iterable, Iterator
+from functools import cache
 
 from arena import contestants
 from arena.play.deals import Deal
@@ -9,7 +10,7 @@ from arena.reports import Report
 from arena.reports.diagnosis import explain
 from sandbox import Sandbox, SandboxError
 
-# The random bot uses every effect, so it shows a bot more of the game than a better player would.
+# The random bot tries every action, so it shows a bot more of the game than a better player would.
 _OPPONENT = "house:random"
 _SEED = 0
 
@@ -21,9 +22,9 @@ def check(
 
     The bot takes each table's last seat, and then each seat number that it has not had yet.
     """
-    opponent = contestants.load(sandbox, _OPPONENT)
+    load = cache(lambda game: contestants.load(sandbox, _OPPONENT, game=game))
     for players, conditions, seat in _seats_to_try(tables):
-        seats = [bot if number == seat else opponent for number in range(players)]
+        seats = [bot if number == seat else load(conditions.game) for number in range(players)]
         fixture = Fixture(seats, Deal.from_seed(_SEED, players), conditions)
         record = play_game(sandbox, fixture)
         if seat in record.faults:

@@ -13,6 +13,7 @@ from arena.kit import add_kit
 from arena.play.referee import Contestant
 from arena.reports import Report
 from arena.text import printable
+from engine.games import DEFAULT_GAME
 from sandbox import RUNTIMES, BuildFailed, Sandbox
 
 
@@ -29,33 +30,36 @@ def load(
     bot: str | Path,
     limits: BundleLimits | None = None,
     tell: Callable[[str], None] = lambda note: None,
+    game: str = DEFAULT_GAME,
 ) -> Contestant:
     """`tell` hears what unpacking chose and left out."""
-    name, path = locate(bot)
+    name, path = locate(bot, game)
     with _workshop() as folder:
         bundle = unpack(path, folder, limits or BundleLimits())
         for note in bundle.notes:
             tell(note)
-        return _build(sandbox, name, bundle)
+        return _build(sandbox, name, bundle, game)
 
 
-def load_archive(sandbox: Sandbox, name: str, file: BinaryIO, limits: BundleLimits) -> Contestant:
+def load_archive(
+    sandbox: Sandbox, name: str, file: BinaryIO, limits: BundleLimits, game: str = DEFAULT_GAME
+) -> Contestant:
     with _workshop() as folder:
-        return _build(sandbox, name, unpack_file(file, "bot.zip", folder, limits))
+        return _build(sandbox, name, unpack_file(file, "bot.zip", folder, limits), game)
 
 
-def locate(bot: str | Path) -> tuple[str, Path]:
+def locate(bot: str | Path, game: str = DEFAULT_GAME) -> tuple[str, Path]:
     """A bot's name for tables and replays, and its source."""
     if isinstance(bot, str) and bot.startswith(house.PREFIX):
-        name = bot.removeprefix(house.PREFIX)
-        if name not in house.HOUSE_BOTS:
-            known = ", ".join(house.PREFIX + name for name in house.HOUSE_BOTS)
+        bots = {house.PREFIX + name: one for name, one in house.house_bots(game).items()}
+        if bot not in bots:
+            known = ", ".join(bots)
             raise Unplayable(Report("bundle", f"There is no {bot}.", f"Choose one of: {known}."))
-        return bot, house.house_folder(name)
+        return bot, bots[bot].source
 
     path = Path(bot)
     if not path.exists():
-        cure = "Name a source file, a folder, an archive, or a house bot such as house:greedy."
+        cure = "Name a source file, a folder, an archive, or a house bot such as house:random."
         raise Unplayable(Report("bundle", f"There is no file or folder {bot}.", cure))
     return printable(name_of(path.resolve())), path
 
@@ -77,9 +81,9 @@ def _workshop() -> Iterator[Path]:
             raise Unplayable(Report("bundle", str(error))) from None
 
 
-def _build(sandbox: Sandbox, name: str, bundle: Bundle) -> Contestant:
+def _build(sandbox: Sandbox, name: str, bundle: Bundle, game: str) -> Contestant:
     if bundle.runtime == "python":
-        add_kit(bundle.folder)
+        add_kit(bundle.folder, game)
     try:
         return Contestant(name, sandbox.build(bundle.source))
     except BuildFailed as error:

@@ -4,7 +4,7 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from arena.play import protocol
 from arena.play.deals import Deal
@@ -14,8 +14,8 @@ from arena.play.referee import Conditions, Contestant, Fixture, GameRecord
 from arena.play.seat import Forfeited, Seat
 from arena.reports import Report
 from arena.reports.diagnosis import explain
+from engine.actions import is_same
 from engine.game import Json
-from engine.games import GAMES
 from engine.replay import Move, Replay
 from sandbox import Sandbox
 
@@ -24,41 +24,50 @@ _LONGEST_CLOCK_MS = 2**53
 
 class Answer(NamedTuple):
     move: int
-    action: str
+    action: Any
     ms: float
-    recorded: str | None
-    """None where the seat forfeited instead of answering."""
+    recorded: Any
+    """None where the replay has no move, as when the seat forfeited instead of answering."""
 
     @property
     def differs(self) -> bool:
-        return self.recorded not in (None, self.action)
+        return self.recorded is not None and not is_same(self.recorded, self.action)
 
 
 def transcript(replay: Replay, seat: int) -> Iterator[Json]:
     """The seat's messages, from a replay that verifies. One that forfeited gets no `end`."""
-    game = GAMES[replay.game](len(replay.players), replay.setup)
+    game = replay.start()
     messages, clock = Messages(game, seat), _clock(replay) or Clock()
     yield messages.start(replay.players[seat].bot_seed or 0, clock)
 
     bank_ms: float = clock.bank_ms
-    for number, move in enumerate([*replay.moves, None]):
+    number = 0
+    while game.result is None:
+        movers = game.to_move()
         leavers = [out.seat for out in replay.forfeits if out.move == number]
+        # Seats that never got ready leave first and together, and were asked nothing.
+        asked = [out for out in leavers[-len(movers) :] if out in movers]
+        if unready := [out for out in leavers if out not in asked]:
+            game.forfeit(*unready)
+        if game.result is None and seat in movers and seat not in game.forfeited:
+            own = number + movers.index(seat)
+            move = _recorded(replay, seat, own)
+            bank_ms = bank_ms if move is None or move.bank_ms is None else move.bank_ms
+            yield messages.decide(own, bank_ms)
+            bank_ms = bank_ms if move is None else _bank_after(move, bank_ms, clock)
         if seat in leavers:
-            # Seats that never got ready leave first and together, and were asked nothing.
-            if game.seat == seat == leavers[-1]:
-                game.forfeit(*leavers[:-1])
-                if game.result is None:
-                    yield messages.decide(number, bank_ms)
             return
-        if leavers:
-            game.forfeit(*leavers)
-        if move is not None:
-            if move.seat == seat:
-                bank_ms = bank_ms if move.bank_ms is None else move.bank_ms
-                yield messages.decide(number, bank_ms)
-                bank_ms = _bank_after(move, bank_ms, clock)
+        if asked and game.result is None:
+            game.forfeit(*asked)
+        for move in replay.moves[number : number + len(movers)]:
             game.apply(move.action)
+        number += len(movers)
     yield messages.end()
+
+
+def _recorded(replay: Replay, seat: int, number: int) -> Move | None:
+    has_left = any(out.seat == seat and out.move <= number for out in replay.forfeits)
+    return None if has_left or number >= len(replay.moves) else replay.moves[number]
 
 
 def guesses(replay: Replay, seat: int) -> list[str]:
@@ -98,7 +107,7 @@ class Rerun:
         """The latest decision that the bot was sent."""
 
     def run(self, sandbox: Sandbox, messages: Sequence[Json], patience_ms: int) -> None:
-        conditions = Conditions(self._replay.game, Clock(move_ms=patience_ms, bank_ms=0))
+        conditions = Conditions(self._replay.source or self._replay.game, Clock(patience_ms, 0))
         with closing(self._bot.sit_down(sandbox, conditions)) as seat:
             try:
                 for message in messages:
@@ -116,9 +125,8 @@ class Rerun:
         elif message["type"] == "decide":
             move = message["id"]
             action, ms = seat.decide(message)
-            is_forfeit = any(out[:2] == (self._seat, move) for out in self._replay.forfeits)
-            recorded = None if is_forfeit else self._replay.moves[move].action
-            self.answers.append(Answer(move, action, ms, recorded))
+            recorded = _recorded(self._replay, self._seat, move)
+            self.answers.append(Answer(move, action, ms, recorded and recorded.action))
         else:
             seat.say_farewell(message)
             seat.await_exit(time.monotonic() + protocol.FAREWELL_SECONDS)

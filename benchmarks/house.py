@@ -10,8 +10,8 @@ from statistics import fmean
 
 from arena import contestants
 from arena.house import HOUSE_BOTS, PREFIX
-from arena.play.referee import Conditions, Contestant
-from arena.play.series import Series, available_cores, paired_fixtures
+from arena.play.referee import Conditions, Contestant, available_cores
+from arena.play.series import Series, paired_fixtures
 from arena.reports.scoreboard import Scoreboard
 from sandbox import Options, open_sandbox
 

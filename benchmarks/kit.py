@@ -41,7 +41,7 @@ def measure_samples(players: int) -> None:
     first: list[float] = []
     later: list[float] = []
 
-    def choose(decision: Decision) -> str:
+    def choose(decision: Decision) -> object:
         for times in (first, later):
             start = time.process_time()
             decision.sample()

@@ -10,10 +10,10 @@ import argparse
 
 import numpy as np
 
-from arena.house.tactician import main as tactician
 from arena.play.deals import Deal
 from arena.play.protocol import Clock, Messages
 from engine.civ import Civ
+from engine.civ.bots.tactician import main as tactician
 from engine.game import score
 from hegemon_kit import Decision
 

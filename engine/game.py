@@ -1,14 +1,34 @@
 """The one interface through which the rest of Hegemon knows a game."""
 
+import os
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Sequence
+from random import Random
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
+
+from .actions import as_json, as_text, find
 
 if TYPE_CHECKING:
     from .narration import Narrator
 
 Json = dict[str, Any]
 Shuffle = Callable[[list[Any]], None]
+
+MAX_PLAYERS = 8
+FORFEIT = "forfeit"
+"""The action of the event that puts a seat out, and the reason of a game that ends so."""
+_KINDS = {
+    bool: "true or false",
+    int: "a whole number",
+    float: "a number",
+    str: "text",
+    list: "a list",
+    dict: "an object",
+}
+
+
+class GameError(Exception):
+    """A game's own code is at fault, and no bot is. The message is for the game's author."""
 
 
 class IllegalAction(ValueError):
@@ -23,19 +43,45 @@ class Result(NamedTuple):
     reason: str
     ranks: tuple[int, ...]
     details: Json
-    """What else this game reports, such as CIV's majorities."""
+    """What else this game reports, such as its scores."""
 
     def to_json(self) -> Json:
         return {"reason": str(self.reason), "ranks": list(self.ranks), **self.details}
 
 
+class Model(ABC):
+    """A bot's idea of one game, kept up to date from its messages."""
+
+    @abstractmethod
+    def sample(self, view: Json, events: Sequence[Json]) -> "Game":
+        """A whole game that agrees with the latest view, and with all the events so far."""
+
+    def known(self, view: Json, events: Sequence[Json]) -> Any:
+        """What the seat is sure of among the secrets, if the game works that out."""
+        return None
+
+
 class Game(ABC):
-    """One play-through, changed in place by `apply`."""
+    """One play-through, changed in place by `apply`.
+
+    Most games are shorter when written on `TurnGame` or `SimultaneousGame`, which build on this.
+    """
 
     __slots__ = ()
 
     name: ClassVar[str]
     table_sizes: ClassVar[tuple[int, ...]]
+    title: ClassVar[str]
+    """The name that people read. By default it is made from `name`."""
+    defaults: ClassVar[Json] = {}
+    """The options, with their default values."""
+    perfect_information: ClassVar[bool] = False
+    house_bots: ClassVar[dict[str, str]] = {}
+    """A sentence on each bot in the game's `bots/` folder, weakest first."""
+    anchor: ClassVar[str] = "random"
+    """The house bot from which ratings are measured. Its play must never change."""
+    folder: ClassVar[str | None] = None
+    """Set when the game is loaded."""
 
     players: int
     seat: int
@@ -45,6 +91,10 @@ class Game(ABC):
     """None until the game is over."""
     history: list[Any]
     """One private record for each event so far. `events` tells them as a seat saw them."""
+
+    def __init_subclass__(cls) -> None:
+        if isinstance(vars(cls).get("name"), str) and "title" not in vars(cls):
+            cls.title = cls.name.replace("_", " ").capitalize()
 
     @classmethod
     @abstractmethod
@@ -59,11 +109,11 @@ class Game(ABC):
         """The figures that a bot is told at the start."""
 
     @abstractmethod
-    def legal(self) -> tuple[str, ...]:
+    def legal(self) -> tuple[Any, ...]:
         """The mover's actions, in a fixed order. Empty only when the game is over."""
 
     @abstractmethod
-    def apply(self, action: str) -> None: ...
+    def apply(self, action: Any) -> None: ...
 
     @abstractmethod
     def forfeit(self, *seats: int) -> None:
@@ -80,9 +130,99 @@ class Game(ABC):
     @abstractmethod
     def copy(self) -> Self: ...
 
-    def stand_in_action(self) -> str:
+    # Setting up
+
+    @classmethod
+    def all_options(cls, chosen: Json | None = None) -> Json:
+        """The defaults, with the chosen values in their place. Raises InvalidSetup."""
+        options: Json = as_json(cls.defaults)
+        if not isinstance(chosen, dict | None):
+            raise InvalidSetup("the options must be an object")
+        for key, value in as_json(chosen or {}).items():
+            if key not in options:
+                known = f"Its options are: {', '.join(options)}" if options else "It has none"
+                raise InvalidSetup(f"{cls.name} has no option {key!r}. {known}")
+            kind = type(options[key])
+            if kind in _KINDS and type(value) is not kind and (kind, type(value)) != (float, int):
+                raise InvalidSetup(f"the option {key} must be {_KINDS[kind]}, not {as_text(value)}")
+            options[key] = value
+        return options
+
+    @classmethod
+    def new_setup(cls, players: int, shuffle: Shuffle, options: Json | None = None) -> Json:
+        """The deal, with `options` beside it unless they are the defaults."""
+        setup, options = cls.deal(players, shuffle), cls.all_options(options)
+        return setup if options == cls.defaults else {**setup, "options": options}
+
+    def public_setup(self) -> Json:
+        """More keys for the `start` message, which the game's `model` needs."""
+        return {}
+
+    # Playing
+
+    def to_move(self) -> tuple[int, ...]:
+        """The seats that must now choose, none knowing another's choice. The first is `seat`."""
+        return (self.seat,)
+
+    def legal_for(self, seat: int) -> tuple[Any, ...] | None:
+        """The actions of a seat in `to_move`, or None if they are too many to list."""
+        return self.legal()
+
+    def example(self, seat: int, random: Random) -> Any:
+        """Some legal action of a seat in `to_move`."""
+        if (legal := self.legal_for(seat)) is None:
+            raise GameError("a game needs `actions`, or else both `check` and `example`.")
+        return random.choice(legal)
+
+    def accept(self, seat: int, action: Any) -> Any:
+        """The action in the game's own form, without making it. Raises IllegalAction."""
+        legal = self.legal_for(seat) or ()
+        if (place := find(action, legal)) is None:
+            raise IllegalAction(f"the legal actions are: {', '.join(map(as_text, legal))}")
+        return legal[place]
+
+    def stand_in_action(self) -> Any:
         """What a forfeited seat plays."""
         return self.legal()[0]
+
+    def event_count(self) -> int:
+        """The `since` from which `events` will tell only what happens next."""
+        return len(self.history)
+
+    def _check_forfeit(self, seats: Sequence[int]) -> None:
+        if self.result is not None:
+            raise IllegalAction("nobody can forfeit a game that is over")
+        in_play = set(range(self.players)) - self.forfeited
+        if len(in_play.intersection(seats)) != len(seats):
+            raise IllegalAction(f"only seats {sorted(in_play)} can forfeit, and each only once")
+
+    @classmethod
+    def model(cls, start: Json, random: Random) -> Model:
+        """Gives a Python bot games to search. `start` is the protocol's message."""
+        raise NotImplementedError(f"{cls.name} has secrets, so a bot gets no copy of the game.")
+
+    @classmethod
+    def encoding(cls) -> Any:
+        """For learning: has `encode(view, seat)`, `action_names(seat, players)` and `LARGEST`."""
+        raise NotImplementedError(f"{cls.name} has no encoding of its views as numbers.")
+
+    # Showing and counting
+
+    def account(self, seat: int) -> list[Json]:
+        """An event for every move and forfeit so far. One that stayed secret has no action."""
+        return self.events(seat)
+
+    def picture(self, seat: int | None) -> object:
+        """The position as SVG, for a seat or for None, who sees all. `str` gives its text."""
+        return None
+
+    def current_scores(self) -> list[float] | None:
+        """By seat, if the game keeps a score."""
+        return None
+
+    def has_used_chance(self) -> bool:
+        """If not, the same moves would give the same game from any deal."""
+        return True
 
     def habits(self, seat: int) -> dict[str, int]:
         """Counts of how a seat played this finished game, named "kind/what", for statistics."""
@@ -93,7 +233,29 @@ class Game(ABC):
         """Tells one game between these players in words."""
         from .narration import Narrator  # only now, as bots import the engine and need no words
 
-        return Narrator(names)
+        return Narrator(names, cls.action_in_words)
+
+    @staticmethod
+    def action_in_words(action: Any) -> str:
+        """What a move does, to follow the mover's name."""
+        return f"chooses {as_text(action)}"
+
+
+def explain_error(error: BaseException, when: str) -> GameError:
+    """An error from a game's code, with only the game's own lines of its traceback."""
+    import traceback  # only now, as it would slow every bot's start
+
+    here = os.path.dirname(__file__)
+    frames = traceback.extract_tb(error.__traceback__)[1:]
+    own = [
+        frame
+        for frame in frames
+        if os.path.dirname(frame.filename) != here and "importlib" not in frame.filename
+    ]
+    if isinstance(error, SyntaxError):
+        own.append(traceback.FrameSummary(error.filename or "", error.lineno, "<module>"))
+    cause = str(error) if isinstance(error, GameError) else f"{type(error).__name__}: {error}"
+    return GameError(f"{when}: {cause}\n{''.join(traceback.format_list(own[-5:]))}".rstrip())
 
 
 def rank(strengths: Sequence[Any], forfeited: Collection[int]) -> tuple[int, ...]:
@@ -105,7 +267,7 @@ def rank(strengths: Sequence[Any], forfeited: Collection[int]) -> tuple[int, ...
     )
 
 
-def score(ranks: Sequence[int], seat: int) -> float:
+def score(ranks: Sequence[float], seat: int) -> float:
     """The share of its opponents that a seat beat, a tie counting half."""
     beaten = sum(other > ranks[seat] for other in ranks)
     tied = ranks.count(ranks[seat]) - 1

@@ -1,9 +1,10 @@
 """A game told in words, for people."""
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from .game import Json
+from .actions import as_text
+from .game import FORFEIT, Game, Json
 
 if TYPE_CHECKING:
     from .replay import Replay
@@ -27,7 +28,10 @@ class Narrator:
     goal = ""
     """A few lines for a person who has never played."""
 
-    def __init__(self, names: Sequence[str]) -> None:
+    def __init__(
+        self, names: Sequence[str], in_words: Callable[[Any], str] = Game.action_in_words
+    ) -> None:
+        self._in_words = in_words
         self.names = [
             f"{name} (seat {seat})" if names.count(name) > 1 else name
             for seat, name in enumerate(names)
@@ -38,7 +42,7 @@ class Narrator:
 
     def event(self, event: Json, forfeit_reason: str | None = None) -> str:
         seat = event["seat"]
-        if event["action"] != "forfeit":
+        if event.get("action") != FORFEIT:
             return f"{self.mover(seat)} {self.deed(event)}."
         self.forfeited.add(seat)
         cause = f": {_FORFEIT_CAUSES[forfeit_reason]}" if forfeit_reason else ""
@@ -49,14 +53,19 @@ class Narrator:
 
     def deed(self, event: Json) -> str:
         """A move's sentence, without the mover and the full stop."""
-        return f"chooses {event['action']}"
+        return self._in_words(event["action"]) if "action" in event else "moves in secret"
 
     def opening(self, view: Json, seat: int) -> list[str]:
         """Sentences on what a seat starts with."""
         return []
 
     def ending(self, result: Json) -> str:
-        return f"{self.who_wins(result)} ({result['reason']})."
+        reason, scores = str(result["reason"]).replace("_", " "), result.get("scores")
+        sentence = f"{self.who_wins(result)}{'' if reason == 'end' else f' ({reason})'}."
+        if not isinstance(scores, list):
+            return sentence
+        by_seat = (f"{name} {score:g}" for name, score in zip(self.names, scores, strict=True))
+        return f"{sentence} Scores: {', '.join(by_seat)}."
 
     def who_wins(self, result: Json) -> str:
         winners = [self.names[seat] for seat, rank in enumerate(result["ranks"]) if rank == 1]
@@ -64,13 +73,13 @@ class Narrator:
 
     def position(self, view: Json, seat: int | None) -> list[str]:
         """A view as lines for a fixed-width font. With no seat, only what is public."""
-        return [] if seat is None else [f"{key}: {value}" for key, value in view.items()]
+        return [] if seat is None else view_as_lines(view)
 
     def question(self, view: Json) -> str:
         """What the seat to move is deciding."""
         return "Choose an action."
 
-    def hint(self, action: str) -> str:
+    def hint(self, action: Any) -> str:
         """What an action would do, where its name does not say."""
         return ""
 
@@ -103,17 +112,36 @@ def narrate(replay: "Replay", seat: int | None = None) -> Story:
             opening = [text for one in seats for text in narrator.opening(game.view(one), one)]
 
     # A mover sees all of its own move, so the movers' accounts together hide nothing.
-    accounts = [game.events(witness) for witness in range(game.players)]
+    accounts = [game.account(witness) for witness in range(game.players)]
     lines: list[Line] = []
     move = 0
     for index, public in enumerate(accounts[0]):
-        mover, is_forfeit = public["seat"], public["action"] == "forfeit"
+        mover, is_forfeit = public["seat"], public.get("action") == FORFEIT
         chapter = narrator.chapter
         text = narrator.event(accounts[mover if seat is None else seat][index], reasons.get(mover))
         lines.append(Line(move, mover, text, chapter, is_forfeit))
         move += not is_forfeit
     position = narrator.position(game.view(seat or 0), seat)
+    if game.perfect_information:
+        position = position or narrator.position(game.view(0), 0)
     return Story(opening, lines, position, narrator.ending(replay.result))
+
+
+def view_as_lines(view: Json) -> list[str]:
+    """A board, whether it is text or a list of rows, gets a line for each row."""
+    lines = []
+    for key, value in view.items():
+        rows = value.splitlines() if isinstance(value, str) and "\n" in value else value
+        is_list = isinstance(rows, list | tuple) and len(rows) > 1
+        if is_list and (rows is not value or all(map(_is_row, rows))):
+            lines += [f"{key}:", *(f"  {as_text(row)}" for row in rows)]
+        else:
+            lines.append(f"{key}: {as_text(value)}")
+    return lines
+
+
+def _is_row(value: Any) -> bool:
+    return isinstance(value, list | tuple | dict) or (isinstance(value, str) and len(value) > 2)
 
 
 def listed(words: Sequence[str]) -> str:

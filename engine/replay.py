@@ -3,11 +3,12 @@
 import reprlib
 import sys
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import NamedTuple, Self, TypeVar
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, Self, TypeVar
 
-from .game import Game, IllegalAction, InvalidSetup, Json
-from .games import GAMES
+from .actions import is_same
+from .game import Game, IllegalAction, InvalidSetup, Json, explain_error
+from .games import GAMES, find_game
 
 FORMAT = "hegemon-replay"
 VERSION = 1
@@ -25,7 +26,7 @@ class Player(NamedTuple):
 
 class Move(NamedTuple):
     seat: int
-    action: str
+    action: Any
     ms: float | None = None
     bank_ms: float | None = None
 
@@ -46,6 +47,8 @@ class Replay:
     forfeits: list[Forfeit]
     result: Json
     clock: Json | None = None
+    source: str | None = field(default=None, compare=False)
+    """Where to find the rules, as `find_game` takes it. No file can set this: it names code."""
 
     def to_json(self) -> Json:
         return {
@@ -81,7 +84,7 @@ class Replay:
             moves=[
                 Move(
                     move.get("seat", int),
-                    move.get("action", str),
+                    move.value("action"),
                     move.milliseconds("ms"),
                     move.milliseconds("bank_ms"),
                 )
@@ -100,7 +103,7 @@ class Replay:
 
         It is one object each time, changed in place: copy it to keep a position.
         """
-        game = self._start()
+        game = self.start()
         forfeits = self._forfeits_by_move()
         for number, move in enumerate([*self.moves, None]):
             try:
@@ -112,6 +115,8 @@ class Replay:
                     game.apply(move.action)
             except IllegalAction as error:
                 raise InvalidReplay(f"move {number}: {error}") from None
+            except Exception as error:
+                raise _game_failed(error, f"move {number}") from error
         self._check_result(game)
         yield game
 
@@ -120,14 +125,27 @@ class Replay:
         for _ in self.positions():
             pass
 
-    def _start(self) -> Game:
-        if self.game not in GAMES:
-            known = ", ".join(GAMES)
-            raise InvalidReplay(f"the game {reprlib.repr(self.game)} is not one of: {known}")
+    @property
+    def rules(self) -> type[Game]:
+        if self.source is None and self.game not in GAMES:
+            raise InvalidReplay(
+                f"the game {reprlib.repr(self.game)} is not one of: {', '.join(GAMES)}; "
+                "name its folder with --game"
+            )
+        rules = find_game(self.source or self.game)
+        if rules.name != self.game:
+            raise InvalidReplay(f"this is a game of {reprlib.repr(self.game)}, not {rules.name}")
+        return rules
+
+    def start(self) -> Game:
+        """The game before its first move."""
+        rules = self.rules
         try:
-            return GAMES[self.game](len(self.players), self.setup)
+            return rules(len(self.players), self.setup)
         except InvalidSetup as error:
             raise InvalidReplay(f"set-up: {error}") from None
+        except Exception as error:
+            raise _game_failed(error, "set-up") from error
 
     def _forfeits_by_move(self) -> dict[int, list[int]]:
         seats: dict[int, list[int]] = {}
@@ -156,21 +174,29 @@ def _check_turn(game: Game, move: Move) -> None:
         raise IllegalAction("the game is already over")
     if move.seat != game.seat:
         raise IllegalAction(f"seat {move.seat} moves, but it is seat {game.seat}'s turn")
-    if move.action not in game.legal():
-        raise IllegalAction(
-            f"seat {move.seat} plays {reprlib.repr(move.action)}, but the legal actions are: "
-            + ", ".join(game.legal())
-        )
-    if move.seat in game.forfeited and move.action != game.stand_in_action():
+    try:
+        game.accept(move.seat, move.action)
+    except IllegalAction as error:
+        played = reprlib.repr(move.action)
+        raise IllegalAction(f"seat {move.seat} plays {played}, but {error}") from None
+    if move.seat in game.forfeited and not is_same(move.action, game.stand_in_action()):
         raise IllegalAction(
             f"seat {move.seat} has forfeited, so its stand-in must play "
-            f"{game.stand_in_action()!r}, not {move.action!r}"
+            f"{game.stand_in_action()!r}, not {reprlib.repr(move.action)}"
         )
+
+
+def _game_failed(error: Exception, when: str) -> InvalidReplay:
+    return InvalidReplay(str(explain_error(error, f"{when}: the game's own code failed")))
 
 
 def _objects(rows: list[Player] | list[Move] | list[Forfeit]) -> list[Json]:
     return [
-        {key: value for key, value in zip(row._fields, row, strict=True) if value is not None}
+        {
+            key: value
+            for key, value in zip(row._fields, row, strict=True)
+            if value is not None or key == "action"
+        }
         for row in rows
     ]
 
@@ -192,6 +218,11 @@ class _Fields:
         if type(value) is not kind:
             raise self._wrong(key, _KINDS[kind])
         return value
+
+    def value(self, key: str) -> Any:
+        if key not in self._data:
+            raise self._wrong(key, "a JSON value")
+        return self._data[key]
 
     def optional(self, key: str, kind: type[T]) -> T | None:
         return None if self._data.get(key) is None else self.get(key, kind)

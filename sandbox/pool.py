@@ -1,6 +1,7 @@
 """What both back ends share: builds, and a bounded pool of warm cells."""
 
 import contextlib
+import threading
 from abc import abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -58,6 +59,7 @@ class PooledSandbox(Sandbox):
         self.options = options
         self._idle: list[tuple[Job, Cell]] = []  # least recently used first
         self._running: dict[CellProcess, Job] = {}
+        self._pool_lock = threading.Lock()  # runs may be finished from several threads
 
     @abstractmethod
     def _toolchain_identity(self, runtime: Runtime) -> str:
@@ -135,8 +137,9 @@ class PooledSandbox(Sandbox):
         return None
 
     def _shrink_pool(self, size: int) -> None:
-        while len(self._idle) > size:
-            self._idle.pop(0)[1].close()
+        with self._pool_lock:
+            while len(self._idle) > size:
+                self._idle.pop(0)[1].close()
 
 
 def _heap_mib(limits: Limits) -> int:

@@ -1,21 +1,41 @@
-"""The house bots. Each is a folder here, and runs in the sandbox like anybody's upload."""
+"""The house bots. They run in the sandbox like anybody's upload.
+
+The folders here play any game. A game adds its own in its `bots/` folder.
+"""
 
 from pathlib import Path
+from typing import NamedTuple
+
+from engine.games import DEFAULT_GAME, find_game
 
 PREFIX = "house:"
-
-# Weakest first.
-HOUSE_BOTS = {
-    "random": "Takes any legal action.",
-    "greedy": "Builds its largest domain and never uses an effect.",
-    "tactician": "Races for hegemony, blocks, and plays for majorities, by rules of thumb.",
-    "master": "Searches its turn over sampled deals, with a judge learned by self-play.",
-}
-
-# Ratings are measured from this bot, so its play must never change. Greedy would not do: it loses
-# nearly every game to a bot that uses effects, and such games say little of the gap.
-ANCHOR = "tactician"
+_HERE = Path(__file__).parent
 
 
-def house_folder(name: str) -> Path:
-    return Path(__file__).parent / name
+class HouseBot(NamedTuple):
+    source: Path
+    description: str
+
+
+def house_bots(game: str = DEFAULT_GAME) -> dict[str, HouseBot]:
+    """By name, without the prefix. Those that the game describes keep its order."""
+    rules = find_game(game)
+    found = Path(rules.folder, "bots").glob("[!._]*") if rules.folder else ()
+    own = {path.stem: path for path in sorted(found) if path.suffix != ".md"}
+    bots = {"random": HouseBot(_HERE / "random", "Takes any legal action.")}
+    for name in [*rules.house_bots, *own]:
+        if name in own:
+            bots[name] = HouseBot(own[name], rules.house_bots.get(name, ""))
+    if rules.perfect_information:
+        description = "Searches by playing many random games from the position."
+        bots.setdefault("mcts", HouseBot(_HERE / "mcts", description))
+    return bots
+
+
+def house_folder(name: str, game: str = DEFAULT_GAME) -> Path:
+    return house_bots(game)[name].source
+
+
+# Of the default game.
+HOUSE_BOTS = {name: bot.description for name, bot in house_bots().items()}
+ANCHOR = find_game(DEFAULT_GAME).anchor

@@ -10,9 +10,12 @@ from pathlib import Path
 import engine
 import hegemon_kit
 import hegemon_old_names
+from engine.folders import rule_files
+from engine.games import DEFAULT_GAME, find_game
+from hegemon_kit.bot import RULES_FOLDER
 
 
-def add_kit(folder: Path) -> None:
+def add_kit(folder: Path, game: str = DEFAULT_GAME) -> None:
     """Copy `hegemon_kit/`, with the engine inside it, into a bot's source folder.
 
     A bot that brings a `hegemon_kit` of its own keeps it.
@@ -20,10 +23,24 @@ def add_kit(folder: Path) -> None:
     kit = folder / "hegemon_kit"
     if kit.exists() or kit.is_symlink() or kit.with_suffix(".py").exists():
         return
-    _copy_package(hegemon_kit.__path__[0], kit, "engine")
-    _copy_package(engine.__path__[0], kit / "engine")
+    _copy_package(Path(hegemon_kit.__path__[0]), kit)
+    _copy_package(Path(engine.__path__[0]), kit / "engine")
     shutil.copy(hegemon_old_names.__file__, folder)
+    rules = find_game(game)
+    if rules.perfect_information and rules.folder:
+        for name in rule_files(rules.folder):
+            _copy(Path(rules.folder, name), kit / Path(RULES_FOLDER).name / name)
 
 
-def _copy_package(source: str, target: Path, *leave_out: str) -> None:
-    shutil.copytree(source, target, ignore=shutil.ignore_patterns("__pycache__", *leave_out))
+def _copy_package(source: Path, target: Path) -> None:
+    """Only what can be imported, which leaves out a game's bots, starters and pictures."""
+    for path in source.iterdir():
+        if path.suffix == ".py":
+            _copy(path, target / path.name)
+        elif (path / "__init__.py").exists():
+            _copy_package(path, target / path.name)
+
+
+def _copy(source: Path, target: Path) -> None:
+    target.parent.mkdir(parents=True, exist_ok=True)
+    shutil.copyfile(source, target)

@@ -31,7 +31,7 @@ class Deal:
         """For repeatable local play. A bot could guess a seed, so the site never rates these."""
         return cls(derive(str(seed).encode(), f"deal {number}"))
 
-    def setup(self, game: type[Game], players: int) -> Json:
+    def setup(self, game: type[Game], players: int, options: Json | None = None) -> Json:
         draws = self._draws()
 
         def shuffle(cards: list[Any]) -> None:
@@ -39,7 +39,7 @@ class Deal:
                 chosen = next(draws) % (last + 1)
                 cards[last], cards[chosen] = cards[chosen], cards[last]
 
-        return game.deal(players, shuffle)
+        return game.new_setup(players, shuffle, options)
 
     def bot_seed(self, seat: int) -> int:
         """The same in every rotation, so that even the bots' own luck cancels out."""

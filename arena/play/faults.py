@@ -50,8 +50,11 @@ class Fault:
     reply: str
     """The last line that it wrote to stdout in that time, finished or not."""
     legal: tuple[str, ...]
+    """As text."""
     allowed_ms: float
     exit: ExitReport
+    refusal: str = ""
+    """The game's own reason, where it does not list its actions."""
 
     @property
     def reason(self) -> Reason:

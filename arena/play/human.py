@@ -1,18 +1,19 @@
 """A person at the terminal, in a bot's place. They are shown only what a bot would be sent."""
 
+import json
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
-from typing import TextIO
+from typing import Any, TextIO
 
 from arena.play.logs import LogRecorder
 from arena.play.referee import Conditions, Contestant, rotate
 from arena.play.seat import Seat
 from arena.text import printable
+from engine.actions import as_json, as_text
 from engine.game import Json
-from engine.games import GAMES
 from sandbox import Program, Sandbox
 
 NAME = "human"
@@ -33,26 +34,32 @@ class Human(Contestant):
 class _HumanSeat(Seat):
     """It has no process and no clock. The end of input stops the game as Ctrl-C does."""
 
+    is_person = True
+
     def __init__(self, human: Human, conditions: Conditions) -> None:
         self.log = LogRecorder()
         self.bank_ms = conditions.clock.bank_ms
-        self._human = human
+        self._human, self._rules = human, conditions.rules
 
     def greet(self, message: Json) -> None:
         self._seat = message["seat"]
         names = rotate(self._human.table, -self._seat)
-        self._narrator = GAMES[message["game"]].narrator(names)
+        self._narrator = self._rules.narrator(names)
         self._say("", f"New game. The order of play is: {', '.join(names)}.", self._narrator.goal)
 
-    def decide(self, message: Json) -> tuple[str, float]:
+    def decide(self, message: Json) -> tuple[Any, float]:
         self._tell(message["events"])
         view, legal, narrator = message["view"], message["legal"], self._narrator
-        if len(legal) == 1:
-            return legal[0], 0.0
+        if legal and len(legal) == 1:
+            return as_json(legal[0]), 0.0
         self._say("", narrator.chapter, *narrator.position(view, self._seat))
-        self._say("", narrator.question(view), *self._menu(legal))
+        self._say("", narrator.question(view))
         started = time.monotonic()
-        return self._read_choice(legal), (time.monotonic() - started) * 1000
+        action = self._read_choice(legal) if legal else self._read_json(message["example"])
+        return action, (time.monotonic() - started) * 1000
+
+    def refuse(self, reason: str) -> None:
+        self._say(f"That is not legal: {reason}")
 
     def say_farewell(self, message: Json) -> None:
         self._tell(message["events"])
@@ -89,17 +96,32 @@ class _HumanSeat(Seat):
                 lines += [f"     {stem} ...{aside}", f"       {'  '.join(choices)}"]
         return lines
 
-    def _read_choice(self, legal: Sequence[str]) -> str:
-        choices = {str(number): action for number, action in enumerate(legal, 1)}
+    def _read_choice(self, legal: Sequence[Any]) -> Any:
+        names = [as_text(action) for action in legal]
+        # Numbers for actions that are numbers themselves would be mistaken for them.
+        is_numbered = not any(name.isdigit() for name in names)
+        self._say(*self._menu(names) if is_numbered else ["  ".join(names)])
+        places = {str(place + 1): place for place in range(len(legal) * is_numbered)}
+        places |= {name.lower(): place for place, name in enumerate(names)}
+        while (typed := " ".join(self._read_line().lower().split())) not in places:
+            number = f"a number from 1 to {len(legal)}, or " if is_numbered else ""
+            self._say(f"Type {number}an action. Ctrl-D stops the game.")
+        self._say("")
+        return as_json(legal[places[typed]])
+
+    def _read_json(self, example: Any) -> Any:
         while True:
-            print("> ", end="", file=self._human.screen, flush=True)
-            if not (line := self._human.keyboard.readline()):
-                raise KeyboardInterrupt
-            typed = " ".join(line.lower().split())
-            if (action := choices.get(typed, typed)) in legal:
-                self._say("")
-                return action
-            self._say(f"Type a number from 1 to {len(legal)}, or an action. Ctrl-D stops the game.")
+            self._say(f"Type an action as JSON, such as: {json.dumps(example)}")
+            try:
+                return json.loads(self._read_line())
+            except (ValueError, RecursionError):
+                self._say("That is not JSON. Ctrl-D stops the game.")
+
+    def _read_line(self) -> str:
+        print("> ", end="", file=self._human.screen, flush=True)
+        if not (line := self._human.keyboard.readline()):
+            raise KeyboardInterrupt
+        return line
 
     def _tell(self, events: Sequence[Json]) -> None:
         for event in events:

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import msgspec
 
-from engine.game import Game, Json
+from engine.chance import Chance
+from engine.game import Game, GameError, Json
 
 VERSION = 1
 READY_SECONDS = 10.0
@@ -28,9 +29,10 @@ class Messages:
     def __init__(self, game: Game, seat: int) -> None:
         self._game = game
         self._seat = seat
-        self._told = 0
+        self._told = self._bot_seed = 0
 
     def start(self, bot_seed: int, clock: Clock) -> Json:
+        self._bot_seed = bot_seed
         return {
             "type": "start",
             "protocol": VERSION,
@@ -40,17 +42,22 @@ class Messages:
             "bot_seed": bot_seed,
             "rules": self._game.rules(),
             "clock": clock.to_json(),
+            **self._game.public_setup(),
         }
 
     def decide(self, move: int, bank_ms: float) -> Json:
-        return {
+        message = {
             "type": "decide",
             "id": move,
             "view": self._game.view(self._seat),
             "events": self._news(),
-            "legal": self._game.legal(),
+            "legal": self._game.legal_for(self._seat),
             "bank_ms": bank_ms,
         }
+        if message["legal"] is None:
+            chance = Chance(b"example %d %d" % (self._bot_seed, move))  # repeats in a rerun
+            message["example"] = self._game.example(self._seat, chance)
+        return message
 
     def end(self) -> Json:
         assert self._game.result is not None
@@ -58,12 +65,15 @@ class Messages:
 
     def _news(self) -> list[Json]:
         events = self._game.events(self._seat, self._told)
-        self._told = len(self._game.history)
+        self._told = self._game.event_count()
         return events
 
 
 def encode(message: Json) -> bytes:
-    return msgspec.json.encode(message) + b"\n"
+    try:
+        return msgspec.json.encode(message) + b"\n"
+    except (TypeError, ValueError, RecursionError) as error:
+        raise GameError(f"The game made a view or an action that is not JSON: {error}.") from None
 
 
 def parse_reply(line: bytes, awaited: str) -> Json | None:

@@ -5,14 +5,15 @@ import math
 import re
 import zlib
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import msgspec
 
 from arena.play.logs import Log, as_text
+from engine.game import IllegalAction
 from engine.replay import InvalidReplay, Replay
 
-# The longest game that the rules allow is under 2 MiB, even indented.
 MAX_REPLAY_MIB = 8
 _MAX_BYTES = MAX_REPLAY_MIB * 1024 * 1024
 # Once parsed, `[],` takes twenty times the room, so size alone is a poor bound on memory.
@@ -38,6 +39,24 @@ class ReplayFolder:
         unfinished.replace(self._folder / f"{number:04}.json")
 
 
+class ActionBudget:
+    """Keeps a bot that writes its own actions from making a replay that nobody could open."""
+
+    def __init__(self, players: int) -> None:
+        self._bytes, self._values = _MAX_BYTES // 2 // players, _MAX_VALUES * 3 // 4 // players
+
+    def spend(self, action: object) -> None:
+        try:
+            _check_writable(action, _MAX_DEPTH // 2)
+        except InvalidReplay:
+            raise IllegalAction("it holds NaN, half a character, or too many brackets") from None
+        content = msgspec.json.encode(action)
+        self._bytes -= len(content)
+        self._values -= sum(map(content.count, b"[{,"))
+        if self._bytes < 0 or self._values < 0:
+            raise IllegalAction("its actions in this game are too large for a replay to hold")
+
+
 def dump_replay(replay: Replay) -> bytes:
     return msgspec.json.encode(replay.to_json()) + b"\n"
 
@@ -46,18 +65,21 @@ def is_log(path: Path) -> bool:
     return bool(re.search(r"\.seat\d\.log\Z", path.name))
 
 
-def read_replay(path: Path) -> Replay:
+def read_replay(path: Path, game: str | None = None) -> Replay:
     if is_log(path):
         raise InvalidReplay("this is a bot's log; name the .json file beside it")
     try:
         with path.open("rb") as file:
-            return load_replay(file.read(_MAX_BYTES + 1))
+            return load_replay(file.read(_MAX_BYTES + 1), game)
     except OSError as error:
         raise InvalidReplay(f"cannot be read: {error.strerror}") from None
 
 
-def load_replay(content: bytes) -> Replay:
-    """Raises InvalidReplay, and nothing else, whatever the bytes."""
+def load_replay(content: bytes, game: str | None = None) -> Replay:
+    """Raises InvalidReplay, and nothing else, whatever the bytes.
+
+    `game` is the folder of its rules, unless they are bundled.
+    """
     _check_size(content)
     if content.startswith(b"\x1f\x8b"):
         content = _gunzip(content)
@@ -69,7 +91,7 @@ def load_replay(content: bytes) -> Replay:
         raise InvalidReplay("it holds far more values, or they nest far deeper, than any replay's")
     replay = Replay.from_json(_parse(content))
     _check_writable(replay.to_json(), _MAX_DEPTH)
-    return replay
+    return replace(replay, source=game)
 
 
 def _parse(content: bytes) -> object:

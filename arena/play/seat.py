@@ -1,6 +1,7 @@
 """One bot's side of one game: its process, its clock and its log."""
 
 import contextlib
+from typing import Any
 
 from arena.play import protocol
 from arena.play.faults import Fault, Symptom
@@ -8,6 +9,7 @@ from arena.play.logs import LogRecorder
 from arena.play.pipes import BotPipes, NoAnswer
 from arena.play.protocol import Clock
 from arena.play.stopwatch import Stopwatch
+from engine.actions import as_json, as_text, find
 from engine.game import Json
 from sandbox.interface import Ending, Process, SandboxError
 
@@ -20,6 +22,8 @@ class Forfeited(Exception):
 
 class Seat:
     """`await_ready` and `decide` raise Forfeited, and the process is then gone."""
+
+    is_person = False
 
     def __init__(self, process: Process, clock: Clock) -> None:
         self.log = LogRecorder()
@@ -44,8 +48,8 @@ class Seat:
     def await_ready(self) -> None:
         self._await_reply("ready", self._start_clock(protocol.READY_SECONDS * 1000))
 
-    def decide(self, message: Json) -> tuple[str, float]:
-        """The bot's legal action, and the milliseconds that it took."""
+    def decide(self, message: Json) -> tuple[Any, float]:
+        """The bot's action, which is legal if the message lists them, and its milliseconds."""
         self.log.moment = message["id"]
         self._question, line = message, protocol.encode(message)
         stopwatch = self._start_clock(self._clock.move_ms + self.bank_ms)
@@ -54,9 +58,15 @@ class Seat:
         self.bank_ms = max(0.0, self.bank_ms - max(0.0, ms - self._clock.move_ms))
         if type(reply.get("id")) not in (int, float) or reply["id"] != message["id"]:
             raise self._forfeit(Symptom.WRONG_ID)
-        if reply["action"] not in message["legal"]:
+        if message["legal"] is None:
+            return reply["action"], ms
+        if (place := find(reply["action"], message["legal"])) is None:
             raise self._forfeit(Symptom.ILLEGAL_ACTION)
-        return reply["action"], ms
+        return as_json(message["legal"][place]), ms
+
+    def refuse(self, reason: str) -> None:
+        """The game did not accept its last action. A bot forfeits, and a person tries again."""
+        raise self._forfeit(Symptom.ILLEGAL_ACTION, reason)
 
     def pause(self) -> None:
         if not self._paused and not self._finished:
@@ -94,7 +104,7 @@ class Seat:
             raise self._forfeit(failure.symptom) from None
         return reply, stopwatch.stop() * 1000
 
-    def _forfeit(self, symptom: Symptom) -> Forfeited:
+    def _forfeit(self, symptom: Symptom, refusal: str = "") -> Forfeited:
         message = self._question
         reply = self._pipes.last_line.decode(errors="replace").rstrip("\r")
         self._pipes.log_until_exit(deadline=0)
@@ -106,8 +116,9 @@ class Seat:
                 move=message.get("id"),
                 sent=protocol.encode(message).decode().rstrip(),
                 reply=reply,
-                legal=tuple(message.get("legal", ())),
+                legal=tuple(map(as_text, message.get("legal") or ())),
                 allowed_ms=self._allowed_ms,
                 exit=report,
+                refusal=refusal,
             )
         )

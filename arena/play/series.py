@@ -1,7 +1,6 @@
 """Many games on one machine, several at a time."""
 
 import multiprocessing
-import os
 import signal
 import sys
 from collections.abc import Generator, Iterable, Iterator, Sequence
@@ -12,6 +11,7 @@ from typing import NamedTuple
 
 from arena.play.deals import Deal
 from arena.play.referee import Conditions, Contestant, Fixture, GameRecord, play_game, rotate
+from engine.game import GameError
 from sandbox import Options, Sandbox, SandboxError, open_sandbox
 
 _SECONDS_TO_CLEAN_UP = 15
@@ -32,12 +32,6 @@ def paired_fixtures(
         deal = Deal.fresh() if seed is None else Deal.from_seed(seed, number)
         for rotation in range(len(table)):
             yield Fixture(rotate(table, rotation), deal, conditions)
-
-
-def available_cores() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
 
 
 @dataclass(frozen=True)
@@ -94,10 +88,10 @@ class Series:
 
 def _receive(connection: Connection) -> GameRecord:
     try:
-        outcome: GameRecord | SandboxError = connection.recv()
+        outcome: GameRecord | SandboxError | GameError = connection.recv()
     except (EOFError, ConnectionError):
         raise SandboxError("a referee's process died; try again with --jobs 1") from None
-    if isinstance(outcome, SandboxError):
+    if isinstance(outcome, SandboxError | GameError):
         raise outcome
     return outcome
 
@@ -112,7 +106,7 @@ def _referee_games(connection: Connection, kind: str, options: Options) -> None:
                     connection.send(play_game(sandbox, connection.recv()))
             finally:
                 signal.signal(signal.SIGTERM, signal.SIG_IGN)  # let the sandbox close in peace
-    except SandboxError as error:
+    except (SandboxError, GameError) as error:
         connection.send(error)
     except (EOFError, ConnectionError):
         pass  # the parent has no more games, or is gone

@@ -1,6 +1,7 @@
 """From the evidence of a forfeit to what happened and the likely fix."""
 
 import difflib
+import json
 import signal
 
 from arena.play import protocol
@@ -9,10 +10,11 @@ from arena.play.logs import last_lines
 from arena.play.referee import Fixture, GameRecord
 from arena.reports.log_advice import advice_from_log
 from arena.reports.report import Report
-from arena.text import shorten
+from arena.text import printable, shorten
 from sandbox import Ending, Limits
 
 _LOG_LINES = 25
+_MAX_ACTIONS_SHOWN = 200
 _RERUN = (
     "`hegemon rerun` sends it the same messages again, from the site's replay or `play --replays`."
 )
@@ -35,9 +37,15 @@ def explain(fixture: Fixture, record: GameRecord, seat: int) -> Report:
         move=fault.move,
         sent=fault.sent,
         answered=shorten(fault.reply, 1000),
-        legal=list(fault.legal),
+        legal=_first(fault.legal),
         log=log,
     )
+
+
+def _first(legal: tuple[str, ...]) -> list[str]:
+    more = len(legal) - _MAX_ACTIONS_SHOWN
+    shown = [printable(shorten(action, 200)) for action in legal[:_MAX_ACTIONS_SHOWN]]
+    return [*shown, f"and {more:,} more"] if more > 0 else shown
 
 
 def _diagnose(fault: Fault, limits: Limits) -> tuple[str, str]:
@@ -76,7 +84,12 @@ def _diagnose(fault: Fault, limits: Limits) -> tuple[str, str]:
 def _example(fault: Fault) -> str:
     if fault.move is None:
         return '{"ready": true}'
-    return f'{{"id": {fault.move}, "action": "{fault.legal[0]}"}}'
+    return json.dumps({"id": fault.move, "action": _offered(fault)[0]})
+
+
+def _offered(fault: Fault) -> list[object]:
+    message = json.loads(fault.sent)
+    return message["legal"] or [message["example"]]
 
 
 def _advise_on_silence(fault: Fault) -> str:
@@ -95,6 +108,12 @@ def _advise_on_silence(fault: Fault) -> str:
 
 def _advise_on_illegal(fault: Fault) -> str:
     action = (protocol.parse_reply(fault.reply.encode(), "action") or {}).get("action")
+    if not fault.legal:
+        return f"The game says: {fault.refusal.rstrip('.')}. A legal answer is: {_example(fault)}"
+    if not all(isinstance(one, str) for one in _offered(fault)):
+        return (
+            f'The action must be one of the values in "legal", of the same type: {_example(fault)}'
+        )
     if not isinstance(action, str):
         return f'The action must be one of the strings in "legal": {_example(fault)}'
     close = difflib.get_close_matches(action[:100].lower(), fault.legal, n=1, cutoff=0.85)

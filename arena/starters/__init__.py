@@ -1,4 +1,4 @@
-"""A first bot in each language. All play alike: they build their largest domain."""
+"""A first bot in each language. These play any game; a game's `starters/` may have better."""
 
 import io
 import zipfile
@@ -6,6 +6,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from arena.bundles.languages import ENTRIES
+from engine.games import DEFAULT_GAME, find_game
+
+_BUILD_OUTPUT = {"__pycache__", ".DS_Store", "node_modules", "target"}
 
 
 class Starter(NamedTuple):
@@ -28,26 +31,31 @@ LANGUAGES = {
 }
 
 
-def starter_files(language: str) -> dict[str, bytes]:
+def starter_files(language: str, game: str = DEFAULT_GAME) -> dict[str, bytes]:
     """By relative path, the source first."""
-    starter, folder = LANGUAGES[language], Path(__file__).parent / language
-    return {name: (folder / name).read_bytes() for name in (starter.source, *starter.other_files)}
+    starter, game_folder = LANGUAGES[language], find_game(game).folder
+    folder = Path(__file__).parent / language
+    if game_folder and Path(game_folder, "starters", language, starter.source).is_file():
+        folder = Path(game_folder, "starters", language)
+    found = (path.relative_to(folder) for path in sorted(folder.rglob("*")) if path.is_file())
+    names = [path.as_posix() for path in found if not _BUILD_OUTPUT.intersection(path.parts)]
+    return {name: (folder / name).read_bytes() for name in (starter.source, *names)}
 
 
-def starter_zip(language: str) -> bytes:
+def starter_zip(language: str, game: str = DEFAULT_GAME) -> bytes:
     """The same bytes each time. It unpacks to one folder, and can be uploaded as it is."""
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w") as archive:
-        for name, data in starter_files(language).items():
+        for name, data in starter_files(language, game).items():
             header = zipfile.ZipInfo(f"{language}-bot/{name}")
             header.external_attr = 0o100644 << 16
             archive.writestr(header, data, zipfile.ZIP_DEFLATED)
     return content.getvalue()
 
 
-def write_starter(language: str, folder: Path) -> None:
+def write_starter(language: str, folder: Path, game: str = DEFAULT_GAME) -> None:
     """Raises FileExistsError, having written nothing, if the folder already holds a bot."""
-    files = starter_files(language)
+    files = starter_files(language, game)
     for name in (*files, *ENTRIES.values(), "Cargo.toml"):
         if (folder / name).exists() or (folder / name).is_symlink():
             raise FileExistsError(None, None, str(folder / name))

@@ -1,6 +1,6 @@
 """CIV: Carta Impera Victoria, a card game by Rémi Amy, published by Ludonaute."""
 
+from .game import Civ
 from .scoring import Ending
-from .state import Civ
 
 __all__ = ["Civ", "Ending"]

@@ -8,7 +8,7 @@ from .cards import NAMES
 from .scoring import Ending, majorities
 
 if TYPE_CHECKING:
-    from .state import Civ
+    from .game import Civ
 
 
 def habits(game: "Civ", seat: int) -> dict[str, int]:

@@ -3,6 +3,7 @@
 from itertools import compress
 from typing import TYPE_CHECKING
 
+from . import draft
 from .actions import (
     ATTACKS,
     DEMOCRACIES,
@@ -28,7 +29,7 @@ from .cards import (
 )
 
 if TYPE_CHECKING:
-    from .state import Civ
+    from .game import Civ
 
 
 def _effects_by_cards(table: Table, domain: int) -> list[tuple[Effect, ...]]:
@@ -50,6 +51,8 @@ def legal_actions(game: "Civ") -> tuple[str, ...]:
         if step == "play":
             hand = game.hands[seat] if game.embargoes[seat] == NO_CARDS else _playable(game)
             return (*compress(STEPS[step], hand),) or ("pass",)
+        if game.draft and step in draft.STEPS:
+            return (*compress(draft.STEPS[step], game.draft.source(step, seat)),)
         return (*compress(STEPS[step], _source(game, step)),)
     if game.result is not None:
         return ()

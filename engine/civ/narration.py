@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from ..game import Json
 from ..narration import Narrator, listed
+from . import draft
 from .actions import ACTIONS, DISCOVERY_DRAW, Action, Effect
 from .cards import (
     DOMAINS,
@@ -42,6 +43,8 @@ _QUESTIONS = {
     "recall": "Recall a card from your play area to your hand.",
     "take": "Take a card from the discard pile.",
     "give": "Give a card back.",
+    "keep": "Keep one card of your packet. The rest go to the next seat.",
+    "pick": "Take a card from the centre into your play area.",
 }
 
 
@@ -62,11 +65,16 @@ class CivNarrator(Narrator):
         self._last_play = (0, 0)
 
     def opening(self, view: Json, seat: int) -> list[str]:
-        return [f"{self.names[seat]} is dealt {_named(view['hand'])}."]
+        dealt = view["draft"]["packet"] if "draft" in view else view["hand"]
+        return [f"{self.names[seat]} is dealt {_named(dealt)}."]
 
     def deed(self, event: Json) -> str:
         if event["action"] == "give":
             return f"gives {self.names[self._receiver]} a card"
+        if event["action"] == "keep":
+            return "keeps a card"
+        if event["action"] in draft.ACTIONS:
+            return self._draft(draft.ACTIONS[event["action"]], event)
         action = ACTIONS[event["action"]]
         if action.effect is not None:
             how = "uses" if action.verb == "permanent" else "leads in Culture and copies"
@@ -80,6 +88,13 @@ class CivNarrator(Narrator):
         if action.verb == "pass":
             return "has no card that may be played, and passes"
         return self._step(event["seat"], action)
+
+    def _draft(self, action: Action, event: Json) -> str:
+        title = _TITLES[action.domain]
+        if action.verb == "keep":
+            return f"keeps {title}, out of {_named(event['cards'])}"
+        self._areas[event["seat"]][action.domain] += 1
+        return f"takes {title} from the centre into play"
 
     def _end(self, event: Json) -> str:
         if event["seat"] == len(self.names) - 1:
@@ -180,6 +195,8 @@ class CivNarrator(Narrator):
             f"hegemony at {table.hegemony}. The deck has {_cards(sum(view['deck']))}.",
             *remarks,
         ]
+        if centre := view.get("draft", {}).get("centre"):
+            lines.append(f"In the centre: {_named(centre)}.")
         if seat is not None:
             lines.append(f"{self.names[seat]} holds {_named(view['hand']) or 'no cards'}.")
         return lines
@@ -188,7 +205,7 @@ class CivNarrator(Narrator):
         return _QUESTIONS[view["pending"][0]] if view["pending"] else "Use an effect, or end."
 
     def hint(self, action: str) -> str:
-        parts = ACTIONS[action]
+        parts = ACTIONS.get(action) or draft.ACTIONS[action]
         if parts.effect is not None:
             return _purpose(parts.effect)
         target = self.names[parts.target]

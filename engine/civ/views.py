@@ -7,7 +7,7 @@ from ..game import Json
 from .cards import NAMES, spell
 
 if TYPE_CHECKING:
-    from .state import Civ
+    from .game import Civ
 
 Secret = tuple[tuple[int, ...], int]
 """Cards that moved face down, and the seat that saw them besides the mover."""
@@ -16,7 +16,7 @@ Record = tuple[int, str, Secret | None]
 
 
 def view(game: "Civ", seat: int) -> Json:
-    return {
+    seen: Json = {
         "round": game.round,
         "hand": spell(game.hands[seat]),
         "hand_limit": game.hand_limit,
@@ -35,6 +35,12 @@ def view(game: "Civ", seat: int) -> Json:
             for player in range(game.players)
         ],
     }
+    if game.draft:
+        seen["draft"] = {
+            "packet": spell(game.draft.packets[seat]),
+            "centre": spell(game.draft.centre),
+        }
+    return seen
 
 
 def event(record: Record, seat: int) -> Json:
@@ -44,7 +50,9 @@ def event(record: Record, seat: int) -> Json:
         return told
 
     cards, confidant = secret
-    informed = seat in (mover, confidant)
+    informed = seat in (mover, confidant) or action.startswith("pick")
+    if action.startswith("keep") and not informed:
+        return {"seat": mover, "action": "keep"}
     if action.startswith("give"):
         return told if informed else {"seat": mover, "action": "give"}
     if action in ("end", "discovery"):

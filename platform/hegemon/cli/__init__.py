@@ -68,7 +68,7 @@ class LazyGroup(click.Group):
 @click.group("hegemon", cls=LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="hegemon")
 def main() -> None:
-    """Tournaments for bots that play CIV: Carta Impera Victoria.
+    """Tournaments for bots that play any game.
 
     \b
     Example:

@@ -15,11 +15,13 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, T
 
 from arena import contestants
 from arena.play.protocol import Clock
-from arena.play.referee import Contestant
-from arena.play.series import Series, available_cores
+from arena.play.referee import Contestant, available_cores
+from arena.play.series import Series
 from arena.reports import Report
 from arena.reports.scoreboard import Scoreboard
 from arena.text import counted, printable
+from engine.game import GameError
+from engine.games import DEFAULT_GAME
 from sandbox import KINDS, Options, Sandbox, SandboxError, open_sandbox
 
 from . import INTERRUPTED
@@ -88,13 +90,15 @@ def open_series(kind: str, jobs: int = 1) -> Iterator[Series]:
             yield Series(sandbox, options, jobs)
     except SandboxError as error:
         raise click.ClickException(printable(f"the sandbox failed: {error}")) from None
+    except GameError as error:
+        raise click.ClickException(printable(f"{error}\nNo bot is at fault.")) from None
     finally:
         signal.signal(signal.SIGTERM, former_handler)
 
 
-def load(sandbox: Sandbox, bot: str) -> Contestant:
+def load(sandbox: Sandbox, bot: str, game: str = DEFAULT_GAME) -> Contestant:
     try:
-        return contestants.load(sandbox, bot)
+        return contestants.load(sandbox, bot, game=game)
     except contestants.Unplayable as error:
         suggest_doctor(sandbox, error.report)
         raise click.ClickException(printable(f"{bot} cannot play.\n{error.report}")) from None
@@ -105,9 +109,11 @@ def suggest_doctor(sandbox: Sandbox, failure: Report) -> None:
         failure.cure += " If a library is missing, `hegemon doctor` says what to install."
 
 
-def load_all(sandbox: Sandbox, bots: Iterable[str]) -> dict[str, Contestant]:
+def load_all(
+    sandbox: Sandbox, bots: Iterable[str], game: str = DEFAULT_GAME
+) -> dict[str, Contestant]:
     """Each bot once. Different bots of one name, as new/bot.py and old/bot.py, go by their path."""
-    loaded = {bot: load(sandbox, bot) for bot in dict.fromkeys(bots)}
+    loaded = {bot: load(sandbox, bot, game) for bot in dict.fromkeys(bots)}
     names = Counter(contestant.name for contestant in loaded.values())
     return {
         bot: replace(contestant, name=printable(bot)) if names[contestant.name] > 1 else contestant
@@ -128,7 +134,7 @@ def keeping_results(board: Scoreboard) -> Iterator[Stop]:
         yield stop
     except KeyboardInterrupt:
         stop.exit_code = INTERRUPTED
-    except (SandboxError, click.ClickException) as error:
+    except (SandboxError, GameError, click.ClickException) as error:
         if not board.games:
             raise
         note(f"Error: {error}", "red")

@@ -20,10 +20,10 @@ if TYPE_CHECKING:
 _GAME_FILE = re.compile(r"\d{4,}\.(json|seat\d\.log)")
 
 
-def open_replay(path: Path, seat: int | None) -> Replay:
+def open_replay(path: Path, seat: int | None, game: str | None = None) -> Replay:
     """A replay that verifies and has this seat."""
     try:
-        replay = read_replay(path)
+        replay = read_replay(path, game)
         replay.verify()
     except InvalidReplay as error:
         raise click.ClickException(printable(f"{path}: {error}")) from None

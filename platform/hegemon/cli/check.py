@@ -5,36 +5,44 @@ from arena.check import check as check_contestant
 from arena.play.protocol import Clock
 from arena.play.referee import Conditions
 from arena.reports import Report
-from engine.games import DEFAULT_GAME, GAMES
 
 from . import _games
-
-_SIZES = GAMES[DEFAULT_GAME].table_sizes
+from ._game_options import game_option, options_option, read_options, table_size
 
 
 @click.command()
 @click.argument("bot")
 @click.option(
     "--players",
-    type=click.IntRange(min(_SIZES), max(_SIZES)),
+    type=int,
     multiple=True,
     help="Check at this table size only. [default: at all of them]",
 )
+@game_option
+@options_option
 @_games.clock_options
 @_games.sandbox_option
-def check(bot: str, players: tuple[int, ...], move_ms: int, bank_ms: int, sandbox: str) -> None:
+def check(
+    bot: str,
+    players: tuple[int, ...],
+    game: str,
+    options: tuple[str, ...],
+    move_ms: int,
+    bank_ms: int,
+    sandbox: str,
+) -> None:
     """Unpack, build and try a bot exactly as an upload would be. Exit 1 comes with a report.
 
     \b
     Example:
       hegemon check my_bot/
     """
-    sizes = sorted(set(players or _SIZES))
-    conditions = Conditions(clock=Clock(move_ms, bank_ms))
+    conditions = Conditions(game, Clock(move_ms, bank_ms), options=read_options(game, options))
+    sizes = sorted({table_size(game, size) for size in players or conditions.rules.table_sizes})
     failure: Report | None
     with _games.open_series(sandbox) as series:
         try:
-            contestant = contestants.load(series.sandbox, bot, tell=_games.note)
+            contestant = contestants.load(series.sandbox, bot, tell=_games.note, game=game)
         except contestants.Unplayable as error:
             failure = error.report
             _games.suggest_doctor(series.sandbox, failure)

@@ -9,12 +9,11 @@ from arena.play.protocol import Clock
 from arena.play.referee import Conditions
 from arena.ratings.sequential import DEFAULT_MAX_GAMES, SequentialTest, Verdict
 from arena.text import counted, printable
-from engine.games import DEFAULT_GAME, GAMES
 
 from . import _games
+from ._game_options import game_option, options_option, read_options, table_size
 from ._replays import keeper
 
-_SIZES = GAMES[DEFAULT_GAME].table_sizes
 _COLORS = {Verdict.BETTER: "green", Verdict.WORSE: "red", Verdict.UNDECIDED: "yellow"}
 
 
@@ -23,10 +22,8 @@ _COLORS = {Verdict.BETTER: "green", Verdict.WORSE: "red", Verdict.UNDECIDED: "ye
 @click.argument("old")
 @click.option(
     "--players",
-    type=click.IntRange(min(_SIZES), max(_SIZES)),
-    default=min(_SIZES),
-    show_default=True,
-    help="The table's size. NEW takes one seat, and OLD all the others.",
+    type=int,
+    help="The table's size. NEW takes one seat, and OLD all the others. [default: the smallest]",
 )
 @click.option(
     "--max-games",
@@ -35,6 +32,8 @@ _COLORS = {Verdict.BETTER: "green", Verdict.WORSE: "red", Verdict.UNDECIDED: "ye
     show_default=True,
     help="Give up, undecided, after this many.",
 )
+@game_option
+@options_option
 @_games.seed_option
 @_games.jobs_option
 @_games.clock_options
@@ -44,8 +43,10 @@ _COLORS = {Verdict.BETTER: "green", Verdict.WORSE: "red", Verdict.UNDECIDED: "ye
 def compare(
     new: str,
     old: str,
-    players: int,
+    players: int | None,
     max_games: int,
+    game: str,
+    options: tuple[str, ...],
     seed: int,
     jobs: int,
     move_ms: int,
@@ -63,12 +64,13 @@ def compare(
     Example:
       hegemon compare my_bot my_old_bot
     """
+    players = table_size(game, players)
     if max_games < players:
         raise click.BadParameter(f"one deal takes {players} games.", param_hint="--max-games")
-    conditions = Conditions(clock=Clock(move_ms, bank_ms))
+    conditions = Conditions(game, Clock(move_ms, bank_ms), options=read_options(game, options))
 
     with _games.open_series(sandbox, jobs) as series:
-        loaded = _games.load_all(series.sandbox, [new, old])
+        loaded = _games.load_all(series.sandbox, [new, old], game)
         comparison = Comparison(loaded[new], loaded[old], players, max_games)
         keep = keeper(replays)
         with (
@@ -129,4 +131,4 @@ def _print_verdict(comparison: Comparison, seed: int) -> None:
     if any(comparison.forfeits):
         by_new, by_old = comparison.forfeits
         warning = f"Forfeits count as losses here: {by_new} by {new}, {by_old} by {old}."
-        click.secho(printable(f"{warning} Mend them before you trust this."), fg="red", bold=True)
+        click.secho(printable(f"{warning} Fix them before you trust this."), fg="red", bold=True)

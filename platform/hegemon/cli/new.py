@@ -5,6 +5,9 @@ import click
 
 from arena.starters import LANGUAGES, write_starter
 from arena.text import printable
+from engine.games import DEFAULT_GAME, find_game
+
+from ._game_options import game_option, options_option, read_options
 
 
 @click.command()
@@ -15,15 +18,18 @@ from arena.text import printable
     default="python",
     show_default=True,
 )
-def new(folder: Path, language: str) -> None:
+@game_option
+@options_option
+def new(folder: Path, language: str, game: str, options: tuple[str, ...]) -> None:
     """Write a starter bot into FOLDER. It never overwrites anything.
 
     \b
     Example:
       hegemon new my_bot --language rust
     """
+    read_options(game, options)
     try:
-        write_starter(language, folder)
+        write_starter(language, folder, game)
     except FileExistsError as error:
         message = f"{error.filename} exists, so nothing was written. Name a new folder."
         raise click.ClickException(printable(message)) from None
@@ -35,4 +41,8 @@ def new(folder: Path, language: str) -> None:
     click.echo(printable(f"Wrote {folder / starter.source}. Its play is all in `choose`."))
     if starter.package:
         click.echo(f"Without Docker it needs one package; on Debian or Ubuntu: {starter.package}")
-    click.echo(printable(f"Next: hegemon play {shlex.quote(str(folder))} house:random --games 20"))
+    opponents = ["house:random"] * (find_game(game).table_sizes[0] - 1)
+    words = [str(folder), *opponents, "--games", "20"]
+    words += [] if game == DEFAULT_GAME else ["--game", game]
+    words += [word for option in options for word in ("--option", option)]
+    click.echo(printable(f"Next: hegemon play {shlex.join(words)}"))

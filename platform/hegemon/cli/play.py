@@ -20,15 +20,15 @@ from arena.play.referee import Conditions, Contestant, rotate
 from arena.play.series import paired_fixtures
 from arena.reports.scoreboard import Scoreboard
 from arena.text import counted, printable
-from engine.games import DEFAULT_GAME, GAMES
 from sandbox import Sandbox
 
 from . import _games
+from ._game_options import game_option, options_option, read_options, table_size
 from ._replays import keeper
 
 
 @click.command()
-@click.argument("bots", metavar="BOT BOT [BOT [BOT]]", nargs=-1)
+@click.argument("bots", metavar="BOT BOT [BOT ...]", nargs=-1)
 @click.option(
     "--games",
     type=click.IntRange(min=1),
@@ -36,6 +36,8 @@ from ._replays import keeper
     show_default=True,
     help="How many. Each deal is played once in every rotation of the seats.",
 )
+@game_option
+@options_option
 @_games.seed_option
 @_games.jobs_option
 @_games.clock_options
@@ -45,6 +47,8 @@ from ._replays import keeper
 def play(
     bots: tuple[str, ...],
     games: int,
+    game: str,
+    options: tuple[str, ...],
     seed: int,
     jobs: int,
     move_ms: int,
@@ -62,16 +66,14 @@ def play(
     \b
     Examples:
       hegemon play my_bot house:greedy --games 100 --replays games
-      hegemon play human house:greedy
+      hegemon play human house:mcts --game connect_four
     """
-    sizes = GAMES[DEFAULT_GAME].table_sizes
-    if len(bots) not in sizes:
-        raise click.UsageError(f"name {min(sizes)} to {max(sizes)} bots, not {len(bots)}.")
-    conditions = Conditions(clock=Clock(move_ms, bank_ms))
+    table_size(game, len(bots), hint="the bots")
+    conditions = Conditions(game, Clock(move_ms, bank_ms), options=read_options(game, options))
     has_human = human.NAME in bots
 
     with _games.open_series(sandbox, 1 if has_human else jobs) as series:
-        table = _seat(series.sandbox, bots, screen=sys.stderr if as_json else sys.stdout)
+        table = _seat(series.sandbox, bots, game, screen=sys.stderr if as_json else sys.stdout)
         board = Scoreboard([contestant.name for contestant in table])
         fixtures = islice(paired_fixtures(table, conditions, seed), games)
         keep = keeper(replays)
@@ -95,10 +97,10 @@ def play(
         raise SystemExit(stop.exit_code)
 
 
-def _seat(sandbox: Sandbox, bots: Sequence[str], screen: TextIO) -> list[Contestant]:
+def _seat(sandbox: Sandbox, bots: Sequence[str], game: str, screen: TextIO) -> list[Contestant]:
     if human.NAME in bots and isinstance(sys.stdin, io.TextIOWrapper):
         sys.stdin.reconfigure(errors="replace")  # a stray byte is a typing slip like any other
-    loaded = _games.load_all(sandbox, (bot for bot in bots if bot != human.NAME))
+    loaded = _games.load_all(sandbox, (bot for bot in bots if bot != human.NAME), game)
     names = [loaded[bot].name if bot in loaded else bot for bot in bots]
     return [
         loaded.get(bot) or human.Human(bot, human.NO_PROGRAM, rotate(names, at), sys.stdin, screen)

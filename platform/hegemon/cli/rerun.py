@@ -1,3 +1,4 @@
+import json
 import re
 from pathlib import Path
 
@@ -12,9 +13,10 @@ from engine.game import Json
 from engine.replay import Replay
 
 from . import INTERRUPTED, _games
+from ._game_options import replay_game_option
 from ._replays import open_replay, seating
 
-_MOST_DIFFERENCES_SHOWN = 10
+_MAX_DIFFERENCES_SHOWN = 10
 
 
 @click.command()
@@ -34,6 +36,7 @@ _MOST_DIFFERENCES_SHOWN = 10
     help="How long a silence is taken for a hang.",
 )
 @_games.sandbox_option
+@replay_game_option
 def rerun(
     path: Path,
     bot: str | None,
@@ -42,6 +45,7 @@ def rerun(
     only_print: bool,
     patience: int,
     sandbox: str,
+    game: str | None,
 ) -> None:
     """Send a bot the messages that a seat got, with no clock, and say where its answers differ.
 
@@ -53,7 +57,7 @@ def rerun(
       hegemon rerun games/0001.json my_bot --seat 0 --move 12
       hegemon rerun games/0001.json --seat 0 --print | python3 my_bot/main.py
     """
-    replay = open_replay(path, seat)
+    replay = open_replay(path, seat, game)
     if seat is None:
         seat = _seat_of(bot, replay)
     messages = _until(move, list(transcript(replay, seat)))
@@ -67,7 +71,7 @@ def rerun(
 
     exit_code = 0
     with _games.open_series(sandbox) as series:
-        run = Rerun(replay, seat, _games.load(series.sandbox, bot))
+        run = Rerun(replay, seat, _games.load(series.sandbox, bot, game or replay.game))
         try:
             run.run(series.sandbox, messages, patience * 1000)
         except KeyboardInterrupt:
@@ -86,7 +90,7 @@ def rerun(
 
 def _seat_of(bot: str | None, replay: Replay) -> int:
     try:
-        name = bot and contestants.locate(bot)[0]
+        name = bot and contestants.locate(bot, replay.source or replay.game)[0]
     except contestants.Unplayable as error:
         raise click.ClickException(str(error.report)) from None
     # A site's replays add the version, as in "my_bot v3".
@@ -113,15 +117,20 @@ def _until(move: int | None, messages: list[Json]) -> list[Json]:
 
 def _print_answers(answers: list[Answer], move: int | None) -> None:
     differences = [answer for answer in answers if answer.differs]
-    shown = differences[:_MOST_DIFFERENCES_SHOWN]
+    shown = differences[:_MAX_DIFFERENCES_SHOWN]
     shown += [
         last
         for last in answers[-1:]
         if last not in shown and (last.move == move or last.recorded is None)
     ]
     for answer in shown:
-        then = f'was "{answer.recorded}"' if answer.recorded else "the seat forfeited"
-        click.echo(f'Move {answer.move}: {then}, now "{answer.action}" in {answer.ms:,.0f} ms')
+        then = (
+            "the seat forfeited"
+            if answer.recorded is None
+            else f"was {json.dumps(answer.recorded)}"
+        )
+        now = json.dumps(answer.action)
+        click.echo(f"Move {answer.move}: {then}, now {now} in {answer.ms:,.0f} ms")
 
     compared = counted(sum(answer.recorded is not None for answer in answers), "answer")
     if differences:

@@ -47,7 +47,7 @@ def serve(
 
     from django.conf import settings
 
-    from arena.play.series import available_cores
+    from arena.play.referee import available_cores
     from hegemon.accounts.links import new_setup_path
     from hegemon.server.site import run_site
 

@@ -6,20 +6,22 @@ import click
 
 from engine.narration import narrate
 
+from ._game_options import replay_game_option
 from ._replays import one_line, open_replay, seating
 
 
 @click.command()
 @click.argument("path", metavar="REPLAY", type=Path)
 @click.option("--seat", type=int, metavar="N", help="Tell only what this seat could see.")
-def show(path: Path, seat: int | None) -> None:
+@replay_game_option
+def show(path: Path, seat: int | None, game: str | None) -> None:
     """Tell a game in words. The numbers are the moves' ids, as in logs and in `hegemon rerun`.
 
     \b
     Example:
       hegemon show games/0001.json --seat 0
     """
-    replay = open_replay(path, seat)
+    replay = open_replay(path, seat, game)
     story = narrate(replay, seat)
 
     click.echo(f"Seats: {seating(replay)}")

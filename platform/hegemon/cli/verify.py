@@ -8,6 +8,7 @@ from arena.play.replay_files import is_log, read_replay
 from arena.text import counted, printable
 from engine.replay import InvalidReplay
 
+from ._game_options import replay_game_option
 from ._replays import one_line
 
 
@@ -18,7 +19,8 @@ from ._replays import one_line
     metavar="HASH",
     help="The hash that the tournament published before play. The archive's secret must match it.",
 )
-def verify(paths: tuple[Path, ...], commitment: str | None) -> None:
+@replay_game_option
+def verify(paths: tuple[Path, ...], commitment: str | None, game: str | None) -> None:
     """Check replays, or a tournament's archive, by the rules. Exit 1 names each one's first fault.
 
     \b
@@ -37,7 +39,7 @@ def verify(paths: tuple[Path, ...], commitment: str | None) -> None:
             elif commitment is not None:
                 raise InvalidReplay("this is not a tournament's archive; leave out --commitment")
             else:
-                summary = _verify_replay(path)
+                summary = _verify_replay(path, game)
         except OSError as error:
             failures += 1
             click.echo(printable(f"{path}: cannot be read: {error.strerror}"), err=True)
@@ -57,8 +59,8 @@ def _is_zip(path: Path) -> bool:
         return file.read(2) == b"PK"
 
 
-def _verify_replay(path: Path) -> str:
-    replay = read_replay(path)
+def _verify_replay(path: Path, game: str | None) -> str:
+    replay = read_replay(path, game)
     replay.verify()
     moves, result = counted(len(replay.moves), "move"), replay.result
     return f"{moves}, ended by {result['reason']}, ranks {result['ranks']}"

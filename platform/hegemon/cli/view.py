@@ -9,6 +9,7 @@ from arena.play.logs import Log, read_log
 from arena.text import printable
 from hegemon.viewer import Private, offline_page, viewer_data
 
+from ._game_options import replay_game_option
 from ._replays import open_replay
 
 
@@ -20,7 +21,8 @@ from ._replays import open_replay
     help="Write the page to this file, and open no browser.",
 )
 @click.option("--no-logs", is_flag=True, help="Leave the logs out, for a page to share.")
-def view(path: Path, out: Path | None, no_logs: bool) -> None:
+@replay_game_option
+def view(path: Path, out: Path | None, no_logs: bool, game: str | None) -> None:
     """Watch a replay in a browser, as one HTML file that works offline.
 
     Logs that lie beside the replay, such as 0001.seat0.log, are shown with each move. They are
@@ -30,7 +32,7 @@ def view(path: Path, out: Path | None, no_logs: bool) -> None:
     Example:
       hegemon view games/0001.json
     """
-    replay = open_replay(path, seat=None)
+    replay = open_replay(path, None, game)
     seats = range(len(replay.players))
     try:
         if out and out.is_file() and (out.samefile(path) or not _is_a_page(out)):

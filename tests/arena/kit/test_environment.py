@@ -2,8 +2,8 @@ import pytest
 from pettingzoo.test.api_test import api_test
 from pettingzoo.test.seed_test import seed_test
 
+from engine.civ.kit.encoding import action_names
 from hegemon_kit import IllegalAction
-from hegemon_kit.encoding import action_names
 from hegemon_kit.environment import env
 
 each_table = pytest.mark.parametrize("players", [2, 3, 4])
@@ -47,4 +47,4 @@ def test_an_illegal_action_is_refused(action):
     table.reset(seed=0)
     with pytest.raises(IllegalAction):
         table.step(action)
-    assert table.render().startswith("Round 1, 89 cards")
+    assert "The deck has 89 cards" in table.render()

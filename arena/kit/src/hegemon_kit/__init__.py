@@ -1,10 +1,25 @@
-"""Everything that a Python bot needs to play CIV."""
+"""Everything that a Python bot needs, and the bases on which a game is written."""
 
 from .bot import Choose, Decision, play_game, run
-from .messages import DOMAINS, Domain, Event, Player, Rules, View
-from .rules import Civ, IllegalAction, actions, cards, score
-from .sampling import Sampler, sample_game
-from .unseen import Contradiction
+from .rules import (
+    DOMAINS,
+    Civ,
+    Contradiction,
+    Domain,
+    Event,
+    IllegalAction,
+    Picture,
+    Player,
+    Rules,
+    Sampler,
+    SimultaneousGame,
+    TurnGame,
+    View,
+    actions,
+    cards,
+    sample_game,
+    score,
+)
 
 __all__ = [
     "DOMAINS",
@@ -15,9 +30,12 @@ __all__ = [
     "Domain",
     "Event",
     "IllegalAction",
+    "Picture",
     "Player",
     "Rules",
     "Sampler",
+    "SimultaneousGame",
+    "TurnGame",
     "View",
     "actions",
     "cards",

@@ -1,68 +1,68 @@
 """A bot's side of the protocol."""
 
 import json
+import os
 import sys
 from collections.abc import Callable, Sequence
 from contextlib import redirect_stdout
 from random import Random
+from typing import Any
 
-from .messages import Event, Player, Rules, View
-from .rules import Civ, Json
-from .sampling import Sampler
-from .unseen import Contradiction
+from .rules import DEFAULT_GAME, GAMES, Game, Json, Model, RulesGame, as_json, find_game
+
+RULES_FOLDER = os.path.join(os.path.dirname(__file__), "game_in_play")
+"""In a sandbox, the platform puts the game's rules here if they give no secret away."""
 
 
 class Decision:
     """What a bot knows when it must choose. One object serves a whole game."""
 
-    view: View
-    legal: list[str]
+    view: Any
+    legal: Any
+    """A list of actions, or None if they are too many to list."""
+    example: Any = None
+    """Some legal action, where `legal` is None."""
 
-    def __init__(self, start: Json) -> None:
+    def __init__(self, start: Json, game: type[Game] | None = None) -> None:
         self.seat: int = start["seat"]
         self.players: int = start["players"]
-        self.rules: Rules = start["rules"]
+        self.rules: Any = start["rules"]
         self.move_ms: float = start["clock"]["move_ms"]
         self.bank_ms: float = start["clock"]["bank_ms"]
         self.random = Random(start["bot_seed"])
-        self.events: list[Event] = []
+        self.events: list[Any] = []
         """All that this seat has seen happen, from the first move on."""
-        self._sampler: Sampler | None = None
-        self._followed: tuple[View, int]
+        self._start, self._game = start, game
+        self._model: Model | None = None
 
     def update(self, message: Json) -> None:
         """Take in a `decide` message."""
         self.view, self.legal, self.bank_ms = message["view"], message["legal"], message["bank_ms"]
+        self.example = message.get("example")
         self.events += message["events"]
 
     @property
-    def me(self) -> Player:
+    def me(self) -> Any:
+        """This seat's part of a view that lists "players"."""
         return self.view["players"][self.seat]
 
     @property
-    def known(self) -> list[list[int]]:
-        """By seat and domain, the cards that were seen to enter a hand and cannot have left it."""
-        return [hand.copy() for hand in self._current_sampler().known]
+    def known(self) -> Any:
+        """What this seat is sure of among the secrets, in a game whose model works that out."""
+        return self._current_model().known(self.view, self.events)
 
-    def sample(self) -> Civ:
-        """A new guess at the whole game, which agrees with all that this seat has seen."""
-        return self._current_sampler().sample()
+    def sample(self) -> Any:
+        """A whole game to search: a copy if nothing is hidden, or else a new guess at it."""
+        return self._current_model().sample(self.view, self.events)
 
-    def _current_sampler(self) -> Sampler:
-        try:
-            if self._sampler is None:
-                self._sampler = Sampler(self.view, self.seat, self.events, self.random)
-            elif self._followed[0] is not self.view:
-                self._sampler.advance(self.view, self.events[self._followed[1] :])
-        except Contradiction as error:
-            # The search for a deal is bounded, and a worse guess is better than a forfeit.
-            print(f"hegemon_kit: {error}; going on from the view alone", file=sys.stderr)
-            self._sampler = Sampler(self.view, self.seat, random=self.random)
-        self._followed = self.view, len(self.events)
-        return self._sampler
+    def _current_model(self) -> Model:
+        if self._model is None:
+            game = self._game or _rules_for(self._start.get("game", DEFAULT_GAME))
+            self._model = game.model(self._start, self.random)
+        return self._model
 
 
-Choose = Callable[[Decision], str]
+Choose = Callable[[Decision], Any]
 
 
 def run(choose: Choose) -> None:
@@ -80,24 +80,48 @@ def run(choose: Choose) -> None:
                 print(json.dumps(answer), file=referee, flush=True)
 
 
-def play_game(bots: Sequence[Choose], seed: int | None = None) -> Civ:
+def play_game(
+    bots: Sequence[Choose],
+    seed: int | None = None,
+    game: str | os.PathLike[str] | type[Game] = DEFAULT_GAME,
+    options: Json | None = None,
+) -> Any:
     """Play `choose` functions against each other in this process, and return the finished game.
 
     They are told what the protocol would tell them, but their clock never runs.
     """
     random, players = Random(seed), len(bots)
-    game = Civ(players, Civ.deal(players, random.shuffle))
+    rules = game if isinstance(game, type) else find_game(os.fspath(game))
+    played = rules(players, rules.new_setup(players, random.shuffle, options))
+    # Such a game's views may hold its own lists, which a bot must not be able to change.
+    as_sent = as_json if isinstance(played, RulesGame) else lambda message: message
     clock = {"move_ms": 100, "bank_ms": 5000}
-    start = {"players": players, "rules": game.rules(), "clock": clock}
+    start = {"players": players, "rules": played.rules(), "clock": clock, **played.public_setup()}
     decisions = [
-        Decision({**start, "seat": seat, "bot_seed": random.getrandbits(31)})
+        Decision(as_sent({**start, "seat": seat, "bot_seed": random.getrandbits(31)}), rules)
         for seat in range(players)
     ]
-    while game.result is None:
-        seat, decision = game.seat, decisions[game.seat]
-        events = game.events(seat, since=len(decision.events))
-        decision.update(
-            {"view": game.view(seat), "events": events, "legal": list(game.legal()), **clock}
+    told = [0] * players
+    while played.result is None:
+        seat, legal = played.seat, played.legal()
+        message = {
+            "view": played.view(seat),
+            "events": played.events(seat, told[seat]),
+            "legal": legal and list(legal),
+            "example": None if legal else played.example(seat, random),
+            **clock,
+        }
+        told[seat] = played.event_count()
+        decisions[seat].update(as_sent(message))
+        played.apply(bots[seat](decisions[seat]))
+    return played
+
+
+def _rules_for(name: str) -> type[Game]:
+    folder = RULES_FOLDER if os.path.isdir(RULES_FOLDER) else os.environ.get("HEGEMON_GAME")
+    if folder is None and name not in GAMES:
+        raise NotImplementedError(
+            f"There is no copy of {name} here. A game with secrets gives bots none. For any other "
+            "game, outside `hegemon`, set HEGEMON_GAME to its folder."
         )
-        game.apply(bots[seat](decision))
-    return game
+    return find_game(folder or name)

@@ -1,7 +1,7 @@
-"""CIV as a PettingZoo AEC environment. Needs the extra `hegemon[pettingzoo]`."""
+"""A game as a PettingZoo AEC environment. Needs the extra `hegemon[pettingzoo]`."""
 
 from random import Random
-from typing import Any, cast
+from typing import Any
 
 try:
     import numpy as np
@@ -14,38 +14,43 @@ except ModuleNotFoundError as error:
         f"{error}: install Hegemon with its extra, as hegemon[pettingzoo]", name=error.name
     ) from error
 
-from .encoding import LARGEST, action_names, encode
-from .messages import View
-from .rules import Civ, IllegalAction, cards, score
+from .rules import DEFAULT_GAME, Game, IllegalAction, find_game, score
 
 Observation = dict[str, NDArray[np.int8]]
 
 
-def env(players: int = 2, render_mode: str | None = None) -> AECEnv[str, Observation, int | None]:
-    return OrderEnforcingWrapper(CivEnv(players, render_mode))
+def env(
+    players: int = 2, render_mode: str | None = None, game: str = DEFAULT_GAME
+) -> AECEnv[str, Observation, int | None]:
+    return OrderEnforcingWrapper(GameEnv(players, render_mode, game))
 
 
-class CivEnv(AECEnv[str, Observation, int | None]):
+class GameEnv(AECEnv[str, Observation, int | None]):
     """One step is one action, so an agent acts several times in a row to play a turn."""
 
-    metadata = {"name": "civ_v0", "render_modes": ["ansi", "human"], "is_parallelizable": False}
+    metadata = {"render_modes": ["ansi", "human"], "is_parallelizable": False}
 
-    def __init__(self, players: int = 2, render_mode: str | None = None) -> None:
+    def __init__(
+        self, players: int = 2, render_mode: str | None = None, game: str = DEFAULT_GAME
+    ) -> None:
         super().__init__()  # type: ignore[no-untyped-call]
         if render_mode not in (None, "ansi", "human"):
             raise ValueError(f"render_mode must be None, 'ansi' or 'human', not {render_mode!r}")
         self.render_mode = render_mode
         self._random = Random()
-        self.game = Civ(players, Civ.deal(players, self._random.shuffle))
+        self._rules = find_game(game)
+        self._encoding = self._rules.encoding()
+        self.metadata = {**self.metadata, "name": f"{self._rules.name}_v0"}
+        self.game = self._new_game(players)
         self.possible_agents = [f"player_{seat}" for seat in range(players)]
 
-        features, choices = len(self._encode(0)), len(action_names(0, players))
+        features, choices = len(self._encode(0)), len(self._encoding.action_names(0, players))
         self.action_spaces: dict[str, spaces.Space[Any]] = {
             agent: spaces.Discrete(choices) for agent in self.possible_agents
         }
         self.observation_spaces: dict[str, spaces.Space[Any]] = {
             agent: spaces.Dict(
-                observation=spaces.Box(0, LARGEST, (features,), np.int8),
+                observation=spaces.Box(0, self._encoding.LARGEST, (features,), np.int8),
                 action_mask=spaces.Box(0, 1, (choices,), np.int8),
             )
             for agent in self.possible_agents
@@ -60,7 +65,7 @@ class CivEnv(AECEnv[str, Observation, int | None]):
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         if seed is not None:
             self._random.seed(int(seed))
-        self.game = Civ(self.game.players, Civ.deal(self.game.players, self._random.shuffle))
+        self.game = self._new_game(self.game.players)
         self.agents = self.possible_agents.copy()
         self.agent_selection = self.agents[0]
         self.rewards = dict.fromkeys(self.agents, 0.0)
@@ -72,7 +77,7 @@ class CivEnv(AECEnv[str, Observation, int | None]):
     def observe(self, agent: str) -> Observation:
         seat = self.possible_agents.index(agent)
         legal = set(self.game.legal() if seat == self.game.seat else ())
-        mask = [name in legal for name in action_names(seat, self.game.players)]
+        mask = [name in legal for name in self._encoding.action_names(seat, self.game.players)]
         return {
             "observation": np.array(self._encode(seat), np.int8),
             "action_mask": np.array(mask, np.int8),
@@ -83,7 +88,7 @@ class CivEnv(AECEnv[str, Observation, int | None]):
             self._was_dead_step(action)
             return
         game = self.game
-        names = action_names(game.seat, game.players)
+        names = self._encoding.action_names(game.seat, game.players)
         if action is None or not 0 <= action < len(names):
             raise IllegalAction(f"an action is a number from 0 to {len(names) - 1}, not {action}")
         game.apply(names[action])
@@ -99,11 +104,7 @@ class CivEnv(AECEnv[str, Observation, int | None]):
             self.render()
 
     def render(self) -> str | None:
-        game = self.game
-        lines = [f"Round {game.round}, {len(game.deck) - game.drawn} cards in the deck"]
-        for agent, area in zip(self.possible_agents, game.areas, strict=True):
-            piles = (f"{count} {name}" for name, count in zip(cards.NAMES, area, strict=True))
-            lines.append(f"{agent}: {', '.join(piles)}")
+        lines = self.game.narrator(self.possible_agents).position(self.game.view(0), None)
         if self.render_mode != "human":
             return "\n".join(lines)
         print(*lines, sep="\n")
@@ -113,4 +114,7 @@ class CivEnv(AECEnv[str, Observation, int | None]):
         """There is nothing to release."""
 
     def _encode(self, seat: int) -> list[int]:
-        return encode(cast(View, self.game.view(seat)), seat)
+        return list(self._encoding.encode(self.game.view(seat), seat))
+
+    def _new_game(self, players: int) -> Game:
+        return self._rules(players, self._rules.new_setup(players, self._random.shuffle))

@@ -3,10 +3,50 @@
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from engine.actions import as_json
+    from engine.bases import RulesGame, SimultaneousGame, TurnGame
     from engine.civ import Civ, actions, cards
-    from engine.game import IllegalAction, Json, score
+    from engine.civ.kit.messages import DOMAINS, Domain, Event, Player, Rules, View
+    from engine.civ.kit.sampling import Sampler, sample_game
+    from engine.civ.kit.unseen import Contradiction
+    from engine.drawing import Picture
+    from engine.game import Game, IllegalAction, Json, Model, score
+    from engine.games import DEFAULT_GAME, GAMES, find_game
 else:
+    from .engine.actions import as_json
+    from .engine.bases import RulesGame, SimultaneousGame, TurnGame
     from .engine.civ import Civ, actions, cards
-    from .engine.game import IllegalAction, Json, score
+    from .engine.civ.kit.messages import DOMAINS, Domain, Event, Player, Rules, View
+    from .engine.civ.kit.sampling import Sampler, sample_game
+    from .engine.civ.kit.unseen import Contradiction
+    from .engine.drawing import Picture
+    from .engine.game import Game, IllegalAction, Json, Model, score
+    from .engine.games import DEFAULT_GAME, GAMES, find_game
 
-__all__ = ["Civ", "IllegalAction", "Json", "actions", "cards", "score"]
+__all__ = [
+    "DEFAULT_GAME",
+    "DOMAINS",
+    "GAMES",
+    "Civ",
+    "Contradiction",
+    "Domain",
+    "Event",
+    "Game",
+    "IllegalAction",
+    "Json",
+    "Model",
+    "Picture",
+    "Player",
+    "Rules",
+    "RulesGame",
+    "Sampler",
+    "SimultaneousGame",
+    "TurnGame",
+    "View",
+    "actions",
+    "as_json",
+    "cards",
+    "find_game",
+    "sample_game",
+    "score",
+]

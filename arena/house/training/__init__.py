@@ -1,1 +1,0 @@
-"""Teaches master's networks by self-play. It is no part of the bot."""

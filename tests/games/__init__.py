@@ -1,0 +1,15 @@
+"""Small games, written as a user would write them."""
+
+from pathlib import Path
+
+HEAP, PIG, SEALED_BIDS, BUILDERS = (
+    str(Path(__file__).with_name(name)) for name in ("heap", "pig", "sealed_bids", "builders")
+)
+
+
+def write_game(folder, like=HEAP, **changes):
+    """A copy of a game, with `changes` as further methods or attributes: name to source."""
+    folder.mkdir(exist_ok=True)
+    lines = [f"    {line}\n" for source in changes.values() for line in source.splitlines()]
+    (folder / "game.py").write_text(Path(like, "game.py").read_text() + "".join(lines))
+    return str(folder)
