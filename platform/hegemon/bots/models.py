@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from hegemon.contests.models import Contest
 
 NAME_LENGTH = 60
+_SECONDS_OF_A_HOUSE_BOT = 0.1
 
 
 class Bot(models.Model):
@@ -128,6 +129,11 @@ class Version(models.Model):
     @property
     def is_playable(self) -> bool:
         return self.status == self.Verdict.PASSED and bool(self.source)
+
+    @property
+    def expected_seconds(self) -> float | None:
+        """Its own time in a game, until it has played some. House bots get no check."""
+        return _SECONDS_OF_A_HOUSE_BOT if self.trust == Trust.HOUSE else self.seconds_in_check
 
     def open_source(self) -> IO[bytes]:
         """The zip, once it is known to be whole. Raises UnreadableFile."""

@@ -142,7 +142,7 @@ class Entry(models.Model):
 
     @property
     def seconds_a_game(self) -> float | None:
-        return self.seconds / self.games if self.games else self.version.seconds_in_check
+        return self.seconds / self.games if self.games else self.version.expected_seconds
 
 
 class PairTotal(models.Model):

@@ -20,8 +20,7 @@ _SECONDS_IF_NONE_IS_TIMED = 0.1
 
 def on_ladder(ladder: Ladder, versions: Iterable[int]) -> Paces:
     """By each version's games there, or else by its check."""
-    checked = Version.objects.filter(pk__in=versions).values_list("pk", "seconds_in_check")
-    known = dict(checked)
+    known = {each.pk: each.expected_seconds for each in Version.objects.filter(pk__in=versions)}
     played = ladder.entries.filter(version__in=known, games__gt=0)
     for version, seconds, games in played.values_list("version", "seconds", "games"):
         known[version] = seconds / games

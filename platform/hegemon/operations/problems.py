@@ -11,6 +11,8 @@ from django.utils import timezone
 from hegemon.jobs.capacity import current_capacity
 from hegemon.jobs.kinds import every_kind
 from hegemon.jobs.models import Job, Presence, Role, Status, lease
+from hegemon.ladders import resting
+from hegemon.ladders.models import Entry
 
 _MIN_FREE_BYTES = 16 * 2**20
 _FAILURES_IN_A_ROW = 3
@@ -37,7 +39,7 @@ def find_problems(last_game: datetime | None) -> list[Problem]:
             "Free some space. Work then goes on by itself."
         )
         return [Problem("disk", text)]
-    return [*(list(_missing_parts()) or _stall(last_game)), *_failures(last_game)]
+    return [*(list(_missing_parts()) or _stall(last_game)), *_failures(last_game), *_lost_files()]
 
 
 def _missing_parts() -> Iterator[Problem]:
@@ -78,6 +80,20 @@ def _failures(last_game: datetime | None) -> Iterator[Problem]:
         latest = max(failing, key=lambda job: job.last_failure)
         text = f"Jobs keep failing, and no game has finished since. The last error: {latest.error}"
         yield Problem("failures", text)
+
+
+def _lost_files() -> Iterator[Problem]:
+    """One damaged source stops one bot. When most are, there is nobody left to pair."""
+    damaged = len(resting.with_damaged_source())
+    if (
+        damaged
+        and 2 * damaged > Entry.objects.filter(active=True).values("version").distinct().count()
+    ):
+        yield Problem(
+            "files",
+            "Most bots' stored sources are missing or damaged. Check that the disk is mounted, "
+            "and that `HEGEMON_DATA` and `HEGEMON_S3_URL` are the site's own.",
+        )
 
 
 def _jobs_in_trouble() -> Iterator[Job]:

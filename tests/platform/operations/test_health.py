@@ -8,7 +8,9 @@ import pytest
 from django.db import OperationalError, connection
 from django.utils import timezone
 
+from hegemon.bots.models import Version
 from hegemon.jobs.models import Presence, Status
+from hegemon.ladders import resting
 from hegemon.matches import files
 from hegemon.matches.models import Match
 from tests.browser import log_in
@@ -39,6 +41,14 @@ def test_a_store_that_takes_no_replays_fails_it_until_a_game_finishes(
     match = Match.objects.first()
     making.finished_match(match.ladder, [match.ladder.entries.first().version] * 2)
     assert causes(client) == []
+
+
+def test_one_lost_source_leaves_it_well_and_a_lost_store_does_not(crew, bot, client):
+    resting.note_damaged_source(bot.current)
+    assert causes(client) == []
+    for version in Version.objects.all():
+        resting.note_damaged_source(version)
+    assert causes(client) == ["files"]
 
 
 def test_jobs_that_no_worker_takes_fail_it(crew, queue, client):

@@ -85,6 +85,12 @@ def test_quick_newcomers_go_first_and_never_meet_a_slow_one_in_their_first_game(
     assert not any(quick & set(match.slots) for match in with_slow)
 
 
+def test_house_bots_count_as_quick_where_only_slow_bots_have_been_timed(ladder):
+    enter("slow", 9)
+    advance(ladder, ONE_WORKER)
+    assert max(match.seconds for match in Match.objects.filter(lane=f"ladder {ladder.pk}")) < 1
+
+
 def test_a_check_times_the_bot(owner, worker):
     thinker = bots.source(decide=f"time.sleep(0.002)\n{bots.ANSWER}")
     version = upload(owner, source=thinker)
