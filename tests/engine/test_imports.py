@@ -8,10 +8,8 @@ import engine
 def test_the_engine_imports_only_the_standard_library_and_itself_relatively():
     imported = set()
     for path in Path(engine.__file__).parent.rglob("*.py"):
-        if (
-            "bots" in path.parts or not path.with_name("__init__.py").exists()
-        ):  # a program, or a game on the kit
-            continue
+        if "bots" in path.parts or not path.with_name("__init__.py").exists():
+            continue  # a program, or a game that is written on the kit
         for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
             if isinstance(node, ast.Import):
                 imported.update(alias.name for alias in node.names)
