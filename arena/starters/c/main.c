@@ -1,4 +1,4 @@
-// A CIV bot. Its play is all in `choose`.
+// A bot for any game. Its play is all in `choose`.
 // It needs cJSON (on Debian and Ubuntu, libcjson-dev): cc main.c -lcjson
 
 #define _POSIX_C_SOURCE 200809L // for getline
@@ -11,27 +11,36 @@ static const cJSON *get(const cJSON *object, const char *key) {
     return cJSON_GetObjectItemCaseSensitive(object, key);
 }
 
-// Return one of `legal`. What you print to stderr goes to your log.
-static const char *choose(const cJSON *view, const cJSON *legal, int seat) {
-    const cJSON *area = get(cJSON_GetArrayItem(get(view, "players"), seat), "area");
+// Return a new action, which the caller frees. What you print to stderr goes to your log.
+// If the game has too many actions to list, `legal` holds one example, and you may make your own.
+static cJSON *choose(const cJSON *view, const cJSON *legal, int seat) {
+    // Start here: this bot plays at random. The game's rules say what is in `view`.
+    return cJSON_Duplicate(cJSON_GetArrayItem(legal, rand() % cJSON_GetArraySize(legal)), 1);
+}
 
-    // Build the largest domain, with chance deciding between equals.
-    const char *best = NULL;
-    double best_value = -1;
-    const cJSON *item;
-    cJSON_ArrayForEach(item, legal) {
-        const char *action = item->valuestring;
-        if (strncmp(action, "play ", strlen("play ")) != 0) continue;
-        double value = get(area, action + strlen("play "))->valueint + rand() / (RAND_MAX + 1.0);
-        if (value > best_value) {
-            best = action;
-            best_value = value;
-        }
+// cJSON would round some numbers when it prints them, and a rounded action is not legal.
+static void keep_all_digits(cJSON *item) {
+    if (cJSON_IsNumber(item)) {
+        item->type = cJSON_Raw;
+        item->valuestring = malloc(32);
+        snprintf(item->valuestring, 32, "%.17g", item->valuedouble);
     }
-    if (best) return best;
+    for (cJSON *child = item->child; child; child = child->next) keep_all_digits(child);
+}
 
-    // Start here: this bot never uses an effect. Try "holy_book" whenever it is legal.
-    return cJSON_GetArrayItem(legal, 0)->valuestring; // "end", whenever the turn may end
+static void answer(cJSON *message, int seat) {
+    const cJSON *legal = get(message, "legal");
+    if (cJSON_IsNull(legal)) {
+        cJSON *examples = cJSON_AddArrayToObject(message, "examples");
+        cJSON_AddItemToArray(examples, cJSON_DetachItemFromObject(message, "example"));
+        legal = examples;
+    }
+    cJSON *action = choose(get(message, "view"), legal, seat);
+    keep_all_digits(action);
+    char *text = cJSON_PrintUnformatted(action);
+    printf("{\"id\":%d,\"action\":%s}\n", get(message, "id")->valueint, text);
+    free(text);
+    cJSON_Delete(action);
 }
 
 // The protocol: one JSON object a line, in and out.
@@ -47,8 +56,7 @@ int main(void) {
             srand(get(message, "bot_seed")->valueint); // so that a game can be repeated
             puts("{\"ready\":true}");
         } else if (strcmp(type, "decide") == 0) {
-            const char *action = choose(get(message, "view"), get(message, "legal"), seat);
-            printf("{\"id\":%d,\"action\":\"%s\"}\n", get(message, "id")->valueint, action);
+            answer(message, seat);
         }
         fflush(stdout);
         cJSON_Delete(message);

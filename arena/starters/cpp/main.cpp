@@ -1,33 +1,18 @@
-// A CIV bot. Its play is all in `choose`.
+// A bot for any game. Its play is all in `choose`.
 // It needs nlohmann/json (on Debian and Ubuntu, nlohmann-json3-dev): c++ -std=c++20 main.cpp
 
-#include <algorithm>
 #include <iostream>
 #include <nlohmann/json.hpp>
 #include <random>
 #include <string>
-#include <vector>
 
 using nlohmann::json;
 
-// Return one of `legal`. What you write to std::cerr goes to your log.
-std::string choose(const json& view, const std::vector<std::string>& legal, int seat,
-                   std::mt19937& rng) {
-    const json& area = view["players"][seat]["area"];
-
-    // Build the largest domain, with chance deciding between equals.
-    std::vector<std::string> domains;
-    for (const auto& action : legal) {
-        if (action.starts_with("play ")) domains.push_back(action.substr(action.find(' ') + 1));
-    }
-    if (!domains.empty()) {
-        std::ranges::shuffle(domains, rng);
-        auto cards = [&](const std::string& domain) { return area[domain].get<int>(); };
-        return "play " + std::ranges::max(domains, {}, cards);
-    }
-
-    // Start here: this bot never uses an effect. Try "holy_book" whenever it is legal.
-    return legal.front();  // "end", whenever the turn may end
+// Return an action. What you write to std::cerr goes to your log.
+// If the game has too many actions to list, `legal` holds one example, and you may make your own.
+json choose(const json& view, const json& legal, int seat, std::mt19937& rng) {
+    // Start here: this bot plays at random. The game's rules say what is in `view`.
+    return legal[rng() % legal.size()];
 }
 
 // The protocol: one JSON object a line, in and out.
@@ -41,7 +26,9 @@ int main() {
             rng.seed(message["bot_seed"].get<unsigned>());  // so that a game can be repeated
             std::cout << json{{"ready", true}} << std::endl;
         } else if (message["type"] == "decide") {
-            const std::string action = choose(message["view"], message["legal"], seat, rng);
+            json legal = message["legal"];
+            if (legal.is_null()) legal.push_back(message["example"]);
+            const json action = choose(message["view"], legal, seat, rng);
             std::cout << json{{"id", message["id"]}, {"action", action}} << std::endl;
         }
     }

@@ -1,58 +1,48 @@
-// A CIV bot. Its play is all in `choose`.
+// A bot for any game. Its play is all in `choose`.
 // It needs Gson (on Debian and Ubuntu, libgoogle-gson-java):
 // java -cp /usr/share/java/gson.jar Main.java
 
-import static java.util.Comparator.comparing;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.google.gson.Gson;
+import com.google.gson.JsonArray;
+import com.google.gson.JsonElement;
+import com.google.gson.JsonObject;
+import com.google.gson.JsonParser;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.List;
-import java.util.Map;
+import java.io.PrintStream;
 import java.util.Random;
 
 public class Main {
-    /** A part of what a seat is shown. Add the protocol's other keys as you need them. */
-    record View(List<String> hand, List<Player> players) {}
-
-    record Player(Map<String, Integer> area) {}
-
-    /** Returns one of {@code legal}. What you print to System.err goes to your log. */
-    static String choose(View view, List<String> legal, int seat, Random rng) {
-        Map<String, Integer> area = view.players().get(seat).area();
-
-        // Build the largest domain, with chance deciding between equals.
-        List<String> plays = new ArrayList<>(legal);
-        plays.removeIf(action -> !action.startsWith("play "));
-        if (!plays.isEmpty()) {
-            Collections.shuffle(plays, rng);
-            return Collections.max(plays, comparing(play -> area.get(play.split(" ")[1])));
-        }
-
-        // Start here: this bot never uses an effect. Try "holy_book" whenever it is legal.
-        return legal.get(0); // "end", whenever the turn may end
+    // Returns an action. What you print to System.err goes to your log.
+    // If the game has too many actions to list, `legal` holds one example. You may make your own.
+    static JsonElement choose(JsonObject view, JsonArray legal, int seat, Random rng) {
+        // Start here: this bot plays at random. The game's rules say what is in `view`.
+        return legal.get(rng.nextInt(legal.size()));
     }
 
     // The protocol: one JSON object a line, in and out.
-    record Message(String type, int seat, long bot_seed, int id, View view, List<String> legal) {}
-
     public static void main(String[] args) throws IOException {
-        var gson = new Gson();
-        var input = new BufferedReader(new InputStreamReader(System.in));
+        var input = new BufferedReader(new InputStreamReader(System.in, UTF_8));
+        var output = new PrintStream(System.out, true, UTF_8);
         var rng = new Random();
         int seat = 0;
         for (String line; (line = input.readLine()) != null; ) {
-            Message message = gson.fromJson(line, Message.class);
-            if (message.type().equals("start")) {
-                seat = message.seat();
-                rng.setSeed(message.bot_seed()); // so that a game can be repeated
-                System.out.println(gson.toJson(Map.of("ready", true)));
-            } else if (message.type().equals("decide")) {
-                String action = choose(message.view(), message.legal(), seat, rng);
-                System.out.println(gson.toJson(Map.of("id", message.id(), "action", action)));
+            JsonObject message = JsonParser.parseString(line).getAsJsonObject();
+            String type = message.get("type").getAsString();
+            if (type.equals("start")) {
+                seat = message.get("seat").getAsInt();
+                rng.setSeed(message.get("bot_seed").getAsLong()); // so that a game can be repeated
+                output.println("{\"ready\":true}");
+            } else if (type.equals("decide")) {
+                var legal = new JsonArray();
+                if (message.get("legal").isJsonNull()) legal.add(message.get("example"));
+                else legal = message.getAsJsonArray("legal");
+                var answer = new JsonObject();
+                answer.add("id", message.get("id"));
+                answer.add("action", choose(message.getAsJsonObject("view"), legal, seat, rng));
+                output.println(answer);
             }
         }
     }

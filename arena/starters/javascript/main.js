@@ -1,20 +1,12 @@
-// A CIV bot. Its play is all in `choose`. It needs only Node: node main.js
+// A bot for any game. Its play is all in `choose`. It needs only Node: node main.js
 
 const readline = require("node:readline");
 
-// Return one of `legal`. What you write with console.error goes to your log.
+// Return an action. What you write with console.error goes to your log.
+// If the game has too many actions to list, `legal` holds one example, and you may make your own.
 function choose(view, legal, seat, random) {
-  const area = view.players[seat].area;
-
-  // Build the largest domain, with chance deciding between equals.
-  const [best] = legal
-    .filter((action) => action.startsWith("play "))
-    .map((action) => ({ action, value: area[action.slice("play ".length)] + random() }))
-    .sort((a, b) => b.value - a.value);
-  if (best) return best.action;
-
-  // Start here: this bot never uses an effect. Try "holy_book" whenever it is legal.
-  return legal[0]; // "end", whenever the turn may end
+  // Start here: this bot plays at random. The game's rules say what is in `view`.
+  return legal[Math.floor(random() * legal.length)];
 }
 
 // Like Math.random, which takes no seed.
@@ -34,7 +26,7 @@ readline.createInterface({ input: process.stdin }).on("line", (line) => {
     random = seededRandom(message.bot_seed); // so that a game can be repeated
     console.log(JSON.stringify({ ready: true }));
   } else if (message.type === "decide") {
-    const action = choose(message.view, message.legal, seat, random);
+    const action = choose(message.view, message.legal ?? [message.example], seat, random);
     console.log(JSON.stringify({ id: message.id, action }));
   }
 });

@@ -1,8 +1,10 @@
 import json
+import shutil
 
 import pytest
 
 from arena.starters import LANGUAGES
+from tests.games import BUILDERS, write_game
 from tests.sandbox.back_ends import require_docker
 
 from .commands import hegemon
@@ -55,3 +57,40 @@ def test_a_starter_passes_the_check_beats_random_and_follows_its_seed(
 
     assert repeats()
     assert not all(repeats(bot_seed) for bot_seed in (12345, 987654321, 5550123))
+
+
+AWKWARD_ACTIONS = r"""
+def actions(self, seat):
+    awkward = {"say": '"é🎲"\\\n<', "sizes": [0.1 + 0.2, 0.9384923784923741, -(2**53) + 1]}
+    if self.stones % 2:
+        return [{"take": take, "to": None, "flag": True, **awkward} for take in range(9)]
+    return [[None, False, 0, "", [], {}, 1.5][self.stones // 2 % 7]]
+def play(self, seat, action):
+    self.stones -= 1
+    if not self.stones:
+        self.finish([1, 0])
+"""
+
+
+@pytest.mark.services
+@pytest.mark.timeout(1200)
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_a_starter_plays_any_game_legally_and_follows_its_seed(language, tmp_path, monkeypatch):
+    require_docker()
+    monkeypatch.setenv("HEGEMON_SANDBOX", "docker")
+    monkeypatch.chdir(tmp_path)
+    listed = write_game(tmp_path / "listed", changes=AWKWARD_ACTIONS)
+    hegemon("new", "bot", "--language", language, "--game", listed)
+
+    def actions(game, seed):
+        flags = ["--game", game, "--seed", seed, "--replays", tmp_path / "games"]
+        played = hegemon("play", "bot", "bot", *flags)
+        assert played.exit_code == 0, played.output
+        path = tmp_path / "games/0001.json"
+        replay = json.loads(path.read_text())
+        shutil.rmtree(path.parent)
+        assert not replay["forfeits"], played.output
+        return [move["action"] for move in replay["moves"]]
+
+    assert actions(listed, 1) == actions(listed, 1) != actions(listed, 2)
+    assert len(actions(BUILDERS, 1)) == 6
