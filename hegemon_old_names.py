@@ -14,6 +14,8 @@ from typing import Any
 # Old name: new name. A module's row also covers the modules inside it. In a row for a name, which
 # has a colon, both modules have today's paths.
 OLD_NAMES = {
+    "arena.bundles.encodings": "arena.encodings",
+    "arena.bundles.members": "arena.bundles.listing",
     "arena.clues": "arena.reports.log_advice",
     "arena.deals": "arena.play.deals",
     "arena.diagnosis": "arena.reports.diagnosis",
@@ -38,6 +40,12 @@ OLD_NAMES = {
     "hegemon_kit.unseen": "engine.civ.kit.unseen",
     "sandbox.containers.links": "sandbox.containers.connections",
     "sandbox.local.walls": "sandbox.local.confinement",
+    "arena.courses.rosters:MOST_BYTES": "arena.courses.rosters:MAX_BYTES",
+    "arena.courses.rosters:MOST_STUDENTS": "arena.courses.rosters:MAX_STUDENTS",
+    "arena.courses.rosters:LONGEST_CELL": "arena.courses.rosters:MAX_CELL_LENGTH",
+    "arena.bundles.streams:MOST_JOINED_STREAMS": "arena.bundles.streams:MAX_JOINED_STREAMS",
+    "arena.bundles.unpacking:MOST_INNER_ARCHIVES": "arena.bundles.unpacking:MAX_INNER_ARCHIVES",
+    "arena.bundles.junk:by_company": "arena.bundles.junk:by_neighbours",
     "arena.play.pipes:Wire": "arena.play.pipes:BotPipes",
     "arena.play.series:available_cores": "arena.play.referee:available_cores",
     "arena.reports.log_advice:cure_from_log": "arena.reports.log_advice:advice_from_log",

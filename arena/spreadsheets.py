@@ -1,17 +1,18 @@
 """Tables that pass through spreadsheets: safe cells out, and whatever they save back in."""
 
-import codecs
 import csv
 import io
 import re
 import unicodedata
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
-from itertools import chain
+from functools import lru_cache
+from itertools import chain, islice
 from typing import NamedTuple
 
+from .encodings import legacy_encoding, wide_encoding
 from .text import shorten
 
 # A spreadsheet that expects another delimiter starts cells where we do not.
@@ -20,17 +21,9 @@ _FORMULA = r"(?=[\s\"]*[-=+@'\uff1d\uff0b\uff0d\uff20])"
 _UNGUARDED = re.compile(_CELL_START + _FORMULA)
 _GUARDED = re.compile(f"{_CELL_START}'{_FORMULA}")
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),  # it starts like UTF-16's
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8"),
-)
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-# Accented Latin letters often decode as kanji too, but then they stand inside a word.
-_JAPANESE = re.compile("[\u3041-\u30ff]|(?<![A-Za-z])[\u4e00-\u9fff]{2}(?![a-z])")
 DELIMITERS = ",;\t|"
+_MAX_LINES_ABOVE_HEADER = 50
 _END = "\ud800"  # no decoded file holds it
 _SAVE_AGAIN = 'Save the sheet as "CSV UTF-8".'
 
@@ -46,7 +39,7 @@ _BOOLEANS = dict.fromkeys(_TRUE.split(), True) | dict.fromkeys(_FALSE.split(), F
 
 
 class InvalidTable(ValueError):
-    """The message names the line, where there is one, and the cure."""
+    """The message names the line, where there is one, and the fix."""
 
 
 def safe_cell(text: str) -> str:
@@ -70,6 +63,12 @@ def csv_file(rows: Iterable[Iterable[object]]) -> bytes:
     return text.encode("ascii" if text.isascii() else "utf-8-sig")
 
 
+class Header(NamedTuple):
+    line: int
+    delimiter: str
+    cells: list[str]
+
+
 class Decoded(NamedTuple):
     text: str
     guess: str | None = None
@@ -80,7 +79,7 @@ def decode(data: bytes, encoding: str | None = None) -> Decoded:
     """A file's text. Without `encoding`: Unicode in any form, else Shift JIS or Windows-1252."""
     if data.startswith(_WORKBOOKS):
         raise InvalidTable(f"this is a workbook or an archive, not text. {_SAVE_AGAIN}")
-    encoding = encoding or _unicode_form(data)
+    encoding = encoding or wide_encoding(data)
     try:
         return Decoded(data.decode(encoding or "utf-8").lstrip("\ufeff"))
     except LookupError:
@@ -88,10 +87,8 @@ def decode(data: bytes, encoding: str | None = None) -> Decoded:
     except UnicodeError:
         if encoding:
             raise InvalidTable(f"the file is not valid {encoding}. {_SAVE_AGAIN}") from None
-    with suppress(UnicodeError):
-        if _JAPANESE.search(text := data.decode("cp932")):
-            return Decoded(text, "cp932")
-    return Decoded(data.decode("cp1252", errors="replace"), "cp1252")
+    guess = legacy_encoding(data, "cp1252")
+    return Decoded(data.decode(guess, errors="replace"), guess)
 
 
 @dataclass(frozen=True, slots=True)
@@ -144,7 +141,16 @@ def read_rows(text: str, required: Collection[str]) -> Iterator[Row]:
     Column names are taken in lower case, with `_` for spaces. The delimiter, the order of the
     columns, further columns, blank rows and repeats of the header make no difference.
     """
-    delimiter, header_line, header = _find_header(text, required)
+
+    def found(cells: list[str]) -> set[str]:
+        return set(required).intersection(map(_column_name, cells))
+
+    header_line, delimiter, header = find_header(
+        text, lambda cells: len(found(cells)), len(required)
+    )
+    if missing := ", ".join(column for column in required if column not in found(header)):
+        where = f"line {header_line}: the header lacks" if header else "no line is a header with"
+        raise InvalidTable(f"{where} {missing}. Put the column names in the first row.")
     columns = [_column_name(cell) for cell in header]
     for column in required:
         if columns.count(column) > 1:
@@ -159,35 +165,29 @@ def read_rows(text: str, required: Collection[str]) -> Iterator[Row]:
             yield Row(line, dict(zip(columns, cells, strict=False)), line < header_line)
 
 
-def _unicode_form(data: bytes) -> str | None:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return encoding
-    if b"\0" in data[:2]:
-        return "utf-16-be" if data[0] == 0 else "utf-16-le"
-    return None
-
-
+@lru_cache(1024)  # the header may be sorted to the end of a large file
 def _column_name(cell: str) -> str:
     return re.sub(r"[\s_-]+", "_", unicodedata.normalize("NFKC", cell).strip().lower())
 
 
-def _find_header(text: str, required: Collection[str]) -> tuple[str, int, list[str]]:
-    """The delimiter, the header's line and its cells."""
-    nearest_line, missing = 0, list(required)
-    words = re.compile("|".join(re.escape(name.split("_")[0]) for name in required), re.IGNORECASE)
-    for line, content in enumerate(io.StringIO(text, newline=""), 1):
-        for delimiter in DELIMITERS if words.search(content) else ():
-            with suppress(InvalidTable):
+def find_header(
+    text: str, count_titles: Callable[[list[str]], int], enough: int | None = None
+) -> Header:
+    """The line with the most known titles, as a heading above it may happen to hold one.
+
+    Only the first lines are read, unless the search can stop at `enough` titles.
+    """
+    best, most = Header(0, ",", []), 0
+    lines = islice(io.StringIO(text, newline=""), None if enough else _MAX_LINES_ABOVE_HEADER)
+    for line, content in enumerate(lines, 1):
+        for delimiter in DELIMITERS:
+            with suppress(InvalidTable, StopIteration):
                 _, cells = next(split_rows(content, delimiter))
-                names = set(map(_column_name, cells))
-                absent = [column for column in required if column not in names]
-                if not absent:
-                    return delimiter, line, cells
-                if len(absent) < len(missing):
-                    nearest_line, missing = line, absent
-    where = f"line {nearest_line}: the header lacks" if nearest_line else "no line is a header with"
-    raise InvalidTable(f"{where} {', '.join(missing)}. Put the column names in the first row.")
+                if (count := count_titles(cells)) > most:
+                    best, most = Header(line, delimiter, cells), count
+        if most == enough:
+            break
+    return best
 
 
 def split_rows(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:

@@ -20,9 +20,9 @@ from .runtimes import RUNTIMES
 
 StartCompiler = Callable[[Path, tuple[str, ...]], Process]
 
-_MOST_MESSAGE_BYTES = 64 * 1024
-_MOST_OUTPUT_BYTES = 256 * 1024 * 1024
-_MOST_OUTPUT_FILES = 20_000
+_MAX_MESSAGE_BYTES = 64 * 1024
+_MAX_OUTPUT_BYTES = 256 * 1024 * 1024
+_MAX_OUTPUT_FILES = 20_000
 KEEP_DAYS = 30
 
 # The results leave as an archive on stdout, so a build can write to no folder of the host.
@@ -117,18 +117,18 @@ def _compile(compiler: Process, folder: Path, options: Options) -> None:
     messages = bytearray()
 
     def keep_message(chunk: bytes) -> None:
-        messages.extend(chunk[: _MOST_MESSAGE_BYTES - len(messages)])
+        messages.extend(chunk[: _MAX_MESSAGE_BYTES - len(messages)])
 
     def keep_output(chunk: bytes) -> None:
-        if archive.tell() + len(chunk) > _MOST_OUTPUT_BYTES:
-            raise BuildFailed(f"The build made more than {_MOST_OUTPUT_BYTES >> 20} MiB.", "")
+        if archive.tell() + len(chunk) > _MAX_OUTPUT_BYTES:
+            raise BuildFailed(f"The build made more than {_MAX_OUTPUT_BYTES >> 20} MiB.", "")
         archive.write(chunk)
 
     with tempfile.TemporaryFile(dir=folder.parent) as archive:
         report = run_to_end(compiler, options.build_seconds, keep_output, keep_message)
         if report != ExitReport(Ending.EXITED, 0):
             output = messages.decode(errors="replace").replace("\0", "")
-            if len(messages) == _MOST_MESSAGE_BYTES:
+            if len(messages) == _MAX_MESSAGE_BYTES:
                 output += "\n[further messages were cut]"
             raise BuildFailed(_summary(report, options), output)
         archive.seek(0)
@@ -145,7 +145,7 @@ def unpack_output(archive: IO[bytes], folder: Path) -> None:
         for count, member in enumerate(members):
             path = PurePosixPath(member.name)
             size += member.size
-            if count >= _MOST_OUTPUT_FILES or size > _MOST_OUTPUT_BYTES:
+            if count >= _MAX_OUTPUT_FILES or size > _MAX_OUTPUT_BYTES:
                 raise ValueError("They are too many or too large.")
             if path.is_absolute() or ".." in path.parts:
                 raise ValueError(f"{member.name!r} lies outside the program's folder.")

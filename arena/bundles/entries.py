@@ -15,7 +15,7 @@ from .languages import (
     suffix_of,
 )
 from .layout import is_paperwork, is_test, links_refused
-from .members import Files, Member
+from .listing import Files, Member
 from .sources import sample
 
 CARGO = "Cargo.toml"

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from . import junk
 from .errors import BundleError, quoted
-from .members import DEEPEST_PATH, LINK_OR_DEVICE, Listing, Member
+from .listing import DEEPEST_PATH, LINK_OR_DEVICE, Listing, Member
 from .streams import CHUNK
 
 

@@ -65,7 +65,7 @@ def among(names: Collection[str]) -> set[str]:
     return unwanted.intersection(names)
 
 
-def by_company(paths: Collection[str], most_folders: int) -> dict[str, str]:
+def by_neighbours(paths: Collection[str], most_folders: int) -> dict[str, str]:
     """The paths that `among` rules out, each with the file or folder that takes it along."""
     folders: defaultdict[str, set[str]] = defaultdict(set)
     for path in paths:

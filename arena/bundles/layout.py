@@ -4,7 +4,7 @@ import re
 from posixpath import basename, commonpath, dirname
 
 from .errors import BundleError, listed
-from .members import Files
+from .listing import Files
 
 _PAPERWORK = re.compile(
     r"""(?: readme | licen[cs]e | copying | notes? | changelog ) (?:\.\w+)?

@@ -10,11 +10,11 @@ from pathlib import Path
 from typing import BinaryIO
 
 from .bundle import MIB, Bundle, BundleLimits
-from .members import LONGEST_PATH
+from .listing import LONGEST_PATH
 from .streams import CHUNK
 
 _UNIX = 3
-_MOST_OVERHEAD_PER_FILE = 2 * LONGEST_PATH + 100
+_MAX_OVERHEAD_PER_FILE = 2 * LONGEST_PATH + 100
 
 
 def pack(bundle: Bundle, out: BinaryIO) -> None:
@@ -27,7 +27,7 @@ def fits_upload(bundle: Bundle, limits: BundleLimits) -> bool:
     """Whether `pack` would stay within the upload limit. Packs only when in doubt."""
     files, limit = _files(bundle), limits.upload_mib * MIB
     # Deflate can grow its input very slightly.
-    if 1.01 * sum(path.stat().st_size + _MOST_OVERHEAD_PER_FILE for path in files.values()) < limit:
+    if 1.01 * sum(path.stat().st_size + _MAX_OVERHEAD_PER_FILE for path in files.values()) < limit:
         return True
     with tempfile.TemporaryFile() as out, closing(_pack_in_steps(files, out)) as steps:
         return all(out.tell() <= limit for _ in steps)

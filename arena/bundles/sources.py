@@ -3,11 +3,12 @@
 import codecs
 import re
 
+from arena.encodings import decoded, legacy_encoding, wide_encoding
+
 from .bundle import MIB
-from .encodings import decoded, legacy_encoding, wide_encoding
 from .junk import is_vendored
 from .languages import RUNTIMES, suffix_of
-from .members import Member
+from .listing import Member
 
 LARGEST_SOURCE = 8 * MIB  # anything larger was generated, and is left as it is
 SAMPLE = 128 * 1024

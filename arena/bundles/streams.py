@@ -11,7 +11,7 @@ from .errors import BundleError, damaged
 
 CHUNK = 64 * 1024
 LZMA_MEMORY = 66 * MIB  # enough for `xz -9`
-MOST_JOINED_STREAMS = 10_000  # parallel compressors write one for each block
+MAX_JOINED_STREAMS = 10_000  # parallel compressors write one for each block
 
 
 class Inflater:
@@ -97,13 +97,13 @@ def is_compressed(head: bytes) -> bool:
 
 def decompress_file(stream: Stream) -> Iterator[bytes]:
     """The content of a gzip, bzip2 or xz file, which may be several streams end to end."""
-    for _ in range(MOST_JOINED_STREAMS):
+    for _ in range(MAX_JOINED_STREAMS):
         head = stream.peek(6)
         new = next((new for magic, new in _COMPRESSIONS.items() if head.startswith(magic)), None)
         if new is None:
             return
         yield from decompress(stream, new())
-    raise damaged(f"it is joined from more than {MOST_JOINED_STREAMS:,} pieces")
+    raise damaged(f"it is joined from more than {MAX_JOINED_STREAMS:,} pieces")
 
 
 def decompress(stream: Stream, decompressor: Decompressor) -> Iterator[bytes]:

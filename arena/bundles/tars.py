@@ -12,7 +12,7 @@ from typing import BinaryIO
 
 from .bundle import MIB
 from .errors import BundleError, damaged, quoted
-from .members import LINK_OR_DEVICE, Listing, Member
+from .listing import LINK_OR_DEVICE, Listing, Member
 from .streams import Stream, section
 
 BLOCK = 512

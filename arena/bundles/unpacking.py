@@ -12,14 +12,14 @@ from .entries import Entry, find_entry, no_entry
 from .errors import BundleError, listed, quoted
 from .folders import list_folder, unreadable
 from .layout import new_paths
-from .members import Files, Listing, collision
+from .listing import Files, Listing, collision
 from .packing import fits_upload
 from .tars import BLOCK
 from .uploads import is_archive, list_upload, over_upload_limit, spool
 from .writing import RUNNABLE, write_files
 
 DEFAULT_LIMITS = BundleLimits()
-MOST_INNER_ARCHIVES = 2
+MAX_INNER_ARCHIVES = 2
 
 _ARCHIVE_NAME = re.compile(r"(?i)\.(zip|tar|tgz|tbz2?|txz|tar\.\w+|rar|7z)\Z")
 
@@ -86,7 +86,7 @@ def _open_until_entry(files: Files, listing: Listing, scratch: ExitStack) -> tup
             return files, entry
         if not path:
             raise no_entry(files, listing.left_out)
-        if (opened := opened + 1) > MOST_INNER_ARCHIVES:
+        if (opened := opened + 1) > MAX_INNER_ARCHIVES:
             raise BundleError(
                 f"{quoted(path)} is an archive inside other archives. Pack the bot only once."
             )
@@ -103,7 +103,7 @@ def _inner_archive(files: Files) -> str | None:
 def _arrange(files: Files, entry: Entry, most_folders: int) -> dict[str, str]:
     paths = new_paths(files, entry.path) | {entry.path: entry.name}
     # Moving can put a file in company that makes it junk, which a second unpacking would drop.
-    unwanted = junk.by_company(paths.values(), most_folders)
+    unwanted = junk.by_neighbours(paths.values(), most_folders)
     return {
         old: new
         for old, new in paths.items()

@@ -10,7 +10,7 @@ from typing import BinaryIO
 
 from .bundle import MIB, BundleLimits
 from .errors import BundleError, one_line, quoted
-from .members import Files, Listing, Member
+from .listing import Files, Listing, Member
 from .streams import Stream, decompress_file, is_compressed, section
 from .tars import BLOCK, is_tar, list_tar
 from .zips import is_zip, list_zip

@@ -8,7 +8,7 @@ from posixpath import dirname
 
 from .bundle import MIB, BundleLimits
 from .languages import suffix_of
-from .members import Files, Member, collision, too_large
+from .listing import Files, Member, collision, too_large
 from .sources import LARGEST_SOURCE, clean_source, is_script, is_source
 from .streams import Stream
 

@@ -14,9 +14,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import BinaryIO
 
-from .encodings import decoded
+from arena.encodings import decoded
+
 from .errors import BundleError, damaged, quoted
-from .members import LINK_OR_DEVICE, Listing, Member
+from .listing import LINK_OR_DEVICE, Listing, Member
 from .streams import LZMA_MEMORY, Inflater, Stream, decompress, section
 
 _END = struct.Struct("<4sH6xII2x")
@@ -30,7 +31,7 @@ _ENCRYPTED, _LZMA_HAS_END_MARK = 1, 2
 _ZIP64_FIELD, _UNICODE_PATH_FIELD = 0x0001, 0x7075
 _SEE_ZIP64_FIELD = 0xFFFFFFFF
 _LONGEST_COMMENT = 0xFFFF
-_MOST_EXTRA_FIELDS = 8
+_MAX_EXTRA_FIELDS = 8
 
 
 def is_zip(head: bytes) -> bool:
@@ -166,7 +167,7 @@ def _read_entry(file: BinaryIO, directory: Stream) -> _Entry:
 
 def _extra_fields(data: bytes) -> dict[int, bytes]:
     fields = {}
-    for _ in range(_MOST_EXTRA_FIELDS):
+    for _ in range(_MAX_EXTRA_FIELDS):
         if len(data) < _EXTRA_FIELD.size:
             break
         kind, size = _EXTRA_FIELD.unpack_from(data)

@@ -1,20 +1,15 @@
 """A course's roster, as a spreadsheet or a learning platform saves it, read for a preview."""
 
-import csv
-import io
 import re
 import unicodedata
-from collections.abc import Iterator
-from contextlib import suppress
-from itertools import islice
 from typing import NamedTuple
 
-from arena.spreadsheets import InvalidTable, Row, decode
+from arena.spreadsheets import InvalidTable, Row, decode, find_header, split_rows
 from arena.text import printable, shorten
 
-MOST_BYTES = 4 * 1024 * 1024
-MOST_STUDENTS = 5000
-LONGEST_CELL = 150
+MAX_BYTES = 4 * 1024 * 1024
+MAX_STUDENTS = 5000
+MAX_CELL_LENGTH = 150
 
 # For each column, the titles that it goes by. Where a sheet has several, the earliest here wins.
 _TITLES = {
@@ -36,8 +31,6 @@ _IDENTITIES = {"student_id": "student id", "email": "email", "username": "userna
 # Rows that Canvas and Google Classroom put among the students of a grade sheet.
 _NOT_STUDENTS = {"points possible", "student, test", "test student", "date", "points"}
 _NOT_STUDENTS |= {"class average", "total", "合計"}
-_DELIMITERS = ",;\t|"
-_LINES_ABOVE_HEADER = 50
 _EMAIL = re.compile(r"[\w.!#$%&'*+/=?^`{|}~-]+@[\w-]+(\.[\w-]+)+")
 _MANGLED = re.compile(r"(?i)\d(\.\d+e|(,\d+)?e(?=\+))\+?\d+|\d{1,3}([, ]\d{3})+([.,]0+)?|#+")
 _SPREADSHEET_ERROR = re.compile(r"#(N/A|REF!|VALUE!|NAME\?|DIV/0!)")
@@ -59,7 +52,7 @@ class Student(NamedTuple):
 class Problem(NamedTuple):
     line: int
     message: str
-    """The cause and the cure."""
+    """The cause and the fix."""
 
 
 class Roster(NamedTuple):
@@ -84,17 +77,18 @@ class _BadRow(Exception):
 
 def read_roster(data: bytes, encoding: str | None = None) -> Roster:
     """Raises InvalidTable, and nothing else, if the file as a whole is no roster."""
-    if len(data) > MOST_BYTES:
-        raise InvalidTable(f"the file is over {MOST_BYTES >> 20} MiB. Remove the other columns.")
+    if len(data) > MAX_BYTES:
+        raise InvalidTable(f"the file is over {MAX_BYTES >> 20} MiB. Remove the other columns.")
     text, guess = decode(data, encoding)
     header = _find_header(text)
     roster = Roster([], [], [_describe(header)])
     if guess:
         roster.notes.append(f'Read as {guess}. If names look wrong, save the sheet as "CSV UTF-8".')
     taken: dict[tuple[str, str], int] = {}
-    for count, (line, cells) in enumerate(_rows(text, header.delimiter)):
-        if count > MOST_STUDENTS:
-            raise InvalidTable(f"the roster has over {MOST_STUDENTS:,} rows. Import it in parts.")
+    rows = ((line, cells) for line, cells in split_rows(text, header.delimiter) if any(cells))
+    for count, (line, cells) in enumerate(rows):
+        if count > MAX_STUDENTS:
+            raise InvalidTable(f"the roster has over {MAX_STUDENTS:,} rows. Import it in parts.")
         if line == header.line or cells == header.cells:
             continue
         row = Row(line, {key: cells[at] for key, at in header.columns.items() if at < len(cells)})
@@ -127,15 +121,8 @@ _KEYS = {column: [*map(_key, titles.split(","))] for column, titles in _TITLES.i
 
 
 def _find_header(text: str) -> _Header:
-    """The line that names the most columns, as a title above it may happen to name one."""
-    best = _Header(0, "", [], {})
-    for line, content in enumerate(islice(io.StringIO(text, newline=""), _LINES_ABOVE_HEADER), 1):
-        for delimiter in _DELIMITERS:
-            with suppress(csv.Error):
-                cells = next(csv.reader([content], delimiter=delimiter, skipinitialspace=True))
-                columns = _columns(cells)
-                if len(columns) > len(best.columns):
-                    best = _Header(line, delimiter, [cell.strip() for cell in cells], columns)
+    line, delimiter, cells = find_header(text, lambda cells: len(_columns(cells)))
+    best = _Header(line, delimiter, cells, _columns(cells))
     if not best.columns.keys() - {"team"}:
         raise InvalidTable(
             "no line near the top is a header. Put titles such as Name, Student ID and Email in "
@@ -167,24 +154,6 @@ def _columns(titles: list[str]) -> dict[str, int]:
 def _describe(header: _Header) -> str:
     titles = ", ".join(_quoted(header.cells[at]) for at in sorted(header.columns.values()))
     return f"Line {header.line} is the header. These columns are read: {titles}."
-
-
-def _rows(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
-    """Each row that is not empty, with its first line."""
-    # An open quote would swallow all later rows in silence, and so also this last, empty one.
-    lines = io.StringIO(text + "\n\n", newline="")
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
-    line = following = 1
-    try:
-        for cells in reader:
-            line, following = following, reader.line_num + 1
-            if any(stripped := [cell.strip() for cell in cells]):
-                yield line, stripped
-        if not cells:
-            return
-    except csv.Error:
-        line = following
-    raise InvalidTable(f"line {line}: a cell never ends. Close its quotes.")
 
 
 def _is_filler(row: Row) -> bool:
@@ -224,11 +193,11 @@ def _student(row: Row) -> Student:
 def _clean(row: Row, column: str) -> str:
     text = _INVISIBLE.sub("", row.text(column))
     if "\n" in text or "\r" in text:
-        raise _BadRow(f"{_quoted(text)} runs over several lines. Mend the cell, or its quotes.")
+        raise _BadRow(f"{_quoted(text)} runs over several lines. Fix the cell, or its quotes.")
     # The two ways in which a sheet keeps an id's leading zeros.
     text = re.sub(r"""^="(.*)"\Z|^'(\d+)\Z""", r"\1\2", " ".join(text.split()))
-    if len(text) > LONGEST_CELL:
-        raise _BadRow(f"{_quoted(text)} has over {LONGEST_CELL} characters. Shorten it.")
+    if len(text) > MAX_CELL_LENGTH:
+        raise _BadRow(f"{_quoted(text)} has over {MAX_CELL_LENGTH} characters. Shorten it.")
     if printable(text) != text or "\ufffd" in text or _SPREADSHEET_ERROR.fullmatch(text):
         raise _BadRow(f"{_quoted(text)} is garbled. Type it again.")
     is_placeholder = not re.search(r"[^-\u2010-\u2015\uff0d.?`]", text)  # a dash for "none"

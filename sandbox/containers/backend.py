@@ -25,7 +25,7 @@ _SOCKET = "/run/owner"
 _SEARCH_PATH = "/usr/local/bin:/usr/bin:/bin"
 _CPU_PERIOD_MICROSECONDS = 100_000
 _LAUNCHER_THREADS = 2
-_MOST_DISMISSED = 2
+_MAX_DISMISSED = 2
 
 
 class ContainerCell(Cell):
@@ -208,5 +208,5 @@ class DockerSandbox(PooledSandbox):
     def _dismiss(self, container: str) -> None:
         """It is removing itself. Making sure of that can wait, and by then costs nothing."""
         self._dismissed.append(container)
-        if len(self._dismissed) > _MOST_DISMISSED:
+        if len(self._dismissed) > _MAX_DISMISSED:
             reaper.remove(self._api, self._dismissed.pop(0))

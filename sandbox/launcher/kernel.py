@@ -19,7 +19,7 @@ _SET_CHILD_SUBREAPER = 36
 _SET_NO_NEW_PRIVILEGES = 38
 _CAPABILITY_VERSION = 0x20080522
 # The kernel counts all of a user's tasks together, so this only backs up the launcher's own count.
-_MOST_TASKS_OF_NOBODY = 4096
+_MAX_TASKS_OF_NOBODY = 4096
 
 
 def become_guardian(plan: Plan) -> None:
@@ -31,7 +31,7 @@ def become_guardian(plan: Plan) -> None:
         os.setgid(NOBODY)
         os.setuid(NOBODY)
         with contextlib.suppress(ValueError):
-            resource.setrlimit(resource.RLIMIT_NPROC, (_MOST_TASKS_OF_NOBODY,) * 2)
+            resource.setrlimit(resource.RLIMIT_NPROC, (_MAX_TASKS_OF_NOBODY,) * 2)
     call("prctl", _SET_CHILD_SUBREAPER, 1, 0, 0, 0)
     call("prctl", _SET_DUMPABLE, 0, 0, 0, 0)
 

@@ -4,7 +4,7 @@ import contextlib
 import os
 import subprocess
 
-_MOST_FILES = 10_000
+_MAX_FILES = 10_000
 
 
 def exceeds(folder: str, limit: int) -> bool:
@@ -16,7 +16,7 @@ def exceeds(folder: str, limit: int) -> bool:
             for entry in entries:
                 count += 1
                 size += entry.stat(follow_symlinks=False).st_size
-                if size > limit or count > _MOST_FILES:
+                if size > limit or count > _MAX_FILES:
                     return True
                 if entry.is_dir(follow_symlinks=False):
                     waiting.append(entry.path)

@@ -35,8 +35,10 @@ def test_unicode_needs_no_guess(encoding):
     ("text", "encoding"),
     [
         ("Zoë", "cp1252"),
-        ("Générale", "cp1252"),
-        ("éléphant", "cp1252"),
+        ("Générale\nHélène Lefèvre", "cp1252"),
+        ("Jürgen Müller", "cp1252"),
+        ("林", "cp932"),
+        ("Student ID,Email\n山田 太郎,1,s1@example.edu\n佐藤 健,2,s2@example.edu", "cp932"),
         ("将軍", "cp932"),
         ("ボット", "cp932"),
     ],

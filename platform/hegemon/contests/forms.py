@@ -184,7 +184,7 @@ class RosterForm(forms.Form):
             return
         if (file is None) == (not rows.strip()):
             raise forms.ValidationError("Choose a file or paste rows: one of the two.")
-        data = file.read(rosters.MOST_BYTES + 1) if file else rows.encode()
+        data = file.read(rosters.MAX_BYTES + 1) if file else rows.encode()
         encoding = self.cleaned_data["encoding"] if file else None
         try:
             self.cleaned_data["roster"] = rosters.read_roster(data, encoding or None)
@@ -193,9 +193,9 @@ class RosterForm(forms.Form):
 
 
 class DetailsForm(forms.Form):
-    name = LineField(max_length=2 * rosters.LONGEST_CELL + 1)
-    student_id = LineField(label="Student ID", max_length=rosters.LONGEST_CELL, required=False)
-    email = LineField(max_length=rosters.LONGEST_CELL, required=False)
+    name = LineField(max_length=2 * rosters.MAX_CELL_LENGTH + 1)
+    student_id = LineField(label="Student ID", max_length=rosters.MAX_CELL_LENGTH, required=False)
+    email = LineField(max_length=rosters.MAX_CELL_LENGTH, required=False)
 
 
 class MoveForm(forms.Form):

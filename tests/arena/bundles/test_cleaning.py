@@ -59,6 +59,11 @@ def test_source_text_becomes_plain_utf8(upload, encoding, newline):
     assert read_folder(bundle.folder) == {"main.py": text.encode()}
 
 
+def test_one_kanji_is_enough_for_shift_jis(upload):
+    text = "# 林\nprint(1)\n"
+    assert read_folder(upload(text.encode("cp932"), "bot.py").folder) == {"main.py": text.encode()}
+
+
 def test_western_source_text_keeps_its_accents(upload):
     text = "// Größe\nfn main() {}\n"
     assert read_folder(upload(text.encode("cp1252")).folder) == {"main.rs": text.encode()}

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from arena.courses.rosters import MOST_BYTES, MOST_STUDENTS, Student, read_roster
+from arena.courses.rosters import MAX_BYTES, MAX_STUDENTS, Student, read_roster
 from arena.spreadsheets import InvalidTable
 
 HEADER = "Name,Student ID,Email\n"
@@ -93,9 +93,9 @@ REFUSED = {
     "no line near the top is a header": ADA.encode(),
     "no student follows": HEADER.encode(),
     'two columns are titled "email"': b"Email,email\na@example.edu,b@example.edu",
-    "line 2: a cell never ends": f'{HEADER}"{ADA}{ADA}'.encode(),
-    "over 4 MiB": bytes(MOST_BYTES + 1),
-    "over 5,000 rows": b"id\n" + b"\n".join(b"%d" % n for n in range(MOST_STUDENTS + 1)),
+    "line 2: a quote is never closed": f'{HEADER}"{ADA}{ADA}'.encode(),
+    "over 4 MiB": bytes(MAX_BYTES + 1),
+    "over 5,000 rows": b"id\n" + b"\n".join(b"%d" % n for n in range(MAX_STUDENTS + 1)),
 }
 
 

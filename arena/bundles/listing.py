@@ -7,9 +7,10 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
+from arena.encodings import decoded, legacy_encoding
+
 from . import junk
 from .bundle import MIB, BundleLimits
-from .encodings import decoded, legacy_encoding
 from .errors import BundleError, listed, quoted
 
 LONGEST_PATH = 700  # in bytes; macOS allows 1,024, with the folder that it is unpacked into
@@ -102,7 +103,7 @@ class Listing:
         found, self._found = self._found, []
         names = _decode_names([name for name, _ in found], western)
         paths = [_clean_path(name) for name in names]
-        unwanted = junk.by_company(paths, self.allowance)
+        unwanted = junk.by_neighbours(paths, self.allowance)
         self.left_out.update(unwanted.values())
         kept = [
             (path, member)
