@@ -115,6 +115,7 @@ class _Referee:
             self._game = rules(players, self._setup)
         self._messages = [Messages(self._game, seat) for seat in range(players)]
         self._budgets = [ActionBudget(players) for _ in range(players)]
+        self._seconds_used = [0.0] * players
         self._seats: list[Seat] = []
         self._moves: list[Move] = []
         self._forfeits: list[Forfeit] = []
@@ -169,6 +170,9 @@ class _Referee:
             else:
                 action, ms = answer
                 moves[number] = Move(number, action, round(ms, 2), questions[number]["bank_ms"])
+                self._seconds_used[number] += ms / 1000
+                if on_move := self._fixture.seats[number].on_move:
+                    on_move(self._seconds_used[number])
         # Together and first, so that no seat gains from its place in the order.
         self._put_out(faults)
         with self._game_code:

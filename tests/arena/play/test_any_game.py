@@ -2,6 +2,7 @@
 
 import json
 import threading
+from dataclasses import replace
 
 import pytest
 
@@ -68,6 +69,14 @@ def test_a_replay_cannot_name_a_folder_to_run(table):
     data = table(HEAP, "house:random", "house:random")[1].replay.to_json()
     with pytest.raises(InvalidReplay, match="name its folder with --game"):
         load_replay(json.dumps({**data, "game": HEAP, "source": HEAP}).encode()).verify()
+
+
+def test_a_contestant_hears_of_each_of_its_moves(table, local_sandbox):
+    fixture, _ = table(SEALED_BIDS, "house:random", "house:random")
+    seconds = []
+    seats = [replace(fixture.seats[0], on_move=seconds.append), fixture.seats[1]]
+    play_game(local_sandbox, replace(fixture, seats=seats))
+    assert (len(seconds), sorted(seconds)) == (4, seconds)
 
 
 def test_seats_that_fail_in_one_round_share_the_last_place(table):
