@@ -38,6 +38,8 @@ _PLATFORM_METHODS = frozenset(
         "legal",
         "legal_for",
         "model",
+        "viewer",
+        "vocabulary",
         "new_setup",
         "rules",
         "to_move",

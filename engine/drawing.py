@@ -2,9 +2,10 @@
 
 from typing import Self
 
+# The hues that the viewer gives the seats.
 SEAT_COLORS = (
-    *("#d1495b", "#2a7fba", "#e0a100", "#2e9e6b"),
-    *("#8a5fc2", "#e2732c", "#1aa3a8", "#b8558f"),
+    *("#0f8a96", "#d9690f", "#c23a88", "#6b8714"),
+    *("#3a67c9", "#7d55c7", "#8a5a35", "#5b6470"),
 )
 _PAPER, _SQUARE, _LINE, _INK = "#fbf8f1", "#efe8d8", "#c9bfa8", "#26221c"
 _PIXELS = 64

@@ -10,6 +10,7 @@ from .actions import as_json, as_text, find
 
 if TYPE_CHECKING:
     from .narration import Narrator
+    from .vocabulary import Vocabulary
 
 Json = dict[str, Any]
 Shuffle = Callable[[list[Any]], None]
@@ -73,6 +74,10 @@ class Game(ABC):
     table_sizes: ClassVar[tuple[int, ...]]
     title: ClassVar[str]
     """The name that people read. By default it is made from `name`."""
+    tagline: ClassVar[str] = ""
+    """A sentence for the site's home page."""
+    credit: ClassVar[str] = ""
+    """Whose game it is, for the foot of the site's pages."""
     defaults: ClassVar[Json] = {}
     """The options, with their default values."""
     perfect_information: ClassVar[bool] = False
@@ -215,6 +220,20 @@ class Game(ABC):
     def picture(self, seat: int | None) -> object:
         """The position as SVG, for a seat or for None, who sees all. `str` gives its text."""
         return None
+
+    def viewer(self) -> Any:
+        """For a game that draws itself with a script in web/, and not with `picture`.
+
+        It has `position(game)`, a flat snapshot with the chart's values by measure and seat in
+        "race", and `setting()`, with what holds for the whole game and the chart's "measures".
+        """
+        return None
+
+    @classmethod
+    def vocabulary(cls) -> "Vocabulary":
+        from .vocabulary import Vocabulary
+
+        return Vocabulary()
 
     def current_scores(self) -> list[float] | None:
         """By seat, if the game keeps a score."""

@@ -14,6 +14,7 @@ from .views import Record, Secret
 
 if TYPE_CHECKING:
     from ..narration import Narrator
+    from ..vocabulary import Vocabulary
 
 
 class Civ(Game):
@@ -57,6 +58,8 @@ class Civ(Game):
 
     name = "civ"
     title = "CIV: Carta Impera Victoria"
+    tagline = "Six domains, three cards in hand, one race to hegemony."
+    credit = f"{title} is a game by Rémi Amy, published by Ludonaute. This site is not theirs."
     table_sizes = tuple(cards.TABLES)
     defaults = {"draft": False}
     house_bots = {
@@ -94,6 +97,17 @@ class Civ(Game):
         from .kit import encoding
 
         return encoding
+
+    @classmethod
+    def vocabulary(cls) -> "Vocabulary":
+        from .vocabulary import VOCABULARY
+
+        return VOCABULARY
+
+    def viewer(self) -> Any:
+        from .viewer import CivViewer
+
+        return CivViewer(self)
 
     def __init__(self, players: int, setup: Json) -> None:
         self.deck = cards.read_deck(players, setup)

@@ -5,7 +5,7 @@ from urllib.parse import urlsplit
 
 import django_stubs_ext
 import environ
-from csp.constants import NONE, SELF
+from csp.constants import NONCE, NONE, SELF
 
 from arena.bundles import BundleLimits
 from hegemon import backends
@@ -164,7 +164,7 @@ if PUBLIC_URL.startswith("https:"):
 ALLAUTH_TRUSTED_PROXY_COUNT = NINJA_NUM_PROXIES = TRUSTED_PROXIES
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
-        "default-src": [SELF],
+        "default-src": [SELF, NONCE],  # the nonce is for the script and style of a game
         "img-src": [SELF, "data:"],
         "object-src": [NONE],
         "base-uri": [NONE],

@@ -14,7 +14,6 @@ from sandbox import RUNTIMES
 
 from . import editing
 from .analysis.study import ladders_of
-from .analysis.vocabulary import VOCABULARIES
 from .models import NAME_LENGTH, Bot, Version
 
 MOST_PASTED = 200_000
@@ -87,11 +86,6 @@ class GamesForm(forms.Form):
     opponent_version = forms.IntegerField(
         min_value=1, max_value=2**31 - 1, required=False, widget=forms.HiddenInput
     )
-    ending = forms.ChoiceField(
-        choices=[("", "Any")]
-        + [(name, words.title) for v in VOCABULARIES.values() for name, words in v.endings.items()],
-        required=False,
-    )
 
     def __init__(self, visitor: Visitor, bot: Bot, *arguments: Any) -> None:
         super().__init__(*arguments)
@@ -99,7 +93,14 @@ class GamesForm(forms.Form):
         self._ladders = {ladder.slug: ladder for ladder in ladders_of(visitor, bot)}
         played = Exists(access.seats(visitor).filter(version=OuterRef("pk")))
         versions = bot.versions.order_by("-number").values_list("number", played)
+        # A game may also end for reasons that it gives no words for.
+        asked = [ending] if (ending := self.data.get("ending", "")).isprintable() and ending else []
+        endings = {}
+        for ladder in self._ladders.values():
+            words = ladder.conditions.rules.vocabulary()
+            endings |= {name: words.ending(name).title for name in [*words.endings, *asked]}
         choices = {
+            "ending": list(endings.items()),
             "ladder": [(slug, ladder.name) for slug, ladder in self._ladders.items()],
             "version": [
                 (str(number), f"v{number}" if has_games else f"v{number} (no games)")

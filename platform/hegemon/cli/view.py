@@ -40,7 +40,7 @@ def view(path: Path, out: Path | None, no_logs: bool, game: str | None) -> None:
             raise click.BadParameter(problem, param_hint="--out")
         logs = {seat: [] if no_logs else _log_beside(path, seat) for seat in seats}
         private = {seat: Private(log) for seat, log in logs.items()}
-        page = offline_page(viewer_data(replay, private=private))
+        page = offline_page(viewer_data(replay, private=private), game)
         target = out or _private_file()
         target.write_bytes(page.encode())
     except OSError as error:

@@ -2,7 +2,6 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
 from hegemon import access
-from hegemon.viewer import viewer_scripts
 
 from . import downloads, watching
 from .listing import GameFilter, page_of_games, with_seats
@@ -32,7 +31,6 @@ def game(request: HttpRequest, game_id: int) -> HttpResponse:
         "players": players,
         "data": data,
         "own_seat": next(iter(data["owned"]), 0),
-        "scripts": viewer_scripts(data["game"]),
         "tournament": series and access.tournaments(request.user).filter(series=series).first(),
         "challenge": series and access.challenges(request.user).filter(series=series).first(),
     }

@@ -16,12 +16,12 @@ if not FOLDER.is_dir():
 
 _EXAMPLE_SITE = "https://hegemon.example"
 _SHELVES = {
-    "Write a bot": ("authors", "rules", "kit", "protocol", "bundles", "sandbox", "house"),
+    "Write a bot": ("authors", "kit", "protocol", "bundles", "sandbox", "house"),
     "Run a contest": ("organisers", "tournaments"),
     "Run a site": ("operators", "threat-model", "performance"),
 }
 _LAST_SHELF = "Reference"
-_LINK_TO_A_PAGE = re.compile(r"(?:\./)?([\w-]+)\.md(#.*)?")
+_LINK_TO_A_PAGE = re.compile(r"(?:[\w./-]*/)?([\w-]+)\.md(#.*)?")
 
 
 class Page(NamedTuple):
@@ -32,9 +32,7 @@ class Page(NamedTuple):
 
     @property
     def url(self) -> str:
-        return (
-            reverse("rules") if self.name == "rules" else reverse("manual-page", args=[self.name])
-        )
+        return reverse("manual-page", args=[self.name])
 
     def document(self, site_url: str) -> markdown.Document:
         """Its examples name this site, so that they can be pasted."""
@@ -64,12 +62,14 @@ def shelves() -> dict[str, list[Page]]:
 
 @functools.lru_cache(maxsize=64)
 def _document(source: str) -> markdown.Document:
-    return markdown.document(source, address_of=_address)
+    return markdown.document(source, address_of=address)
 
 
-def _address(target: str) -> str | None:
+def address(target: str) -> str | None:
     """The repository's other files are not on the site."""
     if target.startswith(("http://", "https://", "mailto:")):
         return target
     link = _LINK_TO_A_PAGE.fullmatch(target)
+    if link and link[1] == "rules":
+        return reverse("rules") + (link[2] or "")
     return pages()[link[1]].url + (link[2] or "") if link and link[1] in pages() else None

@@ -3,14 +3,14 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 
 from arena.starters import LANGUAGES, starter_files, starter_zip
-from engine.civ.cards import NAMES
+from engine.games import DEFAULT_GAME, find_game
 from hegemon import access
 from hegemon.ladders.searching import strongest
 from hegemon.matches.listing import GameFilter, list_games
 from hegemon.web import absolute_url, as_download
 
 from . import manual
-from .rules import illustrated
+from .game_content import rules_page
 from .wheel import wheel_bytes, wheel_name
 
 
@@ -18,7 +18,8 @@ def home(request: HttpRequest) -> HttpResponse:
     visitor = request.user
     ladders = access.ladders(visitor).filter(is_open=True)
     context = {
-        "domains": NAMES,
+        "game_source": DEFAULT_GAME,
+        "rules": find_game(DEFAULT_GAME),
         "languages": LANGUAGES,
         "tables": [(ladder, strongest(access.standings(visitor, ladder), 5)) for ladder in ladders],
         "games": list_games(visitor, GameFilter(), None, 6),
@@ -44,9 +45,8 @@ def first_bot(request: HttpRequest) -> HttpResponse:
 
 
 def rules(request: HttpRequest) -> HttpResponse:
-    page = manual.pages()["rules"]
-    html, headings = page.document(_site_url(request))
-    context = {"page": page, "html": illustrated(html), "headings": headings}
+    html, headings = rules_page(DEFAULT_GAME)
+    context = {"game_source": DEFAULT_GAME, "html": html, "headings": headings}
     return render(request, "pages/rules.html", context)
 
 
@@ -56,10 +56,10 @@ def manual_index(request: HttpRequest) -> HttpResponse:
 
 def manual_page(request: HttpRequest, name: str) -> HttpResponse:
     page = manual.pages().get(name)
+    if name == "rules":
+        return redirect("rules")
     if page is None:
         raise Http404
-    if page.url != request.path:
-        return redirect(page.url)
     html, headings = page.document(_site_url(request))
     context = {"page": page, "html": html, "headings": headings, "shelves": manual.shelves()}
     return render(request, "pages/manual_page.html", context)

@@ -1,17 +1,34 @@
-"""The viewer's static files, named from the `STATIC` folder."""
+"""The viewer's static files, named from the `STATIC` folder, and those that a game brings."""
 
+from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
-from .tables import TABLES
+from engine.games import find_game
 
 STATIC = Path(__file__).with_name("static")
 STYLES = ("viewer/theme.css", "viewer/viewer.css")
 SYMBOLS = "viewer/symbols.svg"
+# In the order in which they must run. A game's own script goes before the last.
+SCRIPTS = tuple(
+    f"viewer/player/{part}.js"
+    for part in ("dom", "timeline", "transport", "race", "moves", "notes", "scene", "main")
+)
 
-_PLAYER = ("dom", "timeline", "transport", "race", "moves", "notes")
+
+class GameAssets(NamedTuple):
+    script: str
+    style: str
+    symbols: str
 
 
-def viewer_scripts(game: str) -> list[str]:
-    """In the order in which they must run."""
-    parts = [f"player/{part}.js" for part in _PLAYER]
-    return [f"viewer/{name}" for name in (*parts, *TABLES[game].scripts, "player/main.js")]
+@cache
+def game_assets(game: str) -> GameAssets:
+    """From the game's web/ folder. They are as trusted as the rest of its code."""
+    return GameAssets(*(game_files(game, f"web/*.{kind}") for kind in ("js", "css", "svg")))
+
+
+def game_files(game: str, pattern: str) -> str:
+    folder = find_game(game).folder
+    paths = sorted(Path(folder).glob(pattern)) if folder else []
+    return "\n".join(path.read_text("utf-8-sig", errors="replace") for path in paths)

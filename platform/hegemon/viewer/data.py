@@ -1,22 +1,23 @@
 """A replay as the frames that the viewer's scripts show: the deal, each event, and the ending."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 from arena.play.logs import Log, Moment
 from arena.reports import Report
 from arena.text import printable
+from engine.actions import as_text
 from engine.game import Game, Json
-from engine.games import GAMES
 from engine.narration import Line, narrate
 from engine.replay import Replay
 
-from .tables import TABLES
+from .positions import Positions
 
 # A name is repeated in every sentence, and a replay from elsewhere may hold one of any length.
-_MOST_NAME_CHARACTERS = 80
+_MAX_NAME_CHARACTERS = 80
+_MAX_ACTIONS_SHOWN = 200
 
 
 class Private(NamedTuple):
@@ -47,8 +48,9 @@ def viewer_data(
     """
     replay = _with_tidy_names(replay)
     telling = _Telling(replay)
-    game = GAMES[replay.game](len(replay.players), replay.setup)
-    owner = _Owner(replay, private or {})
+    game = replay.start()
+    table = game.viewer() or Positions()
+    frames = list(_frames(replay, game, table.position, telling, _Owner(replay, private or {})))
     return {
         "game": replay.game,
         "players": [
@@ -61,8 +63,8 @@ def viewer_data(
         ],
         "owned": sorted(private or {}),
         "siblings": [Sibling(*sibling)._asdict() for sibling in siblings],
-        "setting": TABLES[replay.game].setting(game),
-        "frames": list(_frames(replay, game, telling, owner)),
+        "setting": table.setting(),
+        "frames": frames,
     }
 
 
@@ -70,8 +72,8 @@ def _with_tidy_names(replay: Replay) -> Replay:
     players = []
     for seat, player in enumerate(replay.players):
         name = " ".join(printable(player.name).split()) or f"Seat {seat}"
-        if len(name) > _MOST_NAME_CHARACTERS:
-            name = f"{name[:_MOST_NAME_CHARACTERS]}…"
+        if len(name) > _MAX_NAME_CHARACTERS:
+            name = f"{name[:_MAX_NAME_CHARACTERS]}…"
         players.append(player._replace(name=name))
     return replace(replay, players=players)
 
@@ -120,27 +122,41 @@ class _Owner:
     def before(self, line: Line, game: Game) -> list[Json]:
         if line.seat not in self._reports or line.seat in game.forfeited:
             return []
-        note: Json = {"seat": line.seat, "log": self._log(line.seat, line.move)}
+        movers = game.to_move() if game.result is None else ()
+        # A forfeit comes before its round, though the bot was asked for a move within it.
+        move = line.move + (movers.index(line.seat) if line.seat in movers else 0)
+        note: Json = {"seat": line.seat, "log": self._log(line.seat, move)}
         if not line.is_forfeit:
             _, action, ms, bank_ms = self._replay.moves[line.move]
-            note |= {"action": action, "legal": game.legal(), "ms": ms, "bank_ms": bank_ms}
+            note |= {
+                "action": as_text(action),
+                "legal": _legal(game, line.seat),
+                "ms": ms,
+                "bank_ms": bank_ms,
+            }
         elif report := self._reports[line.seat]:
             note["report"] = {
                 "summary": report.summary,
                 "cure": report.cure,
                 "evidence": report.evidence(),
             }
-        elif line.seat == game.seat and (line.seat, line.move, "illegal") in self._replay.forfeits:
-            note["legal"] = game.legal()
+        elif line.seat in movers and (line.seat, line.move, "illegal") in self._replay.forfeits:
+            note["legal"] = _legal(game, line.seat)
         return [note]
 
     def _log(self, seat: int, moment: Moment) -> str:
         return printable(self._logs.get((seat, moment), "")).rstrip()
 
 
-def _frames(replay: Replay, game: Game, telling: _Telling, owner: _Owner) -> Iterator[Json]:
+def _legal(game: Game, seat: int) -> tuple[str, ...] | None:
+    legal = game.legal_for(seat)
+    return tuple(map(as_text, legal)) if legal and len(legal) <= _MAX_ACTIONS_SHOWN else None
+
+
+def _frames(
+    replay: Replay, game: Game, snapshot: Callable[[Game], Json], telling: _Telling, owner: _Owner
+) -> Iterator[Json]:
     """Each holds only the keys of the position that it changed, and no empty field."""
-    snapshot = TABLES[replay.game].position
     position = snapshot(game)
     yield _frame("start", **telling.opening(), changes=position, notes=owner.outside_play("start"))
 
@@ -148,6 +164,7 @@ def _frames(replay: Replay, game: Game, telling: _Telling, owner: _Owner) -> Ite
     repeats = Counter[int]()
     for index, line in enumerate(telling.story.lines):
         notes = owner.before(line, game)
+        is_mid_round = not line.is_forfeit and len(game.to_move()) > 1
         if not line.is_forfeit:
             game.apply(replay.moves[line.move].action)
         elif game.result is None:
@@ -158,6 +175,7 @@ def _frames(replay: Replay, game: Game, telling: _Telling, owner: _Owner) -> Ite
             **telling.event(index),
             chapter=line.chapter,
             forfeit=line.is_forfeit,
+            midRound=is_mid_round,
             changes={key: value for key, value in position.items() if value != former[key]},
             notes=notes,
         ) | {"seat": line.seat}

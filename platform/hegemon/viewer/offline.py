@@ -10,7 +10,7 @@ from urllib.parse import quote
 
 from engine.game import Json
 
-from .assets import STATIC, STYLES, SYMBOLS, viewer_scripts
+from .assets import SCRIPTS, STATIC, STYLES, SYMBOLS, game_assets
 
 _IMPORT = re.compile(r'@import url\("(.+?)"\);')
 _PAGE = """\
@@ -42,10 +42,12 @@ _PAGE = """\
 _WARNING = '<p class="badge warning">This file holds private logs</p>'
 
 
-def offline_page(data: Json) -> str:
-    """The page for a result of `viewer_data`."""
-    style = "\n".join(_stylesheet(STATIC / name) for name in STYLES)
-    script = "\n".join(_read(STATIC / name) for name in viewer_scripts(data["game"]))
+def offline_page(data: Json, game: str | None = None) -> str:
+    """The page for a result of `viewer_data`. `game` is its folder, unless it is bundled."""
+    own = game_assets(game or data["game"])
+    style = "\n".join([*(_stylesheet(STATIC / name) for name in STYLES), own.style])
+    *parts, main = (_read(STATIC / name) for name in SCRIPTS)
+    script = "\n".join([*parts, own.script, main])
     notes = [note for frame in data["frames"] for note in frame.get("notes", ())]
     return _PAGE.format(
         policy=(
@@ -55,7 +57,7 @@ def offline_page(data: Json) -> str:
         title=html.escape(" vs ".join(player["name"] for player in data["players"])),
         icon=quote(_read(STATIC / "viewer/favicon.svg")),
         style=style,
-        symbols=_read(STATIC / SYMBOLS),
+        symbols=_read(STATIC / SYMBOLS) + own.symbols,
         warning=_WARNING if any(note["log"] or "report" in note for note in notes) else "",
         # With no "<", no text in the data can close its element or open a comment.
         data=json.dumps(data, separators=(",", ":")).replace("<", "\\u003c"),

@@ -46,8 +46,8 @@ def test_the_page_says_how_and_to_whom_a_bot_loses(ladder, bot, greedy, client):
         ("Forfeit", 2, 0),
     ]
     assert [line.own for line in play.comparison.by_seat().lines] == [1 / 7, 1 / 7]
-    _, majorities = play.comparison.wins_by_domain()
-    assert {line.domain: line.own for line in majorities.lines if line.own} == {"culture": 1 / 7}
+    _, majorities = play.comparison.ways_to_win()
+    assert {line.label: line.own for line in majorities.lines if line.own} == {"Culture": 1 / 7}
 
     behind = [client.get(f"/bots/{bot.pk}/games/", each.games) for each in play.findings[:2]]
     assert [len(listed.context["games"]) for listed in behind] == [2, 10]

@@ -7,12 +7,15 @@ from django.conf import settings
 from engine.civ.actions import ACTIONS
 from engine.civ.cards import AGES, NAMES, ROUND_LIMIT, TABLES
 from engine.civ.scoring import Ending, final_result
-from hegemon.pages import manual, rules
+from hegemon.pages import manual
+from hegemon.pages.game_content import banner, rules_page
+from hegemon.viewer import game_files
+from tests.games import BUILDERS
 
 from .reading import Html
 
 pytestmark = pytest.mark.django_db
-RULES = manual.pages()["rules"].source
+RULES = re.sub("<!-- symbol.*?-->", "", game_files("civ", "rules.md"))
 
 
 def test_the_index_lists_every_page(client):
@@ -22,6 +25,7 @@ def test_the_index_lists_every_page(client):
 
 def test_every_link_between_pages_reaches_its_heading(client):
     served = {page.url: Html(client.get(page.url)) for page in manual.pages().values()}
+    served["/rules/"] = Html(client.get("/rules/"))
     for url, page in served.items():
         for path, anchor in map(urldefrag, page.links):
             if anchor and (path or url) in served:
@@ -72,5 +76,19 @@ def test_the_rules_give_the_engines_figures_and_name_all_its_actions_and_endings
 
 
 def test_the_tie_in_the_picture_ends_as_its_caption_says():
-    result = final_result(Ending.DECK, rules.TIED_AREAS, (), None).to_json()
+    counts = re.findall(r"<td>(?:<b>)?(\d)", game_files("civ", "web/figures/majorities.html"))
+    areas = [list(map(int, counts[:6])), list(map(int, counts[6:]))]
+    result = final_result(Ending.DECK, areas, (), None).to_json()
     assert (result["majorities"], result["ranks"]) == ([4, 4], [2, 1])
+
+
+def test_a_game_with_no_rules_page_shows_a_real_message():
+    text = Html(rules_page(BUILDERS).html).text
+    assert "A game for 2 or 3 players" in text
+    assert '"legal": null, "example": {"bricks": [' in text
+
+
+def test_the_banner_is_the_games_own_or_else_its_picture():
+    assert "card-military" in banner("civ")
+    assert banner("connect_four").startswith('<img class="game-banner" src="data:image/svg+xml')
+    assert banner(BUILDERS) == ""

@@ -6,7 +6,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from hegemon.viewer import STATIC, STYLES, offline_page, viewer_data, viewer_scripts
+from hegemon.viewer import SCRIPTS, STATIC, STYLES, game_assets, offline_page, viewer_data
 from tests.browser import browser, open_page, page  # noqa: F401
 
 
@@ -29,13 +29,18 @@ def embedded(tmp_path):
 
     def publish(replay, **options):
         data = json.dumps(viewer_data(replay, **options)).replace("<", "\\u003c")
+        own = game_assets(replay.source or replay.game)
+        (tmp_path / "static/own.js").write_text(own.script)
+        (tmp_path / "static/own.css").write_text(own.style)
+        scripts = [*SCRIPTS[:-1], "own.js", SCRIPTS[-1]]
         lines = [
             '<!doctype html><html lang="en"><meta charset="utf-8"><title>A game</title>',
             '<link rel="icon" href="/static/viewer/favicon.svg">',
-            *(f'<link rel="stylesheet" href="/static/{name}">' for name in STYLES),
+            *(f'<link rel="stylesheet" href="/static/{name}">' for name in (*STYLES, "own.css")),
+            f"<div hidden>{own.symbols}</div>",
             '<main><h1>A game</h1><div id="viewer"></div></main>',
             f'<script type="application/json" id="viewer-data">{data}</script>',
-            *(f'<script src="/static/{name}"></script>' for name in viewer_scripts(replay.game)),
+            *(f'<script src="/static/{name}"></script>' for name in scripts),
         ]
         pages.append(tmp_path / f"{len(pages)}.html")
         pages[-1].write_text("\n".join(lines))

@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from engine.vocabulary import Vocabulary
 from hegemon.ladders.models import Ladder
 from hegemon.ladders.tallies import Tallies
-
-from .vocabulary import VOCABULARIES
 
 
 class Line(NamedTuple):
@@ -16,7 +15,7 @@ class Line(NamedTuple):
     leaders: float | None
     games: int | None = None
     """What `own` rests on, if not on all its games."""
-    domain: str = ""
+    symbol: str = ""
 
 
 class Bars(NamedTuple):
@@ -27,7 +26,9 @@ class Bars(NamedTuple):
 
     @classmethod
     def to_scale(cls, title: str, lines: Sequence[Line]) -> "Bars":
-        return cls(title, lines, max(max(each.own or 0, each.leaders or 0) for each in lines))
+        return cls(
+            title, lines, max((max(one.own or 0, one.leaders or 0) for one in lines), default=1)
+        )
 
 
 @dataclass(frozen=True)
@@ -36,37 +37,40 @@ class Comparison:
     own: Tallies
     leaders: Tallies
 
+    @property
+    def vocabulary(self) -> Vocabulary:
+        return self.ladder.conditions.rules.vocabulary()
+
     def by_seat(self) -> Bars:
         seats = range(self.ladder.players)
         return Bars("Seat", [self._score(f"Seat {seat}", f"seat/{seat}") for seat in seats])
 
     def by_ending(self) -> Bars:
-        endings = VOCABULARIES[self.ladder.game].endings
-        lines = [self._score(words.title, f"ending/{name}") for name, words in endings.items()]
+        met = sorted(key.rpartition("/")[0] for key in self.own.under("ending"))
+        lines = [
+            self._score(self.vocabulary.ending(name).title, f"ending/{name}")
+            for name in dict.fromkeys([*self.vocabulary.endings, *met])
+        ]
         return Bars("Ending", [line for line in lines if line.games])
 
-    def wins_by_domain(self) -> list[Bars]:
-        """For each way to win, the share of all games won that way with each domain."""
-        vocabulary = VOCABULARIES[self.ladder.game]
+    def ways_to_win(self) -> list[Bars]:
+        """For each way to win, the share of all games won that way with each means."""
+        means = self.vocabulary.wins_with.items()
         ways = [
-            Bars.to_scale(
-                words.title,
-                [self._habit(words.habit, domain, domain) for domain in vocabulary.domains],
-            )
-            for words in vocabulary.endings.values()
+            Bars.to_scale(words.title, [self._habit(words.habit, *each) for each in means])
+            for words in self.vocabulary.endings.values()
             if words.habit
         ]
         return [way._replace(full=max(each.full for each in ways)) for way in ways]
 
     def effects(self) -> Bars:
-        effects = VOCABULARIES[self.ladder.game].effects
-        lines = [self._habit("effect", name, domain) for name, domain in effects.items()]
+        lines = [self._habit("effect", *each) for each in self.vocabulary.effects.items()]
         return Bars.to_scale("Effect", lines)
 
     def _score(self, label: str, path: str) -> Line:
         own = self.own.split(path)
         return Line(label, own.score, self.leaders.split(path).score, own.games)
 
-    def _habit(self, kind: str, name: str, domain: str) -> Line:
+    def _habit(self, kind: str, name: str, symbol: str) -> Line:
         key, label = f"habit/{kind}/{name}", name.replace("_", " ").title()
-        return Line(label, self.own.a_game(key), self.leaders.a_game(key), domain=domain)
+        return Line(label, self.own.a_game(key), self.leaders.a_game(key), symbol=symbol)

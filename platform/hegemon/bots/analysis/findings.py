@@ -8,13 +8,19 @@ from arena.text import counted
 
 from .comparisons import Comparison
 from .opponents import Opponent
-from .vocabulary import FORFEITS, VOCABULARIES
 
 LEAST_GAMES = 10
 """Fewer show luck more than play."""
 _COMMON_USE = 0.25  # of an effect, in a game
 _FAR_LESS = 4
 _MOST_EFFECTS = 3
+_FORFEITS = {
+    Reason.TIMEOUT: "running out of time",
+    Reason.CRASH: "crashing",
+    Reason.MEMORY: "running out of memory",
+    Reason.ILLEGAL: "choosing an illegal action",
+    Reason.PROTOCOL: "breaking the protocol",
+}
 
 
 class Finding(NamedTuple):
@@ -39,7 +45,7 @@ def _forfeits(comparison: Comparison) -> Iterator[Finding]:
         [(reason, _)] = forfeits.most_common(1)
         yield Finding(
             f"It forfeited {forfeits.total():,} of {counted(comparison.own.games, 'game')}",
-            f"{'Mostly by' if len(forfeits) > 1 else 'By'} {FORFEITS[Reason(reason)]}. "
+            f"{'Mostly by' if len(forfeits) > 1 else 'By'} {_FORFEITS[Reason(reason)]}. "
             "A forfeit ranks last whatever the position, so fix these first.",
             {"result": "forfeited"},
             forfeits.total(),
@@ -50,10 +56,10 @@ def _forfeits(comparison: Comparison) -> Iterator[Finding]:
 def _losses(comparison: Comparison) -> Iterator[Finding]:
     if losses := comparison.own.under("loss"):
         [(ending, count)] = losses.most_common(1)
-        words = VOCABULARIES[comparison.ladder.game].endings[ending]
+        words = comparison.vocabulary.ending(ending)
         detail = f"{count:,} of the {counted(losses.total(), 'loss')} that it played to the end."
-        for domain, times in comparison.own.under(f"winner/{words.habit}").most_common(1):
-            detail += f" The winner most often had {domain} ({counted(times, 'game')})."
+        for means, times in comparison.own.under(f"winner/{words.habit}").most_common(1):
+            detail += f" The winner most often had {means} ({counted(times, 'game')})."
         yield Finding(
             f"It loses most often {words.loss}",
             f"{detail} {words.advice}".strip(),

@@ -3,7 +3,6 @@ from typing import NamedTuple
 from django import template
 
 from arena.play.referee import rotate
-from hegemon.bots.analysis.vocabulary import VOCABULARIES
 from hegemon.bots.models import Bot
 
 from ..models import Game, Seat
@@ -48,10 +47,8 @@ def outcome_for(game: Game, bot: Bot) -> str:
 @register.filter
 def ending(game: Game) -> str:
     """How it ended. A stand-in can end a game but cannot win it, and then both ways are named."""
-    vocabulary = VOCABULARIES.get(game.ladder.game)
-    if vocabulary is None or game.ending not in vocabulary.endings:
-        return game.ending.replace("_", " ").capitalize()
-    words, seats = vocabulary.endings[game.ending], game.seats.all()
+    vocabulary = game.ladder.conditions.rules.vocabulary()
+    words, seats = vocabulary.ending(game.ending), game.seats.all()
     won_with = {
         habit.partition("/")[0] for seat in seats if seat.rank == 1 for habit in seat.habits
     }

@@ -13,13 +13,14 @@ from django.utils.html import conditional_escape, escape, format_html
 from django.utils.safestring import mark_safe
 
 from arena import text
-from hegemon.pages import markdown
+from hegemon.pages import game_content, markdown
 from hegemon.times import respelled
-from hegemon.viewer import SYMBOLS
+from hegemon.viewer import SCRIPTS, SYMBOLS, game_assets
 
 register = template.Library()
 register.filter("markdown", markdown.render)
 register.filter("highlight", markdown.highlight)
+register.simple_tag(game_content.banner, name="game_banner")
 
 
 @register.simple_tag
@@ -31,9 +32,31 @@ def icon(name: str, kind: str = "icon") -> str:
 
 
 @register.simple_tag
-def cards(face: str, count: int = 1) -> str:
-    """`face` is a domain, or "back"."""
-    return mark_safe(icon(f"card-{face}", "playing-card") * count)
+def symbol(name: str, kind: str = "icon", count: int = 1) -> str:
+    """One of a game's own symbols, on a page that has its `game_style`."""
+    one = format_html('<svg class="{}" aria-hidden="true"><use href="#{}"/></svg>', kind, name)
+    return mark_safe(one * count)
+
+
+@register.simple_tag(takes_context=True)
+def game_style(context: template.Context, game: str) -> str:
+    _, style, symbols = game_assets(game)
+    page = '<style nonce="{}">{}</style><div hidden>{}</div>'
+    return style + symbols and format_html(page, _nonce(context), *map(mark_safe, (style, symbols)))
+
+
+@register.simple_tag(takes_context=True)
+def viewer_scripts(context: template.Context, game: str) -> str:
+    tags = [format_html('<script src="{}"></script>', static(name)) for name in SCRIPTS]
+    if own := game_assets(game).script:
+        tags.insert(
+            -1, format_html('<script nonce="{}">{}</script>', _nonce(context), mark_safe(own))
+        )
+    return mark_safe("".join(tags))
+
+
+def _nonce(context: template.Context) -> str:
+    return str(context["request"].csp_nonce)
 
 
 @register.simple_block_tag

@@ -2,7 +2,7 @@
 // They share this one name. Text reaches the page only as text nodes and attribute values.
 "use strict";
 
-const Hegemon = { tables: {} };
+const Hegemon = { tables: Object.create(null) };
 
 {
   // An offline page has no address for its script, and holds the symbols itself.
@@ -31,7 +31,8 @@ const Hegemon = { tables: {} };
     svg(
       "svg",
       { class: "icon", "aria-hidden": "true", ...attributes },
-      svg("use", { href: `${symbols}#${name}` }),
+      // A game's own symbols are in the page.
+      svg("use", { href: `${document.querySelector(`symbol#${name}`) ? "" : symbols}#${name}` }),
     );
 
   const seatMark = (seat) =>
@@ -56,5 +57,7 @@ const Hegemon = { tables: {} };
 
   const counted = (number, one, many = `${one}s`) => `${number} ${number === 1 ? one : many}`;
 
-  Hegemon.dom = { html, svg, icon, seatMark, redrawing, counted };
+  const short = (number) => Number(number.toFixed(2));
+
+  Hegemon.dom = { html, svg, icon, seatMark, redrawing, counted, short };
 }

@@ -1,5 +1,5 @@
 // Puts the parts on the page, and keeps the address in step. It knows no game: a game's script
-// adds to Hegemon.tables a function from the timeline and the setting to its table's element.
+// may add to Hegemon.tables a function from the timeline and the setting to its table's element.
 "use strict";
 
 {
@@ -90,7 +90,7 @@
       hint(["Space"], "play"),
       hint(["←", "→"], "move"),
       hint(["Shift", "←", "→"], "turn"),
-      hint(["Home", "End"], "deal and result"),
+      hint(["Home", "End"], "start and result"),
     );
   }
 
@@ -114,7 +114,7 @@
     });
   }
 
-  const table = Hegemon.tables[data.game](timeline, data.setting);
+  const table = (Hegemon.tables[data.game] ?? Hegemon.scene)(timeline, data.setting);
   root.replaceChildren(
     html(
       "div",

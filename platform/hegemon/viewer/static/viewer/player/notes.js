@@ -48,7 +48,7 @@ Hegemon.notes = (timeline) => {
       // A traceback says more than the message that caused it, so it comes first.
       note.log !== "" && passage("Log", note.log),
       note.report?.evidence.flatMap(([title, text]) => passage(title, text)),
-      note.legal && choices(note),
+      note.legal ? choices(note) : "action" in note && passage("Its action", note.action),
     );
 
   const body = html("div", { tabindex: 0, role: "group", "aria-label": "Details" });

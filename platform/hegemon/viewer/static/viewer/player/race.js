@@ -2,11 +2,12 @@
 "use strict";
 
 Hegemon.race = (timeline, measures) => {
-  const { html, svg, seatMark } = Hegemon.dom;
+  const { html, svg, seatMark, short } = Hegemon.dom;
   const { players, positions, frames, last } = timeline;
   const DASHES = ["none", "7 3", "2 3", "9 3 2 3"];
   // In hundredths of the height. It keeps level lines side by side, where one would hide the rest.
-  const LANE = 3;
+  const LANE = Math.min(3, 12 / players.length);
+  const MAX_STEPS = 10;
 
   let measure = 0;
   const plot = svg("svg", { viewBox: `0 0 ${last} 100`, preserveAspectRatio: "none" });
@@ -23,14 +24,15 @@ Hegemon.race = (timeline, measures) => {
     html("button", { type: "button", class: "eyebrow", click: () => choose(index) }, title),
   );
   const line = (seat, d) =>
-    svg("path", { class: `seat-${seat}`, "stroke-dasharray": DASHES[seat], d });
+    svg("path", { class: `seat-${seat}`, "stroke-dasharray": DASHES[seat % 4], d });
 
   function choose(index) {
     measure = index;
     const { best, worst } = measures[measure];
     const height = (value) => 6 + 88 * Math.min(1, (value - best) / (worst - best));
-    const rules = Array.from({ length: Math.abs(worst - best) + 1 }, (_, step) =>
-      svg("path", { class: "rule", d: `M0 ${height(Math.min(best, worst) + step)}H${last}` }),
+    const steps = Math.min(MAX_STEPS, Math.ceil(Math.abs(worst - best)));
+    const rules = Array.from({ length: steps + 1 }, (_, step) =>
+      svg("path", { class: "rule", d: `M0 ${6 + (88 * step) / steps}H${last}` }),
     );
     const lines = players.map((_, seat) => {
       const lane = (seat - (players.length - 1) / 2) * LANE;
@@ -42,14 +44,14 @@ Hegemon.race = (timeline, measures) => {
       frame.forfeit ? svg("path", { class: "forfeit", d: `M${x} 0V100` }) : [],
     );
     plot.replaceChildren(...rules, ...forfeits, ...lines);
-    scale.replaceChildren(html("span", {}, best), html("span", {}, worst));
+    scale.replaceChildren(html("span", {}, short(best)), html("span", {}, short(worst)));
     choices.forEach((choice, other) => choice.setAttribute("aria-pressed", other === measure));
     showValues();
   }
 
   function showValues() {
     const now = positions[timeline.index].race[measure];
-    values.forEach((value, seat) => (value.textContent = now[seat]));
+    values.forEach((value, seat) => (value.textContent = short(now[seat])));
   }
 
   const chart = html(

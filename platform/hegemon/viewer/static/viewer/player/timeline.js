@@ -36,7 +36,8 @@ Hegemon.Timeline = class {
   /** The nearest frame, in this direction, that closes a turn. */
   turn(direction) {
     let index = this.index + direction;
-    const isMidTurn = () => this.frames[index].seat === this.frames[index + 1].seat;
+    const isMidTurn = () =>
+      this.frames[index].midRound || this.frames[index].seat === this.frames[index + 1].seat;
     while (index > 0 && index < this.last && isMidTurn()) index += direction;
     return index;
   }
@@ -55,7 +56,7 @@ Hegemon.Timeline = class {
   }
 
   title(frame = this.frame) {
-    const named = { start: "The deal", end: "The result" }[frame.anchor];
+    const named = { start: "The start", end: "The result" }[frame.anchor];
     return named ?? `Move ${parseInt(frame.anchor, 10)}`;
   }
 

@@ -31,6 +31,7 @@ Hegemon.transport = (timeline, root) => {
   function advance() {
     const ms = MOVE_MS / speed.value;
     playedTo = (timeline.index + 1) % timeline.frames.length;
+    while (timeline.frames[playedTo].midRound) playedTo += 1; // nothing changes until its end
     setTimer(playedTo === timeline.last ? null : setTimeout(advance, ms));
     timeline.go(playedTo, { motionMs: Math.min(ms * 0.7, 500) });
   }

@@ -26,12 +26,12 @@ Hegemon.civSeat = (timeline, setting, seat) => {
     }
     const isAdded = row >= setting.hegemony;
     const attributes = { class: isAdded ? "slot added" : "slot", "--row": row };
-    return html("span", attributes, row === 0 && icon(setting.domains[domain]));
+    return html("span", attributes, row === 0 && icon(`domain-${setting.domains[domain]}`));
   }
 
   const embargo = (count) => html("span", { class: "embargo" }, icon("ban"), count > 1 && count);
   const democracy = (count, goal) =>
-    html("span", { class: "democracy", "--row": goal - 1 }, icon("politics"), `+${count}`);
+    html("span", { class: "democracy", "--row": goal - 1 }, icon("domain-politics"), `+${count}`);
 
   function column(domain) {
     const node = html("div", { class: `column ${setting.domains[domain]}`, role: "img" });

@@ -15,7 +15,7 @@ Hegemon.tables.civ = (timeline, setting) => {
     html("li", {}, sample("numeral", "I, II"), "level"),
     html("li", {}, sample("numeral used", "I"), "effect used"),
     html("li", {}, sample("embargo", icon("ban")), "embargo"),
-    html("li", {}, sample("democracy", icon("politics")), "democracy"),
+    html("li", {}, sample("democracy", icon("domain-politics")), "democracy"),
   );
   const table = html(
     "div",

@@ -1,0 +1,46 @@
+"""What the scripts in web/ are given to draw. Whatever takes a rule to know is worked out here."""
+
+from typing import TYPE_CHECKING
+
+from ..game import Json
+from .cards import DOMAINS, NAMES
+from .scoring import majorities
+
+if TYPE_CHECKING:
+    from .game import Civ
+
+
+class CivViewer:
+    def __init__(self, game: "Civ") -> None:
+        self._game = game
+
+    def setting(self) -> Json:
+        game = self._game
+        return {
+            **game.rules(),
+            "domains": NAMES,
+            "deck": game.deck,
+            "measures": [
+                {"title": "Cards from hegemony", "best": 0, "worst": game.table.hegemony},
+                {"title": "Majorities", "best": len(DOMAINS), "worst": 0},
+            ],
+        }
+
+    def position(self, game: "Civ") -> Json:
+        held = majorities(game.areas)
+        position: Json = {"ages": game.view(0)["deck"], "discard": list(game.discard)}
+        distances = []
+        for seat, area in enumerate(game.areas):
+            goals = [game.cards_for_hegemony(seat, domain) for domain in DOMAINS]
+            distances.append(min(goal - cards for goal, cards in zip(goals, area, strict=True)))
+            position |= {
+                f"area{seat}": list(area),
+                f"hand{seat}": list(game.hands[seat]),
+                f"goals{seat}": goals,
+                f"levels{seat}": [game.table.level(cards) for cards in area],
+                f"majorities{seat}": held[seat],
+                f"embargoes{seat}": game.embargoes[seat],
+                f"democracies{seat}": game.democracies[seat],
+                f"used{seat}": game.used_permanent if seat == game.seat else (),
+            }
+        return position | {"race": [distances, [len(domains) for domains in held]]}
