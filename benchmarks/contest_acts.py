@@ -12,7 +12,6 @@ from django.utils import timezone
 
 from arena.tournaments import Format
 from hegemon.accounts.models import User
-from hegemon.bots import choices, uploads
 from hegemon.bots.models import Version
 from hegemon.contests import entering, setup
 from hegemon.contests.models import Contest
@@ -20,8 +19,9 @@ from hegemon.jobs.capacity import current_capacity
 from hegemon.jobs.models import Status
 from hegemon.ladders.models import Ladder
 from hegemon.matches.models import Game
-from hegemon.tournaments import announcing, controls, entrants, pace
+from hegemon.tournaments import announcing, controls, entrants, time_estimates
 from hegemon.tournaments.models import Archive, Tournament
+from hegemon.uploads import owner_actions, receiving
 from tests import bots
 from tests.site import Site
 from tests.waiting import wait_until
@@ -106,7 +106,10 @@ def _bot(skill: float) -> str:
 
 
 def _play(organiser: User, final: Tournament) -> Figures:
-    announced, estimate = final.expected, pace.seconds_left(final, current_capacity().workers)
+    announced, estimate = (
+        final.expected,
+        time_estimates.seconds_left(final, current_capacity().workers),
+    )
     controls.start(organiser, final)
 
     _wait_for_matches(final, announced // 4)
@@ -143,14 +146,14 @@ def _wait_for_matches(final: Tournament, played: int) -> None:
 def _upload_meanwhile() -> Figures:
     ladder, began = Ladder.objects.get(slug="2p"), time.monotonic()
     author, source = User.objects.create_user("passer-by"), io.BytesIO(_bot(1).encode())
-    version = uploads.upload(author, "newcomer", source, "main.py", ladders=[ladder])
+    version = receiving.upload(author, "newcomer", source, "main.py", ladders=[ladder])
     passed = Version.objects.filter(pk=version.pk, status=Version.Verdict.PASSED)
     wait_until(passed.exists, _PATIENCE_SECONDS)
     checked = time.monotonic() - began
     wait_until(ladder.ratings.filter(entry__version=version, games__gt=0).exists, _PATIENCE_SECONDS)
     rated = time.monotonic() - began
     yield "An upload during the final", f"checked in {checked:.1f} s, rated in {rated:.1f} s"
-    choices.withdraw(version.bot)
+    owner_actions.withdraw(version.bot)
 
 
 def _kill_a_busy_worker(final: Tournament) -> int | None:

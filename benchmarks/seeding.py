@@ -15,11 +15,11 @@ from arena.ratings.totals import Totals
 from hegemon.accounts.models import User
 from hegemon.bots import sources
 from hegemon.bots.models import Bot, Version
-from hegemon.installation import install
 from hegemon.ladders.models import Entry, Ladder, PairTotal
-from hegemon.ladders.publishing import refit
-from hegemon.ladders.totals import count_new_matches
 from hegemon.matches.models import Game, Match, Seat
+from hegemon.operations.installation import install
+from hegemon.rankings.publishing import refit
+from hegemon.rankings.totals import count_new_matches
 from tests.platform import making
 
 LADDER = "bench"

@@ -9,10 +9,10 @@ from django.db import transaction
 
 from hegemon.bots.models import Version
 from hegemon.jobs.capacity import Capacity
-from hegemon.ladders.matchmaking import pair
 from hegemon.ladders.models import Ladder
-from hegemon.ladders.publishing import refit
-from hegemon.ladders.totals import count_new_matches
+from hegemon.rankings.matchmaking import pair
+from hegemon.rankings.publishing import refit
+from hegemon.rankings.totals import count_new_matches
 from hegemon.workers.scheduler import tick
 from tests.platform import making
 

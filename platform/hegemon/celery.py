@@ -5,7 +5,7 @@ import os
 from celery import Celery
 from celery.signals import celeryd_init
 
-from hegemon import environment
+from hegemon.lib import environment
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "hegemon.settings")
 

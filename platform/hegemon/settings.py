@@ -8,8 +8,8 @@ import environ
 from csp.constants import NONCE, NONE, SELF
 
 from arena.bundles import BundleLimits
-from hegemon import backends
-from hegemon import environment as env
+from hegemon.lib import backends
+from hegemon.lib import environment as env
 from sandbox import KINDS
 
 django_stubs_ext.monkeypatch()  # lets annotations such as ModelAdmin[Bot] run
@@ -63,12 +63,13 @@ INSTALLED_APPS = [
     "hegemon.bots",
     "hegemon.ladders",
     "hegemon.matches",
+    "hegemon.uploads",
     "hegemon.challenges",
     "hegemon.tournaments",
     "hegemon.contests",
     "hegemon.operations",
-    "hegemon.pages",
-    "hegemon.viewer",
+    "hegemon.web",
+    "hegemon.web.viewer",
     "allauth",
     "allauth.account",
     "django_htmx",
@@ -86,7 +87,7 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
-    "hegemon.form_middleware.SendOnceMiddleware",
+    "hegemon.web.form_middleware.SendOnceMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -95,8 +96,8 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
-    "hegemon.form_middleware.ExpiredLoginMiddleware",
-    "hegemon.middleware.RefusalMiddleware",
+    "hegemon.web.form_middleware.ExpiredLoginMiddleware",
+    "hegemon.web.middleware.RefusalMiddleware",
 ]
 
 # Inside the package when installed from a wheel, else at the top of the checkout.
@@ -113,13 +114,13 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
-                "hegemon.pages.banners.banners",
+                "hegemon.web.banners.banners",
             ],
-            "builtins": ["hegemon.pages.templatetags.pieces"],
+            "builtins": ["hegemon.web.templatetags.parts"],
         },
     }
 ]
-FORM_RENDERER = "hegemon.pages.forms.Renderer"
+FORM_RENDERER = "hegemon.web.forms.Renderer"
 
 # Storage
 
@@ -183,13 +184,13 @@ AUTH_PASSWORD_VALIDATORS = [
 ]
 LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "my-bots"
-ACCOUNT_ADAPTER = "hegemon.accounts.adapter.Adapter"
+ACCOUNT_ADAPTER = "hegemon.web.accounts.allauth_adapter.Adapter"
 ACCOUNT_FORMS = {
-    "login": "hegemon.accounts.forms.LoginForm",
-    "signup": "hegemon.accounts.forms.SignupForm",
-    "change_password": "hegemon.accounts.forms.ChangePasswordForm",
-    "set_password": "hegemon.accounts.forms.SetPasswordForm",
-    "reset_password_from_key": "hegemon.accounts.forms.ResetPasswordKeyForm",
+    "login": "hegemon.web.accounts.forms.LoginForm",
+    "signup": "hegemon.web.accounts.forms.SignupForm",
+    "change_password": "hegemon.web.accounts.forms.ChangePasswordForm",
+    "set_password": "hegemon.web.accounts.forms.SetPasswordForm",
+    "reset_password_from_key": "hegemon.web.accounts.forms.ResetPasswordKeyForm",
 }
 ACCOUNT_SIGNUP_FIELDS = ["username*", "email", "password1*", "password2*"]
 ACCOUNT_USERNAME_BLACKLIST = ["house"]
@@ -214,7 +215,7 @@ LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {"plain": {"format": "%(asctime)s %(message)s", "datefmt": "%F %T"}},
-    "filters": {"repeats": {"()": "hegemon.repeats.Repeats"}},
+    "filters": {"repeats": {"()": "hegemon.lib.log_filters.Repeats"}},
     "handlers": {
         "console": {"class": "logging.StreamHandler", "formatter": "plain", "filters": ["repeats"]}
     },

@@ -6,8 +6,8 @@ from django.test import Client
 
 from hegemon.accounts.models import ApiToken, User
 from hegemon.bots.models import Bot
-from hegemon.installation import furnish
 from hegemon.ladders.models import Ladder
+from hegemon.operations.installation import furnish
 from hegemon.workers.worker import Worker
 
 from . import making

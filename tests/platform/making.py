@@ -14,12 +14,12 @@ from arena.play.referee import rotate
 from engine.civ import Civ
 from engine.game import score
 from engine.replay import Move, Player, Replay
-from hegemon.bots import checks, uploads
 from hegemon.jobs.models import Status
-from hegemon.ladders.publishing import refit
-from hegemon.ladders.totals import count_new_matches
 from hegemon.matches import files
 from hegemon.matches.models import Game, Match, Seat
+from hegemon.rankings.publishing import refit
+from hegemon.rankings.totals import count_new_matches
+from hegemon.uploads import checks, receiving
 from tests import bots
 
 REPORT = {"reason": "crash", "summary": "The bot crashed.", "cure": "Mend it.", "log": "private"}
@@ -27,7 +27,7 @@ REPORT = {"reason": "crash", "summary": "The bot crashed.", "cure": "Mend it.", 
 
 def upload(user, name="scout", source=None, **options):
     content = (source or bots.source()).encode()
-    return uploads.upload(user, name, io.BytesIO(content), "main.py", **options)
+    return receiving.upload(user, name, io.BytesIO(content), "main.py", **options)
 
 
 @transaction.atomic

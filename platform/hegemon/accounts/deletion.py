@@ -8,7 +8,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.dispatch import Signal
 
-from hegemon.refusals import Refused
+from hegemon.lib.refusals import Refused
 from sandbox.builds import KEEP_DAYS
 
 from .models import Team, User

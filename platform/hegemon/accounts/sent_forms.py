@@ -6,7 +6,7 @@ from time import monotonic, sleep
 
 from django.utils import timezone
 
-from hegemon.refusals import Refused
+from hegemon.lib.refusals import Refused
 
 from .models import SentForm
 

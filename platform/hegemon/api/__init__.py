@@ -7,12 +7,12 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.http.multipartparser import MultiPartParserError
 from ninja.errors import ValidationError
 
-from hegemon.middleware import refusal_response
-from hegemon.refusals import Refused
+from hegemon.lib.refusals import Refused
+from hegemon.web.middleware import refusal_response
 
 from . import bots, challenges, contests, games, ladders
 from .auth import OptionalToken
-from .description import DescribedApi
+from .openapi import DescribedApi
 from .reference import ReferencePage
 
 api = DescribedApi(

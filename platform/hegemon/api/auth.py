@@ -6,7 +6,7 @@ from django.http import HttpRequest
 from ninja.security import HttpBearer
 
 from hegemon.accounts.models import ApiToken, User
-from hegemon.refusals import Refused, limit_rate, who_asks
+from hegemon.lib.refusals import Refused, limit_rate, who_asks
 
 _CURE = "Make a token on your account's page, and send it as `Authorization: Bearer TOKEN`."
 

@@ -8,19 +8,20 @@ from ninja import Field, File, Form, Query, Router, Schema, Status, UploadedFile
 from pydantic import ConfigDict
 
 from arena.reports import Report
-from hegemon import access
-from hegemon.bots import browsing, choices, naming
-from hegemon.bots.activity import State, activity_of
+from hegemon import access, submissions
+from hegemon.bots import naming
 from hegemon.bots.models import Bot, Version
-from hegemon.bots.summaries import resting_entries
-from hegemon.contests import submissions
 from hegemon.ladders.models import Ladder
-from hegemon.refusals import Refused
-from hegemon.web import absolute_url
+from hegemon.lib.refusals import Refused
+from hegemon.queries import source_files
+from hegemon.queries.bot_activity import State, activity_of
+from hegemon.queries.bot_summaries import resting_entries
+from hegemon.uploads import owner_actions
+from hegemon.web.shortcuts import absolute_url
 
 from .auth import caller
-from .description import NEEDS_TOKEN, sends
-from .pages import Page, Paging
+from .openapi import NEEDS_TOKEN, sends
+from .pagination import Page, Paging
 
 router = Router()
 
@@ -137,11 +138,11 @@ def change_bot(request: HttpRequest, bot_id: int, changes: BotChanges) -> dict[s
         version = get_object_or_404(bot.versions, number=changes.current_version)
         submissions.play_version(caller(request), version)
     if ladders is not None:
-        choices.choose_ladders(bot, ladders)
+        owner_actions.choose_ladders(bot, ladders)
     if changes.source_is_public is not None:
-        choices.publish_source(bot, changes.source_is_public)
+        owner_actions.publish_source(bot, changes.source_is_public)
     if changes.withdrawn is not None:
-        (choices.withdraw if changes.withdrawn else choices.enter)(bot)
+        (owner_actions.withdraw if changes.withdrawn else owner_actions.enter)(bot)
     return get_bot(request, bot_id)
 
 
@@ -167,7 +168,7 @@ def get_version(request: HttpRequest, bot_id: int, number: int) -> dict[str, Any
 def get_source(request: HttpRequest, bot_id: int, number: int) -> FileResponse:
     """A version's files, if the bot is yours or its owner has published them."""
     bot = get_object_or_404(access.bots(request.user), pk=bot_id)
-    return browsing.download(request.user, get_object_or_404(bot.versions, number=number))
+    return source_files.download(request.user, get_object_or_404(bot.versions, number=number))
 
 
 def _open_ladders(slugs: list[str]) -> list[Ladder]:

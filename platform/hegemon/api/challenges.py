@@ -10,8 +10,8 @@ from hegemon.challenges import running
 from hegemon.challenges.models import Challenge, State
 
 from .auth import caller
-from .description import NEEDS_TOKEN
-from .pages import Id, Linked, Slug
+from .openapi import NEEDS_TOKEN
+from .pagination import Id, Linked, Slug
 
 router = Router()
 

@@ -6,7 +6,7 @@ from ninja import Field, Query, Router
 
 from hegemon import access
 
-from .pages import Linked, Page, Paging
+from .pagination import Linked, Page, Paging
 
 router = Router()
 

@@ -10,13 +10,13 @@ from ninja import Field, Query, Router, Schema
 from arena.reports import Report
 from hegemon import access
 from hegemon.accounts.models import Visitor
-from hegemon.bots.replays import replays_response
-from hegemon.matches import downloads, listing
+from hegemon.lib.refusals import Refused
 from hegemon.matches.models import Game, Seat
-from hegemon.refusals import Refused
+from hegemon.queries import game_downloads, game_lists
+from hegemon.queries.replay_zips import replays_response
 
-from .description import NEEDS_TOKEN, sends
-from .pages import Id, Linked, Page, Paging, Row
+from .openapi import NEEDS_TOKEN, sends
+from .pagination import Id, Linked, Page, Paging, Row
 
 router = Router()
 
@@ -65,10 +65,10 @@ class Narrowing(Schema):
     lost: bool | None = Field(None, description="Whether another ranked above the bot.")
     forfeited: bool = Field(False, description="Only the games that the bot forfeited.")
 
-    def of(self, visitor: Visitor, bot_id: int) -> listing.GameFilter:
+    def of(self, visitor: Visitor, bot_id: int) -> game_lists.GameFilter:
         bots = access.bots(visitor)
         bot = get_object_or_404(bots, pk=bot_id)
-        return listing.GameFilter(
+        return game_lists.GameFilter(
             bot=bot,
             version=_found(bot.versions.all(), number=self.version),
             opponent=_found(bots, pk=self.opponent),
@@ -94,11 +94,11 @@ def list_games(
         raise Refused("`version`, `opponent`, `lost` and `forfeited` need a bot: add `bot=ID`.")
     asked_for = _found(access.challenges(request.user), pk=challenge)
     wanted = replace(
-        listing.GameFilter() if bot is None else narrowing.of(request.user, bot),
+        game_lists.GameFilter() if bot is None else narrowing.of(request.user, bot),
         ladder=_found(access.ladders(request.user), slug=ladder),
         series=asked_for.series if asked_for else None,
     )
-    games = listing.list_games(request.user, wanted, paging.cursor, paging.limit + 1)
+    games = game_lists.list_games(request.user, wanted, paging.cursor, paging.limit + 1)
     return paging.cut(request, games, lambda game: game.pk)
 
 
@@ -118,19 +118,19 @@ def get_replays(
 @router.get("/games/{int:game_id}", response=GameDetail)
 def get_game(request: HttpRequest, game_id: int) -> Game:
     """One game, with the report of your own bot's forfeit."""
-    return get_object_or_404(listing.with_seats(access.games(request.user)), pk=game_id)
+    return get_object_or_404(game_lists.with_seats(access.games(request.user)), pk=game_id)
 
 
 @router.get("/games/{int:game_id}/replay", openapi_extra=sends("application/json"))
 def get_replay(request: HttpRequest, game_id: int) -> HttpResponse:
     """The replay, as `hegemon verify` and `hegemon view` read it."""
-    return downloads.replay_response(request.user, game_id)
+    return game_downloads.replay_response(request.user, game_id)
 
 
 @router.get("/games/{int:game_id}/logs/{int:seat}", openapi_extra=sends("text/plain") | NEEDS_TOKEN)
 def get_log(request: HttpRequest, game_id: int, seat: int) -> HttpResponse:
     """Your own seat's log, as plain text. Empty if it wrote nothing, or the log has expired."""
-    return downloads.log_response(request.user, game_id, seat)
+    return game_downloads.log_response(request.user, game_id, seat)
 
 
 def _found(rows: QuerySet[Row], **key: object) -> Row | None:

@@ -6,10 +6,10 @@ from ninja import Field, Query, Router, Schema
 
 from arena.ratings.scale import ANCHOR_ELO
 from hegemon import access
-from hegemon.bots.house import ANCHOR_NAME
 from hegemon.ladders.models import Rating
+from hegemon.uploads.house_bots import ANCHOR_NAME
 
-from .pages import Linked, Page, Paging
+from .pagination import Linked, Page, Paging
 
 router = Router()
 

@@ -1,1 +1,1 @@
-"""Bots, their immutable versions, and the way from an upload to a checked version."""
+"""Bots, their immutable versions, and the source of each."""

@@ -7,7 +7,7 @@ from django.utils import timezone
 from arena.reports import Report
 from hegemon.accounts.models import Team, User
 from hegemon.jobs.models import Job, JobQuerySet, Trust
-from hegemon.storage import open_zip
+from hegemon.lib.storage import open_zip
 from sandbox import RUNTIMES
 
 if TYPE_CHECKING:

@@ -8,7 +8,7 @@ from django.db import transaction
 
 from arena import house
 from hegemon.accounts.models import Team
-from hegemon.refusals import Refused
+from hegemon.lib.refusals import Refused
 
 from .models import NAME_LENGTH, Bot
 

@@ -12,12 +12,12 @@ from hegemon.accounts.models import User, Visitor
 from hegemon.bots.models import Bot, Version
 from hegemon.jobs.capacity import Capacity
 from hegemon.jobs.models import Status
-from hegemon.ladders import pace
+from hegemon.ladders import time_estimates
 from hegemon.ladders.models import Ladder
-from hegemon.matches.feeding import Feed
+from hegemon.lib.refusals import Refused, limit_rate
 from hegemon.matches.models import Match, Series
+from hegemon.matches.queueing import Feed
 from hegemon.matches.results import results_of
-from hegemon.refusals import Refused, limit_rate
 
 from .models import Challenge, ChallengeQuerySet
 
@@ -123,7 +123,7 @@ def advance(challenge: Challenge, capacity: Capacity) -> None:
         series.end()
         return
     versions = [challenge.challenger, *[challenge.opponent] * (challenge.ladder.players - 1)]
-    paces = pace.on_ladder(challenge.ladder, [version.pk for version in versions])
+    paces = time_estimates.on_ladder(challenge.ladder, [version.pk for version in versions])
     Feed(str(series), paces, capacity).fill(
         Match.between(challenge.ladder, versions, challenge.deal(number), series, number=number)
         for number in range(dealt, challenge.most_deals)

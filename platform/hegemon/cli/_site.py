@@ -30,7 +30,7 @@ def load_django(data: Path | None, *, install: bool = True) -> None:
         django.setup()
         _check_settings()
         if install:
-            from hegemon import installation
+            from hegemon.operations import installation
 
             installation.install()
 

@@ -48,7 +48,7 @@ def serve(
     from django.conf import settings
 
     from arena.play.referee import available_cores
-    from hegemon.accounts.links import new_setup_path
+    from hegemon.accounts.secret_links import new_setup_path
     from hegemon.server.site import run_site
 
     address = settings.PUBLIC_URL or _address(host, listener.getsockname()[1])

@@ -70,7 +70,7 @@ def reset(name: str, data: Path | None) -> None:
 def _print_reset_link(account: "User") -> None:
     from django.conf import settings
 
-    from hegemon.accounts.links import password_reset_path
+    from hegemon.accounts.secret_links import password_reset_path
 
     site = _site.known_address()
     if site is None:

@@ -7,7 +7,7 @@ import click
 
 from arena.play.logs import Log, read_log
 from arena.text import printable
-from hegemon.viewer import Private, offline_page, viewer_data
+from hegemon.web.viewer import Private, offline_page, viewer_data
 
 from ._game_options import replay_game_option
 from ._replays import open_replay

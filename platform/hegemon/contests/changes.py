@@ -14,9 +14,9 @@ from django.db import transaction
 
 from arena.text import counted
 from hegemon.accounts.models import User
-from hegemon.ladders.publishing import refit
-from hegemon.refusals import Refused
-from hegemon.times import spelled
+from hegemon.lib.refusals import Refused
+from hegemon.lib.times import spelled
+from hegemon.rankings.publishing import refit
 
 from . import entering, grades, milestones
 from .models import Contest

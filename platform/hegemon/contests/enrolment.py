@@ -11,7 +11,7 @@ from django.core.validators import validate_email
 from arena.courses.rosters import Problem, Student
 from hegemon.accounts.models import User
 from hegemon.bots.naming import clean_name
-from hegemon.refusals import Refused
+from hegemon.lib.refusals import Refused
 
 from . import membership, teams
 from .changes import changing

@@ -12,10 +12,10 @@ from django.db.models.functions import Coalesce, Greatest
 from django.utils import timezone
 
 from hegemon.accounts.models import Team, User
-from hegemon.bots import choices, uploads
 from hegemon.bots.models import Bot, Version
-from hegemon.refusals import Refused
-from hegemon.times import spelled
+from hegemon.lib.refusals import Refused
+from hegemon.lib.times import spelled
+from hegemon.uploads import owner_actions, receiving
 
 from . import joining, practice
 from .models import Contest, Member, Registration
@@ -40,8 +40,8 @@ def upload(
     _require_in_time(registration, arrived)
     most = min(contest.upload_mib, settings.BUNDLE_LIMITS.upload_mib)
     limits = replace(settings.BUNDLE_LIMITS, upload_mib=most)
-    terms = uploads.Terms(registration.team, arrived, limits, contest.languages)
-    version = uploads.upload(
+    terms = receiving.Terms(registration.team, arrived, limits, contest.languages)
+    version = receiving.upload(
         user, name, file, file_name, bot=bot, ladders=[contest.ladder], terms=terms
     )
     with transaction.atomic():  # a ruling may have come while it was being stored
@@ -58,11 +58,11 @@ def choose_entry(user: User, registration: Registration, version: Version | None
     if version is not None and not version.is_playable:
         raise Refused(f"{version} has not passed its check. Choose a version that has.")
     if version is not None:
-        choices.play_version(version)
+        owner_actions.play_version(version)
     else:
         # All the bots' locks come before the ladder's, as they do when a check ends.
         for bot in [bot.lock() for bot in registration.team.bots.order_by("pk")]:
-            choices.play_latest(bot)
+            owner_actions.play_latest(bot)
     registration.chosen = version
     registration.save(update_fields=["chosen"])
     choice = version or "its latest version that passed"

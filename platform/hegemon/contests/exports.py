@@ -7,16 +7,16 @@ from django.utils import timezone
 from django.utils.text import slugify
 
 from arena.text import counted
-from hegemon import zips
 from hegemon.bots.models import Version
-from hegemon.times import in_zone
+from hegemon.lib import spreadsheets, zips
+from hegemon.lib.spreadsheets import Cell, Table
+from hegemon.lib.times import in_zone
 from hegemon.tournaments.places import latest_final
 
-from . import entering, grades, sheets
+from . import entering, grades
 from .grades import Line
 from .milestones import Trial
 from .models import Contest, Member, Registration
-from .sheets import Cell, Table
 
 PERSON = ("Name", "Student ID", "Email", "Account")
 
@@ -47,7 +47,7 @@ def log(contest: Contest) -> Table:
 
 def workbook(contest: Contest) -> bytes:
     tables = {"Grades": grade_sheet(contest), "Terms": _terms(contest), "Log": log(contest)}
-    return sheets.as_workbook(tables, contest.time_zone)
+    return spreadsheets.as_workbook(tables, contest.time_zone)
 
 
 def sources(contest: Contest) -> Iterator[zips.Member]:
@@ -59,7 +59,7 @@ def sources(contest: Contest) -> Iterator[zips.Member]:
     for member in contest.members.select_related("user").order_by("pk"):
         team_id = member.registration_id or 0
         index.append((*person(member), folders.get(team_id), digests.get(team_id)))
-    yield "index.csv", sheets.as_csv(index)
+    yield "index.csv", spreadsheets.as_csv(index)
     yield from zips.skipping_damaged(
         _files(each, folders[team.pk]) for team, each in entries.items()
     )

@@ -5,7 +5,7 @@ from django.utils import timezone
 
 from arena.tournaments import Format
 from hegemon.accounts.models import User
-from hegemon.refusals import Refused
+from hegemon.lib.refusals import Refused
 from hegemon.tournaments import announcing, entrants
 from hegemon.tournaments.models import Stage, Tournament
 from hegemon.tournaments.places import latest_final

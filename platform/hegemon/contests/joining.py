@@ -7,7 +7,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from hegemon.accounts.models import User
-from hegemon.refusals import Refused
+from hegemon.lib.refusals import Refused
 
 from .membership import Go, Placement, place
 from .models import Contest, Member, Registration

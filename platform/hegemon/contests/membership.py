@@ -18,7 +18,7 @@ from django.db.models import Count
 
 from hegemon.accounts.models import Team
 from hegemon.bots.models import NAME_LENGTH, Bot
-from hegemon.refusals import Refused
+from hegemon.lib.refusals import Refused
 
 from . import practice
 from .models import Contest, Member, Registration, new_code

@@ -13,8 +13,8 @@ from hegemon.accounts.models import User
 from hegemon.bots.models import Version
 from hegemon.challenges import running as challenges
 from hegemon.jobs.models import Status
+from hegemon.lib.refusals import Refused
 from hegemon.matches.models import Series
-from hegemon.refusals import Refused
 
 from . import entering
 from .models import Contest, Measurement, Milestone, Registration

@@ -12,7 +12,7 @@ from hegemon.accounts.models import Team, User
 from hegemon.bots.models import Version
 from hegemon.challenges.models import Challenge
 from hegemon.ladders.models import Ladder
-from hegemon.refusals import Refused
+from hegemon.lib.refusals import Refused
 from sandbox import RUNTIMES
 
 _STAND_IN_NAME = re.compile(r"not joined \d+")

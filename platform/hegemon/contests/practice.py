@@ -3,11 +3,11 @@
 from django.db import transaction
 
 from arena.ratings.totals import VERSION_COLUMNS
-from hegemon.bots.checks import queue_check_for_new_sizes
-from hegemon.ladders import publishing
 from hegemon.ladders.entries import update_entries
 from hegemon.ladders.models import Entry, Rating
-from hegemon.ladders.totals import count_new_matches
+from hegemon.rankings import publishing
+from hegemon.rankings.totals import count_new_matches
+from hegemon.uploads.checks import queue_check_for_new_sizes
 
 from .models import Contest, FrozenTotals, Registration
 

@@ -6,9 +6,9 @@ from django.utils import timezone
 
 from arena.text import counted
 from hegemon.accounts.models import User
-from hegemon.ladders.publishing import refit
-from hegemon.refusals import Refused
-from hegemon.times import spelled
+from hegemon.lib.refusals import Refused
+from hegemon.lib.times import spelled
+from hegemon.rankings.publishing import refit
 from hegemon.tournaments import rulings as tournaments
 from hegemon.tournaments.models import Tournament
 from hegemon.tournaments.places import final_places, latest_final

@@ -12,8 +12,8 @@ from hegemon.accounts.models import Team, User
 from hegemon.bots.models import Bot, Version
 from hegemon.ladders.entries import update_entries
 from hegemon.ladders.models import Ladder
-from hegemon.refusals import Refused
-from hegemon.times import spelled
+from hegemon.lib.refusals import Refused
+from hegemon.lib.times import spelled
 
 from . import practice
 from .changes import changing

@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from hegemon.accounts.models import Team, User
 from hegemon.bots.naming import clean_name
-from hegemon.refusals import Refused
+from hegemon.lib.refusals import Refused
 
 from .changes import changing
 from .joining import join, registration_of, team_of

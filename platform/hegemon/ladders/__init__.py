@@ -1,1 +1,1 @@
-"""Ladders: who is on them, who plays whom next, and their ratings."""
+"""Ladders, and who is on them."""

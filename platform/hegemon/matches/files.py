@@ -14,7 +14,7 @@ from django.utils import timezone
 from arena.play.logs import Log, Passage
 from arena.play.replay_files import dump_replay
 from engine.replay import Replay
-from hegemon.storage import read_gzip
+from hegemon.lib.storage import read_gzip
 
 from .models import Game, Match, Seat
 

@@ -11,11 +11,11 @@ from arena.play.faults import Reason
 from arena.play.referee import Contestant, Fixture, GameRecord, play_game, rotate
 from arena.reports.diagnosis import explain
 from engine.game import score
+from hegemon.bots.built_bots import Stable
 from hegemon.bots.models import Version
-from hegemon.bots.stable import Stable
 from hegemon.jobs.models import CannotBeDone
-from hegemon.ladders import resting
-from hegemon.storage import DamagedFile
+from hegemon.lib.storage import DamagedFile
+from hegemon.matches import resting
 
 from . import files
 from .models import Game, Match, Seat

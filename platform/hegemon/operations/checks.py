@@ -11,7 +11,7 @@ from django.conf import settings
 from django.core import checks
 
 from arena.text import printable
-from hegemon import environment
+from hegemon.lib import environment
 from sandbox import RUNTIMES, Options, SandboxError
 
 TAG = "hegemon"

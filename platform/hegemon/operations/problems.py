@@ -11,8 +11,8 @@ from django.utils import timezone
 from hegemon.jobs.capacity import current_capacity
 from hegemon.jobs.kinds import every_kind
 from hegemon.jobs.models import Job, Presence, Role, Status, lease
-from hegemon.ladders import resting
 from hegemon.ladders.models import Entry
+from hegemon.matches import resting
 
 _MIN_FREE_BYTES = 16 * 2**20
 _FAILURES_IN_A_ROW = 3

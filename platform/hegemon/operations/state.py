@@ -14,8 +14,8 @@ from django.utils.text import capfirst
 from hegemon.bots.models import Version
 from hegemon.jobs.kinds import every_kind
 from hegemon.jobs.models import JobQuerySet, Presence, Role, Status, lease
-from hegemon.ladders import resting
 from hegemon.ladders.models import Ladder
+from hegemon.matches import resting
 from hegemon.matches.models import Game
 
 from .problems import Problem, find_problems

@@ -11,10 +11,10 @@ from arena.tournaments.plan import DEFAULT_DEALS, FILLER
 from hegemon.accounts.models import User
 from hegemon.bots.models import Version
 from hegemon.ladders.models import Ladder
+from hegemon.lib.refusals import Refused
 from hegemon.matches.models import Series
-from hegemon.refusals import Refused
 
-from . import entrants, pace
+from . import entrants, time_estimates
 from .models import Place, Tournament
 
 _FIXED_LIMITS = ("move_ms", "bank_ms", "memory_mib")
@@ -56,7 +56,7 @@ def propose(ladder: Ladder, field: entrants.Field, terms: Terms) -> Tournament:
         ladder=ladder,
         is_final=terms.is_final,
         plan_json=plan.to_json(),
-        paces=pace.measure(ladder, plan),
+        paces=time_estimates.measure(ladder, plan),
         expected=games // plan.players,
     )
 

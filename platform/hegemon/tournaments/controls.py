@@ -8,9 +8,9 @@ from django.utils import timezone
 
 from hegemon.accounts.models import User
 from hegemon.jobs.models import Status
-from hegemon.refusals import Refused
+from hegemon.lib.refusals import Refused
 
-from . import entrants, reviewing, running
+from . import advancing, entrants, running
 from .models import Archive, Stage, Tournament
 
 
@@ -59,8 +59,8 @@ def resume(user: User, tournament: Tournament) -> None:
 
 def cancel(user: User, tournament: Tournament) -> None:
     with _changing(user, tournament, "cancelled", Stage.RUNNING, Stage.PAUSED) as tournament:
-        reviewing.end(tournament, Stage.CANCELLED)
-        reviewing.review(tournament)
+        advancing.end(tournament, Stage.CANCELLED)
+        advancing.review(tournament)
 
 
 def retry(user: User, tournament: Tournament) -> None:

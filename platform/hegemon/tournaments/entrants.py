@@ -11,7 +11,7 @@ from hegemon.bots.models import Bot, Version
 from hegemon.contests import entering
 from hegemon.contests.models import Contest
 from hegemon.ladders.models import Ladder
-from hegemon.refusals import Refused
+from hegemon.lib.refusals import Refused
 
 _MOST_NAMED = 5
 

@@ -11,7 +11,7 @@ from arena.tournaments.swiss import swiss_rounds
 from hegemon.jobs.capacity import Capacity, current_capacity
 from hegemon.jobs.models import Presence, Role, Status
 
-from . import pace
+from . import time_estimates
 from .models import Stage, Tournament
 
 _FAILURES_SHOWN = 5
@@ -52,7 +52,7 @@ class Progress:
 
     @cached_property
     def time_left(self) -> str:
-        return pace.in_words(pace.seconds_left(self.tournament, self.workers))
+        return time_estimates.in_words(time_estimates.seconds_left(self.tournament, self.workers))
 
     @cached_property
     def obstacle(self) -> str:

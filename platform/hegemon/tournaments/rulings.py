@@ -6,9 +6,9 @@ from django.db.models import QuerySet
 
 from arena.tournaments import Disqualification
 from hegemon.accounts.models import Team, User
-from hegemon.refusals import Refused
+from hegemon.lib.refusals import Refused
 
-from . import reviewing
+from . import advancing
 from .models import Place, Stage, Tournament
 
 
@@ -83,7 +83,7 @@ def _reinstate(place: Place) -> bool:
         return True
     tournament.disqualifications_json = msgspec.to_builtins(list(rulings.values()))
     is_drawn_without_it = tournament.rounds > 1 and ruling.round < tournament.round
-    if is_drawn_without_it or (tournament.is_over and reviewing.has_unplayed_matches(tournament)):
+    if is_drawn_without_it or (tournament.is_over and advancing.has_unplayed_matches(tournament)):
         return False
     _apply(tournament, place, reason="")
     return True
@@ -94,4 +94,4 @@ def _apply(tournament: Tournament, place: Place, reason: str) -> None:
     tournament.save()
     Place.objects.filter(pk=place.pk).update(disqualified=reason)
     if tournament.started:
-        reviewing.review(tournament)
+        advancing.review(tournament)

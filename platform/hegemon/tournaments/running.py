@@ -9,11 +9,11 @@ from arena.tournaments.draw import deal_of
 from hegemon.bots.models import Version
 from hegemon.jobs.capacity import Capacity
 from hegemon.jobs.models import Status
-from hegemon.matches.feeding import Feed
 from hegemon.matches.models import Match
+from hegemon.matches.queueing import Feed
 
+from .advancing import review
 from .models import Stage, Tournament
-from .reviewing import review
 from .rulings import drop_deleted_entries
 
 MOST_IN_TROUBLE = 100

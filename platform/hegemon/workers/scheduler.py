@@ -10,14 +10,14 @@ from django.db import OperationalError, connection
 
 from hegemon.challenges import running as challenges
 from hegemon.challenges.models import Challenge
-from hegemon.contests import tick as contests
+from hegemon.contests import scheduled_work as contests
 from hegemon.contests.models import Contest
 from hegemon.jobs.capacity import current_capacity
 from hegemon.jobs.kinds import every_kind
 from hegemon.jobs.models import Presence, Role
-from hegemon.ladders import tick as ladders
 from hegemon.ladders.models import Ladder
-from hegemon.operations.upkeep import Upkeep
+from hegemon.operations.housekeeping import Upkeep
+from hegemon.rankings import scheduled_work as ladders
 from hegemon.tournaments import running as tournaments
 from hegemon.tournaments.models import Tournament
 

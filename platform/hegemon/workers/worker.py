@@ -7,16 +7,16 @@ from typing import Any
 from django.db import Error as DatabaseError
 from django.db import connection
 
-from hegemon.bots.stable import Stable
+from hegemon.bots.built_bots import Stable
 from hegemon.jobs.kinds import Kind, kinds
 from hegemon.jobs.models import CannotBeDone, Job, LeaseLost, Role
-from hegemon.storage import DamagedFile, UnreadableFile
+from hegemon.lib.storage import DamagedFile, UnreadableFile
 from sandbox import SandboxError
 
-from .giving_way import GaveWay, SlowJobWatch
+from .backoff import Setbacks
 from .heartbeat import Heartbeat
-from .premises import Premises
-from .setbacks import Setbacks
+from .preemption import GaveWay, SlowJobWatch
+from .worker_sandbox import Premises
 
 logger = logging.getLogger(__name__)
 

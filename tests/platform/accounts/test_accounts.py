@@ -2,9 +2,9 @@ import re
 
 import pytest
 
-from hegemon.accounts.forms import MOST_TOKENS
-from hegemon.accounts.links import new_setup_path, password_reset_path
 from hegemon.accounts.models import ApiToken, User
+from hegemon.accounts.secret_links import new_setup_path, password_reset_path
+from hegemon.web.accounts.forms import MOST_TOKENS
 
 NEW_PASSWORD = {"password1": "a long new phrase", "password2": "a long new phrase"}
 

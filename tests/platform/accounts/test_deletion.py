@@ -6,8 +6,8 @@ from hegemon.accounts.models import ApiToken, User
 from hegemon.bots.models import Bot, Check
 from hegemon.challenges import running
 from hegemon.contests import entering, teams
+from hegemon.lib.refusals import Refused
 from hegemon.matches.models import Seat
-from hegemon.refusals import Refused
 from tests.platform.contests import course
 from tests.platform.making import finished_match, passed_version, publish, upload
 

@@ -4,14 +4,14 @@ import re
 
 import pytest
 
-from hegemon.bots import choices
-from hegemon.bots.activity import activity_of
 from hegemon.bots.models import Bot
 from hegemon.challenges import running
 from hegemon.challenges.models import Challenge
 from hegemon.contests import entering, rulings
 from hegemon.contests.models import Contest
 from hegemon.ladders.models import Entry
+from hegemon.queries.bot_activity import activity_of
+from hegemon.uploads import owner_actions
 from tests.platform.contests import course
 from tests.platform.making import passed_version, upload
 
@@ -41,8 +41,12 @@ def ada(contest):
     [
         (lambda bot: rest(bot, ladder__players=3), "playing", "plays on 2 players and 4 players."),
         (rest, "resting", "scout v1 is resting"),
-        (choices.withdraw, "withdrawn", "scout is withdrawn"),
-        (lambda bot: choices.choose_ladders(bot, []), "on no ladder", "scout v1 is on no ladder"),
+        (owner_actions.withdraw, "withdrawn", "scout is withdrawn"),
+        (
+            lambda bot: owner_actions.choose_ladders(bot, []),
+            "on no ladder",
+            "scout v1 is on no ladder",
+        ),
     ],
 )
 def test_every_page_gives_the_same_state(owner, bot, browser_of, api_of, change, state, sentence):
@@ -67,7 +71,7 @@ def test_a_withdrawn_bot_offers_no_version_to_play(owner, bot, browser_of):
     browser, play = browser_of(owner), f"/bots/{bot.pk}/v1/play/"
     pages = [f"/bots/{bot.pk}/versions/", f"/bots/{bot.pk}/v1/"]
     assert all(play in browser.get(page).text for page in pages)
-    choices.withdraw(bot)
+    owner_actions.withdraw(bot)
     assert not any(play in browser.get(page).text for page in pages)
 
 
@@ -75,22 +79,22 @@ def test_a_choice_made_during_a_check_stays(owner, ladder, worker):
     first = passed_version(owner, ladders=[ladder])
     passed_version(owner)
     upload(owner)
-    choices.play_version(first)
+    owner_actions.play_version(first)
     assert worker.work()
     assert playing(first.bot) == [("2p", 1)]
 
     upload(owner)
-    choices.withdraw(first.bot)
+    owner_actions.withdraw(first.bot)
     assert worker.work()
     assert playing(first.bot) == []
-    choices.enter(first.bot)
+    owner_actions.enter(first.bot)
     assert playing(first.bot) == [("2p", 4)]
 
 
 def test_an_upload_that_comes_after_a_choice_replaces_it(owner, ladder):
     first = passed_version(owner, ladders=[ladder])
-    choices.play_version(first)
-    choices.withdraw(first.bot)
+    owner_actions.play_version(first)
+    owner_actions.withdraw(first.bot)
     passed_version(owner)
     assert playing(first.bot) == [("2p", 2)]
 

@@ -4,13 +4,13 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from hegemon.bots.analysis.history import Point, chart_of
-from hegemon.bots.analysis.opponents import opponents_of
-from hegemon.bots.analysis.study import study
 from hegemon.bots.models import Bot
 from hegemon.contests import setup
 from hegemon.ladders.models import Ladder
-from hegemon.ladders.tallies import Tallies
+from hegemon.queries.analysis.history import Point, chart_of
+from hegemon.queries.analysis.opponents import opponents_of
+from hegemon.queries.analysis.version_analysis import study
+from hegemon.rankings.tallies import Tallies
 from tests.platform.contests import course
 from tests.platform.making import finished_match, passed_version, publish
 

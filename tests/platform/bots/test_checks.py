@@ -1,10 +1,10 @@
 import pytest
 
 from arena.starters import starter_files
-from hegemon.bots import choices
-from hegemon.bots.checks import run_check
 from hegemon.bots.models import Check
 from hegemon.ladders.models import Entry, Ladder
+from hegemon.uploads import owner_actions
+from hegemon.uploads.checks import run_check
 from tests import bots
 from tests.platform.making import passed_version, upload
 
@@ -79,7 +79,7 @@ def test_a_new_table_size_is_checked_before_it_is_played(owner, ladder, worker):
     good = passed_version(owner, "good", ladders=[ladder])
     narrow = passed_version(owner, "narrow", TWO_PLAYERS_ONLY, ladders=[ladder])
     for version in (good, narrow):
-        choices.choose_ladders(version.bot, Ladder.objects.filter(players__lte=3))
+        owner_actions.choose_ladders(version.bot, Ladder.objects.filter(players__lte=3))
         assert playing(version.bot) == [("2p", 1)]
         worker.work()
 
@@ -95,9 +95,9 @@ def test_an_owner_can_withdraw_come_back_and_return_to_an_earlier_version(owner,
     second = passed_version(owner)
     assert second.entries.get().predecessor == first
 
-    choices.withdraw(first.bot)
+    owner_actions.withdraw(first.bot)
     assert playing(first.bot) == []
-    choices.enter(first.bot)
+    owner_actions.enter(first.bot)
     assert playing(first.bot) == [("2p", 2)]
-    choices.play_version(first)
+    owner_actions.play_version(first)
     assert playing(first.bot) == [("2p", 1)]

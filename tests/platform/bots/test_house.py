@@ -1,7 +1,7 @@
 from arena.house import HOUSE_BOTS
-from hegemon.bots.house import ANCHOR_NAME, install_house_bots
 from hegemon.bots.models import Bot, Version
 from hegemon.ladders.models import Ladder
+from hegemon.uploads.house_bots import ANCHOR_NAME, install_house_bots
 
 
 def test_every_house_bot_is_on_every_open_ladder_once(furnished):

@@ -7,7 +7,7 @@ from hegemon.bots import naming
 from hegemon.bots.models import Bot
 from hegemon.challenges import running
 from hegemon.contests.models import Contest
-from hegemon.refusals import Refused
+from hegemon.lib.refusals import Refused
 from tests import bots
 from tests.platform.contests import course
 from tests.platform.making import finished_match, passed_version, publish, upload

@@ -9,11 +9,11 @@ from django.utils.html import strip_tags
 
 from arena.play.replay_files import load_replay
 from arena.starters import starter_files
-from hegemon.bots import browsing, replays, uploads
 from hegemon.bots.models import Bot, Version
-from hegemon.bots.progress import progress_of
 from hegemon.jobs.models import Presence, Role, Status, Trust
-from hegemon.matches import listing
+from hegemon.queries import game_lists, replay_zips, source_files
+from hegemon.queries.upload_progress import progress_of
+from hegemon.uploads import receiving
 from tests import bots
 from tests.platform.contests import course
 from tests.platform.making import REPORT, finished_match, passed_version, publish, upload
@@ -30,7 +30,7 @@ def upload_files(user, files):
     with zipfile.ZipFile(content, "w") as archive:
         for name, data in files.items():
             archive.writestr(name, data)
-    return uploads.upload(user, "several", io.BytesIO(content.getvalue()), "bot.zip")
+    return receiving.upload(user, "several", io.BytesIO(content.getvalue()), "bot.zip")
 
 
 # Uploading
@@ -174,7 +174,7 @@ def test_the_zip_has_the_games_that_fit_and_logs_only_for_the_owner(
 
 
 def test_a_zip_that_is_cut_short_says_how_to_go_on(ladder, bot, greedy, client, monkeypatch):
-    monkeypatch.setattr(replays, "MOST_GAMES", 2)
+    monkeypatch.setattr(replay_zips, "MOST_GAMES", 2)
     for _ in range(2):
         finished_match(ladder, [bot.current, greedy.current])
     newer = unzipped(client.get(f"/api/v1/bots/{bot.pk}/replays"))
@@ -184,7 +184,7 @@ def test_a_zip_that_is_cut_short_says_how_to_go_on(ladder, bot, greedy, client, 
 
 
 def test_older_pages_of_games_keep_the_filter(ladder, bot, greedy, client, monkeypatch):
-    monkeypatch.setattr(listing, "GAMES_A_PAGE", 1)
+    monkeypatch.setattr(game_lists, "GAMES_A_PAGE", 1)
     finished_match(ladder, [greedy.current, bot.current])
     newest = finished_match(ladder, [bot.current, greedy.current]).games.latest("id")
     publish(ladder)
@@ -234,15 +234,17 @@ def test_a_contests_source_cannot_be_published_while_it_lasts(staff, browser_of)
 def test_source_is_shown_line_for_line_as_text(owner):
     long = "\n\n" + "".join(f'def f{n}():\n    """<b>\n\n    &amp;"""\n\n\n' for n in range(300))
     files = {"main.py": long, "notes <i>.txt": "\x1b[2J", "weights.bin": b"\0\1"}
-    version = upload_files(owner, files | {"big.txt": "x" * (browsing.MOST_BYTES_SHOWN + 1)})
+    version = upload_files(owner, files | {"big.txt": "x" * (source_files.MOST_BYTES_SHOWN + 1)})
 
     def shown(path):
-        return [unescape(strip_tags(line)) for line in browsing.open_file(version, path).lines()]
+        return [
+            unescape(strip_tags(line)) for line in source_files.open_file(version, path).lines()
+        ]
 
     assert shown(None) == long.splitlines()
-    assert "code-k" in list(browsing.open_file(version).lines())[-6]
+    assert "code-k" in list(source_files.open_file(version).lines())[-6]
     assert shown("notes <i>.txt") == ["\\x1b[2J"]
-    assert [browsing.open_file(version, path).text for path in ("weights.bin", "big.txt")] == [
+    assert [source_files.open_file(version, path).text for path in ("weights.bin", "big.txt")] == [
         None,
         None,
     ]

@@ -4,10 +4,10 @@ import pytest
 from django.core.files.storage import default_storage
 
 from arena.bundles import BundleLimits
-from hegemon.bots import choices, uploads
 from hegemon.bots.models import Bot, Check, Version
 from hegemon.jobs.models import Presence, Role, Trust
-from hegemon.refusals import Refused, TooFast
+from hegemon.lib.refusals import Refused, TooFast
+from hegemon.uploads import owner_actions, receiving
 from tests.platform.making import passed_version, upload
 
 
@@ -25,7 +25,7 @@ def test_a_name_that_could_mislead_or_break_is_refused(owner, name):
 
 def test_a_bad_upload_names_the_cause_and_leaves_no_trace(owner):
     with pytest.raises(Refused, match="empty"):
-        uploads.upload(owner, "scout", io.BytesIO(), "main.py")
+        receiving.upload(owner, "scout", io.BytesIO(), "main.py")
     assert not Bot.objects.filter(name="scout").exists()
 
 
@@ -41,10 +41,10 @@ def test_bots_are_limited_for_each_owner_and_withdrawn_ones_do_not_count(owner, 
     first = upload(owner, "one")
     with pytest.raises(Refused, match="limit is 1 bot "):
         upload(owner, "two")
-    choices.withdraw(first.bot)
+    owner_actions.withdraw(first.bot)
     upload(owner, "two")
     with pytest.raises(Refused, match="limit is 1 bot "):
-        choices.enter(first.bot)
+        owner_actions.enter(first.bot)
 
 
 def test_old_sources_are_let_go_but_not_the_one_that_plays_or_the_last_that_passed(
@@ -52,13 +52,13 @@ def test_old_sources_are_let_go_but_not_the_one_that_plays_or_the_last_that_pass
 ):
     settings.VERSIONS_KEPT = 2
     first, _, third, _ = (passed_version(owner) for _ in range(4))
-    choices.play_version(third)
+    owner_actions.play_version(third)
     with django_capture_on_commit_callbacks(execute=True):
         upload(owner), upload(owner)
     kept = first.bot.versions.exclude(source="").values_list("number", flat=True)
     assert sorted(kept) == [3, 4, 5, 6]
     with pytest.raises(Refused, match="too old"):
-        choices.play_version(first)
+        owner_actions.play_version(first)
 
 
 def test_an_oversize_upload_is_refused_before_it_is_parsed(owner, api_of, settings):

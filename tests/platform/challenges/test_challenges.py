@@ -3,8 +3,8 @@ import pytest
 from hegemon.challenges import running
 from hegemon.jobs.capacity import Capacity
 from hegemon.jobs.models import Status
+from hegemon.lib.refusals import Refused
 from hegemon.matches.models import Match
-from hegemon.refusals import Refused
 from tests.platform.making import finished_match, passed_version
 
 

@@ -9,16 +9,16 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 
 from hegemon.accounts.models import User
-from hegemon.bots import checks
 from hegemon.bots.models import Bot
 from hegemon.challenges import running as challenges
 from hegemon.challenges.models import Challenge
-from hegemon.contests import entering, milestones, setup, teams, tick
-from hegemon.contests.forms import default_terms
+from hegemon.contests import entering, milestones, scheduled_work, setup, teams
 from hegemon.contests.models import Contest
 from hegemon.jobs.capacity import Capacity
 from hegemon.jobs.models import Status
 from hegemon.matches.models import Match
+from hegemon.uploads import checks
+from hegemon.web.contests.forms import default_terms
 from tests import bots
 from tests.platform import making
 
@@ -104,7 +104,7 @@ def add_milestone(contest, percent=60, deals=2, against="house:greedy"):
 def advance(contest):
     """A tick of the contest and its measurements."""
     contest.refresh_from_db()
-    tick.advance(contest, Capacity(workers=1))
+    scheduled_work.advance(contest, Capacity(workers=1))
     for challenge in Challenge.objects.filter(series__over=False):
         challenges.advance(challenge, Capacity(workers=1))
 

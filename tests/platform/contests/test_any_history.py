@@ -13,7 +13,7 @@ from arena.courses.rosters import Student
 from hegemon.accounts.models import User
 from hegemon.contests import changes, enrolment, grades, joining, rulings, teams
 from hegemon.contests.previews import Consent, Unconfirmed
-from hegemon.refusals import Refused
+from hegemon.lib.refusals import Refused
 
 from . import course
 

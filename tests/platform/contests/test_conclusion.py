@@ -5,11 +5,11 @@ from django.utils import timezone
 
 from hegemon.accounts.models import User
 from hegemon.bots.models import Version
-from hegemon.contests import exports, grades, links, rulings, teams
+from hegemon.contests import exports, grades, personal_links, rulings, teams
 from hegemon.contests.models import FinalRequest
 from hegemon.jobs.capacity import Capacity
-from hegemon.ladders import tick as ladders
-from hegemon.refusals import Refused
+from hegemon.lib.refusals import Refused
+from hegemon.rankings import scheduled_work as ladders
 from hegemon.tournaments.models import Tournament
 from tests.platform import making
 from tests.platform.tournaments import cast, playing
@@ -131,7 +131,7 @@ def test_after_the_conclusion_a_personal_link_shows_a_grade_and_changes_none(
     concluded, desk, ada, outsider, browser_of
 ):
     enrol(desk, "name\nEd Po", correction="Enrolled late")
-    link = links.invitation_path(concluded.members.get(name="Ed Po"))
+    link = personal_links.invitation_path(concluded.members.get(name="Ed Po"))
     assert "would change a grade" in browser_of(ada).post(link).text
     assert browser_of(outsider).post(link).status_code == 302
 

@@ -4,9 +4,9 @@ import pytest
 from django.utils import timezone
 
 from hegemon import access
-from hegemon.bots import uploads
 from hegemon.contests import entering, rulings, setup, teams
-from hegemon.refusals import Refused
+from hegemon.lib.refusals import Refused
+from hegemon.uploads import receiving
 
 from . import course
 from .course import HOUR, enter, entry_of, place_of
@@ -114,11 +114,11 @@ def test_a_team_that_loses_its_members_loses_its_entry_until_one_returns(
 def test_an_upload_that_a_disqualification_overtakes_stays_off_the_ladder(
     contest, teacher, ada, monkeypatch
 ):
-    def overtaken(*arguments, store=uploads.upload, **options):
+    def overtaken(*arguments, store=receiving.upload, **options):
         rulings.disqualify(teacher, place_of(ada, contest), "Copied")
         return store(*arguments, **options)
 
-    monkeypatch.setattr(uploads, "upload", overtaken)
+    monkeypatch.setattr(receiving, "upload", overtaken)
     assert not enter(ada, contest).entries.exists()
 
 

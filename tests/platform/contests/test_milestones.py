@@ -6,8 +6,8 @@ from hegemon import access
 from hegemon.contests import grades, rulings
 from hegemon.contests.models import Measurement
 from hegemon.jobs.models import Status
+from hegemon.lib.refusals import Refused
 from hegemon.matches.models import Match
-from hegemon.refusals import Refused
 
 from . import course
 from .course import HOUR, enter, place_of

@@ -9,9 +9,9 @@ from django.urls import reverse
 
 from hegemon import access
 from hegemon.accounts.deletion import delete_account
-from hegemon.contests import exports, joining, links, rulings, teams
+from hegemon.contests import exports, joining, personal_links, rulings, teams
 from hegemon.contests.models import Member, Registration
-from hegemon.times import spelled
+from hegemon.lib.times import spelled
 
 from . import course
 from .course import HOUR, confirm, effects, enrol, enter, entry_of, place_of, preview
@@ -29,7 +29,7 @@ def link_of(team):
 
 
 def invitation_of(name):
-    return links.invitation_path(Member.objects.get(name=name))
+    return personal_links.invitation_path(Member.objects.get(name=name))
 
 
 @pytest.fixture
@@ -165,7 +165,7 @@ def test_whoever_is_put_out_of_a_team_cannot_return_by_its_link(
         case "remove":
             teams.remove(teacher, member)
         case "invite again":
-            links.invite_again(teacher, member)
+            personal_links.invite_again(teacher, member)
     joining.join(bob, contest)
     assert "Ask the team for its present one" in browser_of(bob).post(link_of(team)).text
     assert not access.may_read_source(bob, version.bot)

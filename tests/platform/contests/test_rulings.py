@@ -5,7 +5,7 @@ from django.utils import timezone
 
 from hegemon import access
 from hegemon.contests import rulings, setup, teams
-from hegemon.refusals import Refused
+from hegemon.lib.refusals import Refused
 from tests.platform import making
 
 from . import course

@@ -4,9 +4,9 @@ from datetime import UTC, datetime
 import pytest
 
 from hegemon.contests import setup, teams
-from hegemon.contests.forms import NewContestForm
 from hegemon.contests.models import Contest
-from hegemon.refusals import Refused
+from hegemon.lib.refusals import Refused
+from hegemon.web.contests.forms import NewContestForm
 from tests.platform import making
 
 from . import course

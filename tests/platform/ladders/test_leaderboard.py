@@ -3,9 +3,11 @@ from django.contrib.auth.models import AnonymousUser
 from django.template.loader import render_to_string
 from django.utils import timezone
 
-from hegemon.ladders import exports, head_to_head, views
-from hegemon.ladders.intervals import Axis
 from hegemon.ladders.models import Ladder, Rating
+from hegemon.queries import head_to_head
+from hegemon.rankings import exports
+from hegemon.web.ladders import views
+from hegemon.web.ladders.interval_chart import Axis
 from tests.platform import making
 from tests.platform.pages.contests import practice_ladder
 from tests.platform.pages.reading import Html

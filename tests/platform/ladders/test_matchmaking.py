@@ -3,14 +3,14 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from hegemon.bots import choices
 from hegemon.bots.models import Version
-from hegemon.installation import furnish
 from hegemon.jobs.capacity import Capacity
 from hegemon.jobs.models import Priority, Status, Trust
 from hegemon.ladders.models import Entry, Ladder, Rating
-from hegemon.ladders.tick import advance
 from hegemon.matches.models import Match
+from hegemon.operations.installation import furnish
+from hegemon.rankings.scheduled_work import advance
+from hegemon.uploads import owner_actions
 from tests.platform.making import passed_version, publish
 
 ONE_WORKER = Capacity(workers=1)
@@ -69,7 +69,7 @@ def test_a_rated_table_never_seats_two_bots_of_one_owner(owner):
 
 def test_a_withdrawn_bots_waiting_matches_are_called_off(ladder, bot):
     tick(ladder)
-    choices.withdraw(bot)
+    owner_actions.withdraw(bot)
     own = Match.objects.seating(bot.current_id)
     assert set(own.values_list("status", flat=True)) == {Status.CANCELLED}
 

@@ -4,10 +4,10 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from hegemon.bots import choices
 from hegemon.bots.models import Bot
 from hegemon.ladders.models import Entry, Ladder, RatingPoint
-from hegemon.ladders.totals import count_new_matches
+from hegemon.rankings.totals import count_new_matches
+from hegemon.uploads import owner_actions
 from tests.platform.cli.commands import hegemon
 from tests.platform.making import finished_match, passed_version, publish
 
@@ -79,7 +79,7 @@ def test_a_bot_that_keeps_forfeiting_is_rested_and_its_owner_told_why(
     assert told in browser_of(owner).get(bot.get_absolute_url()).text
     assert told not in browser_of(outsider).get(bot.get_absolute_url()).text
 
-    choices.enter(bot)
+    owner_actions.enter(bot)
     assert not Entry.objects.exclude(rest_reason="").exists()
 
 

@@ -2,9 +2,9 @@ import pytest
 from django.core.files.storage import default_storage
 
 from hegemon.ladders.models import Ladder
-from hegemon.matches import listing
 from hegemon.matches.models import Match
-from hegemon.matches.templatetags.seating import outcome_for, players
+from hegemon.queries import game_lists
+from hegemon.web.templatetags.seating import outcome_for, players
 from tests.platform import making
 from tests.platform.pages.reading import Html
 
@@ -15,11 +15,11 @@ def pair(bot, greedy):
 
 
 def games_of(match):
-    return list(listing.with_seats(match.games.order_by("rotation")))
+    return list(game_lists.with_seats(match.games.order_by("rotation")))
 
 
 def test_older_leads_through_every_game_once(ladder, pair, client, monkeypatch):
-    monkeypatch.setattr(listing, "GAMES_A_PAGE", 3)
+    monkeypatch.setattr(game_lists, "GAMES_A_PAGE", 3)
     games = [game for _ in range(3) for game in games_of(making.finished_match(ladder, pair))]
     first = client.get("/games/?ladder=2p")
     [older] = [link for link in Html(first).links if "before" in link]

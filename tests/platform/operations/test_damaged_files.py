@@ -9,9 +9,9 @@ from django.core.files.storage import default_storage
 
 from hegemon.jobs.capacity import Capacity
 from hegemon.jobs.models import Status
-from hegemon.ladders.tick import advance
 from hegemon.matches.models import Match
-from hegemon.operations.upkeep import Upkeep
+from hegemon.operations.housekeeping import Upkeep
+from hegemon.rankings.scheduled_work import advance
 from tests.platform import making
 from tests.platform.cli.commands import hegemon
 

@@ -10,8 +10,7 @@ from django.utils import timezone
 
 from hegemon.bots.models import Version
 from hegemon.jobs.models import Presence, Status
-from hegemon.ladders import resting
-from hegemon.matches import files
+from hegemon.matches import files, resting
 from hegemon.matches.models import Match
 from tests.browser import log_in
 from tests.platform import making

@@ -8,9 +8,9 @@ from django.utils import timezone
 from prometheus_client.parser import text_string_to_metric_families
 
 from hegemon.jobs.models import Role, Status, Trust
+from hegemon.lib.log_filters import Repeats
 from hegemon.matches.models import Game, Match, Seat
-from hegemon.operations.upkeep import Upkeep
-from hegemon.repeats import Repeats
+from hegemon.operations.housekeeping import Upkeep
 from hegemon.workers.heartbeat import Heartbeat
 from tests.platform import making
 from tests.site import ROOT

@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from hegemon.matches import files
 from hegemon.matches.models import Game, Seat
-from hegemon.operations import upkeep
+from hegemon.operations import housekeeping
 from hegemon.workers import scheduler
 from tests.platform import making
 
@@ -29,7 +29,7 @@ def named_logs():
 
 def test_the_scheduler_expires_old_logs_and_keeps_results_and_replays(logs, monkeypatch):
     old, recent = logs
-    monkeypatch.setattr(upkeep, "_LOGS_AT_ONCE", 1)  # a backlog
+    monkeypatch.setattr(housekeeping, "_LOGS_AT_ONCE", 1)  # a backlog
     monkeypatch.setattr(scheduler, "tick", lambda: None)
     leader = scheduler.Scheduler()
     for _ in range(len(old) + 1):
@@ -42,7 +42,7 @@ def test_the_scheduler_expires_old_logs_and_keeps_results_and_replays(logs, monk
 
 def test_zero_days_keeps_logs_for_good(logs, settings):
     settings.LOG_DAYS = 0
-    upkeep.Upkeep().advance()
+    housekeeping.Upkeep().advance()
     assert named_logs() == set.union(*logs)
 
 
@@ -52,5 +52,5 @@ def test_a_log_that_cannot_be_deleted_is_not_forgotten(logs, monkeypatch):
 
     monkeypatch.setattr(default_storage, "delete", refuse)
     with pytest.raises(OSError, match="away"):
-        upkeep.expire_logs()
+        housekeeping.expire_logs()
     assert named_logs() == set.union(*logs)

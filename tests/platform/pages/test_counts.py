@@ -11,8 +11,8 @@ from django.apps import apps
 from hegemon.challenges import running
 from hegemon.jobs.capacity import Capacity
 from hegemon.ladders.models import Ladder, PairTotal
-from hegemon.matches import listing
 from hegemon.matches.models import Match, Series
+from hegemon.queries import game_lists
 from hegemon.tournaments import controls
 from tests.platform.making import finished_match, passed_version, publish, upload
 from tests.platform.tournaments import cast
@@ -64,7 +64,7 @@ def busy_ladder(owner, outsider, greedy):
 
 
 def test_every_linked_count_opens_that_many_games(busy_ladder, owner, client, monkeypatch):
-    monkeypatch.setattr(listing, "GAMES_A_PAGE", 12)
+    monkeypatch.setattr(game_lists, "GAMES_A_PAGE", 12)
     bot = owner.own_team().bots.get()
     counts, seen = set(), set()
     to_read = {"/", f"{bot.get_absolute_url()}?ladder={busy_ladder.slug}&version=1"}

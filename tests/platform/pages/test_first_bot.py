@@ -9,7 +9,7 @@ import zipfile
 import pytest
 
 from arena.starters import LANGUAGES, starter_files
-from hegemon.pages import manual
+from hegemon.web.pages import manual
 
 from .reading import Html
 

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from hegemon.accounts.models import Team
 from hegemon.bots.models import Bot
 from hegemon.ladders.models import Ladder
-from hegemon.pages import manual
+from hegemon.web.pages import manual
 from tests.browser import PHONE, assert_accessible, assert_fits_a_phone, log_in
 from tests.platform import making
 

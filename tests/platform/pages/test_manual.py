@@ -7,9 +7,9 @@ from django.conf import settings
 from engine.civ.actions import ACTIONS
 from engine.civ.cards import AGES, NAMES, ROUND_LIMIT, TABLES
 from engine.civ.scoring import Ending, final_result
-from hegemon.pages import manual
-from hegemon.pages.game_content import banner, rules_page
-from hegemon.viewer import game_files
+from hegemon.web.pages import manual
+from hegemon.web.pages.game_content import banner, rules_page
+from hegemon.web.viewer import game_files
 from tests.games import BUILDERS
 
 from .reading import Html

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from hegemon.pages import markdown
+from hegemon.lib import markdown
 
 from .reading import Html
 

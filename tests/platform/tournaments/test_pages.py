@@ -9,7 +9,8 @@ from arena.tournaments import Format
 from hegemon.accounts.models import User
 from hegemon.bots.models import Bot
 from hegemon.contests.models import Contest
-from hegemon.tournaments import archives, controls, listing
+from hegemon.queries import tournament_games
+from hegemon.tournaments import archives, controls
 
 from . import cast
 from .playing import finish, play_out, tick, waiting
@@ -75,7 +76,7 @@ def test_a_freeze_hides_the_results_from_all_but_the_organisers(contest, organis
 def test_a_cell_of_the_cross_table_leads_to_the_games_of_that_pair(
     contest, browser_of, monkeypatch
 ):
-    monkeypatch.setattr(listing, "GAMES_A_PAGE", 2)
+    monkeypatch.setattr(tournament_games, "GAMES_A_PAGE", 2)
     tournament, client = play_out(cast.started(contest, deals=2)), browser_of(None)
     rows = client.get(f"/tournaments/{tournament.pk}/cross-table/").context["rows"]
     place, cells = rows[1]

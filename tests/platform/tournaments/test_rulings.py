@@ -2,7 +2,7 @@ import pytest
 
 from arena.tournaments import Format
 from hegemon.accounts.deletion import delete_account
-from hegemon.refusals import Refused
+from hegemon.lib.refusals import Refused
 from hegemon.tournaments import controls, rulings
 from hegemon.tournaments.models import Stage
 from hegemon.tournaments.places import final_places

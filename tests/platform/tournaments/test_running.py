@@ -9,12 +9,12 @@ from hegemon.accounts.deletion import delete_account
 from hegemon.bots import sources
 from hegemon.jobs.capacity import Capacity
 from hegemon.jobs.models import LeaseLost, Status, Trust
-from hegemon.matches.feeding import Feed
+from hegemon.lib.refusals import Refused
 from hegemon.matches.models import Match
-from hegemon.refusals import Refused
+from hegemon.matches.queueing import Feed
 from hegemon.tournaments import announcing, archives, controls, entrants, rulings, running
+from hegemon.tournaments.advancing import review
 from hegemon.tournaments.models import Archive, Stage, Tournament
-from hegemon.tournaments.reviewing import review
 from hegemon.workers.worker import Worker
 from tests.platform import making
 
@@ -188,7 +188,7 @@ def test_an_outage_does_not_burn_through_the_whole_schedule(contest, monkeypatch
 
 
 def test_a_schedule_longer_than_the_pairings_kept_is_played_whole(contest, monkeypatch):
-    monkeypatch.setattr("hegemon.tournaments.reviewing._MOST_PAIRINGS", 4)
+    monkeypatch.setattr("hegemon.tournaments.advancing._MOST_PAIRINGS", 4)
     assert play_out(cast.started(contest)).played == 6
 
 

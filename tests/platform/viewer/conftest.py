@@ -6,7 +6,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from hegemon.viewer import SCRIPTS, STATIC, STYLES, game_assets, offline_page, viewer_data
+from hegemon.web.viewer import SCRIPTS, STATIC, STYLES, game_assets, offline_page, viewer_data
 from tests.browser import browser, open_page, page  # noqa: F401
 
 

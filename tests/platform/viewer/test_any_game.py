@@ -7,7 +7,7 @@ import pytest
 
 from engine.games import find_game
 from engine.replay import Move, Player, Replay
-from hegemon.viewer import Private, offline_page, viewer_data
+from hegemon.web.viewer import Private, offline_page, viewer_data
 from tests.games import BUILDERS, PIG, SEALED_BIDS, write_game
 
 SCRIPTED = """\

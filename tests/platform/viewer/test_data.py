@@ -7,7 +7,7 @@ from arena.play.logs import Passage
 from arena.reports import Report
 from engine.civ.cards import NAMES
 from engine.replay import Forfeit, InvalidReplay, Replay
-from hegemon.viewer import SCRIPTS, STATIC, STYLES, SYMBOLS, Private, viewer_data
+from hegemon.web.viewer import SCRIPTS, STATIC, STYLES, SYMBOLS, Private, viewer_data
 
 from .games import played, reference_games
 

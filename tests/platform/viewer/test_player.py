@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from arena.play.logs import Passage
 from arena.reports import Report
 from engine.narration import narrate
-from hegemon.viewer import Private, Sibling
+from hegemon.web.viewer import Private, Sibling
 from tests.browser import assert_accessible, assert_fits_a_phone
 
 from .games import HOSTILE, played

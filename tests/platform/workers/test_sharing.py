@@ -10,11 +10,11 @@ from hegemon.accounts.models import User
 from hegemon.bots.models import Check, Version
 from hegemon.jobs.capacity import Capacity
 from hegemon.jobs.models import Presence, Priority, Role, Status, Trust
-from hegemon.ladders.tick import advance
-from hegemon.matches.feeding import Feed
 from hegemon.matches.models import Match
-from hegemon.workers import giving_way
-from hegemon.workers.giving_way import GaveWay, SlowJobWatch
+from hegemon.matches.queueing import Feed
+from hegemon.rankings.scheduled_work import advance
+from hegemon.workers import preemption
+from hegemon.workers.preemption import GaveWay, SlowJobWatch
 from hegemon.workers.worker import Worker
 from tests import bots
 from tests.platform.making import passed_version, upload
@@ -111,7 +111,7 @@ def test_a_check_that_proves_slow_lets_the_next_one_pass_and_loses_nothing(
 ):
     slow, quick = upload(owner).checks.get(), upload(outsider).checks.get()
     Check.objects.update(not_before=timezone.now() - timedelta(seconds=5))
-    monkeypatch.setattr(giving_way, "SLOW_SECONDS", -1)
+    monkeypatch.setattr(preemption, "SLOW_SECONDS", -1)
     worker.work()
     slow.refresh_from_db()
     assert (slow.status, slow.strikes) == (Status.WAITING, 0)
@@ -145,8 +145,8 @@ def test_a_slow_match_gives_way_only_if_it_is_the_latest_on_a_site_full_of_them(
 
 def test_a_check_that_a_busy_machine_makes_long_keeps_its_place(waiting_check, monkeypatch):
     reports = []
-    monkeypatch.setattr(giving_way, "_LONG_JOB_SECONDS", -1)
-    monkeypatch.setattr(giving_way, "_SECONDS_BETWEEN_LOOKS", 0)
+    monkeypatch.setattr(preemption, "_LONG_JOB_SECONDS", -1)
+    monkeypatch.setattr(preemption, "_SECONDS_BETWEEN_LOOKS", 0)
     watch = SlowJobWatch(
         Check(priority=Priority.CHECK), Trust.ANYONE, lambda **r: reports.append(r)
     )

@@ -1,7 +1,7 @@
 from hegemon.bots.models import Check
 from hegemon.jobs.models import Presence, Role, Status, Trust
 from hegemon.matches.models import Match
-from hegemon.workers import premises, scheduler
+from hegemon.workers import scheduler, worker_sandbox
 from hegemon.workers.worker import Worker
 from tests.platform.making import upload
 
@@ -28,7 +28,7 @@ def test_workers_keep_to_their_own_batches(ladder, greedy):
 def test_only_house_bots_play_while_the_image_is_built(
     ladder, owner, greedy, settings, monkeypatch
 ):
-    worker, open_sandbox = Worker(), premises.open_sandbox
+    worker, open_sandbox = Worker(), worker_sandbox.open_sandbox
     check, [match] = upload(owner).checks.get(), queue(ladder, greedy, [1])
 
     def build_slowly(kind, *arguments, **options):
@@ -37,8 +37,8 @@ def test_only_house_bots_play_while_the_image_is_built(
         return open_sandbox("local", *arguments, **options)
 
     settings.SANDBOX = "auto"
-    monkeypatch.setattr(premises, "needs_image", lambda *_: True)
-    monkeypatch.setattr(premises, "open_sandbox", build_slowly)
+    monkeypatch.setattr(worker_sandbox, "needs_image", lambda *_: True)
+    monkeypatch.setattr(worker_sandbox, "open_sandbox", build_slowly)
     worker.premises.choose()
     worker.premises.close()
     match.refresh_from_db(), check.refresh_from_db()

@@ -14,8 +14,8 @@ from django.core.management.color import no_style
 from django.db import DataError, IntegrityError, connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 
-from hegemon import installation
-from hegemon.storage import is_whole
+from hegemon.lib.storage import is_whole
+from hegemon.operations import installation
 
 from . import archive, tables
 from .archive import BackupError, Contents, Manifest

@@ -14,7 +14,7 @@ from django.conf import settings
 from django.core.files.storage import default_storage
 from django.db import connection, models, transaction
 
-from hegemon.storage import is_whole
+from hegemon.lib.storage import is_whole
 
 from . import archive, tables
 from .archive import BackupError, Contents, Manifest

@@ -1,4 +1,4 @@
-from hegemon.pages.wheel import wheel_name
+from hegemon.web.pages.wheel import wheel_name
 from tests.platform.routes.table import Row
 
 ROWS = [

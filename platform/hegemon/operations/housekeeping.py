@@ -1,0 +1,57 @@
+"""Lets go of what nobody needs any more: old logs, sessions and signs of life.
+
+It also notices sources that the operator has restored.
+"""
+
+import time
+from datetime import timedelta
+
+from django.conf import settings
+from django.contrib.sessions.backends.db import SessionStore
+from django.core.files.storage import default_storage
+from django.utils import timezone
+
+from hegemon.accounts import sent_forms
+from hegemon.jobs.models import Presence
+from hegemon.matches import resting
+from hegemon.matches.files import logs_kept_since
+from hegemon.matches.models import Seat
+
+_SECONDS_BETWEEN_ROUNDS = 60
+# The tick waits meanwhile, so a backlog goes a little at a time.
+_SECONDS_AT_ONCE = 0.2
+_LOGS_AT_ONCE = 200
+
+
+class Upkeep:
+    def __init__(self) -> None:
+        self._due = time.monotonic()
+
+    def advance(self) -> None:
+        if time.monotonic() < self._due:
+            return
+        self._due = time.monotonic() + _SECONDS_BETWEEN_ROUNDS
+        if expire_logs():
+            self._due = time.monotonic()
+        else:
+            resting.wake_restored()
+            SessionStore.clear_expired()
+            sent_forms.forget_old()
+            Presence.objects.filter(seen__lt=timezone.now() - timedelta(days=1)).delete()
+
+
+def expire_logs() -> int:
+    """Delete some of the logs that are too old, and say how many."""
+    if not settings.LOG_DAYS:
+        return 0
+    too_old = logs_kept_since()
+    deadline = time.monotonic() + _SECONDS_AT_ONCE
+    oldest = Seat.objects.exclude(log="").order_by("game_id")[:_LOGS_AT_ONCE]
+    deleted: list[int] = []
+    for seat, log, finished in list(oldest.values_list("pk", "log", "game__finished")):
+        if finished > too_old or (deleted and time.monotonic() > deadline):
+            break
+        # The file first: a row without one reads as an expired log, but nothing finds a lone file.
+        default_storage.delete(log)
+        deleted.append(seat)
+    return Seat.objects.filter(pk__in=deleted).update(log="")

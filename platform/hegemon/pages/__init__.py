@@ -1,1 +1,0 @@
-"""Pages and assets that belong to no other app."""

@@ -1,0 +1,76 @@
+"""An entry's tallies beside those of its ladder's leaders."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from engine.vocabulary import Vocabulary
+from hegemon.ladders.models import Ladder
+from hegemon.rankings.tallies import Tallies
+
+
+class Line(NamedTuple):
+    label: str
+    own: float | None
+    leaders: float | None
+    games: int | None = None
+    """What `own` rests on, if not on all its games."""
+    symbol: str = ""
+
+
+class Bars(NamedTuple):
+    title: str
+    lines: Sequence[Line]
+    full: float = 1
+    """The value that fills a bar."""
+
+    @classmethod
+    def to_scale(cls, title: str, lines: Sequence[Line]) -> "Bars":
+        return cls(
+            title, lines, max((max(one.own or 0, one.leaders or 0) for one in lines), default=1)
+        )
+
+
+@dataclass(frozen=True)
+class Comparison:
+    ladder: Ladder
+    own: Tallies
+    leaders: Tallies
+
+    @property
+    def vocabulary(self) -> Vocabulary:
+        return self.ladder.conditions.rules.vocabulary()
+
+    def by_seat(self) -> Bars:
+        seats = range(self.ladder.players)
+        return Bars("Seat", [self._score(f"Seat {seat}", f"seat/{seat}") for seat in seats])
+
+    def by_ending(self) -> Bars:
+        met = sorted(key.rpartition("/")[0] for key in self.own.under("ending"))
+        lines = [
+            self._score(self.vocabulary.ending(name).title, f"ending/{name}")
+            for name in dict.fromkeys([*self.vocabulary.endings, *met])
+        ]
+        return Bars("Ending", [line for line in lines if line.games])
+
+    def ways_to_win(self) -> list[Bars]:
+        """For each way to win, the share of all games won that way with each means."""
+        means = self.vocabulary.wins_with.items()
+        ways = [
+            Bars.to_scale(words.title, [self._habit(words.habit, *each) for each in means])
+            for words in self.vocabulary.endings.values()
+            if words.habit
+        ]
+        return [way._replace(full=max(each.full for each in ways)) for way in ways]
+
+    def effects(self) -> Bars:
+        lines = [self._habit("effect", *each) for each in self.vocabulary.effects.items()]
+        return Bars.to_scale("Effect", lines)
+
+    def _score(self, label: str, path: str) -> Line:
+        own = self.own.split(path)
+        return Line(label, own.score, self.leaders.split(path).score, own.games)
+
+    def _habit(self, kind: str, name: str, symbol: str) -> Line:
+        key, label = f"habit/{kind}/{name}", name.replace("_", " ").title()
+        return Line(label, self.own.a_game(key), self.leaders.a_game(key), symbol=symbol)

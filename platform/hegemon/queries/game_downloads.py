@@ -1,0 +1,25 @@
+"""A game's files as responses, the same for pages and the API."""
+
+from django.core.exceptions import PermissionDenied
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404
+
+from arena.play.logs import as_text
+from hegemon import access
+from hegemon.accounts.models import Visitor
+from hegemon.matches import files
+from hegemon.web.shortcuts import as_download
+
+
+def replay_response(visitor: Visitor, game_id: int) -> HttpResponse:
+    game = get_object_or_404(access.games(visitor), pk=game_id)
+    response = HttpResponse(files.replay_bytes(game), content_type="application/json")
+    return as_download(response, f"game-{game.pk}.json")
+
+
+def log_response(visitor: Visitor, game_id: int, seat_number: int) -> HttpResponse:
+    game = get_object_or_404(access.games(visitor), pk=game_id)
+    seat = get_object_or_404(game.seats, number=seat_number)
+    if not access.may_inspect(visitor, seat.bot):
+        raise PermissionDenied("Only a bot's owner can read its logs.")
+    return HttpResponse(as_text(files.log_of(seat)), content_type="text/plain; charset=utf-8")

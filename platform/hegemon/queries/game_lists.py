@@ -1,0 +1,120 @@
+"""Lists of games, newest first. Any page costs the same, for it starts from an id."""
+
+import heapq
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import chain
+from typing import TypeVar
+
+from django.db.models import Exists, Max, OuterRef, Prefetch, QuerySet
+from django.http import HttpRequest
+
+from hegemon import access
+from hegemon.accounts.models import Visitor
+from hegemon.bots.models import Bot, Version
+from hegemon.ladders.models import Ladder
+from hegemon.lib.refusals import Refused
+from hegemon.matches.models import Game, Seat, Series
+
+Row = TypeVar("Row", Game, Seat)
+GAMES_A_PAGE = 30
+_MOST_WALKED = 2000
+
+
+@dataclass(frozen=True)
+class GameFilter:
+    ladder: Ladder | None = None
+    series: Series | None = None
+    ending: str | None = None
+    rated: bool | None = None
+    first_deals: int | None = None
+    """Only this many, from the start of `series`."""
+    bot: Bot | None = None
+    # These say how the game went for `bot`, and need it.
+    version: Version | None = None
+    opponent: Bot | None = None
+    opponent_version: int | None = None
+    """Its number."""
+    lost: bool | None = None
+    """Whether someone ranked above it."""
+    forfeited: bool | None = None
+
+
+def with_seats(games: QuerySet[Game]) -> QuerySet[Game]:
+    seats = Seat.objects.select_related("version__bot__owner").order_by("number")
+    return games.select_related("ladder", "match").prefetch_related(Prefetch("seats", seats))
+
+
+def list_games(visitor: Visitor, wanted: GameFilter, before: int | None, most: int) -> list[Game]:
+    ids: Iterable[int]
+    if wanted.bot:
+        seats = _narrow(_seats_of_bot(visitor, wanted), "game__", wanted, before)
+        ids = seats.order_by("-game_id").values_list("game_id", flat=True)[:most]
+    else:
+        games = _narrow(access.games(visitor), "", wanted, before)
+        if wanted.ladder or wanted.series:
+            ids = games.order_by("-pk").values_list("pk", flat=True)[:most]
+        else:
+            ids = _newest_of_all(visitor, games, before, most)
+    return list(with_seats(Game.objects.filter(pk__in=list(ids))).order_by("-pk"))
+
+
+def page_of_games(request: HttpRequest, wanted: GameFilter) -> tuple[list[Game], int | None]:
+    """The games that a page shows, and the `before` of the next page if there is one."""
+    found = list_games(request.user, wanted, before_of(request), GAMES_A_PAGE + 1)
+    games = found[:GAMES_A_PAGE]
+    return games, games[-1].pk if found != games else None
+
+
+def before_of(request: HttpRequest) -> int | None:
+    before = request.GET.get("before")
+    if before and not re.fullmatch("[0-9]{1,18}", before):
+        raise Refused("In the address, “before” must be a game's number. Take it out.")
+    return int(before) if before else None
+
+
+def _newest_of_all(
+    visitor: Visitor, games: QuerySet[Game], before: int | None, most: int
+) -> list[int]:
+    newest = games.order_by("-pk").values_list("pk", flat=True)
+    top = before or Game.objects.aggregate(top=Max("pk", default=0))["top"]
+    recent = list(newest.filter(pk__gt=top - _MOST_WALKED)[:most])
+    if len(recent) == most or top <= _MOST_WALKED:
+        return recent
+    # Ladder by ladder, so as not to walk past all the games of a busy private contest. In one
+    # query, PostgreSQL would not know which ladders are empty, and would scan every game for each.
+    by_ladder = (newest.filter(ladder=ladder)[:most] for ladder in access.ladders(visitor))
+    return heapq.nlargest(most, chain.from_iterable(by_ladder))
+
+
+def _seats_of_bot(visitor: Visitor, wanted: GameFilter) -> QuerySet[Seat]:
+    seats = access.seats(visitor).filter(bot=wanted.bot, repeat=False)
+    if wanted.version:
+        seats = seats.filter(version=wanted.version)
+    if wanted.opponent:
+        theirs = Seat.objects.filter(game=OuterRef("game"), bot=wanted.opponent)
+        if wanted.opponent_version is not None:
+            theirs = theirs.filter(version__number=wanted.opponent_version)
+        seats = seats.filter(Exists(theirs))
+    if wanted.lost is not None:
+        seats = seats.filter(rank__gt=1) if wanted.lost else seats.filter(rank=1)
+    if wanted.forfeited is not None:
+        seats = seats.exclude(forfeit="") if wanted.forfeited else seats.filter(forfeit="")
+    return seats
+
+
+def _narrow(
+    rows: QuerySet[Row], to_game: str, wanted: GameFilter, before: int | None
+) -> QuerySet[Row]:
+    conditions = {
+        "ladder": wanted.ladder,
+        "match__series": wanted.series,
+        "match__number__lt": wanted.first_deals,
+        "match__is_rated": wanted.rated,
+        "ending": wanted.ending,
+        "id__lt": before,
+    }
+    return rows.filter(
+        **{to_game + name: value for name, value in conditions.items() if value is not None}
+    )

@@ -1,0 +1,100 @@
+"""How far an upload has come, from its arrival to its first rating."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import NamedTuple
+
+from django.utils.text import get_text_list
+
+from arena.text import counted
+from hegemon import access
+from hegemon.accounts.models import Visitor
+from hegemon.bots.models import Check, Version
+from hegemon.jobs.models import Presence, Status
+from hegemon.matches.models import Game
+from hegemon.queries.game_lists import with_seats
+
+from .bot_activity import activity_of
+
+_BUILD, _CHECK, _PLAY = range(3)
+_TITLES = ("Build", "Check", "First game")
+_NEVER_RAN = ("bundle", "build")
+
+
+class State(StrEnum):
+    DONE = "done"
+    UNDER_WAY = "under-way"
+    FAILED = "failed"
+    AHEAD = "ahead"
+
+
+class Step(NamedTuple):
+    title: str
+    state: State
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class Progress:
+    steps: list[Step]
+    first_games: list[Game]
+    """The first, once there is one."""
+    is_live: bool
+    """Whether the page should look again."""
+
+
+def progress_of(visitor: Visitor, version: Version) -> Progress:
+    seats = access.seats(visitor).filter(version=version).order_by("game_id")
+    first = list(with_seats(Game.objects.filter(pk__in=[seat.game_id for seat in seats[:1]])))
+    job = version.checks.order_by("id").last()
+    reached, state, note = _where(visitor, version, job, has_played=bool(first))
+
+    sizes = get_text_list([str(size) for size in version.passed_sizes], "and")
+    done = (version.language, f"Played whole games with {sizes} players")
+    steps = [Step(_TITLES[index], State.DONE, done[index]) for index in range(reached)]
+    steps.append(Step(_TITLES[reached], state, note))
+    steps += [Step(title, State.AHEAD) for title in _TITLES[reached + 1 :]]
+    is_checking = job is not None and job.status in (Status.WAITING, Status.RUNNING)
+    return Progress(steps, first, is_live=state is State.UNDER_WAY or is_checking)
+
+
+def _where(
+    visitor: Visitor, version: Version, job: Check | None, *, has_played: bool
+) -> tuple[int, State, str]:
+    if version.status == Version.Verdict.FAILED:
+        never_ran = version.report is not None and version.report.reason in _NEVER_RAN
+        return _BUILD if never_ran else _CHECK, State.FAILED, "It did not pass"
+    if version.status == Version.Verdict.CHECKING:
+        return _where_in_check(version, job)
+    if has_played:
+        return _PLAY, State.DONE, "Played"
+    activity = activity_of(visitor, version.bot)
+    if not activity.plays(version):
+        return _PLAY, State.AHEAD, str(activity)
+    is_frozen = all(access.is_frozen(visitor, entry.ladder) for entry in activity.entries)
+    if is_frozen and not access.owns(visitor, version.bot):
+        return _PLAY, State.AHEAD, "Hidden while the table is frozen"
+    return _PLAY, State.UNDER_WAY, "Playing one deal from every seat"
+
+
+def _where_in_check(version: Version, job: Check | None) -> tuple[int, State, str]:
+    if job is None or job.status == Status.CANCELLED:
+        return _BUILD, State.AHEAD, "It was never checked"
+    if job.status == Status.FAILED:
+        note = "The site could not run it, through no fault of the bot's. Tell the staff."
+        return _BUILD, State.FAILED, note
+    if job.status == Status.WAITING:
+        return _BUILD, State.UNDER_WAY, _why_waiting(job)
+    if job.playing_at is None:
+        note = f"Building. A site's first bot in {version.language} can take minutes."
+        return _BUILD, State.UNDER_WAY, note
+    return _CHECK, State.UNDER_WAY, f"Playing a game with {job.playing_at} players"
+
+
+def _why_waiting(job: Check) -> str:
+    if not Presence.objects.ready_workers().filter(least_trust__lte=job.trust).exists():
+        return "No worker is ready yet. It keeps its place until one is."
+    if job.strikes:
+        return "The site had a fault of its own, and will try again."
+    ahead = Check.objects.due().filter(pk__lt=job.pk).count()
+    return f"In the queue, behind {counted(ahead, 'upload')}" if ahead else "Next in the queue"

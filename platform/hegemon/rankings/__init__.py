@@ -1,0 +1,1 @@
+"""Runs the ladders: who plays whom next, the totals of their games, and the ratings."""

@@ -1,0 +1,42 @@
+"""The results behind a ladder's published table."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+from django.db.models import Q
+
+from arena.ratings import files, records
+from hegemon.ladders.models import Ladder
+from hegemon.matches.results import results_of
+
+FORMATS = {
+    "csv": (files.csv_lines, "text/csv; charset=utf-8"),
+    "jsonl": (files.json_lines, "application/x-ndjson"),
+}
+_MATCHES_AT_ONCE = 500
+_LINES_AT_ONCE = 1000
+
+
+def pieces(ladder: Ladder, form: str) -> Iterator[str]:
+    """The file in large pieces, for each costs the web server a system call."""
+    write, _ = FORMATS[form]
+    lines = write(entrants(ladder), rated_matches(ladder))
+    while piece := "".join(islice(lines, _LINES_AT_ONCE)):
+        yield piece
+
+
+def entrants(ladder: Ladder) -> list[records.Entrant]:
+    entries = ladder.entries.select_related("version__bot").defer("tallies").order_by("version")
+    return [entry.as_entrant() for entry in entries]
+
+
+def rated_matches(ladder: Ladder) -> Iterator[records.Match]:
+    """In short queries, so that a slow download holds neither memory nor a transaction."""
+    rated = ladder.matches.filter(revision__lte=ladder.rated_revision).order_by("revision", "id")
+    page = rated
+    while matches := list(page[:_MATCHES_AT_ONCE]):
+        yield from results_of(matches)
+        last = matches[-1]
+        page = rated.filter(revision__gte=last.revision).exclude(
+            Q(revision=last.revision, id__lte=last.pk)
+        )

@@ -1,0 +1,158 @@
+"""Keeps a little work waiting on each ladder: enough to last until the next tick or two."""
+
+import math
+import random
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+from datetime import timedelta
+
+from django.conf import settings
+from django.db import transaction
+from django.db.models import Q
+from django.utils import timezone
+
+from arena.ratings.pairing import Table, choose_tables, is_settled
+from arena.ratings.records import Estimate
+from hegemon.jobs.capacity import Capacity
+from hegemon.jobs.models import Priority
+from hegemon.ladders import time_estimates
+from hegemon.ladders.models import Entry, Ladder
+from hegemon.matches.models import Match
+from hegemon.matches.queueing import Feed
+from sandbox.options import pool_size
+
+# Slow bots share time with the quick ones by head count, but a few must not wait for ever.
+_MIN_SLOW_SHARE = 0.25
+# A container takes about 0.2 s to start. A table that needs new ones plays for longer than that.
+_LEAST_SECONDS_A_COLD_SEAT = 0.45
+
+
+def pair(ladder: Ladder, capacity: Capacity) -> None:
+    trickle_due = timezone.now() > ladder.paired_at + timedelta(seconds=settings.TRICKLE_SECONDS)
+    if not capacity.workers or (ladder.settled and not trickle_due):
+        return
+    field = _Field.of(ladder)
+    if field.is_settled():
+        # Unless it was revised meanwhile, or newcomers are yet to be counted.
+        ladder.row().filter(revision=ladder.rated_revision).update(settled=True)
+        if trickle_due and not field.queued:
+            _feed(ladder, field, capacity, max_tables=1)
+        return
+
+    slow = {version for version in field.entries if field.is_slow(version)}
+    quick = field.without(slow)
+    if not slow or quick.is_settled():
+        _feed(ladder, field, capacity, is_slow_lane=bool(slow))
+        return
+    # Quick bots get a lane of their own, where they never wait behind a slow one.
+    slow_share = max(len(slow) / len(field.entries), _MIN_SLOW_SHARE)
+    _feed(ladder, quick, capacity, weight=1 - slow_share)
+    unplayed = [version for version, entry in quick.entries.items() if not entry.games]
+    _feed(ladder, field.without(unplayed), capacity, weight=slow_share, is_slow_lane=True)
+
+
+@dataclass
+class _Field:
+    players: int
+    entries: dict[int, Entry]
+    """Those that may be paired, by version."""
+    paces: time_estimates.Paces
+    estimates: dict[int, Estimate]
+    queued: list[Match]
+    """The rated matches that the estimates do not yet know of."""
+
+    @classmethod
+    def of(cls, ladder: Ladder) -> "_Field":
+        playing = ladder.entries.filter(active=True, rest_reason="").defer("tallies")
+        entries = {entry.version_id: entry for entry in playing.select_related("version__bot")}
+        if not settings.DEMO and all(entry.version.bot.is_house for entry in entries.values()):
+            entries = {}  # an empty site stays idle
+        known = Q(entry__active=True) | Q(entry__version__in=playing.values("predecessor"))
+        rows = ladder.ratings.filter(known, frozen=False)
+        figures = rows.values_list("entry__version", *Estimate._fields)
+        rated = ladder.matches.all().rated()
+        queued = [
+            *rated.unfinished(),
+            *rated.uncounted(),
+            *rated.filter(revision__gt=ladder.rated_revision),
+        ]
+        estimates = {version: Estimate(*estimate) for version, *estimate in figures}
+        paces = time_estimates.from_thinking(
+            {key: entry.seconds_a_game for key, entry in entries.items()}
+        )
+        return cls(ladder.players, entries, paces, estimates, queued)
+
+    def without(self, versions: Collection[int]) -> "_Field":
+        return replace(self, entries={v: e for v, e in self.entries.items() if v not in versions})
+
+    def is_slow(self, version: int) -> bool:
+        return (self.entries[version].seconds_a_game or 0) > time_estimates.SLOW_SECONDS
+
+    def is_settled(self) -> bool:
+        entrants = [entry.as_entrant() for entry in self.entries.values()]
+        return is_settled(entrants, self.estimates, players=self.players)
+
+    def newcomers(self) -> set[int]:
+        seated = {version for match in self.queued for version in match.slots}
+        return {version for version, entry in self.entries.items() if not entry.games} - seated
+
+    def choose(self, count: int, capacity: Capacity) -> list[Table]:
+        entrants = [
+            replace(entry.as_entrant(), active=entry.version.trust >= capacity.least_trust)
+            for entry in self.entries.values()
+        ]
+        queued = [Table(tuple(match.slots)) for match in self.queued]
+        tables = choose_tables(
+            entrants, self.estimates, queued, players=self.players, count=count, rng=random.Random()
+        )
+        all_stay_warm = len(self.paces) <= pool_size()
+        return tables if all_stay_warm else [self._worth_its_containers(each) for each in tables]
+
+    def _worth_its_containers(self, table: Table) -> Table:
+        if not all(self.entries[version].games for version in table.versions):
+            return table  # how long a newcomer thinks is not yet known
+        seconds = self.players * _LEAST_SECONDS_A_COLD_SEAT
+        deals = math.ceil(
+            seconds / time_estimates.seconds_a_match([self.paces[v] for v in table.versions])
+        )
+        return table._replace(deals=max(table.deals, deals))
+
+
+def _feed(
+    ladder: Ladder,
+    field: _Field,
+    capacity: Capacity,
+    *,
+    weight: float = 1,
+    is_slow_lane: bool = False,
+    max_tables: int | None = None,
+) -> None:
+    feed = Feed(f"ladder {ladder.pk}{' slow' * is_slow_lane}", field.paces, capacity, weight)
+    newcomers = {version for version in field.newcomers() if not field.is_slow(version)}
+    if not feed.has_room and not newcomers:
+        return
+    tables = field.choose(max_tables or 2 * capacity.workers + 2, capacity)
+    with transaction.atomic():
+        for table in _still_playing(ladder, tables):
+            is_quick = not any(map(field.is_slow, table.versions))
+            is_debut = is_quick and not newcomers.isdisjoint(table.versions)
+            if not is_debut and not feed.has_room:
+                continue
+            newcomers.difference_update(table.versions)
+            versions = [field.entries[version].version for version in table.versions]
+            priority = Priority.DEBUT if is_debut else Priority.NORMAL
+            for deal in range(table.deals):
+                feed.add(Match.between(ladder, versions, priority=priority), starts_batch=not deal)
+        field.queued.extend(feed.save())
+
+
+def _still_playing(ladder: Ladder, tables: Sequence[Table]) -> list[Table]:
+    """Takes the ladder's lock, so that no version retires before its matches are saved."""
+    [ladder] = ladder.row().lock()
+    if ladder.is_concluded:  # since the tables were chosen
+        return []
+    ladder.row().update(paired_at=timezone.now())
+    seated = {version for table in tables for version in table.versions}
+    entries = ladder.entries.filter(active=True, version__in=seated)
+    active = set(entries.values_list("version", flat=True))
+    return [table for table in tables if active.issuperset(table.versions)]

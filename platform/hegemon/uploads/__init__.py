@@ -1,0 +1,1 @@
+"""The way from an upload, through its check, onto the ladders."""

@@ -1,0 +1,99 @@
+"""The check that stands between an upload and the ladders."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from django.db import transaction
+
+from arena.check import check
+from arena.contestants import Unplayable
+from arena.play.referee import Conditions
+from arena.reports import Report
+from engine.games import DEFAULT_GAME, GAMES
+from hegemon.bots.built_bots import Stable
+from hegemon.bots.models import Check, Version
+from hegemon.jobs.models import Priority
+from hegemon.ladders.entries import update_entries
+
+Table = tuple[int, Conditions]
+
+
+def queue_check(version: Version) -> None:
+    Check.objects.create(version=version, priority=Priority.CHECK, trust=version.trust)
+
+
+def queue_check_for_new_sizes(version: Version) -> None:
+    untried = version.bot.ladders.exclude(players__in=version.passed_sizes)
+    if untried.exists() and not version.checks.all().unfinished().exists():
+        queue_check(version)
+
+
+def run_check(job: Check, stable: Stable) -> None:
+    version = job.version
+    tables = _untried_tables(version)
+    job.reach(None)
+    longest_game = 0.0
+
+    def note_move(seconds_in_game: float) -> None:
+        nonlocal longest_game
+        longest_game = max(longest_game, seconds_in_game)
+        stable.on_move(seconds_in_game)
+
+    try:
+        bot = replace(stable.contestant(version), on_move=note_move)
+        report = check(stable.sandbox, bot, _announced(job, tables))
+    except Unplayable as error:
+        report = error.report
+    with transaction.atomic():
+        version.bot.lock()
+        job.finish()
+        if longest_game:
+            Version.objects.filter(pk=version.pk).update(seconds_in_check=longest_game)
+        version = Version.objects.select_related("bot").get(pk=version.pk)
+        sizes = [players for players, _ in tables]
+        if report is None:
+            _pass(version, sizes)
+        else:
+            _fail(version, sizes, report)
+
+
+def _announced(job: Check, tables: list[Table]) -> Iterator[Table]:
+    for players, conditions in tables:
+        job.reach(players)
+        yield players, conditions
+
+
+def _untried_tables(version: Version) -> list[Table]:
+    ladders = version.bot.ladders.exclude(players__in=version.passed_sizes).order_by("players")
+    tables = list(dict.fromkeys((ladder.players, ladder.conditions) for ladder in ladders))
+    if tables or version.passed_sizes:
+        return tables
+    return [(min(GAMES[DEFAULT_GAME].table_sizes), Conditions())]
+
+
+def _pass(version: Version, sizes: list[int]) -> None:
+    bot, is_new = version.bot, version.status == Version.Verdict.CHECKING
+    version.status, version.failure = Version.Verdict.PASSED, None
+    version.passed_sizes = sorted({*version.passed_sizes, *sizes})
+    version.save(update_fields=["status", "failure", "passed_sizes"])
+    # Two uploads can pass in either order, and the later one must end up playing.
+    later = bot.versions.filter(number__gt=version.number, status=Version.Verdict.PASSED)
+    if is_new and version.becomes_current and not later.exists():
+        bot.current, bot.withdrawn = version, bot.withdrawn and not version.ends_withdrawal
+        bot.save(update_fields=["current", "withdrawn"])
+    if bot.current_id == version.pk:
+        update_entries(bot)
+        queue_check_for_new_sizes(version)  # in case a ladder was chosen during this check
+
+
+def _fail(version: Version, sizes: list[int], report: Report) -> None:
+    version.failure = report.to_json()
+    if version.status == Version.Verdict.CHECKING:
+        version.status = Version.Verdict.FAILED
+    elif report.players is not None:
+        # It plays on where it already does, and at the sizes that it got through before this one.
+        passed = [players for players in sizes if players < report.players]
+        version.passed_sizes = sorted({*version.passed_sizes, *passed})
+    version.save(update_fields=["status", "failure", "passed_sizes"])
+    if version.bot.current_id == version.pk:
+        update_entries(version.bot)

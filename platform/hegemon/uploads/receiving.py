@@ -1,0 +1,119 @@
+"""Taking in an upload, the same way from the page and from the API."""
+
+import logging
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from http import HTTPStatus
+from typing import BinaryIO
+
+from django.conf import settings
+from django.core.files.storage import default_storage
+from django.db import transaction
+from django.utils import timezone
+
+from arena.bundles import BundleError, BundleLimits, unpack_file
+from hegemon.accounts.models import Team, User
+from hegemon.bots import naming, sources
+from hegemon.bots.models import Bot, Version
+from hegemon.jobs.models import Presence, Role, Trust
+from hegemon.ladders.models import Ladder
+from hegemon.lib.refusals import Refused, limit_rate
+from sandbox import RUNTIMES
+
+from .checks import queue_check
+from .owner_actions import require_room
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Terms:
+    """What a contest settles about an upload."""
+
+    owner: Team
+    arrived: datetime
+    limits: BundleLimits
+    runtimes: Collection[str]
+
+
+def upload(
+    user: User,
+    name: str,
+    file: BinaryIO,
+    file_name: str,
+    *,
+    bot: Bot | None = None,
+    ladders: Sequence[Ladder] | None = None,
+    terms: Terms | None = None,
+) -> Version:
+    """Add a version to the owner's bot of this name, making the bot if need be. Raises Refused.
+
+    A `bot` that is given takes the name first.
+    Without `ladders`, a new bot asks for the open ones and an old one keeps its choice.
+    """
+    if terms is None:
+        owner = bot.owner if bot and bot.owner else user.own_team()
+        terms = Terms(owner, timezone.now(), settings.BUNDLE_LIMITS, RUNTIMES)
+    name, trust = naming.clean_name(name), Trust.STAFF if user.is_staff else Trust.ANYONE
+    _require_a_safe_place_to_run(trust)
+    with transaction.atomic():
+        user.lock()  # or uploads sent together would be counted as one
+        limit_rate("upload", user.pk, settings.UPLOADS_PER_HOUR, 3600)
+
+    version = _unpack_and_store(file, file_name, terms)
+    version.uploaded, version.uploaded_by, version.trust = terms.arrived, user, trust
+    try:
+        with transaction.atomic():
+            if bot is not None:
+                naming.rename(Bot.objects.get(pk=bot.pk), name)  # a copy, as it may be undone
+            bot = _find_or_make(terms.owner, name)
+            if ladders is not None:
+                bot.ladders.set(ladders)
+            elif not bot.versions.exists():
+                bot.ladders.set(Ladder.objects.open())
+            sources.add_version(bot, version)
+            queue_check(version)
+            sources.let_old_sources_go(bot)
+    except Refused:
+        default_storage.delete(version.source.name or "")
+        raise
+    return version
+
+
+def _require_a_safe_place_to_run(trust: Trust) -> None:
+    workers = Presence.objects.alive(Role.WORKER)
+    unfit = workers.filter(confined=False, least_trust__gt=trust)
+    if 0 < unfit.count() == workers.count():
+        raise Refused(
+            "This site cannot confine bots, so it runs only its staff's. Its operator can install "
+            "Docker or bubblewrap, or allow all uploads with HEGEMON_ALLOW_UNCONFINED=1.",
+            HTTPStatus.FORBIDDEN,
+        )
+
+
+def _unpack_and_store(file: BinaryIO, file_name: str, terms: Terms) -> Version:
+    try:
+        with sources.scratch_folder() as folder:
+            bundle = unpack_file(file, file_name, folder, terms.limits)
+            if bundle.runtime not in terms.runtimes:
+                allowed = ", ".join(RUNTIMES[runtime].title for runtime in terms.runtimes)
+                title = RUNTIMES[bundle.runtime].title
+                raise BundleError(f"This bot is in {title}. The contest allows: {allowed}.")
+            return sources.store(bundle)
+    except BundleError as error:
+        raise Refused(str(error)) from None
+    except Exception:  # each storage back end has errors of its own
+        logger.exception("An upload could not be stored")
+        raise Refused(
+            "The site could not store the upload, through no fault of yours. Try again soon.",
+            HTTPStatus.SERVICE_UNAVAILABLE,
+        ) from None
+
+
+def _find_or_make(owner: Team, name: str) -> Bot:
+    Team.objects.select_for_update(no_key=True).get(pk=owner.pk)
+    bot = naming.find_named(owner.bots.all(), name)
+    if bot is None or bot.withdrawn:  # a version that passes brings it back
+        require_room(owner)
+    return bot.lock() if bot else Bot.objects.create(owner=owner, name=name)

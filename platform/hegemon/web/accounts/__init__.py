@@ -1,0 +1,1 @@
+"""Signing up, logging in, profiles and API tokens."""

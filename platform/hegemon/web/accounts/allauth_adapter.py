@@ -1,0 +1,26 @@
+import logging
+from typing import Any
+
+from allauth.account.adapter import DefaultAccountAdapter
+from django.conf import settings
+from django.http import HttpRequest
+from django.urls import reverse
+
+from hegemon.lib.refusals import Refused
+
+logger = logging.getLogger(__name__)
+
+
+class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
+    def is_open_for_signup(self, request: HttpRequest) -> bool:
+        return bool(settings.OPEN_SIGNUP)
+
+    def get_signup_redirect_url(self, request: HttpRequest) -> str:
+        return reverse("upload")
+
+    def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
+        try:
+            super().send_mail(template_prefix, email, context)
+        except OSError as error:
+            logger.error("Mail could not be sent; check HEGEMON_EMAIL_URL: %s", error)
+            raise Refused("The site could not send mail. Ask its staff for a link.") from None

@@ -1,0 +1,5 @@
+"""Django's admin pages."""
+
+from . import accounts, bots, ladders, matches
+
+__all__ = ["accounts", "bots", "ladders", "matches"]

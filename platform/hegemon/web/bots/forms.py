@@ -1,0 +1,129 @@
+import io
+from collections.abc import Collection
+from typing import Any, BinaryIO
+
+from django import forms
+from django.core.validators import MaxLengthValidator
+from django.db.models import Exists, OuterRef
+
+from hegemon import access
+from hegemon.accounts.models import Visitor
+from hegemon.bots.models import NAME_LENGTH, Bot, Version
+from hegemon.ladders.models import Ladder
+from hegemon.queries.analysis.version_analysis import ladders_of
+from hegemon.queries.game_lists import GameFilter
+from sandbox import RUNTIMES
+
+from . import source_editing
+
+MOST_PASTED = 200_000
+
+
+class LaddersForm(forms.Form):
+    ladders = forms.ModelMultipleChoiceField(
+        Ladder.objects.open(), widget=forms.CheckboxSelectMultiple, required=False
+    )
+
+
+class NameForm(forms.Form):
+    name = forms.CharField(max_length=NAME_LENGTH, widget=forms.TextInput({"autocomplete": "off"}))
+
+
+class UploadForm(NameForm, LaddersForm):
+    replace = forms.BooleanField(required=False, label="Make this a new version of that bot")
+    # An empty file gets a better message from unpacking than from the form.
+    file = forms.FileField(allow_empty_file=True, required=False)
+    code = forms.CharField(
+        required=False,
+        strip=False,
+        # Not max_length, with which a browser would silently cut what is pasted.
+        validators=[
+            MaxLengthValidator(MOST_PASTED, "That is too long to paste. Upload it as a file.")
+        ],
+        widget=forms.Textarea(
+            {"rows": 22, "wrap": "off", "spellcheck": "false", "autocapitalize": "off"}
+        ),
+    )
+
+    def __init__(self, runtimes: Collection[str], *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        choices = [(name, RUNTIMES[name].title) for name in RUNTIMES if name in runtimes]
+        self.fields["language"] = forms.ChoiceField(choices=choices, required=False)
+
+    def clean(self) -> None:
+        has_code = "code" in self.errors or self.cleaned_data["code"].strip()
+        if self.cleaned_data.get("file") is None and not has_code:
+            raise forms.ValidationError("There is no bot here yet. Choose a file, or paste code.")
+
+    def upload(self, draft: Version | None, path: str | None) -> tuple[BinaryIO, str]:
+        """What was sent, and its name. A file goes before what is in the editor.
+
+        With a `path`, the editor held that file of the draft, whose other files are kept.
+        """
+        if (file := self.cleaned_data["file"]) is not None:
+            return file, file.name
+        # Browsers send every line of a text area with CRLF.
+        code = self.cleaned_data["code"].replace("\r\n", "\n")
+        if draft and path:
+            return source_editing.with_file_replaced(draft, path, code.encode()), "bot.zip"
+        return io.BytesIO(code.encode()), RUNTIMES[self.cleaned_data["language"] or "python"].entry
+
+
+class GamesForm(forms.Form):
+    """Narrows one bot's games."""
+
+    result = forms.ChoiceField(
+        choices=[
+            ("", "Any"),
+            ("won", "Won or tied"),
+            ("lost", "Lost or forfeited"),
+            ("beaten", "Lost"),
+            ("forfeited", "Forfeited"),
+        ],
+        required=False,
+    )
+    rated = forms.ChoiceField(choices=[("", "Any"), ("yes", "Yes"), ("no", "No")], required=False)
+    opponent_version = forms.IntegerField(
+        min_value=1, max_value=2**31 - 1, required=False, widget=forms.HiddenInput
+    )
+
+    def __init__(self, visitor: Visitor, bot: Bot, *arguments: Any) -> None:
+        super().__init__(*arguments)
+        self._bot = bot
+        self._ladders = {ladder.slug: ladder for ladder in ladders_of(visitor, bot)}
+        played = Exists(access.seats(visitor).filter(version=OuterRef("pk")))
+        versions = bot.versions.order_by("-number").values_list("number", played)
+        # A game may also end for reasons that it gives no words for.
+        asked = [ending] if (ending := self.data.get("ending", "")).isprintable() and ending else []
+        endings = {}
+        for ladder in self._ladders.values():
+            words = ladder.conditions.rules.vocabulary()
+            endings |= {name: words.ending(name).title for name in [*words.endings, *asked]}
+        choices = {
+            "ending": list(endings.items()),
+            "ladder": [(slug, ladder.name) for slug, ladder in self._ladders.items()],
+            "version": [
+                (str(number), f"v{number}" if has_games else f"v{number} (no games)")
+                for number, has_games in versions
+            ],
+        }
+        for name, known in choices.items():
+            self.fields[name] = forms.ChoiceField(choices=[("", "Any"), *known], required=False)
+        # Chosen by a link, for a site has too many bots to list.
+        self.fields["opponent"] = forms.ModelChoiceField(
+            access.bots(visitor), required=False, widget=forms.HiddenInput
+        )
+
+    def wanted(self) -> GameFilter:
+        chosen = self.cleaned_data
+        return GameFilter(
+            bot=self._bot,
+            ladder=self._ladders.get(chosen["ladder"]),
+            version=self._bot.versions.get(number=chosen["version"]) if chosen["version"] else None,
+            opponent=chosen["opponent"],
+            opponent_version=chosen["opponent_version"],
+            rated={"yes": True, "no": False}.get(chosen["rated"]),
+            ending=chosen["ending"] or None,
+            lost={"won": False, "lost": True, "beaten": True}.get(chosen["result"]),
+            forfeited={"forfeited": True, "beaten": False}.get(chosen["result"]),
+        )

@@ -1,0 +1,122 @@
+import re
+from collections.abc import Collection
+from datetime import datetime
+from http import HTTPStatus
+
+from django.conf import settings
+from django.http import Http404, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils import timezone
+
+from arena.starters import LANGUAGES, starter_files
+from hegemon import submissions
+from hegemon.bots.models import Bot, Version
+from hegemon.contests import entering
+from hegemon.contests.models import Contest
+from hegemon.lib.refusals import Refused
+from hegemon.queries.bot_activity import activity_of
+from hegemon.queries.source_files import OpenFile
+from hegemon.web.bots import source_editing
+from hegemon.web.bots.forms import MOST_PASTED, UploadForm
+from hegemon.web.shortcuts import UserRequest, login_required, submitted
+from sandbox import RUNTIMES
+
+from .common import own_bot
+
+
+@login_required
+def upload(request: UserRequest) -> HttpResponse:
+    """Takes ?contest=SLUG, ?name=NAME, or ?bot=ID with the &version=N and &path=FILE to edit."""
+    bot, contest = _destination(request)
+    runtimes = contest.languages if contest else RUNTIMES
+    starters, data = _starters(runtimes), submitted(request)
+    draft = _version_to_start_from(request, bot) if bot else None
+    edited = _file_to_edit(request, draft) if draft else None
+    initial = _initial(request, draft, edited, starters) if data is None else {}
+    form, status = UploadForm(runtimes, data, request.FILES or None, initial=initial), HTTPStatus.OK
+    is_name_in_use = False
+    if form.is_valid():
+        try:
+            version = submissions.upload(
+                request.user,
+                form.cleaned_data["name"],
+                *form.upload(draft, request.GET.get("path")),
+                bot=bot,
+                contest=contest,
+                ladders=form.cleaned_data["ladders"],
+                may_replace=form.cleaned_data["replace"],
+            )
+            return redirect(version)
+        except Refused as refusal:
+            form.add_error(None, str(refusal))
+            status, is_name_in_use = refusal.status, isinstance(refusal, submissions.NameInUse)
+
+    most_mib = settings.BUNDLE_LIMITS.upload_mib
+    context = {
+        "form": form,
+        "bot": bot,
+        "activity": bot and activity_of(request.user, bot),
+        "draft": draft,
+        "edited": edited,
+        "is_name_in_use": is_name_in_use,
+        "contest": contest,
+        "deadline": contest and _deadline(request, contest),
+        "now": timezone.now(),
+        "open_contests": entering.open_to(request.user),
+        "starters": starters,
+        "most_mib": min(most_mib, contest.upload_mib) if contest else most_mib,
+        "most_pasted": MOST_PASTED,
+    }
+    return render(request, "bots/upload.html", context, status=status)
+
+
+def _destination(request: UserRequest) -> tuple[Bot | None, Contest | None]:
+    if "bot" in request.GET:
+        bot = own_bot(request, _number(request.GET["bot"]))
+        return bot, bot.contest
+    slug = request.GET.get("contest")
+    contest = None if slug is None else submissions.find_contest(request.user, slug)
+    return submissions.find_bot(request.user, contest, request.GET.get("name", "")), contest
+
+
+def _deadline(request: UserRequest, contest: Contest) -> datetime:
+    team = contest.registrations.filter(team__members=request.user).first()
+    return (team or contest).deadline
+
+
+def _number(text: str) -> int:
+    if not re.fullmatch("[0-9]{1,18}", text):
+        raise Http404
+    return int(text)
+
+
+def _starters(runtimes: Collection[str]) -> dict[str, str]:
+    return {
+        name: starter_files(name)[starter.source].decode()
+        for name, starter in LANGUAGES.items()
+        if name in runtimes
+    }
+
+
+def _version_to_start_from(request: UserRequest, bot: Bot) -> Version:
+    if "version" in request.GET:
+        return get_object_or_404(bot.versions, number=_number(request.GET["version"]))
+    return bot.versions.latest("number")
+
+
+def _file_to_edit(request: UserRequest, draft: Version) -> OpenFile | None:
+    try:
+        return source_editing.editable_file(draft, request.GET.get("path"))
+    except KeyError:
+        raise Http404 from None
+
+
+def _initial(
+    request: UserRequest, draft: Version | None, edited: OpenFile | None, starters: dict[str, str]
+) -> dict[str, str]:
+    if draft is None:
+        language, code = next(iter(starters.items()), ("", ""))
+        return {"name": request.GET.get("name", ""), "language": language, "code": code}
+    # Never the starter: one careless click would put it in the place of a real bot.
+    code = (edited.text if edited else None) or ""
+    return {"name": draft.bot.name, "language": draft.runtime, "code": code}

@@ -1,0 +1,243 @@
+import hashlib
+from collections.abc import Mapping
+from datetime import datetime, timedelta
+from typing import Any
+
+from django import forms
+from django.conf import settings
+from django.core.validators import RegexValidator
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from arena import house
+from arena.courses import rosters
+from arena.play.protocol import Clock
+from arena.ratings.records import TABLE_SIZES
+from arena.spreadsheets import InvalidTable
+from arena.text import printable
+from hegemon.bots.models import NAME_LENGTH, Bot
+from hegemon.contests.models import Contest, Member, Milestone, Registration
+from hegemon.ladders.models import Ladder
+from sandbox import RUNTIMES, Limits
+
+from .time_zone_forms import MomentField, ZonedForm
+
+
+class LineField(forms.CharField):
+    """One line that is fit for a log, a spreadsheet and a terminal."""
+
+    def to_python(self, value: Any) -> str:
+        line = " ".join((super().to_python(value) or "").split())
+        if printable(line) != line:
+            raise forms.ValidationError("This holds a control character. Type it again.")
+        return line
+
+
+def _number(model: Any, name: str, label: str, help_text: str = "") -> forms.IntegerField:
+    """Within the bounds that the model sets."""
+    field = model._meta.get_field(name)
+    bounds = {each.code: each.limit_value for each in field.validators}
+    return forms.IntegerField(
+        label=label,
+        help_text=help_text,
+        initial=field.get_default(),
+        min_value=bounds["min_value"],
+        max_value=bounds["max_value"],
+    )
+
+
+class _TermsForm(ZonedForm):
+    name = LineField(max_length=100)
+    page = forms.CharField(
+        max_length=100_000,
+        required=False,
+        widget=forms.Textarea({"rows": 10}),
+        help_text="The task, the rules and how it is graded, in Markdown.",
+    )
+    is_private = forms.BooleanField(
+        label="Private: only invited people can see that it exists", required=False
+    )
+    opens = MomentField(label="Opening", help_text="Uploads are taken from then.")
+    deadline = MomentField(help_text="An upload counts if it has arrived by then.")
+    freezes = MomentField(
+        label="Freeze (optional)",
+        required=False,
+        help_text="From then entrants see a fixed table, and only their own games.",
+    )
+    team_size = _number(Contest, "team_size", "Team size", "The most people in a team.")
+    players = forms.TypedChoiceField(
+        label="Table size", choices=[(size, f"{size} players") for size in TABLE_SIZES], coerce=int
+    )
+    move_ms = _number(Ladder, "move_ms", "Time for a move (ms)")
+    bank_ms = _number(Ladder, "bank_ms", "Time bank (ms)", "For slower moves, in each game.")
+    memory_mib = _number(Ladder, "memory_mib", "Memory (MiB)")
+    upload_mib = forms.IntegerField(
+        label="Upload size (MiB)", min_value=1, max_value=settings.BUNDLE_LIMITS.upload_mib
+    )
+    languages = forms.MultipleChoiceField(
+        choices=[(name, runtime.title) for name, runtime in RUNTIMES.items()],
+        widget=forms.CheckboxSelectMultiple,
+        error_messages={"required": "Allow at least one language."},
+    )
+
+
+class SettingsForm(_TermsForm):
+    """It remembers what it showed, so that an old tab does not undo what has changed since."""
+
+    shown = forms.CharField(widget=forms.HiddenInput, required=False)
+
+    def __init__(self, data: Any, terms: Mapping[str, Any], time_zone: str) -> None:
+        shown = " ".join(_fingerprint(*term) for term in terms.items())
+        super().__init__(data, initial={**terms, "time_zone": time_zone, "shown": shown})
+
+    @property
+    def edits(self) -> dict[str, Any]:
+        shown = self.cleaned_data["shown"].split()
+        return dict(term for term in self.cleaned_data.items() if _fingerprint(*term) not in shown)
+
+
+def _fingerprint(name: str, value: object) -> str:
+    if isinstance(value, datetime):
+        value = value.timestamp() // 60  # the field shows no seconds
+    return hashlib.sha256(repr((name, value)).encode()).hexdigest()[:16]
+
+
+class NewContestForm(_TermsForm):
+    slug = forms.CharField(
+        label="Address",
+        max_length=50,
+        help_text="Such as ai-2027. It is in the contest's links, and cannot be changed.",
+        validators=[
+            RegexValidator(r"^[a-z0-9][a-z0-9-]*\Z", "Use lower-case letters, digits and hyphens."),
+            RegexValidator(r"^new\Z", "This address is taken. Choose another.", inverse_match=True),
+        ],
+    )
+
+
+def default_terms() -> dict[str, Any]:
+    now = timezone.now().replace(second=0, microsecond=0)
+    return {
+        "is_private": True,
+        "opens": now,
+        "deadline": now.replace(minute=0) + timedelta(days=14),
+        "freezes": None,
+        "team_size": 1,
+        "players": min(TABLE_SIZES),
+        "move_ms": Clock.move_ms,
+        "bank_ms": Clock.bank_ms,
+        "memory_mib": Limits.memory_mib,
+        "upload_mib": settings.BUNDLE_LIMITS.upload_mib,
+        "languages": list(RUNTIMES),
+    }
+
+
+class OrganiserForm(forms.Form):
+    username = LineField(max_length=150, label="Username of another organiser")
+
+
+class MilestoneForm(forms.Form):
+    percent = _number(Milestone, "percent", "Score (%)")
+    opponent = forms.ModelChoiceField(
+        Bot.objects.filter(owner=None).exclude(current=None).order_by("pk"),
+        label="Against",
+        to_field_name="name",
+        initial=f"{house.PREFIX}greedy",
+        empty_label=None,
+    )
+    deals = _number(Milestone, "deals", "Deals")
+
+
+class RosterForm(forms.Form):
+    file = forms.FileField(
+        label="Roster file",
+        required=False,
+        allow_empty_file=True,
+        help_text="CSV or text, as a spreadsheet or a learning platform saves it.",
+    )
+    rows = forms.CharField(
+        label="Or type or paste rows",
+        required=False,
+        strip=False,
+        widget=forms.Textarea(
+            {"rows": 4, "placeholder": "Name, Student ID, Email, Team", "spellcheck": "false"}
+        ),
+        help_text="With the column titles first.",
+    )
+    encoding = forms.ChoiceField(
+        label="Encoding of the file",
+        required=False,
+        choices=[
+            ("", "Work it out"),
+            ("cp932", "Japanese (Shift JIS)"),
+            ("cp1252", "Western European"),
+            ("cp1250", "Central European"),
+            ("cp1251", "Cyrillic"),
+            ("gb18030", "Simplified Chinese"),
+            ("cp950", "Traditional Chinese"),
+            ("cp949", "Korean"),
+        ],
+    )
+
+    def clean(self) -> None:
+        file, rows = self.cleaned_data.get("file"), self.cleaned_data.get("rows", "")
+        if self.errors:
+            return
+        if (file is None) == (not rows.strip()):
+            raise forms.ValidationError("Choose a file or paste rows: one of the two.")
+        data = file.read(rosters.MAX_BYTES + 1) if file else rows.encode()
+        encoding = self.cleaned_data["encoding"] if file else None
+        try:
+            self.cleaned_data["roster"] = rosters.read_roster(data, encoding or None)
+        except InvalidTable as error:
+            raise forms.ValidationError(f"The roster cannot be read: {error}") from None
+
+
+class DetailsForm(forms.Form):
+    name = LineField(max_length=2 * rosters.MAX_CELL_LENGTH + 1)
+    student_id = LineField(label="Student ID", max_length=rosters.MAX_CELL_LENGTH, required=False)
+    email = LineField(max_length=rosters.MAX_CELL_LENGTH, required=False)
+
+
+class MoveForm(forms.Form):
+    team = forms.ModelChoiceField(
+        Registration.objects.none(), required=False, empty_label="A team of their own"
+    )
+
+    def __init__(self, contest: Contest, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        teams = contest.registrations.select_related("team").order_by("team__name")
+        self.fields["team"].queryset = teams  # type: ignore[attr-defined]
+
+
+class ExtensionForm(ZonedForm):
+    until = MomentField(label="Own deadline", required=False, help_text="Empty for none.")
+    note = LineField(label="Note for the log (optional)", max_length=300, required=False)
+
+    field_order = ["until", "time_zone", "note"]
+
+
+class PersonForm(forms.Form):
+    """Chooses someone else in the contest."""
+
+    def __init__(self, label: str, people: QuerySet[Member], data: Any, prefix: str) -> None:
+        super().__init__(data, prefix=prefix)
+        self.fields["person"] = _PersonField(people, label=label)
+
+
+class _PersonField(forms.ModelChoiceField[Member]):
+    def label_from_instance(self, obj: Member) -> str:
+        facts = [obj.student_id, obj.registration and f"team {obj.registration}"]
+        return ", ".join(map(str, filter(None, [obj, *facts])))
+
+
+class ConsentForm(forms.Form):
+    seen = forms.CharField(required=False)
+    correction = LineField(max_length=300, required=False)
+
+
+class ReasonForm(forms.Form):
+    reason = LineField(max_length=300)
+
+
+class TeamNameForm(forms.Form):
+    name = LineField(label="Name on the table", max_length=NAME_LENGTH)

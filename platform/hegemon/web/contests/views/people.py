@@ -1,0 +1,122 @@
+"""The organisers' list of people, their links, and the roster."""
+
+from collections.abc import Mapping
+from functools import partial
+
+from django.contrib import messages
+from django.core import signing
+from django.http import HttpResponse
+from django.shortcuts import redirect
+from django.urls import reverse
+from django.views.decorators.http import require_POST
+
+from arena.courses.rosters import Problem, Student
+from hegemon.contests import changes, enrolment, exports, grades, personal_links, setup
+from hegemon.contests.models import Contest, Member
+from hegemon.lib import spreadsheets
+from hegemon.lib.refusals import Refused
+from hegemon.web.contests.forms import RosterForm
+from hegemon.web.shortcuts import UserRequest, absolute_url, as_download, submitted
+
+from .common import consent, for_organisers, page
+
+_DRAFT = "roster to preview"
+
+
+@for_organisers
+def people(request: UserRequest, contest: Contest) -> HttpResponse:
+    lines = grades.lines(contest)
+    path = reverse("contest-open-invitation", args=[contest.invitation or "-"])
+    return page(
+        request,
+        contest,
+        "people",
+        lines=lines,
+        invited=sum(line.member.user is None for line in lines),
+        entered=sum(line.entry is not None for line in lines),
+        twins=enrolment.likely_twins(contest),
+        has_resettable=personal_links.resettable(request.user, contest).exists(),
+        invitation=absolute_url(request, path) if contest.invitation else "",
+    )
+
+
+@require_POST
+@for_organisers
+def set_invitation(request: UserRequest, contest: Contest) -> HttpResponse:
+    setup.set_invitation(request.user, contest, is_on="off" not in request.POST)
+    return redirect("contest-people", contest.slug)
+
+
+@for_organisers
+def invitations(request: UserRequest, contest: Contest) -> HttpResponse:
+    waiting = contest.members.filter(user=None).order_by("pk")
+    paths = {member: personal_links.invitation_path(member) for member in waiting}
+    return _sheet_of_links(request, f"{contest.slug}-invitations.csv", paths)
+
+
+@require_POST
+@for_organisers
+def reset_links(request: UserRequest, contest: Contest) -> HttpResponse:
+    paths = personal_links.all_reset_paths(request.user, contest)
+    return _sheet_of_links(request, f"{contest.slug}-password-resets.csv", paths)
+
+
+@for_organisers
+def roster(request: UserRequest, contest: Contest) -> HttpResponse:
+    """The preview has an address of its own, so that a reload sends nothing again."""
+    form = RosterForm(submitted(request), request.FILES or None)
+    if form.is_valid():
+        request.session[_DRAFT] = signing.dumps(
+            form.cleaned_data["roster"], salt=_salt(contest), compress=True
+        )
+        return redirect(f"{request.path}?preview")
+    if "preview" not in request.GET or form.errors:
+        return page(request, contest, "roster", form=form)
+    try:
+        rows, problems, notes = signing.loads(request.session.get(_DRAFT, ""), salt=_salt(contest))
+    except signing.BadSignature:  # it is imported, or another contest's has replaced it
+        return redirect("contest-roster", contest.slug)
+    plan = enrolment.plan(contest, map(Student._make, rows))
+    students = [step.student for step in plan.steps]
+    return page(
+        request,
+        contest,
+        "roster",
+        form=form,
+        steps=plan.steps,
+        counts=dict(plan.counts),
+        problems=sorted([*map(Problem._make, problems), *plan.problems]),
+        notes=notes + plan.notes,
+        preview=changes.dry_run(partial(enrolment.enrol, request.user, contest, students)),
+        # What is imported is what this page shows, whatever another tab has previewed since.
+        previewed=signing.dumps(students, salt=_salt(contest), compress=True),
+    )
+
+
+@require_POST
+@for_organisers
+def import_roster(request: UserRequest, contest: Contest) -> HttpResponse:
+    try:
+        rows = signing.loads(request.POST.get("previewed", ""), salt=_salt(contest))
+    except signing.BadSignature:
+        raise Refused("This is not a preview of this contest's roster. Preview it again.") from None
+    plan = enrolment.enrol(request.user, contest, map(Student._make, rows), consent(request))
+    request.session.pop(_DRAFT, None)
+    new, changed = plan.counts["new"], plan.counts["changed"]
+    news = f"Imported: {new} new, {changed} changed."
+    messages.success(request, news if new or changed else "These rows were imported already.")
+    for line, problem in plan.problems[:10]:
+        messages.warning(request, f"Line {line} no longer fits, and was left out. {problem}")
+    return redirect("contest-people", contest.slug)
+
+
+def _salt(contest: Contest) -> str:
+    return f"roster of contest {contest.pk}"
+
+
+def _sheet_of_links(request: UserRequest, name: str, paths: Mapping[Member, str]) -> HttpResponse:
+    rows = [
+        [*exports.person(member), absolute_url(request, path)] for member, path in paths.items()
+    ]
+    content = spreadsheets.as_csv([(*exports.PERSON, "Link"), *rows])
+    return as_download(HttpResponse(content, spreadsheets.CSV_TYPE), name)

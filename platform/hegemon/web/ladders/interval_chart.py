@@ -1,0 +1,53 @@
+"""Ratings and their intervals, placed on one axis for drawing."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, Self
+
+from hegemon.ladders.models import Figures
+
+_MOST_TICKS = 5
+_STEPS = (10, 20, 50, 100, 200, 500, 1000)
+
+
+class Tick(NamedTuple):
+    elo: int
+    at: float
+
+
+class Bar(NamedTuple):
+    """In percent of the axis."""
+
+    low: float
+    elo: float
+    high: float
+
+
+@dataclass(frozen=True)
+class Axis:
+    low: float
+    high: float
+
+    @classmethod
+    def spanning(cls, ratings: Sequence[Figures]) -> Self:
+        """A newcomer's wide interval runs off the ends, so as not to squeeze all the others."""
+        established = [rating for rating in ratings if not rating.provisional] or ratings
+        ends = [end for rating in established for end in (rating.low, rating.high)]
+        ends += [rating.elo for rating in ratings]
+        low, high = min(ends, default=0), max(ends, default=0)
+        margin = max(10, (high - low) / 30)
+        return cls(low - margin, high + margin)
+
+    def bar(self, rating: Figures) -> Bar:
+        return Bar(self._place(rating.low), self._place(rating.elo), self._place(rating.high))
+
+    @property
+    def ticks(self) -> list[Tick]:
+        span = self.high - self.low
+        step = next((step for step in _STEPS if span / step <= _MOST_TICKS), _STEPS[-1])
+        marks = range(math.ceil(self.low / step) * step, math.ceil(self.high), step)
+        return [Tick(elo, self._place(elo)) for elo in marks]
+
+    def _place(self, elo: float) -> float:
+        return round(100 * min(1, max(0, (elo - self.low) / (self.high - self.low))), 1)

@@ -1,0 +1,90 @@
+"""A stored game as the viewer's data, with what this visitor may see of its bots' insides."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from django.utils.text import Truncator
+
+from arena.play.logs import Log, Passage
+from arena.play.referee import rotate
+from arena.play.replay_files import load_replay
+from engine.game import Json
+from engine.replay import Replay
+from hegemon import access
+from hegemon.accounts.models import Visitor
+from hegemon.lib.storage import UnreadableFile
+from hegemon.matches import files
+from hegemon.matches.models import Game, Seat
+from hegemon.web.viewer import Private, Sibling, viewer_data
+
+_LONGEST_LABEL = 22
+
+
+class Player(NamedTuple):
+    seat: Seat
+    name: str
+    is_inspectable: bool
+    forfeit_move: int | None
+
+
+class Showing(NamedTuple):
+    players: list[Player]
+    data: Json
+
+
+def showing(visitor: Visitor, game: Game) -> Showing:
+    """The game comes from `listing.with_seats`."""
+    replay = _with_namesakes_apart(load_replay(files.replay_bytes(game)), game)
+    forfeit_moves = {forfeit.seat: forfeit.move for forfeit in replay.forfeits}
+    players = [
+        Player(
+            seat,
+            replay.players[seat.number].name,
+            access.may_inspect(visitor, seat.version.bot),
+            forfeit_moves.get(seat.number),
+        )
+        for seat in game.seats.all()
+    ]
+    data = viewer_data(
+        replay,
+        private={
+            player.seat.number: Private(_log_or_excuse(player.seat), player.seat.report)
+            for player in players
+            if player.is_inspectable
+        },
+        siblings=_siblings(game, players),
+        links=[player.seat.version.bot.get_absolute_url() for player in players],
+    )
+    return Showing(players, data)
+
+
+def _log_or_excuse(seat: Seat) -> Log:
+    try:
+        return files.log_of(seat)
+    except UnreadableFile as error:
+        return [Passage("start", f"[{error}]")]
+
+
+def _with_namesakes_apart(replay: Replay, game: Game) -> Replay:
+    """Two owners' bots of one name get their owners' names too."""
+    seated = [
+        (each, seat.version.bot)
+        for each, seat in zip(replay.players, game.seats.all(), strict=True)
+    ]
+    players = [
+        player._replace(name=f"{player.name} ({bot.owner_name})")
+        if any(other.name == player.name and rival != bot for other, rival in seated)
+        else player
+        for player, bot in seated
+    ]
+    return replace(replay, players=players)
+
+
+def _siblings(game: Game, players: list[Player]) -> list[Sibling]:
+    """Each is named for the bot that moves first in it."""
+    siblings = []
+    for other in game.match.games.order_by("rotation"):
+        first, *_ = rotate(players, other.rotation - game.rotation)
+        label = f"{Truncator(first.name).chars(_LONGEST_LABEL)} starts"
+        siblings.append(Sibling(label, other.get_absolute_url(), other == game))
+    return siblings

@@ -1,0 +1,46 @@
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+
+from hegemon import access
+from hegemon.queries import game_downloads
+from hegemon.queries.game_lists import GameFilter, page_of_games, with_seats
+
+from . import stored_game_viewer
+
+
+def games(request: HttpRequest) -> HttpResponse:
+    ladders, slug = access.ladders(request.user), request.GET.get("ladder")
+    ladder = get_object_or_404(ladders, slug=slug) if slug else None
+    games, older = page_of_games(request, GameFilter(ladder=ladder))
+    context = {
+        "ladder": ladder,
+        "tabs": ladders.filter(practice_for=None),
+        "is_frozen": ladder is not None and access.is_frozen(request.user, ladder),
+        "games": games,
+        "older": older,
+        "is_newest": not request.GET.get("before"),
+    }
+    return render(request, "matches/games.html", context)
+
+
+def game(request: HttpRequest, game_id: int) -> HttpResponse:
+    game = get_object_or_404(with_seats(access.games(request.user)), pk=game_id)
+    players, data = stored_game_viewer.showing(request.user, game)
+    series = game.match.series_id
+    context = {
+        "game": game,
+        "players": players,
+        "data": data,
+        "own_seat": next(iter(data["owned"]), 0),
+        "tournament": series and access.tournaments(request.user).filter(series=series).first(),
+        "challenge": series and access.challenges(request.user).filter(series=series).first(),
+    }
+    return render(request, "matches/game.html", context)
+
+
+def replay(request: HttpRequest, game_id: int) -> HttpResponse:
+    return game_downloads.replay_response(request.user, game_id)
+
+
+def log(request: HttpRequest, game_id: int, seat: int) -> HttpResponse:
+    return game_downloads.log_response(request.user, game_id, seat)

@@ -1,0 +1,1 @@
+"""The home page, the manual, the rules and the download of the `hegemon` command."""

@@ -1,0 +1,82 @@
+"""A game's own content for the site's pages: its rules, its banner and its styles."""
+
+import json
+import re
+from base64 import b64encode
+from functools import cache
+from random import Random
+
+from django.template import engines
+from django.utils.html import format_html
+from django.utils.safestring import SafeString, mark_safe
+
+from engine.game import Game
+from engine.games import find_game
+from engine.narration import listed
+from hegemon.lib import markdown
+from hegemon.web.viewer import game_files, picture_of
+
+from . import manual
+
+_FIGURE = re.compile(r"<p>&lt;!-- figure: ([\w-]+) --&gt;</p>")
+_SYMBOL_CELL = re.compile(r"<tr>\n<td>&lt;!-- symbol: ([\w-]+) --&gt;(.*?)</td>")
+_MOVES_BEFORE_EXAMPLE = 12
+_ACTIONS_IN_EXAMPLE = 10
+
+
+@cache
+def rules_page(game: str) -> markdown.Document:
+    """From the game's rules.md. There, `<!-- figure: NAME -->` stands for web/figures/NAME.html,
+    and a table row that starts with `<!-- symbol: ID -->` gets that symbol."""
+    source = game_files(game, "rules.md") or _default_rules(game)
+    html, headings = markdown.document(source, address_of=manual.address)
+    heading = r'<tr><th scope="row"><span class="with-symbol"><svg class="\1" aria-hidden="true">'
+    text = _SYMBOL_CELL.sub(rf'{heading}<use href="#\1"/></svg>\2</span></th>', html)
+    text = _FIGURE.sub(lambda found: _rendered(game, f"figures/{found[1]}"), text)
+    return markdown.Document(mark_safe(text), headings)
+
+
+@cache
+def banner(game: str) -> SafeString:
+    """The game's web/banner.html, or else a picture of a game in progress."""
+    if own := _rendered(game, "banner"):
+        return own
+    try:
+        picture = picture_of(_example_position(game), None)
+    except Exception:  # the home page must open, and `hegemon game check` names the fault
+        picture = None
+    if picture is None:
+        return mark_safe("")
+    address = f"data:image/svg+xml;base64,{b64encode(picture.encode()).decode()}"
+    return format_html('<img class="game-banner" src="{}" alt="">', address)
+
+
+def _rendered(game: str, name: str) -> SafeString:
+    return engines["django"].from_string(game_files(game, f"web/{name}.html")).render()
+
+
+def _default_rules(game: str) -> str:
+    rules, position = find_game(game), _example_position(game)
+    legal = position.legal_for(position.seat)
+    message = {"view": position.view(position.seat), "legal": legal and legal[:_ACTIONS_IN_EXAMPLE]}
+    if legal is None:
+        message["example"] = position.example(position.seat, Random(0))
+    sizes = listed([str(size) for size in rules.table_sizes]).replace(" and ", " or ")
+    return (
+        f"# {rules.title}\n\nA game for {sizes} players. It has no rules page yet, so ask the "
+        "organiser.\n\n## What a bot is sent\n\nThe main parts of one `decide` message of the "
+        f"[protocol](protocol.md):\n\n```json\n{json.dumps(message)}\n```\n"
+    )
+
+
+def _example_position(game: str) -> Game:
+    rules, random = find_game(game), Random(0)
+    players = rules.table_sizes[0]
+    position = rules(players, rules.new_setup(players, random.shuffle))
+    for _ in range(_MOVES_BEFORE_EXAMPLE):
+        following = position.copy()
+        following.apply(following.example(following.seat, random))
+        if following.result is not None:
+            break
+        position = following
+    return position

@@ -1,0 +1,150 @@
+"""The small pieces that pages share. Every template has them, without `{% load %}`."""
+
+import html
+import re
+from datetime import UTC, datetime
+from urllib.parse import quote
+
+from django import template
+from django.template.loader import render_to_string
+from django.templatetags.static import static
+from django.urls import reverse
+from django.utils.html import conditional_escape, escape, format_html
+from django.utils.safestring import mark_safe
+
+from arena import text
+from hegemon.lib import markdown
+from hegemon.lib.times import respelled
+from hegemon.web.pages import game_content
+from hegemon.web.viewer import SCRIPTS, SYMBOLS, game_assets
+
+register = template.Library()
+register.filter("markdown", markdown.render)
+register.filter("highlight", markdown.highlight)
+register.simple_tag(game_content.banner, name="game_banner")
+
+
+@register.simple_tag
+def icon(name: str, kind: str = "icon") -> str:
+    """One of the viewer's symbols. It is decoration: say in words what it means."""
+    return format_html(
+        '<svg class="{}" aria-hidden="true"><use href="{}#{}"/></svg>', kind, static(SYMBOLS), name
+    )
+
+
+@register.simple_tag
+def symbol(name: str, kind: str = "icon", count: int = 1) -> str:
+    """One of a game's own symbols, on a page that has its `game_style`."""
+    one = format_html('<svg class="{}" aria-hidden="true"><use href="#{}"/></svg>', kind, name)
+    return mark_safe(one * count)
+
+
+@register.simple_tag(takes_context=True)
+def game_style(context: template.Context, game: str) -> str:
+    _, style, symbols = game_assets(game)
+    page = '<style nonce="{}">{}</style><div hidden>{}</div>'
+    return style + symbols and format_html(page, _nonce(context), *map(mark_safe, (style, symbols)))
+
+
+@register.simple_tag(takes_context=True)
+def viewer_scripts(context: template.Context, game: str) -> str:
+    tags = [format_html('<script src="{}"></script>', static(name)) for name in SCRIPTS]
+    if own := game_assets(game).script:
+        tags.insert(
+            -1, format_html('<script nonce="{}">{}</script>', _nonce(context), mark_safe(own))
+        )
+    return mark_safe("".join(tags))
+
+
+def _nonce(context: template.Context) -> str:
+    return str(context["request"].csp_nonce)
+
+
+@register.simple_block_tag
+def snippet(content: str, element_id: str, language: str) -> str:
+    """The code up to `{% endsnippet %}`, with a button that copies it."""
+    context = {"id": element_id, "code": html.unescape(content.strip()), "language": language}
+    return render_to_string("parts/code.html", context)
+
+
+@register.simple_tag(takes_context=True)
+def section(context: template.Context, route: str, label: str) -> str:
+    """A link of the main navigation."""
+    path = reverse(route)
+    here = getattr(context.get("request"), "path", "")
+    # Everyone's bots lie below the path of one's own.
+    is_current = here == path if route == "my-bots" else here.startswith(path)
+    return format_html(
+        '<a href="{}" aria-current="{}">{}</a>', path, "page" if is_current else "false", label
+    )
+
+
+@register.simple_tag(takes_context=True)
+def url_and_back(context: template.Context, route: str) -> str:
+    """The address of the log-in or sign-up page, which then returns to this page."""
+    request, back = context.get("request"), None
+    if request and request.path.startswith("/accounts/"):
+        back = request.GET.get("next")
+    elif request and request.method == "GET" and request.path != reverse("home"):
+        back = request.get_full_path()
+    return reverse(route) + (f"?next={quote(back)}" if back else "")
+
+
+@register.simple_tag
+def time(moment: datetime, style: str = "full") -> str:
+    """In UTC, until site.js puts it in the reader's zone, or as a distance if `style` is "ago"."""
+    moment = moment.astimezone(UTC)
+    return format_html(
+        '<time datetime="{}" data-style="{}">{}</time>',
+        moment.isoformat(timespec="seconds"),
+        style,
+        f"{moment.day} {moment:%b %Y, %H:%M} UTC",
+    )
+
+
+@register.simple_tag
+def live(element_id: str, seconds: int, while_: object = True) -> str:
+    """Attributes with which an element replaces itself by its like from a fresh copy of the page.
+
+    It stops once it arrives with a false `while_`.
+    """
+    if not while_:
+        return format_html('id="{}"', element_id)
+    return format_html(
+        'id="{0}" data-live hx-get="" hx-trigger="every {1}s" hx-select="#{0}" '
+        'hx-swap="outerHTML" hx-sync="this:drop" hx-disinherit="*"',
+        element_id,
+        seconds,
+    )
+
+
+@register.filter
+def with_code(message: object) -> str:
+    """For a message that a terminal shows too, and that has its commands in backticks."""
+    return mark_safe(re.sub(r"`([^`\n]+)`", r"<code>\1</code>", escape(message)))
+
+
+@register.filter
+def with_times(message: str) -> str:
+    """With each spelled moment in the reader's zone."""
+    return mark_safe(respelled(conditional_escape(message), time))
+
+
+@register.filter
+def percent(share: float | None) -> str:
+    if not isinstance(share, int | float):
+        return "\N{EN DASH}"
+    # Rounding must not turn "seldom" into "never".
+    if 0 < share < 0.005:
+        return "<1%"
+    return ">99%" if 0.995 <= share < 1 else f"{share:.0%}"
+
+
+@register.filter
+def signed(number: float) -> str:
+    return f"{round(number):+}".replace("-", "\N{MINUS SIGN}") if round(number) else "0"
+
+
+@register.filter
+def counted(number: int, noun: str) -> str:
+    return text.counted(number, noun)

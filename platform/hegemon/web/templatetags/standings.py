@@ -1,0 +1,56 @@
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+from urllib.parse import urlencode
+
+from django import template
+from django.urls import reverse
+
+from hegemon import access
+from hegemon.accounts.models import Visitor
+from hegemon.bots.models import Version
+from hegemon.ladders.models import Ladder, Rating
+from hegemon.web.ladders.interval_chart import Axis, Bar, Tick
+
+register = template.Library()
+
+
+class Line(NamedTuple):
+    rating: Rating
+    version: Version
+    bar: Bar
+    is_mine: bool
+    is_tied: bool
+    """With the line drawn above it."""
+
+    @property
+    def margin(self) -> float:
+        return (self.rating.high - self.rating.low) / 2
+
+
+class Drawing(NamedTuple):
+    lines: list[Line]
+    ticks: list[Tick]
+
+
+@register.simple_tag
+def drawn(standings: Iterable[Rating], visitor: Visitor) -> Drawing:
+    ratings = list(standings)
+    axis = Axis.spanning(ratings)
+    own = set(access.own_bots(visitor).values_list("pk", flat=True))
+    lines: list[Line] = []
+    for rating in ratings:
+        version = rating.entry.version
+        # A search leaves gaps, and the mark must not join lines that were not neighbours.
+        is_after_gap = bool(lines) and (lines[-1].rating.rank or 0) + 1 != rating.rank
+        is_tied = rating.level_with_above and not (rating.provisional or is_after_gap)
+        lines.append(Line(rating, version, axis.bar(rating), version.bot_id in own, is_tied))
+    return Drawing(lines, axis.ticks)
+
+
+@register.simple_tag
+def counted_games_url(
+    ladder: Ladder, version: Version, narrowing: Mapping[str, object] | None = None, **more: object
+) -> str:
+    """Lists the games that an entry's running totals count: one version's, rated, on one ladder."""
+    query = {"ladder": ladder.slug, "version": version.number, "rated": "yes", **(narrowing or {})}
+    return f"{reverse('bot-games', args=[version.bot_id])}?{urlencode(query | more)}"

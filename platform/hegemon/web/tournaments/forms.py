@@ -1,0 +1,110 @@
+from functools import cached_property
+from typing import Any
+
+from django import forms
+from django.db.models.functions import Lower
+from django.http import QueryDict
+
+from arena.tournaments import Format
+from arena.tournaments.plan import DEFAULT_DEALS, MOST_DEALS, MOST_ROUNDS
+from hegemon.accounts.models import User
+from hegemon.contests import finals
+from hegemon.contests.models import Contest
+from hegemon.ladders.models import Ladder
+from hegemon.tournaments import entrants
+from hegemon.tournaments.announcing import Terms
+from hegemon.tournaments.models import FORMAT_NAMES
+from hegemon.web.contests.forms import LineField
+
+_FORMATS = {
+    Format.ROUND_ROBIN: "Round robin: all meet all. The best for grades.",
+    Format.SWISS: "Swiss: a few rounds, each among equals. For large fields.",
+    Format.KNOCKOUT: "Knockout: for 2 players, seeded from the ladder.",
+}
+_CHOSEN = {"chosen": "Bots that I choose"}
+_IN_A_CONTEST = {
+    "final": "The final: each team's frozen entry",
+    "rehearsal": "A rehearsal: each team's entry as it is now",
+} | _CHOSEN
+_IN_THE_OPEN = {"ladder": "Every bot on that ladder"} | _CHOSEN
+
+
+class TournamentForm(forms.Form):
+    name = LineField(max_length=100, required=False, help_text="Optional.")
+    ladder = forms.ModelChoiceField(
+        Ladder.objects.open(), label="Table and clock, as on the ladder", empty_label=None
+    )
+    who = forms.ChoiceField(label="Who plays", widget=forms.RadioSelect)
+    bots = forms.TypedMultipleChoiceField(
+        coerce=int, required=False, widget=forms.CheckboxSelectMultiple
+    )
+    format = forms.TypedChoiceField(
+        choices=_FORMATS, coerce=Format, initial="round-robin", widget=forms.RadioSelect
+    )
+    rounds = forms.IntegerField(
+        min_value=1,
+        max_value=MOST_ROUNDS,
+        required=False,
+        help_text="Leave it empty for a number that suits the field.",
+    )
+    deals = forms.IntegerField(
+        label="Deals for each table",
+        min_value=1,
+        max_value=MOST_DEALS,
+        initial=DEFAULT_DEALS,
+        help_text="Each is played once from every seat. Four times the deals halve the luck.",
+    )
+
+    def __init__(self, user: User, contest: Contest | None, data: QueryDict | None) -> None:
+        """With no data it is bound to its defaults, so that it always has an estimate."""
+        self.contest = contest
+        super().__init__(self._defaults() if data is None else data)
+        bots = entrants.eligible_bots(user, contest).select_related("current__bot")
+        choices = {
+            "who": _IN_A_CONTEST if contest else _IN_THE_OPEN,
+            "bots": {
+                bot.pk: str(bot) if bot.is_house else f"{bot.current}, by {bot.owner_name}"
+                for bot in bots.order_by(Lower("name"), "id")
+            },
+        }
+        for name, offered in choices.items():
+            self.fields[name].choices = offered  # type: ignore[attr-defined]
+        if contest:
+            del self.fields["ladder"]
+
+    @property
+    def chosen_ladder(self) -> Ladder:
+        ladder: Ladder = self.contest.ladder if self.contest else self.cleaned_data["ladder"]
+        return ladder
+
+    @cached_property
+    def field(self) -> entrants.Field:
+        """Raises Refused if it is too soon for a final."""
+        who = self.cleaned_data["who"]
+        if who == "chosen":
+            return entrants.of_bots(self.cleaned_data["bots"], self.chosen_ladder)
+        if self.contest is None:
+            return entrants.of_ladder(self.chosen_ladder)
+        is_frozen = who == "final" and not self.must_wait
+        return (entrants.of_final if is_frozen else entrants.of_teams)(self.contest)
+
+    @cached_property
+    def must_wait(self) -> bool:
+        return self.contest is not None and self.terms.is_final and finals.must_wait(self.contest)
+
+    @property
+    def terms(self) -> Terms:
+        name, who, kind = (self.cleaned_data[key] for key in ("name", "who", "format"))
+        usual_name = who.capitalize() if who in ("final", "rehearsal") else FORMAT_NAMES[kind]
+        rounds = self.cleaned_data["rounds"] if kind == Format.SWISS else None
+        return Terms(name or usual_name, kind, self.cleaned_data["deals"], rounds, who == "final")
+
+    def _defaults(self) -> dict[str, Any]:
+        defaults = {name: field.initial for name, field in self.base_fields.items()}
+        if self.contest is None:
+            return defaults | {"who": "ladder", "ladder": Ladder.objects.open().first()}
+        return defaults | {"who": "final" if self.contest.phase == "closed" else "rehearsal"}
+
+
+class RulingForm(forms.Form):
+    reason = LineField(max_length=300, help_text="It is shown in the table and in the archive.")
