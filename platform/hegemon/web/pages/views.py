@@ -19,7 +19,8 @@ def home(request: HttpRequest) -> HttpResponse:
     ladders = access.ladders(visitor).filter(is_open=True)
     context = {
         "game_source": DEFAULT_GAME,
-        "rules": find_game(DEFAULT_GAME),
+        "title": find_game(DEFAULT_GAME).title,
+        "tagline": find_game(DEFAULT_GAME).tagline,
         "languages": LANGUAGES,
         "tables": [(ladder, strongest(access.standings(visitor, ladder), 5)) for ladder in ladders],
         "games": list_games(visitor, GameFilter(), None, 6),

@@ -41,6 +41,8 @@ def symbol(name: str, kind: str = "icon", count: int = 1) -> str:
 
 @register.simple_tag(takes_context=True)
 def game_style(context: template.Context, game: str) -> str:
+    if context["request"].htmx:  # the page has it already, and would refuse a new nonce
+        return ""
     _, style, symbols = game_assets(game)
     page = '<style nonce="{}">{}</style><div hidden>{}</div>'
     return style + symbols and format_html(page, _nonce(context), *map(mark_safe, (style, symbols)))

@@ -29,7 +29,8 @@ Hegemon.moves = (timeline) => {
   frames.forEach((frame, index) => {
     if (index === 0 || frame.chapter !== frames[index - 1].chapter) {
       chapter = html("ol");
-      const heading = html("h3", { class: "eyebrow" }, frame.chapter ?? timeline.title(frame));
+      const untitled = frames.some((one) => one.chapter) ? timeline.title(frame) : "Moves";
+      const heading = html("h3", { class: "eyebrow" }, frame.chapter ?? untitled);
       list.append(html("div", {}, heading, chapter));
     }
     chapter.append(html("li", {}, links[index]));
