@@ -1,8 +1,13 @@
 import signal
 
 import pytest
+from hypothesis import settings
 
 from sandbox import Options, open_sandbox
+
+# Every property test draws the same examples in every run, however loaded the machine is.
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
 
 
 def pytest_configure():

@@ -36,6 +36,12 @@ def house_folder(name: str, game: str = DEFAULT_GAME) -> Path:
     return house_bots(game)[name].source
 
 
+def filler(game: str = DEFAULT_GAME) -> str:
+    """The bot for a tournament's empty seats, with its prefix: the weakest of the game's own."""
+    own = (name for name in house_bots(game) if name not in ("random", "mcts"))
+    return PREFIX + next(own, "random")
+
+
 # Of the default game.
 HOUSE_BOTS = {name: bot.description for name, bot in house_bots().items()}
 ANCHOR = find_game(DEFAULT_GAME).anchor

@@ -67,9 +67,10 @@ def write_archive(
     manifest = Manifest(
         FORMAT, VERSION, commitment(secret), secret.hex(), plan, tuple(disqualifications)
     )
+    written = msgspec.structs.asdict(manifest) | {"plan": plan.to_json()}
     results = {}
     with zipfile.ZipFile(stream, "w") as archive:
-        _add(archive, MANIFEST, msgspec.json.format(msgspec.json.encode(manifest)) + b"\n")
+        _add(archive, MANIFEST, msgspec.json.format(msgspec.json.encode(written)) + b"\n")
         for number, replays in matches:
             results[number] = [
                 msgspec.json.decode(each, type=_Game).result.ranks for each in replays

@@ -1,4 +1,4 @@
-"""A seeded bracket for two players."""
+"""A seeded bracket. Each tie is between two entries, and the filler takes any other seats."""
 
 from fractions import Fraction
 from itertools import count
@@ -84,8 +84,9 @@ def _play(draw: Draw, tie: Tie, pair: list[int], first: int) -> Tie:
     def points(matches: list[Match]) -> tuple[Fraction, Fraction]:
         won = dict.fromkeys(pair, 0)
         for match in matches:
-            for entry, _, halves in duels(match, draw.results):
-                won[entry] += halves
+            for entry, opponent, halves in duels(match, draw.results):
+                if entry in won and opponent in won:
+                    won[entry] += halves
         return Fraction(won[pair[0]], 2), Fraction(won[pair[1]], 2)
 
     first_extra = first + draw.plan.deals

@@ -29,7 +29,7 @@ _START = "start.json"
 
 
 class UnusableFolder(Exception):
-    """The text names the cause and the cure."""
+    """The text names the cause and the fix."""
 
 
 class Start(msgspec.Struct, frozen=True):
@@ -44,8 +44,10 @@ class Start(msgspec.Struct, frozen=True):
 
 
 class Output:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, game: str | None = None) -> None:
+        """`game` is the folder of the rules, unless they are bundled."""
         self.folder = folder
+        self._game = game
         self._ranks: dict[tuple[int, int], list[int]] = {}
         self._forfeits: defaultdict[str, Counter[str]] = defaultdict(Counter)
         self._first_forfeit: dict[str, tuple[int, int]] = {}
@@ -85,7 +87,7 @@ class Output:
         """Whether this or an earlier run finished it. A power cut may leave a replay unreadable."""
         if (number, rotation) not in self._ranks:
             with suppress(InvalidReplay):
-                replay = read_replay(self.folder / replay_path(number, rotation))
+                replay = read_replay(self.folder / replay_path(number, rotation), self._game)
                 replay.verify()
                 self._count(number, rotation, replay)
         return (number, rotation) in self._ranks

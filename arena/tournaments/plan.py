@@ -6,12 +6,13 @@ from typing import Self
 
 import msgspec
 
+from arena import house
 from arena.play.protocol import Clock
-from engine.game import Json
+from engine.game import MAX_PLAYERS, Game, InvalidSetup, Json
 from engine.games import DEFAULT_GAME, GAMES
 
 DEFAULT_DEALS = 10
-FILLER = "house:greedy"
+FILLER = house.filler()  # of the default game
 MOST_ENTRIES = 1000
 MOST_DEALS = 10_000
 MOST_ROUNDS = 100
@@ -24,7 +25,7 @@ class InvalidPlan(ValueError):
 
 class Format(StrEnum):
     ROUND_ROBIN = "round-robin"
-    """At 3 and 4 players, the balanced schedule."""
+    """With more than 2 players, the balanced schedule."""
     SWISS = "swiss"
     KNOCKOUT = "knockout"
 
@@ -46,7 +47,7 @@ class Disqualification(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class Plan(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    """Making one raises InvalidPlan if it cannot be run."""
+    """Making one raises InvalidPlan if it cannot be run. See also `check_game`."""
 
     format: Format
     entries: tuple[Entry, ...]
@@ -59,31 +60,48 @@ class Plan(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     seeding: tuple[int, ...] = ()
     """Knockout only: ids, strongest first. Entries left out follow by lot."""
     filler: Entry | None = None
-    """The house bot that takes the empty seats of short tables, at 3 and 4 players."""
+    """The house bot that takes the empty seats at tables of more than 2."""
     clock: Clock | None = None
     """If given, verifying demands it of every replay."""
     game: str = DEFAULT_GAME
+    """The game's name. Archives hold it, so it must never be passed to `find_game`."""
+    options: Json = {}
+    """Those that differ from the game's defaults."""
 
     def __post_init__(self) -> None:
-        if self.game not in GAMES:
-            raise InvalidPlan(f"The game must be one of: {', '.join(GAMES)}.")
-        sizes = GAMES[self.game].table_sizes
-        _check_range("players at a table", self.players, min(sizes), max(sizes))
+        if self.game == DEFAULT_GAME:
+            self.check_game(GAMES[self.game])
+        _check_range("players at a table", self.players, 2, MAX_PLAYERS)
         _check_range("entries", len(self.entries), 2, MOST_ENTRIES)
         _check_range("deals", self.deals, 1, MOST_DEALS)
         if self.rounds is not None:
             _check_range("rounds", self.rounds, 1, MOST_ROUNDS)
             if self.format != Format.SWISS:
                 raise InvalidPlan("Only a Swiss tournament takes a number of rounds. Leave it out.")
-        if self.format == Format.KNOCKOUT and self.players != 2:
-            raise InvalidPlan("A knockout is for 2 players. Choose a round robin or Swiss.")
         if self.players > 2 and self.filler is None:
-            raise InvalidPlan("Tables of 3 or 4 need a house bot to fill empty seats. Name one.")
+            raise InvalidPlan("Tables of over 2 need a house bot to fill empty seats. Name one.")
         _check_unique("id", [entry.id for entry in self.cast])
         _check_unique("name", [entry.name for entry in self.cast])
         _check_unique("place in the seeding", list(self.seeding))
         if not {entry.id for entry in self.entries}.issuperset(self.seeding):
             raise InvalidPlan("The seeding names a bot that is not entered. Take it out.")
+
+    def __hash__(self) -> int:
+        return hash(self.entries)  # the options are a dict, which has no hash
+
+    def check_game(self, rules: type[Game]) -> None:
+        """Raises InvalidPlan unless these rules can play it. Only the default game's are known."""
+        if rules.name != self.game:
+            raise InvalidPlan(f"This is a tournament of {self.game!r}, not of {rules.name}.")
+        if self.players not in rules.table_sizes:
+            sizes = ", ".join(map(str, rules.table_sizes))
+            raise InvalidPlan(
+                f"The number of players at a table must be one of {sizes}, not {self.players:,}."
+            )
+        try:
+            rules.all_options(self.options)
+        except InvalidSetup as error:
+            raise InvalidPlan(f"{error}.") from None
 
     @property
     def cast(self) -> tuple[Entry, ...]:
@@ -92,6 +110,8 @@ class Plan(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
     def to_json(self) -> Json:
         data: Json = msgspec.json.decode(msgspec.json.encode(self))
+        if not self.options:
+            del data["options"]  # so that releases without options can read it
         return data
 
     @classmethod

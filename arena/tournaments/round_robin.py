@@ -5,6 +5,7 @@ and gives a table at each step. So all entries play equally often, with no byes,
 two meet depends only on the distance between them. The patterns are chosen to even that out.
 """
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import combinations
@@ -57,8 +58,8 @@ def _complete(pattern: Pattern, players: int, meetings: Sequence[int]) -> Patter
 
 def _cost(pattern: Pattern, meetings: Sequence[int]) -> int:
     """Each further meeting of a pair costs several times the one before."""
-    gaps = _gaps(pattern, len(meetings))
-    return sum(1 << 3 * (meetings[gap] + gaps.count(gap)) for gap in set(gaps))
+    gaps = Counter(_gaps(pattern, len(meetings)))
+    return sum(1 << 3 * (meetings[gap] + count) for gap, count in gaps.items())
 
 
 def _gaps(pattern: Pattern, entries: int) -> list[int]:

@@ -12,9 +12,10 @@ from typing import IO, NamedTuple
 
 import msgspec
 
+from arena.play.deals import Deal
 from arena.play.replay_files import load_replay
-from engine.games import GAMES
-from engine.replay import InvalidReplay
+from engine.games import GAMES, find_game
+from engine.replay import InvalidReplay, Replay
 
 from .archive import FORMAT, MANIFEST, STANDINGS, VERSION, Manifest, exact_table, replay_path
 from .contents import Contents, InvalidArchive, Unpacked, Zipped
@@ -48,22 +49,25 @@ def verify_archive(
     source: IO[bytes] | Path,
     published: str | None = None,
     track: Callable[[list[str]], Iterable[str]] = iter,
+    game: str | None = None,
 ) -> Verified:
     """Raises InvalidArchive, and nothing else, whatever the seekable file or the folder holds.
 
     `published` is the commitment as it was announced. `track` may wrap the list of replays in a
-    progress bar.
+    progress bar. `game` is the folder of the rules, unless they are bundled.
     """
     archive = Unpacked(source) if isinstance(source, Path) else Zipped(source)
     manifest = _read_manifest(archive)
     plan, secret = manifest.plan, _check_secret(manifest, published)
+    game = _rules_to_use(plan, game)
 
     games: defaultdict[int, dict[int, _Game]] = defaultdict(dict)
     ids = {entry.name: entry.id for entry in plan.cast}
     for name in track(names := _list_replays(archive, plan)):
         number, rotation = _numbers_in(name)
         try:
-            games[number][rotation] = _check_game(archive.read(name), plan, ids, secret, number)
+            replay = load_replay(archive.read(name), game)
+            games[number][rotation] = _check_game(replay, plan, ids, deal_of(secret, number))
         except InvalidReplay as error:
             raise InvalidArchive(f"{name}: {error}") from None
 
@@ -91,6 +95,20 @@ def _read_manifest(archive: Contents) -> Manifest:
     if any(ruling.entry not in entered for ruling in manifest.disqualifications):
         raise InvalidArchive(f"{MANIFEST}: it disqualifies a bot that was not entered")
     return manifest
+
+
+def _rules_to_use(plan: Plan, game: str | None) -> str:
+    """An archive may choose among the bundled games. Only the caller may name a folder to run."""
+    if game is None and plan.game not in GAMES:
+        raise InvalidArchive(
+            f"the game {reprlib.repr(plan.game)} is not one of: {', '.join(GAMES)}; "
+            "name its folder with --game"
+        )
+    try:
+        plan.check_game(find_game(game or plan.game))
+    except InvalidPlan as error:
+        raise InvalidArchive(f"{MANIFEST}: {error}") from None
+    return game or plan.game
 
 
 def _check_secret(manifest: Manifest, published: str | None) -> bytes:
@@ -122,14 +140,13 @@ def _numbers_in(name: str) -> tuple[int, int]:
     raise InvalidArchive(f"{name} is extra: no tournament's archive holds such a file")
 
 
-def _check_game(
-    content: bytes, plan: Plan, ids: dict[str, int], secret: bytes, number: int
-) -> _Game:
-    replay, deal = load_replay(content), deal_of(secret, number)
+def _check_game(replay: Replay, plan: Plan, ids: dict[str, int], deal: Deal) -> _Game:
     if (replay.game, len(replay.players)) != (plan.game, plan.players):
         raise InvalidReplay(f"it is not a game of {plan.game} for {plan.players} players")
-    if replay.setup != deal.setup(GAMES[plan.game], plan.players):
-        raise InvalidReplay("its deal is not the one that the secret gives")
+    if replay.setup != deal.setup(replay.rules, plan.players, plan.options):
+        raise InvalidReplay(
+            "its deal is not the one that the secret gives, with the plan's options"
+        )
     if plan.clock and replay.clock != plan.clock.to_json():
         raise InvalidReplay("its clock is not the tournament's")
     for seat, player in enumerate(replay.players):

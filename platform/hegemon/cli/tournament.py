@@ -10,7 +10,7 @@ from rich.console import Console
 from rich.table import Column, Table
 from rich.text import Text
 
-from arena import contestants, tournaments
+from arena import contestants, house, tournaments
 from arena.check import check
 from arena.courses.submissions import Submission, digest_of, find_submissions
 from arena.play.deals import derive
@@ -21,10 +21,13 @@ from arena.text import counted, printable
 from arena.tournaments import Entry, Format, InvalidPlan, Plan, Standing
 from arena.tournaments.archive import STANDINGS
 from arena.tournaments.output import ARCHIVE, REPORT, Output, Start, UnusableFolder
-from arena.tournaments.plan import DEFAULT_DEALS, FILLER
+from arena.tournaments.plan import DEFAULT_DEALS
+from engine.actions import as_text
+from engine.games import find_game
 from sandbox import Sandbox
 
 from . import INTERRUPTED, _games
+from ._game_options import game_option, options_option, read_options
 
 _FILLER_ID = 0
 
@@ -46,7 +49,7 @@ Settings = dict[str, Any]
     default=str(Format.ROUND_ROBIN),
     show_default=True,
 )
-@click.option("--players", default=2, show_default=True, help="Bots at a table.")
+@click.option("--players", type=int, help="Bots at a table. [default: the game's smallest]")
 @click.option(
     "--deals",
     default=DEFAULT_DEALS,
@@ -60,24 +63,40 @@ Settings = dict[str, Any]
     help="Repeat the same draw and deals, in trials only: a bot could guess a seed. "
     "[default: a fresh 256-bit secret]",
 )
+@game_option
+@options_option
 @_games.jobs_option
 @_games.clock_options
 @_games.sandbox_option
-def tournament(folder: Path, out: Path, jobs: int, sandbox: str, **settings: Any) -> None:
+def tournament(
+    folder: Path,
+    out: Path,
+    game: str,
+    options: tuple[str, ...],
+    jobs: int,
+    sandbox: str,
+    **settings: Any,
+) -> None:
     """Run a tournament between the bots in FOLDER: each file or subfolder is one.
 
     Bots that fail the check are left out and reported. After Ctrl-C or a crash, the same command
     goes on from where it was.
 
     \b
-    Example:
+    Examples:
       hegemon tournament submissions/ --out results/
+      hegemon tournament submissions/ --out results/ --game connect_four
     """
     if not folder.is_dir():
         raise click.UsageError("FOLDER is a file. If it is a zip of submissions, unpack it first.")
     if out.resolve().is_relative_to(folder.resolve()) and out.resolve().parent != folder.resolve():
         raise click.UsageError("--out would mix the results with the bots. Name a folder apart.")
-    output = Output(out)
+    rules = find_game(game)
+    if settings["players"] is None:
+        settings["players"] = rules.table_sizes[0]
+    chosen = read_options(game, options).items()
+    settings["options"] = {key: value for key, value in chosen if value != rules.defaults[key]}
+    output = Output(out, game)
     with _plain_errors(out):
         submissions = find_submissions(folder, leave_out=out)
         if len(submissions) < 2:
@@ -85,14 +104,14 @@ def tournament(folder: Path, out: Path, jobs: int, sandbox: str, **settings: Any
                 f"{printable(str(folder))} holds {counted(len(submissions), 'submission')}. "
                 "Name a folder with a file or subfolder for each of at least 2 bots."
             )
-        _plan(submissions, settings)  # so that bad flags are refused before any bot is built
+        plan = _plan(game, submissions, settings)  # refuses bad flags before any bot is built
         with output.locked():
             if start := output.read_start():
-                _check_same(start, submissions, settings)
+                _check_same(start, plan, submissions, settings)
             with _games.open_series(sandbox, jobs) as series:
-                start = start or _begin(series.sandbox, submissions, settings, output)
-                bots = _load_cast(series.sandbox, start.plan, submissions)
-                standings = _play(series, start, bots, output)
+                start = start or _begin(series.sandbox, game, submissions, settings, output)
+                bots = _load_bots(series.sandbox, game, start.plan, submissions)
+                standings = _play(series, game, start, bots, output)
 
     _print_table(standings, output)
     if start.failures:
@@ -118,9 +137,11 @@ def _plain_errors(out: Path) -> Iterator[None]:
         ) from None
 
 
-def _plan(submissions: Sequence[Submission], settings: Settings) -> Plan:
-    filler = Entry(_FILLER_ID, FILLER, digest_of(contestants.locate(FILLER)[1]) or "")
-    return Plan(
+def _plan(game: str, submissions: Sequence[Submission], settings: Settings) -> Plan:
+    rules = find_game(game)
+    filler_name, source = contestants.locate(house.filler(game), game)
+    filler = Entry(_FILLER_ID, filler_name, digest_of(source) or "")
+    plan = Plan(
         Format(settings["format"]),
         tuple(
             Entry(number, name, digest or "")
@@ -131,14 +152,24 @@ def _plan(submissions: Sequence[Submission], settings: Settings) -> Plan:
         rounds=settings["rounds"],
         filler=filler if settings["players"] > 2 else None,
         clock=Clock(settings["move_ms"], settings["bank_ms"]),
+        game=rules.name,
+        options=settings["options"],
     )
+    plan.check_game(rules)
+    return plan
 
 
-def _conditions(plan: Plan) -> Conditions:
-    return Conditions(plan.game, plan.clock or Clock())
+def _conditions(game: str, plan: Plan) -> Conditions:
+    return Conditions(game, plan.clock or Clock(), options=plan.options)
 
 
-def _check_same(start: Start, submissions: Sequence[Submission], settings: Settings) -> None:
+def _check_same(
+    start: Start, plan: Plan, submissions: Sequence[Submission], settings: Settings
+) -> None:
+    if (start.plan.game, start.plan.options) != (plan.game, plan.options):
+        options = (f" --option {key}={as_text(value)}" for key, value in start.plan.options.items())
+        was = f"--game {start.plan.game}{''.join(options) or ' and no --option'}"
+        raise UnusableFolder(f"its tournament began with {was}, and needs the same to go on")
     for name, value in start.settings.items():
         if settings.get(name) != value:
             flag = "--" + name.replace("_", "-")
@@ -150,17 +181,21 @@ def _check_same(start: Start, submissions: Sequence[Submission], settings: Setti
 
 
 def _begin(
-    sandbox: Sandbox, submissions: Sequence[Submission], settings: Settings, output: Output
+    sandbox: Sandbox,
+    game: str,
+    submissions: Sequence[Submission],
+    settings: Settings,
+    output: Output,
 ) -> Start:
     """Check every bot, and fix the plan and the secret."""
-    plan = _plan(submissions, settings)
+    plan = _plan(game, submissions, settings)
     sources = {name: digest for name, _, digest in submissions}
     failures = {}
     with _games.progress_bar() as bar:
         for name, path, _ in bar.track(submissions, description="Checking"):
             try:
-                bot = replace(contestants.load(sandbox, path), name=name)
-                failure = check(sandbox, bot, [(plan.players, _conditions(plan))])
+                bot = replace(contestants.load(sandbox, path, game=game), name=name)
+                failure = check(sandbox, bot, [(plan.players, _conditions(game, plan))])
             except contestants.Unplayable as error:
                 failure = error.report
             if failure:
@@ -174,27 +209,29 @@ def _begin(
             f"{counted(len(passed), 'bot')} passed the check, and a tournament needs 2. "
             f"See {printable(str(output.folder / REPORT))}."
         )
-    plan, seed = _plan(passed, settings), settings["seed"]
+    plan, seed = _plan(game, passed, settings), settings["seed"]
     tournaments.estimate_games(plan)
     secret = tournaments.new_secret() if seed is None else derive(str(seed).encode(), "tournament")
     output.save_start(start := Start(plan, secret, settings, sources, failures))
     return start
 
 
-def _load_cast(
-    sandbox: Sandbox, plan: Plan, submissions: Sequence[Submission]
+def _load_bots(
+    sandbox: Sandbox, game: str, plan: Plan, submissions: Sequence[Submission]
 ) -> dict[int, Contestant]:
-    sources = {name: str(path.absolute()) for name, path, _ in submissions} | {FILLER: FILLER}
+    sources = {name: str(path.absolute()) for name, path, _ in submissions}
+    if plan.filler:
+        sources[plan.filler.name] = plan.filler.name
     return {
-        entry.id: replace(_games.load(sandbox, sources[entry.name]), name=entry.name)
+        entry.id: replace(_games.load(sandbox, sources[entry.name], game), name=entry.name)
         for entry in plan.cast
     }
 
 
 def _play(
-    series: Series, start: Start, bots: dict[int, Contestant], output: Output
+    series: Series, game: str, start: Start, bots: dict[int, Contestant], output: Output
 ) -> list[Standing]:
-    plan, conditions = start.plan, _conditions(start.plan)
+    plan, conditions = start.plan, _conditions(game, start.plan)
     estimate = tournaments.estimate_games(plan)
     extra = ", and more if ties are level" if plan.format == Format.KNOCKOUT else ""
     _games.note(f"{len(plan.entries)} entries, {plan.format}: {counted(estimate, 'game')}{extra}.")

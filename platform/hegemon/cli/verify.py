@@ -1,3 +1,4 @@
+import json
 import re
 from contextlib import nullcontext
 from pathlib import Path
@@ -27,6 +28,7 @@ def verify(paths: tuple[Path, ...], commitment: str | None, game: str | None) ->
     Examples:
       hegemon verify games/*.json
       hegemon verify archive.zip
+      hegemon verify archive.zip --game my_game/
     """
     if commitment is not None and not re.fullmatch("[0-9a-fA-F]{64}", commitment.strip()):
         raise click.UsageError("--commitment must be 64 hex digits. Copy the whole hash.")
@@ -35,7 +37,7 @@ def verify(paths: tuple[Path, ...], commitment: str | None, game: str | None) ->
     for path in [path for path in paths if not is_log(path)] or paths:
         try:
             if path.is_dir() or _is_zip(path):
-                summary = _verify_archive(path, commitment)
+                summary = _verify_archive(path, commitment, game)
             elif commitment is not None:
                 raise InvalidReplay("this is not a tournament's archive; leave out --commitment")
             else:
@@ -66,7 +68,7 @@ def _verify_replay(path: Path, game: str | None) -> str:
     return f"{moves}, ended by {result['reason']}, ranks {result['ranks']}"
 
 
-def _verify_archive(path: Path, published: str | None) -> str:
+def _verify_archive(path: Path, published: str | None, game: str | None) -> str:
     # Only now, as a replay needs neither the arena nor a progress bar.
     from arena.tournaments import InvalidArchive, verify_archive
     from arena.tournaments.archive import MANIFEST
@@ -84,7 +86,7 @@ def _verify_archive(path: Path, published: str | None) -> str:
             progress_bar() as bar,
         ):
             verified = verify_archive(
-                source, published, lambda names: bar.track(names, description="Verifying")
+                source, published, lambda names: bar.track(names, description="Verifying"), game
             )
     except InvalidArchive as error:
         raise InvalidReplay(str(error)) from None
@@ -96,6 +98,8 @@ def _verify_archive(path: Path, published: str | None) -> str:
         f"{plan.players} players and {counted(plan.deals, 'deal')} a table",
         f"Commitment: {verified.commitment} ({advice})",
     ]
+    if plan.options:
+        lines.append(f"Options: {one_line(json.dumps(plan.options))}")
     for row in verified.standings:
         reason = "" if row.disqualified is None else f" (disqualified: {row.disqualified})"
         lines.append(f"{row.rank or '-':>4}  {one_line(row.entry.name + reason)}")

@@ -94,6 +94,20 @@ def test_a_knockout_gives_byes_to_the_best_seeds_and_keeps_them_apart():
         assert len(state.matches) * 2 == estimate_games(plan)
 
 
+@pytest.mark.parametrize("kind", Format)
+@pytest.mark.parametrize("players", range(3, 9))
+def test_every_format_finds_the_best_entry_at_every_table_size(kind, players):
+    for size in (2, players, players + 1, 2 * players + 3):
+        plan = plan_of(kind, size, players, game="other")
+        state, _ = play_out(plan, lowest_id_wins)
+        assert (state.standings[0].entry.id, state.standings[0].score) == (1, 1)
+        assert all(len(match.table) == players for match in state.matches.values())
+        assert len(state.matches) * players == estimate_games(plan)
+        if kind == Format.ROUND_ROBIN:
+            assert list(ranks_of(state)) == list(range(1, size + 1))
+            assert len({row.games for row in state.standings}) == 1
+
+
 def test_a_bracket_is_whole_before_play():
     state = assess(plan_of(Format.KNOCKOUT, 3, seeding=(3, 1, 2)), SECRET, {})
     assert [[tie.entries for tie in ties] for ties in state.bracket] == [
@@ -196,9 +210,10 @@ def test_the_secret_draws_the_lots_and_the_order_round_a_table():
     [
         ({"entries": []}, "entries must be 2 to 1,000, not 0"),
         ({"deals": 0}, "deals must be 1 to"),
-        ({"players": 5}, "must be 2 to 4"),
+        ({"players": 5}, "must be one of 2, 3, 4"),
+        ({"players": 9, "game": "other"}, "must be 2 to 8"),
+        ({"options": {"colour": 1}}, "civ has no option"),
         ({"players": 3}, "house bot"),
-        ({"players": 3, "format": "knockout"}, "for 2 players"),
         ({"rounds": 3}, "Only a Swiss"),
         ({"seeding": [99]}, "not entered"),
         ({"filler": {"id": 0, "name": "bot 1", "digest": ""}}, "'bot 1' is repeated"),

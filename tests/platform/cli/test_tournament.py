@@ -7,6 +7,7 @@ import pytest
 
 from arena.tournaments.output import Output
 from tests.bots import write_bot
+from tests.games import HEAP, PIG
 
 from .commands import hegemon
 
@@ -111,6 +112,30 @@ def test_a_house_bot_fills_a_short_table(tmp_path):
     assert hegemon("verify", tmp_path / "out/archive.zip").exit_code == 0
 
 
+def test_a_folders_game_is_played_with_its_options_and_only_the_user_names_its_code(tmp_path):
+    write_bot(tmp_path, "a", decide="say(id=id, action=legal[0])")
+    write_bot(tmp_path, "b", decide="say(id=id, action=legal[-1])")
+    out = tmp_path / "out"
+    command = ("tournament", tmp_path, "--out", out, "--game", HEAP, "--players", 3, *FLAGS)
+    assert hegemon(*command, "--option", "stones=7").exit_code == 0
+    replay = json.loads((out / "replays/000001-0.json").read_bytes())
+    assert {player["name"] for player in replay["players"]} == {"a", "b", "house:random"}
+    assert sum(move["action"] for move in replay["moves"]) == 7
+    assert "to play now" not in hegemon(*command, "--option", "stones=7").stderr
+    assert "began with --game heap --option stones=7" in hegemon(*command).stderr
+
+    assert 'Options: {"stones": 7}' in hegemon("verify", out / "archive.zip", "--game", HEAP).stdout
+    assert "name its folder with --game" in hegemon("verify", out / "archive.zip").stderr
+    assert "of 'heap', not of pig" in hegemon("verify", out / "archive.zip", "--game", PIG).stderr
+
+    shutil.unpack_archive(out / "archive.zip", folder := tmp_path / "unpacked")
+    manifest = (folder / "tournament.json").read_text()
+    (folder / "tournament.json").write_text(manifest.replace('"stones": 7', '"stones": 8'))
+    assert "the plan's options" in hegemon("verify", folder, "--game", HEAP).stderr
+    (folder / "tournament.json").write_text(manifest.replace('"heap"', json.dumps(HEAP)))
+    assert "name its folder with --game" in hegemon("verify", folder).stderr
+
+
 def test_too_few_bots_or_flags_that_clash_are_refused(tmp_path):
     def run(*flags):
         return hegemon("tournament", tmp_path, "--out", tmp_path / "out", *flags).stderr
@@ -118,6 +143,6 @@ def test_too_few_bots_or_flags_that_clash_are_refused(tmp_path):
     assert "holds 0 submissions" in run()
     (tmp_path / "a.pdf").write_bytes(b"%PDF")
     (tmp_path / "b.pdf").write_bytes(b"%PDF")
-    assert "A knockout is for 2 players" in run("--format", "knockout", "--players", 3)
+    assert "must be one of 2, 3, not 4" in run("--game", HEAP, "--players", 4)
     assert "0 bots passed the check" in run()
     assert "2 submissions did not run" in (tmp_path / "out/report.txt").read_text()

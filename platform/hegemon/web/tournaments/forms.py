@@ -19,7 +19,7 @@ from hegemon.web.contests.forms import LineField
 _FORMATS = {
     Format.ROUND_ROBIN: "Round robin: all meet all. The best for grades.",
     Format.SWISS: "Swiss: a few rounds, each among equals. For large fields.",
-    Format.KNOCKOUT: "Knockout: for 2 players, seeded from the ladder.",
+    Format.KNOCKOUT: "Knockout: two entries in each tie, seeded from the ladder.",
 }
 _CHOSEN = {"chosen": "Bots that I choose"}
 _IN_A_CONTEST = {
