@@ -9,7 +9,7 @@ from typing import BinaryIO
 from arena import house
 from arena.bundles import Bundle, BundleError, BundleLimits, languages, unpack, unpack_file
 from arena.bundles.sources import SAMPLE
-from arena.kit import add_kit
+from arena.kit import add_kit, may_use_kit
 from arena.play.referee import Contestant
 from arena.reports import Report
 from arena.text import printable
@@ -82,7 +82,7 @@ def _workshop() -> Iterator[Path]:
 
 
 def _build(sandbox: Sandbox, name: str, bundle: Bundle, game: str) -> Contestant:
-    if bundle.runtime == "python":
+    if bundle.runtime == "python" and may_use_kit(bundle.folder):
         add_kit(bundle.folder, game)
     try:
         return Contestant(name, sandbox.build(bundle.source))

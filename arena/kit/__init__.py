@@ -15,6 +15,12 @@ from engine.games import DEFAULT_GAME, find_game
 from hegemon_kit.bot import RULES_FOLDER
 
 
+def may_use_kit(folder: Path) -> bool:
+    """Compiling the kit is most of a small bot's build. A data file could hide an import."""
+    files = [path for path in folder.rglob("*") if path.is_file()]
+    return any(path.suffix != ".py" or b"hegemon_kit" in path.read_bytes() for path in files)
+
+
 def add_kit(folder: Path, game: str = DEFAULT_GAME) -> None:
     """Copy `hegemon_kit/`, with the engine inside it, into a bot's source folder.
 

@@ -13,7 +13,7 @@ import pytest
 import engine
 import hegemon_kit
 import hegemon_old_names
-from arena.kit import add_kit
+from arena.kit import add_kit, may_use_kit
 from engine.civ import Civ
 from hegemon_kit import play_game, score
 
@@ -78,6 +78,16 @@ def test_a_bot_keeps_a_kit_of_its_own(tmp_path, name):
     (tmp_path / name).write_text("mine")
     add_kit(tmp_path)
     assert [path.read_text() for path in tmp_path.rglob("*.py")] == ["mine"]
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "expected"),
+    [("a/b.py", "import json", False), ("a/b.py", "import hegemon_kit", True), ("b.pkl", "", True)],
+)
+def test_only_a_bot_that_cannot_use_the_kit_goes_without(tmp_path, name, text, expected):
+    (tmp_path / "a").mkdir()
+    (tmp_path / name).write_text(text)
+    assert may_use_kit(tmp_path) == expected
 
 
 def test_the_manuals_monte_carlo_bot_beats_random_play():
