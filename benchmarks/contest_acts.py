@@ -13,13 +13,13 @@ from django.utils import timezone
 from arena.tournaments import Format
 from hegemon.accounts.models import User
 from hegemon.bots.models import Version
-from hegemon.contests import entering, setup
+from hegemon.contests import entering, finals, setup
 from hegemon.contests.models import Contest
 from hegemon.jobs.capacity import current_capacity
 from hegemon.jobs.models import Status
 from hegemon.ladders.models import Ladder
 from hegemon.matches.models import Game
-from hegemon.tournaments import announcing, controls, entrants, time_estimates
+from hegemon.tournaments import announcing, controls, time_estimates
 from hegemon.tournaments.models import Archive, Tournament
 from hegemon.uploads import owner_actions, receiving
 from tests import bots
@@ -62,7 +62,7 @@ def hold_contest(site: Site, entries: int, kind: str, deals: int) -> Figures:
     contest.refresh_from_db()
     wait_until(lambda: _slowly(not entering.unsettled(contest)), _PATIENCE_SECONDS)
 
-    field = entrants.of_final(contest)
+    field = finals.frozen_entries(contest)
     assert len(field.left_out) == len(_FAIL_THE_CHECK), field.left_out
     yield (
         "Entries that played, and that failed the check",

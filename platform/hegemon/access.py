@@ -1,11 +1,11 @@
-"""Who may see and do what. Every page and API call starts from one of these."""
+"""Which rows a visitor may see, and which are theirs. Pages and API calls start from these."""
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from hegemon.accounts.models import Visitor
 from hegemon.bots.models import Bot
-from hegemon.challenges.models import Challenge
+from hegemon.challenges.models import Challenge, ChallengeQuerySet
 from hegemon.contests.models import Contest, Member, Registration
 from hegemon.ladders.models import Ladder, Rating
 from hegemon.matches.models import Game, Seat
@@ -14,16 +14,10 @@ from hegemon.tournaments.models import Tournament
 # Contests
 
 
-def organised_contests(visitor: Visitor) -> QuerySet[Contest]:
-    if visitor.is_staff:
-        return Contest.objects.all()
-    return Contest.objects.filter(organisers=visitor.pk) if visitor.pk else Contest.objects.none()
-
-
 def organises(visitor: Visitor, contest: Contest | None) -> bool:
     """Outside any contest, the staff are the organisers."""
     return visitor.is_staff or (
-        contest is not None and organised_contests(visitor).filter(pk=contest.pk).exists()
+        contest is not None and Contest.objects.organised_by(visitor).filter(pk=contest.pk).exists()
     )
 
 
@@ -114,6 +108,14 @@ def may_read_source(visitor: Visitor, bot: Bot) -> bool:
     return (bot.source_is_public and may_publish) or may_inspect(visitor, bot)
 
 
+def tournament_bots(organiser: Visitor, contest: Contest | None) -> QuerySet[Bot]:
+    """All that the organiser may see, but those of other contests, which play only there."""
+    outside_contests = Q(owner__registration=None)
+    here = Q(owner__registration__contest=contest, owner__registration__disqualified="")
+    eligible = bots(organiser).filter(outside_contests | here if contest else outside_contests)
+    return eligible.filter(withdrawn=False, current__source__gt="")
+
+
 # Games
 
 
@@ -149,11 +151,11 @@ def _hidden_games(visitor: Visitor, path: str) -> Q:
     return hidden | frozen
 
 
-def challenges(visitor: Visitor) -> QuerySet[Challenge]:
+def challenges(visitor: Visitor) -> ChallengeQuerySet:
     """Those in a contest are the business of the challenger and the organisers alone."""
-    return Challenge.objects.filter(
+    return Challenge.objects.with_sides().filter(
         Q(ladder__practice_for=None)
-        | Q(ladder__practice_for__in=organised_contests(visitor).values("pk"))
+        | Q(ladder__practice_for__in=Contest.objects.organised_by(visitor).values("pk"))
         | Q(challenger__bot__in=own_bots(visitor).values("pk"))
     )
 

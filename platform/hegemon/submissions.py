@@ -8,12 +8,11 @@ from hegemon import access
 from hegemon.accounts.models import User, Visitor
 from hegemon.bots import naming
 from hegemon.bots.models import Bot, Version
+from hegemon.contests import entering
+from hegemon.contests.models import Contest, Registration
 from hegemon.ladders.models import Ladder
 from hegemon.lib.refusals import Refused
 from hegemon.uploads import owner_actions, receiving
-
-from .contests import entering
-from .contests.models import Contest, Registration
 
 
 class NameInUse(Refused):

@@ -2,9 +2,9 @@
 
 from arena.tournaments import Format
 from hegemon.accounts.models import User
-from hegemon.contests import entering, rulings, setup
+from hegemon.contests import entering, finals, rulings, setup
 from hegemon.jobs.models import Status
-from hegemon.tournaments import announcing, controls, entrants
+from hegemon.tournaments import announcing, controls
 from hegemon.tournaments.models import Archive
 from tests.platform.contests import course
 from tests.waiting import wait_until
@@ -23,7 +23,7 @@ def hold(password):
     wait_until(lambda: not entering.unsettled(contest))
 
     terms = announcing.Terms("Final", Format.ROUND_ROBIN, 1, is_final=True)
-    final = announcing.announce(organiser, contest.ladder, entrants.of_final(contest), terms)
+    final = announcing.announce(organiser, contest.ladder, finals.frozen_entries(contest), terms)
     controls.start(organiser, final)
     wait_until(Archive.objects.filter(status=Status.FINISHED).exists, seconds=180)
     wait_until(lambda: not rulings.obstacles_to_conclusion(contest), seconds=180)

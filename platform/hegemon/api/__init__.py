@@ -7,8 +7,8 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.http.multipartparser import MultiPartParserError
 from ninja.errors import ValidationError
 
+from hegemon.lib.http import refusal_response
 from hegemon.lib.refusals import Refused
-from hegemon.web.middleware import refusal_response
 
 from . import bots, challenges, contests, games, ladders
 from .auth import OptionalToken

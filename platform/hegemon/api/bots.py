@@ -12,12 +12,12 @@ from hegemon import access, submissions
 from hegemon.bots import naming
 from hegemon.bots.models import Bot, Version
 from hegemon.ladders.models import Ladder
+from hegemon.lib.http import absolute_url
 from hegemon.lib.refusals import Refused
 from hegemon.queries import source_files
 from hegemon.queries.bot_activity import State, activity_of
 from hegemon.queries.bot_summaries import resting_entries
 from hegemon.uploads import owner_actions
-from hegemon.web.shortcuts import absolute_url
 
 from .auth import caller
 from .openapi import NEEDS_TOKEN, sends

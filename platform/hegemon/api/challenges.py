@@ -83,7 +83,7 @@ def start_comparison(request: HttpRequest, bot_id: int, number: int) -> Status[C
 @router.get("/challenges/{int:challenge_id}", response=ChallengeOut)
 def get_challenge(request: HttpRequest, challenge_id: int) -> Challenge:
     """How it stands. Its games are at `/games?challenge=ID`."""
-    return get_object_or_404(running.visible_to(request.user), pk=challenge_id)
+    return get_object_or_404(access.challenges(request.user), pk=challenge_id)
 
 
 @router.post(

@@ -7,7 +7,7 @@ from django.db.models import Model, QuerySet
 from django.http import HttpRequest
 from ninja import Field, Schema
 
-from hegemon.web.shortcuts import absolute_url
+from hegemon.lib.http import absolute_url
 
 Item = TypeVar("Item")
 Row = TypeVar("Row", bound=Model)

@@ -11,7 +11,7 @@ from django.shortcuts import render
 from ninja import NinjaAPI
 from ninja.openapi.docs import DocsBase
 
-from hegemon.web.shortcuts import absolute_url
+from hegemon.lib.http import absolute_url
 
 Json = dict[str, Any]
 _PREFIX = "/api/v1"

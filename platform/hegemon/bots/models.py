@@ -1,4 +1,4 @@
-from typing import IO, TYPE_CHECKING
+from typing import IO, Any
 
 from django.db import models
 from django.urls import reverse
@@ -9,9 +9,6 @@ from hegemon.accounts.models import Team, User
 from hegemon.jobs.models import Job, JobQuerySet, Trust
 from hegemon.lib.storage import open_zip
 from sandbox import RUNTIMES
-
-if TYPE_CHECKING:
-    from hegemon.contests.models import Contest
 
 NAME_LENGTH = 60
 _SECONDS_OF_A_HOUSE_BOT = 0.1
@@ -67,7 +64,8 @@ class Bot(models.Model):
         return self.name if self.is_house else f"{self.name} ({self.owner_name})"
 
     @property
-    def contest(self) -> "Contest | None":
+    def contest(self) -> Any:
+        """Its `Contest`, or None. That app is above this one, so the type cannot be named."""
         registration = getattr(self.owner, "registration", None)
         return registration.contest if registration else None
 

@@ -7,8 +7,7 @@ from django.conf import settings
 from django.db import transaction
 
 from engine.game import score
-from hegemon import access
-from hegemon.accounts.models import User, Visitor
+from hegemon.accounts.models import User
 from hegemon.bots.models import Bot, Version
 from hegemon.jobs.capacity import Capacity
 from hegemon.jobs.models import Status
@@ -31,10 +30,6 @@ def playing_version(bot: Bot) -> Version:
     if bot.current is None:
         raise Refused(f"{bot} has no version that passed its check. Choose another bot.")
     return bot.current
-
-
-def visible_to(visitor: Visitor) -> ChallengeQuerySet:
-    return Challenge.objects.with_sides() & access.challenges(visitor)
 
 
 def stoppable_by(user: User) -> ChallengeQuerySet:

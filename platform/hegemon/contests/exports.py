@@ -11,9 +11,9 @@ from hegemon.bots.models import Version
 from hegemon.lib import spreadsheets, zips
 from hegemon.lib.spreadsheets import Cell, Table
 from hegemon.lib.times import in_zone
-from hegemon.tournaments.places import latest_final
 
 from . import entering, grades
+from .final_results import latest_final
 from .grades import Line
 from .milestones import Trial
 from .models import Contest, Member, Registration

@@ -1,4 +1,4 @@
-"""Asking for a contest's final, and which final the grades come from."""
+"""A contest's final: who plays in it, asking for it, starting it, and adopting a later one."""
 
 from django.db import transaction
 from django.utils import timezone
@@ -6,14 +6,39 @@ from django.utils import timezone
 from arena.tournaments import Format
 from hegemon.accounts.models import User
 from hegemon.lib.refusals import Refused
-from hegemon.tournaments import announcing, entrants
+from hegemon.tournaments import announcing, controls, entrants
 from hegemon.tournaments.models import Stage, Tournament
-from hegemon.tournaments.places import latest_final
 
 from . import entering
 from .changes import changing
+from .final_results import latest_final
 from .models import Contest, FinalRequest
 from .previews import Consent
+
+_MOST_NAMED = 5
+
+
+def frozen_entries(contest: Contest) -> entrants.Field:
+    if unsettled := entering.unsettled(contest):
+        reasons = [f"{team} {reason}" for team, reason in unsettled.items()]
+        more = f"; and {len(reasons) - _MOST_NAMED} more" if reasons[_MOST_NAMED:] else ""
+        raise Refused(
+            f"The entries are not frozen yet: {'; '.join(reasons[:_MOST_NAMED])}{more}. "
+            "Wait for that, or hold a rehearsal meanwhile."
+        )
+    return current_entries(contest)
+
+
+def current_entries(contest: Contest) -> entrants.Field:
+    """Each team's entry as it is now."""
+    entries = entering.entries(contest)
+    field = entrants.able_to_play(filter(None, entries.values()), contest.ladder)
+    field.left_out.extend(
+        f"{team} {'is disqualified' if team.disqualified else 'has no entry that can play'}."
+        for team, version in entries.items()
+        if version is None
+    )
+    return field
 
 
 def must_wait(contest: Contest) -> bool:
@@ -46,7 +71,7 @@ def ask(who: User, contest: Contest, terms: announcing.Terms) -> Tournament | No
     contest = contest.lock()
     FinalRequest.objects.filter(contest=contest).delete()
     if not must_wait(contest):
-        return announcing.announce(who, contest.ladder, entrants.of_final(contest), terms)
+        return announcing.announce(who, contest.ladder, frozen_entries(contest), terms)
     announcing.require_no_other_final(contest.ladder)
     FinalRequest.objects.create(contest=contest, asked_by=who, terms=terms._asdict())
     contest.record(who, f"asked for the final {terms.name}, to be announced when the checks end")
@@ -63,7 +88,7 @@ def announce_if_due(contest: Contest) -> None:
             return
         terms = announcing.Terms(**request.terms | {"format": Format(request.terms["format"])})
         try:
-            announcing.announce(request.asked_by, contest.ladder, entrants.of_final(contest), terms)
+            announcing.announce(request.asked_by, contest.ladder, frozen_entries(contest), terms)
         except Refused as refusal:
             waiting.update(problem=str(refusal))
             contest.record(None, f"could not announce the final {terms.name}: {refusal}")
@@ -77,6 +102,24 @@ def withdraw_request(who: User, contest: Contest) -> None:
     if not deleted:
         raise Refused("No final is waiting. If it has been announced, withdraw it on its own page.")
     contest.record(who, "withdrew the request for a final")
+
+
+@transaction.atomic
+def start(who: User, tournament: Tournament) -> None:
+    """Start any tournament. A final is refused if its entries are out of date."""
+    controls.start(who, tournament)
+    _require_same_entries(tournament)
+
+
+def _require_same_entries(tournament: Tournament) -> None:
+    """An extension or a reinstatement since the announcement may have let another version in."""
+    if tournament.is_final and (contest := tournament.ladder.contest):
+        announced = {entry.id for entry in tournament.plan.entries}
+        if new := [each for each in frozen_entries(contest).versions if each.pk not in announced]:
+            raise Refused(
+                f"The entries have changed since the announcement: {new[0]} is not among them. "
+                "Withdraw this final, and announce it again."
+            )
 
 
 def adoptable(contest: Contest) -> Tournament | None:

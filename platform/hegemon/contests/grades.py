@@ -6,9 +6,9 @@ from typing import NamedTuple
 from hegemon.bots.models import Version
 from hegemon.ladders.models import Rating
 from hegemon.tournaments.models import Place
-from hegemon.tournaments.places import final_places
 
 from . import entering, milestones
+from .final_results import final_places
 from .milestones import Trial
 from .models import Contest, Member, Registration
 

@@ -1,6 +1,7 @@
 import re
 import secrets
 from datetime import datetime
+from typing import Self
 
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
@@ -8,7 +9,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from arena.tournaments import commitment, new_secret
-from hegemon.accounts.models import Team, User
+from hegemon.accounts.models import Team, User, Visitor
 from hegemon.bots.models import Version
 from hegemon.challenges.models import Challenge
 from hegemon.ladders.models import Ladder
@@ -24,6 +25,14 @@ def new_code() -> str:
 
 def new_secret_hex() -> str:
     return new_secret().hex()
+
+
+class ContestQuerySet(models.QuerySet["Contest"]):
+    def organised_by(self, visitor: Visitor) -> Self:
+        """Staff organise every contest."""
+        if visitor.is_staff:
+            return self.all()
+        return self.filter(organisers=visitor.pk) if visitor.pk else self.none()
 
 
 class Contest(models.Model):
@@ -56,6 +65,8 @@ class Contest(models.Model):
 
     secret = models.CharField(max_length=64, default=new_secret_hex, editable=False)
     concluded = models.BooleanField(default=False, help_text="The secret and its deals are public.")
+
+    objects = ContestQuerySet.as_manager()
 
     class Meta:
         ordering = ["-deadline", "-id"]

@@ -7,7 +7,6 @@ from django.db.models import Exists, OuterRef, QuerySet
 from django.urls import reverse
 
 from arena.text import counted
-from hegemon import access
 from hegemon.accounts.models import User
 from hegemon.accounts.secret_links import password_reset_path
 from hegemon.lib.refusals import Refused
@@ -23,7 +22,7 @@ def invitation_path(member: Member) -> str:
 
 def resettable(who: User, contest: Contest) -> QuerySet[Member]:
     """Those whose account this roster made, and with which `who` would gain nothing elsewhere."""
-    elsewhere = Member.objects.exclude(contest__in=access.organised_contests(who))
+    elsewhere = Member.objects.exclude(contest__in=Contest.objects.organised_by(who))
     return contest.members.filter(
         ~Exists(elsewhere.filter(user=OuterRef("user"))),
         made_account=True,

@@ -11,10 +11,10 @@ from hegemon.lib.times import spelled
 from hegemon.rankings.publishing import refit
 from hegemon.tournaments import rulings as tournaments
 from hegemon.tournaments.models import Tournament
-from hegemon.tournaments.places import final_places, latest_final
 
 from . import entering, milestones, practice, setup, teams
 from .changes import changing
+from .final_results import final_places, latest_final
 from .joining import team_of
 from .membership import Placement, place
 from .models import Contest, FinalRequest, Member, Registration

@@ -1,4 +1,4 @@
-from typing import TYPE_CHECKING, Self
+from typing import Any, Self
 
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
@@ -13,9 +13,6 @@ from arena.ratings.totals import STAKE_OF_A_GAME
 from engine.games import DEFAULT_GAME
 from hegemon.bots.models import Bot, Version
 from sandbox import Limits
-
-if TYPE_CHECKING:
-    from hegemon.contests.models import Contest
 
 
 class LadderQuerySet(models.QuerySet["Ladder"]):
@@ -71,7 +68,8 @@ class Ladder(models.Model):
         return Conditions(self.game, Clock(self.move_ms, self.bank_ms), Limits(self.memory_mib))
 
     @property
-    def contest(self) -> "Contest | None":
+    def contest(self) -> Any:
+        """Its `Contest`, or None. That app is above this one, so the type cannot be named."""
         return getattr(self, "practice_for", None)
 
     @property

@@ -8,8 +8,8 @@ from typing import Any
 
 from django.http import StreamingHttpResponse
 
+from hegemon.lib.http import as_download
 from hegemon.lib.storage import DamagedFile, UnreadableFile
-from hegemon.web.shortcuts import as_download
 
 Member = tuple[str, bytes]
 """A path in the archive, and what it holds."""

@@ -7,8 +7,8 @@ from django.shortcuts import get_object_or_404
 from arena.play.logs import as_text
 from hegemon import access
 from hegemon.accounts.models import Visitor
+from hegemon.lib.http import as_download
 from hegemon.matches import files
-from hegemon.web.shortcuts import as_download
 
 
 def replay_response(visitor: Visitor, game_id: int) -> HttpResponse:

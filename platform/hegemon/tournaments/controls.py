@@ -10,7 +10,7 @@ from hegemon.accounts.models import User
 from hegemon.jobs.models import Status
 from hegemon.lib.refusals import Refused
 
-from . import advancing, entrants, running
+from . import advancing, running
 from .models import Archive, Stage, Tournament
 
 
@@ -27,8 +27,8 @@ def _changing(
 
 
 def start(user: User, tournament: Tournament) -> None:
+    """For one that may be a contest's final, call `contests.finals.start`."""
     with _changing(user, tournament, "started", Stage.ANNOUNCED) as tournament:
-        _require_same_entries(tournament)
         tournament.stage = Stage.RUNNING
         tournament.started = tournament.resumed = timezone.now()
         tournament.save()
@@ -71,16 +71,3 @@ def retry(user: User, tournament: Tournament) -> None:
         if not tournament.is_over:
             status = Status.HELD if tournament.stage == Stage.PAUSED else Status.WAITING
             tournament.stuck_matches().update(status=status, strikes=0, not_before=timezone.now())
-
-
-def _require_same_entries(tournament: Tournament) -> None:
-    """An extension or a reinstatement since the announcement may have let another version in."""
-    if tournament.is_final and (contest := tournament.ladder.contest):
-        announced = {entry.id for entry in tournament.plan.entries}
-        if new := [
-            each for each in entrants.of_final(contest).versions if each.pk not in announced
-        ]:
-            raise Refused(
-                f"The entries have changed since the announcement: {new[0]} is not among them. "
-                "Withdraw this final, and announce it again."
-            )

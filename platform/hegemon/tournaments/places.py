@@ -7,9 +7,8 @@ from django.db.models import QuerySet
 
 from arena.spreadsheets import csv_line
 from arena.tournaments import Entry
-from hegemon.contests.models import Contest
 
-from .models import Place, Stage, Tournament
+from .models import Place, Tournament
 
 
 def table(tournament: Tournament) -> QuerySet[Place]:
@@ -28,18 +27,6 @@ def entrants(
         key=lambda entry: (seeds.get(entry.id, math.inf), entry.name.casefold()),
     )
     return [(seeds.get(entry.id), entry, by_id[entry.id]) for entry in entries]
-
-
-def latest_final(contest: Contest) -> Tournament | None:
-    finals = contest.ladder.tournaments.filter(is_final=True, stage=Stage.FINISHED)
-    return finals.filter(awaits_adoption=False).order_by("id").last()
-
-
-def final_places(contest: Contest) -> dict[int, Place]:
-    """By team id. Empty until a final has finished."""
-    final = latest_final(contest)
-    places = table(final).defer("meetings_json") if final else ()
-    return {team: place for place in places if (team := place.version.bot.owner_id)}
 
 
 def csv_lines(tournament: Tournament) -> Iterator[str]:

@@ -4,16 +4,15 @@ from django.dispatch import receiver
 
 from hegemon.accounts.deletion import team_abandoned
 from hegemon.accounts.models import Team
-from hegemon.bots import sources
 from hegemon.bots.models import Version
 
-from . import owner_actions
+from . import old_sources, owner_actions
 
 
 @receiver(team_abandoned)
 def delete_code(team: Team, **_: object) -> None:
     for bot in [bot.lock() for bot in team.bots.order_by("pk")]:
         owner_actions.withdraw(bot)
-        sources.discard(bot.versions.exclude(source=""))
+        old_sources.discard(bot.versions.exclude(source=""))
         bot.versions.filter(status=Version.Verdict.CHECKING).update(status=Version.Verdict.FAILED)
         bot.versions.update(failure=None, notes=[])  # they quote the code

@@ -21,6 +21,7 @@ from hegemon.ladders.models import Ladder
 from hegemon.lib.refusals import Refused, limit_rate
 from sandbox import RUNTIMES
 
+from . import old_sources
 from .checks import queue_check
 from .owner_actions import require_room
 
@@ -74,7 +75,7 @@ def upload(
                 bot.ladders.set(Ladder.objects.open())
             sources.add_version(bot, version)
             queue_check(version)
-            sources.let_old_sources_go(bot)
+            old_sources.prune(bot)
     except Refused:
         default_storage.delete(version.source.name or "")
         raise

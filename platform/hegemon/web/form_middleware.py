@@ -21,8 +21,8 @@ from django.utils.http import url_has_allowed_host_and_scheme
 
 from hegemon.accounts import sent_forms
 from hegemon.accounts.models import SentForm, digest_of
+from hegemon.lib.http import refusal_response
 from hegemon.lib.refusals import Refused
-from hegemon.web.middleware import refusal_response
 
 _CLAIM, _IS_DONE = "hegemon.form_claim", "hegemon.form_is_done"
 

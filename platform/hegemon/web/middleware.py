@@ -8,25 +8,14 @@ from http import HTTPStatus
 from django.conf import settings
 from django.db import OperationalError, connection
 from django.http import HttpRequest, HttpResponse, HttpResponseNotAllowed, JsonResponse
-from django.shortcuts import render
 
-from hegemon.lib.refusals import Refused, TooFast
+from hegemon.lib.http import refusal_response
+from hegemon.lib.refusals import Refused
 
 logger = logging.getLogger(__name__)
 
 _MIB = 1024 * 1024
 _SECONDS_TO_DRAIN = 1.0
-
-
-def refusal_response(request: HttpRequest, refusal: Refused) -> HttpResponse:
-    response: HttpResponse
-    if request.path.startswith("/api/"):
-        response = JsonResponse({"detail": str(refusal)}, status=refusal.status)
-    else:
-        response = render(request, "refused.html", {"refusal": refusal}, status=refusal.status)
-    if isinstance(refusal, TooFast):
-        response["Retry-After"] = refusal.wait_seconds
-    return response
 
 
 class RefusalMiddleware:

@@ -3,10 +3,8 @@
 from collections.abc import Callable
 from typing import Concatenate, ParamSpec, TypeVar, cast
 
-from django.conf import settings
 from django.contrib.auth import decorators
 from django.http import HttpRequest, HttpResponseBase, QueryDict
-from django.utils.http import content_disposition_header
 
 from hegemon.accounts.models import User
 
@@ -29,12 +27,3 @@ def login_required(
 def submitted(request: HttpRequest) -> QueryDict | None:
     """What to bind a form to: nothing, unless it was posted."""
     return request.POST if request.method == "POST" else None
-
-
-def absolute_url(request: HttpRequest, path: str) -> str:
-    return settings.PUBLIC_URL + path if settings.PUBLIC_URL else request.build_absolute_uri(path)
-
-
-def as_download(response: Response, name: str) -> Response:
-    response["Content-Disposition"] = content_disposition_header(True, name) or ""
-    return response

@@ -9,8 +9,8 @@ from django.test.utils import CaptureQueriesContext
 
 from arena.bundles import unpack
 from hegemon.accounts.deletion import delete_account
-from hegemon.contests import entering, exports, rulings, setup, teams
-from hegemon.tournaments import announcing, controls, entrants
+from hegemon.contests import entering, exports, finals, rulings, setup, teams
+from hegemon.tournaments import announcing, controls
 from tests import bots
 from tests.platform.tournaments.playing import play_out
 
@@ -28,7 +28,7 @@ def sheet_of(desk):
 
 def start_final(contest, teacher):
     terms = announcing.Terms("Final", deals=1, is_final=True)
-    final = announcing.announce(teacher, contest.ladder, entrants.of_final(contest), terms)
+    final = announcing.announce(teacher, contest.ladder, finals.frozen_entries(contest), terms)
     controls.start(teacher, final)
     return final
 

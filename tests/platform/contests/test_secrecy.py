@@ -13,9 +13,9 @@ from django.db import transaction
 
 from hegemon.bots.models import Bot
 from hegemon.challenges import running as challenges
-from hegemon.contests import setup
+from hegemon.contests import finals, setup
 from hegemon.matches.models import Game
-from hegemon.tournaments import announcing, controls, entrants
+from hegemon.tournaments import announcing, controls
 from tests.platform import making
 from tests.platform.routes.table import client_of
 from tests.platform.routes.test_routes import routes
@@ -72,7 +72,7 @@ def assert_unchanged(before, client):
 def announce(organiser, contest):
     course.close(contest)
     terms = announcing.Terms("Final", deals=1, is_final=True)
-    final = announcing.announce(organiser, contest.ladder, entrants.of_final(contest), terms)
+    final = announcing.announce(organiser, contest.ladder, finals.frozen_entries(contest), terms)
     controls.start(organiser, final)
     return final
 

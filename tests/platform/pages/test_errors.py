@@ -2,8 +2,8 @@ import pytest
 from django.test import Client
 from django.views.defaults import server_error
 
+from hegemon.lib.http import refusal_response
 from hegemon.lib.refusals import Refused, TooFast
-from hegemon.web.middleware import refusal_response
 from tests.platform import making
 
 from .reading import Html

@@ -6,9 +6,10 @@ from django.utils import timezone
 
 from hegemon.accounts.models import Team, User
 from hegemon.bots.models import Bot, Version
+from hegemon.contests import finals
 from hegemon.contests.models import Contest
 from hegemon.ladders.models import Ladder
-from hegemon.tournaments import announcing, controls, entrants
+from hegemon.tournaments import announcing, controls
 
 
 def closed_contest(organiser, entries=4, players=2, **fields):
@@ -52,7 +53,7 @@ def version(number):
 
 def announced(contest, **terms):
     terms = announcing.Terms(**{"name": "Final", "deals": 1, "is_final": True} | terms)
-    field = entrants.of_teams(contest)
+    field = finals.current_entries(contest)
     return announcing.announce(contest.organisers.get(), contest.ladder, field, terms)
 
 

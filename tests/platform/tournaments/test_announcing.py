@@ -6,9 +6,10 @@ from django.utils import timezone
 from arena.tournaments import Format
 from hegemon.accounts.models import User
 from hegemon.bots.models import Version
+from hegemon.contests import finals
 from hegemon.ladders.models import Entry
 from hegemon.lib.refusals import Refused
-from hegemon.tournaments import controls, time_estimates
+from hegemon.tournaments import time_estimates
 from hegemon.tournaments.models import Tournament
 from tests.platform import making
 
@@ -68,7 +69,7 @@ def test_a_final_does_not_start_without_an_entry_that_came_after_its_announcemen
     final = cast.announced(contest)
     cast.enter(contest, User.objects.create(username="late"), "latecomer")
     with pytest.raises(Refused, match="latecomer v1 is not among them"):
-        controls.start(organiser, final)
+        finals.start(organiser, final)
     assert not contest.acts.filter(what__startswith="started")
 
 

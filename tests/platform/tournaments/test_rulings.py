@@ -2,10 +2,10 @@ import pytest
 
 from arena.tournaments import Format
 from hegemon.accounts.deletion import delete_account
+from hegemon.contests.final_results import final_places
 from hegemon.lib.refusals import Refused
 from hegemon.tournaments import controls, rulings
 from hegemon.tournaments.models import Stage
-from hegemon.tournaments.places import final_places
 
 from . import cast
 from .playing import play_out, tick, waiting

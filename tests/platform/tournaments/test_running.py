@@ -6,7 +6,6 @@ from django.core.files.storage import default_storage
 
 from arena.tournaments import Format, verify_archive
 from hegemon.accounts.deletion import delete_account
-from hegemon.bots import sources
 from hegemon.jobs.capacity import Capacity
 from hegemon.jobs.models import LeaseLost, Status, Trust
 from hegemon.lib.refusals import Refused
@@ -15,6 +14,7 @@ from hegemon.matches.queueing import Feed
 from hegemon.tournaments import announcing, archives, controls, entrants, rulings, running
 from hegemon.tournaments.advancing import review
 from hegemon.tournaments.models import Archive, Stage, Tournament
+from hegemon.uploads import old_sources
 from hegemon.workers.worker import Worker
 from tests.platform import making
 
@@ -213,7 +213,7 @@ def test_an_entrys_source_is_kept_until_the_tournament_is_over(
     tournament = announcing.announce(staff, ladder, field, announcing.Terms("Open"))
 
     def is_kept():
-        sources.let_old_sources_go(entered.bot.lock())
+        old_sources.prune(entered.bot.lock())
         entered.refresh_from_db()
         return entered.is_playable
 

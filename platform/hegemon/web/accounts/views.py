@@ -13,10 +13,11 @@ from hegemon import access
 from hegemon.accounts.deletion import REMAINING_COPIES, delete_account, teams_with_only
 from hegemon.accounts.models import ApiToken, find_user
 from hegemon.accounts.secret_links import live_setup_link
+from hegemon.lib.http import absolute_url
 from hegemon.lib.refusals import Refused
 from hegemon.queries.bot_summaries import summaries
 from hegemon.web.form_middleware import mark_done
-from hegemon.web.shortcuts import UserRequest, absolute_url, login_required, submitted
+from hegemon.web.shortcuts import UserRequest, login_required, submitted
 
 from .forms import DeletionForm, ProfileForm, SignupForm, TokenForm
 

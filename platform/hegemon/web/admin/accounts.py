@@ -7,7 +7,7 @@ from django.http import HttpRequest
 from hegemon.accounts.deletion import delete_account
 from hegemon.accounts.models import Team, User
 from hegemon.accounts.secret_links import password_reset_path
-from hegemon.web.shortcuts import absolute_url
+from hegemon.lib.http import absolute_url
 
 
 @admin.register(User)

@@ -42,13 +42,13 @@ def compare(request: UserRequest, bot_id: int, number: int) -> HttpResponse:
 
 def of_bot(request: HttpRequest, bot_id: int) -> HttpResponse:
     bot = visible_bot(request, bot_id)
-    listed = running.visible_to(request.user).involving(bot).order_by("-pk")
+    listed = access.challenges(request.user).involving(bot).order_by("-pk")
     page = Paginator(listed, _CHALLENGES_A_PAGE).get_page(request.GET.get("page"))
     return render_for(request, bot, "challenges/of_bot.html", page=page)
 
 
 def challenge(request: HttpRequest, challenge_id: int) -> HttpResponse:
-    challenge = get_object_or_404(running.visible_to(request.user), pk=challenge_id)
+    challenge = get_object_or_404(access.challenges(request.user), pk=challenge_id)
     # Deals that were under way when it ended are not in its figures.
     counted = GameFilter(series=challenge.series, first_deals=len(challenge.scores))
     games, older = page_of_games(request, counted)

@@ -5,10 +5,10 @@ from django.shortcuts import get_object_or_404, redirect, render
 
 from arena.ratings.records import PROVISIONAL_GAMES
 from hegemon import access
+from hegemon.lib.http import as_download
 from hegemon.queries import head_to_head, standings_search
 from hegemon.queries.game_lists import GameFilter, list_games
 from hegemon.rankings import exports
-from hegemon.web.shortcuts import as_download
 
 LINES_A_PAGE = 50
 

@@ -20,12 +20,12 @@ from django.views.decorators.http import require_POST, require_safe
 from prometheus_client import CONTENT_TYPE_LATEST
 
 from arena.text import counted
+from hegemon.lib.http import refusal_response
 from hegemon.lib.refusals import Refused
 from hegemon.operations import failures
 from hegemon.operations.metrics import exposition
 from hegemon.operations.problems import is_disk_full
 from hegemon.operations.state import MOST_COUNTED, State
-from hegemon.web.middleware import refusal_response
 
 
 def _for_staff(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:

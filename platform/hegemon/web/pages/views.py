@@ -5,9 +5,9 @@ from django.urls import reverse
 from arena.starters import LANGUAGES, starter_files, starter_zip
 from engine.games import DEFAULT_GAME, find_game
 from hegemon import access
+from hegemon.lib.http import absolute_url, as_download
 from hegemon.queries.game_lists import GameFilter, list_games
 from hegemon.queries.standings_search import strongest
-from hegemon.web.shortcuts import absolute_url, as_download
 
 from . import manual
 from .game_content import rules_page

@@ -7,6 +7,7 @@ from django.http import QueryDict
 
 from arena.tournaments import Format
 from arena.tournaments.plan import DEFAULT_DEALS, MOST_DEALS, MOST_ROUNDS
+from hegemon import access
 from hegemon.accounts.models import User
 from hegemon.contests import finals
 from hegemon.contests.models import Contest
@@ -59,7 +60,7 @@ class TournamentForm(forms.Form):
         """With no data it is bound to its defaults, so that it always has an estimate."""
         self.contest = contest
         super().__init__(self._defaults() if data is None else data)
-        bots = entrants.eligible_bots(user, contest).select_related("current__bot")
+        bots = access.tournament_bots(user, contest).select_related("current__bot")
         choices = {
             "who": _IN_A_CONTEST if contest else _IN_THE_OPEN,
             "bots": {
@@ -86,7 +87,7 @@ class TournamentForm(forms.Form):
         if self.contest is None:
             return entrants.of_ladder(self.chosen_ladder)
         is_frozen = who == "final" and not self.must_wait
-        return (entrants.of_final if is_frozen else entrants.of_teams)(self.contest)
+        return (finals.frozen_entries if is_frozen else finals.current_entries)(self.contest)
 
     @cached_property
     def must_wait(self) -> bool:

@@ -24,7 +24,7 @@ from .forms import RulingForm, TournamentForm
 CONTROLS = {
     control.__name__: control
     for control in (
-        *(controls.start, controls.pause, controls.resume),
+        *(finals.start, controls.pause, controls.resume),
         *(controls.cancel, controls.retry, controls.withdraw),
     )
 }

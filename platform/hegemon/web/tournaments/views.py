@@ -9,13 +9,13 @@ from django.shortcuts import get_object_or_404, render
 
 from arena.tournaments import tie_breaks
 from hegemon import access
+from hegemon.lib.http import as_download
 from hegemon.lib.storage import open_zip
 from hegemon.queries import tournament_games
 from hegemon.queries.game_lists import before_of
 from hegemon.tournaments import brackets, places
 from hegemon.tournaments.models import Archive, Tournament
 from hegemon.tournaments.progress import Progress
-from hegemon.web.shortcuts import as_download
 
 from . import cross_tables
 from .forms import RulingForm

@@ -6,12 +6,13 @@ from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST
 
 from hegemon.contests import exports, finals, grades, milestones, rulings
+from hegemon.contests.final_results import latest_final
 from hegemon.contests.models import Contest
 from hegemon.lib import spreadsheets
+from hegemon.lib.http import as_download
 from hegemon.lib.zips import zip_response
-from hegemon.tournaments.places import latest_final
 from hegemon.web.contests.forms import MilestoneForm
-from hegemon.web.shortcuts import UserRequest, as_download, submitted
+from hegemon.web.shortcuts import UserRequest, submitted
 
 from .common import for_organisers, page, refusals_into
 

@@ -9,9 +9,10 @@ from django.views.decorators.http import require_POST
 
 from hegemon.contests import enrolment, personal_links, rulings, teams
 from hegemon.contests.models import Contest, Member
+from hegemon.lib.http import absolute_url
 from hegemon.lib.times import spelled
 from hegemon.web.contests.forms import DetailsForm, ExtensionForm, MoveForm, PersonForm, ReasonForm
-from hegemon.web.shortcuts import UserRequest, absolute_url
+from hegemon.web.shortcuts import UserRequest
 
 from .common import consent, for_organisers, page, posted, refusals_into
 from .team import team_context

@@ -14,9 +14,10 @@ from arena.courses.rosters import Problem, Student
 from hegemon.contests import changes, enrolment, exports, grades, personal_links, setup
 from hegemon.contests.models import Contest, Member
 from hegemon.lib import spreadsheets
+from hegemon.lib.http import absolute_url, as_download
 from hegemon.lib.refusals import Refused
 from hegemon.web.contests.forms import RosterForm
-from hegemon.web.shortcuts import UserRequest, absolute_url, as_download, submitted
+from hegemon.web.shortcuts import UserRequest, submitted
 
 from .common import consent, for_organisers, page
 

@@ -14,9 +14,10 @@ from hegemon import access
 from hegemon.bots.models import Version
 from hegemon.contests import entering, milestones, teams
 from hegemon.contests.models import Contest, Member, Registration
+from hegemon.lib.http import absolute_url
 from hegemon.lib.refusals import Refused
 from hegemon.web.contests.forms import TeamNameForm
-from hegemon.web.shortcuts import UserRequest, absolute_url, submitted
+from hegemon.web.shortcuts import UserRequest, submitted
 
 from .common import consent, for_users, page, refusals_into
 
