@@ -16,7 +16,7 @@ if not FOLDER.is_dir():
 
 _EXAMPLE_SITE = "https://hegemon.example"
 _SHELVES = {
-    "Write a bot": ("authors", "kit", "protocol", "bundles", "sandbox", "house"),
+    "Write a bot": ("authors", "kit", "protocol", "bundles", "sandbox", "house", "glossary"),
     "Run a contest": ("organisers", "tournaments"),
     "Run a site": ("operators", "threat-model", "performance"),
 }
