@@ -6,6 +6,7 @@ from itertools import islice
 
 from arena.play.referee import Conditions, Contestant
 from arena.play.series import Played, Series, paired_fixtures
+from arena.ratings.repeats import fingerprint
 from arena.ratings.sequential import SequentialTest
 from arena.reports.scoreboard import Scoreboard
 
@@ -17,6 +18,7 @@ class Comparison:
         self._table = [new, *[old] * (players - 1)]
         self.test = SequentialTest(players, max_games)
         self.board = Scoreboard([contestant.name for contestant in self._table])
+        self._fingerprints: list[str] = []
 
     @property
     def forfeits(self) -> tuple[int, int]:
@@ -46,6 +48,8 @@ class Comparison:
 
     def _count(self, played: Played) -> None:
         self.board.add(played)
+        self._fingerprints.append(fingerprint(played.record.replay, played.record.used_chance))
         scores = self.board.lines[0].scores_by_deal[played.number // self.test.players]
         if len(scores) == self.test.players:
-            self.test.add(scores)
+            self.test.add(scores, self._fingerprints)
+            self._fingerprints = []

@@ -30,6 +30,8 @@ SETTINGS = [
     *(Setting(2, spread) for spread in SPREADS),
     Setting(3, 200),
     Setting(4, 200),
+    Setting(6, 200),
+    Setting(8, 200),
     Setting(4, 200, bots=4, games=1000, house=True),
 ]
 LARGE = Setting(2, 200, bots=1000, games=100_000)

@@ -96,17 +96,20 @@ class SimulatedLadder:
                 players=self.players,
                 count=count,
                 rng=self.rng,
+                exhausted=self.totals.exhausted_pairs(),
             ):
                 if self.games < target:
                     self.play(table)
                     played.append(table)
-        fit = Fit(self.entrants, self.totals.version_rows(), self.totals.pair_rows())
+        fit = Fit(self.entrants, self.totals.version_rows(), self.totals.pair_rows_with_repeats())
         self.estimates = {version: rating.estimate for version, rating in fit.ratings.items()}
         return fit
 
     def play(self, table: Table) -> None:
-        ratings = [self.truth[version] for version in table.versions]
         for _ in range(table.deals):
-            self.totals.add(Match(table.versions, play_deal(ratings, self.rng)))
+            self.totals.add(self.match(table.versions))
         self.games += table.deals * self.players
         self._deals_per_table = table.deals
+
+    def match(self, versions: Sequence[int]) -> Match:
+        return Match(versions, play_deal([self.truth[version] for version in versions], self.rng))

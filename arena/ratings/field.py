@@ -23,7 +23,12 @@ _ENOUGH_WHEN_CLOSE = 1000, 1800.0
 class Field:
     """Arrays with an element for each active entrant, weakest first, in natural log-odds."""
 
-    def __init__(self, entrants: Iterable[Entrant], estimates: Mapping[int, Estimate]) -> None:
+    def __init__(
+        self,
+        entrants: Iterable[Entrant],
+        estimates: Mapping[int, Estimate],
+        exhausted: Iterable[tuple[int, int]] = (),
+    ) -> None:
         rated = sorted(
             (_estimate(entrant, estimates), entrant.id, entrant)
             for entrant in entrants
@@ -43,6 +48,25 @@ class Field:
         self.seconds: Floats = _SEAT_SECONDS + np.array(
             [typical if time is None else time for time in times]
         )
+        self._exhausted: dict[int, list[int]] = {}
+        index = {version: bot for bot, version in enumerate(self.ids)}
+        for first, second in exhausted:
+            if first in index and second in index:
+                self._exhausted.setdefault(index[first], []).append(index[second])
+                self._exhausted.setdefault(index[second], []).append(index[first])
+
+    def useful_opponents(self, bot: int) -> NDArray[np.bool_]:
+        """Other owners' bots, except those with which it only repeats earlier games."""
+        useful: NDArray[np.bool_] = self.owner != self.owner[bot]
+        useful[self._exhausted.get(bot, [])] = False
+        return useful
+
+    def prefer_new_games(self, bot: int, weights: Floats) -> Floats:
+        """The weights without its exhausted opponents, unless that leaves nobody."""
+        if bot not in self._exhausted:
+            return weights
+        useful = weights * self.useful_opponents(bot)
+        return useful if useful.any() else weights
 
     def can_fill(self, players: int) -> bool:
         owners = len(set(self.owner.tolist()))
@@ -56,6 +80,9 @@ class Field:
         unclear[:-1] |= close
         games, seconds = np.where(unclear[:, None], _ENOUGH_WHEN_CLOSE, _ENOUGH_WHEN_CLEAR).T
         enough: Floats = np.minimum(games, seconds / self.seconds).clip(min=PROVISIONAL_GAMES)
+        for bot in self._exhausted:
+            if not self.useful_opponents(bot).any():
+                enough[bot] = PROVISIONAL_GAMES
         return self.games >= enough
 
     def confusion(self) -> Floats:

@@ -8,6 +8,7 @@ import io
 import json
 import re
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import NamedTuple
 
 from arena.spreadsheets import InvalidTable, Row, csv_line, read_rows, safe_cell
@@ -20,8 +21,7 @@ _SLOTS = [
     (f"version_{slot}", f"rank_{slot}", f"forfeit_{slot}")
     for slot in range(1, max(TABLE_SIZES) + 1)
 ]
-_SLOT_COLUMNS = [column for slot in _SLOTS for column in slot]
-_COLUMNS = ("type", *_ENTRANT_COLUMNS, "match", "finished", "game", *_SLOT_COLUMNS)
+_MIN_SLOTS_WRITTEN = 4
 _REQUIRED = ("type", *_ENTRANT_COLUMNS, "match", "game", *_SLOTS[0], *_SLOTS[1])
 _DOWNLOAD_AGAIN = "or download the results again."
 # An object on any early line, so that a stray line above it is named as the fault.
@@ -33,14 +33,26 @@ class Results(NamedTuple):
     totals: Totals
 
 
-def csv_lines(entrants: Iterable[Entrant], matches: Iterable[Match]) -> Iterator[str]:
+def csv_lines(
+    entrants: Iterable[Entrant],
+    matches: Iterable[Match],
+    *,
+    players: int = _MIN_SLOTS_WRITTEN,
+    fingerprints: bool = False,
+) -> Iterator[str]:
     """Lines with their endings, to be sent as UTF-8.
 
-    Every match needs an id of its own, and all of its versions among the entrants.
+    Every match needs an id of its own, and all of its versions among the entrants. The header
+    comes first, so say how many `players` the largest table has, and if games have `fingerprints`.
     """
-    yield "\ufeff" + csv_line(_COLUMNS)  # without the mark, Excel misreads UTF-8
+    slots = _SLOTS[: max(players, _MIN_SLOTS_WRITTEN)]
+    columns = ["type", *_ENTRANT_COLUMNS, "match", "finished", "game", *chain(*slots)]
+    columns += ["fingerprint"] * fingerprints
+    yield "\ufeff" + csv_line(columns)  # without the mark, Excel misreads UTF-8
     for record in _records(entrants, matches):
-        yield csv_line(map(record.get, _COLUMNS))
+        if missing := record.keys() - columns:
+            raise ValueError(f"match {record['match']} needs the columns {sorted(missing)}")
+        yield csv_line(map(record.get, columns))
 
 
 def json_lines(entrants: Iterable[Entrant], matches: Iterable[Match]) -> Iterator[str]:
@@ -85,6 +97,8 @@ def _records(entrants: Iterable[Entrant], matches: Iterable[Match]) -> Iterator[
             slots = zip(match.versions, ranks, map(bool, forfeits), strict=True)
             for columns, cells in zip(_SLOTS, slots, strict=False):
                 record.update(zip(columns, cells, strict=True))
+            if match.fingerprints and match.fingerprints[number - 1]:
+                record["fingerprint"] = match.fingerprints[number - 1]
             yield record
 
 
@@ -110,6 +124,7 @@ class _OpenMatch(NamedTuple):
     line: int
     versions: list[int]
     games: dict[int, Game]
+    fingerprints: list[str]
 
 
 class _Reader:
@@ -149,7 +164,7 @@ class _Reader:
             forfeits.append(row.boolean(forfeit))
         match_id, number = row.integer("match"), _up_to(players, row, "game")
 
-        match = self._open.setdefault(match_id, _OpenMatch(row.line, versions, {}))
+        match = self._open.setdefault(match_id, _OpenMatch(row.line, versions, {}, []))
         if match_id in self._counted or number in match.games:
             raise InvalidTable(
                 f"line {row.line}: game {number} of match {match_id} is there twice. Delete one."
@@ -160,8 +175,10 @@ class _Reader:
                 f"Sort whole rows only, {_DOWNLOAD_AGAIN}"
             )
         match.games[number] = Game(ranks, forfeits)
+        match.fingerprints.append(row.cells.get("fingerprint", ""))
         if len(match.games) == players:
-            self._totals.add(Match(versions, list(self._open.pop(match_id).games.values())))
+            games = list(self._open.pop(match_id).games.values())
+            self._totals.add(Match(versions, games, fingerprints=match.fingerprints))
             self._counted.add(match_id)
             for played in versions:
                 self._first_played.setdefault(played, match.line)

@@ -53,7 +53,7 @@ class Fit:
 
     The rows are plain tuples in the order of `VersionRow` and `PairRow`, one for each key, in any
     order. Rows of versions that are not entrants are ignored, as are those between two bots of
-    one owner.
+    one owner. The pair rows may all have the last column of `Totals.pair_rows_with_repeats`.
     """
 
     def __init__(
@@ -93,8 +93,9 @@ class Fit:
 
     def _rated_pairs(self, pair_rows: Iterable[Sequence[int]]) -> Integers:
         """The columns of the rows that count, with nodes in place of version ids."""
-        flat = np.fromiter(chain.from_iterable(pair_rows), dtype=np.int64)
-        rows = flat.reshape(-1, len(PairRow._fields))
+        listed = list(pair_rows)
+        flat = np.fromiter(chain.from_iterable(listed), dtype=np.int64)
+        rows = flat.reshape(-1, len(listed[0] if listed else PairRow._fields))
         ids = np.array(list(self._node))
         nodes = np.searchsorted(ids, rows[:, :2]).clip(max=len(ids) - 1)
         counts = (ids[nodes] == rows[:, :2]).all(axis=1)
@@ -115,14 +116,15 @@ class Fit:
             np.concatenate([pairs[0], np.arange(field)]),
             np.concatenate([pairs[1], parents]),
         )
-        games = np.concatenate([pairs[2] / STAKE_OF_A_GAME, prior])
-        wins = np.concatenate([pairs[3] / STAKE_OF_A_GAME, prior / 2])
+        sums = _without_repeats(pairs)
+        games = np.concatenate([sums[0] / STAKE_OF_A_GAME, prior])
+        wins = np.concatenate([sums[1] / STAKE_OF_A_GAME, prior / 2])
         strengths = most_likely_strengths(graph, games, wins)
 
         chance = win_chance(graph.across(strengths))
         information = games * chance * (1 - chance)
         variance = information.copy()
-        variance[:-field] = _variance_between_deals(pairs, chance[:-field], information[:-field])
+        variance[:-field] = _variance_between_deals(sums, chance[:-field], information[:-field])
         standing = np.array([entrant.active + entrant.anchor for entrant in self.entrants])
         importance = standing + played / (played.max() + 1)
         return strengths[:-1], Covariance(graph, information, variance, importance)
@@ -166,13 +168,21 @@ def owner_numbers(entrants: Sequence[Entrant]) -> Integers:
     return np.array([numbers.setdefault(key, len(numbers)) for key in keys], dtype=np.int64)
 
 
-def _variance_between_deals(pairs: Integers, chance: Floats, information: Floats) -> Floats:
+def _without_repeats(pairs: Integers) -> Floats:
+    """Each pair's sums times its evidence share. That keeps its score, and lowers its weight."""
+    width = len(PairRow._fields)
+    stake, repeats = pairs[2], pairs[width:].sum(axis=0)
+    sums: Floats = pairs[2:width] * (stake / np.maximum(stake + repeats, 1))
+    return sums
+
+
+def _variance_between_deals(sums: Floats, chance: Floats, information: Floats) -> Floats:
     """How much each pair's wins vary, taking a whole deal as one observation.
 
     A few deals say little of their own variance, and a clean sweep shows none. So each pair's
     ratio to the model's variance is drawn towards the ladder's, and the ladder's towards 1.
     """
-    stake_squared, stake_times_won, won_squared = pairs[4:] / (SQUARES_SCALE * STAKE_OF_A_GAME**2)
+    stake_squared, stake_times_won, won_squared = sums[2:] / (SQUARES_SCALE * STAKE_OF_A_GAME**2)
     observed = won_squared - 2 * chance * stake_times_won + chance**2 * stake_squared
     trust = 1 / (information + _POOLING)
     pooled = (observed @ trust + 0.5) / (information @ trust + 0.5)

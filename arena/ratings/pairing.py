@@ -14,6 +14,7 @@ import numpy as np
 from .bradley_terry import Floats
 from .field import Field, information
 from .records import PROVISIONAL_GAMES, TABLE_SIZES, Entrant, Estimate
+from .totals import STAKE_OF_A_GAME, meeting_stake
 
 # A table's first bot is drawn by urgency, which is 1 for the bot with the most to tell.
 _FOCUS = 6  # the power of its gain, relative to that bot's
@@ -49,15 +50,17 @@ def choose_tables(
     players: int,
     count: int,
     rng: Random,
+    exhausted: Iterable[tuple[int, int]] = (),
 ) -> list[Table]:
     """`count` tables, debuts first; none if the active entrants cannot fill one.
 
     `estimates` is by version id, and may be stale or lack new versions. `queued` is all that is
-    waiting, being played, or finished but not yet in `estimates`.
+    waiting, being played, or finished but not yet in `estimates`. `exhausted` has the pairs of
+    versions whose evidence share is at most `repeats.EXHAUSTED_SHARE`.
     """
     if players not in TABLE_SIZES:
-        raise ValueError(f"a table seats 2 to 4 players, not {players}")
-    field = Field(entrants, estimates)
+        raise ValueError(f"a table seats 2 to {TABLE_SIZES[-1]} players, not {players}")
+    field = Field(entrants, estimates, exhausted)
     if not field.can_fill(players):
         return []
     matchmaker = _Matchmaker(field, players, rng)
@@ -70,10 +73,14 @@ def choose_tables(
 
 
 def is_settled(
-    entrants: Iterable[Entrant], estimates: Mapping[int, Estimate], *, players: int
+    entrants: Iterable[Entrant],
+    estimates: Mapping[int, Estimate],
+    *,
+    players: int,
+    exhausted: Iterable[tuple[int, int]] = (),
 ) -> bool:
     """Whether every active version has played enough, or no table can be filled."""
-    field = Field(entrants, estimates)
+    field = Field(entrants, estimates, exhausted)
     return not field.can_fill(players) or bool(field.settled().all())
 
 
@@ -98,7 +105,9 @@ class _Matchmaker:
         games = table.deals * self._players
         for bot in seated:
             gaps = field.strength[list(seated - {bot})] - field.strength[bot]
-            learnt = games * information(gaps).sum() * 3 / (self._players + 1)
+            learnt = (
+                games * information(gaps).sum() * meeting_stake(self._players) / STAKE_OF_A_GAME
+            )
             field.variance[bot] /= 1 + field.variance[bot] * learnt
             field.games[bot] += games
 
@@ -143,7 +152,7 @@ class _Matchmaker:
         seated = [first]
         weights = np.where(field.owner == field.owner[first], 0, appeal)
         while len(seated) < self._players:
-            bot = self._draw(weights, self._deals(seated), share)
+            bot = self._draw(field.prefer_new_games(first, weights), self._deals(seated), share)
             seated.append(bot)
             if field.house[bot]:
                 weights[bot] *= _REPEAT_DISCOUNT

@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import NamedTuple
 
-TABLE_SIZES = range(2, 5)
+from engine.game import MAX_PLAYERS
+
+TABLE_SIZES = range(2, MAX_PLAYERS + 1)
 
 PROVISIONAL_GAMES = 40
 """A version is provisional until it has played this many games."""
@@ -45,6 +47,8 @@ class Match(NamedTuple):
     games: Sequence[Game]
     id: int = 0
     finished: datetime | None = None
+    fingerprints: Sequence[str] = ()
+    """Each game's `repeats.fingerprint`. May be left out if all are empty."""
 
 
 class Estimate(NamedTuple):

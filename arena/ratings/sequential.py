@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterable, Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
+from .repeats import Repeats
 from .scale import ELO_PER_LOG_ODDS, Z_95
 
 DEFAULT_MAX_GAMES = 1000
@@ -35,10 +36,11 @@ class Score(NamedTuple):
     high: float
 
 
-def score_interval(deals: Iterable[Sequence[float]]) -> Score:
+def score_interval(deals: Iterable[Sequence[float]], evidence_share: float = 1.0) -> Score:
     """One bot's mean score and its 95% interval, from its games' scores grouped by deal.
 
     A deal may be incomplete. With no games the score is a half and the interval is 0 to 1.
+    `evidence_share` is from `Repeats`. It widens the interval, and leaves the score as it is.
     """
     totals = [(sum(scores), len(scores)) for scores in deals if scores]
     games = sum(count for _, count in totals)
@@ -46,12 +48,13 @@ def score_interval(deals: Iterable[Sequence[float]]) -> Score:
         return Score(0.5, 0.0, 1.0)
     mean = sum(points for points, _ in totals) / games
     squares = sum((points - mean * count) ** 2 for points, count in totals)
-    squares *= (len(totals) / games) ** 2
+    squares *= (len(totals) / games) ** 2 * evidence_share
+    observations = len(totals) * evidence_share
     # Wilson's interval, scaled by how much the deals vary compared with coin flips. Two imagined
     # deals of independent games keep it honest after a few real ones, or a sweep.
     imagined = 0.5 * len(totals) / games
-    dispersion = (squares + imagined) / ((len(totals) - 1) * mean * (1 - mean) + 0.5)
-    pull = Z_95**2 * min(dispersion, 1) / len(totals)
+    dispersion = (squares + imagined) / ((observations - 1) * mean * (1 - mean) + 0.5)
+    pull = Z_95**2 * min(dispersion, 1) / observations
     centre = (mean + pull / 2) / (1 + pull)
     margin = math.sqrt(pull * mean * (1 - mean) + pull**2 / 4) / (1 + pull)
     return Score(mean, max(min(centre - margin, mean), 0.0), min(max(centre + margin, mean), 1.0))
@@ -68,6 +71,9 @@ class SequentialTest:
     inequality she multiplies her wealth by 40 at most once in 40 runs, however long she plays and
     however the scores are distributed. The interval is the figures that neither she nor her
     opposite has beaten, so it may be looked at after every deal.
+
+    Repeated games shrink her wealth: it is raised to the power of their evidence share. That
+    can only make a verdict rarer, so the bound still holds.
     """
 
     def __init__(self, players: int = 2, max_games: int = DEFAULT_MAX_GAMES) -> None:
@@ -80,9 +86,10 @@ class SequentialTest:
         self.games = 0
         self.verdict = Verdict.UNDECIDED
         self.finished = max_games < players
+        self.repeats = Repeats()
         self._deals: Counter[float] = Counter()
 
-    def add(self, scores: Sequence[float]) -> None:
+    def add(self, scores: Sequence[float], fingerprints: Sequence[str] = ()) -> None:
         """Count one whole deal: NEW's score in each rotation of the seats."""
         if len(scores) != self.players:
             raise ValueError(f"a deal has {self.players} games, not {len(scores)}")
@@ -90,6 +97,7 @@ class SequentialTest:
             return
         self._deals[math.fsum(scores) / self.players] += 1
         self.games += self.players
+        self.repeats.add(fingerprints or [""] * self.players)
         if self._surely_above(0.5):
             self.verdict = Verdict.BETTER
         elif self._surely_below(0.5):
@@ -97,6 +105,7 @@ class SequentialTest:
         sought = _to_score(self.gain_sought)
         self.finished = (
             self.verdict is not Verdict.UNDECIDED
+            or self.repeats.exhausted
             or self.games + self.players > self.max_games
             or (self._surely_below(sought) and self._surely_above(1 - sought))
         )
@@ -110,7 +119,7 @@ class SequentialTest:
     @property
     def elo(self) -> float:
         """NEW's lead over OLD. A clean sweep is taken to have dropped half a game."""
-        edge = 0.5 / (self.games * (self.players - 1) + 1)
+        edge = 0.5 / (self.games * self.repeats.evidence_share * (self.players - 1) + 1)
         score = min(max(self.score, edge), 1 - edge)
         return ELO_PER_LOG_ODDS * math.log(score / (1 - score))
 
@@ -129,13 +138,13 @@ class SequentialTest:
         returns = [((1 - score) / (1 - figure), n) for score, n in self._deals.items()]
         return self._beats_the_odds(returns)
 
-    @staticmethod
-    def _beats_the_odds(returns: Sequence[tuple[float, int]]) -> bool:
+    def _beats_the_odds(self, returns: Sequence[tuple[float, int]]) -> bool:
         """`returns` has what each kind of deal paid on a stake of 1, and how often it came."""
         log_wealths = (
             sum(count * math.log1p(bet * (paid - 1)) for paid, count in returns) for bet in _BETS
         )
-        wealth = sum(math.exp(min(each, 100)) for each in log_wealths) / len(_BETS)
+        share = self.repeats.evidence_share
+        wealth = sum(math.exp(min(each * share, 100)) for each in log_wealths) / len(_BETS)
         return wealth >= _DECISIVE_WEALTH
 
 

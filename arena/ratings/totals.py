@@ -4,12 +4,16 @@ Every column is a sum of integers, so neither the order of the results nor a rec
 a rating. Store them in 64 bits.
 """
 
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Mapping
 from itertools import combinations
 from operator import add
 from typing import NamedTuple, TypeVar
 
+from engine.game import MAX_PLAYERS
+
 from .records import TABLE_SIZES, Match
+from .repeats import EXHAUSTED_SHARE
 
 Key = TypeVar("Key")
 
@@ -18,6 +22,16 @@ STAKE_OF_A_GAME = 40
 
 SQUARES_SCALE = 3
 """What the products in a `PairRow` must be divided by."""
+
+
+def meeting_stake(players: int) -> int:
+    """What one comparison of two seats in one game adds to `PairRow.stake`. Totals store it.
+
+    The comparisons within one ranking of n players overlap: together they vary (n + 1) / 3 times
+    as much as independent ones. So each weighs that much less, rounded down to an even number.
+    Only 6 to 8 players need rounding, and the fit measures the true variance in any case.
+    """
+    return STAKE_OF_A_GAME // 2 * 3 // (players + 1) * 2
 
 
 class VersionRow(NamedTuple):
@@ -55,7 +69,12 @@ PAIR_COLUMNS = PairRow._fields[2:]
 class Totals:
     """Adds matches up. The rows of separate `Totals` can be added column by column."""
 
-    def __init__(self, matches: Iterable[Match] = ()) -> None:
+    def __init__(
+        self, matches: Iterable[Match] = (), earlier: Mapping[str, int] | None = None
+    ) -> None:
+        """`earlier` says how often each fingerprint came in totals that these will be added to."""
+        self._copies = Counter(earlier)
+        self._repeats: Counter[tuple[int, int]] = Counter()
         self._versions: dict[int, tuple[int, ...]] = {}
         self._pairs: dict[tuple[int, int], tuple[int, ...]] = {}
         for match in matches:
@@ -69,11 +88,13 @@ class Totals:
         for slot, version in enumerate(match.versions):
             slots.setdefault(version, []).append(slot)
 
-        # The comparisons within one ranking of n players overlap: together they vary
-        # (n + 1) / 3 times as much as independent ones. So each weighs that much less...
-        half_point = STAKE_OF_A_GAME // 2 * 3 // (players + 1)
-        # ...and the variance that pairs show one by one is that much too small.
+        half_point = meeting_stake(players) // 2
+        # As comparisons overlap, the variance that pairs show one by one is too small.
         overlap = len(slots) + 1
+        earlier_copies = 0
+        for fingerprint in filter(None, match.fingerprints):
+            earlier_copies += self._copies[fingerprint]
+            self._copies[fingerprint] += 1
 
         half_points = dict.fromkeys(slots, 0)
         for first, second in combinations(sorted(slots), 2):
@@ -89,6 +110,8 @@ class Totals:
             stake, won = available * half_point, taken * half_point
             products = (overlap * stake * stake, overlap * stake * won, overlap * won * won)
             _accumulate(self._pairs, (first, second), (stake, won, *products))
+            if earlier_copies:
+                self._repeats[first, second] += 2 * earlier_copies * stake // players
 
         for version, own_slots in slots.items():
             forfeits = sum(any(game.forfeits[slot] for slot in own_slots) for game in match.games)
@@ -102,11 +125,26 @@ class Totals:
     def pair_rows(self) -> list[PairRow]:
         return [PairRow._make(pair + sums) for pair, sums in self._pairs.items()]
 
+    def pair_rows_with_repeats(self) -> list[tuple[int, ...]]:
+        """With one more column that adds up: k(k - 1) times the stake of a game that came k times.
+
+        The pair's evidence share is then stake / (stake + repeats).
+        """
+        return [(*pair, *sums, self._repeats[pair]) for pair, sums in self._pairs.items()]
+
+    def exhausted_pairs(self) -> list[tuple[int, int]]:
+        """The pairs of versions that mostly repeat their earlier games."""
+        return [
+            pair
+            for pair, repeats in self._repeats.items()
+            if self._pairs[pair][0] <= (self._pairs[pair][0] + repeats) * EXHAUSTED_SHARE
+        ]
+
 
 def _require_whole(match: Match) -> None:
     players = len(match.versions)
     if players not in TABLE_SIZES:
-        raise ValueError(f"match {match.id} has {players} slots; a table seats 2 to 4")
+        raise ValueError(f"match {match.id} has {players} slots; a table seats 2 to {MAX_PLAYERS}")
     if len(match.games) != players:
         raise ValueError(f"match {match.id} has {len(match.games)} of its {players} games")
     for ranks, forfeits in match.games:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from arena.play.referee import rotate
 from arena.play.series import Played
+from arena.ratings.repeats import Repeats, fingerprint
 from arena.ratings.sequential import Score, score_interval
 from arena.reports.diagnosis import explain
 from arena.reports.report import Report
@@ -20,23 +21,26 @@ class Line:
     forfeits: Counter[str] = field(default_factory=Counter)
     first_forfeit: tuple[int, Report] | None = None
     """The game's number, from 0, and what happened."""
+    repeats: Repeats = field(default_factory=Repeats)
 
     @property
     def score(self) -> Score:
-        return score_interval(self.scores_by_deal.values())
+        return score_interval(self.scores_by_deal.values(), self.repeats.evidence_share)
 
 
 class Scoreboard:
     """Takes the games of `paired_fixtures` in any order."""
 
     def __init__(self, names: Sequence[str]) -> None:
-        self.lines = [Line(name) for name in names]
+        self.repeats = Repeats()
+        self.lines = [Line(name, repeats=self.repeats) for name in names]
         self.games = 0
 
     def add(self, played: Played) -> None:
         number, fixture, record = played
         deal, rotation = divmod(number, len(self.lines))
         self.games += 1
+        self.repeats.add([fingerprint(record.replay, record.used_chance)])
         for seat, line in enumerate(rotate(self.lines, rotation)):
             points = score(record.ranks, seat)
             line.scores_by_deal[deal].append(points)

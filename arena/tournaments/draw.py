@@ -16,6 +16,9 @@ SECRET_BYTES = 32
 Results = Mapping[int, Sequence[Sequence[int]]]
 """For each whole match, by its number: every game's ranks by seat, in the order of `seatings`."""
 
+Fingerprints = Mapping[int, Sequence[str]]
+"""For each whole match, by its number: every game's `arena.ratings.repeats.fingerprint`."""
+
 
 def new_secret() -> bytes:
     return secrets.token_bytes(SECRET_BYTES)
@@ -55,9 +58,11 @@ class Draw:
         secret: bytes,
         results: Results,
         disqualifications: Sequence[Disqualification],
+        fingerprints: Fingerprints | None = None,
     ) -> None:
         self.plan = plan
         self.results = results
+        self.fingerprints = fingerprints or {}
         self.disqualifications = disqualifications
         self.by_lot = _by_lot(plan, secret)
         self.round = 1

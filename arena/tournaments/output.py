@@ -13,6 +13,7 @@ import msgspec
 from arena.play.logs import as_text
 from arena.play.referee import GameRecord
 from arena.play.replay_files import dump_replay, read_replay
+from arena.ratings.repeats import fingerprint
 from arena.reports import Report
 from arena.spreadsheets import csv_file
 from arena.text import counted
@@ -48,6 +49,7 @@ class Output:
         """`game` is the folder of the rules, unless they are bundled."""
         self.folder = folder
         self._game = game
+        self.fingerprints: dict[int, list[str]] = {}
         self._ranks: dict[tuple[int, int], list[int]] = {}
         self._forfeits: defaultdict[str, Counter[str]] = defaultdict(Counter)
         self._first_forfeit: dict[str, tuple[int, int]] = {}
@@ -88,8 +90,8 @@ class Output:
         if (number, rotation) not in self._ranks:
             with suppress(InvalidReplay):
                 replay = read_replay(self.folder / replay_path(number, rotation), self._game)
-                replay.verify()
-                self._count(number, rotation, replay)
+                *_, end = replay.positions()
+                self._count(number, rotation, replay, end.has_used_chance())
         return (number, rotation) in self._ranks
 
     def save_game(self, number: int, rotation: int, record: GameRecord) -> None:
@@ -100,7 +102,7 @@ class Output:
                     file.write(as_text(log).encode())
         with self._writing(name) as file:
             file.write(dump_replay(record.replay))
-        self._count(number, rotation, record.replay)
+        self._count(number, rotation, record.replay, record.used_chance)
 
     def ranks(self, match: Match) -> list[list[int]]:
         return [self._ranks[match.number, rotation] for rotation in range(len(match.table))]
@@ -148,7 +150,8 @@ class Output:
         name = row.entry.name
         return [row.rank, name, *rounded, row.close_in_words, row.games, self.forfeits(name)]
 
-    def _count(self, number: int, rotation: int, replay: Replay) -> None:
+    def _count(self, number: int, rotation: int, replay: Replay, used_chance: bool) -> None:
+        self.fingerprints.setdefault(number, []).append(fingerprint(replay, used_chance))
         game = number, rotation
         self._ranks[game] = replay.result["ranks"]
         for forfeit in replay.forfeits:

@@ -7,7 +7,8 @@ from fractions import Fraction
 from itertools import chain, combinations, pairwise
 from typing import NamedTuple
 
-from arena.ratings.sequential import score_interval
+from arena.ratings.repeats import Repeats
+from arena.ratings.sequential import Score, score_interval
 
 from .draw import Draw
 from .knockout import Bracket
@@ -68,7 +69,8 @@ def knockout_standings(draw: Draw, bracket: Bracket) -> list[Standing]:
     for tie in ties:
         upper, lower = tie.entries
         if upper is not None and lower is not None and {upper, lower} <= rounds_won.keys():
-            _, low, high = score_interval(samples[upper].get(number, []) for number in tie.matches)
+            played = {number: samples[upper].get(number, []) for number in tie.matches}
+            _, low, high = _score(draw, played)
             if low <= 0.5 <= high:
                 close.append((upper, lower))
     return _table(draw, _rows(draw, places, tally, samples), close)
@@ -82,6 +84,12 @@ def _measure(draw: Draw) -> tuple[Tally, Samples]:
             if entry in tally.scores and opponent in tally.scores:
                 samples[entry].setdefault(match.number, []).append(halves / 2)
     return tally, samples
+
+
+def _score(draw: Draw, matches: dict[int, list[float]]) -> Score:
+    all_new = [""] * draw.plan.players
+    repeats = Repeats(each for number in matches for each in draw.fingerprints.get(number, all_new))
+    return score_interval(matches.values(), repeats.evidence_share)
 
 
 def _ranked(places: list[list[int]]) -> Iterator[tuple[int, int]]:
@@ -100,7 +108,7 @@ def _rows(
         rows[entry] = Standing(entries[entry], rank)
         if matches := samples[entry]:
             score = tally.scores[entry]
-            mean, low, high = score_interval(matches.values())
+            mean, low, high = _score(draw, matches)
             shift = score - mean  # the score weighs opponents equally, and the mean weighs games
             interval = max(low + shift, 0.0), min(high + shift, 1.0)
             games = len(matches) * draw.plan.players

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from . import swiss
-from .draw import Draw, Match, Results
+from .draw import Draw, Fingerprints, Match, Results
 from .knockout import EXTRA_DEALS, Bracket, draw_knockout
 from .plan import MOST_GAMES, Disqualification, Format, InvalidPlan, Plan
 from .round_robin import draw_round_robin, schedule
@@ -78,11 +78,18 @@ class State:
 
 
 def assess(
-    plan: Plan, secret: bytes, results: Results, disqualifications: Sequence[Disqualification] = ()
+    plan: Plan,
+    secret: bytes,
+    results: Results,
+    disqualifications: Sequence[Disqualification] = (),
+    fingerprints: Fingerprints | None = None,
 ) -> State:
-    """A pure function. Its cost grows with the matches, so ask when `pending` is all played."""
+    """A pure function. Its cost grows with the matches, so ask when `pending` is all played.
+
+    `fingerprints` change only the intervals and the close places.
+    """
     estimate_games(plan)
-    return State(Draw(plan, secret, dict(results), tuple(disqualifications)))
+    return State(Draw(plan, secret, dict(results), tuple(disqualifications), fingerprints))
 
 
 def estimate_games(plan: Plan) -> int:

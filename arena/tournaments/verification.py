@@ -14,6 +14,7 @@ import msgspec
 
 from arena.play.deals import Deal
 from arena.play.replay_files import load_replay
+from arena.ratings.repeats import fingerprint
 from engine.games import GAMES, find_game
 from engine.replay import InvalidReplay, Replay
 
@@ -38,6 +39,7 @@ class Verified(NamedTuple):
 class _Game(NamedTuple):
     seats: tuple[int, ...]
     ranks: tuple[int, ...]
+    fingerprint: str
 
 
 class _Heading(msgspec.Struct):
@@ -156,7 +158,8 @@ def _check_game(replay: Replay, plan: Plan, ids: dict[str, int], deal: Deal) -> 
             raise InvalidReplay(f"seat {seat}'s bot_seed is not the one that the secret gives")
     *_, end = replay.positions()
     assert end.result is not None
-    return _Game(tuple(ids[player.name] for player in replay.players), end.result.ranks)
+    seats = tuple(ids[player.name] for player in replay.players)
+    return _Game(seats, end.result.ranks, fingerprint(replay, end.has_used_chance()))
 
 
 def _check_schedule(manifest: Manifest, secret: bytes, games: dict[int, dict[int, _Game]]) -> State:
@@ -169,7 +172,10 @@ def _check_schedule(manifest: Manifest, secret: bytes, games: dict[int, dict[int
         number: [played[rotation].ranks for rotation in rotations]
         for number, played in games.items()
     }
-    state = assess(plan, secret, results, manifest.disqualifications)
+    fingerprints = {
+        number: [game.fingerprint for game in played.values()] for number, played in games.items()
+    }
+    state = assess(plan, secret, results, manifest.disqualifications, fingerprints)
 
     names = {entry.id: entry.name for entry in plan.cast}
     for number in sorted(games.keys() & state.matches.keys()):

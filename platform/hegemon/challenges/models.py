@@ -1,3 +1,4 @@
+from itertools import chain, zip_longest
 from typing import Literal, Self
 
 from django.db import models
@@ -6,6 +7,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from arena.play.deals import Deal
+from arena.ratings.repeats import Repeats
 from arena.ratings.sequential import Score, SequentialTest, score_interval
 from arena.tournaments.draw import deal_of
 from hegemon.bots.models import Bot, Version
@@ -43,6 +45,9 @@ class Challenge(models.Model):
     )
     most_deals = models.PositiveIntegerField()
     scores = models.JSONField(default=list, help_text="The challenger's, by deal and then by game.")
+    fingerprints = models.JSONField(
+        default=list, blank=True, help_text="Its games', arranged as the scores are."
+    )
     forfeits = models.PositiveIntegerField(default=0, help_text="The challenger's.")
     opponent_forfeits = models.PositiveIntegerField(default=0)
     created = models.DateTimeField(default=timezone.now)
@@ -60,8 +65,12 @@ class Challenge(models.Model):
         return sum(map(len, self.scores))
 
     @property
+    def repeats(self) -> Repeats:
+        return Repeats(chain.from_iterable(self.fingerprints))
+
+    @property
     def score(self) -> Score:
-        return score_interval(self.scores)
+        return score_interval(self.scores, self.repeats.evidence_share)
 
     @property
     def state(self) -> State:
@@ -77,8 +86,9 @@ class Challenge(models.Model):
     def test(self) -> SequentialTest:
         """The same test as `hegemon compare` makes."""
         test = SequentialTest(self.ladder.players, self.most_deals * self.ladder.players)
-        for deal in self.scores:
-            test.add(deal)
+        # Challenges from before fingerprints were stored have none.
+        for scores, fingerprints in zip_longest(self.scores, self.fingerprints, fillvalue=()):
+            test.add(scores, fingerprints)
         return test
 
     def is_decided(self) -> bool:

@@ -107,7 +107,7 @@ def advance(challenge: Challenge, capacity: Capacity) -> None:
     series = Series.objects.select_for_update(no_key=True).get(pk=challenge.series_id)
     if series.over:
         return
-    challenge.refresh_from_db(fields=["scores", "forfeits", "opponent_forfeits"])
+    challenge.refresh_from_db(fields=["scores", "fingerprints", "forfeits", "opponent_forfeits"])
     ahead = list(series.matches.filter(number__gte=len(challenge.scores)).order_by("number"))
     dealt = len(challenge.scores) + len(ahead)
     # In the order dealt: quick games end sooner, and must not get to decide the test.
@@ -130,7 +130,8 @@ def _count(challenge: Challenge, finished: list[Match]) -> None:
         if challenge.is_decided():
             break
         challenge.scores.append([score(game.ranks, 0) for game in result.games])
+        challenge.fingerprints.append(result.fingerprints)
         challenge.forfeits += sum(game.forfeits[0] for game in result.games)
         challenge.opponent_forfeits += sum(any(game.forfeits[1:]) for game in result.games)
     if finished:
-        challenge.save(update_fields=["scores", "forfeits", "opponent_forfeits"])
+        challenge.save(update_fields=["scores", "fingerprints", "forfeits", "opponent_forfeits"])

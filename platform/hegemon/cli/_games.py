@@ -17,6 +17,7 @@ from arena import contestants
 from arena.play.protocol import Clock
 from arena.play.referee import Contestant, available_cores
 from arena.play.series import Series
+from arena.ratings.repeats import Repeats
 from arena.reports import Report
 from arena.reports.scoreboard import Scoreboard
 from arena.text import counted, printable
@@ -154,6 +155,14 @@ def progress_bar(*, hidden: bool = False) -> Progress:
         transient=True,
         disable=hidden or not console.is_terminal,
     )
+
+
+def report_repeats(repeats: Repeats) -> None:
+    if repeats.count:
+        click.echo(
+            f"{counted(repeats.count, 'game')} repeated an earlier game move for move. "
+            "Repeats count in the score, but are not new evidence."
+        )
 
 
 def report_forfeits(board: Scoreboard) -> None:

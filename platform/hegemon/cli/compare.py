@@ -109,6 +109,8 @@ def _print_json(comparison: Comparison, seed: int) -> None:
         "seed": seed,
         "forfeits": dict(zip(("new", "old"), comparison.forfeits, strict=True)),
     }
+    if test.repeats.count:
+        summary["repeated_games"] = test.repeats.count
     click.echo(json.dumps(summary))
 
 
@@ -121,8 +123,15 @@ def _print_verdict(comparison: Comparison, seed: int) -> None:
     click.secho(printable(headline), fg=_COLORS[test.verdict], bold=True)
     click.echo(f"{_lead(test)} after {counted(test.games, 'game')}, with --seed {seed}")
 
+    _games.report_repeats(test.repeats)
     if test.verdict is Verdict.UNDECIDED and test.finished:
-        if test.games + test.players > test.max_games:
+        if test.repeats.exhausted:
+            click.echo(
+                f"It stopped, as more games would only repeat these. {printable(new)} scored "
+                f"{test.score:.0%} in them. For more evidence, let a bot choose at random between "
+                "equally good moves."
+            )
+        elif test.games + test.players > test.max_games:
             click.echo("More games may settle it: raise --max-games.")
         else:
             click.echo(

@@ -119,6 +119,8 @@ def _print_json(board: Scoreboard, seconds: float, seed: int) -> None:
         for line in board.lines
     ]
     summary = {"games": board.games, "seconds": round(seconds, 3), "seed": seed, "bots": bots}
+    if board.repeats.count:
+        summary["repeated_games"] = board.repeats.count
     click.echo(json.dumps(summary))
 
 
@@ -139,3 +141,4 @@ def _print_table(board: Scoreboard, seconds: float, seed: int) -> None:
         )
     Console().print(table)
     click.echo(f"{counted(board.games, 'game')} in {seconds:.1f} s, with --seed {seed}")
+    _games.report_repeats(board.repeats)

@@ -38,7 +38,7 @@ def rate(file: BinaryIO, encoding: str | None, as_json: bool) -> None:
         raise click.ClickException(printable(f"{file.name}: {error}")) from None
     if guess:
         click.echo(f"Read as {guess}. If names look wrong, give --encoding.", err=True)
-    table = standings(Fit(entrants, totals.version_rows(), totals.pair_rows()))
+    table = standings(Fit(entrants, totals.version_rows(), totals.pair_rows_with_repeats()))
     (_print_json if as_json else _print_table)(table)
 
 

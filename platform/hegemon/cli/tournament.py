@@ -238,7 +238,9 @@ def _play(
     _games.note(f"Commitment: {tournaments.commitment(start.secret)}")
 
     results: dict[int, list[list[int]]] = {}
-    while (state := tournaments.assess(plan, start.secret, results)).pending:
+    while (
+        state := tournaments.assess(plan, start.secret, results, (), output.fingerprints)
+    ).pending:
         games = [
             (match, rotation)
             for match in state.pending

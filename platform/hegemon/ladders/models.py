@@ -9,7 +9,8 @@ from arena import house
 from arena.play.protocol import Clock
 from arena.play.referee import Conditions
 from arena.ratings.records import PROVISIONAL_GAMES, TABLE_SIZES, Entrant, Estimate
-from arena.ratings.totals import STAKE_OF_A_GAME
+from arena.ratings.repeats import EXHAUSTED_SHARE
+from arena.ratings.totals import meeting_stake
 from engine.games import DEFAULT_GAME
 from hegemon.bots.models import Bot, Version
 from sandbox import Limits
@@ -86,8 +87,13 @@ class Ladder(models.Model):
 
     def games_in(self, stake: int, extra_meetings: int) -> int:
         """How many games two versions shared, from their `PairTotal`."""
-        # At a larger table a meeting weighs less: see `Totals.add`.
-        return stake // (STAKE_OF_A_GAME * 3 // (self.players + 1)) - extra_meetings
+        return stake // meeting_stake(self.players) - extra_meetings
+
+    def exhausted_pairs(self) -> list[tuple[int, int]]:
+        """The pairs of versions that mostly repeat their earlier games."""
+        limit = (models.F("stake") + models.F("repeats")) * EXHAUSTED_SHARE
+        pairs = self.pair_totals.filter(repeats__gt=0, stake__lte=limit)
+        return list(pairs.values_list("first", "second"))
 
     def row(self) -> LadderQuerySet:
         """For locking this ladder, and for changing some fields without writing the others."""
@@ -154,6 +160,7 @@ class PairTotal(models.Model):
     stake_squared = models.BigIntegerField(default=0)
     stake_times_won = models.BigIntegerField(default=0)
     won_squared = models.BigIntegerField(default=0)
+    repeats = models.BigIntegerField(default=0, help_text="See `Totals.pair_rows_with_repeats`.")
     extra_meetings = models.BigIntegerField(
         default=0, help_text="Those beyond one a game, when a version had several seats."
     )
@@ -162,7 +169,12 @@ class PairTotal(models.Model):
         constraints = [
             models.UniqueConstraint(fields=["ladder", "first", "second"], name="one_total_a_pair")
         ]
-        indexes = [models.Index(fields=["ladder", "second"], name="totals_by_second")]
+        indexes = [
+            models.Index(fields=["ladder", "second"], name="totals_by_second"),
+            models.Index(
+                fields=["ladder"], condition=models.Q(repeats__gt=0), name="totals_with_repeats"
+            ),
+        ]
 
     def __str__(self) -> str:
         return f"versions {self.first} and {self.second}"

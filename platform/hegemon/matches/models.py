@@ -148,10 +148,23 @@ class Game(models.Model):
     moves = models.PositiveIntegerField()
     replay = models.FileField(help_text="Gzipped.")
     concealed = models.BooleanField(default=False, help_text="As its series is.")
+    fingerprint = models.CharField(
+        max_length=24,
+        blank=True,
+        default="",
+        help_text="Shared by games that repeat each other. Empty if the deal mattered.",
+    )
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["match", "rotation"], name="one_rotation")]
-        indexes = [models.Index(fields=["ladder", "id"], name="games_by_ladder")]
+        indexes = [
+            models.Index(fields=["ladder", "id"], name="games_by_ladder"),
+            models.Index(
+                fields=["ladder", "fingerprint"],
+                condition=models.Q(fingerprint__gt=""),
+                name="games_by_fingerprint",
+            ),
+        ]
 
     def __str__(self) -> str:
         return f"game {self.pk}"

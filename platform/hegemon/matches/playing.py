@@ -9,6 +9,7 @@ from django.db import transaction
 from arena.contestants import Unplayable
 from arena.play.faults import Reason
 from arena.play.referee import Contestant, Fixture, GameRecord, play_game, rotate
+from arena.ratings.repeats import fingerprint
 from arena.reports.diagnosis import explain
 from engine.game import score
 from hegemon.bots.built_bots import Stable
@@ -46,6 +47,9 @@ def play_match(match: Match, stable: Stable) -> None:
                 moves=len(record.replay.moves),
                 concealed=match.series is not None and match.series.concealed,
                 replay=replay,
+                fingerprint=fingerprint(
+                    record.replay, record.used_chance, rotate(match.slots, rotation)
+                ),
             )
             games.append(game)
             for seat in _seats(game, rotate(versions, rotation), fixture, record):

@@ -13,10 +13,12 @@ def results_of(matches: Sequence[Match]) -> list[records.Match]:
     """For finished matches, with one query."""
     seats = Seat.objects.filter(game__match__in=[match.pk for match in matches])
     games: defaultdict[tuple[int, int], list[tuple[int, bool]]] = defaultdict(list)
-    for match_id, rotation, rank, forfeit in seats.order_by("number").values_list(
-        "game__match", "game__rotation", "rank", "forfeit"
+    fingerprints: dict[tuple[int, int], str] = {}
+    for match_id, rotation, fingerprint, rank, forfeit in seats.order_by("number").values_list(
+        "game__match", "game__rotation", "game__fingerprint", "rank", "forfeit"
     ):
         games[match_id, rotation].append((rank, bool(forfeit)))
+        fingerprints[match_id, rotation] = fingerprint
 
     def by_slot(match: Match, rotation: int) -> records.Game:
         return records.Game(*zip(*rotate(games[match.pk, rotation], -rotation), strict=True))
@@ -27,6 +29,7 @@ def results_of(matches: Sequence[Match]) -> list[records.Match]:
             games=[by_slot(match, rotation) for rotation in range(len(match.slots))],
             id=match.pk,
             finished=match.finished,
+            fingerprints=[fingerprints[match.pk, rotation] for rotation in range(len(match.slots))],
         )
         for match in matches
     ]

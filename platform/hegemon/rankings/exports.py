@@ -1,6 +1,7 @@
 """The results behind a ladder's published table."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import islice
 
 from django.db.models import Q
@@ -9,7 +10,7 @@ from arena.ratings import files, records
 from hegemon.ladders.models import Ladder
 from hegemon.matches.results import results_of
 
-FORMATS = {
+FORMATS: dict[str, tuple[Callable[..., Iterator[str]], str]] = {
     "csv": (files.csv_lines, "text/csv; charset=utf-8"),
     "jsonl": (files.json_lines, "application/x-ndjson"),
 }
@@ -20,6 +21,9 @@ _LINES_AT_ONCE = 1000
 def pieces(ladder: Ladder, form: str) -> Iterator[str]:
     """The file in large pieces, for each costs the web server a system call."""
     write, _ = FORMATS[form]
+    if write is files.csv_lines:
+        has_fingerprints = ladder.games.filter(fingerprint__gt="").exists()
+        write = partial(files.csv_lines, players=ladder.players, fingerprints=has_fingerprints)
     lines = write(entrants(ladder), rated_matches(ladder))
     while piece := "".join(islice(lines, _LINES_AT_ONCE)):
         yield piece

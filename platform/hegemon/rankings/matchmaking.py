@@ -60,6 +60,7 @@ class _Field:
     estimates: dict[int, Estimate]
     queued: list[Match]
     """The rated matches that the estimates do not yet know of."""
+    exhausted: list[tuple[int, int]]
 
     @classmethod
     def of(cls, ladder: Ladder) -> "_Field":
@@ -80,7 +81,7 @@ class _Field:
         paces = time_estimates.from_thinking(
             {key: entry.seconds_a_game for key, entry in entries.items()}
         )
-        return cls(ladder.players, entries, paces, estimates, queued)
+        return cls(ladder.players, entries, paces, estimates, queued, ladder.exhausted_pairs())
 
     def without(self, versions: Collection[int]) -> "_Field":
         return replace(self, entries={v: e for v, e in self.entries.items() if v not in versions})
@@ -90,7 +91,7 @@ class _Field:
 
     def is_settled(self) -> bool:
         entrants = [entry.as_entrant() for entry in self.entries.values()]
-        return is_settled(entrants, self.estimates, players=self.players)
+        return is_settled(entrants, self.estimates, players=self.players, exhausted=self.exhausted)
 
     def newcomers(self) -> set[int]:
         seated = {version for match in self.queued for version in match.slots}
@@ -103,7 +104,13 @@ class _Field:
         ]
         queued = [Table(tuple(match.slots)) for match in self.queued]
         tables = choose_tables(
-            entrants, self.estimates, queued, players=self.players, count=count, rng=random.Random()
+            entrants,
+            self.estimates,
+            queued,
+            players=self.players,
+            count=count,
+            rng=random.Random(),
+            exhausted=self.exhausted,
         )
         all_stay_warm = len(self.paces) <= pool_size()
         return tables if all_stay_warm else [self._worth_its_containers(each) for each in tables]

@@ -53,7 +53,8 @@ def refit(ladder: Ladder) -> None:
 def pair_rows(ladder: Ladder) -> list[tuple[int, ...]]:
     # Straight from the cursor: there can be half a million, and they need no conversion.
     with connection.cursor() as cursor:
-        cursor.execute(*ladder.pair_totals.values_list(*PairRow._fields).query.sql_with_params())
+        rows = ladder.pair_totals.values_list(*PairRow._fields, "repeats")
+        cursor.execute(*rows.query.sql_with_params())
         return list(cursor.fetchall())
 
 

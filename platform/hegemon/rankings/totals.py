@@ -5,17 +5,18 @@ from collections.abc import Sequence
 from itertools import combinations
 
 from django.db import transaction
+from django.db.models import Count
 
-from arena.ratings.totals import PAIR_COLUMNS, VERSION_COLUMNS, PairRow, Totals
+from arena.ratings.totals import PAIR_COLUMNS, VERSION_COLUMNS, Totals
 from hegemon.ladders.models import Ladder, PairTotal
 from hegemon.matches import resting
-from hegemon.matches.models import Match, Seat
+from hegemon.matches.models import Game, Match, Seat
 from hegemon.matches.results import results_of
 
 from . import tallies
 
 _MOST_AT_ONCE = 400
-_SUMS = (*PAIR_COLUMNS, "extra_meetings")
+_SUMS = (*PAIR_COLUMNS, "repeats", "extra_meetings")
 
 
 @transaction.atomic
@@ -24,12 +25,20 @@ def count_new_matches(ladder: Ladder) -> None:
     matches = list(ladder.matches.all().uncounted().order_by("id")[:_MOST_AT_ONCE])
     if not matches:
         return
-    totals = Totals(results_of(matches))
-    _add_to_pairs(ladder, totals.pair_rows(), _extra_meetings(matches))
+    totals = Totals(results_of(matches), _earlier_copies(ladder, matches))
+    _add_to_pairs(ladder, totals.pair_rows_with_repeats(), _extra_meetings(matches))
     _add_to_entries(ladder, totals, matches)
     ladder.revise()
     counted = Match.objects.filter(pk__in=[match.pk for match in matches])
     counted.update(uncounted=False, revision=ladder.revision + 1)
+
+
+def _earlier_copies(ladder: Ladder, matches: Sequence[Match]) -> dict[str, int]:
+    """How often each of these matches' games is in the totals already, by its fingerprint."""
+    games = ladder.games.filter(fingerprint__gt="")
+    new = Game.objects.filter(match__in=matches).values("fingerprint")
+    counted = games.filter(fingerprint__in=new, match__revision__isnull=False)
+    return dict(counted.values_list("fingerprint").annotate(Count("id")))
 
 
 def _extra_meetings(matches: Sequence[Match]) -> Counter[tuple[int, int]]:
@@ -41,9 +50,11 @@ def _extra_meetings(matches: Sequence[Match]) -> Counter[tuple[int, int]]:
     return extra
 
 
-def _add_to_pairs(ladder: Ladder, rows: Sequence[PairRow], extra: Counter[tuple[int, int]]) -> None:
+def _add_to_pairs(
+    ladder: Ladder, rows: Sequence[Sequence[int]], extra: Counter[tuple[int, int]]
+) -> None:
     stored = ladder.pair_totals.filter(
-        first__in={row.first for row in rows}, second__in={row.second for row in rows}
+        first__in={row[0] for row in rows}, second__in={row[1] for row in rows}
     )
     before = {row[:2]: row[2:] for row in stored.values_list("first", "second", *_SUMS)}
     updated = []

@@ -13,7 +13,7 @@ from arena.tournaments import Format, State, assess
 from arena.tournaments.draw import Results
 from arena.tournaments.meetings import meetings
 from hegemon.jobs.models import Status
-from hegemon.matches.models import Seat
+from hegemon.matches.models import Game, Seat
 
 from . import archives, brackets
 from .models import Pairing, Place, Stage, Tournament
@@ -28,7 +28,13 @@ def review(tournament: Tournament) -> None:
     """No lock is held while thinking. If a ruling or another review comes first, this is void."""
     began = time.monotonic()
     results, forfeits = _stored_results(tournament)
-    state = assess(tournament.plan, tournament.secret, results, tournament.disqualifications)
+    state = assess(
+        tournament.plan,
+        tournament.secret,
+        results,
+        tournament.disqualifications,
+        _fingerprints(tournament),
+    )
     places = list(_places(tournament, state, results, forfeits))
     with transaction.atomic():
         latest = tournament.lock()
@@ -87,6 +93,14 @@ def _stored_results(tournament: Tournament) -> tuple[Results, Counter[int]]:
         results[match or 0][rotation][seat] = rank
         forfeits[version] += bool(forfeit)
     return dict(results), forfeits
+
+
+def _fingerprints(tournament: Tournament) -> dict[int, list[str]]:
+    found: dict[int, list[str]] = {}
+    games = Game.objects.filter(match__series=tournament.series_id)
+    for match, fingerprint in games.values_list("match__number", "fingerprint").iterator():
+        found.setdefault(match or 0, []).append(fingerprint)
+    return found
 
 
 def _places(

@@ -34,7 +34,7 @@ def test_a_house_bot_in_several_slots_is_not_compared_with_itself():
     [
         (match((1, 2), (1, 2)), "1 of its 2 games"),
         (match((1, 2), (1, 2), (1,)), "without a result for every slot"),
-        (match((1,), (1,)), "seats 2 to 4"),
+        (match((1,), (1,)), "seats 2 to 8"),
     ],
 )
 def test_a_match_counts_only_when_whole(broken, complaint):

@@ -1,10 +1,12 @@
 import pytest
+from django.db.models import CharField
+from django.db.models.functions import Cast
 
 from hegemon.challenges import running
 from hegemon.jobs.capacity import Capacity
 from hegemon.jobs.models import Status
 from hegemon.lib.refusals import Refused
-from hegemon.matches.models import Match
+from hegemon.matches.models import Game, Match
 from tests.platform.making import finished_match, passed_version
 
 
@@ -105,3 +107,16 @@ def test_a_challenge_through_the_api_ends_with_its_score_and_games(owner, bot, g
     ended = api.get(f"/api/v1/challenges/{started['id']}").json()
     assert (ended["state"], ended["score"], ended["games"]) == ("finished", 1, 4)
     assert len(api.get(f"/api/v1/games?challenge={started['id']}").json()["items"]) == 4
+
+
+def test_a_comparison_that_only_repeats_games_stops_and_says_why(owner, bot, browser_of):
+    challenge = running.compare_with_previous(owner, passed_version(owner))
+    while not challenge.series.over:
+        for match in Match.objects.due():
+            finish(challenge, match, [1, 2])
+        Game.objects.update(fingerprint=Cast("rotation", CharField()))
+        running.advance(challenge, Capacity(workers=1))
+        challenge.series.refresh_from_db()
+    assert (challenge.games, challenge.state) == (10, "finished")
+    assert challenge.score.low < 0.5
+    assert "would only repeat these" in browser_of(owner).get(challenge.get_absolute_url()).text

@@ -1,6 +1,7 @@
 import json
 
 from tests.bots import write_bot
+from tests.games import HEAP
 
 from .commands import hegemon
 
@@ -30,3 +31,14 @@ def test_too_few_games_for_a_deal_are_refused():
     result = hegemon("compare", "house:greedy", "house:random", "--players", 3, "--max-games", 2)
     assert result.exit_code == 2
     assert "one deal takes 3 games" in result.stderr
+
+
+def test_two_fixed_bots_in_a_game_without_chance_give_no_verdict(tmp_path):
+    perfect = write_bot(tmp_path, "a", decide="say(id=id, action=legal[-1])")
+    weak = write_bot(tmp_path, "b", decide="say(id=id, action=legal[0])")
+    flags = ("--game", HEAP, "--option", "stones=3", "--jobs", 1)
+    printed = hegemon("compare", perfect, weak, *flags).stdout
+    assert all(part in printed for part in ("Undecided", "8 games repeated", "a scored 100%"))
+    summary = json.loads(hegemon("play", perfect, weak, *flags, "--games", 8, "--json").stdout)
+    assert (summary["repeated_games"], summary["bots"][0]["score"]) == (6, 1)
+    assert summary["bots"][0]["interval"][0] < 0.5

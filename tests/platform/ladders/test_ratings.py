@@ -2,6 +2,8 @@ import json
 from datetime import timedelta
 
 import pytest
+from django.db.models import CharField
+from django.db.models.functions import Cast
 from django.utils import timezone
 
 from hegemon.bots.models import Bot
@@ -98,3 +100,23 @@ def test_the_download_recomputes_the_published_table(owner, bot, greedy, client,
     assert [(line["name"], line["elo"], line["games"]) for line in recomputed["items"]] == [
         (rating.entry.version.bot.name, rating.elo, rating.games) for rating in table
     ]
+
+
+def test_repeated_games_are_no_evidence_on_the_site_or_in_its_results(
+    ladder, bot, greedy, client, tmp_path
+):
+    lines = []
+    for matches in (1, 2, 2):
+        play(ladder, bot, greedy, matches)
+        ladder.games.update(fingerprint=Cast("rotation", CharField()))
+        lines.append(line_of(publish(ladder), bot))
+    assert [line.games for line in lines] == [2, 6, 10]
+    assert len({(line.elo, line.low, line.high) for line in lines}) == 1
+    assert ladder.exhausted_pairs() == [tuple(sorted([bot.current_id, greedy.current_id]))]
+
+    for form in ("csv", "jsonl"):
+        download = client.get(f"/ladders/{ladder.slug}/results.{form}")
+        (tmp_path / form).write_bytes(b"".join(download.streaming_content))
+        items = json.loads(hegemon("rate", tmp_path / form, "--json").stdout)["items"]
+        [item] = [item for item in items if item["bot_id"] == bot.pk]
+        assert (item["elo"], item["interval"]) == (lines[0].elo, [lines[0].low, lines[0].high])

@@ -12,9 +12,9 @@ from django.utils import timezone
 from arena import house
 from arena.courses import rosters
 from arena.play.protocol import Clock
-from arena.ratings.records import TABLE_SIZES
 from arena.spreadsheets import InvalidTable
 from arena.text import printable
+from engine.games import DEFAULT_GAME, GAMES
 from hegemon.bots.models import NAME_LENGTH, Bot
 from hegemon.contests.models import Contest, Member, Milestone, Registration
 from hegemon.ladders.models import Ladder
@@ -66,7 +66,9 @@ class _TermsForm(ZonedForm):
     )
     team_size = _number(Contest, "team_size", "Team size", "The most people in a team.")
     players = forms.TypedChoiceField(
-        label="Table size", choices=[(size, f"{size} players") for size in TABLE_SIZES], coerce=int
+        label="Table size",
+        choices=[(size, f"{size} players") for size in GAMES[DEFAULT_GAME].table_sizes],
+        coerce=int,
     )
     move_ms = _number(Ladder, "move_ms", "Time for a move (ms)")
     bank_ms = _number(Ladder, "bank_ms", "Time bank (ms)", "For slower moves, in each game.")
@@ -122,7 +124,7 @@ def default_terms() -> dict[str, Any]:
         "deadline": now.replace(minute=0) + timedelta(days=14),
         "freezes": None,
         "team_size": 1,
-        "players": min(TABLE_SIZES),
+        "players": min(GAMES[DEFAULT_GAME].table_sizes),
         "move_ms": Clock.move_ms,
         "bank_ms": Clock.bank_ms,
         "memory_mib": Limits.memory_mib,
