@@ -10,7 +10,7 @@ from django.db import transaction
 from hegemon.bots.models import Version
 from hegemon.jobs.capacity import Capacity
 from hegemon.ladders.models import Ladder
-from hegemon.rankings.matchmaking import pair
+from hegemon.rankings.matchmaking import queue_matches
 from hegemon.rankings.publishing import refit
 from hegemon.rankings.totals import count_new_matches
 from hegemon.workers.scheduler import tick
@@ -42,7 +42,7 @@ def print_seconds() -> None:
     parts = {
         f"Tick: counting {NEW_MATCHES} matches": partial(count_new_matches, ladder),
         "Tick: refitting and publishing": partial(refit, ladder),
-        "Tick: pairing": partial(pair, ladder, Capacity(workers=2)),
+        "Tick: pairing": partial(queue_matches, ladder, Capacity(workers=2)),
     }
     measures = {name: partial(_seconds, ladder, work) for name, work in parts.items()}
     measures["Tick: all else"] = partial(_seconds, ladder, tick, busy=False)

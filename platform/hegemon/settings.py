@@ -153,7 +153,9 @@ ALLOWED_HOSTS += ["localhost", "127.0.0.1", "[::1]"]
 if PUBLIC_URL:
     _public = urlsplit(PUBLIC_URL)
     if not _public.hostname or f"{_public.scheme}://{_public.netloc}" != PUBLIC_URL:
-        raise env.wrong("PUBLIC_URL", "a host with no path, like https://bots.example.org")
+        raise env.invalid_setting(
+            "PUBLIC_URL", "a host with no path, like https://bots.example.org"
+        )
     ALLOWED_HOSTS.append(_public.hostname)
     CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
 if PUBLIC_URL.startswith("https:"):
@@ -215,7 +217,7 @@ LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {"plain": {"format": "%(asctime)s %(message)s", "datefmt": "%F %T"}},
-    "filters": {"repeats": {"()": "hegemon.lib.log_filters.Repeats"}},
+    "filters": {"repeats": {"()": "hegemon.lib.log_filters.RepeatedWarningFilter"}},
     "handlers": {
         "console": {"class": "logging.StreamHandler", "formatter": "plain", "filters": ["repeats"]}
     },

@@ -7,7 +7,7 @@ from django.test import Client
 from hegemon.accounts.models import ApiToken, User
 from hegemon.bots.models import Bot
 from hegemon.ladders.models import Ladder
-from hegemon.operations.installation import furnish
+from hegemon.operations.installation import add_ladders_and_house_bots
 from hegemon.workers.worker import Worker
 
 from . import making
@@ -17,7 +17,7 @@ from . import making
 def django_db_setup(django_db_setup, django_db_blocker):
     """Furnishing takes longer than most tests, so it is done once, outside their transactions."""
     with django_db_blocker.unblock():
-        furnish()
+        add_ladders_and_house_bots()
 
 
 @pytest.fixture(autouse=True)
@@ -30,7 +30,7 @@ def same_start_in_any_order(request):
 def furnished(db):
     caches["process"].clear()
     if not Ladder.objects.exists():  # a test that commits empties the database after it
-        furnish()
+        add_ladders_and_house_bots()
 
 
 @pytest.fixture
@@ -96,7 +96,7 @@ def api_of():
 def worker(furnished):
     """A real worker on the local sandbox, with no threads: it acts only when the test says so."""
     worker = Worker()
-    worker.premises.choose()
+    worker.worker_sandbox.choose()
     worker.heartbeat.beat()
     yield worker
-    worker.premises.close()
+    worker.worker_sandbox.close()

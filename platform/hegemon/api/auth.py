@@ -6,7 +6,7 @@ from django.http import HttpRequest
 from ninja.security import HttpBearer
 
 from hegemon.accounts.models import ApiToken, User
-from hegemon.lib.refusals import Refused, limit_rate, who_asks
+from hegemon.lib.refusals import Refused, client_identity, limit_rate
 
 _CURE = "Make a token on your account's page, and send it as `Authorization: Bearer TOKEN`."
 
@@ -18,7 +18,7 @@ class OptionalToken(HttpBearer):
         user = super().__call__(request)
         request.user = user or AnonymousUser()
         limit_rate(
-            "API call", who_asks(request), settings.API_CALLS_PER_MINUTE, 60, cache="process"
+            "API call", client_identity(request), settings.API_CALLS_PER_MINUTE, 60, cache="process"
         )
         if user is None and self.header in request.headers:
             raise Refused(f"The token is wrong or revoked. {_CURE}", HTTPStatus.UNAUTHORIZED)

@@ -20,7 +20,7 @@ from hegemon.queries.bot_summaries import resting_entries
 from hegemon.uploads import owner_actions
 
 from .auth import caller
-from .openapi import NEEDS_TOKEN, sends
+from .openapi import NEEDS_TOKEN, returns_file
 from .pagination import Page, Paging
 
 router = Router()
@@ -163,7 +163,7 @@ def get_version(request: HttpRequest, bot_id: int, number: int) -> dict[str, Any
 
 
 @router.get(
-    "/bots/{int:bot_id}/versions/{int:number}/source", openapi_extra=sends("application/zip")
+    "/bots/{int:bot_id}/versions/{int:number}/source", openapi_extra=returns_file("application/zip")
 )
 def get_source(request: HttpRequest, bot_id: int, number: int) -> FileResponse:
     """A version's files, if the bot is yours or its owner has published them."""

@@ -53,7 +53,7 @@ class ChallengeIn(Schema):
     bot: Id = Field(description="One of yours.")
     opponent: Id
     ladder: Slug = Field(description="Sets the table size and the clock.")
-    deals: int = Field(running.USUAL_DEALS, ge=1, le=running.MOST_DEALS)
+    deals: int = Field(running.DEFAULT_DEALS, ge=1, le=running.MAX_DEALS)
 
 
 @router.post("/challenges", response={201: ChallengeOut}, openapi_extra=NEEDS_TOKEN)

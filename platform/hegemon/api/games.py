@@ -15,7 +15,7 @@ from hegemon.matches.models import Game, Seat
 from hegemon.queries import game_downloads, game_lists
 from hegemon.queries.replay_zips import replays_response
 
-from .openapi import NEEDS_TOKEN, sends
+from .openapi import NEEDS_TOKEN, returns_file
 from .pagination import Id, Linked, Page, Paging, Row
 
 router = Router()
@@ -57,7 +57,7 @@ class GameDetail(GameOut):
     seats: list[SeatDetail]  # type: ignore[assignment]
 
 
-class Narrowing(Schema):
+class OutcomeFilter(Schema):
     """How a game went for one bot."""
 
     version: Id | None = Field(None, description="The number of one of the bot's versions.")
@@ -80,7 +80,7 @@ class Narrowing(Schema):
 @router.get("/games", response=Page[GameOut])
 def list_games(
     request: HttpRequest,
-    narrowing: Query[Narrowing],
+    narrowing: Query[OutcomeFilter],
     paging: Query[Paging],
     bot: Id | None = None,
     ladder: str | None = None,
@@ -102,9 +102,9 @@ def list_games(
     return paging.cut(request, games, lambda game: game.pk)
 
 
-@router.get("/bots/{int:bot_id}/replays", openapi_extra=sends("application/zip"))
+@router.get("/bots/{int:bot_id}/replays", openapi_extra=returns_file("application/zip"))
 def get_replays(
-    request: HttpRequest, bot_id: int, narrowing: Query[Narrowing], before: Id | None = None
+    request: HttpRequest, bot_id: int, narrowing: Query[OutcomeFilter], before: Id | None = None
 ) -> StreamingHttpResponse:
     """A bot's newest 10,000 replays as one zip, with its logs if it is yours.
 
@@ -121,13 +121,15 @@ def get_game(request: HttpRequest, game_id: int) -> Game:
     return get_object_or_404(game_lists.with_seats(access.games(request.user)), pk=game_id)
 
 
-@router.get("/games/{int:game_id}/replay", openapi_extra=sends("application/json"))
+@router.get("/games/{int:game_id}/replay", openapi_extra=returns_file("application/json"))
 def get_replay(request: HttpRequest, game_id: int) -> HttpResponse:
     """The replay, as `hegemon verify` and `hegemon view` read it."""
     return game_downloads.replay_response(request.user, game_id)
 
 
-@router.get("/games/{int:game_id}/logs/{int:seat}", openapi_extra=sends("text/plain") | NEEDS_TOKEN)
+@router.get(
+    "/games/{int:game_id}/logs/{int:seat}", openapi_extra=returns_file("text/plain") | NEEDS_TOKEN
+)
 def get_log(request: HttpRequest, game_id: int, seat: int) -> HttpResponse:
     """Your own seat's log, as plain text. Empty if it wrote nothing, or the log has expired."""
     return game_downloads.log_response(request.user, game_id, seat)

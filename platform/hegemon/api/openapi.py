@@ -30,7 +30,7 @@ NEEDS_TOKEN = {"x-needs-token": True}
 """An operation's `openapi_extra`."""
 
 
-def sends(media_type: str) -> dict[str, Any]:
+def returns_file(media_type: str) -> dict[str, Any]:
     """The `openapi_extra` of an operation that answers with a file."""
     return {"responses": {200: {"description": "The file.", "content": {media_type: {}}}}}
 

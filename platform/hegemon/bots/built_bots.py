@@ -13,12 +13,12 @@ from sandbox import Sandbox
 
 from .models import Version
 
-_MOST_REMEMBERED = 2000
+_MAX_REMEMBERED = 2000
 # What was let in under yesterday's limits must still play under today's.
 _STORED_LIMITS = BundleLimits(upload_mib=2**20, unpacked_mib=2**20, files=2**24)
 
 
-class Stable:
+class BuiltBots:
     def __init__(self, sandbox: Sandbox) -> None:
         self.sandbox = sandbox
         self.on_move: Callable[[float], None] = lambda seconds_in_game: None
@@ -32,17 +32,17 @@ class Stable:
         """
         built = self._built.pop(version.pk, None)
         if not version.source:
-            return self.absentee(version)
+            return self.forfeiting_stand_in(version)
         if built is None or not built.program.folder.exists():
             with version.open_source() as file:
                 source = cast(BinaryIO, file)
                 built = contestants.load_archive(self.sandbox, "", source, _STORED_LIMITS)
         self._built[version.pk] = built
-        if len(self._built) > _MOST_REMEMBERED:
+        if len(self._built) > _MAX_REMEMBERED:
             del self._built[next(iter(self._built))]
         return replace(built, name=str(version), on_move=self.on_move)
 
-    def absentee(self, version: Version) -> Contestant:
+    def forfeiting_stand_in(self, version: Version) -> Contestant:
         """Takes the seat of a bot that cannot come, and forfeits, so that a tournament can end."""
         with zipfile.ZipFile(content := io.BytesIO(), "w") as archive:
             archive.writestr("main.py", "raise SystemExit('It is deleted, or no longer builds.')")

@@ -151,7 +151,7 @@ class Check(Job):
     """Build a version and try it at the table sizes that it has not yet passed."""
 
     # Someone is waiting for it, and nothing takes its place, so it outlasts a longer outage.
-    MOST_STRIKES = 20
+    MAX_FAILED_ATTEMPTS = 20
 
     version = models.ForeignKey(Version, models.CASCADE, related_name="checks")
     playing_at = models.PositiveSmallIntegerField(

@@ -15,15 +15,15 @@ from hegemon.ladders import time_estimates
 from hegemon.ladders.models import Ladder
 from hegemon.lib.refusals import Refused, limit_rate
 from hegemon.matches.models import Match, Series
-from hegemon.matches.queueing import Feed
+from hegemon.matches.queueing import QueueFeeder
 from hegemon.matches.results import results_of
 
 from .models import Challenge, ChallengeQuerySet
 
-USUAL_DEALS = 5
-MOST_DEALS = 50
+DEFAULT_DEALS = 5
+MAX_DEALS = 50
 COMPARISON_GAMES = 1000
-_MOST_AT_ONCE = 3
+_MAX_AT_ONCE = 3
 
 
 def playing_version(bot: Bot) -> Version:
@@ -40,8 +40,8 @@ def stoppable_by(user: User) -> ChallengeQuerySet:
 def challenge(
     user: User, challenger: Version, opponent: Version, ladder: Ladder, deals: int
 ) -> Challenge:
-    if not 1 <= deals <= MOST_DEALS:
-        raise Refused(f"A challenge is 1 to {MOST_DEALS} deals.")
+    if not 1 <= deals <= MAX_DEALS:
+        raise Refused(f"A challenge is 1 to {MAX_DEALS} deals.")
     return _start(user, challenger, opponent, ladder, deals, is_comparison=False)
 
 
@@ -80,8 +80,8 @@ def _start(
     under_way = Challenge.objects.filter(
         challenger__bot__owner=challenger.bot.owner, requested=True, series__over=False
     )
-    if under_way.count() >= _MOST_AT_ONCE:
-        raise Refused(f"You have {_MOST_AT_ONCE} challenges under way. Wait for one, or stop one.")
+    if under_way.count() >= _MAX_AT_ONCE:
+        raise Refused(f"You have {_MAX_AT_ONCE} challenges under way. Wait for one, or stop one.")
     limit_rate("challenge", user.pk, settings.CHALLENGES_PER_HOUR, 3600)
 
     return create(challenger, opponent, ladder, deals, is_comparison=is_comparison)
@@ -119,7 +119,7 @@ def advance(challenge: Challenge, capacity: Capacity) -> None:
         return
     versions = [challenge.challenger, *[challenge.opponent] * (challenge.ladder.players - 1)]
     paces = time_estimates.on_ladder(challenge.ladder, [version.pk for version in versions])
-    Feed(str(series), paces, capacity).fill(
+    QueueFeeder(str(series), paces, capacity).fill(
         Match.between(challenge.ladder, versions, challenge.deal(number), series, number=number)
         for number in range(dealt, challenge.most_deals)
     )

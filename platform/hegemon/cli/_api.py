@@ -16,8 +16,8 @@ from arena.text import printable, shorten
 T = TypeVar("T")
 
 _TIMEOUT_SECONDS = 60
-_MOST_PAUSES = 3
-_MOST_BYTES = 16 * 1024 * 1024
+_MAX_PAUSES = 3
+_MAX_BYTES = 16 * 1024 * 1024
 
 
 class SiteError(click.ClickException):
@@ -125,7 +125,7 @@ class Site:
     def _request(self, method: str, path: str, **more: Any) -> bytes:
         """A read that meets the site's rate limit waits as it is told, if that is not long."""
         response, content = self._send(method, path, **more)
-        for _ in range(_MOST_PAUSES):
+        for _ in range(_MAX_PAUSES):
             pause = response.headers.get("Retry-After", "")
             is_limited = response.status_code == HTTPStatus.TOO_MANY_REQUESTS and method == "GET"
             if not (is_limited and re.fullmatch("[0-9]{1,2}", pause)):
@@ -144,7 +144,7 @@ class Site:
             ) as response:
                 for chunk in response.iter_content(64 * 1024):
                     content += chunk
-                    if len(content) > _MOST_BYTES:
+                    if len(content) > _MAX_BYTES:
                         raise self._not_a_site("its answer has no end")
         except (requests.RequestException, ValueError) as error:
             raise SiteError(

@@ -123,14 +123,14 @@ def load_all(
 
 
 @dataclass
-class Stop:
+class EarlyStop:
     exit_code: int = 0
 
 
 @contextmanager
-def keeping_results(board: Scoreboard) -> Iterator[Stop]:
+def keeping_results(board: Scoreboard) -> Iterator[EarlyStop]:
     """End a series early on Ctrl-C or a failure, so that the caller can still print the result."""
-    stop = Stop()
+    stop = EarlyStop()
     try:
         yield stop
     except KeyboardInterrupt:

@@ -42,7 +42,7 @@ def one_line(text: str) -> str:
     return printable(text).replace("\n", "\\n")
 
 
-def keeper(folder: Path | None) -> Callable[["Played"], None]:
+def replay_saver(folder: Path | None) -> Callable[["Played"], None]:
     """What saves a series' games, if it has a folder for them."""
     if folder is None:
         return lambda played: None

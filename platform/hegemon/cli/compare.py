@@ -12,7 +12,7 @@ from arena.text import counted, printable
 
 from . import _games
 from ._game_options import game_option, options_option, read_options, table_size
-from ._replays import keeper
+from ._replays import replay_saver
 
 _COLORS = {Verdict.BETTER: "green", Verdict.WORSE: "red", Verdict.UNDECIDED: "yellow"}
 
@@ -72,7 +72,7 @@ def compare(
     with _games.open_series(sandbox, jobs) as series:
         loaded = _games.load_all(series.sandbox, [new, old], game)
         comparison = Comparison(loaded[new], loaded[old], players, max_games)
-        keep = keeper(replays)
+        keep = replay_saver(replays)
         with (
             _games.keeping_results(comparison.board) as stop,
             closing(comparison.run(series, conditions, seed)) as results,

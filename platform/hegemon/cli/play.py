@@ -24,7 +24,7 @@ from sandbox import Sandbox
 
 from . import _games
 from ._game_options import game_option, options_option, read_options, table_size
-from ._replays import keeper
+from ._replays import replay_saver
 
 
 @click.command()
@@ -76,7 +76,7 @@ def play(
         table = _seat(series.sandbox, bots, game, screen=sys.stderr if as_json else sys.stdout)
         board = Scoreboard([contestant.name for contestant in table])
         fixtures = islice(paired_fixtures(table, conditions, seed), games)
-        keep = keeper(replays)
+        keep = replay_saver(replays)
         started = time.monotonic()
         with (
             _games.keeping_results(board) as stop,

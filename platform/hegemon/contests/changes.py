@@ -15,7 +15,7 @@ from django.db import transaction
 from arena.text import counted
 from hegemon.accounts.models import User
 from hegemon.lib.refusals import Refused
-from hegemon.lib.times import spelled
+from hegemon.lib.times import as_utc_text
 from hegemon.rankings.publishing import refit
 
 from . import entering, grades, milestones
@@ -121,14 +121,14 @@ class _Sheet(NamedTuple):
         return effects
 
 
-def _cells(line: grades.Line, is_concluded: bool) -> Iterator[tuple[str, str]]:
+def _cells(line: grades.GradeLine, is_concluded: bool) -> Iterator[tuple[str, str]]:
     team = line.team
     if is_concluded:
         yield "row", "on the sheet"
     if team and team.disqualified:
         yield "ruling", "disqualified"
     if team and team.extension:
-        yield EXTENSION, spelled(team.extension)
+        yield EXTENSION, as_utc_text(team.extension)
     if line.entry:
         yield ENTRY, f"{line.entry} of {team}"
     for trial in line.trials:

@@ -12,7 +12,7 @@ from .models import Member, new_code
 @receiver(account_closing)
 def leave_contests(user: User, **_: object) -> None:
     for team in teams_with_only(user):
-        entering.hold_for_the_record(team)
+        entering.keep_graded_entry(team)
     for member in Member.objects.filter(user=user).select_related("contest"):
         member.contest.record(None, f"noted that {member} deleted their account")
         if member.name or member.student_id:

@@ -15,7 +15,7 @@ from hegemon.lib.refusals import Refused
 
 from . import membership, teams
 from .changes import changing
-from .membership import DETAILS, IDENTITIES, Go, Placement, folded
+from .membership import DETAILS, IDENTITIES, Destination, Placement, comparable_name
 from .models import Contest, Member, Registration
 from .previews import Consent
 
@@ -91,7 +91,7 @@ def correct(
     who: User, member: Member, details: Mapping[str, str], consent: Consent | None = None
 ) -> None:
     with changing(who, member.contest, consent, compare=False) as change:
-        member = teams.current(change.contest, member)
+        member = teams.reloaded_member(change.contest, member)
         edits = {
             name: unicodedata.normalize("NFKC", value) if name in IDENTITIES else value
             for name, value in details.items()
@@ -122,13 +122,13 @@ def _has_news(contest: Contest, step: Step) -> bool:
 
 def _placement(contest: Contest, step: Step, known: dict[str, Registration]) -> Placement:
     member, name = step.member or Member(contest=contest), _team_name(contest, step.student)
-    if step.team and folded(name) not in known:
-        known[folded(name)] = membership.register(contest, name, roster_name=name)
-    if (team := known.get(folded(name))) and not team.roster_name:
+    if step.team and comparable_name(name) not in known:
+        known[comparable_name(name)] = membership.register(contest, name, roster_name=name)
+    if (team := known.get(comparable_name(name))) and not team.roster_name:
         team.roster_name = name
         team.save(update_fields=["roster_name"])
     member.roster_team = name or member.roster_team
-    to = team if team and step.team else Go.NOWHERE
+    to = team if team and step.team else Destination.NOWHERE
     return Placement(member, to, step.changes, step.twin, bool(step.matched_account))
 
 
@@ -177,7 +177,7 @@ class _Planner:
         )
         problems, limit = {}, self._contest.team_size
         for step in (step for step in steps if step.team):
-            team = self._teams.get(folded(step.team), folded(step.team))
+            team = self._teams.get(comparable_name(step.team), comparable_name(step.team))
             sizes[team] += 1
             if sizes[team] > limit:
                 problems[step.student.line] = (
@@ -212,15 +212,17 @@ class _Planner:
     ) -> str:
         if not (name := _team_name(self._contest, student)):
             return ""
-        team = self._teams.get(folded(name))
-        if team and folded(other := self._team_names.setdefault(team, name)) != folded(name):
+        team = self._teams.get(comparable_name(name))
+        if team and comparable_name(
+            other := self._team_names.setdefault(team, name)
+        ) != comparable_name(name):
             raise Refused(
                 f"{other} and {name} are one team, which has renamed itself. Use one of the names "
                 "for it, and a third name for any other team."
             )
         if team and team == present:
             return ""
-        if member and present and folded(member.roster_team) == folded(name):
+        if member and present and comparable_name(member.roster_team) == comparable_name(name):
             self.notes.append(
                 f"{member} has moved to {present} since a roster put them in {name}, and stays "
                 "there. To move them back, use their own page."

@@ -14,7 +14,7 @@ from django.utils import timezone
 from hegemon.accounts.models import Team, User
 from hegemon.bots.models import Bot, Version
 from hegemon.lib.refusals import Refused
-from hegemon.lib.times import spelled
+from hegemon.lib.times import as_utc_text
 from hegemon.uploads import owner_actions, receiving
 
 from . import joining, practice
@@ -35,12 +35,12 @@ def upload(
 ) -> Version:
     arrived = timezone.now()
     if arrived < contest.opens:
-        raise Refused(f"{contest} opens at {spelled(contest.opens)}.", HTTPStatus.FORBIDDEN)
+        raise Refused(f"{contest} opens at {as_utc_text(contest.opens)}.", HTTPStatus.FORBIDDEN)
     registration = joining.registration_of(user, contest, arrived)
     _require_in_time(registration, arrived)
     most = min(contest.upload_mib, settings.BUNDLE_LIMITS.upload_mib)
     limits = replace(settings.BUNDLE_LIMITS, upload_mib=most)
-    terms = receiving.Terms(registration.team, arrived, limits, contest.languages)
+    terms = receiving.UploadTerms(registration.team, arrived, limits, contest.languages)
     version = receiving.upload(
         user, name, file, file_name, bot=bot, ladders=[contest.ladder], terms=terms
     )
@@ -98,7 +98,7 @@ def candidate_entries(contest: Contest) -> dict[Registration, Version | None]:
     return {each: versions.get(each.entry) for each in registrations}
 
 
-def hold_for_the_record(team: Team) -> None:
+def keep_graded_entry(team: Team) -> None:
     """Before a team's code is deleted: an entry that was handed in keeps its grade."""
     if registration := Registration.objects.filter(team=team).first():
         contest = registration.contest.lock()
@@ -121,7 +121,7 @@ def unsettled(contest: Contest) -> dict[Registration, str]:
     waiting = set(in_contest.values_list("bot__owner", flat=True))
     reasons = {}
     for registration in _with_members(contest).filter(disqualified=""):
-        if not contest.concluded and (reason := still_open(registration.deadline)):
+        if not contest.concluded and (reason := why_still_open(registration.deadline)):
             reasons[registration] = reason
         elif registration.team_id in waiting:
             reasons[registration] = "has an upload whose check is not over"
@@ -137,16 +137,16 @@ def late_uploads(contest: Contest) -> QuerySet[Version]:
     return uploads.exclude(**{f"{team}__extension__gte": F("uploaded")})
 
 
-def open_to(user: User) -> list[Contest]:
+def contests_open_to(user: User) -> list[Contest]:
     """The contests to which this person can upload now."""
     places = Member.objects.filter(user=user).select_related("contest", "registration__contest")
     return [member.contest for member in places.order_by("contest__deadline") if member.may_upload]
 
 
-def still_open(deadline: datetime) -> str:
+def why_still_open(deadline: datetime) -> str:
     """Why an upload for this deadline can yet appear. Empty if none can."""
     if timezone.now() <= deadline:
-        return f"may upload until {spelled(deadline)}"
+        return f"may upload until {as_utc_text(deadline)}"
     if timezone.now() <= deadline + STORING_TIME:
         return f"may have a last upload on its way, for up to {STORING_TIME.seconds} seconds"
     return ""
@@ -161,7 +161,9 @@ def _require_in_time(registration: Registration, moment: datetime) -> None:
     if registration.disqualified:
         problem = f"{registration} is disqualified: {registration.disqualified}"
     elif moment > registration.deadline or registration.contest.concluded:
-        problem = f"The deadline was {spelled(registration.deadline)}. An organiser can extend it."
+        problem = (
+            f"The deadline was {as_utc_text(registration.deadline)}. An organiser can extend it."
+        )
     else:
         return
     raise Refused(problem, HTTPStatus.FORBIDDEN)

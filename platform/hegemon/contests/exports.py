@@ -14,8 +14,8 @@ from hegemon.lib.times import in_zone
 
 from . import entering, grades
 from .final_results import latest_final
-from .grades import Line
-from .milestones import Trial
+from .grades import GradeLine
+from .milestones import MilestoneStatus
 from .models import Contest, Member, Registration
 
 PERSON = ("Name", "Student ID", "Email", "Account")
@@ -77,7 +77,7 @@ def _files(version: Version, folder: str) -> Iterator[zips.Member]:
             yield f"{folder}/{path}", bundle.read(path)
 
 
-def _grade_row(line: Line, zone: str) -> list[Cell]:
+def _grade_row(line: GradeLine, zone: str) -> list[Cell]:
     team, entry, rating, place = line.team, line.entry, line.rating, line.place
     row = [*person(line.member), str(team or ""), _status(line)]
     for trial in line.trials:
@@ -94,17 +94,17 @@ def _grade_row(line: Line, zone: str) -> list[Cell]:
     return [*row, in_zone(" ".join(_notes(line)), zone)]
 
 
-def _is_graded(trial: Trial) -> bool:
+def _is_graded(trial: MilestoneStatus) -> bool:
     return trial.is_grade and not trial.is_pending
 
 
-def _status(line: Line) -> str:
+def _status(line: GradeLine) -> str:
     if line.team and line.team.disqualified:
         return "disqualified"
     return "provisional" if line.provisional else "final" if line.entry else "no entry"
 
 
-def _notes(line: Line) -> Iterator[str]:
+def _notes(line: GradeLine) -> Iterator[str]:
     if line.team and line.team.disqualified:
         yield f"Disqualified: {line.team.disqualified}"
     if line.provisional:

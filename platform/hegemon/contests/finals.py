@@ -15,21 +15,21 @@ from .final_results import latest_final
 from .models import Contest, FinalRequest
 from .previews import Consent
 
-_MOST_NAMED = 5
+_MAX_NAMED = 5
 
 
-def frozen_entries(contest: Contest) -> entrants.Field:
+def frozen_entries(contest: Contest) -> entrants.Entrants:
     if unsettled := entering.unsettled(contest):
         reasons = [f"{team} {reason}" for team, reason in unsettled.items()]
-        more = f"; and {len(reasons) - _MOST_NAMED} more" if reasons[_MOST_NAMED:] else ""
+        more = f"; and {len(reasons) - _MAX_NAMED} more" if reasons[_MAX_NAMED:] else ""
         raise Refused(
-            f"The entries are not frozen yet: {'; '.join(reasons[:_MOST_NAMED])}{more}. "
+            f"The entries are not frozen yet: {'; '.join(reasons[:_MAX_NAMED])}{more}. "
             "Wait for that, or hold a rehearsal meanwhile."
         )
     return current_entries(contest)
 
 
-def current_entries(contest: Contest) -> entrants.Field:
+def current_entries(contest: Contest) -> entrants.Entrants:
     """Each team's entry as it is now."""
     entries = entering.entries(contest)
     field = entrants.able_to_play(filter(None, entries.values()), contest.ladder)

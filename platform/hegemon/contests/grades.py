@@ -9,15 +9,15 @@ from hegemon.tournaments.models import Place
 
 from . import entering, milestones
 from .final_results import final_places
-from .milestones import Trial
+from .milestones import MilestoneStatus
 from .models import Contest, Member, Registration
 
 
-class Line(NamedTuple):
+class GradeLine(NamedTuple):
     member: Member
     team: Registration | None
     entry: Version | None
-    trials: list[Trial]
+    trials: list[MilestoneStatus]
     rating: Rating | None
     """The entry's, on the practice ladder, and never frozen."""
     place: Place | None
@@ -33,25 +33,25 @@ class Line(NamedTuple):
         return sum(trial.is_met for trial in self.trials)
 
 
-def lines(contest: Contest) -> list[Line]:
+def lines(contest: Contest) -> list[GradeLine]:
     """In the order of the roster."""
     entries, unsettled = entering.entries_on_record(contest), entering.unsettled(contest)
-    trials, places = milestones.trials(contest, entries), final_places(contest)
+    trials, places = milestones.statuses(contest, entries), final_places(contest)
     teams = {team.pk: team for team in entries}
     rated = contest.ladder.ratings.filter(
         frozen=False, entry__version__in=[entry for entry in entries.values() if entry]
     )
     ratings = {each.entry.version_id: each for each in rated.select_related("entry")}
     elos = sorted(rating.elo for rating in ratings.values())
-    still_open = entering.still_open(contest.deadline)
+    still_open = entering.why_still_open(contest.deadline)
     untried = [
-        Trial(milestone, None, contest.phase in ("closed", "concluded"), None)
+        MilestoneStatus(milestone, None, contest.phase in ("closed", "concluded"), None)
         for milestone in contest.milestones.select_related("opponent__bot")
     ]
 
-    def line(member: Member) -> Line:
+    def line(member: Member) -> GradeLine:
         if (team := teams.get(member.registration_id or 0)) is None:
-            return Line(member, None, None, untried, None, None, still_open)
+            return GradeLine(member, None, None, untried, None, None, still_open)
         entry = entries[team]
         is_measured = any(trial.is_pending for trial in trials[team])
         provisional = unsettled.get(team, "is being measured" if is_measured else "")
@@ -59,7 +59,7 @@ def lines(contest: Contest) -> list[Line]:
         place = places.get(team.team_id)
         note = _final_note(entry, place) if entry and places else ""
         rank = 1 + len(elos) - bisect_right(elos, rating.elo) if rating else None
-        return Line(member, team, entry, trials[team], rating, place, provisional, note, rank)
+        return GradeLine(member, team, entry, trials[team], rating, place, provisional, note, rank)
 
     return [line(member) for member in contest.members.select_related("user").order_by("pk")]
 

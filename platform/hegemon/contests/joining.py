@@ -9,7 +9,7 @@ from django.utils import timezone
 from hegemon.accounts.models import User
 from hegemon.lib.refusals import Refused
 
-from .membership import Go, Placement, place
+from .membership import Destination, Placement, place
 from .models import Contest, Member, Registration
 from .previews import Change
 
@@ -45,5 +45,5 @@ def registration_of(user: User, contest: Contest, asked: datetime | None = None)
 def team_of(change: Change, member: Member) -> Registration:
     """An upload or a ruling needs a team."""
     if member.registration is None:
-        place(change, [Placement(member, Go.ALONE)])
+        place(change, [Placement(member, Destination.ALONE)])
     return change.contest.registrations.get(members=member)

@@ -28,7 +28,7 @@ IDENTITIES = {"student_id": "student ID", "email": "email", "username": "usernam
 DETAILS = {"name": "name"} | IDENTITIES
 
 
-class Go(Enum):
+class Destination(Enum):
     NOWHERE = "stays where they are"
     ALONE = "to a team of their own"
     OUT = "leaves the contest"
@@ -38,7 +38,7 @@ class Go(Enum):
 class Placement:
     member: Member
     """Unsaved for a newcomer. Its other fields, such as the account, are saved as they are."""
-    to: Registration | Go = Go.NOWHERE
+    to: Registration | Destination = Destination.NOWHERE
     details: Mapping[str, str] = field(default_factory=dict)
     twin: Member | None = None
     """A second row of the same person. Its account and its extension pass to `member`."""
@@ -53,7 +53,9 @@ def place(change: Change, placements: Sequence[Placement]) -> None:
     for each in placements:
         if each.member.pk:
             touched |= {team.pk: team for team in _update(change, each)}
-    newcomers = [each for each in placements if each.member.pk is None and each.to != Go.OUT]
+    newcomers = [
+        each for each in placements if each.member.pk is None and each.to != Destination.OUT
+    ]
     for each in newcomers:
         for name, value in each.details.items():
             setattr(each.member, name, value)
@@ -116,11 +118,11 @@ def replace_link(registration: Registration) -> None:
 def by_name(contest: Contest) -> dict[str, Registration]:
     """A team that has renamed itself is still found by the roster's name for it."""
     teams = list(contest.registrations.select_related("team"))
-    listed = {folded(team.roster_name): team for team in teams if team.roster_name}
-    return {folded(team.team.name): team for team in teams} | listed
+    listed = {comparable_name(team.roster_name): team for team in teams if team.roster_name}
+    return {comparable_name(team.team.name): team for team in teams} | listed
 
 
-def folded(name: str) -> str:
+def comparable_name(name: str) -> str:
     """Names that differ only in case, or in the width of their letters, are one team's."""
     return unicodedata.normalize("NFKC", name).casefold()
 
@@ -135,7 +137,7 @@ def _update(change: Change, placement: Placement) -> set[Registration]:
     member, twin, to = placement.member, placement.twin, placement.to
     used = (twin or member).registration
     teams = {team for team in (member.registration, used) if team}
-    if to == Go.OUT:
+    if to == Destination.OUT:
         change.record(f"removed {member} from the contest")
         Member.objects.filter(pk=member.pk).delete()
         member.registration = None
@@ -143,7 +145,7 @@ def _update(change: Change, placement: Placement) -> set[Registration]:
         if twin:
             _merge(change, member, twin)
         _correct(change, member, placement.details)
-        if to != Go.NOWHERE:
+        if to != Destination.NOWHERE:
             _move(change, member, to if isinstance(to, Registration) else None)
         member.save()
 
@@ -208,7 +210,7 @@ def _own_team_name(member: Member) -> str:
     stem = member.user.username[: NAME_LENGTH - 6] if member.user else member.stand_in_name
     names = (stem if number == 1 else f"{stem} {number}" for number in count(1))
     taken = by_name(member.contest)
-    return next(name for name in names if folded(name) not in taken)
+    return next(name for name in names if comparable_name(name) not in taken)
 
 
 def _teams_joined(placements: Sequence[Placement]) -> set[int]:
@@ -223,12 +225,12 @@ def _require_room(contest: Contest, team_ids: set[int]) -> None:
 
 def _require_own_identities(contest: Contest, placements: Sequence[Placement]) -> None:
     given = {
-        (name, folded(value)): each.member
+        (name, comparable_name(value)): each.member
         for each in placements
         for name, value in each.details.items()
         if value and name in IDENTITIES
     }
     for other in contest.members.select_related("user") if given else ():
         for name, label in IDENTITIES.items():
-            if given.get((name, folded(value := getattr(other, name))), other) != other:
+            if given.get((name, comparable_name(value := getattr(other, name))), other) != other:
                 raise Refused(f"{other} has the {label} {value}. Correct one of the two.")

@@ -19,10 +19,10 @@ from hegemon.matches.models import Series
 from . import entering
 from .models import Contest, Measurement, Milestone, Registration
 
-MOST_MILESTONES = 20
+MAX_MILESTONES = 20
 
 
-class Trial(NamedTuple):
+class MilestoneStatus(NamedTuple):
     """Where a team stands with a milestone."""
 
     milestone: Milestone
@@ -44,8 +44,8 @@ class Trial(NamedTuple):
 def add(who: User, contest: Contest, opponent: Version, percent: int, deals: int) -> Milestone:
     contest = contest.lock()
     contest.require_unconcluded()
-    if contest.milestones.count() >= MOST_MILESTONES:
-        raise Refused(f"A contest has at most {MOST_MILESTONES} milestones. Remove one first.")
+    if contest.milestones.count() >= MAX_MILESTONES:
+        raise Refused(f"A contest has at most {MAX_MILESTONES} milestones. Remove one first.")
     if contest.milestones.filter(opponent__bot=opponent.bot, percent=percent).exists():
         raise Refused("The contest has this milestone. To change its deals, remove it first.")
     milestone = contest.milestones.create(opponent=opponent, percent=percent, deals=deals)
@@ -63,9 +63,9 @@ def remove(who: User, milestone: Milestone) -> None:
     milestone.delete()
 
 
-def trials(
+def statuses(
     contest: Contest, entries: Mapping[Registration, Version | None]
-) -> dict[Registration, list[Trial]]:
+) -> dict[Registration, list[MilestoneStatus]]:
     milestones = list(contest.milestones.select_related("opponent__bot"))
     measurements = Measurement.objects.filter(
         milestone__contest=contest, version__in=[entry for entry in entries.values() if entry]
@@ -73,12 +73,12 @@ def trials(
     known = {(each.milestone_id, each.version_id, each.is_grade): each for each in measurements}
     now = timezone.now()
 
-    def trial(registration: Registration, milestone: Milestone) -> Trial:
+    def trial(registration: Registration, milestone: Milestone) -> MilestoneStatus:
         version, is_grade = entries[registration], contest.concluded or now > registration.deadline
         measurement = known.get((milestone.pk, version.pk, is_grade)) if version else None
         if version and not version.is_playable and measurement and not measurement.is_complete:
             measurement = None  # cut short by the deletion, so its score is no grade
-        return Trial(milestone, version, is_grade, measurement)
+        return MilestoneStatus(milestone, version, is_grade, measurement)
 
     return {team: [trial(team, milestone) for milestone in milestones] for team in entries}
 
@@ -100,8 +100,12 @@ def measure(contest: Contest, most_at_once: int | None = None) -> None:
                 _start(contest, trial)
 
 
-def _next_steps(contest: Contest, most_at_once: int | None) -> tuple[list[Series], list[Trial]]:
-    every = (trial for row in trials(contest, entering.entries(contest)).values() for trial in row)
+def _next_steps(
+    contest: Contest, most_at_once: int | None
+) -> tuple[list[Series], list[MilestoneStatus]]:
+    every = (
+        trial for row in statuses(contest, entering.entries(contest)).values() for trial in row
+    )
     pending = [trial for trial in every if trial.is_pending]
     under_way = [trial for trial in pending if _is_under_way(trial)]
     outdated = Series.objects.filter(
@@ -111,11 +115,11 @@ def _next_steps(contest: Contest, most_at_once: int | None) -> tuple[list[Series
     return list(outdated), _in_turn(each for each in pending if not _is_under_way(each))[:room]
 
 
-def _is_under_way(trial: Trial) -> bool:
+def _is_under_way(trial: MilestoneStatus) -> bool:
     return trial.measurement is not None and not trial.measurement.challenge.series.over
 
 
-def _in_turn(waiting: Iterable[Trial]) -> list[Trial]:
+def _in_turn(waiting: Iterable[MilestoneStatus]) -> list[MilestoneStatus]:
     """One that broke off goes last, so that it cannot hold up the others by breaking again."""
     return sorted(
         waiting,
@@ -127,7 +131,7 @@ def _in_turn(waiting: Iterable[Trial]) -> list[Trial]:
     )
 
 
-def _start(contest: Contest, trial: Trial) -> None:
+def _start(contest: Contest, trial: MilestoneStatus) -> None:
     milestone, version = trial.milestone, trial.version
     assert version is not None
     challenge = challenges.create(

@@ -7,7 +7,7 @@ from django.utils import timezone
 from arena.text import counted
 from hegemon.accounts.models import User
 from hegemon.lib.refusals import Refused
-from hegemon.lib.times import spelled
+from hegemon.lib.times import as_utc_text
 from hegemon.rankings.publishing import refit
 from hegemon.tournaments import rulings as tournaments
 from hegemon.tournaments.models import Tournament
@@ -32,9 +32,11 @@ def extend(
     with changing(who, member.contest, consent) as change:
         contest = change.contest
         contest.require_unconcluded()
-        member = teams.current(contest, member)
+        member = teams.reloaded_member(contest, member)
         if until is not None and until <= contest.deadline:
-            raise Refused(f"An extension must end after the deadline, {spelled(contest.deadline)}.")
+            raise Refused(
+                f"An extension must end after the deadline, {as_utc_text(contest.deadline)}."
+            )
         if until == member.extension:
             state = "already has this extension" if until else "has no extension to take back"
             return f"{member} {state}, so nothing changed.{_deadline_in_force(member)}"
@@ -42,14 +44,14 @@ def extend(
         if until is None:
             act = f"took back the extension of {member}"
         elif member.extension and until < member.extension:
-            act = f"shortened the extension of {member} to {spelled(until)}"
+            act = f"shortened the extension of {member} to {as_utc_text(until)}"
         else:
-            act = f"extended the deadline of {member} to {spelled(until)}"
+            act = f"extended the deadline of {member} to {as_utc_text(until)}"
         change.record(f"{act}: {reason}" if reason else act)
         change.expect(team_of(change, member).members.all(), EXTENSION)
         member.extension = until
         place(change, [Placement(member)])
-        return f"You {act}.{_deadline_in_force(teams.current(contest, member))}"
+        return f"You {act}.{_deadline_in_force(teams.reloaded_member(contest, member))}"
 
 
 def _deadline_in_force(member: Member) -> str:
@@ -61,7 +63,9 @@ def _deadline_in_force(member: Member) -> str:
         return " The team is disqualified, so it cannot upload."
     if team.extension != member.extension and team.deadline > member.contest.deadline:
         holders = " and ".join(map(str, team.members.filter(extension=team.extension)))
-        return f" The team's deadline is {spelled(team.deadline)}, by the extension of {holders}."
+        return (
+            f" The team's deadline is {as_utc_text(team.deadline)}, by the extension of {holders}."
+        )
     if member.extension and member.extension < timezone.now():
         return " That time has passed, so they cannot upload now."
     return " Their team shares it." if member.extension and team.members.count() > 1 else ""
@@ -96,10 +100,10 @@ def reinstate(
 
 
 def obstacles_to_conclusion(contest: Contest) -> list[str]:
-    if reason := entering.still_open(contest.deadline):
+    if reason := entering.why_still_open(contest.deadline):
         return [f"Entrants {reason}."]
     obstacles = [f"{team} {reason}." for team, reason in entering.unsettled(contest).items()]
-    trials = milestones.trials(contest, entering.entries(contest)).values()
+    trials = milestones.statuses(contest, entering.entries(contest)).values()
     if pending := sum(trial.is_pending for row in trials for trial in row):
         obstacles.append(f"Grading is under way, with {counted(pending, 'measurement')} to go.")
     if FinalRequest.objects.filter(contest=contest, problem="").exists():
@@ -138,7 +142,7 @@ def conclude(who: User, contest: Contest, consent: Consent | None = None) -> Non
 
 
 def _team_ruled_on(change: Change, member: Member) -> Registration:
-    registration = team_of(change, teams.current(change.contest, member))
+    registration = team_of(change, teams.reloaded_member(change.contest, member))
     change.expect(registration.members.all())
     return registration
 

@@ -13,7 +13,7 @@ from hegemon.bots.models import Bot, Version
 from hegemon.ladders.entries import update_entries
 from hegemon.ladders.models import Ladder
 from hegemon.lib.refusals import Refused
-from hegemon.lib.times import spelled
+from hegemon.lib.times import as_utc_text
 
 from . import practice
 from .changes import changing
@@ -191,7 +191,7 @@ def _require_fair(contest: Contest, changes: Mapping[str, Any]) -> None:
 def _shown(value: object) -> str:
     match value:
         case datetime():
-            return spelled(value)
+            return as_utc_text(value)
         case bool():
             return "yes" if value else "no"
         case list():

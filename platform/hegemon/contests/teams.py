@@ -11,7 +11,7 @@ from hegemon.lib.refusals import Refused
 
 from .changes import changing
 from .joining import join, registration_of, team_of
-from .membership import Go, Placement, by_name, folded, place
+from .membership import Destination, Placement, by_name, comparable_name, place
 from .models import Contest, Member, Registration
 from .previews import Consent
 
@@ -24,7 +24,7 @@ def claim(
 ) -> None:
     """Take the roster's place that a personal link names."""
     contest = member.contest.lock()
-    member = current(contest, member)
+    member = reloaded_member(contest, member)
     if member.user == user:
         return
     if member.user is not None:
@@ -43,7 +43,7 @@ def claim(
 def name_team(user: User, contest: Contest, name: str) -> None:
     registration, name = registration_of(user, contest), clean_name(name)
     _require_before_deadline(registration)
-    if by_name(contest).get(folded(name)) not in (None, registration):
+    if by_name(contest).get(comparable_name(name)) not in (None, registration):
         raise Refused(f"There is already a team called {name}. Choose another name.")
     if name != registration.team.name:
         contest.record(user, f"renamed the team {registration} to {name}")
@@ -82,7 +82,7 @@ def leave_team(user: User, contest: Contest, consent: Consent | None = None) -> 
         _require_free_to_go(member)
         if member.registration is None or member.registration.members.count() == 1:
             raise Refused("You have no teammates, so there is no team to leave.")
-        place(change, [Placement(member, Go.ALONE)])
+        place(change, [Placement(member, Destination.ALONE)])
 
 
 # What organisers do
@@ -95,12 +95,18 @@ def move(
     with changing(who, member.contest, consent) as change:
         if registration and not change.contest.registrations.contains(registration):
             raise Refused("That team has just lost its last member, and is gone. Choose another.")
-        place(change, [Placement(current(change.contest, member), registration or Go.ALONE)])
+        place(
+            change,
+            [Placement(reloaded_member(change.contest, member), registration or Destination.ALONE)],
+        )
 
 
 def swap(who: User, first: Member, second: Member, consent: Consent | None = None) -> None:
     with changing(who, first.contest, consent) as change:
-        first, second = current(change.contest, first), current(change.contest, second)
+        first, second = (
+            reloaded_member(change.contest, first),
+            reloaded_member(change.contest, second),
+        )
         if first.registration == second.registration:
             raise Refused(f"{first} and {second} are not in different teams. Choose someone else.")
         teams = team_of(change, first), team_of(change, second)
@@ -110,7 +116,10 @@ def swap(who: User, first: Member, second: Member, consent: Consent | None = Non
 def merge(who: User, member: Member, twin: Member, consent: Consent | None = None) -> None:
     """Give a roster's unused place to someone who came in by the link for everybody."""
     with changing(who, member.contest, consent) as change:
-        member, twin = current(change.contest, member), current(change.contest, twin)
+        member, twin = (
+            reloaded_member(change.contest, member),
+            reloaded_member(change.contest, twin),
+        )
         if member.user or not twin.is_off_roster:
             raise Refused("Only an unused place and an account that is on no roster can be merged.")
         change.warnings.append(f"The account {twin.user} takes the place of {member}.")
@@ -120,10 +129,10 @@ def merge(who: User, member: Member, twin: Member, consent: Consent | None = Non
 def remove(who: User, member: Member, consent: Consent | None = None) -> None:
     with changing(who, member.contest, consent) as change:
         change.expect([member])
-        place(change, [Placement(current(change.contest, member), Go.OUT)])
+        place(change, [Placement(reloaded_member(change.contest, member), Destination.OUT)])
 
 
-def current(contest: Contest, member: Member) -> Member:
+def reloaded_member(contest: Contest, member: Member) -> Member:
     """The row as it is, now that the contest is locked."""
     if found := contest.members.filter(pk=member.pk).first():
         return found

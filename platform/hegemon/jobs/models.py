@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from arena.text import printable, shorten
 
-_LONGEST_BACK_OFF_SECONDS = 20
+_MAX_BACK_OFF_SECONDS = 20
 
 
 class Trust(models.IntegerChoices):
@@ -63,7 +63,7 @@ class JobQuerySet(models.QuerySet[AnyJob]):
 
     def expire_leases(self) -> None:
         for job in self.running().filter(lease_until__lt=timezone.now()):
-            job.strike(f"The worker {job.worker} stopped answering.")
+            job.fail_attempt(f"The worker {job.worker} stopped answering.")
 
     def cancel(self) -> int:
         over = [Status.FINISHED, Status.CANCELLED]
@@ -80,7 +80,7 @@ class Job(models.Model):
     worker that comes back after its lease ran out changes nothing.
     """
 
-    MOST_STRIKES: ClassVar[int] = 5
+    MAX_FAILED_ATTEMPTS: ClassVar[int] = 5
 
     status = models.CharField(max_length=9, choices=Status, default=Status.WAITING)
     priority = models.SmallIntegerField(choices=Priority, default=Priority.NORMAL)
@@ -100,7 +100,7 @@ class Job(models.Model):
 
     @property
     def is_last_attempt(self) -> bool:
-        return self.strikes + 1 >= self.MOST_STRIKES
+        return self.strikes + 1 >= self.MAX_FAILED_ATTEMPTS
 
     @property
     def last_failure(self) -> datetime:
@@ -136,7 +136,7 @@ class Job(models.Model):
         """Hand the job back unspoiled, and let urgent ones go before it."""
         self._this_attempt().update(status=Status.WAITING, priority=Priority.NORMAL)
 
-    def strike(self, error: str) -> None:
+    def fail_attempt(self, error: str) -> None:
         self._this_attempt().update(
             status=Status.FAILED if self.is_last_attempt else Status.WAITING,
             strikes=self.strikes + 1,
@@ -149,7 +149,7 @@ class Job(models.Model):
 
 
 def _back_off(earlier_strikes: int) -> timedelta:
-    return timedelta(seconds=min(2**earlier_strikes, _LONGEST_BACK_OFF_SECONDS))
+    return timedelta(seconds=min(2**earlier_strikes, _MAX_BACK_OFF_SECONDS))
 
 
 def lease() -> timedelta:

@@ -57,10 +57,12 @@ def file_store(data: Path) -> dict[str, Any]:
 
     bucket, _, folder = url.path.strip("/").partition("/")
     if not (url.hostname and bucket) or url.username:
-        raise env.wrong("S3_URL", "a host and a bucket, like https://s3.example.org/bucket")
+        raise env.invalid_setting(
+            "S3_URL", "a host and a bucket, like https://s3.example.org/bucket"
+        )
     for key in ("access_key", "secret_key"):
         if not options[key]:
-            raise env.wrong(f"S3_{key.upper()}", "set when HEGEMON_S3_URL is")
+            raise env.invalid_setting(f"S3_{key.upper()}", "set when HEGEMON_S3_URL is")
     _require("storages", "S3_URL", extra="s3")
     place = {"endpoint_url": f"{url.scheme}://{url.netloc}", "bucket_name": bucket}
     return {"BACKEND": "hegemon.lib.s3.Bucket", "OPTIONS": options | place | {"location": folder}}

@@ -23,7 +23,7 @@ def text(name: str, default: str = "") -> str:
     return os.environ.get(PREFIX + name, "").strip() or default
 
 
-def wrong(name: str, wanted: str) -> ImproperlyConfigured:
+def invalid_setting(name: str, wanted: str) -> ImproperlyConfigured:
     # Without the value, which may hold a password.
     return ImproperlyConfigured(f"{PREFIX}{name} must be {wanted}.")
 
@@ -31,7 +31,7 @@ def wrong(name: str, wanted: str) -> ImproperlyConfigured:
 def choice(name: str, choices: Sequence[str], default: str) -> str:
     value = text(name, default).lower()
     if value not in choices:
-        raise wrong(name, f"one of {', '.join(choices)}")
+        raise invalid_setting(name, f"one of {', '.join(choices)}")
     return value
 
 
@@ -42,7 +42,7 @@ def flag(name: str, *, default: bool = False) -> bool:
 def number(name: str, default: int, *, least: int = 1, most: int = 999_999_999) -> int:
     value = text(name, str(default))
     if not (re.fullmatch("[0-9]{1,9}", value) and least <= int(value) <= most):
-        raise wrong(name, f"a whole number from {least} to {most:,}")
+        raise invalid_setting(name, f"a whole number from {least} to {most:,}")
     return int(value)
 
 
@@ -54,7 +54,7 @@ def url(name: str, schemes: Sequence[str], example: str) -> str:
         if not value or (parts.scheme in schemes and "://" in value and parts.port != 0):
             return value
     escapes = ", with any / # ? or @ in the password written as %2F %23 %3F or %40"
-    raise wrong(name, f"an address like {example}{escapes if '@' in value else ''}")
+    raise invalid_setting(name, f"an address like {example}{escapes if '@' in value else ''}")
 
 
 def data_folder() -> Path:
@@ -62,9 +62,11 @@ def data_folder() -> Path:
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     except OSError as error:
-        raise wrong("DATA", f"a folder; {folder} cannot be made: {error.strerror}") from None
+        raise invalid_setting(
+            "DATA", f"a folder; {folder} cannot be made: {error.strerror}"
+        ) from None
     if not os.access(folder, os.W_OK):
-        raise wrong("DATA", f"a folder that this user can write to, and {folder} is not")
+        raise invalid_setting("DATA", f"a folder that this user can write to, and {folder} is not")
     return folder
 
 

@@ -5,7 +5,7 @@ import logging
 _QUIET_SECONDS = 60
 
 
-class Repeats(logging.Filter):
+class RepeatedWarningFilter(logging.Filter):
     """Lets each of Hegemon's warnings through once a minute."""
 
     def __init__(self) -> None:

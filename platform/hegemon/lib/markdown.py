@@ -32,7 +32,7 @@ _LANGUAGES = {
     "toml",
     "yaml",
 }
-_MOST_HIGHLIGHTED = 5000
+_MAX_HIGHLIGHTED = 5000
 _SCHEME = re.compile(r"[a-z][a-z0-9+.-]*:", re.IGNORECASE)
 
 
@@ -49,7 +49,7 @@ class Document(NamedTuple):
 
 def highlight(code: str, language: str) -> SafeString:
     """What goes inside a `<pre><code>`."""
-    if language not in _LANGUAGES or len(code) > _MOST_HIGHLIGHTED:
+    if language not in _LANGUAGES or len(code) > _MAX_HIGHLIGHTED:
         return escape(code)
     formatter = HtmlFormatter(nowrap=True, classprefix="code-")
     return mark_safe(pygments.highlight(code, get_lexer_by_name(language), formatter))

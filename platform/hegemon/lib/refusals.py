@@ -29,7 +29,7 @@ class TooFast(Refused):
         self.wait_seconds = wait_seconds
 
 
-def who_asks(request: HttpRequest) -> str:
+def client_identity(request: HttpRequest) -> str:
     """The account, or else the address, which only trusted proxies may speak for."""
     return f"user-{request.user.pk}" if request.user.pk else str(BaseThrottle().get_ident(request))
 

@@ -9,11 +9,11 @@ _FORMAT = "%Y-%m-%d %H:%M:%S UTC"
 _SPELLED = re.compile(r"2[01]\d\d-\d\d-\d\d \d\d:\d\d:\d\d UTC")
 
 
-def spelled(moment: datetime) -> str:
+def as_utc_text(moment: datetime) -> str:
     return moment.astimezone(UTC).strftime(_FORMAT)
 
 
-def respelled(text: str, spell: Callable[[datetime], str]) -> str:
+def replace_times(text: str, spell: Callable[[datetime], str]) -> str:
     def replacement(found: re.Match[str]) -> str:
         try:
             return spell(datetime.strptime(found[0], _FORMAT).replace(tzinfo=UTC))
@@ -24,4 +24,4 @@ def respelled(text: str, spell: Callable[[datetime], str]) -> str:
 
 
 def in_zone(text: str, zone: str) -> str:
-    return respelled(text, lambda moment: f"{moment.astimezone(ZoneInfo(zone)):%F %T} {zone}")
+    return replace_times(text, lambda moment: f"{moment.astimezone(ZoneInfo(zone)):%F %T} {zone}")

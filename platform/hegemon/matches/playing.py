@@ -12,7 +12,7 @@ from arena.play.referee import Contestant, Fixture, GameRecord, play_game, rotat
 from arena.ratings.repeats import fingerprint
 from arena.reports.diagnosis import explain
 from engine.game import score
-from hegemon.bots.built_bots import Stable
+from hegemon.bots.built_bots import BuiltBots
 from hegemon.bots.models import Version
 from hegemon.jobs.models import CannotBeDone
 from hegemon.lib.storage import DamagedFile
@@ -26,17 +26,17 @@ class NoLongerBuilds(CannotBeDone):
     """It did once, so the site has changed, and that is no forfeit."""
 
 
-def play_match(match: Match, stable: Stable) -> None:
+def play_match(match: Match, built_bots: BuiltBots) -> None:
     by_id = Version.objects.select_related("bot").in_bulk(match.slots)
     versions = [by_id[version] for version in match.slots]
-    table = [_contestant(match, version, stable) for version in versions]
+    table = [_contestant(match, version, built_bots) for version in versions]
     if match.names:
         table = [replace(bot, name=name) for bot, name in zip(table, match.names, strict=True)]
     games, seats = [], []
     with ExitStack() as if_spoiled:
         for rotation in range(len(table)):
             fixture = Fixture(rotate(table, rotation), match.deal, match.conditions)
-            record = play_game(stable.sandbox, fixture)
+            record = play_game(built_bots.sandbox, fixture)
             replay = files.save_replay(match, record.replay)
             if_spoiled.callback(files.discard, replay)
             game = Game(
@@ -61,12 +61,14 @@ def play_match(match: Match, stable: Stable) -> None:
             if_spoiled.pop_all()  # a commit that raises may have gone through all the same
 
 
-def _contestant(match: Match, version: Version, stable: Stable) -> Contestant:
+def _contestant(match: Match, version: Version, built_bots: BuiltBots) -> Contestant:
     try:
-        return stable.contestant(version)
+        return built_bots.contestant(version)
     except (Unplayable, DamagedFile) as error:
         if version.places.filter(tournament__series=match.series).exclude(disqualified=""):
-            return stable.absentee(version)  # the others at its table still need their games
+            return built_bots.forfeiting_stand_in(
+                version
+            )  # the others at its table still need their games
         if isinstance(error, DamagedFile):
             resting.note_damaged_source(version)
             raise

@@ -19,7 +19,7 @@ _SECONDS_AHEAD = 2.5
 _RECENT_MATCHES = 20
 
 
-class Feed:
+class QueueFeeder:
     """One tick's additions to a lane. Busy lanes get time in proportion to their weights."""
 
     def __init__(self, lane: str, paces: Paces, capacity: Capacity, weight: float = 1) -> None:

@@ -12,7 +12,7 @@ from hegemon.lib.storage import DamagedFile
 from hegemon.matches.models import Match, Seat
 
 RECENT_GAMES = 20
-MOST_FORFEITS = 10
+MAX_FORFEITS = 10
 # Entries are found by this text, so a new wording needs a data migration.
 _DAMAGED_SOURCE = (
     "The site's copy of its source is missing or damaged. This is the site's fault, and it lost no "
@@ -25,7 +25,7 @@ def note_games(entry: Entry, seats: Sequence[Seat]) -> None:
     marks = "".join("1" if seat.forfeit else "0" for seat in seats)
     entry.recent_forfeits = recent = (entry.recent_forfeits + marks)[-RECENT_GAMES:]
     reports = [seat.report for seat in seats if seat.report]
-    if reports and recent.count("1") >= MOST_FORFEITS and not entry.version.bot.is_house:
+    if reports and recent.count("1") >= MAX_FORFEITS and not entry.version.bot.is_house:
         entry.rest_reason = (
             f"It forfeited {recent.count('1')} of its last {len(recent)} games. "
             f"{reports[-1].summary} {reports[-1].cure}"

@@ -1,1 +1,1 @@
-"""What the operator needs: status, health, metrics, backups and upkeep."""
+"""What the operator needs: status, health, metrics, backups and housekeeping."""

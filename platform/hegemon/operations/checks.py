@@ -29,7 +29,7 @@ _READ_BY_THE_SANDBOX = [
     "SANDBOX_CACHE",
     "SANDBOX_POOL",
 ]
-_SHORTEST_SECRET = 32
+_MIN_SECRET_LENGTH = 32
 
 
 def known_variables() -> set[str]:
@@ -48,7 +48,7 @@ def _errors() -> Iterator[checks.Error]:
         yield checks.Error(str(error), id="hegemon.E001")
     secrets = {"SECRET_KEY": settings.SECRET_KEY, "METRICS_TOKEN": settings.METRICS_TOKEN}
     for name, secret in secrets.items():
-        if 0 < len(secret) < _SHORTEST_SECRET:
+        if 0 < len(secret) < _MIN_SECRET_LENGTH:
             yield checks.Error(
                 f"HEGEMON_{name} is short enough to be guessed.",
                 "Use the output of `openssl rand -hex 32`.",

@@ -9,8 +9,8 @@ from hegemon.jobs.kinds import kinds
 from hegemon.jobs.models import Job, JobQuerySet
 from hegemon.matches.models import Match
 
-MOST_LISTED = 25
-_MOST_AT_ONCE = 1000
+MAX_LISTED = 25
+_MAX_AT_ONCE = 1000
 _NEWEST_FIRST = ("-priority", "-id")  # the order of the queue's index
 
 
@@ -26,7 +26,7 @@ def latest() -> list[Failure]:
     failed = [
         (kind.name, job)
         for kind in kinds()
-        for job in _newest(kind.jobs, MOST_LISTED).prefetch_related(kind.named_by)
+        for job in _newest(kind.jobs, MAX_LISTED).prefetch_related(kind.named_by)
     ]
     seated = {version for _, job in failed for version in _slots(job)}
     versions = Version.objects.select_related("bot").in_bulk(seated)
@@ -41,7 +41,7 @@ def retry(kind: str | None = None, number: int | None = None) -> tuple[int, int]
         if kind not in (None, each.name):
             continue
         jobs = each.jobs
-        chosen = _newest(jobs if number is None else jobs.filter(pk=number), _MOST_AT_ONCE)
+        chosen = _newest(jobs if number is None else jobs.filter(pk=number), _MAX_AT_ONCE)
         numbers = list(chosen.values_list("pk", flat=True))
         dropped += jobs.filter(pk__in=each.outdated(numbers)).failed().cancel()
         retried += jobs.filter(pk__in=numbers).retry()

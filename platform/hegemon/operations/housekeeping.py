@@ -23,7 +23,7 @@ _SECONDS_AT_ONCE = 0.2
 _LOGS_AT_ONCE = 200
 
 
-class Upkeep:
+class Housekeeping:
     def __init__(self) -> None:
         self._due = time.monotonic()
 

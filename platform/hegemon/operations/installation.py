@@ -17,14 +17,14 @@ _ADVISORY_LOCK = int.from_bytes(b"hegemon")
 
 
 def install() -> None:
-    with one_at_a_time():
+    with installation_lock():
         executor = MigrationExecutor(connection)
         if executor.migration_plan(executor.loader.graph.leaf_nodes()):
             call_command("migrate", interactive=False, verbosity=0)
-        furnish()
+        add_ladders_and_house_bots()
 
 
-def furnish() -> None:
+def add_ladders_and_house_bots() -> None:
     """The open ladders and the house bots."""
     if not Ladder.objects.exists():
         for players in GAMES[DEFAULT_GAME].table_sizes:
@@ -36,7 +36,7 @@ def furnish() -> None:
 
 
 @contextmanager
-def one_at_a_time() -> Iterator[None]:
+def installation_lock() -> Iterator[None]:
     if connection.vendor != "postgresql":
         with (settings.DATA / "install.lock").open("w") as lock:
             fcntl.flock(lock, fcntl.LOCK_EX)

@@ -6,7 +6,7 @@ from prometheus_client import generate_latest
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
 from prometheus_client.registry import Collector, CollectorRegistry
 
-from .state import MOST_COUNTED, State
+from .state import MAX_COUNTED, SiteState
 
 
 def exposition() -> bytes:
@@ -17,7 +17,7 @@ def exposition() -> bytes:
 
 class _Site(Collector):
     def collect(self) -> Iterator[Metric]:
-        state = State()
+        state = SiteState()
         yield CounterMetricFamily("hegemon_games", "Games finished.", state.games)
         for name, meaning, value in (
             ("workers", "Workers that are ready to play.", state.workers),
@@ -28,7 +28,7 @@ class _Site(Collector):
             yield GaugeMetricFamily(f"hegemon_{name}", meaning, value)
 
         jobs = GaugeMetricFamily(
-            "hegemon_jobs", f"Jobs, counted up to {MOST_COUNTED}.", labels=["kind", "status"]
+            "hegemon_jobs", f"Jobs, counted up to {MAX_COUNTED}.", labels=["kind", "status"]
         )
         waits = GaugeMetricFamily(
             "hegemon_longest_wait_seconds", "Of the jobs that are due.", labels=["kind"]

@@ -20,14 +20,14 @@ from hegemon.matches.models import Game
 
 from .problems import Problem, find_problems
 
-MOST_COUNTED = 1000
+MAX_COUNTED = 1000
 _PACE_GAMES = 200
 _PACE_SPAN = timedelta(minutes=5)
 _SILENT_SHOWN_FOR = timedelta(minutes=15)
 
 
 class Queue(NamedTuple):
-    """One kind of job. Counts stop at MOST_COUNTED."""
+    """One kind of job. Counts stop at MAX_COUNTED."""
 
     kind: str
     title: str
@@ -43,7 +43,7 @@ class Process(NamedTuple):
     is_well: bool
 
 
-class State:
+class SiteState:
     """One look at the site. Each figure is read when it is first asked for."""
 
     @cached_property
@@ -113,7 +113,7 @@ class State:
         return Ladder.objects.filter(rated_revision__lt=F("revision")).count()
 
     def _queue(self, kind: str, jobs: JobQuerySet[Any]) -> Queue:
-        due_since = jobs.due().values_list("not_before", flat=True)[:MOST_COUNTED]
+        due_since = jobs.due().values_list("not_before", flat=True)[:MAX_COUNTED]
         return Queue(
             kind,
             title=capfirst(jobs.model._meta.verbose_name_plural),
@@ -127,4 +127,4 @@ class State:
 
 
 def _count(rows: QuerySet[Any]) -> int:
-    return rows.values("pk")[:MOST_COUNTED].count()
+    return rows.values("pk")[:MAX_COUNTED].count()

@@ -19,7 +19,7 @@ from hegemon.matches.models import Game, Seat, Series
 
 Row = TypeVar("Row", Game, Seat)
 GAMES_A_PAGE = 30
-_MOST_WALKED = 2000
+_MAX_WALKED = 2000
 
 
 @dataclass(frozen=True)
@@ -79,8 +79,8 @@ def _newest_of_all(
 ) -> list[int]:
     newest = games.order_by("-pk").values_list("pk", flat=True)
     top = before or Game.objects.aggregate(top=Max("pk", default=0))["top"]
-    recent = list(newest.filter(pk__gt=top - _MOST_WALKED)[:most])
-    if len(recent) == most or top <= _MOST_WALKED:
+    recent = list(newest.filter(pk__gt=top - _MAX_WALKED)[:most])
+    if len(recent) == most or top <= _MAX_WALKED:
         return recent
     # Ladder by ladder, so as not to walk past all the games of a busy private contest. In one
     # query, PostgreSQL would not know which ladders are empty, and would scan every game for each.

@@ -19,7 +19,7 @@ from hegemon.lib.refusals import Refused
 from hegemon.lib.storage import reading_zip
 from sandbox import RUNTIMES
 
-MOST_BYTES_SHOWN = 128 * 1024
+MAX_BYTES_SHOWN = 128 * 1024
 _OTHER_LANGUAGES = {".h": "cpp", ".hpp": "cpp", ".sh": "sh", ".json": "json", ".toml": "toml"}
 _PASSAGE_CHARACTERS = 2000
 
@@ -69,7 +69,7 @@ def open_file(version: Version, path: str | None = None) -> OpenFile:
     with reading_zip(version.source.name, f"The source of {version}") as archive:
         sizes = {member.filename: member.file_size for member in archive.infolist()}
         path = path or _entry(version, list(sizes))
-        content = archive.read(path) if sizes[path] <= MOST_BYTES_SHOWN else None
+        content = archive.read(path) if sizes[path] <= MAX_BYTES_SHOWN else None
     text = None if content is None or b"\0" in content else content.decode("utf-8-sig", "replace")
     return OpenFile(sizes, path, text)
 

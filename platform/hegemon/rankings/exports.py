@@ -18,7 +18,7 @@ _MATCHES_AT_ONCE = 500
 _LINES_AT_ONCE = 1000
 
 
-def pieces(ladder: Ladder, form: str) -> Iterator[str]:
+def file_chunks(ladder: Ladder, form: str) -> Iterator[str]:
     """The file in large pieces, for each costs the web server a system call."""
     write, _ = FORMATS[form]
     if write is files.csv_lines:

@@ -18,16 +18,16 @@ from hegemon.jobs.models import Priority
 from hegemon.ladders import time_estimates
 from hegemon.ladders.models import Entry, Ladder
 from hegemon.matches.models import Match
-from hegemon.matches.queueing import Feed
+from hegemon.matches.queueing import QueueFeeder
 from sandbox.options import pool_size
 
 # Slow bots share time with the quick ones by head count, but a few must not wait for ever.
 _MIN_SLOW_SHARE = 0.25
 # A container takes about 0.2 s to start. A table that needs new ones plays for longer than that.
-_LEAST_SECONDS_A_COLD_SEAT = 0.45
+_MIN_SECONDS_A_COLD_SEAT = 0.45
 
 
-def pair(ladder: Ladder, capacity: Capacity) -> None:
+def queue_matches(ladder: Ladder, capacity: Capacity) -> None:
     trickle_due = timezone.now() > ladder.paired_at + timedelta(seconds=settings.TRICKLE_SECONDS)
     if not capacity.workers or (ladder.settled and not trickle_due):
         return
@@ -118,7 +118,7 @@ class _Field:
     def _worth_its_containers(self, table: Table) -> Table:
         if not all(self.entries[version].games for version in table.versions):
             return table  # how long a newcomer thinks is not yet known
-        seconds = self.players * _LEAST_SECONDS_A_COLD_SEAT
+        seconds = self.players * _MIN_SECONDS_A_COLD_SEAT
         deals = math.ceil(
             seconds / time_estimates.seconds_a_match([self.paces[v] for v in table.versions])
         )
@@ -134,7 +134,7 @@ def _feed(
     is_slow_lane: bool = False,
     max_tables: int | None = None,
 ) -> None:
-    feed = Feed(f"ladder {ladder.pk}{' slow' * is_slow_lane}", field.paces, capacity, weight)
+    feed = QueueFeeder(f"ladder {ladder.pk}{' slow' * is_slow_lane}", field.paces, capacity, weight)
     newcomers = {version for version in field.newcomers() if not field.is_slow(version)}
     if not feed.has_room and not newcomers:
         return

@@ -3,7 +3,7 @@ from django.utils import timezone
 from hegemon.jobs.capacity import Capacity
 from hegemon.ladders.models import Ladder
 
-from .matchmaking import pair
+from .matchmaking import queue_matches
 from .publishing import refit
 from .totals import count_new_matches
 
@@ -17,4 +17,4 @@ def advance(ladder: Ladder, capacity: Capacity) -> None:
         refit(ladder)
         ladder.refresh_from_db()
     if not ladder.is_concluded:
-        pair(ladder, capacity)
+        queue_matches(ladder, capacity)

@@ -15,14 +15,14 @@ from hegemon.matches.results import results_of
 
 from . import tallies
 
-_MOST_AT_ONCE = 400
+_MAX_AT_ONCE = 400
 _SUMS = (*PAIR_COLUMNS, "repeats", "extra_meetings")
 
 
 @transaction.atomic
 def count_new_matches(ladder: Ladder) -> None:
     [ladder] = ladder.row().lock()
-    matches = list(ladder.matches.all().uncounted().order_by("id")[:_MOST_AT_ONCE])
+    matches = list(ladder.matches.all().uncounted().order_by("id")[:_MAX_AT_ONCE])
     if not matches:
         return
     totals = Totals(results_of(matches), _earlier_copies(ladder, matches))

@@ -20,7 +20,7 @@ from .models import Pairing, Place, Stage, Tournament
 
 # After a review the next waits this many times as long as it took, so that they stay a small cost.
 _REST_AFTER_REVIEW = 20
-_MOST_PAIRINGS = 5000
+_MAX_PAIRINGS = 5000
 _FIGURES = [field.name for field in Place._meta.fields if not (field.is_relation or field.unique)]
 
 
@@ -52,7 +52,7 @@ def review(tournament: Tournament) -> None:
                 end(latest, Stage.FINISHED)
                 latest.record(None, "finished")
         if latest.stage == Stage.FINISHED:
-            archives.order(latest)
+            archives.queue_packing(latest)
         latest.revision += 1
         latest.played = latest.reviewed = len(results)
         latest.expected = len(results) + len(state.pending) + _undrawn(latest, state)
@@ -139,7 +139,7 @@ def _line_up(tournament: Tournament, state: State) -> None:
 
     since = tournament.matches.filter(number__gte=min(pending, default=0))
     made = set(since.values_list("number", flat=True)) if pending else set()
-    wanted = set(sorted(pending.keys() - made)[:_MOST_PAIRINGS])
+    wanted = set(sorted(pending.keys() - made)[:_MAX_PAIRINGS])
     lined_up = set(tournament.pairings.values_list("number", flat=True))
     tournament.pairings.filter(number__in=lined_up - wanted).delete()
     Pairing.objects.bulk_create(

@@ -28,7 +28,7 @@ class Terms(NamedTuple):
     is_final: bool = False
 
 
-def propose(ladder: Ladder, field: entrants.Field, terms: Terms) -> Tournament:
+def propose(ladder: Ladder, field: entrants.Entrants, terms: Terms) -> Tournament:
     """The tournament that `announce` would make, unsaved and with no secret."""
     versions = field.versions
     if len(versions) < 2:
@@ -62,7 +62,9 @@ def propose(ladder: Ladder, field: entrants.Field, terms: Terms) -> Tournament:
 
 
 @transaction.atomic
-def announce(user: User | None, ladder: Ladder, field: entrants.Field, terms: Terms) -> Tournament:
+def announce(
+    user: User | None, ladder: Ladder, field: entrants.Entrants, terms: Terms
+) -> Tournament:
     is_after_conclusion = False
     if ladder.contest and terms.is_final:
         is_after_conclusion = ladder.contest.lock().concluded

@@ -18,7 +18,7 @@ from .models import Archive, Tournament
 _MATCHES_AT_ONCE = 500
 
 
-def order(tournament: Tournament) -> None:
+def queue_packing(tournament: Tournament) -> None:
     """The caller holds its lock. An earlier archive goes at once: its table no longer holds."""
     for old in Archive.objects.select_for_update().filter(tournament=tournament):
         if name := old.file.name:

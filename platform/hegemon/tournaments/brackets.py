@@ -15,7 +15,7 @@ _REMARKS = {
 }
 
 
-class Line(NamedTuple):
+class BracketLine(NamedTuple):
     place: Place | None
     seed: int | None
     points: str
@@ -23,7 +23,7 @@ class Line(NamedTuple):
 
 
 class DrawnTie(NamedTuple):
-    lines: list[Line]
+    lines: list[BracketLine]
     is_decided: bool
     remark: str
 
@@ -50,7 +50,7 @@ def _title(number: int, rounds: int) -> str:
 
 def _tie(tie: dict[str, Any], places: Mapping[int, Place]) -> DrawnTie:
     lines = [
-        Line(
+        BracketLine(
             places.get(entry),
             seed,
             f"{points:g}" if any(tie["points"]) else "",

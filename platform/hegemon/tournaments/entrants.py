@@ -7,18 +7,18 @@ from hegemon.bots.models import Bot, Version
 from hegemon.ladders.models import Ladder
 
 
-class Field(NamedTuple):
+class Entrants(NamedTuple):
     versions: list[Version]
     left_out: list[str]
     """A sentence for each team or bot that one might expect among them."""
 
 
-def of_ladder(ladder: Ladder) -> Field:
+def of_ladder(ladder: Ladder) -> Entrants:
     entries = ladder.entries.filter(active=True).select_related("version__bot").defer("tallies")
     return able_to_play((entry.version for entry in entries), ladder)
 
 
-def of_bots(ids: Iterable[int], ladder: Ladder) -> Field:
+def of_bots(ids: Iterable[int], ladder: Ladder) -> Entrants:
     playing = Bot.objects.filter(pk__in=ids).values("current")
     return able_to_play(Version.objects.filter(pk__in=playing).select_related("bot"), ladder)
 
@@ -30,8 +30,8 @@ def seeding(ladder: Ladder, versions: list[Version]) -> tuple[int, ...]:
     return tuple(in_order.values_list("entry__version", flat=True))
 
 
-def able_to_play(versions: Iterable[Version], ladder: Ladder) -> Field:
-    field = Field([], [])
+def able_to_play(versions: Iterable[Version], ladder: Ladder) -> Entrants:
+    field = Entrants([], [])
     for version in versions:
         if version.is_playable and ladder.players in version.passed_sizes:
             field.versions.append(version)

@@ -10,18 +10,18 @@ from hegemon.bots.models import Version
 from hegemon.jobs.capacity import Capacity
 from hegemon.jobs.models import Status
 from hegemon.matches.models import Match
-from hegemon.matches.queueing import Feed
+from hegemon.matches.queueing import QueueFeeder
 
 from .advancing import review
 from .models import Stage, Tournament
 from .rulings import drop_deleted_entries
 
-MOST_IN_TROUBLE = 100
+MAX_FAILING_MATCHES = 100
 """With this many matches failing, the fault is hardly theirs, and no more are sent after them."""
 
 # Its share of the workers, where a busy ladder has 1. People are waiting for a final.
 _WEIGHT, _WEIGHT_OF_A_FINAL = 3, 30
-_MOST_AT_ONCE = 500
+_MAX_AT_ONCE = 500
 
 
 def advance(tournament: Tournament, capacity: Capacity) -> None:
@@ -52,17 +52,17 @@ def _has_run_dry(tournament: Tournament) -> bool:
 
 def _feed(tournament: Tournament, capacity: Capacity) -> None:
     unplayed = tournament.matches.filter(status__in=[Status.WAITING, Status.FAILED])
-    if unplayed.filter(strikes__gt=0).count() >= MOST_IN_TROUBLE:
+    if unplayed.filter(strikes__gt=0).count() >= MAX_FAILING_MATCHES:
         return
     paces = {int(version): seconds for version, seconds in tournament.paces.items()}
     weight = _WEIGHT_OF_A_FINAL if tournament.is_final else _WEIGHT
-    feed = Feed(str(tournament.series), paces, capacity, weight)
+    feed = QueueFeeder(str(tournament.series), paces, capacity, weight)
     if queued := feed.fill(_next_matches(tournament)):
         tournament.pairings.filter(number__lte=queued[-1].number).delete()
 
 
 def _next_matches(tournament: Tournament) -> Iterator[Match]:
-    pairings = list(tournament.pairings.order_by("number")[:_MOST_AT_ONCE])
+    pairings = list(tournament.pairings.order_by("number")[:_MAX_AT_ONCE])
     names = {entry.id: entry.name for entry in tournament.plan.cast}
     versions = Version.objects.in_bulk({abs(entry) for each in pairings for entry in each.table})
     for pairing in pairings:

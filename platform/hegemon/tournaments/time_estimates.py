@@ -12,7 +12,7 @@ from hegemon.ladders.time_estimates import on_ladder, seconds_a_match
 from .models import Stage, Tournament
 
 _RECENT_MATCHES = 500
-_LEAST_MATCHES_TO_JUDGE_BY = 10
+_MIN_MATCHES_TO_JUDGE_BY = 10
 
 
 def measure(ladder: Ladder, plan: Plan) -> dict[str, float]:
@@ -27,7 +27,7 @@ def seconds_left(tournament: Tournament, workers: int) -> float:
         latest = tournament.matches.filter(status=Status.FINISHED).order_by("-number")
         ends = latest.values_list("finished", flat=True)[:_RECENT_MATCHES]
         recent = [end for end in ends if end and end >= (tournament.resumed or end)]
-        if len(recent) >= _LEAST_MATCHES_TO_JUDGE_BY:
+        if len(recent) >= _MIN_MATCHES_TO_JUDGE_BY:
             return left * (timezone.now() - min(recent)).total_seconds() / len(recent)
     paces: list[float] = [tournament.paces[str(entry.id)] for entry in tournament.plan.entries]
     return left * seconds_a_match([fmean(paces)] * tournament.plan.players) / max(workers, 1)

@@ -10,7 +10,7 @@ from arena.contestants import Unplayable
 from arena.play.referee import Conditions
 from arena.reports import Report
 from engine.games import DEFAULT_GAME, GAMES
-from hegemon.bots.built_bots import Stable
+from hegemon.bots.built_bots import BuiltBots
 from hegemon.bots.models import Check, Version
 from hegemon.jobs.models import Priority
 from hegemon.ladders.entries import update_entries
@@ -28,7 +28,7 @@ def queue_check_for_new_sizes(version: Version) -> None:
         queue_check(version)
 
 
-def run_check(job: Check, stable: Stable) -> None:
+def run_check(job: Check, built_bots: BuiltBots) -> None:
     version = job.version
     tables = _untried_tables(version)
     job.reach(None)
@@ -37,11 +37,11 @@ def run_check(job: Check, stable: Stable) -> None:
     def note_move(seconds_in_game: float) -> None:
         nonlocal longest_game
         longest_game = max(longest_game, seconds_in_game)
-        stable.on_move(seconds_in_game)
+        built_bots.on_move(seconds_in_game)
 
     try:
-        bot = replace(stable.contestant(version), on_move=note_move)
-        report = check(stable.sandbox, bot, _announced(job, tables))
+        bot = replace(built_bots.contestant(version), on_move=note_move)
+        report = check(built_bots.sandbox, bot, _announced(job, tables))
     except Unplayable as error:
         report = error.report
     with transaction.atomic():

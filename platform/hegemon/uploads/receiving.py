@@ -29,7 +29,7 @@ logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class Terms:
+class UploadTerms:
     """What a contest settles about an upload."""
 
     owner: Team
@@ -46,7 +46,7 @@ def upload(
     *,
     bot: Bot | None = None,
     ladders: Sequence[Ladder] | None = None,
-    terms: Terms | None = None,
+    terms: UploadTerms | None = None,
 ) -> Version:
     """Add a version to the owner's bot of this name, making the bot if need be. Raises Refused.
 
@@ -55,7 +55,7 @@ def upload(
     """
     if terms is None:
         owner = bot.owner if bot and bot.owner else user.own_team()
-        terms = Terms(owner, timezone.now(), settings.BUNDLE_LIMITS, RUNTIMES)
+        terms = UploadTerms(owner, timezone.now(), settings.BUNDLE_LIMITS, RUNTIMES)
     name, trust = naming.clean_name(name), Trust.STAFF if user.is_staff else Trust.ANYONE
     _require_a_safe_place_to_run(trust)
     with transaction.atomic():
@@ -93,7 +93,7 @@ def _require_a_safe_place_to_run(trust: Trust) -> None:
         )
 
 
-def _unpack_and_store(file: BinaryIO, file_name: str, terms: Terms) -> Version:
+def _unpack_and_store(file: BinaryIO, file_name: str, terms: UploadTerms) -> Version:
     try:
         with sources.scratch_folder() as folder:
             bundle = unpack_file(file, file_name, folder, terms.limits)

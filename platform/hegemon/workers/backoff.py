@@ -13,13 +13,13 @@ _JOBS_IN_A_ROW = 3
 _REST_SECONDS = 3
 
 
-class Setbacks:
+class Backoff:
     def __init__(self) -> None:
         self._spoiled: set[Job] = set()
         self._rest_until = -float("inf")
 
     @property
-    def call_for_rest(self) -> bool:
+    def should_wait(self) -> bool:
         return monotonic() < self._rest_until
 
     def add(self, job: Job) -> None:

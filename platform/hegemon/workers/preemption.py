@@ -16,7 +16,7 @@ _LONG_JOB_SECONDS = 10
 _PATIENCE = timedelta(seconds=1)
 
 
-class GaveWay(Exception):
+class Preempted(Exception):
     """The job goes back to the queue, and is done again from its start."""
 
 
@@ -35,7 +35,7 @@ class SlowJobWatch:
         self._slow_since: datetime | None = None
 
     def note_move(self, seconds_in_game: float) -> None:
-        """Takes the time that the mover has used in this game. Raises GaveWay."""
+        """Takes the time that the mover has used in this game. Raises Preempted."""
         self._has_slow_bot |= seconds_in_game > SLOW_SECONDS
         now = monotonic()
         if now < self._next_look or not (self._has_slow_bot or now > self._long_after):
@@ -48,7 +48,7 @@ class SlowJobWatch:
         is_urgent = self._job.priority < Priority.NORMAL
         must_yield = self._has_slow_bot if is_urgent else self._is_latest_of_all_slow()
         if must_yield and self._urgent_job_waits():
-            raise GaveWay
+            raise Preempted
 
     def close(self) -> None:
         if self._slow_since:

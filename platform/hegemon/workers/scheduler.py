@@ -16,7 +16,7 @@ from hegemon.jobs.capacity import current_capacity
 from hegemon.jobs.kinds import every_kind
 from hegemon.jobs.models import Presence, Role
 from hegemon.ladders.models import Ladder
-from hegemon.operations.housekeeping import Upkeep
+from hegemon.operations.housekeeping import Housekeeping
 from hegemon.rankings import scheduled_work as ladders
 from hegemon.tournaments import running as tournaments
 from hegemon.tournaments.models import Tournament
@@ -52,7 +52,7 @@ class Scheduler:
 
     def __init__(self) -> None:
         self.heartbeat = Heartbeat(Role.SCHEDULER)
-        self._upkeep = Upkeep()
+        self._housekeeping = Housekeeping()
         self._trouble = ""
 
     def start(self) -> None:
@@ -67,8 +67,8 @@ class Scheduler:
             if leader is not None and leader.name == self.heartbeat.name:
                 tick()
                 self._report(_announce() if settings.REDIS_URL else "")
-                with _alone("upkeep"):
-                    self._upkeep.advance()
+                with _alone("housekeeping"):
+                    self._housekeeping.advance()
             else:
                 self._report("")
         except DatabaseError as error:
@@ -97,13 +97,13 @@ def _alone(subject: object) -> Iterator[None]:
 
 def _announce() -> str:
     """One hint for each idle worker that has something to do. Says what went wrong, if anything."""
-    from .tasks import RedisAway, hint
+    from .tasks import RedisDown, hint
 
     capacity, kinds = current_capacity(), every_kind().values()
     idle = max(0, capacity.workers - sum(jobs.running().count() for jobs in kinds))
     due = sum(jobs.due(capacity.least_trust)[:idle].count() for jobs in kinds)
     try:
         hint(min(idle, due))
-    except RedisAway as error:
+    except RedisDown as error:
         return f"Redis is away, so work waits for it: {error}"
     return ""

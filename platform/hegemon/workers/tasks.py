@@ -17,7 +17,7 @@ _SECONDS_A_TASK = 2.0
 _HINT_LIFE_SECONDS = 30
 
 
-class RedisAway(Exception):
+class RedisDown(Exception):
     """Nothing is lost by it but time: the scheduler hints again on every tick."""
 
 
@@ -43,13 +43,13 @@ def work() -> None:
     deadline = time.monotonic() + _SECONDS_A_TASK
     while _this_process().work():
         if time.monotonic() > deadline:
-            with suppress(RedisAway):
+            with suppress(RedisDown):
                 hint(1)
             break
 
 
 def hint(workers: int) -> None:
-    """Ask this many workers to look for a job. Raises RedisAway, even if there are none to ask."""
+    """Ask this many workers to look for a job. Raises RedisDown, even if there are none to ask."""
     try:
         # A connection of its own, for a pooled one would retry for seconds while the tick waits.
         with app.connection_for_write() as redis:
@@ -57,4 +57,4 @@ def hint(workers: int) -> None:
             for _ in range(workers):
                 work.apply_async(connection=redis, expires=_HINT_LIFE_SECONDS)
     except (OperationalError, RedisError) as error:
-        raise RedisAway(error) from error
+        raise RedisDown(error) from error

@@ -7,16 +7,16 @@ from typing import Any
 from django.db import Error as DatabaseError
 from django.db import connection
 
-from hegemon.bots.built_bots import Stable
+from hegemon.bots.built_bots import BuiltBots
 from hegemon.jobs.kinds import Kind, kinds
 from hegemon.jobs.models import CannotBeDone, Job, LeaseLost, Role
 from hegemon.lib.storage import DamagedFile, UnreadableFile
 from sandbox import SandboxError
 
-from .backoff import Setbacks
+from .backoff import Backoff
 from .heartbeat import Heartbeat
-from .preemption import GaveWay, SlowJobWatch
-from .worker_sandbox import Premises
+from .preemption import Preempted, SlowJobWatch
+from .worker_sandbox import WorkerSandbox
 
 logger = logging.getLogger(__name__)
 
@@ -26,24 +26,24 @@ _CANDIDATES = 40
 class Worker:
     def __init__(self) -> None:
         self.heartbeat = Heartbeat(Role.WORKER)
-        self.premises = Premises(self.heartbeat.report)
-        self._setbacks = Setbacks()
+        self.worker_sandbox = WorkerSandbox(self.heartbeat.report)
+        self._backoff = Backoff()
         self._previous: dict[type[Job], Job] = {}
 
     def start(self) -> None:
         self.heartbeat.start()
-        self.premises.start()
+        self.worker_sandbox.start()
 
     def stop(self) -> None:
-        self.premises.close()
+        self.worker_sandbox.close()
         self.heartbeat.stop()
 
     def work(self) -> bool:
         """Do one job, if there is one. An outage is logged and waited out, never raised."""
-        if self._setbacks.call_for_rest:
+        if self._backoff.should_wait:
             return False
         try:
-            place = self.premises.stable()
+            place = self.worker_sandbox.built_bots()
             job = place and self._claim(least_trust=place[1])
             if place and job:
                 self._do(job, *place)
@@ -68,16 +68,16 @@ class Worker:
         due = list(kind.jobs.due(least_trust)[:_CANDIDATES])
         return due and kind.prefer(due, self._previous.get(kind.model))
 
-    def _do(self, job: Job, stable: Stable, least_trust: int) -> None:
+    def _do(self, job: Job, built_bots: BuiltBots, least_trust: int) -> None:
         [kind] = (kind for kind in kinds() if isinstance(job, kind.model))
         watch = SlowJobWatch(job, least_trust, self.heartbeat.report)
-        self.heartbeat.job, stable.on_move = job, watch.note_move
+        self.heartbeat.job, built_bots.on_move = job, watch.note_move
         try:
-            kind.run(job, stable)
-            self._setbacks.forget()
+            kind.run(job, built_bots)
+            self._backoff.forget()
         except LeaseLost:
             pass
-        except GaveWay:
+        except Preempted:
             job.give_way()
         except Exception as error:
             # Whatever it was, it was not a bot: all that a bot can do ends in a result.
@@ -89,10 +89,10 @@ class Worker:
                 "Attempt %d at %s failed: %s", job.attempt, name, error, exc_info=not expected
             )
             if not is_this_job:
-                self._setbacks.add(job)
+                self._backoff.add(job)
             if not connection.is_usable():
                 connection.close()
-            job.strike(f"{type(error).__name__}: {error}")
+            job.fail_attempt(f"{type(error).__name__}: {error}")
         except BaseException:
             job.release()
             raise

@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 from django.conf import settings
 
-from hegemon.bots.built_bots import Stable
+from hegemon.bots.built_bots import BuiltBots
 from hegemon.jobs.models import Trust
 from sandbox import Options, SandboxError, needs_image, open_sandbox
 
@@ -16,32 +16,32 @@ logger = logging.getLogger(__name__)
 _SECONDS_BETWEEN_TRIES = 5
 
 
-class Premises:
+class WorkerSandbox:
     """Chooses the sandbox in the background, and says meanwhile whose code may run."""
 
     def __init__(self, report: Callable[..., None]) -> None:
         self._report = report
         self._options = Options.from_environment(settings.DATA / "builds", [settings.DATA])
         self._offer: tuple[str, Trust] | None = None
-        self._stable: Stable | None = None
+        self._built_bots: BuiltBots | None = None
 
     def start(self) -> None:
         threading.Thread(target=self._choose_until_done, name="sandbox", daemon=True).start()
 
-    def stable(self) -> tuple[Stable, Trust] | None:
+    def built_bots(self) -> tuple[BuiltBots, Trust] | None:
         """Where to run jobs, and the least trust that they need. None while there is nowhere."""
         if (offer := self._offer) is None:
             return None
         kind, least_trust = offer
-        if self._stable is None or self._stable.sandbox.name != kind:
+        if self._built_bots is None or self._built_bots.sandbox.name != kind:
             self.close()
-            self._stable = Stable(open_sandbox(kind, self._options, progress=logger.info))
-        return self._stable, least_trust
+            self._built_bots = BuiltBots(open_sandbox(kind, self._options, progress=logger.info))
+        return self._built_bots, least_trust
 
     def close(self) -> None:
-        stable, self._stable = self._stable, None
-        if stable is not None:
-            stable.sandbox.close()
+        built_bots, self._built_bots = self._built_bots, None
+        if built_bots is not None:
+            built_bots.sandbox.close()
 
     def choose(self) -> None:
         if settings.SANDBOX == "auto" and needs_image(settings.SANDBOX, self._options):

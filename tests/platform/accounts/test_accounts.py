@@ -4,7 +4,7 @@ import pytest
 
 from hegemon.accounts.models import ApiToken, User
 from hegemon.accounts.secret_links import new_setup_path, password_reset_path
-from hegemon.web.accounts.forms import MOST_TOKENS
+from hegemon.web.accounts.forms import MAX_TOKENS
 
 NEW_PASSWORD = {"password1": "a long new phrase", "password2": "a long new phrase"}
 
@@ -81,10 +81,10 @@ def test_a_profile_shows_what_one_wrote_as_text_beside_ones_bots(owner, bot, bro
 
 
 def test_tokens_are_limited(owner, browser_of):
-    for _ in range(MOST_TOKENS):
+    for _ in range(MAX_TOKENS):
         ApiToken.issue(owner, "old")
     assert "Revoke one first" in browser_of(owner).post("/account/", {"name": "new"}).text
-    assert owner.tokens.count() == MOST_TOKENS
+    assert owner.tokens.count() == MAX_TOKENS
 
 
 def test_a_site_without_mail_says_whom_to_ask_for_a_reset(furnished, client):

@@ -192,7 +192,7 @@ def test_a_match_shows_nowhere_until_it_is_over(ladder, bot, greedy, owner, api_
 def test_the_list_of_all_games_runs_in_order_across_ladders(
     bot, greedy, client, monkeypatch, limit, walked
 ):
-    monkeypatch.setattr("hegemon.queries.game_lists._MOST_WALKED", walked)
+    monkeypatch.setattr("hegemon.queries.game_lists._MAX_WALKED", walked)
     for players in (2, 3, 2):
         table = [bot.current, *[greedy.current] * (players - 1)]
         finished_match(Ladder.objects.get(players=players), table)

@@ -9,7 +9,7 @@ from hegemon.contests import setup
 from hegemon.ladders.models import Ladder
 from hegemon.queries.analysis.history import Point, chart_of
 from hegemon.queries.analysis.opponents import opponents_of
-from hegemon.queries.analysis.version_analysis import study
+from hegemon.queries.analysis.version_analysis import analyse
 from hegemon.rankings.tallies import Tallies
 from tests.platform.contests import course
 from tests.platform.making import finished_match, passed_version, publish
@@ -88,7 +88,7 @@ def test_the_chart_marks_versions_and_an_old_one_can_be_studied(ladder, owner, b
     publish(ladder)
     finished_match(ladder, [passed_version(owner), greedy.current])
     publish(ladder)
-    now, then = (study(owner, bot, ladder, number) for number in (None, 1))
+    now, then = (analyse(owner, bot, ladder, number) for number in (None, 1))
     assert [(each.version, each.start) for each in now.chart.stretches] == [(1, 0), (2, 50)]
     assert now.chart.last.elo == now.rating.elo
     assert (now.rating.score, then.rating.score, then.rating.rank) == (1, 0, None)
@@ -112,7 +112,7 @@ def test_in_a_freeze_a_team_sees_its_own_play_but_no_new_rating(staff, greedy):
     publish(contest.ladder)
 
     ladder = Ladder.objects.get(pk=contest.ladder_id)
-    own, rivals = (study(user, version.bot, ladder, None) for user in (ada, bob))
+    own, rivals = (analyse(user, version.bot, ladder, None) for user in (ada, bob))
     assert (own.rating.games, own.chart.last.games) == (2, 2)
     assert (own.play.comparison.own.games, own.play.leaders) == (4, [])
     assert rivals.play is None

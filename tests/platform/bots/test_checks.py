@@ -68,10 +68,10 @@ def test_a_log_with_nul_in_it_can_be_stored(owner, worker):
 def test_the_later_of_two_uploads_plays_whichever_passes_first(owner, ladder, worker):
     bot = upload(owner, ladders=[ladder]).bot
     upload(owner)
-    stable, _ = worker.premises.stable()
+    built_bots, _ = worker.worker_sandbox.built_bots()
     for check in Check.objects.order_by("-id"):
         assert check.claim("test")
-        run_check(check, stable)
+        run_check(check, built_bots)
     assert playing(bot) == [("2p", 2)]
 
 

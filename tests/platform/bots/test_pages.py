@@ -174,7 +174,7 @@ def test_the_zip_has_the_games_that_fit_and_logs_only_for_the_owner(
 
 
 def test_a_zip_that_is_cut_short_says_how_to_go_on(ladder, bot, greedy, client, monkeypatch):
-    monkeypatch.setattr(replay_zips, "MOST_GAMES", 2)
+    monkeypatch.setattr(replay_zips, "MAX_GAMES", 2)
     for _ in range(2):
         finished_match(ladder, [bot.current, greedy.current])
     newer = unzipped(client.get(f"/api/v1/bots/{bot.pk}/replays"))
@@ -234,7 +234,7 @@ def test_a_contests_source_cannot_be_published_while_it_lasts(staff, browser_of)
 def test_source_is_shown_line_for_line_as_text(owner):
     long = "\n\n" + "".join(f'def f{n}():\n    """<b>\n\n    &amp;"""\n\n\n' for n in range(300))
     files = {"main.py": long, "notes <i>.txt": "\x1b[2J", "weights.bin": b"\0\1"}
-    version = upload_files(owner, files | {"big.txt": "x" * (source_files.MOST_BYTES_SHOWN + 1)})
+    version = upload_files(owner, files | {"big.txt": "x" * (source_files.MAX_BYTES_SHOWN + 1)})
 
     def shown(path):
         return [

@@ -11,7 +11,7 @@ from hegemon import access
 from hegemon.accounts.deletion import delete_account
 from hegemon.contests import exports, joining, personal_links, rulings, teams
 from hegemon.contests.models import Member, Registration
-from hegemon.lib.times import spelled
+from hegemon.lib.times import as_utc_text
 
 from . import course
 from .course import HOUR, confirm, effects, enrol, enter, entry_of, place_of, preview
@@ -65,7 +65,7 @@ def test_a_teammate_who_loses_a_shared_extension_is_named_first(
     teams.join_team(bob, joining.registration_of(ada, contest))
     rulings.extend(teacher, place_of(ada, contest), later)
     reply = desk.post(place_of(ada, contest).get_absolute_url(), {"act": "move"})
-    assert effects(reply) == [("bob", "extension", spelled(later), "none")]
+    assert effects(reply) == [("bob", "extension", as_utc_text(later), "none")]
     delete_account(ada)
     assert place_of(bob, contest).extension == later
 
@@ -205,13 +205,13 @@ def test_the_message_about_an_extension_says_what_was_done(contest, teacher, ada
     last = later + HOUR
     assert extend(ada, None) == "ada has no extension to take back, so nothing changed."
     assert not contest.acts.filter(what__contains="extension")
-    assert extend(ada, last) == f"You extended the deadline of ada to {spelled(last)}."
+    assert extend(ada, last) == f"You extended the deadline of ada to {as_utc_text(last)}."
     assert extend(ada, last) == "ada already has this extension, so nothing changed."
-    assert extend(ada, later) == f"You shortened the extension of ada to {spelled(later)}."
+    assert extend(ada, later) == f"You shortened the extension of ada to {as_utc_text(later)}."
     teams.join_team(bob, place_of(ada, contest).registration)
     assert extend(bob, last).endswith("Their team shares it.")
     assert extend(bob, None) == (
-        f"You took back the extension of bob. The team's deadline is {spelled(later)}, by the "
+        f"You took back the extension of bob. The team's deadline is {as_utc_text(later)}, by the "
         "extension of ada."
     )
     course.close(contest)

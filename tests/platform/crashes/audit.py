@@ -36,7 +36,7 @@ def every_match_is_whole_or_absent():
         is_finished = match.status == Status.FINISHED
         assert match.stored == len(match.slots) * is_finished, vars(match)
         if match.status == Status.FAILED:
-            assert match.strikes == Match.MOST_STRIKES, vars(match)
+            assert match.strikes == Match.MAX_FAILED_ATTEMPTS, vars(match)
         else:  # a match is cancelled when one of its versions is replaced
             assert is_finished or match.status == Status.CANCELLED, vars(match)
 

@@ -42,7 +42,7 @@ def test_a_worker_that_comes_back_after_its_lease_changes_nothing(job):
     let_the_lease_run_out()
     assert again(job).claim("next")
 
-    job.strike("late"), job.release()
+    job.fail_attempt("late"), job.release()
     with pytest.raises(LeaseLost):
         job.finish()
     assert (again(job).status, again(job).worker) == (Status.RUNNING, "next")
@@ -57,7 +57,7 @@ def test_a_renewed_lease_does_not_expire(job):
 
 
 def test_attempts_back_off_are_capped_and_can_be_retried(job):
-    for _ in range(Match.MOST_STRIKES):
+    for _ in range(Match.MAX_FAILED_ATTEMPTS):
         assert again(job).claim("doomed")
         let_the_lease_run_out()
         assert not Match.objects.due().exists()

@@ -8,7 +8,7 @@ from hegemon.jobs.capacity import Capacity
 from hegemon.jobs.models import Priority, Status, Trust
 from hegemon.ladders.models import Entry, Ladder, Rating
 from hegemon.matches.models import Match
-from hegemon.operations.installation import furnish
+from hegemon.operations.installation import add_ladders_and_house_bots
 from hegemon.rankings.scheduled_work import advance
 from hegemon.uploads import owner_actions
 from tests.platform.making import passed_version, publish
@@ -25,7 +25,7 @@ def test_house_bots_wait_for_a_first_upload_unless_it_is_a_demo(ladder, settings
     tick(ladder)
     assert not Match.objects.exists()
     settings.DEMO = True
-    furnish()
+    add_ladders_and_house_bots()
     tick(ladder)
     assert Match.objects.exists()
 

@@ -78,7 +78,7 @@ def test_a_bot_that_no_longer_builds_loses_no_game_and_is_rested_with_the_reason
 ):
     broken = passed_version(owner, source="secret = (")
     match, entry = queue(ladder, broken, greedy.current), ladder.entries.filter(version=broken)
-    for _ in range(Match.MOST_STRIKES):
+    for _ in range(Match.MAX_FAILED_ATTEMPTS):
         assert entry.get().rest_reason == ""
         Match.objects.update(not_before=match.created)
         assert worker.work()
@@ -97,6 +97,6 @@ def test_a_cancelled_match_leaves_no_game_and_no_file(ladder, bot, greedy, worke
     match.claim("test")
     Match.objects.cancel()
     with pytest.raises(LeaseLost):
-        playing.play_match(match, worker.premises.stable()[0])
+        playing.play_match(match, worker.worker_sandbox.built_bots()[0])
     assert not Game.objects.exists()
     assert [default_storage.exists(name) for name in names] == [False, False]

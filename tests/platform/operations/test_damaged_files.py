@@ -10,7 +10,7 @@ from django.core.files.storage import default_storage
 from hegemon.jobs.capacity import Capacity
 from hegemon.jobs.models import Status
 from hegemon.matches.models import Match
-from hegemon.operations.housekeeping import Upkeep
+from hegemon.operations.housekeeping import Housekeeping
 from hegemon.rankings.scheduled_work import advance
 from tests.platform import making
 from tests.platform.cli.commands import hegemon
@@ -73,13 +73,13 @@ def test_a_bot_is_not_blamed_and_plays_again_once_its_source_is_back(
     for _ in range(2):
         Match.between(ladder, [bot.current, greedy.current], batch=0).save()
     worker.work()
-    Upkeep().advance()
+    Housekeeping().advance()
     assert set(Match.objects.values_list("status", flat=True)) == {Status.CANCELLED}
     assert "This is the site's fault" in entry.get().rest_reason
     assert bot.current.source.name in browser_of(staff).get("/status/").text
 
     restore()
-    Upkeep().advance()
+    Housekeeping().advance()
     assert entry.get().rest_reason == ""
     advance(ladder, Capacity(workers=2))
     assert Match.objects.due().seating(bot.current_id).exists()

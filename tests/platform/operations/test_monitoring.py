@@ -8,9 +8,9 @@ from django.utils import timezone
 from prometheus_client.parser import text_string_to_metric_families
 
 from hegemon.jobs.models import Role, Status, Trust
-from hegemon.lib.log_filters import Repeats
+from hegemon.lib.log_filters import RepeatedWarningFilter
 from hegemon.matches.models import Game, Match, Seat
-from hegemon.operations.housekeeping import Upkeep
+from hegemon.operations.housekeeping import Housekeeping
 from hegemon.workers.heartbeat import Heartbeat
 from tests.platform import making
 from tests.site import ROOT
@@ -79,7 +79,7 @@ def test_none_of_it_works_harder_as_history_grows(crew, queue, ladder, greedy, s
         connection.connection.set_progress_handler(lambda: counted.append(1), 10)
         for path in ("/status/", "/metrics", "/healthz"):
             assert client.get(path).status_code == 200
-        Upkeep().advance()
+        Housekeeping().advance()
         connection.connection.set_progress_handler(None, 0)
         return len(counted)
 
@@ -105,6 +105,6 @@ def test_a_warning_is_logged_once_a_minute():
         fields = {"name": "hegemon.workers", "levelno": logging.WARNING, "created": second}
         return repeats.filter(logging.makeLogRecord({"msg": text, **fields}))
 
-    repeats = Repeats()
+    repeats = RepeatedWarningFilter()
     said = [("away", 0), ("away", 30), ("other", 31), ("away", 59), ("away", 61)]
     assert [passes(*each) for each in said] == [True, False, True, False, True]

@@ -6,7 +6,7 @@ from django.utils import timezone
 from hegemon.jobs.models import Presence, Role, Status
 from hegemon.matches.models import Series
 from hegemon.operations import state
-from hegemon.operations.state import State
+from hegemon.operations.state import SiteState
 from tests.browser import assert_accessible, assert_fits_a_phone
 from tests.platform import making
 
@@ -22,7 +22,7 @@ def test_it_says_what_each_process_is_doing(crew, queue):
     for name, minutes in (("killed", 2), ("long gone", 60)):
         seen = timezone.now() - timedelta(minutes=minutes)
         Presence.objects.create(name=name, role=Role.WORKER, least_trust=0, seen=seen)
-    assert {process.presence.name: process.activity for process in State().processes()} == {
+    assert {process.presence.name: process.activity for process in SiteState().processes()} == {
         crew[0].name: "Ticking",
         "second": "Standing by",
         crew[1].name: f"On match {match.pk}",
@@ -81,10 +81,10 @@ def test_visiting_a_buttons_address_does_nothing_and_says_why(queue, staff, brow
 
 
 def test_counts_stop_at_a_bound(queue, monkeypatch):
-    monkeypatch.setattr(state, "MOST_COUNTED", 2)
+    monkeypatch.setattr(state, "MAX_COUNTED", 2)
     for _ in range(3):
         queue()
-    assert [queue.failed for queue in State().queues if queue.kind == "match"] == [2]
+    assert [queue.failed for queue in SiteState().queues if queue.kind == "match"] == [2]
 
 
 @pytest.mark.services

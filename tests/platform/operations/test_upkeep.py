@@ -42,7 +42,7 @@ def test_the_scheduler_expires_old_logs_and_keeps_results_and_replays(logs, monk
 
 def test_zero_days_keeps_logs_for_good(logs, settings):
     settings.LOG_DAYS = 0
-    housekeeping.Upkeep().advance()
+    housekeeping.Housekeeping().advance()
     assert named_logs() == set.union(*logs)
 
 

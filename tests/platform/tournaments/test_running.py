@@ -10,7 +10,7 @@ from hegemon.jobs.capacity import Capacity
 from hegemon.jobs.models import LeaseLost, Status, Trust
 from hegemon.lib.refusals import Refused
 from hegemon.matches.models import Match
-from hegemon.matches.queueing import Feed
+from hegemon.matches.queueing import QueueFeeder
 from hegemon.tournaments import announcing, archives, controls, entrants, rulings, running
 from hegemon.tournaments.advancing import review
 from hegemon.tournaments.models import Archive, Stage, Tournament
@@ -44,7 +44,10 @@ def test_real_games_make_an_archive_that_verifies_whatever_happens_meanwhile(
 ):
     ladder = greedy.ladders.get(players=4)
     twins = [making.passed_version(user, "twin") for user in (owner, outsider)]
-    field, terms = entrants.Field([*twins, greedy.current], []), announcing.Terms("Open", deals=1)
+    field, terms = (
+        entrants.Entrants([*twins, greedy.current], []),
+        announcing.Terms("Open", deals=1),
+    )
     tournament = announcing.announce(staff, ladder, field, terms)
     controls.start(staff, tournament)
     ladder.row().update(move_ms=777)
@@ -74,11 +77,11 @@ def test_disqualifying_an_entry_that_no_longer_builds_lets_its_tables_go_on(
     staff, owner, bot, greedy, worker
 ):
     broken = making.passed_version(owner, "broken", source="secret = (")
-    field = entrants.Field([broken, bot.current, greedy.current], [])
+    field = entrants.Entrants([broken, bot.current, greedy.current], [])
     ladder, terms = greedy.ladders.get(players=3), announcing.Terms("Open", deals=1)
     controls.start(staff, tournament := announcing.announce(staff, ladder, field, terms))
     tick(tournament)
-    tournament.matches.update(strikes=Match.MOST_STRIKES - 1)
+    tournament.matches.update(strikes=Match.MAX_FAILED_ATTEMPTS - 1)
     assert worker.work()
     assert "broken v1 does not build now" in tournament.stuck_matches().get().error
 
@@ -179,7 +182,7 @@ def test_a_failed_match_is_shown_holds_up_only_the_end_and_is_retried_on_its_dea
 
 
 def test_an_outage_does_not_burn_through_the_whole_schedule(contest, monkeypatch):
-    monkeypatch.setattr(running, "MOST_IN_TROUBLE", 4)
+    monkeypatch.setattr(running, "MAX_FAILING_MATCHES", 4)
     tournament = cast.started(contest, deals=100)
     for _ in range(6):
         tick(tournament)
@@ -188,7 +191,7 @@ def test_an_outage_does_not_burn_through_the_whole_schedule(contest, monkeypatch
 
 
 def test_a_schedule_longer_than_the_pairings_kept_is_played_whole(contest, monkeypatch):
-    monkeypatch.setattr("hegemon.tournaments.advancing._MOST_PAIRINGS", 4)
+    monkeypatch.setattr("hegemon.tournaments.advancing._MAX_PAIRINGS", 4)
     assert play_out(cast.started(contest)).played == 6
 
 
@@ -209,7 +212,7 @@ def test_an_entrys_source_is_kept_until_the_tournament_is_over(
 ):
     settings.VERSIONS_KEPT = 1
     entered = making.passed_version(owner)
-    field = entrants.Field([entered, greedy.current], [])
+    field = entrants.Entrants([entered, greedy.current], [])
     tournament = announcing.announce(staff, ladder, field, announcing.Terms("Open"))
 
     def is_kept():
@@ -230,7 +233,7 @@ def test_a_final_leaves_a_busy_ladder_little_of_the_time(contest, greedy):
     for _ in range(40):
         tick(final)
         practice = iter(lambda: Match.between(contest.ladder, [greedy.current] * 2), None)
-        Feed("practice", {greedy.current_id: 0.5}, Capacity(workers=1)).fill(practice)
+        QueueFeeder("practice", {greedy.current_id: 0.5}, Capacity(workers=1)).fill(practice)
         match = worker._claim(Trust.ANYONE)
         Match.objects.filter(pk=match.pk).update(status=Status.FINISHED)
         used[match.lane] += match.seconds

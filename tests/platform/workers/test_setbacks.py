@@ -4,7 +4,7 @@ from hegemon.workers import backoff
 
 
 def test_a_worker_that_spoils_job_after_job_rests_between_them(ladder, greedy, worker, monkeypatch):
-    def play_match(match, stable):
+    def play_match(match, built_bots):
         if disk_is_full:
             raise OSError("disk full")
         match.finish()

@@ -11,10 +11,10 @@ from hegemon.bots.models import Check, Version
 from hegemon.jobs.capacity import Capacity
 from hegemon.jobs.models import Presence, Priority, Role, Status, Trust
 from hegemon.matches.models import Match
-from hegemon.matches.queueing import Feed
+from hegemon.matches.queueing import QueueFeeder
 from hegemon.rankings.scheduled_work import advance
 from hegemon.workers import preemption
-from hegemon.workers.preemption import GaveWay, SlowJobWatch
+from hegemon.workers.preemption import Preempted, SlowJobWatch
 from hegemon.workers.worker import Worker
 from tests import bots
 from tests.platform.making import passed_version, upload
@@ -39,7 +39,7 @@ def lanes_of(ladder, version, **lanes):
     def feed():
         for lane, (seconds, weight) in lanes.items():
             endless = iter(lambda: Match.between(ladder, [version] * 2), None)
-            Feed(lane, {version.pk: seconds / 4}, ONE_WORKER, weight).fill(endless)
+            QueueFeeder(lane, {version.pk: seconds / 4}, ONE_WORKER, weight).fill(endless)
 
     return feed
 
@@ -137,7 +137,7 @@ def test_a_slow_match_gives_way_only_if_it_is_the_latest_on_a_site_full_of_them(
     watch.note_move(0.1)
     try:
         watch.note_move(9)
-    except GaveWay:
+    except Preempted:
         assert gives_way
     else:
         assert not gives_way
@@ -152,5 +152,5 @@ def test_a_check_that_a_busy_machine_makes_long_keeps_its_place(waiting_check, m
     )
     watch.note_move(0.1)
     assert len(reports) == 1
-    with pytest.raises(GaveWay):
+    with pytest.raises(Preempted):
         watch.note_move(9)

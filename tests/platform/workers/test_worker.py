@@ -39,8 +39,8 @@ def test_only_house_bots_play_while_the_image_is_built(
     settings.SANDBOX = "auto"
     monkeypatch.setattr(worker_sandbox, "needs_image", lambda *_: True)
     monkeypatch.setattr(worker_sandbox, "open_sandbox", build_slowly)
-    worker.premises.choose()
-    worker.premises.close()
+    worker.worker_sandbox.choose()
+    worker.worker_sandbox.close()
     match.refresh_from_db(), check.refresh_from_db()
     assert (match.status, check.status) == (Status.FINISHED, Status.WAITING)
 

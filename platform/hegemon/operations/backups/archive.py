@@ -22,7 +22,7 @@ FORMAT = 1
 MANIFEST, CONTENTS, FILES, ROWS = "manifest.json", "contents.json", "files/", "rows/"
 
 _GZIP_MAGIC = b"\x1f\x8b"
-_LONGEST_MANIFEST = 2**20
+_MAX_MANIFEST_BYTES = 2**20
 _MAX_FILES_NAMED = 100
 
 
@@ -100,7 +100,7 @@ def inspect(file: IO[bytes]) -> tuple[Manifest, Contents]:
             if manifest is None:
                 manifest = _manifest(name, content)
             elif name == CONTENTS:
-                contents = msgspec.json.decode(content.read(_LONGEST_MANIFEST), type=Contents)
+                contents = msgspec.json.decode(content.read(_MAX_MANIFEST_BYTES), type=Contents)
             files += name.startswith(FILES)
     except EOFError:
         raise _cut_off() from None
@@ -129,7 +129,7 @@ def _manifest(name: str, content: IO[bytes]) -> Manifest:
     if name != MANIFEST:
         raise _foreign()
     try:
-        manifest = msgspec.json.decode(content.read(_LONGEST_MANIFEST), type=Manifest)
+        manifest = msgspec.json.decode(content.read(_MAX_MANIFEST_BYTES), type=Manifest)
     except (msgspec.DecodeError, RecursionError):
         raise _foreign() from None
     if manifest.format != FORMAT:

@@ -30,7 +30,7 @@ def restore(file: IO[bytes]) -> Contents:
     manifest, contents = archive.inspect(file)
     if not tables.are_known(manifest.migrations):
         raise archive.too_new(manifest)
-    with installation.one_at_a_time():
+    with installation.installation_lock():
         _require_an_empty_site(manifest)
         _migrate_to(manifest)
         try:

@@ -9,7 +9,7 @@ from hegemon.ladders.models import Ladder
 from hegemon.rankings.tallies import Tallies
 
 
-class Line(NamedTuple):
+class ComparedFigure(NamedTuple):
     label: str
     own: float | None
     leaders: float | None
@@ -20,12 +20,12 @@ class Line(NamedTuple):
 
 class Bars(NamedTuple):
     title: str
-    lines: Sequence[Line]
+    lines: Sequence[ComparedFigure]
     full: float = 1
     """The value that fills a bar."""
 
     @classmethod
-    def to_scale(cls, title: str, lines: Sequence[Line]) -> "Bars":
+    def to_scale(cls, title: str, lines: Sequence[ComparedFigure]) -> "Bars":
         return cls(
             title, lines, max((max(one.own or 0, one.leaders or 0) for one in lines), default=1)
         )
@@ -67,10 +67,10 @@ class Comparison:
         lines = [self._habit("effect", *each) for each in self.vocabulary.effects.items()]
         return Bars.to_scale("Effect", lines)
 
-    def _score(self, label: str, path: str) -> Line:
+    def _score(self, label: str, path: str) -> ComparedFigure:
         own = self.own.split(path)
-        return Line(label, own.score, self.leaders.split(path).score, own.games)
+        return ComparedFigure(label, own.score, self.leaders.split(path).score, own.games)
 
-    def _habit(self, kind: str, name: str, symbol: str) -> Line:
+    def _habit(self, kind: str, name: str, symbol: str) -> ComparedFigure:
         key, label = f"habit/{kind}/{name}", name.replace("_", " ").title()
-        return Line(label, self.own.a_game(key), self.leaders.a_game(key), symbol=symbol)
+        return ComparedFigure(label, self.own.a_game(key), self.leaders.a_game(key), symbol=symbol)

@@ -9,11 +9,11 @@ from arena.text import counted
 from .comparisons import Comparison
 from .opponents import Opponent
 
-LEAST_GAMES = 10
+MIN_GAMES = 10
 """Fewer show luck more than play."""
 _COMMON_USE = 0.25  # of an effect, in a game
 _FAR_LESS = 4
-_MOST_EFFECTS = 3
+_MAX_EFFECTS = 3
 _FORFEITS = {
     Reason.TIMEOUT: "running out of time",
     Reason.CRASH: "crashing",
@@ -34,7 +34,7 @@ class Finding(NamedTuple):
 
 def findings(comparison: Comparison, opponents: Sequence[Opponent]) -> list[Finding]:
     found = list(_forfeits(comparison))
-    if comparison.own.games >= LEAST_GAMES:
+    if comparison.own.games >= MIN_GAMES:
         found += [*_losses(comparison), *_effects(comparison), *_hardest(opponents)]
         found += _time(comparison)
     return found
@@ -69,7 +69,7 @@ def _losses(comparison: Comparison) -> Iterator[Finding]:
 
 
 def _effects(comparison: Comparison) -> Iterator[Finding]:
-    if comparison.leaders.games < LEAST_GAMES:
+    if comparison.leaders.games < MIN_GAMES:
         return
     uses = [(line.leaders or 0, line.own or 0, line.label) for line in comparison.effects().lines]
     neglected = [
@@ -80,12 +80,12 @@ def _effects(comparison: Comparison) -> Iterator[Finding]:
     if neglected:
         yield Finding(
             "It passes up effects that the leaders rely on",
-            f"They use {', '.join(neglected[:_MOST_EFFECTS])}.",
+            f"They use {', '.join(neglected[:_MAX_EFFECTS])}.",
         )
 
 
 def _hardest(opponents: Sequence[Opponent]) -> Iterator[Finding]:
-    hardest = next((each for each in opponents if each.games >= LEAST_GAMES), None)
+    hardest = next((each for each in opponents if each.games >= MIN_GAMES), None)
     if hardest and hardest.score < 0.5:
         yield Finding(
             f"{hardest.bot} gives it the most trouble",

@@ -14,8 +14,8 @@ from typing import NamedTuple
 from hegemon.bots.models import Bot
 from hegemon.ladders.models import Ladder, Rating, RatingPoint
 
-_MOST_POINTS = 300
-_LEAST_MARGIN = 40
+_MAX_POINTS = 300
+_MIN_MARGIN = 40
 _STEPS = (25, 50, 100, 200, 500, 1000)
 _ROOM_FOR_A_LABEL = 7
 
@@ -65,7 +65,7 @@ def points_of(
     if until is not None:
         kept = kept.filter(at__lt=until)
     rows = kept.order_by("-id").values_list("entry__version__number", *Point._fields[1:])
-    points = [Point(*row) for row in rows[:_MOST_POINTS]][::-1]
+    points = [Point(*row) for row in rows[:_MAX_POINTS]][::-1]
     if latest and latest.games and ladder.rated_at and until is None:
         number = latest.entry.version.number
         if points and (points[-1].version, points[-1].games) == (number, latest.games):
@@ -80,8 +80,8 @@ def chart_of(points: Sequence[Point]) -> Chart | None:
     if not points:
         return None
     # The first intervals are very wide, and may run off the chart.
-    lowest = min(points[-1].low, min(point.elo for point in points) - _LEAST_MARGIN)
-    highest = max(points[-1].high, max(point.elo for point in points) + _LEAST_MARGIN)
+    lowest = min(points[-1].low, min(point.elo for point in points) - _MIN_MARGIN)
+    highest = max(points[-1].high, max(point.elo for point in points) + _MIN_MARGIN)
     step = next((step for step in _STEPS if (highest - lowest) / step <= 5), _STEPS[-1])
     bottom, top = math.floor(lowest / step) * step, math.ceil(highest / step) * step
     width = 100 / len(points)

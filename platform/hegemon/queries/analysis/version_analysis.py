@@ -21,7 +21,7 @@ _FORFEITS = 5
 
 
 @dataclass(frozen=True)
-class Play:
+class PlayFigures:
     comparison: Comparison
     leaders: list[Rating]
     opponents: Opponents
@@ -31,7 +31,7 @@ class Play:
 
 
 @dataclass(frozen=True)
-class Study:
+class VersionAnalysis:
     entry: Entry
     numbers: list[int]
     """Of all the bot's versions that have been on this ladder, the newest first."""
@@ -40,7 +40,7 @@ class Study:
     is_frozen: bool
     rating: Rating | None
     chart: Chart | None
-    play: Play | None
+    play: PlayFigures | None
     """None before its first game, and where it would tell what a freeze hides."""
 
 
@@ -52,9 +52,9 @@ def ladders_of(visitor: Visitor, bot: Bot) -> list[Ladder]:
     return sorted(ladders, key=lambda ladder: (ladder.pk not in active, not ladder.is_open))
 
 
-def study(
+def analyse(
     visitor: Visitor, bot: Bot, ladder: Ladder, number: int | None, *, all_opponents: bool = False
-) -> Study:
+) -> VersionAnalysis:
     """Of the version with this number if it has been on the ladder, else of the one that plays."""
     entries = ladder.entries.filter(version__bot=bot).select_related("version__bot")
     numbers = list(entries.order_by("-version__number").values_list("version__number", flat=True))
@@ -72,7 +72,7 @@ def study(
     if entry.games and (not is_frozen or access.owns(visitor, bot)):
         leaders = [] if is_frozen else _leaders(visitor, entry, listed)
         play = _play(visitor, entry, leaders, all_opponents)
-    return Study(
+    return VersionAnalysis(
         entry,
         numbers,
         sorted(set(bot.versions.values_list("number", flat=True)) - set(numbers), reverse=True),
@@ -90,12 +90,14 @@ def _leaders(visitor: Visitor, entry: Entry, own: Rating | None) -> list[Rating]
     return [leader for leader in best if own is None or leader.elo > own.elo] or best
 
 
-def _play(visitor: Visitor, entry: Entry, leaders: list[Rating], all_opponents: bool) -> Play:
+def _play(
+    visitor: Visitor, entry: Entry, leaders: list[Rating], all_opponents: bool
+) -> PlayFigures:
     theirs = Entry.objects.filter(pk__in=[leader.entry_id for leader in leaders])
     example = Tallies.blend(list(theirs.values_list("tallies", flat=True)))
     comparison = Comparison(entry.ladder, Tallies(entry.tallies), example)
     opponents = opponents_of(entry, None if all_opponents else _OPPONENTS)
-    return Play(
+    return PlayFigures(
         comparison,
         leaders,
         opponents,

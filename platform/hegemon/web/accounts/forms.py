@@ -9,7 +9,7 @@ from arena.text import counted, printable
 from hegemon.accounts.models import User
 from hegemon.lib.refusals import limit_rate
 
-MOST_TOKENS = 20
+MAX_TOKENS = 20
 _TRIES_A_MINUTE = 5
 
 
@@ -92,8 +92,8 @@ class TokenForm(forms.Form):
         self._user = user
 
     def clean(self) -> None:
-        if self._user.tokens.count() >= MOST_TOKENS:
-            raise forms.ValidationError(f"The limit is {MOST_TOKENS} tokens. Revoke one first.")
+        if self._user.tokens.count() >= MAX_TOKENS:
+            raise forms.ValidationError(f"The limit is {MAX_TOKENS} tokens. Revoke one first.")
 
 
 class DeletionForm(forms.Form):

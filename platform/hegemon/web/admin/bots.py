@@ -4,11 +4,11 @@ from django.http import HttpRequest
 
 from hegemon.bots.models import Bot, Check, Version
 from hegemon.uploads import owner_actions
-from hegemon.web.admin.read_only import RecordAdmin
+from hegemon.web.admin.read_only import ReadOnlyAdmin
 
 
 @admin.register(Bot)
-class BotAdmin(RecordAdmin):
+class BotAdmin(ReadOnlyAdmin):
     list_display = ["name", "owner", "withdrawn", "created"]
     list_select_related = ["owner"]
     search_fields = ["name", "owner__name"]
@@ -26,7 +26,7 @@ class BotAdmin(RecordAdmin):
 
 
 @admin.register(Version)
-class VersionAdmin(RecordAdmin):
+class VersionAdmin(ReadOnlyAdmin):
     list_display = ["__str__", "status", "runtime", "uploaded"]
     list_filter = ["status"]
     list_select_related = ["bot"]
@@ -34,7 +34,7 @@ class VersionAdmin(RecordAdmin):
 
 
 @admin.register(Check)
-class CheckAdmin(RecordAdmin):
+class CheckAdmin(ReadOnlyAdmin):
     list_display = ["__str__", "status", "attempt", "error"]
     list_filter = ["status"]
     list_select_related = ["version__bot"]

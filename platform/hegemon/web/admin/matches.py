@@ -1,16 +1,16 @@
 from django.contrib import admin
 
 from hegemon.matches.models import Game, Match
-from hegemon.web.admin.read_only import RecordAdmin
+from hegemon.web.admin.read_only import ReadOnlyAdmin
 
 
 @admin.register(Match)
-class MatchAdmin(RecordAdmin):
+class MatchAdmin(ReadOnlyAdmin):
     list_display = ["__str__", "ladder", "status", "attempt", "worker", "error"]
     list_filter = ["status", "ladder"]
 
 
 @admin.register(Game)
-class GameAdmin(RecordAdmin):
+class GameAdmin(ReadOnlyAdmin):
     list_display = ["__str__", "ladder", "ending", "moves", "finished"]
     exclude = ["replay"]

@@ -16,7 +16,7 @@ from sandbox import RUNTIMES
 
 from . import source_editing
 
-MOST_PASTED = 200_000
+MAX_PASTED_LENGTH = 200_000
 
 
 class LaddersForm(forms.Form):
@@ -38,7 +38,7 @@ class UploadForm(NameForm, LaddersForm):
         strip=False,
         # Not max_length, with which a browser would silently cut what is pasted.
         validators=[
-            MaxLengthValidator(MOST_PASTED, "That is too long to paste. Upload it as a file.")
+            MaxLengthValidator(MAX_PASTED_LENGTH, "That is too long to paste. Upload it as a file.")
         ],
         widget=forms.Textarea(
             {"rows": 22, "wrap": "off", "spellcheck": "false", "autocapitalize": "off"}

@@ -6,7 +6,7 @@ from django.db.models import Q, QuerySet
 from hegemon import access
 from hegemon.accounts.models import User
 from hegemon.bots.models import Bot
-from hegemon.challenges.running import MOST_DEALS, USUAL_DEALS
+from hegemon.challenges.running import DEFAULT_DEALS, MAX_DEALS
 
 _LEADERS_OFFERED = 20
 
@@ -21,8 +21,8 @@ class ChallengeForm(forms.Form):
 
     deals = forms.IntegerField(
         min_value=1,
-        max_value=MOST_DEALS,
-        initial=USUAL_DEALS,
+        max_value=MAX_DEALS,
+        initial=DEFAULT_DEALS,
         help_text="Each is played once from every seat.",
     )
 

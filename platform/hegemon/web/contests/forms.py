@@ -20,7 +20,7 @@ from hegemon.contests.models import Contest, Member, Milestone, Registration
 from hegemon.ladders.models import Ladder
 from sandbox import RUNTIMES, Limits
 
-from .time_zone_forms import MomentField, ZonedForm
+from .time_zone_forms import LocalTimeField, TimeZoneForm
 
 
 class LineField(forms.CharField):
@@ -46,7 +46,7 @@ def _number(model: Any, name: str, label: str, help_text: str = "") -> forms.Int
     )
 
 
-class _TermsForm(ZonedForm):
+class _TermsForm(TimeZoneForm):
     name = LineField(max_length=100)
     page = forms.CharField(
         max_length=100_000,
@@ -57,9 +57,9 @@ class _TermsForm(ZonedForm):
     is_private = forms.BooleanField(
         label="Private: only invited people can see that it exists", required=False
     )
-    opens = MomentField(label="Opening", help_text="Uploads are taken from then.")
-    deadline = MomentField(help_text="An upload counts if it has arrived by then.")
-    freezes = MomentField(
+    opens = LocalTimeField(label="Opening", help_text="Uploads are taken from then.")
+    deadline = LocalTimeField(help_text="An upload counts if it has arrived by then.")
+    freezes = LocalTimeField(
         label="Freeze (optional)",
         required=False,
         help_text="From then entrants see a fixed table, and only their own games.",
@@ -211,8 +211,8 @@ class MoveForm(forms.Form):
         self.fields["team"].queryset = teams  # type: ignore[attr-defined]
 
 
-class ExtensionForm(ZonedForm):
-    until = MomentField(label="Own deadline", required=False, help_text="Empty for none.")
+class ExtensionForm(TimeZoneForm):
+    until = LocalTimeField(label="Own deadline", required=False, help_text="Empty for none.")
     note = LineField(label="Note for the log (optional)", max_length=300, required=False)
 
     field_order = ["until", "time_zone", "note"]

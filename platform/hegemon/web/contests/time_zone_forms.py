@@ -17,7 +17,7 @@ def _zones() -> list[tuple[str, str]]:
     return [(name, name.replace("_", " ")) for name in sorted(names)]
 
 
-class MomentField(forms.DateTimeField):
+class LocalTimeField(forms.DateTimeField):
     widget = forms.DateTimeInput({"type": "datetime-local"}, "%Y-%m-%dT%H:%M")
 
     def to_python(self, value: Any) -> datetime | None:
@@ -37,7 +37,7 @@ class MomentField(forms.DateTimeField):
             raise forms.ValidationError(f"Give a year from {_YEARS[0]} to {_YEARS[-1]}.")
 
 
-class ZonedForm(forms.Form):
+class TimeZoneForm(forms.Form):
     """It comes in the contest's zone, and contests.js turns it to the reader's."""
 
     time_zone = forms.ChoiceField(choices=_zones, help_text="The times here are in this zone.")
@@ -47,7 +47,7 @@ class ZonedForm(forms.Form):
         zone = self.initial.setdefault("time_zone", "UTC")
         self._before: dict[str, datetime] = {}
         for name, field in self.fields.items():
-            if isinstance(field, MomentField) and (moment := self.initial.get(name)):
+            if isinstance(field, LocalTimeField) and (moment := self.initial.get(name)):
                 self._before[name] = moment
                 self.initial[name] = timezone.make_naive(moment, zoneinfo.ZoneInfo(zone))
                 field.widget.attrs["data-moment"] = moment.isoformat(timespec="seconds")

@@ -7,7 +7,7 @@ from typing import NamedTuple, Self
 
 from hegemon.ladders.models import Figures
 
-_MOST_TICKS = 5
+_MAX_TICKS = 5
 _STEPS = (10, 20, 50, 100, 200, 500, 1000)
 
 
@@ -45,7 +45,7 @@ class Axis:
     @property
     def ticks(self) -> list[Tick]:
         span = self.high - self.low
-        step = next((step for step in _STEPS if span / step <= _MOST_TICKS), _STEPS[-1])
+        step = next((step for step in _STEPS if span / step <= _MAX_TICKS), _STEPS[-1])
         marks = range(math.ceil(self.low / step) * step, math.ceil(self.high), step)
         return [Tick(elo, self._place(elo)) for elo in marks]
 

@@ -50,5 +50,5 @@ def results(request: HttpRequest, slug: str, form: str) -> StreamingHttpResponse
     if not access.may_export(request.user, ladder):
         raise PermissionDenied("This table is frozen. Its results open when the freeze is lifted.")
     _, content_type = exports.FORMATS[form]
-    response = StreamingHttpResponse(exports.pieces(ladder, form), content_type=content_type)
+    response = StreamingHttpResponse(exports.file_chunks(ladder, form), content_type=content_type)
     return as_download(response, f"{ladder.slug}-results.{form}")

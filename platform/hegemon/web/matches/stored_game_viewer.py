@@ -17,7 +17,7 @@ from hegemon.matches import files
 from hegemon.matches.models import Game, Seat
 from hegemon.web.viewer import Private, Sibling, viewer_data
 
-_LONGEST_LABEL = 22
+_MAX_LABEL_LENGTH = 22
 
 
 class Player(NamedTuple):
@@ -27,13 +27,13 @@ class Player(NamedTuple):
     forfeit_move: int | None
 
 
-class Showing(NamedTuple):
+class ViewerContent(NamedTuple):
     players: list[Player]
     data: Json
 
 
-def showing(visitor: Visitor, game: Game) -> Showing:
-    """The game comes from `listing.with_seats`."""
+def viewer_content(visitor: Visitor, game: Game) -> ViewerContent:
+    """The game comes from `game_lists.with_seats`."""
     replay = _with_namesakes_apart(load_replay(files.replay_bytes(game)), game)
     forfeit_moves = {forfeit.seat: forfeit.move for forfeit in replay.forfeits}
     players = [
@@ -55,7 +55,7 @@ def showing(visitor: Visitor, game: Game) -> Showing:
         siblings=_siblings(game, players),
         links=[player.seat.version.bot.get_absolute_url() for player in players],
     )
-    return Showing(players, data)
+    return ViewerContent(players, data)
 
 
 def _log_or_excuse(seat: Seat) -> Log:
@@ -85,6 +85,6 @@ def _siblings(game: Game, players: list[Player]) -> list[Sibling]:
     siblings = []
     for other in game.match.games.order_by("rotation"):
         first, *_ = rotate(players, other.rotation - game.rotation)
-        label = f"{Truncator(first.name).chars(_LONGEST_LABEL)} starts"
+        label = f"{Truncator(first.name).chars(_MAX_LABEL_LENGTH)} starts"
         siblings.append(Sibling(label, other.get_absolute_url(), other == game))
     return siblings

@@ -25,7 +25,7 @@ def games(request: HttpRequest) -> HttpResponse:
 
 def game(request: HttpRequest, game_id: int) -> HttpResponse:
     game = get_object_or_404(with_seats(access.games(request.user)), pk=game_id)
-    players, data = stored_game_viewer.showing(request.user, game)
+    players, data = stored_game_viewer.viewer_content(request.user, game)
     series = game.match.series_id
     context = {
         "game": game,

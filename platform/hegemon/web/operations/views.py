@@ -25,7 +25,7 @@ from hegemon.lib.refusals import Refused
 from hegemon.operations import failures
 from hegemon.operations.metrics import exposition
 from hegemon.operations.problems import is_disk_full
-from hegemon.operations.state import MOST_COUNTED, State
+from hegemon.operations.state import MAX_COUNTED, SiteState
 
 
 def _for_staff(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
@@ -43,10 +43,10 @@ def _for_staff(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]
 @_for_staff
 def status(request: HttpRequest) -> HttpResponse:
     context = {
-        "state": State(),
+        "state": SiteState(),
         "failures": failures.latest(),
-        "most_counted": MOST_COUNTED,
-        "most_listed": failures.MOST_LISTED,
+        "most_counted": MAX_COUNTED,
+        "most_listed": failures.MAX_LISTED,
     }
     return render(request, "operations/status.html", context)
 
@@ -69,7 +69,7 @@ def retry(request: HttpRequest, kind: str | None = None, number: int | None = No
 def health(request: HttpRequest) -> HttpResponse:
     """Whether this process can serve pages; with ?games, also whether games can be played."""
     try:
-        causes = [problem.cause for problem in State().problems]
+        causes = [problem.cause for problem in SiteState().problems]
     except DatabaseError:
         causes = ["database"]
     parts = {"database": "database" not in causes, "games": not causes}

@@ -14,7 +14,7 @@ from django.utils.safestring import mark_safe
 
 from arena import text
 from hegemon.lib import markdown
-from hegemon.lib.times import respelled
+from hegemon.lib.times import replace_times
 from hegemon.web.pages import game_content
 from hegemon.web.viewer import SCRIPTS, SYMBOLS, game_assets
 
@@ -129,7 +129,7 @@ def with_code(message: object) -> str:
 @register.filter
 def with_times(message: str) -> str:
     """With each spelled moment in the reader's zone."""
-    return mark_safe(respelled(conditional_escape(message), time))
+    return mark_safe(replace_times(conditional_escape(message), time))
 
 
 @register.filter

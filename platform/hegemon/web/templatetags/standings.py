@@ -14,7 +14,7 @@ from hegemon.web.ladders.interval_chart import Axis, Bar, Tick
 register = template.Library()
 
 
-class Line(NamedTuple):
+class StandingsLine(NamedTuple):
     rating: Rating
     version: Version
     bar: Bar
@@ -27,24 +27,26 @@ class Line(NamedTuple):
         return (self.rating.high - self.rating.low) / 2
 
 
-class Drawing(NamedTuple):
-    lines: list[Line]
+class StandingsTable(NamedTuple):
+    lines: list[StandingsLine]
     ticks: list[Tick]
 
 
 @register.simple_tag
-def drawn(standings: Iterable[Rating], visitor: Visitor) -> Drawing:
+def drawn(standings: Iterable[Rating], visitor: Visitor) -> StandingsTable:
     ratings = list(standings)
     axis = Axis.spanning(ratings)
     own = set(access.own_bots(visitor).values_list("pk", flat=True))
-    lines: list[Line] = []
+    lines: list[StandingsLine] = []
     for rating in ratings:
         version = rating.entry.version
         # A search leaves gaps, and the mark must not join lines that were not neighbours.
         is_after_gap = bool(lines) and (lines[-1].rating.rank or 0) + 1 != rating.rank
         is_tied = rating.level_with_above and not (rating.provisional or is_after_gap)
-        lines.append(Line(rating, version, axis.bar(rating), version.bot_id in own, is_tied))
-    return Drawing(lines, axis.ticks)
+        lines.append(
+            StandingsLine(rating, version, axis.bar(rating), version.bot_id in own, is_tied)
+        )
+    return StandingsTable(lines, axis.ticks)
 
 
 @register.simple_tag

@@ -6,7 +6,7 @@ from arena.tournaments.meetings import Meeting
 from hegemon.tournaments.models import Place, Tournament
 from hegemon.tournaments.places import table
 
-MOST_ENTRIES = 100
+MAX_ENTRIES = 100
 """A larger grid is of no use to anyone. Each entry's own page still has its row."""
 
 
@@ -25,7 +25,7 @@ class Opponent(NamedTuple):
 
 def rows(tournament: Tournament) -> list[tuple[Place, list[Cell]]]:
     """Of the entries that count, best first."""
-    if len(tournament.plan.entries) > MOST_ENTRIES:
+    if len(tournament.plan.entries) > MAX_ENTRIES:
         return []
     ranked = list(table(tournament).filter(disqualified=""))
     return [(place, [_cell(place, other.version_id) for other in ranked]) for place in ranked]

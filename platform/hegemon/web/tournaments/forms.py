@@ -79,7 +79,7 @@ class TournamentForm(forms.Form):
         return ladder
 
     @cached_property
-    def field(self) -> entrants.Field:
+    def field(self) -> entrants.Entrants:
         """Raises Refused if it is too soon for a final."""
         who = self.cleaned_data["who"]
         if who == "chosen":

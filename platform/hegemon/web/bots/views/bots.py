@@ -7,11 +7,11 @@ from django.shortcuts import render
 from hegemon import access
 from hegemon.bots.models import Bot
 from hegemon.lib.refusals import Refused
-from hegemon.queries.analysis.findings import LEAST_GAMES
-from hegemon.queries.analysis.version_analysis import ladders_of, study
+from hegemon.queries.analysis.findings import MIN_GAMES
+from hegemon.queries.analysis.version_analysis import analyse, ladders_of
 from hegemon.queries.bot_summaries import ratings_of, summaries
 from hegemon.queries.game_lists import GameFilter, before_of, list_games, page_of_games
-from hegemon.queries.replay_zips import MOST_GAMES, replays_response
+from hegemon.queries.replay_zips import MAX_GAMES, replays_response
 from hegemon.web.bots.forms import GamesForm
 from hegemon.web.shortcuts import UserRequest, login_required
 
@@ -35,7 +35,7 @@ def overview(request: HttpRequest, bot_id: int) -> HttpResponse:
     ladder = {each.slug: each for each in ladders}.get(request.GET.get("ladder", ""), ladders[0])
     digits = re.fullmatch("[0-9]{1,9}", request.GET.get("version", ""))
     number = int(digits[0]) if digits else None
-    found = study(request.user, bot, ladder, number, all_opponents="opponents" in request.GET)
+    found = analyse(request.user, bot, ladder, number, all_opponents="opponents" in request.GET)
     ratings = {rating.ladder_id: rating for rating in ratings_of(request.user, [bot])}
     return render_for(
         request,
@@ -45,7 +45,7 @@ def overview(request: HttpRequest, bot_id: int) -> HttpResponse:
         ladder=ladder,
         ladders=[(each, ratings.get(each.pk)) for each in ladders],
         study=found,
-        least_games=LEAST_GAMES,
+        least_games=MIN_GAMES,
         games=list_games(request.user, GameFilter(bot=bot), None, 6),
     )
 
@@ -55,7 +55,7 @@ def games(request: HttpRequest, bot_id: int) -> HttpResponse:
     form = _games_form(request, bot)
     shown, older = page_of_games(request, form.wanted())
     return render_for(
-        request, bot, "bots/games.html", form=form, games=shown, older=older, most=MOST_GAMES
+        request, bot, "bots/games.html", form=form, games=shown, older=older, most=MAX_GAMES
     )
 
 

@@ -17,7 +17,7 @@ from hegemon.lib.refusals import Refused
 from hegemon.queries.bot_activity import activity_of
 from hegemon.queries.source_files import OpenFile
 from hegemon.web.bots import source_editing
-from hegemon.web.bots.forms import MOST_PASTED, UploadForm
+from hegemon.web.bots.forms import MAX_PASTED_LENGTH, UploadForm
 from hegemon.web.shortcuts import UserRequest, login_required, submitted
 from sandbox import RUNTIMES
 
@@ -62,10 +62,10 @@ def upload(request: UserRequest) -> HttpResponse:
         "contest": contest,
         "deadline": contest and _deadline(request, contest),
         "now": timezone.now(),
-        "open_contests": entering.open_to(request.user),
+        "open_contests": entering.contests_open_to(request.user),
         "starters": starters,
         "most_mib": min(most_mib, contest.upload_mib) if contest else most_mib,
-        "most_pasted": MOST_PASTED,
+        "most_pasted": MAX_PASTED_LENGTH,
     }
     return render(request, "bots/upload.html", context, status=status)
 

@@ -18,7 +18,7 @@ from hegemon.accounts.models import User
 from hegemon.contests import joining, teams
 from hegemon.contests.models import Contest, Member
 from hegemon.contests.previews import Unconfirmed
-from hegemon.lib.refusals import Refused, limit_rate, who_asks
+from hegemon.lib.refusals import Refused, client_identity, limit_rate
 from hegemon.web.shortcuts import UserRequest, submitted
 
 from .common import confirmation, consent, for_users
@@ -90,7 +90,7 @@ def _invitation(
     form = SignupForm(submitted(request), initial=initial)
     if not form.is_valid():
         return render(request, "contests/invitation.html", context | {"form": form})
-    limit_rate("sign-up", who_asks(request), settings.SIGNUPS_PER_HOUR, 3600)
+    limit_rate("sign-up", client_identity(request), settings.SIGNUPS_PER_HOUR, 3600)
     with transaction.atomic():
         user = form.save(request)
         accept(user, True)

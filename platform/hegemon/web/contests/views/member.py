@@ -10,7 +10,7 @@ from django.views.decorators.http import require_POST
 from hegemon.contests import enrolment, personal_links, rulings, teams
 from hegemon.contests.models import Contest, Member
 from hegemon.lib.http import absolute_url
-from hegemon.lib.times import spelled
+from hegemon.lib.times import as_utc_text
 from hegemon.web.contests.forms import DetailsForm, ExtensionForm, MoveForm, PersonForm, ReasonForm
 from hegemon.web.shortcuts import UserRequest
 
@@ -114,7 +114,7 @@ def remove(request: UserRequest, contest: Contest, member_id: int) -> HttpRespon
     if (team := member.registration) and team.team.bots.exists():
         news += f" To undo that, add them by roster, and on their page move them into {team}."
     if member.extension:
-        news += f" Their extension to {spelled(member.extension)} went with them."
+        news += f" Their extension to {as_utc_text(member.extension)} went with them."
     teams.remove(request.user, member, consent(request))
     messages.success(request, news)
     return redirect("contest-people", contest.slug)

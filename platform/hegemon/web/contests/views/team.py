@@ -21,7 +21,7 @@ from hegemon.web.shortcuts import UserRequest, submitted
 
 from .common import consent, for_users, page, refusals_into
 
-_MOST_UPLOADS = 100
+_MAX_UPLOADS = 100
 _INVITATION_FIRST = (
     "A team link works only for people who are already in its contest. First follow the "
     "invitation from your organiser, then open the team link again."
@@ -34,9 +34,9 @@ def team_context(contest: Contest, member: Member) -> dict[str, Any]:
     if team is None:
         return {"deadline": contest.deadline, "may_upload": member.may_upload}
     entry = entering.entries(contest).get(team)
-    trials = milestones.trials(contest, {team: entry})[team]
+    trials = milestones.statuses(contest, {team: entry})[team]
     uploads = Version.objects.filter(bot__owner=team.team).select_related("bot", "uploaded_by")
-    versions = list(uploads.order_by("-uploaded", "-pk")[:_MOST_UPLOADS])
+    versions = list(uploads.order_by("-uploaded", "-pk")[:_MAX_UPLOADS])
     return {
         "team": team,
         "teammates": team.members.select_related("user").order_by("pk"),
