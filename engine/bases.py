@@ -88,6 +88,8 @@ class RulesGame(Game):
 
     max_moves: ClassVar[int] = MAX_MOVES
     """Counted over all seats. The game then ends with the scores as they stand."""
+    public_actions: ClassVar[bool] = False
+    """In a game with secrets: whether every seat is told every action, as with bids made aloud."""
 
     seat = _kept_by_the_platform("seat")
     result = _kept_by_the_platform("result")
@@ -177,6 +179,8 @@ class RulesGame(Game):
             raise IllegalAction("the game is over")
         if self.legal_for(seat) is None:
             action = as_json(action)
+            if action == FORFEIT:  # a bot's doing, so it must not count as the game's fault
+                raise IllegalAction(f'"{FORFEIT}" is not an action')
             self.check(seat, as_json(action))
         else:
             action = super().accept(seat, action)
@@ -239,7 +243,8 @@ class RulesGame(Game):
         )
 
     def _may_see_event(self, seat: int, event: Json) -> bool:
-        return self.perfect_information or event["seat"] == seat or event["action"] == FORFEIT
+        is_public = self.perfect_information or self.public_actions
+        return is_public or event["seat"] == seat or event["action"] == FORFEIT
 
     def _record_move(self, action: Any) -> Any:
         """Returns the action in the form in which the game listed it."""

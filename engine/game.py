@@ -265,11 +265,13 @@ def explain_error(error: BaseException, when: str) -> GameError:
     import traceback  # only now, as it would slow every bot's start
 
     here = os.path.dirname(__file__)
+    arena = os.path.join(os.path.dirname(here), "arena", "")
     frames = traceback.extract_tb(error.__traceback__)[1:]
     own = [
         frame
         for frame in frames
         if os.path.dirname(frame.filename) != here and "importlib" not in frame.filename
+        if not frame.filename.startswith(arena)
     ]
     if isinstance(error, SyntaxError):
         own.append(traceback.FrameSummary(error.filename or "", error.lineno, "<module>"))

@@ -1,0 +1,1 @@
+"""For the author of a game: a first game to change, and a check that looks for its faults."""

@@ -1,0 +1,213 @@
+"""Each of these plays a trial again, looks for one kind of fault, and raises GameError on it."""
+
+from contextlib import suppress
+from random import Random
+from typing import Any
+from xml.etree import ElementTree
+
+from arena.play.protocol import Clock, Messages
+from arena.play.replay_files import dump_replay, load_replay
+from engine.actions import as_json
+from engine.game import Game, GameError, IllegalAction, Model
+from engine.narration import narrate
+from engine.replay import InvalidReplay, Move, Player, Replay
+
+from .trial import Trial, choice_of, digest, parts_of, to_json, view_of
+
+_MOVES_IN_A_COPY = 10
+_JUNK_PER_POSITION = 40
+_JUNK: tuple[Any, ...] = (
+    *(None, True, False, 0, 1, -1, 0.5, 1.0, 99, 1e308, 10**400),
+    *("", "x", "0", "-1", "²", "forfeit"),
+    *([], [None], [[]], [0, 0], ["x", "x"], [{}], {}, {"x": None}, {"0": []}),
+)
+_SVG = "{http://www.w3.org/2000/svg}svg"
+
+
+def same_game_twice(trial: Trial) -> None:
+    cause = (
+        "the same deal and moves gave a different game. Take all chance from self.random, not from "
+        "the `random` module or the time. Keep all state on self, and create it in `start`."
+    )
+    trial.follow(cause)
+    again = Trial(trial.case, trial.code)
+    again.play()
+    if again.rounds != trial.rounds:
+        trial.place = "in `example`"
+        raise GameError("`example` must take its chance from its own argument `random`.")
+
+
+def views(trial: Trial) -> None:
+    def inspect(game: Game) -> None:
+        for seat in range(game.players):
+            view_of(game, seat)
+        to_json(game.current_scores(), "the scores")
+
+    trial.follow("`view` changes the game. It must only read the state.", inspect)
+
+
+def replay(trial: Trial) -> None:
+    """Nobody asks for a view while a replay is verified, so this too finds views that write."""
+    players = [Player(f"seat {seat}", 0) for seat in range(trial.case.players)]
+    moves = [Move(move.seat, move.action, 10.25, 5000) for move in trial.moves]
+    name = trial.start().name
+    trial.place = "in its replay"
+    written = Replay(name, players, trial.setup, moves, [], trial.result.to_json())
+    with trial.code:
+        try:
+            loaded = load_replay(dump_replay(written), trial.case.game)
+        except InvalidReplay as error:
+            raise GameError(
+                f"the replay could not be opened: {error}. Make games shorter, or actions smaller."
+            ) from None
+        advice = "`view`, `actions`, `check` and `example` must only read the state."
+        try:
+            *_, game = loaded.positions()
+        except InvalidReplay as error:
+            raise GameError(f"the replay does not verify. {advice}\n{error}") from None
+        if digest(game) != trial.rounds[-1].position:
+            raise GameError(f"the replay ends in another position. {advice}")
+    with trial.code:
+        narrate(loaded)
+        for seat in range(game.players):
+            to_json(game.habits(seat), "`habits`")
+
+
+def copies(trial: Trial) -> None:
+    cause = (
+        "a copy shares state with its game. Keep all state on self, not in the class, the module "
+        "or a lambda. If you wrote `copy`, copy every list and dict in it."
+    )
+    random = Random(trial.case.seed)
+
+    def inspect(game: Game) -> None:
+        twin = game.copy()
+        if digest(twin) != digest(game):
+            raise GameError(
+                "a copy differs from its game. `copy` must keep all of the state, and `actions` "
+                "must only read it."
+            )
+        _play_on(twin, random, _MOVES_IN_A_COPY)
+
+    trial.follow(cause, inspect)
+
+
+def forfeits(trial: Trial) -> None:
+    random = Random(trial.case.seed)
+
+    def inspect(game: Game) -> None:
+        if game.result is None:
+            trial.place += f", after seat {game.seat} forfeits"
+            twin = game.copy()
+            twin.forfeit(game.seat)
+            _play_on(twin, random, game.players)
+
+    trial.follow("a forfeit in a copy changes the game. Keep all state on self.", inspect)
+
+
+def junk_actions(trial: Trial) -> None:
+    """A bot may send any JSON. Whatever `check` lets through, the game must be able to play."""
+    random = Random(trial.case.seed)
+
+    def inspect(game: Game) -> None:
+        if game.result is not None or game.legal_for(game.seat) is not None:
+            return
+        place = trial.place
+        for _ in range(_JUNK_PER_POSITION):
+            action = _spoiled(as_json(game.example(game.seat, random)), random)
+            trial.place = f"{place}, when a bot sends {to_json(action, 'junk').decode():.300}"
+            try:
+                game.accept(game.seat, action)
+            except IllegalAction:
+                continue
+            twin = game.copy()
+            twin.apply(action)
+            _play_on(twin, random, len(game.to_move()) - 1)
+
+    trial.follow("`check` or `example` changes the game. They must only read the state.", inspect)
+
+
+def pictures_and_words(trial: Trial) -> None:
+    def inspect(game: Game) -> None:
+        for seat in (None, *range(game.players)):
+            if (picture := game.picture(seat)) is not None:
+                trial.picture_bytes.append(len(str(picture)))
+                _check_svg(str(picture), f"picture({seat})")
+        for action in as_json(game.legal() or ()):
+            if not isinstance(words := game.action_in_words(action), str):
+                raise GameError(f"action_in_words({action!r}) must give text, not {words!r}.")
+
+    trial.follow("`picture` changes the game. It must only read the state.", inspect)
+
+
+def copies_for_bots(trial: Trial) -> None:
+    models: dict[int, Model] = {}
+    first = trial.start()
+    with trial.code, suppress(NotImplementedError):
+        for seat in range(first.players):
+            start = as_json(Messages(first, seat).start(0, Clock()))
+            models[seat] = first.model(start, Random(trial.case.seed))
+
+    def inspect(game: Game) -> None:
+        for seat in game.to_move() if game.result is None else ():
+            sample = models[seat].sample(view_of(game, seat), as_json(game.events(seat)))
+            if choice_of(sample, seat) != choice_of(game, seat):
+                raise GameError(
+                    f"the copy that a bot in seat {seat} gets from `decision.sample()` differs from "
+                    "the game. The state must follow from the options, self.random and the moves."
+                )
+
+    if models:
+        trial.follow("a bot's copy shares state with the game. Keep all state on self.", inspect)
+
+
+# A later one relies on what the earlier ones have ruled out, to name the right cause.
+INSPECTIONS = (
+    same_game_twice,
+    views,
+    replay,
+    copies,
+    forfeits,
+    junk_actions,
+    pictures_and_words,
+    copies_for_bots,
+)
+
+
+def _play_on(game: Game, random: Random, moves: int) -> None:
+    for _ in range(moves):
+        if game.result is None:
+            is_out = game.seat in game.forfeited
+            game.apply(game.stand_in_action() if is_out else game.example(game.seat, random))
+
+
+def _spoiled(action: Any, random: Random) -> Any:
+    """The action, with one part of it replaced, renamed, repeated or left out."""
+    path, part = random.choice(list(parts_of(action)))
+    junk = as_json(random.choice(_JUNK))
+    if not path:
+        return junk
+    parent = action
+    for key in path[:-1]:
+        parent = parent[key]
+    way = random.randrange(6)
+    if way == 0:
+        del parent[path[-1]]
+    elif way == 1 and isinstance(parent, list):
+        parent.append(part)
+    elif way == 1:
+        parent[str(junk)] = part
+    else:
+        parent[path[-1]] = junk
+    return action
+
+
+def _check_svg(text: str, call: str) -> None:
+    try:
+        tag = ElementTree.fromstring(text).tag
+    except ElementTree.ParseError as error:
+        raise GameError(f"{call} is not valid SVG: {error}. It begins: {text:.80}") from None
+    if tag != _SVG:
+        raise GameError(
+            f'{call} must be a Picture, or begin with <svg xmlns="http://www.w3.org/2000/svg".'
+        )

@@ -1,0 +1,180 @@
+"""One game of random moves, which can be played again to see whether it comes out the same."""
+
+import json
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from hashlib import sha256
+from random import Random
+from typing import Any, NamedTuple
+
+from arena.play.deals import Deal
+from arena.play.protocol import MAX_LINE_BYTES, Clock, Messages
+from arena.play.replay_files import ActionBudget
+from arena.play.watchdog import GameCode
+from engine.actions import as_json
+from engine.bases import MAX_MOVES, MOVE_LIMIT
+from engine.game import Game, GameError, IllegalAction, Json
+from engine.games import find_game
+from engine.replay import Move
+
+MAX_EXACT_NUMBER = 2**53
+_INSPECTED_AT_FIRST = 12  # positions; later ones are inspected ever more rarely
+
+
+class Case(NamedTuple):
+    """All that a trial follows from."""
+
+    game: str
+    options: Json
+    players: int
+    seed: int
+
+
+class Round(NamedTuple):
+    """One move of each seat that is to move. In a game of turns, that is one seat."""
+
+    position: str
+    """A digest of what those seats were shown."""
+    moves: list[Move]
+
+
+@dataclass
+class Trial:
+    case: Case
+    code: GameCode
+    rounds: list[Round] = field(default_factory=list)
+    message_bytes: list[int] = field(default_factory=list)
+    picture_bytes: list[int] = field(default_factory=list)
+    place: str = "at the start"
+    """Where the trial is now, for the report of a fault."""
+
+    def start(self) -> Game:
+        self.place = "at the start"
+        with self.code:
+            rules, players = find_game(self.case.game), self.case.players
+            self.setup = Deal.from_seed(self.case.seed, 0).setup(rules, players, self.case.options)
+            return rules(players, self.setup)
+
+    def play(self) -> None:
+        game, random = self.start(), Random(self.case.seed)
+        messages = [Messages(game, seat) for seat in range(game.players)]
+        budgets = [ActionBudget(game.players) for _ in messages]
+        with self.code:
+            to_json(messages[0].start(0, Clock()), "the options")
+        made, limit = 0, getattr(game, "max_moves", MAX_MOVES)
+        while game.result is None:
+            self.place = f"at move {made}"
+            with self.code:
+                if made >= limit:
+                    raise _never_ends()
+                position, moves = digest(game), []
+                for seat in game.to_move():
+                    message = to_json(messages[seat].decide(made, 0), "a message")
+                    self.message_bytes.append(len(message))
+                    moves.append(Move(seat, _random_action(game, seat, random, budgets[seat])))
+                for move in moves:
+                    game.apply(move.action)
+            made += len(moves)
+            self.rounds.append(Round(position, moves))
+        self.place = "at the end"
+        with self.code:
+            if game.result.reason == MOVE_LIMIT and limit == MAX_MOVES:
+                raise _never_ends()
+            to_json(messages[0].end(), "the result")
+            self.rounds.append(Round(digest(game), []))
+        self.result = game.result
+
+    @property
+    def moves(self) -> list[Move]:
+        return [move for played in self.rounds for move in played.moves]
+
+    def follow(self, cause: str, inspect: Callable[[Game], object] = lambda game: None) -> None:
+        """Make the same moves again, and inspect some positions on the way.
+
+        If the game then goes differently, `cause` is the fault.
+        """
+        game, random, made = self.start(), Random(self.case.seed), 0
+        for number, (position, moves) in enumerate(self.rounds):
+            place = f"at move {made}" if moves else "at the end"
+            with self.code:
+                if not moves or random.randrange(number + 1) < _INSPECTED_AT_FIRST:
+                    self.place = place
+                    if digest(game) != position:
+                        raise GameError(cause)
+                    inspect(game)
+                self.place = place
+                if digest(game) != position:
+                    raise GameError(cause)
+                try:
+                    for move in moves:
+                        game.apply(move.action)
+                except IllegalAction:
+                    raise GameError(cause) from None
+            made += len(moves)
+
+
+def digest(game: Game) -> str:
+    """Of what the movers are shown. At the end, of every view and the result."""
+    if game.result is not None:
+        shown = [game.result.to_json(), *(view_of(game, seat) for seat in range(game.players))]
+    else:
+        shown = [{"seat": seat, **choice_of(game, seat)} for seat in game.to_move()]
+    return sha256(json.dumps(shown, sort_keys=True).encode()).hexdigest()
+
+
+def choice_of(game: Game, seat: int) -> Json:
+    legal = to_json(game.legal_for(seat), f"an action of seat {seat}")
+    return {"view": view_of(game, seat), "legal": json.loads(legal)}
+
+
+def view_of(game: Game, seat: int) -> Json:
+    view = json.loads(to_json(game.view(seat), f"the view of seat {seat}"))
+    if not isinstance(view, dict):
+        raise GameError(f"the view of seat {seat} must be a dict, but it is {view!r:.60}.")
+    return view
+
+
+def to_json(value: object, what: str) -> bytes:
+    try:
+        return json.dumps(
+            value, allow_nan=False, ensure_ascii=False, separators=(",", ":")
+        ).encode()
+    except (TypeError, ValueError, RecursionError) as error:
+        raise GameError(
+            f"{what} is not JSON: {error}. Use only dicts with text keys, lists, text, numbers, "
+            "True, False and None."
+        ) from None
+
+
+def parts_of(value: Any, path: tuple[Any, ...] = ()) -> Iterator[tuple[tuple[Any, ...], Any]]:
+    """A JSON value and all that is in it, each with the keys that lead there."""
+    yield path, value
+    if isinstance(value, dict | list):
+        for key in value if isinstance(value, dict) else range(len(value)):
+            yield from parts_of(value[key], (*path, key))
+
+
+def _random_action(game: Game, seat: int, random: Random, budget: ActionBudget) -> Any:
+    text = to_json(game.example(seat, random), f"an action of seat {seat}")
+    action = json.loads(text)
+    if len(text) > MAX_LINE_BYTES - 100:
+        raise GameError(f"an action takes {len(text):,} bytes. A bot's answer must fit in 64 KiB.")
+    if any(type(part) is int and abs(part) > MAX_EXACT_NUMBER for _, part in parts_of(action)):
+        raise GameError(
+            f"the action {action!r:.200} holds a number above 2**53, which bots in some "
+            "languages would round. Write it as text."
+        )
+    if game.legal_for(seat) is None:
+        try:
+            budget.spend(action)
+            game.accept(seat, as_json(action))
+        except IllegalAction as error:
+            raise GameError(f"`example` gave {action!r:.200}, which is refused: {error}") from None
+    return action
+
+
+def _never_ends() -> GameError:
+    return GameError(
+        f"the game did not end in {MAX_MOVES:,} moves. Call self.finish on every way to the end. "
+        "If random play may go on for ever, set a lower `max_moves`, and the game ends there."
+    )

@@ -1,0 +1,111 @@
+import json
+import shlex
+from pathlib import Path
+from statistics import fmean
+
+import click
+
+from arena.game_tools.check import FaultFound, Figures, check_game, check_house_bots
+from arena.game_tools.new import write_game
+from arena.text import counted, printable
+from engine.game import GameError
+from engine.games import GAMES, find_game
+
+from ._game_options import GameType, options_option, read_options, table_size
+
+
+@click.group()
+def game() -> None:
+    """Write, check and list games.
+
+    \b
+    Examples:
+      hegemon game new my_game
+      hegemon game check my_game
+    """
+
+
+@game.command()
+@click.argument("folder", type=click.Path(file_okay=False, path_type=Path))
+def new(folder: Path) -> None:
+    """Write a small working game into FOLDER. It never overwrites anything."""
+    try:
+        paths = write_game(folder)
+    except FileExistsError as error:
+        message = f"{error.filename} exists, so nothing was written. Name a new folder."
+        raise click.ClickException(printable(message)) from None
+    except OSError as error:
+        message = f"cannot write {error.filename}: {error.strerror}. Name another folder."
+        raise click.ClickException(printable(message)) from None
+    where = shlex.quote(f"./{folder}" if str(folder) in GAMES else str(folder))
+    click.echo(printable(f"Wrote {', '.join(map(str, paths))}."))
+    click.echo(printable(f"Play it:  hegemon play human house:greedy --game {where}"))
+    click.echo(printable(f"After each change:  hegemon game check {where}"))
+
+
+@game.command("list")
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+def list_games(as_json: bool) -> None:
+    """List the games that --game takes by name."""
+    if as_json:
+        games = [{"name": name, "table_sizes": GAMES[name].table_sizes} for name in GAMES]
+        click.echo(json.dumps({"games": games}))
+        return
+    width = max(map(len, GAMES))
+    for name, rules in GAMES.items():
+        sizes = f"{', '.join(map(str, rules.table_sizes))} players"
+        click.echo(f"{name:{width}}  {sizes:22} {rules.title}")
+
+
+@game.command()
+@click.argument("source", metavar="GAME", type=GameType())
+@options_option
+@click.option("--players", type=int, help="Check only this table size.")
+@click.option("--seed", type=int, default=1, show_default=True, help="Of the first game.")
+@click.option(
+    "--games",
+    type=click.IntRange(min=1),
+    help="How many at each size. By default, as many as fit in a few seconds.",
+)
+def check(
+    source: str, options: tuple[str, ...], players: int | None, seed: int, games: int | None
+) -> None:
+    """Look for faults in a game, by playing it at random at every table size.
+
+    GAME is a folder, or a name from `hegemon game list`. The exit code is 1 if a fault is found.
+    """
+    chosen = read_options(source, options)
+    sizes = find_game(source).table_sizes if players is None else [table_size(source, players)]
+    try:
+        check_house_bots(source)
+        for figures in check_game(source, chosen, sizes, seed, games):
+            click.echo(printable(_described(figures)))
+    except GameError as error:
+        raise click.ClickException(printable(str(error))) from None
+    except FaultFound as fault:
+        case = fault.case
+        words = [source, "--players", str(case.players), "--seed", str(case.seed), "--games", "1"]
+        words += [word for option in options for word in ("--option", option)]
+        click.echo(printable(f"A fault with {case.players} players, {fault.place}.\n\n{fault}\n"))
+        click.echo(printable(f"See it again: hegemon game check {shlex.join(words)}"))
+        raise SystemExit(1) from None
+    click.echo("No fault found.")
+
+
+def _described(figures: Figures) -> str:
+    games, lengths = len(figures.lengths), figures.lengths
+    seats = [figures.seat_score(seat) for seat in range(figures.players)]
+    endings = figures.endings.most_common(6)
+    rows = {
+        "Moves": f"{fmean(lengths):,.0f} on average, from {min(lengths):,} to {max(lengths):,}",
+        "Endings": ", ".join(f"{reason} {count / games:.0%}" for reason, count in endings),
+        "Messages": _sizes(figures.message_bytes),
+        "Pictures": _sizes(figures.picture_bytes),
+        "Seat scores": ", ".join(f"{mean:.0%} ±{margin * 100:.0f}" for mean, margin in seats),
+    }
+    lines = [f"  {title:12} {text}\n" for title, text in rows.items()]
+    return f"{figures.players} players, {counted(games, 'random game')}\n{''.join(lines)}"
+
+
+def _sizes(sizes: list[int]) -> str:
+    return f"{fmean(sizes):,.0f} bytes on average, at most {max(sizes):,}" if sizes else "none"
