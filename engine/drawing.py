@@ -1,5 +1,6 @@
 """A few shapes, from which a game's `picture` is made."""
 
+from collections.abc import Iterable
 from typing import Self
 
 # The hues that the viewer gives the seats.
@@ -9,6 +10,7 @@ SEAT_COLORS = (
 )
 _PAPER, _SQUARE, _LINE, _INK = "#fbf8f1", "#efe8d8", "#c9bfa8", "#26221c"
 _PIXELS = 64
+_PIPS = ("", "4", "26", "246", "0268", "02468", "023568")  # by face: places in a 3 by 3 grid
 
 Color = int | str
 """A seat's number, or any CSS colour."""
@@ -23,6 +25,7 @@ class Picture:
     def __init__(self, width: float, height: float, background: Color = _PAPER) -> None:
         self._size = width, height
         self._shapes: list[str] = []
+        self._defined: set[str] = set()
         self.square(0, 0, background, width, height)
 
     def grid(self, columns: int, rows: int, x: float = 0, y: float = 0) -> Self:
@@ -46,6 +49,35 @@ class Picture:
         self.shape("rect", x=x + 0.15, y=y + 0.04, width=0.7, height=0.92, fill=fill, **edge)
         return self if text is None else self.label(x, y, text, color, 0.36)
 
+    def die(self, x: float, y: float, face: int | None, color: Color, size: float = 0.8) -> Self:
+        """A face from 1 to 6, or None for a die that is hidden."""
+        name = f"die{face or 0}"
+        if name not in self._defined:  # drawn once and used again, as a table holds many dice
+            self._defined.add(name)
+            self._shapes.append(f'<defs><g id="{name}" transform="translate(-0.5 -0.5)">')
+            self.shape("rect", width=1, height=1, rx=0.2)
+            places = (divmod(int(place), 3) for place in _PIPS[face or 0])
+            self.pieces([((dx - 1) / 4, (dy - 1) / 4) for dy, dx in places], "white", 0.18)
+            self.label(0, 0, "" if face else "?", "white", 0.5)
+            self._shapes.append("</g></defs>")
+        place = f"translate({x + 0.5:g} {y + 0.5:g})scale({size:g})"
+        return self.shape("use", href=f"#{name}", transform=place, fill=_css(color))
+
+    def squares(self, cells: Iterable[tuple[float, float]], color: Color) -> Self:
+        """Many cells of one colour. It takes far fewer bytes than a `square` for each."""
+        runs: list[list[float]] = []
+        for y, x in sorted((y, x) for x, y in cells):
+            if runs and runs[-1][1] == y and runs[-1][0] + runs[-1][2] == x:
+                runs[-1][2] += 1
+            else:
+                runs.append([x, y, 1])
+        path = "".join(f"M{x:g} {y:g}h{length}v1h-{length}z" for x, y, length in runs)
+        return self.shape("path", d=path, fill=_css(color)) if path else self
+
+    def pieces(self, cells: Iterable[tuple[float, float]], color: Color, size: float = 0.8) -> Self:
+        """Many discs of one colour. It takes far fewer bytes than a `piece` for each."""
+        return self.lines([(x, y, x, y) for x, y in cells], color, size)
+
     def label(
         self,
         x: float,
@@ -67,9 +99,17 @@ class Picture:
         self, x1: float, y1: float, x2: float, y2: float, color: Color = _INK, width: float = 0.08
     ) -> Self:
         """From the middle of one cell to the middle of another."""
-        path = f"M{x1 + 0.5:g} {y1 + 0.5:g}L{x2 + 0.5:g} {y2 + 0.5:g}"
-        style = {"stroke": _css(color), "stroke_width": width, "stroke_linecap": "round"}
-        return self.shape("path", d=path, **style)
+        return self.lines([(x1, y1, x2, y2)], color, width)
+
+    def lines(
+        self, ends: Iterable[tuple[float, float, float, float]], color: Color, width: float = 0.08
+    ) -> Self:
+        """Many lines of one colour, each as (x1, y1, x2, y2)."""
+        path = "".join(
+            f"M{x1 + 0.5:.4g} {y1 + 0.5:.4g}l{x2 - x1:.4g} {y2 - y1:.4g}" for x1, y1, x2, y2 in ends
+        )
+        style = {"stroke": _css(color), "stroke_width": round(width, 3), "stroke_linecap": "round"}
+        return self.shape("path", d=path, **style) if path else self
 
     def shape(self, tag: str, text: object = "", /, **attributes: object) -> Self:
         """Any SVG element. Write `_` for `-` in an attribute's name."""

@@ -25,16 +25,20 @@ _SVG = "{http://www.w3.org/2000/svg}svg"
 
 
 def same_game_twice(trial: Trial) -> None:
-    cause = (
-        "the same deal and moves gave a different game. Take all chance from self.random, not from "
-        "the `random` module or the time. Keep all state on self, and create it in `start`."
-    )
-    trial.follow(cause)
-    again = Trial(trial.case, trial.code)
+    again, made = Trial(trial.case, trial.code), 0
+    trial.place = "when it was played a second time"
     again.play()
-    if again.rounds != trial.rounds:
-        trial.place = "in `example`"
-        raise GameError("`example` must take its chance from its own argument `random`.")
+    for first, second in zip(trial.rounds, again.rounds, strict=False):
+        trial.place = f"at move {made}"
+        if first.position != second.position:
+            raise GameError(
+                "The same deal and moves gave a different game. Take all chance from self.random, "
+                "not from the `random` module or the time. Keep all state on self, and create it "
+                "in `start`."
+            )
+        if first.moves != second.moves:
+            raise GameError("`example` must take its chance from its own argument `random`.")
+        made += len(first.moves)
 
 
 def views(trial: Trial) -> None:
@@ -153,7 +157,7 @@ def copies_for_bots(trial: Trial) -> None:
             sample = models[seat].sample(view_of(game, seat), as_json(game.events(seat)))
             if choice_of(sample, seat) != choice_of(game, seat):
                 raise GameError(
-                    f"the copy that a bot in seat {seat} gets from `decision.sample()` differs from "
+                    f"the copy that seat {seat} gets from `decision.sample()` differs from "
                     "the game. The state must follow from the options, self.random and the moves."
                 )
 

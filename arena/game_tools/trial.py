@@ -88,7 +88,7 @@ class Trial:
     def moves(self) -> list[Move]:
         return [move for played in self.rounds for move in played.moves]
 
-    def follow(self, cause: str, inspect: Callable[[Game], object] = lambda game: None) -> None:
+    def follow(self, cause: str, inspect: Callable[[Game], object]) -> None:
         """Make the same moves again, and inspect some positions on the way.
 
         If the game then goes differently, `cause` is the fault.
