@@ -36,7 +36,7 @@ class Rating(NamedTuple):
     """The standard error among its opponents, which leaves out the anchor's. For pairing."""
     games: int
     score: float | None
-    """The share of opponents beaten, a tie counting half. None before the first game."""
+    """The share of opponents beaten. A tie counts half. None before the first game."""
     forfeit_rate: float | None
 
     @property

@@ -61,7 +61,7 @@ def play(
 
     A BOT is a source file, a folder, an archive, a house bot such as house:greedy, or `human`
     for yourself. Game 1 seats the bots as given, then seats rotate. A score is the share of
-    opponents beaten, a tie counting half. Ctrl-C keeps the games that are finished.
+    opponents beaten. A tie counts half. Ctrl-C keeps the games that are finished.
 
     \b
     Examples:

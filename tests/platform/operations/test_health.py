@@ -96,7 +96,7 @@ def test_an_open_status_page_stops_being_green_when_the_site_dies(live_server, c
     Presence.objects.update(seen=timezone.now() + timedelta(hours=1))
     log_in(page, live_server.url, staff)
     page.goto(f"{live_server.url}/status/")
-    all_is_well = page.get_by_text("The scheduler is ticking")
+    all_is_well = page.get_by_text("The scheduler is running")
     all_is_well.wait_for()
     page.route("**/status/", lambda route: route.abort())
     page.get_by_text("has not been able to update").wait_for()

@@ -30,7 +30,7 @@ def test_an_organiser_runs_a_knockout_of_chosen_bots(live_server, page, contest,
     page.get_by_label("Knockout").check()
     page.get_by_label("Deals for each table").fill("2")
     expect(games).to_have_text("8")
-    expect(page.get_by_text("Level ties can add up to 40 games")).to_be_visible()
+    expect(page.get_by_text("Extra deals to break ties can add up to 40 games")).to_be_visible()
     page.get_by_role("button", name="Announce").click()
 
     expect(page.get_by_role("heading", level=1)).to_have_text("Knockout announced")
