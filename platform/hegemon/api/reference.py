@@ -1,6 +1,6 @@
 """The OpenAPI description as a page of the site.
 
-Drawn here and not by Swagger UI, so that it has the site's look in light and dark.
+django-ninja's own page, Swagger UI, fails the accessibility check that the site's pages pass.
 """
 
 from collections.abc import Iterator
