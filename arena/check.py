@@ -1,4 +1,4 @@
-"""The check that a bot must pass before it is rated, the same at home and on upload."""
+"""The check that a bot must pass before it is rated, the same locally and on upload."""
 
 from collections.abc import Iterable, Iterator
 from functools import cache

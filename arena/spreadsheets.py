@@ -83,7 +83,7 @@ def decode(data: bytes, encoding: str | None = None) -> Decoded:
     try:
         return Decoded(data.decode(encoding or "utf-8").lstrip("\ufeff"))
     except LookupError:
-        raise InvalidTable(f"{encoding!r} is no text encoding. Name one like cp1251.") from None
+        raise InvalidTable(f"{encoding!r} is not a text encoding. Name one like cp1251.") from None
     except UnicodeError:
         if encoding:
             raise InvalidTable(f"the file is not valid {encoding}. {_SAVE_AGAIN}") from None
@@ -160,7 +160,7 @@ def read_rows(text: str, required: Collection[str]) -> Iterator[Row]:
             if any(cells[len(columns) :]) and line > header_line:
                 raise InvalidTable(
                     f"line {line} has more cells than the header. Give every column a name, and "
-                    f"put quotes round text that holds {delimiter!r}."
+                    f"put quotes around text that holds {delimiter!r}."
                 )
             yield Row(line, dict(zip(columns, cells, strict=False)), line < header_line)
 

@@ -1,4 +1,4 @@
-"""What this host can enforce and run, and the cure for what it cannot."""
+"""What this host can enforce and run, and how to fix the rest."""
 
 import enum
 from collections.abc import Callable, Iterator

@@ -128,8 +128,8 @@ def _check_is_not_set_aside(entry: str, files: Files) -> None:
         above = dirname(entry[: aside.end() - 1])
         if rivals := [path for path in _sources(files) if dirname(path) == above]:
             raise BundleError(
-                f"The entry is not clear: {quoted(entry)} has an entry's name, but looks set aside "
-                f"from {listed(rivals)}. Remove the one that you do not mean. {_NAME_IT}"
+                f"The entry is not clear: {quoted(entry)} has an entry's name, but it looks like a "
+                f"spare copy next to {listed(rivals)}. Remove one of them. {_NAME_IT}"
             )
 
 

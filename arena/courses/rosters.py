@@ -61,7 +61,7 @@ class Roster(NamedTuple):
     problems: list[Problem]
     """One for each bad row."""
     notes: list[str]
-    """What was assumed or passed over. Show them in the preview."""
+    """What was assumed or skipped. Show them in the preview."""
 
 
 class _Header(NamedTuple):
@@ -93,15 +93,15 @@ def read_roster(data: bytes, encoding: str | None = None) -> Roster:
             continue
         row = Row(line, {key: cells[at] for key, at in header.columns.items() if at < len(cells)})
         if line < header.line or _is_filler(row):
-            why = "stands above the header" if line < header.line else "is not a student"
+            why = "is above the header" if line < header.line else "is not a student"
             shown = _quoted(", ".join(filter(None, cells)))
-            roster.notes.append(f"Line {line} {why}, and is passed over: {shown}.")
+            roster.notes.append(f"Line {line} {why}, and is skipped: {shown}.")
             continue
         try:
             if any(cells[len(header.cells) :]):
                 raise _BadRow(
                     "It has more cells than the header. Give every column a title, and put "
-                    f"quotes round text that holds {header.delimiter!r}."
+                    f"quotes around text that holds {header.delimiter!r}."
                 )
             student = _student(row)
             _claim_identity(student, header, taken)

@@ -12,7 +12,7 @@ from engine.game import Json
 from sandbox.interface import Process
 
 _READ_BYTES = 64 * 1024
-# More than any pipe holds, yet a bound, for the bot's children may still be writing.
+# More than any pipe holds. It is limited because the bot's children may still be writing.
 _DRAIN_READS = 32
 
 

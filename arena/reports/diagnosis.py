@@ -64,7 +64,7 @@ def _diagnose(fault: Fault, limits: Limits) -> tuple[str, str]:
         case Symptom.OUT_OF_MEMORY:
             return (
                 f"used more than {limits.memory_mib} MiB of memory",
-                "Keep less at once: bound your search trees and caches. Child processes and files "
+                "Use less memory: limit your search trees and caches. Child processes and files "
                 "in $TMPDIR count too.",
             )
         case Symptom.ILLEGAL_ACTION:
@@ -95,7 +95,7 @@ def _offered(fault: Fault) -> list[object]:
 def _advise_on_silence(fault: Fault) -> str:
     if fault.reply.strip():
         return (
-            "Its last line was taken for stray output. An answer is one JSON object alone on its "
+            "Its last line was not read as an answer. An answer is one JSON object alone on its "
             f"line, in UTF-8 and with double quotes: {_example(fault)}"
         )
     if fault.move is None:
@@ -118,7 +118,7 @@ def _advise_on_illegal(fault: Fault) -> str:
         return f'The action must be one of the strings in "legal": {_example(fault)}'
     close = difflib.get_close_matches(action[:100].lower(), fault.legal, n=1, cutoff=0.85)
     hint = f' Did it mean "{close[0]}"?' if close else ""
-    return f'Choose one of the strings in "legal", letter for letter.{hint}'
+    return f'Choose one of the strings in "legal", exactly as it is written.{hint}'
 
 
 def _describe_exit(fault: Fault) -> tuple[str, str]:

@@ -55,7 +55,7 @@ def _not_installed(name: str, program: Program) -> str:
 
 
 def _case_advice(program: Program, *paths: str) -> str | None:
-    """Windows and macOS forgive it, so the bot worked at home."""
+    """Windows and macOS forgive it, so the bot worked on its author's machine."""
     names = [path.relative_to(program.folder).as_posix() for path in program.folder.rglob("*")]
     for wanted, name in product(map(normpath, paths), names):
         if name != wanted and name.casefold() == wanted.casefold():

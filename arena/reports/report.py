@@ -34,7 +34,7 @@ class Report:
         return asdict(self)
 
     def evidence(self) -> list[tuple[str, str]]:
-        """Titled passages to show under the summary and the cure."""
+        """Titled passages to show under the summary and the fix."""
         passages = [
             ("It was sent", self.sent),
             ("It answered", self.answered or ("(nothing)" if self.sent else "")),

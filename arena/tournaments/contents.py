@@ -28,7 +28,7 @@ class InvalidArchive(ValueError):
 
 class Contents(Protocol):
     def names(self) -> list[str]:
-        """Of its files, but for the litter that file managers leave."""
+        """Of its files, except the junk that file managers leave."""
 
     def read(self, name: str) -> bytes: ...
 

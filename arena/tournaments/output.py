@@ -137,7 +137,7 @@ class Output:
         if copies := [
             ", ".join(names) for digest, names in by_hash.items() if digest and names[1:]
         ]:
-            parts += ["== The very same source ==", *copies]
+            parts += ["== Identical source ==", *copies]
         with self._writing(REPORT) as file:
             file.write(("\n\n".join(parts) + "\n").encode())
 

@@ -79,7 +79,9 @@ class Plan(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
             if self.format != Format.SWISS:
                 raise InvalidPlan("Only a Swiss tournament takes a number of rounds. Leave it out.")
         if self.players > 2 and self.filler is None:
-            raise InvalidPlan("Tables of over 2 need a house bot to fill empty seats. Name one.")
+            raise InvalidPlan(
+                "Tables of more than 2 need a house bot to fill empty seats. Name one."
+            )
         _check_unique("id", [entry.id for entry in self.cast])
         _check_unique("name", [entry.name for entry in self.cast])
         _check_unique("place in the seeding", list(self.seeding))

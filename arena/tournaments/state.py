@@ -1,4 +1,4 @@
-"""Where a tournament stands, worked out afresh from its plan, secret and results."""
+"""Where a tournament stands, computed each time from its plan, secret and results."""
 
 from collections.abc import Sequence
 from functools import cached_property
@@ -105,7 +105,7 @@ def estimate_games(plan: Plan) -> int:
     games = tables * plan.deals * plan.players
     if games > MOST_GAMES:
         raise InvalidPlan(
-            f"That makes {games:,} games, and the most is {MOST_GAMES:,}. "
+            f"That makes {games:,} games, and the limit is {MOST_GAMES:,}. "
             "Choose fewer deals, or a format with fewer tables."
         )
     return games

@@ -178,7 +178,7 @@ class Civ(Game):
 
     def apply(self, action: str) -> None:
         if action not in (self._legal or self.legal()):
-            choices = ", ".join(self.legal()) or "none, for the game is over"
+            choices = ", ".join(self.legal()) or "none, because the game is over"
             raise IllegalAction(f"{action!r} is not legal; the legal actions are: {choices}")
         move, parts = _MEANINGS[action]
         self._legal = None

@@ -132,7 +132,7 @@ STORAGES = {
 STATIC_URL = "/static/"
 WHITENOISE_USE_FINDERS = True  # no collectstatic step
 
-# Rate limits are counted in the database, so that the site stays whole when Redis is away.
+# Rate limits are counted in the database, so that the whole site works when Redis is down.
 # API calls are too many for that: each web process counts its own.
 CACHES = {
     "default": {

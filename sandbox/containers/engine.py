@@ -22,11 +22,11 @@ def connect() -> docker.APIClient:
     except (*ENGINE_ERRORS, ValueError) as error:
         if "Permission denied" in str(error):
             raise SandboxError(
-                "Docker cannot be used, as this user may not open its socket.\n"
+                "Docker cannot be used, because this user may not open its socket.\n"
                 "Add the user to the docker group and log in again, or use the local sandbox."
             ) from error
         raise SandboxError(
-            "Docker cannot be used, as no engine answers.\n"
+            "Docker cannot be used, because no engine answers.\n"
             "Install and start Docker, or point DOCKER_HOST at an engine, or use the local "
             f"sandbox. The cause: {error}"
         ) from error
@@ -47,7 +47,7 @@ def require_limits(info: dict[str, Any]) -> None:
     lacking = [title for key, title in _LIMITS.items() if not info.get(key)]
     if lacking:
         raise SandboxError(
-            f"Docker cannot be used, as this engine cannot limit {' or '.join(lacking)}.\n"
+            f"Docker cannot be used, because this engine cannot limit {' or '.join(lacking)}.\n"
             "A rootless engine needs cgroup v2 with the cpu, memory and pids controllers "
             "delegated to its user. Otherwise enable them in the kernel, or use the local sandbox."
         )

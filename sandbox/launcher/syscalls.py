@@ -67,7 +67,7 @@ def fair_play() -> Iterator[Rule]:
     yield Rule("timer_create clone3 ptrace io_uring_setup", errno.ENOSYS)
     # Its processes stay in one group, where one signal reaches them all.
     yield Rule("setsid setpgid", _IGNORED)
-    # It must neither hobble the launcher, whose user it shares, nor make itself look starved.
+    # It must not slow the launcher, which runs as the same user, or fake being short of CPU.
     yield Rule("prlimit64", errno.EPERM, _is_not(0, 0))
     yield Rule("setpriority ioprio_set sched_setaffinity", _IGNORED)
     yield Rule("sched_setscheduler sched_setparam sched_setattr", _IGNORED)

@@ -148,7 +148,7 @@ def _resident(path: str) -> int:
 def _own_memory(path: str) -> int:
     shares = _read(f"{path}/smaps_rollup")
     if "Pss_Anon:" not in shares:
-        return _resident(path)  # read again, for it may just have ended
+        return _resident(path)  # read again, because it may just have ended
     return (_entry(shares, "Pss_Anon:") + _entry(shares, "Pss_Shmem:")) * 1024
 
 

@@ -56,7 +56,7 @@ def test_an_encoding_can_be_named():
     [
         (b"PK\x03\x04", None, "workbook"),
         (b"\xff\xfea", None, "not valid utf-16"),
-        (b"a", "klingon", "no text encoding"),
+        (b"a", "klingon", "not a text encoding"),
     ],
 )
 def test_what_is_not_text_is_refused(data, encoding, complaint):

@@ -18,7 +18,7 @@ def test_without_an_engine_auto_is_local_and_says_why(no_engine, options):
     assert not needs_image("auto", options)
     with open_sandbox("auto", options) as sandbox:
         assert sandbox.name == "local"
-        assert sandbox.explanation.endswith("Docker cannot be used, as no engine answers.")
+        assert sandbox.explanation.endswith("Docker cannot be used, because no engine answers.")
 
 
 def test_without_an_engine_docker_is_refused_with_the_cure(no_engine, options):

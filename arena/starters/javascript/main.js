@@ -1,4 +1,4 @@
-// A bot for any game. Its play is all in `choose`. It needs only Node: node main.js
+// A bot for any game. Edit `choose` to improve it. It needs only Node: node main.js
 
 const readline = require("node:readline");
 

@@ -185,7 +185,7 @@ class Unseen:
         return [other]
 
     def _trouble_after(self, card: Card, other: Card, moment: int) -> int:
-        """How many of the two would be beyond an easy cure if they traded their pasts."""
+        """How many of the two would be hard to fix if they traded their pasts."""
         _trade_pasts(card, other, moment)
         trouble = sum(not (self._fits(each) or self._fitting_stock(each)) for each in (card, other))
         _trade_pasts(card, other, moment)

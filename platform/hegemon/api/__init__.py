@@ -45,7 +45,7 @@ def _denied(request: HttpRequest, error: PermissionDenied) -> HttpResponse:
 
 @api.exception_handler(Http404)
 def _missing(request: HttpRequest, error: Http404) -> HttpResponse:
-    detail = "There is no such thing, or it is not yours to see. Check the id and the token."
+    detail = "This does not exist, or you may not see it. Check the id and the token."
     return _refused(request, Refused(detail, HTTPStatus.NOT_FOUND))
 
 

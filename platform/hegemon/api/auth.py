@@ -12,7 +12,7 @@ _CURE = "Make a token on your account's page, and send it as `Authorization: Bea
 
 
 class OptionalToken(HttpBearer):
-    """Sets `request.user` from the token alone. Cookies count for nothing, so CSRF cannot arise."""
+    """Sets `request.user` from the token alone. Cookies are ignored, so CSRF is not possible."""
 
     def __call__(self, request: HttpRequest) -> bool:
         user = super().__call__(request)

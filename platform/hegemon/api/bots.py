@@ -37,7 +37,7 @@ class VersionOut(Schema):
     runtime: str
     digest: str
     uploaded: datetime
-    notes: list[str] = Field(description="What unpacking tidied. Only for its owner.")
+    notes: list[str] = Field(description="What unpacking changed. Only for its owner.")
     report: Report | None = Field(description="Why its check failed. Only for its owner.")
 
 
@@ -56,7 +56,9 @@ class BotDetail(BotOut):
     state: State = Field(description="Whether it gets games now, or why not.")
     entry: str | None = Field(description="The version that its team is graded on. Only for them.")
     ladders: list[str]
-    resting: dict[str, str] = Field(description="Why, by ladder. Only for its owner.")
+    resting: dict[str, str] = Field(
+        description="Why it rests, for each ladder. Only for its owner."
+    )
     latest_version: VersionOut
 
 
@@ -72,7 +74,7 @@ class BotChanges(Schema):
 
 @router.get("/me", response=MeOut, openapi_extra=NEEDS_TOKEN)
 def me(request: HttpRequest) -> object:
-    """Whose token this is."""
+    """The user that this token belongs to."""
     return caller(request)
 
 

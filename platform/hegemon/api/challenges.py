@@ -82,7 +82,7 @@ def start_comparison(request: HttpRequest, bot_id: int, number: int) -> Status[C
 
 @router.get("/challenges/{int:challenge_id}", response=ChallengeOut)
 def get_challenge(request: HttpRequest, challenge_id: int) -> Challenge:
-    """How it stands. Its games are at `/games?challenge=ID`."""
+    """A challenge's progress. Its games are at `/games?challenge=ID`."""
     return get_object_or_404(access.challenges(request.user), pk=challenge_id)
 
 
@@ -90,7 +90,7 @@ def get_challenge(request: HttpRequest, challenge_id: int) -> Challenge:
     "/challenges/{int:challenge_id}/stop", response=ChallengeOut, openapi_extra=NEEDS_TOKEN
 )
 def stop_challenge(request: HttpRequest, challenge_id: int) -> Challenge:
-    """Call off the rest of your challenge."""
+    """Cancel the rest of your challenge."""
     challenge = get_object_or_404(running.stoppable_by(caller(request)), pk=challenge_id)
     challenge.series.end()
     return challenge

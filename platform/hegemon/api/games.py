@@ -62,7 +62,7 @@ class OutcomeFilter(Schema):
 
     version: Id | None = Field(None, description="The number of one of the bot's versions.")
     opponent: Id | None = Field(None, description="Another bot that was at the table.")
-    lost: bool | None = Field(None, description="Whether another ranked above the bot.")
+    lost: bool | None = Field(None, description="Whether another bot ranked above it.")
     forfeited: bool = Field(False, description="Only the games that the bot forfeited.")
 
     def of(self, visitor: Visitor, bot_id: int) -> game_lists.GameFilter:

@@ -22,7 +22,7 @@ class LadderOut(Linked):
     move_ms: int
     bank_ms: int
     memory_mib: int
-    settled: bool = Field(description="Every entry has played enough; games are now a trickle.")
+    settled: bool = Field(description="Every entry has played enough, so few games are played now.")
 
 
 class StandingOut(Schema):
@@ -39,7 +39,9 @@ class StandingOut(Schema):
     score: float | None
     forfeit_rate: float | None
     provisional: bool
-    level_with_above: bool = Field(description="The games so far cannot tell the two apart.")
+    level_with_above: bool = Field(
+        description="The games so far do not show which of the two is better."
+    )
 
     @staticmethod
     def resolve_interval(rating: Rating) -> tuple[float, float]:
@@ -54,6 +56,6 @@ def list_ladders(request: HttpRequest, paging: Query[Paging]) -> dict[str, Any]:
 
 @router.get("/ladders/{slug}/standings", response=Page[StandingOut])
 def list_standings(request: HttpRequest, slug: str, paging: Query[Paging]) -> dict[str, Any]:
-    """The table, best first. While a contest's is frozen, as it stood at the freeze."""
+    """The table, best first. A frozen table is given as it was at the freeze."""
     ladder = get_object_or_404(access.ladders(request.user), slug=slug)
     return paging.of(request, access.standings(request.user, ladder), key="rank")

@@ -13,7 +13,7 @@ from ninja.openapi.schema import OpenAPISchema
 from hegemon.lib.refusals import Refused
 
 _ERROR = {
-    "description": "A refusal. `detail` names the cause and the cure.",
+    "description": "A refusal. `detail` names the cause and the fix.",
     "content": {
         "application/json": {
             "schema": {

@@ -81,7 +81,7 @@ def _start(
         challenger__bot__owner=challenger.bot.owner, requested=True, series__over=False
     )
     if under_way.count() >= _MAX_AT_ONCE:
-        raise Refused(f"You have {_MAX_AT_ONCE} challenges under way. Wait for one, or stop one.")
+        raise Refused(f"You have {_MAX_AT_ONCE} challenges running. Wait for one, or stop one.")
     limit_rate("challenge", user.pk, settings.CHALLENGES_PER_HOUR, 3600)
 
     return create(challenger, opponent, ladder, deals, is_comparison=is_comparison)

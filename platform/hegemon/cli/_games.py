@@ -37,13 +37,13 @@ sandbox_option = click.option(
     default="auto",
     show_default=True,
     envvar="HEGEMON_SANDBOX",
-    help="Where bots run. auto takes Docker if it works.",
+    help="Where bots run. auto uses Docker if it works.",
 )
 seed_option = click.option(
     "--seed",
     type=int,
     default=lambda: secrets.randbelow(10**12),
-    help="Repeat the same deals, seats and bot seeds. [default: a fresh one, which is printed]",
+    help="Repeat the same deals, seats and bot seeds. [default: a new one, which is printed]",
 )
 jobs_option = click.option(
     "--jobs",

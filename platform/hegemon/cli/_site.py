@@ -52,7 +52,7 @@ def known_address() -> str | None:
 
 @contextmanager
 def errors() -> Iterator[None]:
-    """What an operator can mend is told in a line, not in a traceback."""
+    """Errors that an operator can fix are shown in one line, not as a traceback."""
     from django.core.exceptions import ImproperlyConfigured
     from django.db import DatabaseError
 
@@ -63,7 +63,7 @@ def errors() -> Iterator[None]:
     except DatabaseError as error:
         raise click.ClickException(
             f"the database cannot be used: {str(error).strip()}\n"
-            "Start or mend it, or correct --data or HEGEMON_DATABASE_URL."
+            "Start or fix it, or correct --data or HEGEMON_DATABASE_URL."
         ) from None
     except OSError as error:
         raise click.ClickException(

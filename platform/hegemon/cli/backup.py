@@ -17,9 +17,9 @@ from . import _backups, _site
 @click.option("--force", is_flag=True, help="Replace FILE if it exists.")
 @_site.data_option
 def backup(file: Path, force: bool, data: Path | None) -> None:
-    """Save the site, with its uploads, replays and logs, in one file. It may keep running.
+    """Save the site, with its uploads, replays and logs, in one file. The site can keep running.
 
-    If FILE is a folder, the backup goes there under today's date. Use - for standard output.
+    If FILE is a folder, the backup is saved there, named by its date. Use - for standard output.
     If a stored file is missing or damaged, the backup is still saved, and the exit code is 1.
 
     \b
@@ -30,7 +30,7 @@ def backup(file: Path, force: bool, data: Path | None) -> None:
         file /= f"hegemon-{datetime.now(UTC):%Y%m%d-%H%M%S}.tar.gz"
     is_piped = str(file) == "-"
     if is_piped and sys.stdout.isatty():
-        raise click.ClickException("a backup is not for a terminal. Add `> site.tar.gz`.")
+        raise click.ClickException("a backup cannot be written to a terminal. Add `> site.tar.gz`.")
     if not is_piped and file.exists() and not (force and file.is_file()):
         raise click.ClickException(f"{file} exists. Choose another name, or add --force.")
     _site.load_django(data, install=False)

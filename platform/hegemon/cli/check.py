@@ -31,7 +31,7 @@ def check(
     bank_ms: int,
     sandbox: str,
 ) -> None:
-    """Unpack, build and try a bot exactly as an upload would be. Exit 1 comes with a report.
+    """Unpack, build and test a bot exactly as a site does. On failure, report and exit with 1.
 
     \b
     Example:

@@ -30,7 +30,7 @@ _COLORS = {Verdict.BETTER: "green", Verdict.WORSE: "red", Verdict.UNDECIDED: "ye
     type=int,
     default=DEFAULT_MAX_GAMES,
     show_default=True,
-    help="Give up, undecided, after this many.",
+    help="Stop, undecided, after this many games.",
 )
 @game_option
 @options_option
@@ -132,10 +132,10 @@ def _print_verdict(comparison: Comparison, seed: int) -> None:
                 "equally good moves."
             )
         elif test.games + test.players > test.max_games:
-            click.echo("More games may settle it: raise --max-games.")
+            click.echo("More games may decide it: raise --max-games.")
         else:
             click.echo(
-                f"Any gap is under {test.gain_sought:.0f} Elo. A higher --max-games looks closer."
+                f"Any difference is under {test.gain_sought:.0f} Elo. Raise --max-games to find it."
             )
     if any(comparison.forfeits):
         by_new, by_old = comparison.forfeits

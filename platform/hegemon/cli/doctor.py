@@ -19,7 +19,7 @@ _INDENT = " " * 24
     "--build-images", is_flag=True, help="Also build and try the Docker images not yet built."
 )
 def doctor(build_images: bool) -> None:
-    """Say what this machine can enforce and run, and how to mend what it cannot.
+    """Show what this machine can enforce and run, and how to fix the rest.
 
     Exit 1 means that no sandbox could run a Python bot.
 
@@ -46,5 +46,5 @@ def _print(finding: Finding) -> None:
     click.secho(f"  {finding.health.value:<9}", fg=_COLORS.get(finding.health), nl=False)
     lines = textwrap.wrap(printable(finding.detail), 76, break_on_hyphens=False)
     if finding.cure:
-        lines.append(printable(finding.cure))  # on one line, for it may be a command to copy
+        lines.append(printable(finding.cure))  # on one line, as it may be a command to copy
     click.echo(f"{finding.subject:<13}" + f"\n{_INDENT}".join(lines))

@@ -36,7 +36,7 @@ from ._replays import writing
     help="Write game-17.json, game-17.seat0.log and so on into this folder.",
 )
 def fetch(name: str | None, losses: bool, limit: int, out: Path) -> None:
-    """Download a bot's replays and its own logs, but for those that you already have.
+    """Download a bot's replays and its own logs. Those that you already have are skipped.
 
     BOT is the name or the id of one of your bots on the site. If you have only one, leave it out.
     A file that the site cannot read is skipped and named, and the exit code is 1.

@@ -14,7 +14,7 @@ from ._login import is_exposed, login_file, remember, site_address
 def login(url: str, token: str | None) -> None:
     """Remember a site and your API token, which you make on its account page.
 
-    HEGEMON_URL and HEGEMON_TOKEN, if set, take the place of what is remembered.
+    HEGEMON_URL and HEGEMON_TOKEN, if set, are used instead of the saved values.
 
     \b
     Example:

@@ -38,7 +38,7 @@ def new(folder: Path, language: str, game: str, options: tuple[str, ...]) -> Non
         raise click.ClickException(printable(message)) from None
 
     starter = LANGUAGES[language]
-    click.echo(printable(f"Wrote {folder / starter.source}. Its play is all in `choose`."))
+    click.echo(printable(f"Wrote {folder / starter.source}. Edit `choose` to change how it plays."))
     if starter.package:
         click.echo(f"Without Docker it needs one package; on Debian or Ubuntu: {starter.package}")
     opponents = ["house:random"] * (find_game(game).table_sizes[0] - 1)

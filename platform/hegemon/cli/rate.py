@@ -19,7 +19,7 @@ from arena.text import printable
 @click.command()
 @click.argument("file", type=click.File("rb"))
 @click.option(
-    "--encoding", metavar="NAME", help="The file's, if not Unicode: cp1251, gbk and so on."
+    "--encoding", metavar="NAME", help="The file's encoding, if not Unicode: cp1251, gbk and so on."
 )
 @click.option("--json", "as_json", is_flag=True, help="Print the table as JSON.")
 def rate(file: BinaryIO, encoding: str | None, as_json: bool) -> None:
@@ -84,6 +84,6 @@ def _print_table(table: list[Standing]) -> None:
         )
     Console().print(page)
     if any(line.level_with_above for line in table):
-        click.echo("= cannot be told apart from the line above")
+        click.echo("= not clearly different from the line above")
     if any(line.rating.provisional for line in table):
         click.echo(f"? provisional: fewer than {PROVISIONAL_GAMES} games")

@@ -23,7 +23,10 @@ _MAX_DIFFERENCES_SHOWN = 10
 @click.argument("path", metavar="REPLAY", type=Path)
 @click.argument("bot", required=False)
 @click.option(
-    "--seat", type=int, metavar="N", help="Whose messages. [default: the seat with BOT's name]"
+    "--seat",
+    type=int,
+    metavar="N",
+    help="The seat whose messages are sent. [default: the seat with BOT's name]",
 )
 @click.option("--move", type=int, metavar="M", help="Stop after this move, and show its answer.")
 @click.option("--print", "only_print", is_flag=True, help="Write the messages, and run no bot.")
@@ -33,7 +36,7 @@ _MAX_DIFFERENCES_SHOWN = 10
     default=30,
     show_default=True,
     metavar="SECONDS",
-    help="How long a silence is taken for a hang.",
+    help="How long to wait for an answer.",
 )
 @_games.sandbox_option
 @replay_game_option

@@ -12,9 +12,9 @@ from . import _backups, _site
 @click.argument("file", type=click.File("rb"))
 @_site.data_option
 def restore(file: BinaryIO, data: Path | None) -> None:
-    """Fill a new folder or database from a backup, and bring it up to this release.
+    """Fill a new folder or database from a backup, and upgrade it to this release.
 
-    The database may be of the other kind. Use - for standard input.
+    A SQLite backup can go into PostgreSQL, and the other way round. Use - for standard input.
 
     \b
     Example:

@@ -8,7 +8,7 @@ from . import _site
 @click.command()
 @_site.data_option
 def scheduler(data: Path | None) -> None:
-    """Run the periodic tick apart from `hegemon serve`. A second one stands by.
+    """Run the scheduler separately from `hegemon serve`. A second one waits on standby.
 
     \b
     Example:

@@ -14,8 +14,13 @@ _SECONDS_TO_WAIT_FOR_PORT = 2
 
 
 @click.command()
-@click.option("--demo", is_flag=True, help="Have the house bots play at once.")
-@click.option("--host", default="127.0.0.1", show_default=True, help="0.0.0.0 lets others in.")
+@click.option("--demo", is_flag=True, help="Let the house bots play before anyone uploads.")
+@click.option(
+    "--host",
+    default="127.0.0.1",
+    show_default=True,
+    help="Use 0.0.0.0 to let other machines connect.",
+)
 @click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True)
 @_site.data_option
 @click.option(

@@ -12,10 +12,10 @@ from ._replays import one_line, open_replay, seating
 
 @click.command()
 @click.argument("path", metavar="REPLAY", type=Path)
-@click.option("--seat", type=int, metavar="N", help="Tell only what this seat could see.")
+@click.option("--seat", type=int, metavar="N", help="Show only what this seat could see.")
 @replay_game_option
 def show(path: Path, seat: int | None, game: str | None) -> None:
-    """Tell a game in words. The numbers are the moves' ids, as in logs and in `hegemon rerun`.
+    """Print a game as text. The numbers are the moves' ids, as in logs and in `hegemon rerun`.
 
     \b
     Example:

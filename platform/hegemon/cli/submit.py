@@ -18,12 +18,14 @@ _MINUTES_TO_WAIT = 15  # enough for a site to build a language's image first
 
 @click.command()
 @click.argument("bot")
-@click.option("--name", help="A name that you own gets a new version. [default: BOT's own name]")
+@click.option(
+    "--name", help="Use an existing bot's name to add a version. [default: BOT's own name]"
+)
 @click.option("--contest", metavar="SLUG", help="Enter this contest, and not the open ladders.")
 def submit(bot: str, name: str | None, contest: str | None) -> None:
-    """Pack a bot, upload it, and wait for the site's check. Exit 1 comes with a report.
+    """Pack a bot, upload it, and wait for the site's check. On failure, report and exit with 1.
 
-    If the check fails, the version before it plays on.
+    If the check fails, the previous version keeps playing.
 
     \b
     Example:
@@ -49,7 +51,7 @@ def submit(bot: str, name: str | None, contest: str | None) -> None:
     try:
         version = _await_check(site, submitted)
     except KeyboardInterrupt:
-        note(f"\nThe check goes on: {submitted.url}")
+        note(f"\nThe check continues: {submitted.url}")
         raise SystemExit(INTERRUPTED) from None
 
     if version.status == "failed":

@@ -56,7 +56,7 @@ Settings = dict[str, Any]
     show_default=True,
     help="For each table. Each is played in every rotation of the seats.",
 )
-@click.option("--rounds", type=int, help="Of a Swiss tournament. [default: suits the field]")
+@click.option("--rounds", type=int, help="Of a Swiss tournament. [default: by the number of bots]")
 @click.option(
     "--seed",
     type=int,
@@ -80,7 +80,7 @@ def tournament(
     """Run a tournament between the bots in FOLDER: each file or subfolder is one.
 
     Bots that fail the check are left out and reported. After Ctrl-C or a crash, the same command
-    goes on from where it was.
+    continues from where it stopped.
 
     \b
     Examples:
@@ -90,7 +90,7 @@ def tournament(
     if not folder.is_dir():
         raise click.UsageError("FOLDER is a file. If it is a zip of submissions, unpack it first.")
     if out.resolve().is_relative_to(folder.resolve()) and out.resolve().parent != folder.resolve():
-        raise click.UsageError("--out would mix the results with the bots. Name a folder apart.")
+        raise click.UsageError("--out would mix the results with the bots. Name a separate folder.")
     rules = find_game(game)
     if settings["players"] is None:
         settings["players"] = rules.table_sizes[0]
@@ -124,7 +124,7 @@ def _plain_errors(out: Path) -> Iterator[None]:
     try:
         yield
     except KeyboardInterrupt:
-        _games.note("\nStopped. Run the same command again to go on from here.")
+        _games.note("\nStopped. Run the same command again to continue.")
         raise SystemExit(INTERRUPTED) from None
     except InvalidPlan as error:
         raise click.UsageError(str(error)) from None
@@ -169,15 +169,17 @@ def _check_same(
     if (start.plan.game, start.plan.options) != (plan.game, plan.options):
         options = (f" --option {key}={as_text(value)}" for key, value in start.plan.options.items())
         was = f"--game {start.plan.game}{''.join(options) or ' and no --option'}"
-        raise UnusableFolder(f"its tournament began with {was}, and needs the same to go on")
+        raise UnusableFolder(f"its tournament began with {was}, and needs the same to continue")
     for name, value in start.settings.items():
         if settings.get(name) != value:
             flag = "--" + name.replace("_", "-")
             was = f"no {flag}" if value is None else f"{flag} {value}"
-            raise UnusableFolder(f"its tournament began with {was}, and needs the same to go on")
+            raise UnusableFolder(f"its tournament began with {was}, and needs the same to continue")
     if changes := start.sources.items() ^ {(name, digest) for name, _, digest in submissions}:
         names = ", ".join(sorted({name for name, _ in changes}))
-        raise UnusableFolder(f"since its tournament began, these came, went or changed: {names}")
+        raise UnusableFolder(
+            f"since its tournament began, these were added, removed or changed: {names}"
+        )
 
 
 def _begin(
@@ -233,7 +235,7 @@ def _play(
 ) -> list[Standing]:
     plan, conditions = start.plan, _conditions(game, start.plan)
     estimate = tournaments.estimate_games(plan)
-    extra = ", and more if ties are level" if plan.format == Format.KNOCKOUT else ""
+    extra = ", and more to break ties" if plan.format == Format.KNOCKOUT else ""
     _games.note(f"{len(plan.entries)} entries, {plan.format}: {counted(estimate, 'game')}{extra}.")
     _games.note(f"Commitment: {tournaments.commitment(start.secret)}")
 

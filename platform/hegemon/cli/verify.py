@@ -77,7 +77,7 @@ def _verify_archive(path: Path, published: str | None, game: str | None) -> str:
 
     if path.is_dir() and not (path / MANIFEST).exists():
         raise InvalidReplay(
-            f"this folder is no unpacked archive, for it has no {MANIFEST}; "
+            f"this folder is not an unpacked archive: it has no {MANIFEST}; "
             "name the archive's zip file, or the replays in it, as in games/*.json"
         )
     try:

@@ -25,7 +25,7 @@ from ._replays import open_replay
 def view(path: Path, out: Path | None, no_logs: bool, game: str | None) -> None:
     """Watch a replay in a browser, as one HTML file that works offline.
 
-    Logs that lie beside the replay, such as 0001.seat0.log, are shown with each move. They are
+    Logs next to the replay, such as 0001.seat0.log, are shown with each move. They are
     then part of the file.
 
     \b
@@ -36,7 +36,7 @@ def view(path: Path, out: Path | None, no_logs: bool, game: str | None) -> None:
     seats = range(len(replay.players))
     try:
         if out and out.is_file() and (out.samefile(path) or not _is_a_page(out)):
-            problem = printable(f"{out} exists and is no web page; name a new file.")
+            problem = printable(f"{out} exists and is not a web page; name a new file.")
             raise click.BadParameter(problem, param_hint="--out")
         logs = {seat: [] if no_logs else _log_beside(path, seat) for seat in seats}
         private = {seat: Private(log) for seat, log in logs.items()}
@@ -67,7 +67,7 @@ def _log_beside(replay: Path, seat: int) -> Log:
 
 
 def _private_file() -> Path:
-    """It outlives the command, for the browser reads it later. Only this user can."""
+    """It outlives the command, because the browser reads it later. It is private."""
     descriptor, name = tempfile.mkstemp(prefix="hegemon-", suffix=".html")
     os.close(descriptor)
     return Path(name)

@@ -68,7 +68,7 @@ def plan(contest: Contest, students: Iterable[Student]) -> Plan:
         result.steps[:] = [step for step in result.steps if step.student.line not in surplus]
         result.problems.extend(Problem(*each) for each in surplus.items())
     if contest.team_size == 1 and any(student.team for student in students):
-        result.notes.append("The team column is passed over, because people enter alone here.")
+        result.notes.append("The team column is ignored, because people enter alone here.")
     return result
 
 

@@ -52,8 +52,8 @@ def consequences(contest: Contest) -> list[str]:
     told = []
     if must_wait(contest):
         told.append(
-            "Some uploads are still being stored or checked. The final is announced as soon as "
-            "that is over, with those that pass."
+            "Some uploads are still being stored or checked. When that is done, the final is "
+            "announced with those that pass."
         )
     if contest.concluded:
         told.append(

@@ -206,7 +206,7 @@ def _bring_bots(change: Change, former: Registration, team: Registration) -> Non
 
 
 def _own_team_name(member: Member) -> str:
-    # The account's name, for a roster's names are not for other entrants to see.
+    # The account's name, because other entrants must not see a roster's names.
     stem = member.user.username[: NAME_LENGTH - 6] if member.user else member.stand_in_name
     names = (stem if number == 1 else f"{stem} {number}" for number in count(1))
     taken = by_name(member.contest)

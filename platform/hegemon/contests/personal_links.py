@@ -36,7 +36,7 @@ def resettable(who: User, contest: Contest) -> QuerySet[Member]:
 def reset_path(who: User, member: Member) -> str:
     if member.user is None or not resettable(who, member.contest).contains(member):
         raise Refused(
-            f"The account of {member} was not made by this roster, or has permissions outside this contest, so "
+            f"The account of {member} was not made by this roster, or has other permissions, so "
             "you cannot reset its password. Give them a new invitation instead: they keep their "
             "team and its bots.",
             HTTPStatus.FORBIDDEN,

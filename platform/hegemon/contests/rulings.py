@@ -105,7 +105,7 @@ def obstacles_to_conclusion(contest: Contest) -> list[str]:
     obstacles = [f"{team} {reason}." for team, reason in entering.unsettled(contest).items()]
     trials = milestones.statuses(contest, entering.entries(contest)).values()
     if pending := sum(trial.is_pending for row in trials for trial in row):
-        obstacles.append(f"Grading is under way, with {counted(pending, 'measurement')} to go.")
+        obstacles.append(f"Grading is in progress, with {counted(pending, 'measurement')} to go.")
     if FinalRequest.objects.filter(contest=contest, problem="").exists():
         obstacles.append("A final is waiting to be announced.")
     unfinished = contest.ladder.tournaments.all().unfinished()
@@ -119,7 +119,7 @@ def warnings_before_conclusion(contest: Contest) -> list[str]:
     played = {each.version for each in places.values()}
     if absent := [str(team) for team, entry in entries.items() if entry and entry not in played]:
         return [
-            f"These teams' present entries did not play in the final: {', '.join(absent)}. "
+            f"These teams' current entries did not play in the final: {', '.join(absent)}. "
             "To rank them, hold another final first."
         ]
     return []

@@ -178,8 +178,8 @@ def _require_fair(contest: Contest, changes: Mapping[str, Any]) -> None:
     grades = Measurement.objects.filter(milestone__contest=contest, is_grade=True)
     if changes.keys() & LADDER_TERMS.keys() and grades.exists():
         raise Refused(
-            "Grading has begun under this clock and memory limit. To grade everybody under "
-            "others, remove the milestones, make the change, and set them again."
+            "Grading has begun under this clock and memory limit. To grade everybody with "
+            "other limits, remove the milestones, make the change, and set them again."
         )
     if "team_size" in changes:
         sizes = contest.registrations.annotate(size=Count("members"))

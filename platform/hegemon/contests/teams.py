@@ -70,8 +70,8 @@ def team_with_link(contest: Contest, code: str) -> Registration:
     if team := contest.registrations.filter(invitation=code).first():
         return team
     raise Refused(
-        "This team link is replaced or cut short. A team gets a new link whenever someone leaves "
-        "it. Ask the team for its present one.",
+        "This team link is old or incomplete. A team gets a new link whenever someone leaves "
+        "it. Ask the team for its current link.",
         HTTPStatus.NOT_FOUND,
     )
 
@@ -140,12 +140,12 @@ def reloaded_member(contest: Contest, member: Member) -> Member:
 
 
 def _require_free_to_go(member: Member) -> None:
-    """Or one could look at a team's source and take it along, or walk away from a ruling."""
+    """Otherwise someone could copy a team's source and leave, or escape a ruling."""
     if present := member.registration:
         _require_before_deadline(present)
         if present.disqualified or present.team.bots.exists():
             cause = "is disqualified" if present.disqualified else "has uploaded a bot"
-            raise Refused(f"Your present team {cause}, so only an organiser can move you.")
+            raise Refused(f"Your current team {cause}, so only an organiser can move you.")
 
 
 def _require_before_deadline(registration: Registration) -> None:

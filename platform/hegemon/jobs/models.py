@@ -104,7 +104,7 @@ class Job(models.Model):
 
     @property
     def last_failure(self) -> datetime:
-        """When the platform last spoiled an attempt, if there are strikes."""
+        """When an attempt last failed because of the platform, if there are strikes."""
         return self.not_before - _back_off(self.strikes - 1)
 
     def claim(self, worker: str) -> bool:

@@ -1,4 +1,4 @@
-"""Reading HEGEMON_* variables and the data folder, with errors that name the cure."""
+"""Reading HEGEMON_* variables and the data folder, with errors that name the fix."""
 
 import os
 import re
@@ -15,7 +15,7 @@ PREFIX = "HEGEMON_"
 _FLAGS = {"1": True, "true": True, "yes": True, "0": False, "false": False, "no": False}
 
 asked: set[str] = set()
-"""Every variable that has been read, so that a misspelt one can be told from them."""
+"""Every variable that has been read, so that a misspelt one can be detected."""
 
 
 def text(name: str, default: str = "") -> str:

@@ -12,7 +12,7 @@ from arena.text import counted
 
 
 class Refused(Exception):
-    """Its text, for the person who asked, names the cause and the cure."""
+    """Its text, for the person who asked, names the cause and the fix."""
 
     def __init__(self, text: str, status: HTTPStatus = HTTPStatus.BAD_REQUEST) -> None:
         super().__init__(text)

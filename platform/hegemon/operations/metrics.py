@@ -21,9 +21,9 @@ class _Site(Collector):
         yield CounterMetricFamily("hegemon_games", "Games finished.", state.games)
         for name, meaning, value in (
             ("workers", "Workers that are ready to play.", state.workers),
-            ("schedulers", "Schedulers, those standing by included.", state.schedulers),
+            ("schedulers", "Schedulers, including those on standby.", state.schedulers),
             ("problems", "Problems that the status page names.", len(state.problems)),
-            ("ladders_behind", "Ladders whose table awaits a refit.", state.ladders_behind()),
+            ("ladders_behind", "Ladders whose ratings wait for an update.", state.ladders_behind()),
         ):
             yield GaugeMetricFamily(f"hegemon_{name}", meaning, value)
 
@@ -31,7 +31,7 @@ class _Site(Collector):
             "hegemon_jobs", f"Jobs, counted up to {MAX_COUNTED}.", labels=["kind", "status"]
         )
         waits = GaugeMetricFamily(
-            "hegemon_longest_wait_seconds", "Of the jobs that are due.", labels=["kind"]
+            "hegemon_longest_wait_seconds", "Longest wait of a due job.", labels=["kind"]
         )
         for queue in state.queues:
             for status in ("waiting", "running", "failed"):

@@ -36,7 +36,7 @@ def find_problems(last_game: datetime | None) -> list[Problem]:
     if is_disk_full():  # then no process can even say that it is alive
         text = (
             f"The disk that holds `{settings.DATA}` is full, so nothing new can be stored. "
-            "Free some space. Work then goes on by itself."
+            "Free some space. Work then continues by itself."
         )
         return [Problem("disk", text)]
     return [*(list(_missing_parts()) or _stall(last_game)), *_failures(last_game), *_lost_files()]

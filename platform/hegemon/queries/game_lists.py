@@ -1,4 +1,4 @@
-"""Lists of games, newest first. Any page costs the same, for it starts from an id."""
+"""Lists of games, newest first. Every page costs the same, because it starts from an id."""
 
 import heapq
 import re

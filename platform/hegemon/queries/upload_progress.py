@@ -81,7 +81,7 @@ def _where_in_check(version: Version, job: Check | None) -> tuple[int, State, st
     if job is None or job.status == Status.CANCELLED:
         return _BUILD, State.AHEAD, "It was never checked"
     if job.status == Status.FAILED:
-        note = "The site could not run it, through no fault of the bot's. Tell the staff."
+        note = "The site could not run it. This is not the bot's fault. Tell the staff."
         return _BUILD, State.FAILED, note
     if job.status == Status.WAITING:
         return _BUILD, State.UNDER_WAY, _why_waiting(job)
@@ -95,6 +95,6 @@ def _why_waiting(job: Check) -> str:
     if not Presence.objects.ready_workers().filter(least_trust__lte=job.trust).exists():
         return "No worker is ready yet. It keeps its place until one is."
     if job.strikes:
-        return "The site had a fault of its own, and will try again."
+        return "The site had an error, and will try again."
     ahead = Check.objects.due().filter(pk__lt=job.pk).count()
     return f"In the queue, behind {counted(ahead, 'upload')}" if ahead else "Next in the queue"

@@ -19,7 +19,7 @@ _LINES_AT_ONCE = 1000
 
 
 def file_chunks(ladder: Ladder, form: str) -> Iterator[str]:
-    """The file in large pieces, for each costs the web server a system call."""
+    """The file in large pieces, because each costs the web server a system call."""
     write, _ = FORMATS[form]
     if write is files.csv_lines:
         has_fingerprints = ladder.games.filter(fingerprint__gt="").exists()

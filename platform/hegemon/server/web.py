@@ -24,7 +24,7 @@ def serve_web(listener: socket.socket, application: WSGIApplication) -> None:
     """Answer requests until SIGTERM. Several processes may share the listener."""
 
     def stop(*_: object) -> None:
-        listener.close()  # before the requests under way are finished, for the next start needs it
+        listener.close()  # now, not after the open requests: the next start needs it
         sys.exit()
 
     signal.signal(signal.SIGTERM, stop)

@@ -40,7 +40,7 @@ def reinstate(user: User, place: Place) -> None:
     _require_own_ruling(place.tournament)
     if not _reinstate(place):
         raise Refused(
-            f"{place.tournament} has gone on without {place}, so it cannot come back. "
+            f"{place.tournament} has continued without {place}, so it cannot come back. "
             "To let it play, hold another tournament."
         )
     place.tournament.record(user, f"reinstated {place} in")
@@ -56,7 +56,9 @@ def drop_deleted_entries(tournament: Tournament) -> None:
 
 def _require_own_ruling(tournament: Tournament) -> None:
     if tournament.is_final:
-        raise Refused("A final follows its contest's rulings. Rule on the team there.")
+        raise Refused(
+            "A final follows its contest's rulings. Disqualify or reinstate the team there."
+        )
     if tournament.stage == Stage.CANCELLED:
         raise Refused(f"{tournament} was cancelled, and has no result to change.")
 

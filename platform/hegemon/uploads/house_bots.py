@@ -21,7 +21,7 @@ def install_house_bots() -> None:
         with transaction.atomic(), sources.scratch_folder() as folder:
             bot = Bot.objects.get_or_create(owner=None, name=name)[0].lock()
             bundle = unpack(path, folder)
-            # The anchor keeps its first version for good, or every rating would lose its meaning.
+            # The anchor always keeps its first version, or every rating would lose its meaning.
             if bot.current is None or (bot.current.digest != bundle.digest and name != ANCHOR_NAME):
                 version = sources.store(bundle)
                 version.trust, version.status = Trust.HOUSE, Version.Verdict.PASSED

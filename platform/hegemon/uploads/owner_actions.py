@@ -68,7 +68,11 @@ def play_version(version: Version) -> None:
     with _changing(version.bot) as bot:
         version.refresh_from_db()
         if not version.is_playable:
-            cause = "did not pass its check" if version.source else "is too old to have been kept"
+            cause = (
+                "did not pass its check"
+                if version.source
+                else "is old, and its source is no longer kept"
+            )
             raise Refused(f"{version} {cause}. Choose another version, or upload it again.")
         bot.current = version
         _being_checked(bot).update(becomes_current=False)

@@ -1,6 +1,6 @@
 """What holds for every form: sent twice it is done once, and logging in leads back to it.
 
-Django masks the CSRF token anew for each page that it draws. So the same token with the same
+Django masks the CSRF token differently for each page. So the same token with the same
 fields is the same form again, and no template or view needs a field of its own. A form counts as
 done when its view redirects, or calls `mark_done`.
 """

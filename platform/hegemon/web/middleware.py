@@ -57,7 +57,7 @@ def _database_answers() -> bool:
 
 def _outage_response(request: HttpRequest, error: Exception) -> HttpResponse:
     """In plain text, because the frame of every page needs the database."""
-    logger.warning("The database is away: %s", error)
+    logger.warning("The database is down: %s", error)
     text = "The site cannot reach its database just now. Try again in a moment."
     response = HttpResponse(text, content_type="text/plain")
     if request.path.startswith("/api/"):

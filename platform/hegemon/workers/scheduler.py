@@ -72,7 +72,7 @@ class Scheduler:
             else:
                 self._report("")
         except DatabaseError as error:
-            logger.warning("The database is away: %s", error)
+            logger.warning("The database is down: %s", error)
             connection.close()
         return False  # there is never more to do at once
 
@@ -105,5 +105,5 @@ def _announce() -> str:
     try:
         hint(min(idle, due))
     except RedisDown as error:
-        return f"Redis is away, so work waits for it: {error}"
+        return f"Redis is down, so work waits for it: {error}"
     return ""

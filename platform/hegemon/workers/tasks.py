@@ -51,7 +51,7 @@ def work() -> None:
 def hint(workers: int) -> None:
     """Ask this many workers to look for a job. Raises RedisDown, even if there are none to ask."""
     try:
-        # A connection of its own, for a pooled one would retry for seconds while the tick waits.
+        # Its own connection, because a pooled one would retry for seconds while the tick waits.
         with app.connection_for_write() as redis:
             redis.ensure_connection(max_retries=0)
             for _ in range(workers):

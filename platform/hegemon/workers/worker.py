@@ -48,11 +48,11 @@ class Worker:
             if place and job:
                 self._do(job, *place)
         except DatabaseError as error:
-            logger.warning("The database is away: %s", error)
+            logger.warning("The database is down: %s", error)
             connection.close()
             return False
         except SandboxError as error:
-            logger.warning("The sandbox is away: %s", error)
+            logger.warning("The sandbox is down: %s", error)
             return False
         return job is not None
 

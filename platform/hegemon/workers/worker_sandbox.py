@@ -59,7 +59,7 @@ class WorkerSandbox:
             except (SandboxError, OSError) as error:
                 if str(error) != complaint:
                     complaint = str(error)
-                    logger.error("No bot can run until this is mended: %s", complaint)
+                    logger.error("No bot can run until this is fixed: %s", complaint)
                     self._report(note=complaint)
                 time.sleep(_SECONDS_BETWEEN_TRIES)
 

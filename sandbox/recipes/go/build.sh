@@ -1,6 +1,6 @@
 cp -R . "$TMPDIR/source"
 cd "$TMPDIR/source"
-# Go passes over files with names like _bot.go or bot_test.go.
+# Go ignores files with names like _bot.go or bot_test.go.
 [ -e main.go ] || mv "./$ENTRY" main.go
 
 export GOCACHE="$TMPDIR/cache" GOPATH="$TMPDIR/go" GOPROXY=off GOTOOLCHAIN=local CGO_ENABLED=0

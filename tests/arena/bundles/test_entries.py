@@ -76,7 +76,7 @@ def test_a_lone_java_file_is_named_after_its_class(upload, source, entry):
 def test_an_entry_that_is_set_aside_does_not_play_for_the_bot_beside_it(refusal, top, aside):
     message = refusal({f"{top}bot.py": b"code\n", f"{top}{aside}/main.py": b"code\n"})
     assert f'"{top}{aside}/main.py" has an entry\'s name' in message
-    assert f'set aside from "{top}bot.py"' in message
+    assert f'spare copy next to "{top}bot.py"' in message
 
 
 def test_a_run_sh_that_only_starts_main_py_is_the_python_bot(upload):

@@ -32,7 +32,7 @@ def test_the_page_says_how_and_to_whom_a_bot_loses(ladder, bot, greedy, client):
     assert [finding.headline for finding in play.findings] == [
         "It forfeited 2 of 14 games",
         "It loses most often when an opponent reaches hegemony",
-        "It passes up effects that the leaders rely on",
+        "It seldom uses effects that the leaders rely on",
         "house:greedy gives it the most trouble",
     ]
     assert "most often had science (10 games)" in page.text

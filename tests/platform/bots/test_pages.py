@@ -135,7 +135,7 @@ def test_progress_follows_an_upload_from_the_queue_to_its_first_game(ladder, own
     job.reach(3)
     assert step() == ("Check: Playing a game with 3 players", True)
     version.checks.update(status=Status.FAILED)
-    assert "no fault of the bot's" in step()[0]
+    assert "not the bot's fault" in step()[0]
 
     version = passed_version(owner)
     assert step() == ("First game: Playing one deal from every seat", True)

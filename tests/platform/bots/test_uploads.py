@@ -57,7 +57,7 @@ def test_old_sources_are_let_go_but_not_the_one_that_plays_or_the_last_that_pass
         upload(owner), upload(owner)
     kept = first.bot.versions.exclude(source="").values_list("number", flat=True)
     assert sorted(kept) == [3, 4, 5, 6]
-    with pytest.raises(Refused, match="too old"):
+    with pytest.raises(Refused, match="no longer kept"):
         owner_actions.play_version(first)
 
 

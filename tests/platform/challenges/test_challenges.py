@@ -68,7 +68,7 @@ def test_a_first_version_has_nothing_to_be_compared_with(owner, bot):
 def test_an_owner_cannot_fill_the_queue_with_challenges(ladder, owner, bot, greedy):
     for _ in range(3):
         running.challenge(owner, bot.current, greedy.current, ladder, deals=1)
-    with pytest.raises(Refused, match="3 challenges under way"):
+    with pytest.raises(Refused, match="3 challenges running"):
         running.challenge(owner, bot.current, greedy.current, ladder, deals=1)
 
 

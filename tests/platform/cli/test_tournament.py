@@ -44,7 +44,7 @@ def test_it_writes_standings_for_excel_and_a_report_of_those_left_out(finished):
     assert {(row["name"], row["games"]) for row in rows} == {("'=first", "2"), ("山田", "2")}
     report = (root / "out/report.txt").read_text(encoding="utf-8")
     assert all(part in report for part in ("== crasher (crash)", "oops", "== notes (bundle)"))
-    assert report.endswith("== The very same source ==\n\ncopycat, crasher\n")
+    assert report.endswith("== Identical source ==\n\ncopycat, crasher\n")
 
 
 def test_its_archive_verifies_against_the_commitment_that_it_printed(finished, tmp_path):
@@ -97,7 +97,7 @@ def test_it_does_not_go_on_with_other_flags_or_bots_or_beside_another_run(again,
     with Output(tmp_path / "out").locked():
         assert "another tournament is running" in again().stderr
     write_bot(tmp_path / "bots", "crasher")
-    assert "came, went or changed: crasher" in again().stderr
+    assert "added, removed or changed: crasher" in again().stderr
     (tmp_path / "out/start.json").unlink()
     assert "holds standings.csv from something else" in again().stderr
 

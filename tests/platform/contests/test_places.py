@@ -167,7 +167,7 @@ def test_whoever_is_put_out_of_a_team_cannot_return_by_its_link(
         case "invite again":
             personal_links.invite_again(teacher, member)
     joining.join(bob, contest)
-    assert "Ask the team for its present one" in browser_of(bob).post(link_of(team)).text
+    assert "Ask the team for its current link" in browser_of(bob).post(link_of(team)).text
     assert not access.may_read_source(bob, version.bot)
 
 

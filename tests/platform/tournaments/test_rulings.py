@@ -61,7 +61,7 @@ def test_it_is_too_late_once_a_later_round_is_drawn(contest, organiser):
     place = tournament.places.get(version=cast.version(1))
     rulings.disqualify(organiser, place, "Copied.")
     play_out(tournament, until_round=2)
-    with pytest.raises(Refused, match="has gone on without bot-1"):
+    with pytest.raises(Refused, match="has continued without bot-1"):
         rulings.reinstate(organiser, place)
     assert play_out(tournament).stage == Stage.FINISHED
     assert cast.ranks(tournament)["bot-2"] == 1
@@ -78,5 +78,5 @@ def test_a_deleted_entry_gives_nobody_free_wins(contest):
 
 
 def test_a_final_follows_only_its_contests_rulings(contest, organiser):
-    with pytest.raises(Refused, match="Rule on the team"):
+    with pytest.raises(Refused, match="reinstate the team there"):
         rulings.disqualify(organiser, cast.started(contest).places.first(), "Copied.")

@@ -84,7 +84,7 @@ def test_only_a_page_is_ever_overwritten(replay):
     for precious in (replay, other):
         result = hegemon("view", replay, "--out", precious)
         assert (result.exit_code, precious.read_bytes()) == (2, before)
-        assert "is no web page" in result.stderr
+        assert "is not a web page" in result.stderr
     assert [hegemon("view", replay, "--out", page).exit_code for _ in range(2)] == [0, 0]
 
 

@@ -121,7 +121,7 @@ def _rules_for(name: str) -> type[Game]:
     folder = RULES_FOLDER if os.path.isdir(RULES_FOLDER) else os.environ.get("HEGEMON_GAME")
     if folder is None and name not in GAMES:
         raise NotImplementedError(
-            f"There is no copy of {name} here. A game with secrets gives bots none. For any other "
+            f"There is no copy of {name} here. A game with secrets cannot be copied. For any other "
             "game, outside `hegemon`, set HEGEMON_GAME to its folder."
         )
     return find_game(folder or name)

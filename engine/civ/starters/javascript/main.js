@@ -1,4 +1,4 @@
-// A CIV bot. Its play is all in `choose`. It needs only Node: node main.js
+// A CIV bot. Edit `choose` to improve it. It needs only Node: node main.js
 
 const readline = require("node:readline");
 

@@ -27,7 +27,7 @@ _MAX_FILES_NAMED = 100
 
 
 class BackupError(Exception):
-    """Its text names the cause and the cure."""
+    """Its text names the cause and the fix."""
 
 
 class Manifest(msgspec.Struct):

@@ -105,7 +105,7 @@ def _store(name: str, content: IO[bytes], size: int) -> None:
 
 
 def _insert(model: tables.Model, text: bytes) -> int:
-    """In plain SQL, because saving models would stamp their times anew."""
+    """In plain SQL, because saving models would reset their times."""
     if connection.vendor == "postgresql":  # which, unlike SQLite, cannot hold a NUL
         text = _NUL_IN_JSON.sub(rb"\1\\ufffd", text)
     batch, known = json.loads(text), tables.columns(model)

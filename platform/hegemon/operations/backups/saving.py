@@ -72,7 +72,9 @@ def _migrations() -> list[tables.Migration]:
             "Check --data, HEGEMON_DATA and HEGEMON_DATABASE_URL."
         )
     if not tables.are_known(applied):
-        raise BackupError("the site is of a later release than this one. Back it up with that one.")
+        raise BackupError(
+            "the site is from a later release than this one. Back it up with that release."
+        )
     return sorted(applied)
 
 

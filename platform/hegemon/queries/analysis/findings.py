@@ -79,7 +79,7 @@ def _effects(comparison: Comparison) -> Iterator[Finding]:
     ]
     if neglected:
         yield Finding(
-            "It passes up effects that the leaders rely on",
+            "It seldom uses effects that the leaders rely on",
             f"They use {', '.join(neglected[:_MAX_EFFECTS])}.",
         )
 
@@ -102,5 +102,5 @@ def _time(comparison: Comparison) -> Iterator[Finding]:
         yield Finding(
             "It leaves its time unused",
             f"It takes {own:.1f} ms a move, of the {allowed:,} that are free; the leaders take "
-            f"{theirs:.1f}. That is room to look ahead.",
+            f"{theirs:.1f}. It has time to look ahead.",
         )

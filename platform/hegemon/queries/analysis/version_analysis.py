@@ -109,7 +109,7 @@ def _play(
 def _latest_forfeits(visitor: Visitor, entry: Entry) -> list[Seat]:
     if not entry.forfeits:
         return []
-    # By bot as well as by version, for that is the index which holds forfeits alone.
+    # By bot as well as by version, to use the index that holds only forfeits.
     seats = access.seats(visitor).filter(bot=entry.version.bot_id).exclude(forfeit="")
     seats = seats.filter(version=entry.version_id, game__ladder=entry.ladder_id)
     return list(seats.select_related("game").order_by("-game_id")[:_FORFEITS])

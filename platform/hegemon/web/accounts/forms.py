@@ -113,4 +113,4 @@ class DeletionForm(forms.Form):
         user, proof = self._user, self.cleaned_data["proof"]
         limit_rate("attempt", user.pk, _TRIES_A_MINUTE, 60)
         if not (user.check_password(proof) if user.has_usable_password() else proof == str(user)):
-            raise forms.ValidationError("That is not it. Nothing has been deleted.")
+            raise forms.ValidationError("That does not match. Nothing has been deleted.")

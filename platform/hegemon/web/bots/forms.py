@@ -109,7 +109,7 @@ class GamesForm(forms.Form):
         }
         for name, known in choices.items():
             self.fields[name] = forms.ChoiceField(choices=[("", "Any"), *known], required=False)
-        # Chosen by a link, for a site has too many bots to list.
+        # Chosen by a link, because a site has too many bots to list.
         self.fields["opponent"] = forms.ModelChoiceField(
             access.bots(visitor), required=False, widget=forms.HiddenInput
         )

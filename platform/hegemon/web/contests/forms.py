@@ -57,12 +57,12 @@ class _TermsForm(TimeZoneForm):
     is_private = forms.BooleanField(
         label="Private: only invited people can see that it exists", required=False
     )
-    opens = LocalTimeField(label="Opening", help_text="Uploads are taken from then.")
+    opens = LocalTimeField(label="Opening", help_text="Uploads are accepted from this time.")
     deadline = LocalTimeField(help_text="An upload counts if it has arrived by then.")
     freezes = LocalTimeField(
         label="Freeze (optional)",
         required=False,
-        help_text="From then entrants see a fixed table, and only their own games.",
+        help_text="From this time, entrants see a fixed table, and only their own games.",
     )
     team_size = _number(Contest, "team_size", "Team size", "The most people in a team.")
     players = forms.TypedChoiceField(

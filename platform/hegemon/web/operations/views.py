@@ -58,7 +58,7 @@ def retry(request: HttpRequest, kind: str | None = None, number: int | None = No
     news = [f"Queued {counted(retried, 'job')} again."] if retried else []
     if dropped:
         news.append(
-            f"Dropped {counted(dropped, 'match')} whose series is over or whose bot has moved on."
+            f"Dropped {counted(dropped, 'match')} whose series is over or whose bot has changed."
         )
     messages.info(request, " ".join(news) or "There was nothing left to retry.")
     return redirect("status")

@@ -18,8 +18,8 @@ from hegemon.tournaments.models import FORMAT_NAMES
 from hegemon.web.contests.forms import LineField
 
 _FORMATS = {
-    Format.ROUND_ROBIN: "Round robin: all meet all. The best for grades.",
-    Format.SWISS: "Swiss: a few rounds, each among equals. For large fields.",
+    Format.ROUND_ROBIN: "Round robin: everyone plays everyone. Best for grades.",
+    Format.SWISS: "Swiss: a few rounds, between bots with similar scores. For many bots.",
     Format.KNOCKOUT: "Knockout: two entries in each tie, seeded from the ladder.",
 }
 _CHOSEN = {"chosen": "Bots that I choose"}
@@ -46,14 +46,14 @@ class TournamentForm(forms.Form):
         min_value=1,
         max_value=MOST_ROUNDS,
         required=False,
-        help_text="Leave it empty for a number that suits the field.",
+        help_text="Leave it empty to choose by the number of bots.",
     )
     deals = forms.IntegerField(
         label="Deals for each table",
         min_value=1,
         max_value=MOST_DEALS,
         initial=DEFAULT_DEALS,
-        help_text="Each is played once from every seat. Four times the deals halve the luck.",
+        help_text="Each is played once from every seat. Four times as many deals halve the error.",
     )
 
     def __init__(self, user: User, contest: Contest | None, data: QueryDict | None) -> None:

@@ -24,7 +24,7 @@ from hegemon.web.shortcuts import UserRequest, submitted
 from .common import confirmation, consent, for_users
 
 _DEAD_LINK = (
-    "This invitation is used, replaced or cut short. If you have used it, log in. "
+    "This invitation is used, replaced or incomplete. If you have used it, log in. "
     "If not, ask an organiser for a new one."
 )
 

@@ -84,7 +84,7 @@ def _carry_out(request: UserRequest, member: Member, act: str, data: dict[str, A
             for tournament in rulings.reinstate(who, member, data["reason"], agreed):
                 messages.warning(
                     request,
-                    f"{tournament} has gone on without the team, which stays out of it. "
+                    f"{tournament} has continued without the team, which stays out of it. "
                     "To let it play, hold another.",
                 )
             return "The team is reinstated, and the tables are recomputed."

@@ -27,7 +27,7 @@ def new(request: UserRequest) -> HttpResponse:
         with refusals_into(form):
             terms = form.cleaned_data
             contest = setup.create(request.user, terms["slug"], terms, terms["time_zone"])
-            messages.success(request, "The contest is made. Now bring people in.")
+            messages.success(request, "The contest is created. Now add people.")
             return redirect("contest-people", contest.slug)
     return render(request, "contests/new.html", {"form": form}, status=400 if form.errors else 200)
 
