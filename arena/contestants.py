@@ -32,7 +32,7 @@ def load(
     tell: Callable[[str], None] = lambda note: None,
     game: str = DEFAULT_GAME,
 ) -> Contestant:
-    """`tell` hears what unpacking chose and left out."""
+    """`tell` is called with what unpacking chose and left out."""
     name, path = locate(bot, game)
     with _workshop() as folder:
         bundle = unpack(path, folder, limits or BundleLimits())

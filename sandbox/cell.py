@@ -111,7 +111,7 @@ class CellProcess(Process):
         try:
             delay = self.cell.listen().get("delay")
         except SandboxError:
-            self.finish()  # Raises, unless the loss was the program's own doing.
+            self.finish()  # Raises, unless the loss was the program's own fault.
             return 0.0
         return delay if isinstance(delay, float) and delay > 0 else 0.0
 

@@ -1,4 +1,4 @@
-"""Runs a process that needs no conversation: one input, and all of its output."""
+"""Runs a process that is not interactive: one input, and all of its output."""
 
 import contextlib
 import os

@@ -86,7 +86,7 @@ class Process(ABC):
         """Seconds that the host kept from the program since it started, resumed or was last asked.
 
         That is time in which its sandbox was frozen, and time that it queued for a processor
-        behind strangers. Sleeping does not count, nor does queueing behind its own threads and
+        behind other programs. Sleeping does not count, nor does queueing behind its own threads and
         children, so a program cannot raise the figure. Keeping it costs nothing per decision and
         asking costs a round trip, so ask only after a slow decision, and before `pause`.
 

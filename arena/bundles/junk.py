@@ -54,7 +54,7 @@ def is_vendored(path: str) -> bool:
 
 def among(names: Collection[str]) -> set[str]:
     """Which of the names in one folder are junk, judged by the others."""
-    # The marks go too: left in a bundle, they would condemn their new neighbours.
+    # The markers go too. Left in a bundle, they would mark their new neighbours as junk.
     unwanted = _MARKS.intersection(names)
     if "pyvenv.cfg" in names:
         unwanted |= _VIRTUAL_ENVIRONMENT

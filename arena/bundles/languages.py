@@ -1,4 +1,4 @@
-"""Tells a file's language from its name or, failing that, from its text."""
+"""Detects a file's language from its name or, failing that, from its text."""
 
 import re
 

@@ -17,7 +17,7 @@ LONGEST_PATH = 700  # in bytes; macOS allows 1,024, with the folder that it is u
 LONGEST_NAME = 255
 DEEPEST_PATH = 32
 
-# Junk is free of the limits, but passing over it takes time, so it has looser ones.
+# Junk does not count towards the limits. Skipping it takes time, so it has looser ones.
 ENTRIES_PER_FILE = 10
 BYTES_PER_BYTE = 2
 HEADER_BYTES_PER_ENTRY = 256

@@ -1,6 +1,6 @@
 """Lists a tar file in one pass.
 
-`tarfile` cannot be held to our limits: it reads extended headers of any size into memory,
+`tarfile` cannot enforce our limits: it reads extended headers of any size into memory,
 follows chains of them by recursion, and in older releases parses them in quadratic time.
 """
 

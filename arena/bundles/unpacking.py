@@ -102,7 +102,7 @@ def _inner_archive(files: Files) -> str | None:
 
 def _arrange(files: Files, entry: Entry, most_folders: int) -> dict[str, str]:
     paths = new_paths(files, entry.path) | {entry.path: entry.name}
-    # Moving can put a file in company that makes it junk, which a second unpacking would drop.
+    # A moved file can become junk by its new neighbours, and a second unpacking would drop it.
     unwanted = junk.by_neighbours(paths.values(), most_folders)
     return {
         old: new

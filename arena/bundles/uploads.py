@@ -1,4 +1,4 @@
-"""Tells what an uploaded file is by its content, and lists what it holds."""
+"""Detects what an uploaded file is from its content, and lists what it holds."""
 
 import io
 import re

@@ -1,6 +1,6 @@
 """Lists a zip file.
 
-`zipfile` cannot be held to our limits: it loads the whole directory before it can be counted,
+`zipfile` cannot enforce our limits: it loads the whole directory before it can be counted,
 and expands bzip2 and LZMA members without bound. It also gives up on names that claim to be
 UTF-8 and are not.
 """

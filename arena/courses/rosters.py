@@ -205,7 +205,7 @@ def _clean(row: Row, column: str) -> str:
 
 
 def _claim_identity(student: Student, header: _Header, taken: dict[tuple[str, str], int]) -> None:
-    """A name will do only in a roster that holds nothing better."""
+    """A name is enough only in a roster that holds nothing better."""
     columns = _IDENTITIES if header.columns.keys() & _IDENTITIES.keys() else {"name": "name"}
     values = {label: getattr(student, column) for column, label in columns.items()}
     claims = {(label, value.casefold()): student.line for label, value in values.items() if value}

@@ -46,5 +46,5 @@ class Deal:
         return int.from_bytes(derive(self.secret, f"bot_seed {seat}")[:4]) >> 1
 
     def _draws(self) -> Iterator[int]:
-        # With 256 bits a draw, the bias of taking a remainder is beyond measuring.
+        # With 256 bits a draw, the bias of taking a remainder is too small to measure.
         return (int.from_bytes(derive(self.secret, f"shuffle {number}")) for number in count())

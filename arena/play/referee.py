@@ -33,7 +33,7 @@ class Contestant:
     name: str
     program: Program
     on_move: Callable[[float], None] | None = field(default=None, compare=False, kw_only=True)
-    """Hears the seconds that it has used in this game, after each move. An error ends the game."""
+    """Called after each move with the seconds used in this game. An error ends the game."""
 
     def sit_down(self, sandbox: Sandbox, conditions: "Conditions") -> Seat:
         return Seat(sandbox.start(self.program, conditions.limits), conditions.clock)

@@ -105,7 +105,7 @@ def _referee_games(connection: Connection, kind: str, options: Options) -> None:
                 while True:
                     connection.send(play_game(sandbox, connection.recv()))
             finally:
-                signal.signal(signal.SIGTERM, signal.SIG_IGN)  # let the sandbox close in peace
+                signal.signal(signal.SIGTERM, signal.SIG_IGN)  # let the sandbox close cleanly
     except (SandboxError, GameError) as error:
         connection.send(error)
     except (EOFError, ConnectionError):

@@ -13,7 +13,7 @@ class Standing(NamedTuple):
     entrant: Entrant
     rating: Rating
     level_with_above: bool
-    """The data cannot tell it from the line above."""
+    """It is not clearly different from the line above."""
 
 
 def standings(fit: Fit) -> list[Standing]:

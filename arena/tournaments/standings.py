@@ -33,7 +33,7 @@ class Standing(NamedTuple):
     disqualified: str | None = None
     """The reason."""
     tie_break: str = ""
-    """The last one that it took to part this entry from others with its score."""
+    """The last one that was needed to separate this entry from others with its score."""
 
     @property
     def close_in_words(self) -> str:

@@ -93,7 +93,7 @@ def assess(
 
 
 def estimate_games(plan: Plan) -> int:
-    """Exact, but for extra deals and disqualifications. Raises InvalidPlan if they are too many."""
+    """Ignores extra deals and disqualifications. Raises InvalidPlan if the games are too many."""
     entries = len(plan.entries)
     match plan.format:
         case Format.ROUND_ROBIN:

@@ -109,7 +109,7 @@ def may_read_source(visitor: Visitor, bot: Bot) -> bool:
 
 
 def tournament_bots(organiser: Visitor, contest: Contest | None) -> QuerySet[Bot]:
-    """All that the organiser may see, but those of other contests, which play only there."""
+    """All that the organiser may see, except those of other contests, which play only there."""
     outside_contests = Q(owner__registration=None)
     here = Q(owner__registration__contest=contest, owner__registration__disqualified="")
     eligible = bots(organiser).filter(outside_contests | here if contest else outside_contests)

@@ -23,7 +23,7 @@ app.conf.update(
         "socket_connect_timeout": 2,
         "socket_timeout": 5,
         # An acknowledgement that Redis is not there to take would cost the worker its one
-        # prefetch slot for good, and it would never ask for a task again.
+        # prefetch slot permanently, and it would never ask for a task again.
         "ack_emulation": False,
     },
     # A hint is worth no delivery guarantee: the scheduler sends another on its next tick.

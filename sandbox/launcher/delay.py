@@ -1,7 +1,7 @@
 """Measures the time that the host kept from a program, in a way that the program cannot inflate.
 
 A thread can queue behind its siblings only for as long as they run. So the time that one thread
-was runnable, less the processor time of the whole run, was spent behind strangers.
+was runnable, less the processor time of the whole run, was spent behind other programs.
 
 A frozen sandbox queues for nothing. It shows as a long gap between the launcher's wakings, in
 which the run used no processor time.

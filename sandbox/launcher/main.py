@@ -85,7 +85,7 @@ class Launcher:
             self._say({"delay": self._run.host_delay()})
         elif order == orders.FINISH:
             report = self._run.finish()
-            # A touched scratch folder is not scrubbed, which could miss something, but retired.
+            # A changed scratch folder is thrown away, because cleaning it could miss something.
             clean = self._scratch_state() == self._untouched_scratch
             self._say({**report, "reusable": clean and report["ending"] != "out of memory"})
             self._run = None

@@ -179,4 +179,4 @@ def _become_program(plan: Plan, restrictions: kernel.Restrictions, streams: list
         if not (plan["command"][0].startswith("./") and os.path.exists(plan["command"][0])):
             raise
         os.write(2, f"The built program cannot be run: {error.strerror}\n".encode())
-        os._exit(126)  # Its author's doing, unlike a missing interpreter.
+        os._exit(126)  # Its author's fault, unlike a missing interpreter.

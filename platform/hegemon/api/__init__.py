@@ -19,7 +19,7 @@ api = DescribedApi(
     title="Hegemon",
     version="1",
     description=(
-        "Send `Authorization: Bearer TOKEN`, with a token from your account's page. What is public "
+        "Send `Authorization: Bearer TOKEN`, with a token from your account's page. Public data "
         'needs none. A list is `{"items": […], "next": URL or null}`, an error `{"detail": TEXT}`.'
     ),
     auth=OptionalToken(),

@@ -63,7 +63,7 @@ class BotDetail(BotOut):
 
 
 class BotChanges(Schema):
-    model_config = ConfigDict(extra="forbid")  # a misspelt change must not pass for done
+    model_config = ConfigDict(extra="forbid")  # a misspelt field must not be silently ignored
 
     name: str | None = None
     withdrawn: bool | None = Field(None, description="False also wakes a resting bot.")

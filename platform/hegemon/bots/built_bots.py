@@ -14,7 +14,7 @@ from sandbox import Sandbox
 from .models import Version
 
 _MAX_REMEMBERED = 2000
-# What was let in under yesterday's limits must still play under today's.
+# A bot that was accepted under earlier limits must still play under the current ones.
 _STORED_LIMITS = BundleLimits(upload_mib=2**20, unpacked_mib=2**20, files=2**24)
 
 

@@ -75,7 +75,7 @@ class Bot(models.Model):
 
 
 class Version(models.Model):
-    """One upload. Its source never changes, though an old one's may be let go."""
+    """One upload. Its source never changes, though an old one's may be deleted."""
 
     class Verdict(models.TextChoices):
         CHECKING = "checking"

@@ -58,7 +58,7 @@ def replay_saver(folder: Path | None) -> Callable[["Played"], None]:
 
 
 def _set_aside_earlier_games(folder: Path) -> None:
-    """Left in place, they would pass for games of this series, or be lost under them."""
+    """Left in place, they would look like games of this series, or be overwritten."""
     earlier = [path for path in folder.iterdir() if _GAME_FILE.fullmatch(path.name)]
     if earlier:
         shelves = (folder / f"earlier-{number}" for number in count(1))

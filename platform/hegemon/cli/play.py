@@ -99,7 +99,7 @@ def play(
 
 def _seat(sandbox: Sandbox, bots: Sequence[str], game: str, screen: TextIO) -> list[Contestant]:
     if human.NAME in bots and isinstance(sys.stdin, io.TextIOWrapper):
-        sys.stdin.reconfigure(errors="replace")  # a stray byte is a typing slip like any other
+        sys.stdin.reconfigure(errors="replace")  # a stray byte is just a typing mistake
     loaded = _games.load_all(sandbox, (bot for bot in bots if bot != human.NAME), game)
     names = [loaded[bot].name if bot in loaded else bot for bot in bots]
     return [

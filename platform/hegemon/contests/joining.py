@@ -16,7 +16,7 @@ from .previews import Change
 
 @transaction.atomic
 def join(user: User, contest: Contest, asked: datetime | None = None) -> Member:
-    """The caller has seen to it that the contest is public, or that the user is invited."""
+    """The caller has checked that the contest is public, or that the user is invited."""
     contest = contest.lock()
     if member := contest.members.filter(user=user).first():
         return member

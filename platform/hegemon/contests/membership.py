@@ -197,7 +197,7 @@ def _move(change: Change, member: Member, team: Registration | None) -> None:
 
 
 def _bring_bots(change: Change, former: Registration, team: Registration) -> None:
-    """Never over a team's own bots, and never out from under a teammate or a ruling."""
+    """Not if the new team has bots, the old one has members, or either is disqualified."""
     if former.disqualified or team.disqualified or former.members.exists():
         return
     if not team.team.bots.exists() and former.team.bots.update(owner=team.team):

@@ -84,7 +84,7 @@ def statuses(
 
 
 def measure(contest: Contest, most_at_once: int | None = None) -> None:
-    """Start what is lacking, and call off what an upload, a deadline or a ruling has outdated."""
+    """Start what is missing, and cancel what an upload, a deadline or a ruling has outdated."""
     # Most ticks find nothing to do, and should take no lock.
     if not contest.milestones.exists() or not any(_next_steps(contest, most_at_once)):
         return
@@ -146,7 +146,7 @@ def _start(contest: Contest, trial: MilestoneStatus) -> None:
 
 
 def _resume(series: Series) -> None:
-    """The deals that were played stand: an outage is nobody's second chance."""
+    """The deals that were played still count: an outage must not give a second chance."""
     unplayed = series.matches.filter(status__in=[Status.FAILED, Status.CANCELLED])
     unplayed.update(status=Status.WAITING, strikes=0, not_before=timezone.now())
     series.over = False

@@ -265,7 +265,7 @@ class Measurement(models.Model):
 
     @property
     def percent(self) -> float:
-        # Rounded, so that a sum of thirds that is exactly the target is not a hair below it.
+        # Rounded, so that a sum of thirds that is exactly the target is not just below it.
         return round(100 * self.challenge.score.score, 6)
 
     @property

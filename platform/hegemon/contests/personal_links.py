@@ -54,7 +54,7 @@ def all_reset_paths(who: User, contest: Contest) -> dict[Member, str]:
 
 @transaction.atomic
 def invite_again(who: User, member: Member) -> None:
-    """Part a place from its account and its old link, for when either is lost or in wrong hands."""
+    """Detach a place from its account and its old link, in case either is lost or stolen."""
     contest = member.contest.lock()
     member.refresh_from_db()
     account = f", and took the account {member.user} off it" if member.user else ""

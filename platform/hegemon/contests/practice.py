@@ -24,7 +24,7 @@ def update_ladder(registration: Registration) -> None:
 
 
 def close_ladder(contest: Contest) -> None:
-    """Call off the games to come, and publish the table of those that were played."""
+    """Cancel the future games, and publish the table of those that were played."""
     [ladder] = contest.ladder.row().lock()
     ladder.matches.all().unfinished().rated().cancel()
     while ladder.matches.all().uncounted().exists():

@@ -41,7 +41,7 @@ class LeaseLost(Exception):
 
 
 class CannotBeDone(Exception):
-    """Something that this one job needs is broken. The worker itself is sound."""
+    """Something that this one job needs is broken. The worker itself is healthy."""
 
 
 AnyJob = TypeVar("AnyJob", bound="Job")
@@ -129,11 +129,11 @@ class Job(models.Model):
             raise LeaseLost
 
     def release(self) -> None:
-        """Hand the job back unspoiled, as a worker does when told to stop."""
+        """Hand the job back without counting a failure, as a worker does when told to stop."""
         self._this_attempt().update(status=Status.WAITING)
 
     def give_way(self) -> None:
-        """Hand the job back unspoiled, and let urgent ones go before it."""
+        """Hand the job back without counting a failure, and let urgent ones go before it."""
         self._this_attempt().update(status=Status.WAITING, priority=Priority.NORMAL)
 
     def fail_attempt(self, error: str) -> None:

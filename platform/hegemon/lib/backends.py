@@ -31,10 +31,10 @@ def database(data: Path, lease_seconds: int) -> dict[str, Any]:
         _require("psycopg", "DATABASE_URL", extra="postgres")
         options = {
             "connect_timeout": 5,
-            # Or a cut cable would leave a process waiting for its answer for hours.
+            # Otherwise a cut cable would leave a process waiting for its answer for hours.
             "keepalives_idle": lease_seconds,
             "tcp_user_timeout": 2000 * lease_seconds,
-            # Or a process that froze in a transaction would keep its locks, and stop the tick.
+            # Otherwise a process frozen in a transaction would keep its locks and stop the tick.
             "options": f"-c idle_in_transaction_session_timeout={2 * lease_seconds}s",
         }
     options |= given.get("OPTIONS", {})

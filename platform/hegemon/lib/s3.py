@@ -36,7 +36,7 @@ class Bucket(S3Storage):  # type: ignore[misc]
                 response_checksum_validation="when_required",
             ),
             transfer_config=TransferConfig(use_threads=False),
-            # Or a replay is labelled as gzipped JSON, which some stores unpack on the way out.
+            # Otherwise a replay is labelled as gzipped JSON, which some stores unpack when read.
             object_parameters={"ContentType": "application/octet-stream"},
             max_memory_size=2**20,
         )

@@ -23,7 +23,7 @@ from .models import Game, Match, Seat
 
 
 class NoLongerBuilds(CannotBeDone):
-    """It did once, so the site has changed, and that is no forfeit."""
+    """It built before, so the site has changed. That is not a forfeit."""
 
 
 def play_match(match: Match, built_bots: BuiltBots) -> None:
@@ -58,7 +58,7 @@ def play_match(match: Match, built_bots: BuiltBots) -> None:
                 if_spoiled.callback(files.discard, log)
         with transaction.atomic():
             _store(match, games, seats)
-            if_spoiled.pop_all()  # a commit that raises may have gone through all the same
+            if_spoiled.pop_all()  # a commit that raises may still have succeeded
 
 
 def _contestant(match: Match, version: Version, built_bots: BuiltBots) -> Contestant:

@@ -27,7 +27,7 @@ class QueueFeeder:
         self._workers = capacity.workers
         # One that waits for another attempt must not keep the workers idle.
         waiting = Match.objects.filter(status=Status.WAITING, strikes=0)
-        # Sifted here, or the database might search the lane's whole history.
+        # Filtered here, or the database might search the lane's whole history.
         seconds = [each for name, each in waiting.values_list("lane", "seconds") if name == lane]
         self._waiting, self._seconds = len(seconds), sum(seconds)
         self._added: list[Match] = []

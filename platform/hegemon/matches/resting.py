@@ -34,7 +34,7 @@ def note_games(entry: Entry, seats: Sequence[Seat]) -> None:
 
 @transaction.atomic
 def note_damaged_source(version: Version) -> None:
-    """Its rated matches are called off, so that they hold up no other bot."""
+    """Its rated matches are cancelled, so that they delay no other bot."""
     entries = Entry.objects.filter(version=version, active=True, rest_reason="")
     Ladder.objects.filter(pk__in=entries.values("ladder")).lock()
     entries.update(rest_reason=_DAMAGED_SOURCE)

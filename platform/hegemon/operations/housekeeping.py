@@ -1,4 +1,4 @@
-"""Lets go of what nobody needs any more: old logs, sessions and signs of life.
+"""Deletes what nobody needs any more: old logs, sessions and heartbeats.
 
 It also notices sources that the operator has restored.
 """

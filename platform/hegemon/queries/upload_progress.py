@@ -40,7 +40,7 @@ class Progress:
     first_games: list[Game]
     """The first, once there is one."""
     is_live: bool
-    """Whether the page should look again."""
+    """Whether the page should refresh."""
 
 
 def progress_of(visitor: Visitor, version: Version) -> Progress:

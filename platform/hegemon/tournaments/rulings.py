@@ -47,7 +47,7 @@ def reinstate(user: User, place: Place) -> None:
 
 
 def drop_deleted_entries(tournament: Tournament) -> None:
-    """Or those who meet one from now on would get wins that its earlier opponents did not."""
+    """Otherwise its later opponents would get wins that its earlier opponents did not."""
     for place in tournament.places.filter(version__source="", disqualified=""):
         with transaction.atomic():
             _disqualify(place, "Its owner deleted it before the end.")

@@ -17,7 +17,7 @@ from .models import Stage, Tournament
 from .rulings import drop_deleted_entries
 
 MAX_FAILING_MATCHES = 100
-"""With this many matches failing, the fault is hardly theirs, and no more are sent after them."""
+"""With this many matches failing, the fault is probably the site's, so no more are queued."""
 
 # Its share of the workers, where a busy ladder has 1. People are waiting for a final.
 _WEIGHT, _WEIGHT_OF_A_FINAL = 3, 30

@@ -34,7 +34,7 @@ def seconds_left(tournament: Tournament, workers: int) -> float:
 
 
 def in_words(seconds: float) -> str:
-    """No finer than such an estimate deserves."""
+    """Rounded, because the estimate is rough."""
     for unit, length in (("day", 86_400), ("hour", 3600), ("minute", 60)):
         if seconds >= 2 * length:
             return f"about {round(seconds / length)} {unit}s"

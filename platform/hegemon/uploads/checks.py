@@ -91,7 +91,7 @@ def _fail(version: Version, sizes: list[int], report: Report) -> None:
     if version.status == Version.Verdict.CHECKING:
         version.status = Version.Verdict.FAILED
     elif report.players is not None:
-        # It plays on where it already does, and at the sizes that it got through before this one.
+        # It keeps its current ladders, and plays at the sizes that it passed before this one.
         passed = [players for players in sizes if players < report.players]
         version.passed_sizes = sorted({*version.passed_sizes, *passed})
     version.save(update_fields=["status", "failure", "passed_sizes"])

@@ -48,7 +48,7 @@ def upload(
     ladders: Sequence[Ladder] | None = None,
     terms: UploadTerms | None = None,
 ) -> Version:
-    """Add a version to the owner's bot of this name, making the bot if need be. Raises Refused.
+    """Add a version to the owner's bot of this name, making the bot if needed. Raises Refused.
 
     A `bot` that is given takes the name first.
     Without `ladders`, a new bot asks for the open ones and an old one keeps its choice.

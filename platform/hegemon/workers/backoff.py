@@ -1,7 +1,7 @@
 """Slows down a worker on which every job fails.
 
 Failing is quick, so one with a full disk would use up the attempts of every job in the queue
-before a sound worker got to them, and a short outage of the store would fail them all.
+before a healthy worker got to them, and a short outage of the store would fail them all.
 """
 
 from time import monotonic

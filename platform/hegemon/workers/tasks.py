@@ -18,7 +18,7 @@ _HINT_LIFE_SECONDS = 30
 
 
 class RedisDown(Exception):
-    """Nothing is lost by it but time: the scheduler hints again on every tick."""
+    """Only time is lost: the scheduler hints again on every tick."""
 
 
 @functools.cache

@@ -100,7 +100,7 @@ def _add_files(
             if model._base_manager.filter(pk=row[key], **{column: row[index]}).exists():
                 contents.missing_files += 1
                 contents.name_bad_file(row[index])
-            else:  # since the snapshot, a log has expired or an old source was let go
+            else:  # since the snapshot, a log has expired or an old source was deleted
                 row[index] = ""
 
 

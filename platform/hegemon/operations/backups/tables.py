@@ -1,6 +1,6 @@
 """The tables that a backup holds: all of them, as the database's own migrations shaped them.
 
-Today's models would not do, since a backup may be older than the code that makes or opens it.
+Today's models would be wrong, since a backup may be older than the code that makes or opens it.
 """
 
 from collections.abc import Iterable

@@ -10,7 +10,7 @@ from .comparisons import Comparison
 from .opponents import Opponent
 
 MIN_GAMES = 10
-"""Fewer show luck more than play."""
+"""Fewer games than this show mostly luck."""
 _COMMON_USE = 0.25  # of an effect, in a game
 _FAR_LESS = 4
 _MAX_EFFECTS = 3

@@ -16,7 +16,7 @@ def editable_file(version: Version, path: str | None = None) -> OpenFile | None:
     """
     try:
         file = open_file(version, path) if version.source else None
-    except UnreadableFile:  # a new version can be uploaded all the same
+    except UnreadableFile:  # a new version can still be uploaded
         return None
     return file if file and file.is_editable else None
 

@@ -1,4 +1,4 @@
-"""A stored game as the viewer's data, with what this visitor may see of its bots' insides."""
+"""A stored game as the viewer's data, with the bots' private data that this visitor may see."""
 
 from dataclasses import replace
 from typing import NamedTuple

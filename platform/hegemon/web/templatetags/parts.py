@@ -106,7 +106,7 @@ def time(moment: datetime, style: str = "full") -> str:
 
 @register.simple_tag
 def live(element_id: str, seconds: int, while_: object = True) -> str:
-    """Attributes with which an element replaces itself by its like from a fresh copy of the page.
+    """Attributes that make an element refresh itself from a new copy of the page.
 
     It stops once it arrives with a false `while_`.
     """

@@ -24,7 +24,7 @@ View = Callable[..., HttpResponseBase]
 
 
 def for_readers(view: View) -> View:
-    """Gives the view the contest in place of its slug. A hidden one is as one that is not there."""
+    """Gives the view the contest in place of its slug. A hidden one is treated as missing."""
 
     @wraps(view)
     def guarded(request: HttpRequest, slug: str, **arguments: Any) -> HttpResponseBase:

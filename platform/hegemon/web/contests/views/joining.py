@@ -67,7 +67,7 @@ def _invitation(
     member: Member | None,
     accept: Callable[[User, bool], object],
 ) -> HttpResponse:
-    """Only a POST accepts, for mail filters and chat previews open links too.
+    """Only a POST accepts, because mail filters and chat previews open links too.
 
     It makes an account even where sign-up is closed: that is how a closed site takes a class in.
     """

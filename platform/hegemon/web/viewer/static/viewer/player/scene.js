@@ -4,7 +4,7 @@
 Hegemon.scene = (timeline, { parts }) => {
   const { html, icon, seatMark, redrawing } = Hegemon.dom;
   // As an image, the game's SVG can run no script and load nothing.
-  const image = html("img", { alt: "The position. The sentence below tells the last move." });
+  const image = html("img", { alt: "The position. The sentence below describes the last move." });
   const text = html("pre", { tabindex: 0, role: "group", "aria-label": "The position" });
   const seats = html("ul", { class: "scene-seats" });
 
