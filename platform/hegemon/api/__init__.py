@@ -19,8 +19,9 @@ api = DescribedApi(
     title="Hegemon",
     version="1",
     description=(
-        "Send `Authorization: Bearer TOKEN`, with a token from your account's page. Public data "
-        'needs none. A list is `{"items": […], "next": URL or null}`, an error `{"detail": TEXT}`.'
+        "Send `Authorization: Bearer TOKEN`, with a token from your account's page. "
+        "Public data needs no token. "
+        'A list is `{"items": […], "next": URL or null}`, an error `{"detail": TEXT}`.'
     ),
     auth=OptionalToken(),
     docs=ReferencePage(),

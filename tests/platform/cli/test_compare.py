@@ -23,7 +23,7 @@ def test_forfeits_are_loud_and_namesakes_go_by_their_paths(tmp_path, monkeypatch
 
     assert result.exit_code == 0
     assert "Worse: new/bot.py is worse than old/bot.py." in result.stdout
-    assert "by new/bot.py, 0 by old/bot.py. Mend them" in result.stdout
+    assert "by new/bot.py, 0 by old/bot.py. Fix them" in result.stdout
     assert "crashed with exit code 3" in result.stderr
 
 
