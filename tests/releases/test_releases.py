@@ -6,14 +6,14 @@ from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 
+from hegemon.cli import main
 from tests.servers import Postgres
 from tests.site import Browser, Person, Site
 from tests.waiting import wait_until
 
 from .record import PASSWORD, answer, narrowed
-
-pytestmark = pytest.mark.services
 
 RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/record.json"))
 PAGES = [
@@ -28,7 +28,7 @@ def release(request):
     return request.param
 
 
-@pytest.fixture(params=["folder", "backup on PostgreSQL"])
+@pytest.fixture(params=["folder", pytest.param("backup on PostgreSQL", marks=pytest.mark.services)])
 def site(request, release, tmp_path):
     with ExitStack() as cleanup:
         if request.param == "folder":
@@ -42,8 +42,12 @@ def site(request, release, tmp_path):
         yield site
 
 
-def test_an_earlier_site_opens_whole_and_plays_on(release, site):
-    record = json.loads((release / "record.json").read_text(encoding="utf-8"))
+@pytest.fixture
+def record(release):
+    return json.loads((release / "record.json").read_text(encoding="utf-8"))
+
+
+def test_an_earlier_site_opens_whole(record, site):
     site.serve("--workers", 0, "--no-scheduler")
     author = Person(site, record["token"])
     for path, then in record["answers"].items():
@@ -58,10 +62,14 @@ def test_an_earlier_site_opens_whole_and_plays_on(release, site):
     downloads = {"final.zip": "/tournaments/1/archive.zip", "first.json": "/games/1/replay.json"}
     for name, path in downloads.items():
         (site.folder / name).write_bytes(browser.visit(path).content)
-    site.run("verify", *downloads)
+    verified = CliRunner().invoke(main, ["verify", *(str(site.folder / n) for n in downloads)])
+    assert verified.exit_code == 0, verified.output
 
-    site.stop()
+
+@pytest.mark.services
+def test_an_earlier_site_plays_on(record, site):
     site.serve()
+    author = Person(site, record["token"])
     [bot] = author.all("/bots?mine=true")
     newest = record["answers"]["/games"][0]["id"]
     wait_until(lambda: author.get(f"/games?bot={bot['id']}")["items"][0]["id"] > newest)
