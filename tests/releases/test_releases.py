@@ -47,11 +47,18 @@ def record(release):
     return json.loads((release / "record.json").read_text(encoding="utf-8"))
 
 
-def test_an_earlier_site_opens_whole(record, site):
-    site.serve("--workers", 0, "--no-scheduler")
-    author = Person(site, record["token"])
-    for path, then in record["answers"].items():
+def assert_answers(author, record, paths):
+    for path in paths:
+        then = record["answers"][path]
         assert narrowed(answer(author, path), then) == then, path
+
+
+def test_an_earlier_site_opens(record, site):
+    """Only a sample of its replays and logs is fetched here. The next test fetches them all."""
+    site.serve("--workers", 0, "--no-scheduler")
+    files = [path for path in record["answers"] if path.endswith("/replay") or "/logs/" in path]
+    others = [path for path in record["answers"] if path not in files]
+    assert_answers(Person(site, record["token"]), record, others + files[::25])
 
     browser = Browser(site.url)
     browser.submit("/accounts/login/", login="author", password=PASSWORD)
@@ -67,9 +74,13 @@ def test_an_earlier_site_opens_whole(record, site):
 
 
 @pytest.mark.services
-def test_an_earlier_site_plays_on(record, site):
-    site.serve()
+def test_an_earlier_site_is_whole_and_plays_on(record, site):
+    site.serve("--workers", 0, "--no-scheduler")
     author = Person(site, record["token"])
+    assert_answers(author, record, record["answers"])
+
+    site.stop()
+    site.serve()
     [bot] = author.all("/bots?mine=true")
     newest = record["answers"]["/games"][0]["id"]
     wait_until(lambda: author.get(f"/games?bot={bot['id']}")["items"][0]["id"] > newest)

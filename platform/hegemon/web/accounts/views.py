@@ -1,8 +1,5 @@
-from http import HTTPStatus
-
 from django.contrib import messages
 from django.contrib.auth import login, logout
-from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
@@ -12,9 +9,8 @@ from django.views.decorators.http import require_POST
 from hegemon import access
 from hegemon.accounts.deletion import REMAINING_COPIES, delete_account, teams_with_only
 from hegemon.accounts.models import ApiToken, find_user
-from hegemon.accounts.secret_links import live_setup_link
+from hegemon.accounts.secret_links import make_first_staff, require_setup_link
 from hegemon.lib.http import absolute_url
-from hegemon.lib.refusals import Refused
 from hegemon.queries.bot_summaries import summaries
 from hegemon.web.form_middleware import mark_done
 from hegemon.web.shortcuts import UserRequest, login_required, submitted
@@ -83,24 +79,12 @@ def revoke_token(request: UserRequest, token_id: int) -> HttpResponse:
 
 @never_cache
 def setup(request: HttpRequest, secret: str) -> HttpResponse:
-    link = live_setup_link(secret)
-    spent = Refused(
-        "This set-up link is used or outdated. Log in, take the link from the site's latest "
-        "start, or run `hegemon user add NAME --staff`.",
-        HTTPStatus.NOT_FOUND,
-    )
-    if not link.exists():
-        raise spent
+    require_setup_link(secret)
     form = SignupForm(submitted(request))
     if not form.is_valid():
         return render(request, "accounts/setup.html", {"form": form})
 
-    with transaction.atomic():
-        if link.delete()[0] == 0:
-            raise spent
-        user = form.save(request)
-        user.is_staff = user.is_superuser = True
-        user.save()
+    user = make_first_staff(secret, lambda: form.save(request))
     login(request, user)
     messages.success(request, "Your staff account is ready.")
     return redirect("home")
