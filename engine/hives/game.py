@@ -12,7 +12,8 @@ from .meadow import SIZE, STEPS, Cell, around
 from .picture import draw
 
 FIRST_BEES, MAX_BEES, BEE_PRICE, MAX_LOAD = 3, 10, 4, 3
-FIRST_BLOOMS, ROUNDS_PER_BLOOM = 4, 3
+FIRST_BLOOMS = 4
+ROUNDS_PER_BLOOM = {2: 8, 3: 5, 4: 4}  # by table size: too few flowers for all to live in peace
 
 
 @dataclass
@@ -110,7 +111,7 @@ class Hives(SimultaneousGame):
         self.round += 1
         if self.round >= self.options["rounds"]:
             self.finish(self.scores)
-        elif self.round % ROUNDS_PER_BLOOM == 0:
+        elif self.round % ROUNDS_PER_BLOOM[self.players] == 0:
             self.bloom()
 
     def fight(self) -> None:
@@ -141,7 +142,8 @@ class Hives(SimultaneousGame):
             bee.load += taken
 
     def bloom(self) -> None:
-        cell = self.random.choice(sorted(self.ground - set(meadow.CORNERS)))
+        cells = self.random.sample(sorted(self.ground - set(meadow.CORNERS)), 2)
+        cell = min(cells, key=lambda cell: meadow.distance(cell, meadow.MIDDLE))
         for place in set(meadow.in_every_quarter(cell)):
             self.nectar[place] += 6 if meadow.distance(cell, meadow.MIDDLE) <= 4 else 3
 

@@ -18,7 +18,9 @@ from engine.civ import Civ
 from hegemon_kit import play_game, score
 
 MANUAL = Path(__file__).parents[3] / "docs" / "kit.md"
-MONTE_CARLO, PETTINGZOO = re.findall(r"```python\n(.*?)```", MANUAL.read_text("utf-8"), re.DOTALL)
+ANY_GAME, MONTE_CARLO, PETTINGZOO = re.findall(
+    r"```python\n(.*?)```", MANUAL.read_text("utf-8"), re.DOTALL
+)
 
 
 def first_decision(folder, source, *flags):
@@ -101,3 +103,10 @@ def test_the_manuals_pettingzoo_loop_plays_a_whole_game():
     example = {}
     exec(PETTINGZOO, example)
     assert example["table"].unwrapped.game.result is not None
+
+
+def test_the_manuals_first_bot_plays_listed_and_unlisted_games():
+    manual = {"__name__": "manual"}
+    exec(ANY_GAME, manual)
+    for game, options in (("connect_four", {}), ("hives", {"rounds": 2})):
+        assert play_game([manual["choose"]] * 2, 1, game=game, options=options).result

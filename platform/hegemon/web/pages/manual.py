@@ -17,7 +17,7 @@ if not FOLDER.is_dir():
 _EXAMPLE_SITE = "https://hegemon.example"
 _SHELVES = {
     "Write a bot": ("authors", "kit", "protocol", "bundles", "sandbox", "house", "glossary"),
-    "Run a contest": ("organisers", "tournaments"),
+    "Run a contest": ("games", "organisers", "tournaments"),
     "Run a site": ("operators", "threat-model", "performance"),
 }
 _LAST_SHELF = "Reference"
