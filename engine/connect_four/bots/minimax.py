@@ -47,7 +47,7 @@ def choose(decision: Decision) -> int:
             discs[disc] |= 1 << 7 * x + height
     mine, theirs = discs[str(decision.seat)], discs[str(1 - decision.seat)]
 
-    best, choices = -2 * WIN, []
+    best, choices = -2 * WIN, list[int]()
     for x, column in COLUMNS.items():
         if cell := ((mine | theirs) + BOTTOM) & column:
             if cell & winning_cells(mine, mine | theirs):

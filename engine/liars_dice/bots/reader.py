@@ -28,10 +28,10 @@ def choose(decision: Decision) -> Any:
     def risk(action: Any) -> float:
         if action == "call":
             bid = decision.view["bids"][-1]
-            return true[bid["face"]][bid["count"]]
+            return float(true[bid["face"]][bid["count"]])
         # A high bid is less likely to come back, and a little noise hides its own dice.
-        pressure = 0.3 * action["count"] / sum(decision.view["dice_counts"])
-        false = 1 - true[action["face"]][action["count"]]
+        pressure: float = 0.3 * action["count"] / sum(decision.view["dice_counts"])
+        false: float = 1 - true[action["face"]][action["count"]]
         return 0.25 + CALLED * false - pressure + 0.05 * decision.random.random()
 
     return min(decision.legal, key=risk)
