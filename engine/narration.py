@@ -147,3 +147,11 @@ def _is_row(value: Any) -> bool:
 def listed(words: Sequence[str]) -> str:
     """As in "Ada, Ben and Cy"."""
     return f"{', '.join(words[:-1])} and {words[-1]}" if len(words) > 1 else "".join(words)
+
+
+def sizes_in_words(game: type[Game]) -> str:
+    """As in "2 to 4", or "2 or 4"."""
+    sizes = game.table_sizes
+    if len(sizes) > 2 and len(sizes) == sizes[-1] - sizes[0] + 1:
+        return f"{sizes[0]} to {sizes[-1]}"
+    return listed([str(size) for size in sizes]).replace(" and ", " or ")

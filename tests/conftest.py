@@ -1,3 +1,4 @@
+import gc
 import signal
 
 import pytest
@@ -21,6 +22,10 @@ def pytest_collection_modifyitems(items):
         uses_fixture = {"db", "transactional_db"}.intersection(item.fixturenames)
         if uses_fixture or item.get_closest_marker("django_db"):
             item.add_marker("database")
+
+
+def pytest_collection_finish():
+    gc.freeze()  # or every full collection would walk all the libraries again
 
 
 @pytest.fixture(scope="session", autouse=True)

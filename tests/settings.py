@@ -17,3 +17,4 @@ DATABASES["default"]["OPTIONS"].pop("options", None)  # noqa: F405
 PASSWORD_HASHERS = [
     "django.contrib.auth.hashers.MD5PasswordHasher"
 ]  # the real one is slow by design
+WHITENOISE_AUTOREFRESH = True  # or every test client would list all the static files first

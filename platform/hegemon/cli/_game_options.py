@@ -9,7 +9,7 @@ import click
 from arena.text import printable
 from engine.game import GameError, InvalidSetup, Json
 from engine.games import DEFAULT_GAME, GAMES, find_game
-from engine.narration import listed
+from engine.narration import sizes_in_words
 
 
 class GameType(click.ParamType):  # type: ignore[type-arg]
@@ -69,12 +69,12 @@ def _as_value(text: str) -> object:
         return text
 
 
-def table_size(game: str, players: int | None, hint: str = "--players") -> int:
+def table_size(game: str, players: int | None) -> int:
     """The size that was asked for, if the game has it, or else its smallest."""
     rules = find_game(game)
     if players is not None and players not in rules.table_sizes:
-        sizes = listed([str(size) for size in rules.table_sizes]).replace(" and ", " or ")
+        sizes = sizes_in_words(rules)
         raise click.BadParameter(
-            f"{rules.name} is for {sizes} players, not {players}.", param_hint=hint
+            f"{rules.name} is for {sizes} players, not {players}.", param_hint="--players"
         )
     return players or rules.table_sizes[0]

@@ -20,10 +20,12 @@ from arena.play.referee import Conditions, Contestant, rotate
 from arena.play.series import paired_fixtures
 from arena.reports.scoreboard import Scoreboard
 from arena.text import counted, printable
+from engine.games import find_game
+from engine.narration import sizes_in_words
 from sandbox import Sandbox
 
 from . import _games
-from ._game_options import game_option, options_option, read_options, table_size
+from ._game_options import game_option, options_option, read_options
 from ._replays import replay_saver
 
 
@@ -68,7 +70,8 @@ def play(
       hegemon play my_bot house:greedy --games 100 --replays games
       hegemon play human house:mcts --game connect_four
     """
-    table_size(game, len(bots), hint="the bots")
+    if len(bots) not in find_game(game).table_sizes:
+        raise click.UsageError(f"name {sizes_in_words(find_game(game))} bots, not {len(bots)}.")
     conditions = Conditions(game, Clock(move_ms, bank_ms), options=read_options(game, options))
     has_human = human.NAME in bots
 

@@ -16,7 +16,7 @@ from sandbox import RUNTIMES, Options, SandboxError
 
 TAG = "hegemon"
 
-_READ_BY_COMMANDS = ["WORKERS", "URL", "TOKEN"]
+_READ_BY_COMMANDS = ["WORKERS", "URL", "TOKEN", "GAME"]
 _READ_BY_THE_SANDBOX = [
     *(f"APT_{runtime.upper()}" for runtime in RUNTIMES),
     "BUILD_MEMORY_MIB",

@@ -53,7 +53,9 @@ def text_of(reply):
     body = reply.getvalue()
     if reply.get("Content-Type") == "application/zip":
         body = " ".join(zipfile.ZipFile(io.BytesIO(body)).namelist()).encode()
-    text = re.sub(r'name="csrfmiddlewaretoken" value="\w+"', "", body.decode(errors="replace"))
+    text = re.sub(
+        r'name="csrfmiddlewaretoken" value="\w+"|nonce="\S+"', "", body.decode(errors="replace")
+    )
     return f"{reply.status_code}\n{text}"
 
 

@@ -12,7 +12,7 @@ from django.utils.safestring import SafeString, mark_safe
 
 from engine.game import Game
 from engine.games import find_game
-from engine.narration import listed
+from engine.narration import sizes_in_words
 from hegemon.lib import markdown
 from hegemon.web.viewer import game_files, picture_of
 
@@ -61,7 +61,7 @@ def _default_rules(game: str) -> str:
     message = {"view": position.view(position.seat), "legal": legal and legal[:_ACTIONS_IN_EXAMPLE]}
     if legal is None:
         message["example"] = position.example(position.seat, Random(0))
-    sizes = listed([str(size) for size in rules.table_sizes]).replace(" and ", " or ")
+    sizes = sizes_in_words(rules)
     return (
         f"# {rules.title}\n\nA game for {sizes} players. It has no rules page yet, so ask the "
         "organiser.\n\n## What a bot is sent\n\nThe main parts of one `decide` message of the "
