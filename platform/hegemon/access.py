@@ -1,6 +1,6 @@
 """Which rows a visitor may see, and which are theirs. Pages and API calls start from these."""
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from hegemon.accounts.models import Visitor
@@ -52,9 +52,10 @@ def ladders(visitor: Visitor) -> QuerySet[Ladder]:
 
 def ladders_to_play(visitor: Visitor, bot: Bot) -> QuerySet[Ladder]:
     """Where this bot may be challenged: a contest's bots play only there."""
+    of_its_game = ladders(visitor).filter(game=bot.game_id, retired=False)
     if bot.is_house:
-        return ladders(visitor)
-    return ladders(visitor).filter(practice_for=bot.contest)
+        return of_its_game.filter(game_version__season=bot.season)
+    return of_its_game.filter(practice_for=bot.contest)
 
 
 def is_frozen(visitor: Visitor, ladder: Ladder) -> bool:
@@ -113,6 +114,10 @@ def tournament_bots(organiser: Visitor, contest: Contest | None) -> QuerySet[Bot
     outside_contests = Q(owner__registration=None)
     here = Q(owner__registration__contest=contest, owner__registration__disqualified="")
     eligible = bots(organiser).filter(outside_contests | here if contest else outside_contests)
+    if contest:
+        eligible = eligible.filter(game=contest.ladder.game)
+    season = contest.ladder.game_version.season if contest else F("game__latest__season")
+    eligible = eligible.filter(Q(owner__isnull=False) | Q(season=season))
     return eligible.filter(withdrawn=False, current__source__gt="")
 
 

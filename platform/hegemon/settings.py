@@ -60,6 +60,7 @@ USE_I18N = False
 INSTALLED_APPS = [
     "hegemon.accounts",
     "hegemon.jobs",
+    "hegemon.games",
     "hegemon.bots",
     "hegemon.ladders",
     "hegemon.matches",
@@ -116,7 +117,7 @@ TEMPLATES = [
                 "django.contrib.messages.context_processors.messages",
                 "hegemon.web.banners.banners",
             ],
-            "builtins": ["hegemon.web.templatetags.parts"],
+            "builtins": ["hegemon.web.templatetags.parts", "hegemon.web.templatetags.hosted_games"],
         },
     }
 ]

@@ -35,9 +35,10 @@ def find_contest(user: User, slug: str) -> Contest:
     )
 
 
-def find_bot(user: User, contest: Contest | None, name: str) -> Bot | None:
+def find_bot(user: User, contest: Contest | None, name: str, game: str | None = None) -> Bot | None:
     """The person's bot of this name: in the contest, or without one, outside all contests."""
     there = access.own_bots(user).filter(owner__registration__contest=contest)
+    there = there.filter(game=game) if game else there
     return naming.find_named(there.order_by("pk"), name)
 
 
@@ -51,18 +52,21 @@ def upload(
     contest: Contest | None = None,
     ladders: Sequence[Ladder] = (),
     may_replace: bool = True,
+    game: str | None = None,
 ) -> Version:
     """Decide where an upload goes, and take it in. Raises Refused.
 
     With `bot`, it is that bot's next version, and the bot takes the name. Otherwise a new name
     makes a bot, and a name in use gets a new version if `may_replace`.
     """
-    if bot is not None:
-        contest = bot.contest
-    elif not may_replace and (namesake := find_bot(user, contest, name)):
+    contest = bot.contest if bot else contest
+    game = receiving.game_of_upload(game, bot, [contest.ladder] if contest else ladders)
+    if not bot and not may_replace and (namesake := find_bot(user, contest, name, game)):
         raise NameInUse(namesake)
     if contest is None:
-        return receiving.upload(user, name, file, file_name, bot=bot, ladders=ladders or None)
+        return receiving.upload(
+            user, name, file, file_name, bot=bot, ladders=ladders or None, game=game
+        )
     if ladders:
         raise Refused("A contest's bot plays only there. Leave out `ladders` or `contest`.")
     return entering.upload(user, contest, name, file, file_name, bot=bot)

@@ -13,6 +13,7 @@ handler500 = "hegemon.web.operations.views.server_error"
 urlpatterns = [
     path("", include("hegemon.web.pages.urls")),
     path("", include("hegemon.web.accounts.urls")),
+    path("", include("hegemon.web.games.urls")),
     path("", include("hegemon.web.bots.urls")),
     path("", include("hegemon.web.ladders.urls")),
     path("", include("hegemon.web.matches.urls")),

@@ -10,7 +10,7 @@ from ninja.errors import ValidationError
 from hegemon.lib.http import refusal_response
 from hegemon.lib.refusals import Refused
 
-from . import bots, challenges, contests, games, ladders
+from . import bots, challenges, contests, games, hosted_games, ladders
 from .auth import OptionalToken
 from .openapi import DescribedApi
 from .reference import ReferencePage
@@ -27,8 +27,8 @@ api = DescribedApi(
     docs=ReferencePage(),
     urls_namespace="api",
 )
-for module in (bots, ladders, games, challenges, contests):
-    api.add_router("", module.router, tags=[module.__name__.rpartition(".")[2]])
+for module in (bots, ladders, games, challenges, contests, hosted_games):
+    api.add_router("", module.router, tags=[module.__name__.rpartition(".")[2].replace("_", " ")])
 
 
 @api.exception_handler(Refused)

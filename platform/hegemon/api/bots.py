@@ -44,6 +44,7 @@ class VersionOut(Schema):
 class BotOut(Schema):
     id: int
     name: str
+    game: str
     owner: str
     url: str
     contest: str | None
@@ -85,12 +86,16 @@ def upload_bot(
     file: File[UploadedFile],
     ladders: Form[str] = "",
     contest: Form[str] = "",
+    game: Form[str] = "",
 ) -> Status[dict[str, Any]]:
     """Upload a bot, or a new version of the one that you own by this name.
 
     It enters the open ladders once its check passes, or those whose slugs `ladders` lists, with
     commas between. Given a contest's slug, it is your team's and plays only there. Follow the
     check at `/bots/{id}/versions/{number}`.
+
+    `game` is a name from `/hosted-games`. By default it is that of the contest or the ladders,
+    or else the site's only game, or else the default one.
     """
     user, content, file_name = caller(request), cast(BinaryIO, file), file.name or ""
     if len(request.FILES.getlist("file")) > 1:
@@ -104,6 +109,7 @@ def upload_bot(
         file_name,
         contest=submissions.find_contest(user, contest) if contest else None,
         ladders=_open_ladders(ladders.replace(",", " ").split()),
+        game=game,
     )
     return Status(201, _detail(request, version.bot, version))
 
@@ -184,6 +190,7 @@ def _summary(request: HttpRequest, bot: Bot) -> dict[str, Any]:
     return {
         "id": bot.pk,
         "name": bot.name,
+        "game": bot.game_id,
         "owner": bot.owner_name,
         "url": absolute_url(request, bot.get_absolute_url()),
         "contest": bot.contest.slug if bot.contest else None,

@@ -30,6 +30,7 @@ class ComparisonOut(Schema):
 
 class ChallengeOut(Linked):
     id: int
+    game: str = Field(alias="ladder.game")
     ladder: str = Field(alias="ladder.slug")
     challenger: SideOut
     opponent: SideOut

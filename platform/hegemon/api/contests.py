@@ -14,6 +14,7 @@ router = Router()
 class ContestOut(Linked):
     slug: str = Field(description="What `POST /bots` takes as `contest`.")
     name: str
+    game: str = Field(alias="ladder.game")
     ladder: str = Field(alias="ladder.slug", description="Its practice ladder.")
     languages: list[str]
     team_size: int

@@ -44,6 +44,8 @@ class SeatDetail(SeatOut):
 
 class GameOut(Linked):
     id: int
+    game: str = Field(alias="ladder.game")
+    game_version: int = Field(alias="match.game_version.number")
     ladder: str = Field(alias="ladder.slug")
     match: int = Field(alias="match_id", description="The same for all the games of one deal.")
     rated: bool = Field(alias="match.is_rated")

@@ -7,7 +7,6 @@ from ninja import Field, Query, Router, Schema
 from arena.ratings.scale import ANCHOR_ELO
 from hegemon import access
 from hegemon.ladders.models import Rating
-from hegemon.uploads.house_bots import ANCHOR_NAME
 
 from .pagination import Linked, Page, Paging
 
@@ -18,6 +17,9 @@ class LadderOut(Linked):
     slug: str
     name: str
     game: str
+    game_version: int = Field(alias="game_version.number")
+    options: dict[str, Any] = Field(description="Those that differ from the game's defaults.")
+    retired: bool = Field(description="The rules have changed, so its table is final.")
     players: int
     move_ms: int
     bank_ms: int
@@ -33,7 +35,7 @@ class StandingOut(Schema):
     version: int = Field(alias="entry.version.number")
     elo: float
     interval: tuple[float, float] = Field(
-        description=f"95%, measured from {ANCHOR_NAME} at {ANCHOR_ELO:.0f}."
+        description=f"95%, measured from the game's anchor, a house bot, at {ANCHOR_ELO:.0f}."
     )
     games: int
     score: float | None
@@ -51,7 +53,7 @@ class StandingOut(Schema):
 @router.get("/ladders", response=Page[LadderOut])
 def list_ladders(request: HttpRequest, paging: Query[Paging]) -> dict[str, Any]:
     """The open ladders, and the practice ladders of the contests that you may see."""
-    return paging.of(request, access.ladders(request.user))
+    return paging.of(request, access.ladders(request.user).select_related("game_version"))
 
 
 @router.get("/ladders/{slug}/standings", response=Page[StandingOut])

@@ -9,6 +9,7 @@ from typing import BinaryIO, cast
 from arena import contestants
 from arena.bundles import BundleLimits
 from arena.play.referee import Contestant
+from engine.games import DEFAULT_GAME
 from sandbox import Sandbox
 
 from .models import Version
@@ -23,21 +24,21 @@ class BuiltBots:
         self.sandbox = sandbox
         self.on_move: Callable[[float], None] = lambda seconds_in_game: None
         """The worker sets this, to follow the job that it is doing."""
-        self._built: dict[int, Contestant] = {}
+        self._built: dict[tuple[int, str], Contestant] = {}
 
-    def contestant(self, version: Version) -> Contestant:
-        """The version, ready to play. It is fetched and built only once.
+    def contestant(self, version: Version, game: str = DEFAULT_GAME) -> Contestant:
+        """The version, ready to play that game. It is fetched and built only once.
 
         Raises Unplayable, or UnreadableFile if the fault is the site's.
         """
-        built = self._built.pop(version.pk, None)
+        built = self._built.pop((version.pk, game), None)
         if not version.source:
             return self.forfeiting_stand_in(version)
         if built is None or not built.program.folder.exists():
             with version.open_source() as file:
                 source = cast(BinaryIO, file)
-                built = contestants.load_archive(self.sandbox, "", source, _STORED_LIMITS)
-        self._built[version.pk] = built
+                built = contestants.load_archive(self.sandbox, "", source, _STORED_LIMITS, game)
+        self._built[version.pk, game] = built
         if len(self._built) > _MAX_REMEMBERED:
             del self._built[next(iter(self._built))]
         return replace(built, name=str(version), on_move=self.on_move)

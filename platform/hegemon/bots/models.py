@@ -1,11 +1,13 @@
-from typing import IO, Any
+from typing import IO, Any, Self
 
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
 from arena.reports import Report
+from engine.games import DEFAULT_GAME
 from hegemon.accounts.models import Team, User
+from hegemon.games.models import GameVersion, HostedGame
 from hegemon.jobs.models import Job, JobQuerySet, Trust
 from hegemon.lib.storage import open_zip
 from sandbox import RUNTIMES
@@ -14,8 +16,17 @@ NAME_LENGTH = 60
 _SECONDS_OF_A_HOUSE_BOT = 0.1
 
 
+class BotQuerySet(models.QuerySet["Bot"]):
+    def house_of(self, game_version: GameVersion) -> Self:
+        return self.filter(owner=None, game=game_version.game_id, season=game_version.season)
+
+
 class Bot(models.Model):
     name = models.CharField(max_length=NAME_LENGTH)
+    game = models.ForeignKey(HostedGame, models.PROTECT, default=DEFAULT_GAME, related_name="bots")
+    season = models.PositiveIntegerField(
+        default=1, editable=False, help_text="A house bot plays only the rules of its own season."
+    )
     owner = models.ForeignKey(
         Team,
         models.PROTECT,
@@ -36,11 +47,17 @@ class Bot(models.Model):
     source_is_public = models.BooleanField(default=False)
     created = models.DateTimeField(default=timezone.now)
 
+    objects = BotQuerySet.as_manager()
+
     class Meta:
         constraints = [
-            models.UniqueConstraint(fields=["owner", "name"], name="one_name_for_each_owner"),
             models.UniqueConstraint(
-                fields=["name"], condition=models.Q(owner=None), name="one_name_in_the_house"
+                fields=["owner", "name", "game"], name="one_name_for_each_owner"
+            ),
+            models.UniqueConstraint(
+                fields=["name", "game", "season"],
+                condition=models.Q(owner=None),
+                name="one_name_in_the_house",
             ),
         ]
 

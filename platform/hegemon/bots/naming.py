@@ -1,4 +1,4 @@
-"""Bots' names. One owner's bots differ by more than case."""
+"""Bots' names. One owner's bots for one game differ by more than case."""
 
 import unicodedata
 from collections.abc import Iterable
@@ -35,7 +35,7 @@ def rename(bot: Bot, name: str) -> None:
     if bot.contest and bot.contest.concluded and name != bot.name:
         raise Refused(f"{bot.contest} is concluded, so its bots keep their names.")
     owner = Team.objects.select_for_update(no_key=True, of=["self"]).get(bots=bot)
-    if other := find_named(owner.bots.exclude(pk=bot.pk), name):
+    if other := find_named(owner.bots.filter(game=bot.game_id).exclude(pk=bot.pk), name):
         raise Refused(
             f"You have another bot named {other}. Choose a different name.", HTTPStatus.CONFLICT
         )

@@ -48,6 +48,7 @@ class Challenge(models.Model):
     fingerprints = models.JSONField(
         default=list, blank=True, help_text="Its games', arranged as the scores are."
     )
+    points = models.JSONField(default=list, help_text="Its scores by the game's own count.")
     forfeits = models.PositiveIntegerField(default=0, help_text="The challenger's.")
     opponent_forfeits = models.PositiveIntegerField(default=0)
     created = models.DateTimeField(default=timezone.now)

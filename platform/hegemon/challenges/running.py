@@ -16,7 +16,7 @@ from hegemon.ladders.models import Ladder
 from hegemon.lib.refusals import Refused, limit_rate
 from hegemon.matches.models import Match, Series
 from hegemon.matches.queueing import QueueFeeder
-from hegemon.matches.results import results_of
+from hegemon.matches.results import points_of_first_slot, results_of
 
 from .models import Challenge, ChallengeQuerySet
 
@@ -68,6 +68,11 @@ def _start(
     is_comparison: bool,
 ) -> Challenge:
     for version in (challenger, opponent):
+        if ladder.retired or not ladder.admits(version.bot):
+            raise Refused(
+                f"{version} does not play the game or the rules of {ladder}. "
+                "Choose bots and a ladder of one game."
+            )
         if not version.bot.is_house and version.bot.contest != ladder.contest:
             home = version.bot.contest or "the open ladders"
             raise Refused(f"{version} plays only in {home}. Choose a bot and a ladder from there.")
@@ -90,7 +95,9 @@ def _start(
 def create(
     challenger: Version, opponent: Version, ladder: Ladder, deals: int, **fields: Any
 ) -> Challenge:
-    series = Series.objects.create(concealed=bool(fields.get("secret")))
+    series = Series.objects.create(
+        concealed=bool(fields.get("secret")), fixed_limits=ladder.fixed_rules()
+    )
     series.versions.add(challenger, opponent)
     return Challenge.objects.create(
         series=series,
@@ -107,7 +114,9 @@ def advance(challenge: Challenge, capacity: Capacity) -> None:
     series = Series.objects.select_for_update(no_key=True).get(pk=challenge.series_id)
     if series.over:
         return
-    challenge.refresh_from_db(fields=["scores", "fingerprints", "forfeits", "opponent_forfeits"])
+    challenge.refresh_from_db(
+        fields=["scores", "points", "fingerprints", "forfeits", "opponent_forfeits"]
+    )
     ahead = list(series.matches.filter(number__gte=len(challenge.scores)).order_by("number"))
     dealt = len(challenge.scores) + len(ahead)
     # In the order dealt: quick games end sooner, and must not get to decide the test.
@@ -126,12 +135,16 @@ def advance(challenge: Challenge, capacity: Capacity) -> None:
 
 
 def _count(challenge: Challenge, finished: list[Match]) -> None:
-    for result in results_of(finished):
+    points = points_of_first_slot(finished)
+    for match, result in zip(finished, results_of(finished), strict=True):
         if challenge.is_decided():
             break
         challenge.scores.append([score(game.ranks, 0) for game in result.games])
         challenge.fingerprints.append(result.fingerprints)
+        challenge.points += points[match.pk]
         challenge.forfeits += sum(game.forfeits[0] for game in result.games)
         challenge.opponent_forfeits += sum(any(game.forfeits[1:]) for game in result.games)
     if finished:
-        challenge.save(update_fields=["scores", "fingerprints", "forfeits", "opponent_forfeits"])
+        challenge.save(
+            update_fields=["scores", "points", "fingerprints", "forfeits", "opponent_forfeits"]
+        )

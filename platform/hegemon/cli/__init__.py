@@ -30,7 +30,7 @@ SECTIONS = {
         "fetch": "Download the replays and logs of one of your bots.",
     },
     "Run a site": {
-        "game": "Write, check and list games.",
+        "game": "Write or check a game, add it to a site, or fetch one.",
         "tournament": "Run a tournament over a folder of bots, with no site.",
         "serve": "Run the whole site and its workers.",
         "worker": "Run a Celery worker.",

@@ -5,6 +5,7 @@ import time
 from collections.abc import Iterator
 from http import HTTPStatus
 from typing import Any, BinaryIO, Generic, Literal, TypeVar
+from urllib.parse import quote
 
 import click
 import msgspec
@@ -15,6 +16,7 @@ from arena.text import printable, shorten
 
 T = TypeVar("T")
 
+MAX_GAME_BYTES = 64 * 1024 * 1024
 _TIMEOUT_SECONDS = 60
 _MAX_PAUSES = 3
 _MAX_BYTES = 16 * 1024 * 1024
@@ -60,6 +62,11 @@ class Game(msgspec.Struct):
     seats: list[GameSeat]
 
 
+class HostedGame(msgspec.Struct):
+    name: str
+    current_version: int
+
+
 class _Page(msgspec.Struct, Generic[T]):
     items: list[T]
     next: str | None = None
@@ -72,10 +79,11 @@ class _Refusal(msgspec.Struct):
 class Site:
     """Every request goes to `address`: no redirect or link can take the token elsewhere."""
 
-    def __init__(self, address: str, token: str) -> None:
+    def __init__(self, address: str, token: str | None) -> None:
+        """With no token, it can read what is public."""
         self.address = address
-        self.token = token.strip()
-        if not re.fullmatch(r"[!-~]{1,500}", self.token):
+        self.token = (token or "").strip()
+        if token is not None and not re.fullmatch(r"[!-~]{1,500}", self.token):
             raise SiteError(f"That is not a token. Make one at {address}/account/.")
         self._session = requests.Session()
         # Not as a plain header, which an entry in ~/.netrc would replace.
@@ -87,10 +95,19 @@ class Site:
     def my_bots(self) -> Iterator[Bot]:
         return self._list("/bots", "mine=true", _Page[Bot])
 
-    def submit(self, name: str, archive: BinaryIO, contest: str | None) -> SubmittedBot:
-        form = {"name": name, "contest": contest}
+    def submit(
+        self, name: str, archive: BinaryIO, contest: str | None, game: str | None = None
+    ) -> SubmittedBot:
+        form = {"name": name, "contest": contest, "game": game}
         answer = self._request("POST", "/bots", data=form, files={"file": ("bot.zip", archive)})
         return self._parse(answer, SubmittedBot)
+
+    def hosted_games(self) -> Iterator[HostedGame]:
+        return self._list("/hosted-games", "limit=100", _Page[HostedGame])
+
+    def game_folder(self, name: str, version: int) -> bytes:
+        path = f"/hosted-games/{quote(name, safe='')}/folder"
+        return self._request("GET", path, params={"version": version}, max_bytes=MAX_GAME_BYTES)
 
     def entry(self, bot: Bot) -> str | None:
         """The version that the bot's team is graded on."""
@@ -110,7 +127,8 @@ class Site:
         return self._request("GET", f"/games/{game.id}/logs/{seat}").decode(errors="replace")
 
     def _sign(self, request: requests.PreparedRequest) -> requests.PreparedRequest:
-        request.headers["Authorization"] = f"Bearer {self.token}"
+        if self.token:
+            request.headers["Authorization"] = f"Bearer {self.token}"
         return request
 
     def _list(self, path: str, query: str, kind: type[_Page[T]]) -> Iterator[T]:
@@ -136,7 +154,9 @@ class Site:
             raise self._refusal(response, content)
         return content
 
-    def _send(self, method: str, path: str, **more: Any) -> tuple[requests.Response, bytes]:
+    def _send(
+        self, method: str, path: str, max_bytes: int = _MAX_BYTES, **more: Any
+    ) -> tuple[requests.Response, bytes]:
         url, content = f"{self.address}/api/v1{path}", bytearray()
         try:
             with self._session.request(
@@ -144,7 +164,7 @@ class Site:
             ) as response:
                 for chunk in response.iter_content(64 * 1024):
                     content += chunk
-                    if len(content) > _MAX_BYTES:
+                    if len(content) > max_bytes:
                         raise self._not_a_site("its answer has no end")
         except (requests.RequestException, ValueError) as error:
             raise SiteError(

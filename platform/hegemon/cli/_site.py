@@ -16,7 +16,7 @@ data_option = click.option(
 )
 
 
-def load_django(data: Path | None, *, install: bool = True) -> None:
+def load_django(data: Path | None, *, install: bool = True, default_game: bool = True) -> None:
     """Start Django and, unless told not to, bring the database up to date."""
     if data is not None:
         os.environ["HEGEMON_DATA"] = str(data)
@@ -32,7 +32,7 @@ def load_django(data: Path | None, *, install: bool = True) -> None:
         if install:
             from hegemon.operations import installation
 
-            installation.install()
+            installation.install(default_game=default_game)
 
 
 def remember_address(address: str) -> None:

@@ -11,18 +11,23 @@ from arena.text import counted, printable
 from engine.game import GameError
 from engine.games import GAMES, find_game
 
+from . import _site_games
 from ._game_options import GameType, options_option, read_options, table_size
 
 
 @click.group()
 def game() -> None:
-    """Write, check and list games.
+    """Write, check and list games, put one on a site, or fetch one.
 
     \b
     Examples:
       hegemon game new my_game
       hegemon game check my_game
     """
+
+
+game.add_command(_site_games.add)
+game.add_command(_site_games.fetch)
 
 
 @game.command()

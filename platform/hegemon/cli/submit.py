@@ -7,9 +7,12 @@ import click
 from arena import contestants
 from arena.bundles import BundleError, pack, unpack
 from arena.text import printable
+from engine.folders import GAME_FILE
+from engine.games import find_game
 
 from . import INTERRUPTED
 from ._api import Site, SiteError, SubmittedBot, Version
+from ._game_options import GameType
 from ._games import note
 from ._login import current_site
 
@@ -22,7 +25,10 @@ _MINUTES_TO_WAIT = 15  # enough for a site to build a language's image first
     "--name", help="Use an existing bot's name to add a version. [default: BOT's own name]"
 )
 @click.option("--contest", metavar="SLUG", help="Enter this contest, and not the open ladders.")
-def submit(bot: str, name: str | None, contest: str | None) -> None:
+@click.option(
+    "--game", metavar="NAME", help="Which of the site's games it plays, if it has several."
+)
+def submit(bot: str, name: str | None, contest: str | None, game: str | None) -> None:
     """Pack a bot, upload it, and wait for the site's check. On failure, report and exit with 1.
 
     If the check fails, the previous version keeps playing.
@@ -44,7 +50,8 @@ def submit(bot: str, name: str | None, contest: str | None) -> None:
             note(remark)
         pack(bundle, file)
         file.seek(0)
-        submitted = site.submit(printable(own_name if name is None else name), file, contest)
+        name = printable(own_name if name is None else name)
+        submitted = site.submit(name, file, contest, game and _name_on_site(game))
 
     title = f"{submitted.name}, version {submitted.latest_version.number}"
     note(f"Uploaded {title}. Waiting for its check.")
@@ -64,6 +71,13 @@ def submit(bot: str, name: str | None, contest: str | None) -> None:
     entry = site.entry(submitted) if contest else None
     if entry not in (None, f"{submitted.name} v{version.number}"):
         note(f"Your team's entry is {entry}, so this version is not graded.", "yellow")
+
+
+def _name_on_site(game: str) -> str:
+    """The other commands take a fetched game's folder, so this one does too."""
+    if not Path(game, GAME_FILE).is_file():
+        return printable(game)
+    return find_game(GameType().convert(game, None, None)).name
 
 
 def _await_check(site: Site, bot: SubmittedBot) -> Version:

@@ -30,7 +30,7 @@ def add(name: str, staff: bool, data: Path | None) -> None:
     Example:
       hegemon user add student1
     """
-    _site.load_django(data)
+    _site.load_django(data, default_game=False)
 
     from allauth.account.adapter import get_adapter
     from django.core.exceptions import ValidationError
@@ -57,7 +57,7 @@ def reset(name: str, data: Path | None) -> None:
     Example:
       hegemon user reset student1
     """
-    _site.load_django(data)
+    _site.load_django(data, default_game=False)
 
     from hegemon.accounts.models import User
 

@@ -134,10 +134,10 @@ def _cells(line: grades.GradeLine, is_concluded: bool) -> Iterator[tuple[str, st
     for trial in line.trials:
         if trial.is_grade and trial.measurement and not trial.is_pending:
             milestone, verdict = trial.milestone, "met" if trial.is_met else "not met"
-            aspect = f"{milestone.percent}% against {milestone.opponent}"
-            yield aspect, f"{trial.measurement.shown_percent}% ({verdict})"
+            aspect = f"{milestone.target} against {milestone.opponent}"
+            yield aspect, f"{trial.measurement.result_in_words} ({verdict})"
         elif is_concluded and trial.is_pending:
-            yield f"{trial.milestone.percent}% against {trial.milestone.opponent}", "to be measured"
+            yield f"{trial.milestone.target} against {trial.milestone.opponent}", "to be measured"
     if line.place and line.place.rank:
         score = "" if line.place.score is None else f" ({100 * line.place.score:.1f}%)"
         yield "final rank", f"{line.place.rank}{score}"

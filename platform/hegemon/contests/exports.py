@@ -31,8 +31,9 @@ def grade_sheet(contest: Contest) -> Table:
     zone = contest.time_zone
     header = [*PERSON, "Team", "Status"]
     for milestone in contest.milestones.select_related("opponent__bot"):
-        target = f"{milestone.opponent} (target {milestone.percent}%)"
-        header += [f"Score % against {target}", f"Met {target}"]
+        target = f"{milestone.opponent} (target {milestone.target})"
+        measure = "Score %" if milestone.mean_score is None else "Mean score"
+        header += [f"{measure} against {target}", f"Met {target}"]
     header += ["Milestones met", "Final rank", "Final score %", "Final: close to ranks"]
     header += ["Practice rank", "Practice Elo", "Entry", "Language", f"Arrived ({zone})"]
     header += [f"Extension ({zone})", "SHA-256", "Notes"]
@@ -81,7 +82,7 @@ def _grade_row(line: GradeLine, zone: str) -> list[Cell]:
     team, entry, rating, place = line.team, line.entry, line.rating, line.place
     row = [*person(line.member), str(team or ""), _status(line)]
     for trial in line.trials:
-        score = trial.measurement.shown_percent if trial.measurement else None
+        score = trial.measurement.result if trial.measurement else None
         row += [score, int(trial.is_met)] if _is_graded(trial) else [None, None]
     row.append(line.met if line.trials and all(map(_is_graded, line.trials)) else None)
     if place and place.score is not None:

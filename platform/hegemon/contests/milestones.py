@@ -41,14 +41,25 @@ class MilestoneStatus(NamedTuple):
 
 
 @transaction.atomic
-def add(who: User, contest: Contest, opponent: Version, percent: int, deals: int) -> Milestone:
+def add(
+    who: User,
+    contest: Contest,
+    opponent: Version,
+    percent: int,
+    deals: int,
+    mean_score: float | None = None,
+) -> Milestone:
+    """A `mean_score` takes the place of the `percent`."""
     contest = contest.lock()
     contest.require_unconcluded()
     if contest.milestones.count() >= MAX_MILESTONES:
         raise Refused(f"A contest has at most {MAX_MILESTONES} milestones. Remove one first.")
-    if contest.milestones.filter(opponent__bot=opponent.bot, percent=percent).exists():
+    if not contest.ladder.admits(opponent.bot):
+        raise Refused(f"{opponent} does not play this contest's game. Choose a bot that does.")
+    target = {"mean_score": mean_score} | ({"percent": percent} if mean_score is None else {})
+    if contest.milestones.filter(opponent__bot=opponent.bot, **target).exists():
         raise Refused("The contest has this milestone. To change its deals, remove it first.")
-    milestone = contest.milestones.create(opponent=opponent, percent=percent, deals=deals)
+    milestone = contest.milestones.create(opponent=opponent, deals=deals, **target)
     contest.record(who, f'set the milestone "{milestone}", over {deals} deals')
     return milestone
 
@@ -112,7 +123,21 @@ def _next_steps(
         over=False, challenge__measurement__milestone__contest=contest
     ).exclude(challenge__measurement__in=[trial.measurement for trial in under_way])
     room = None if most_at_once is None else max(0, most_at_once - len(under_way))
-    return list(outdated), _in_turn(each for each in pending if not _is_under_way(each))[:room]
+    waiting = (each for each in pending if not _is_under_way(each))
+    return list(outdated), _in_turn(_without_game_errors(contest, waiting))[:room]
+
+
+def _without_game_errors(
+    contest: Contest, waiting: Iterable[MilestoneStatus]
+) -> list[MilestoneStatus]:
+    """One that the game's own code broke off would break again, so it waits for the operator."""
+    failed = contest.ladder.matches.filter(is_rated=False).failed_by_game()
+    broken = set(failed.values_list("series", flat=True))
+    return [
+        trial
+        for trial in waiting
+        if not (trial.measurement and trial.measurement.challenge.series_id in broken)
+    ]
 
 
 def _is_under_way(trial: MilestoneStatus) -> bool:

@@ -1,6 +1,7 @@
 import re
 import secrets
 from datetime import datetime
+from statistics import fmean
 from typing import Self
 
 from django.core.validators import MaxValueValidator, MinValueValidator
@@ -230,6 +231,9 @@ class Milestone(models.Model):
     percent = models.PositiveSmallIntegerField(
         default=60, validators=[MinValueValidator(1), MaxValueValidator(100)]
     )
+    mean_score = models.FloatField(
+        null=True, blank=True, help_text="By the game's own count. It takes the place of `percent`."
+    )
     deals = models.PositiveSmallIntegerField(
         default=50, validators=[MinValueValidator(1), MaxValueValidator(1000)]
     )
@@ -238,7 +242,17 @@ class Milestone(models.Model):
         ordering = ["id"]
 
     def __str__(self) -> str:
+        if self.mean_score is not None:
+            return f"Has a mean score of {self.mean_score:.10g} against {self.opponent}"
         return f"Scores {self.percent}% against {self.opponent}"
+
+    @property
+    def unit(self) -> str:
+        return "%" if self.mean_score is None else " points"
+
+    @property
+    def target(self) -> str:
+        return f"{self.percent if self.mean_score is None else self.mean_score:.10g}{self.unit}"
 
 
 class Measurement(models.Model):
@@ -269,10 +283,26 @@ class Measurement(models.Model):
         return round(100 * self.challenge.score.score, 6)
 
     @property
+    def mean_score(self) -> float | None:
+        points = self.challenge.points
+        return round(fmean(points), 4) if points else None
+
+    @property
     def is_met(self) -> bool:
+        if (target := self.milestone.mean_score) is not None:
+            return self.is_complete and self.mean_score is not None and self.mean_score >= target
         return self.is_complete and self.percent >= self.milestone.percent
 
     @property
     def shown_percent(self) -> float:
         """Cut and not rounded, so that 59.96 does not read as a 60 that missed its target."""
         return int(round(10 * self.percent, 5)) / 10
+
+    @property
+    def result(self) -> float | None:
+        """In the unit of its milestone."""
+        return self.shown_percent if self.milestone.mean_score is None else self.mean_score
+
+    @property
+    def result_in_words(self) -> str:
+        return "no score" if self.result is None else f"{self.result}{self.milestone.unit}"

@@ -10,6 +10,8 @@ from django.utils import timezone
 
 from hegemon.accounts.models import Team, User
 from hegemon.bots.models import Bot, Version
+from hegemon.games.models import HostedGame
+from hegemon.games.options import as_assignments
 from hegemon.ladders.entries import update_entries
 from hegemon.ladders.models import Ladder
 from hegemon.lib.refusals import Refused
@@ -34,6 +36,7 @@ CONTEST_TERMS = {
 }
 LADDER_TERMS = {
     "players": "the table size",
+    "options": "the game's options",
     "move_ms": "the time for a move (ms)",
     "bank_ms": "the time bank (ms)",
     "memory_mib": "the memory limit (MiB)",
@@ -49,20 +52,25 @@ def terms_of(contest: Contest) -> dict[str, Any]:
 
 @transaction.atomic
 def create(who: User, slug: str, terms: Mapping[str, Any], time_zone: str = "UTC") -> Contest:
+    """Unless the terms name a `game` and its `options`, those are the site's usual ones."""
     _require_order(terms)
+    game_version = HostedGame.objects.named(terms.get("game")).current
+    terms = {"options": game_version.options, **terms}
+    game_version.require_playable(terms["players"], terms["options"])
+    on_ladder = {name: terms[name] for name in ("name", *LADDER_TERMS)}
     ladder, is_new = Ladder.objects.get_or_create(
-        slug=slug, defaults={name: terms[name] for name in ("name", *LADDER_TERMS)}
+        slug=slug, defaults=on_ladder | {"game_version": game_version}
     )
     if not is_new:
         raise Refused(f'A contest or a ladder has the address "{slug}". Choose another.')
     own = {name: terms[name] for name in CONTEST_TERMS}
     contest = Contest.objects.create(slug=slug, ladder=ladder, time_zone=time_zone, **own)
     contest.organisers.add(who)
-    for bot in [bot.lock() for bot in Bot.objects.filter(owner=None).order_by("pk")]:
+    for bot in [bot.lock() for bot in Bot.objects.house_of(game_version).order_by("pk")]:
         bot.ladders.add(ladder)
         update_entries(bot)
     facts = (f"{label}: {_shown(terms[name])}" for name, label in _TERMS.items() if name != "page")
-    contest.record(who, f"made the contest, with {'; '.join(facts)}")
+    contest.record(who, f"made the contest, of {game_version}, with {'; '.join(facts)}")
     return contest
 
 
@@ -91,6 +99,9 @@ def _change(who: User, contest: Contest, terms: Mapping[str, Any], time_zone: st
     if changes.get("freezes"):  # what has been seen cannot be hidden again
         changes["freezes"] = max(changes["freezes"], timezone.now())
     _require_order(before | changes)
+    if changes.keys() & {"players", "options"}:
+        after = before | changes
+        contest.ladder.game_version.require_playable(after["players"], after["options"])
     _require_fair(contest, changes)
 
     for name, value in changes.items():
@@ -171,10 +182,12 @@ def _require_order(terms: Mapping[str, Any]) -> None:
 def _require_fair(contest: Contest, changes: Mapping[str, Any]) -> None:
     if changes.keys() - _FREE_AFTER_CONCLUSION:
         contest.require_unconcluded()
-    if "players" in changes and (_uploads(contest).exists() or contest.ladder.tournaments.exists()):
-        raise Refused(
-            "Bots have been entered for this table size. For another, make a new contest."
-        )
+    if _uploads(contest).exists() or contest.ladder.tournaments.exists():
+        for name, words in {"players": "this table size", "options": "these options"}.items():
+            if name in changes:
+                raise Refused(
+                    f"Bots have been entered for {words}. For a change, make a new contest."
+                )
     grades = Measurement.objects.filter(milestone__contest=contest, is_grade=True)
     if changes.keys() & LADDER_TERMS.keys() and grades.exists():
         raise Refused(
@@ -194,6 +207,8 @@ def _shown(value: object) -> str:
             return as_utc_text(value)
         case bool():
             return "yes" if value else "no"
+        case dict():
+            return ", ".join(as_assignments(value)) or "the defaults"
         case list():
             return ", ".join(value)
     return "none" if value is None else str(value)

@@ -9,6 +9,7 @@ from django.utils import timezone
 from arena.text import printable, shorten
 
 _MAX_BACK_OFF_SECONDS = 20
+_GAME_ERROR = "GameError: "
 
 
 class Trust(models.IntegerChoices):
@@ -57,6 +58,9 @@ class JobQuerySet(models.QuerySet[AnyJob]):
     def failed(self) -> Self:
         return self.filter(status=Status.FAILED)
 
+    def failed_by_game(self) -> Self:
+        return self.failed().filter(error__startswith=_GAME_ERROR)
+
     def due(self, least_trust: int = Trust.ANYONE) -> Self:
         waiting = self.filter(status=Status.WAITING, trust__gte=least_trust)
         return waiting.filter(not_before__lte=timezone.now()).order_by("priority", "id")
@@ -103,6 +107,10 @@ class Job(models.Model):
         return self.strikes + 1 >= self.MAX_FAILED_ATTEMPTS
 
     @property
+    def is_failed_by_game(self) -> bool:
+        return self.status == Status.FAILED and self.error.startswith(_GAME_ERROR)
+
+    @property
     def last_failure(self) -> datetime:
         """When an attempt last failed because of the platform, if there are strikes."""
         return self.not_before - _back_off(self.strikes - 1)
@@ -143,6 +151,11 @@ class Job(models.Model):
             not_before=timezone.now() + _back_off(self.strikes),
             error=shorten(printable(error), 2000),
         )
+
+    def fail_by_game(self, error: str) -> None:
+        """The game's own code failed. It would do so again, so there is no other attempt."""
+        error = shorten(printable(_GAME_ERROR + error), 2000)
+        self._this_attempt().update(status=Status.FAILED, error=error)
 
     def _this_attempt(self, status: Status = Status.RUNNING) -> models.QuerySet[Self]:
         return type(self)._default_manager.filter(pk=self.pk, status=status, attempt=self.attempt)

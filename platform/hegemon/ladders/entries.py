@@ -11,9 +11,11 @@ def update_entries(bot: Bot) -> None:
     The caller holds the bot's lock.
     """
     current = None if bot.withdrawn else bot.current
-    chosen = bot.ladders.filter(players__in=current.passed_sizes if current else [])
+    chosen = bot.ladders.filter(
+        game=bot.game_id, players__in=current.passed_sizes if current else []
+    )
     wanted = set(chosen.values_list("pk", flat=True))
-    entries = Entry.objects.filter(version__bot=bot)
+    entries = Entry.objects.filter(version__bot=bot, ladder__retired=False)
     active = {entry.ladder_id: entry for entry in entries.filter(active=True)}
 
     for ladder in Ladder.objects.filter(pk__in={*wanted, *active}).lock():

@@ -13,6 +13,7 @@ from arena.ratings.repeats import EXHAUSTED_SHARE
 from arena.ratings.totals import meeting_stake
 from engine.games import DEFAULT_GAME
 from hegemon.bots.models import Bot, Version
+from hegemon.games.models import MAX_NAME_LENGTH, GameVersion, HostedGame
 from sandbox import Limits
 
 
@@ -31,7 +32,12 @@ class Ladder(models.Model):
     is_open = models.BooleanField(default=False, help_text="Any bot outside a contest may enter.")
     bots = models.ManyToManyField(Bot, related_name="ladders", blank=True)
 
-    game = models.CharField(max_length=20, default=DEFAULT_GAME, editable=False)
+    game = models.CharField(max_length=MAX_NAME_LENGTH, default=DEFAULT_GAME, editable=False)
+    game_version = models.ForeignKey(GameVersion, models.PROTECT, related_name="ladders")
+    options = models.JSONField(default=dict, blank=True, help_text="The game's, as a JSON object.")
+    retired = models.BooleanField(
+        default=False, editable=False, help_text="The rules have changed, so its table is final."
+    )
     players = models.PositiveSmallIntegerField(
         choices=[(size, size) for size in TABLE_SIZES], default=2
     )
@@ -52,6 +58,8 @@ class Ladder(models.Model):
     rate_after = models.DateTimeField(default=timezone.now, editable=False)
     settled = models.BooleanField(default=False, editable=False)
     paired_at = models.DateTimeField(default=timezone.now, editable=False)
+    game_errors_in_a_row = models.PositiveIntegerField(default=0, editable=False)
+    paused_until = models.DateTimeField(null=True, editable=False)
 
     objects = LadderQuerySet.as_manager()
 
@@ -61,12 +69,37 @@ class Ladder(models.Model):
     def __str__(self) -> str:
         return self.name
 
+    def save(self, *arguments: Any, **options: Any) -> None:
+        """Either `game` or `game_version` is enough."""
+        if not hasattr(self, "game_version"):
+            self.game_version = HostedGame.objects.named(self.game).current
+        self.game = self.game_version.game_id
+        super().save(*arguments, **options)
+
     def get_absolute_url(self) -> str:
         return reverse("ladder", args=[self.slug])
 
     @property
     def conditions(self) -> Conditions:
-        return Conditions(self.game, Clock(self.move_ms, self.bank_ms), Limits(self.memory_mib))
+        source = self.game_version.source if hasattr(self, "game_version") else self.game
+        return Conditions(source, self.clock, Limits(self.memory_mib), self.options)
+
+    @property
+    def clock(self) -> Clock:
+        return Clock(self.move_ms, self.bank_ms)
+
+    @property
+    def anchor_name(self) -> str:
+        return house.PREFIX + self.game_version.anchor
+
+    def admits(self, bot: Bot) -> bool:
+        """Whether the bot is written for this ladder's game."""
+        is_in_season = not bot.is_house or bot.season == self.game_version.season
+        return bot.game_id == self.game and is_in_season
+
+    def fixed_rules(self) -> dict[str, Any]:
+        """For a series, which must not change its game half way."""
+        return {"game_version_id": self.game_version_id, "options": self.options}
 
     @property
     def contest(self) -> Any:
@@ -83,7 +116,7 @@ class Ladder(models.Model):
     @property
     def is_concluded(self) -> bool:
         """Then it plays no more rated games."""
-        return self.contest is not None and self.contest.concluded
+        return self.retired or (self.contest is not None and self.contest.concluded)
 
     def games_in(self, stake: int, extra_meetings: int) -> int:
         """How many games two versions shared, from their `PairTotal`."""
@@ -119,7 +152,7 @@ class Entry(models.Model):
     comparisons = models.BigIntegerField(default=0)
     half_points = models.BigIntegerField(default=0)
     seconds = models.FloatField(default=0, help_text="Its own time, in all its games.")
-    tallies = models.JSONField(default=dict, blank=True, help_text="See ladders/tallies.py.")
+    tallies = models.JSONField(default=dict, blank=True, help_text="See rankings/tallies.py.")
 
     recent_forfeits = models.CharField(max_length=40, blank=True, help_text="1 or 0 for each game.")
     rest_reason = models.TextField(blank=True, help_text="While set, it is not paired.")
@@ -140,7 +173,7 @@ class Entry(models.Model):
             owner_id=bot.owner_id,
             predecessor_id=self.predecessor_id,
             active=self.active,
-            anchor=bot.is_house and bot.name == house.PREFIX + house.ANCHOR,
+            anchor=bot.is_house and bot.name == self.ladder.anchor_name,
             seconds_per_game=self.seconds_a_game,
         )
 

@@ -10,6 +10,7 @@ from arena.play.deals import Deal
 from arena.play.referee import Conditions
 from arena.reports import Report
 from hegemon.bots.models import Bot, Version
+from hegemon.games.models import GameVersion
 from hegemon.jobs.models import Job, JobQuerySet, Status, Trust
 from hegemon.ladders.models import Ladder
 
@@ -71,6 +72,7 @@ class Match(Job):
         db_index=False,
         help_text="Sets the clock and the limits, and who may watch.",
     )
+    game_version = models.ForeignKey(GameVersion, models.PROTECT, related_name="+", db_index=False)
     slots = models.JSONField(help_text="Version ids, as seated in the first game.")
     names = models.JSONField(default=list, blank=True, help_text="If not the versions' own.")
     secret = models.CharField(max_length=64, editable=False)
@@ -117,8 +119,10 @@ class Match(Job):
         series: Series | None = None,
         **fields: Any,
     ) -> Self:
+        fixed = series.fixed_limits if series else {}
         return cls(
             ladder=ladder,
+            game_version_id=fixed.get("game_version_id", ladder.game_version_id),
             slots=[version.pk for version in versions],
             trust=min(version.trust for version in versions),
             secret=(deal or Deal.fresh()).secret.hex(),
@@ -132,6 +136,7 @@ class Match(Job):
         ladder = copy(self.ladder)
         for name, value in (self.series.fixed_limits if self.series else {}).items():
             setattr(ladder, name, value)
+        ladder.game_version = self.game_version
         return ladder.conditions
 
     @property
@@ -185,6 +190,7 @@ class Seat(models.Model):
     )
     rank = models.PositiveSmallIntegerField()
     score = models.FloatField()
+    points = models.FloatField(null=True, help_text="The game's own score, if it keeps one.")
     moves = models.PositiveIntegerField()
     ms = models.FloatField(help_text="The time that it took, that of a forfeit included.")
     habits = models.JSONField(default=dict, blank=True)

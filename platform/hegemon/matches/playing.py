@@ -11,12 +11,13 @@ from arena.play.faults import Reason
 from arena.play.referee import Contestant, Fixture, GameRecord, play_game, rotate
 from arena.ratings.repeats import fingerprint
 from arena.reports.diagnosis import explain
-from engine.game import score
+from engine.game import GameError, score
+from engine.replay import InvalidReplay
 from hegemon.bots.built_bots import BuiltBots
 from hegemon.bots.models import Version
 from hegemon.jobs.models import CannotBeDone
 from hegemon.lib.storage import DamagedFile
-from hegemon.matches import resting
+from hegemon.matches import game_errors, resting
 
 from . import files
 from .models import Game, Match, Seat
@@ -27,6 +28,15 @@ class NoLongerBuilds(CannotBeDone):
 
 
 def play_match(match: Match, built_bots: BuiltBots) -> None:
+    try:
+        _play(match, built_bots)
+    except GameError:
+        if match.is_rated:
+            game_errors.note(match)
+        raise
+
+
+def _play(match: Match, built_bots: BuiltBots) -> None:
     by_id = Version.objects.select_related("bot").in_bulk(match.slots)
     versions = [by_id[version] for version in match.slots]
     table = [_contestant(match, version, built_bots) for version in versions]
@@ -62,8 +72,9 @@ def play_match(match: Match, built_bots: BuiltBots) -> None:
 
 
 def _contestant(match: Match, version: Version, built_bots: BuiltBots) -> Contestant:
+    game = match.game_version.source  # outside the try: its damage is not this version's
     try:
-        return built_bots.contestant(version)
+        return built_bots.contestant(version, game)
     except (Unplayable, DamagedFile) as error:
         if version.places.filter(tournament__series=match.series).exclude(disqualified=""):
             return built_bots.forfeiting_stand_in(
@@ -81,7 +92,13 @@ def _contestant(match: Match, version: Version, built_bots: BuiltBots) -> Contes
 def _seats(
     game: Game, versions: Sequence[Version], fixture: Fixture, record: GameRecord
 ) -> list[Seat]:
-    *_, final_position = record.replay.positions()  # which also proves that the replay verifies
+    try:
+        *_, final_position = record.replay.positions()
+    except InvalidReplay as error:
+        raise GameError(
+            f"The game {record.replay.game} went differently when its moves were played again, as "
+            f"happens if its chance does not come from self.random: {error}"
+        ) from error
     seats = []
     for number, version in enumerate(versions):
         fault = record.faults.get(number)
@@ -98,6 +115,7 @@ def _seats(
                 bot=version.bot,
                 rank=record.ranks[number],
                 score=score(record.ranks, number),
+                points=_points(record, number),
                 moves=len(own_moves),
                 ms=sum(own_moves)
                 + (fault.allowed_ms if fault and fault.reason is Reason.TIMEOUT else 0),
@@ -112,6 +130,14 @@ def _seats(
         seat.repeat = seat.bot_id in listed
         listed.add(seat.bot_id)
     return seats
+
+
+def _points(record: GameRecord, seat: int) -> float | None:
+    """A forfeit earns nothing of what a stand-in scored, and never beats a bad game."""
+    scores: list[float] = record.replay.result.get("scores") or []
+    if seat in record.faults:
+        return min([0, *scores])
+    return scores[seat] if scores else None
 
 
 def _store(match: Match, games: list[Game], seats: list[Seat]) -> None:

@@ -33,3 +33,16 @@ def results_of(matches: Sequence[Match]) -> list[records.Match]:
         )
         for match in matches
     ]
+
+
+def points_of_first_slot(matches: Sequence[Match]) -> dict[int, list[float]]:
+    """By match, in those of its games that have scores."""
+    points: dict[int, list[float]] = {match.pk: [] for match in matches}
+    sizes = {match.pk: len(match.slots) for match in matches}
+    seats = Seat.objects.filter(game__match__in=list(points)).order_by("game")
+    for match_id, rotation, number, scored in seats.values_list(
+        "game__match", "game__rotation", "number", "points"
+    ):
+        if scored is not None and (number + rotation) % sizes[match_id] == 0:
+            points[match_id].append(scored)
+    return points

@@ -1,6 +1,7 @@
 """Brings a new or older site's database up to this release."""
 
 import fcntl
+import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -9,29 +10,41 @@ from django.core.management import call_command
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 
-from engine.games import DEFAULT_GAME, GAMES
+from engine.game import GameError
+from engine.games import DEFAULT_GAME
+from hegemon.games.models import HostedGame
+from hegemon.games.versions import copy_words
 from hegemon.ladders.models import Ladder
+from hegemon.lib.refusals import Refused
+from hegemon.operations.hosting import add_game
 from hegemon.uploads.house_bots import install_house_bots
+
+logger = logging.getLogger(__name__)
 
 _ADVISORY_LOCK = int.from_bytes(b"hegemon")
 
 
-def install() -> None:
+def install(*, default_game: bool = True) -> None:
+    """Without `default_game`, a new site stays empty, so that its first game may be another."""
     with installation_lock():
         executor = MigrationExecutor(connection)
         if executor.migration_plan(executor.loader.graph.leaf_nodes()):
             call_command("migrate", interactive=False, verbosity=0)
-        add_ladders_and_house_bots()
+        if default_game or HostedGame.objects.exists():
+            add_ladders_and_house_bots()
 
 
 def add_ladders_and_house_bots() -> None:
     """The open ladders and the house bots."""
-    if not Ladder.objects.exists():
-        for players in GAMES[DEFAULT_GAME].table_sizes:
-            Ladder.objects.create(
-                slug=f"{players}p", name=f"{players} players", players=players, is_open=True
-            )
-    install_house_bots()
+    games = list(HostedGame.objects.with_rules())
+    if not games:
+        add_game(DEFAULT_GAME, plain_names=True)
+    for game in games:
+        try:
+            copy_words(game)
+            install_house_bots(game)
+        except (GameError, Refused) as error:  # one broken game must not stop the site
+            logger.error("The game %s cannot be loaded: %s", game.name, error)
     Ladder.objects.update(settled=False)  # this start may have other settings
 
 

@@ -8,11 +8,13 @@ from typing import NamedTuple
 from django.conf import settings
 from django.utils import timezone
 
+from hegemon.bots.models import Check
 from hegemon.jobs.capacity import current_capacity
 from hegemon.jobs.kinds import every_kind
 from hegemon.jobs.models import Job, Presence, Role, Status, lease
 from hegemon.ladders.models import Entry
 from hegemon.matches import resting
+from hegemon.matches.models import Match
 
 _MIN_FREE_BYTES = 16 * 2**20
 _FAILURES_IN_A_ROW = 3
@@ -39,7 +41,8 @@ def find_problems(last_game: datetime | None) -> list[Problem]:
             "Free some space. Work then continues by itself."
         )
         return [Problem("disk", text)]
-    return [*(list(_missing_parts()) or _stall(last_game)), *_failures(last_game), *_lost_files()]
+    stopped = list(_missing_parts()) or _stall(last_game)
+    return [*stopped, *_failures(last_game), *_lost_files(), *_game_errors()]
 
 
 def _missing_parts() -> Iterator[Problem]:
@@ -93,6 +96,23 @@ def _lost_files() -> Iterator[Problem]:
             "files",
             "Most bots' stored sources are missing or damaged. Check that the disk is mounted, "
             "and that `HEGEMON_DATA` and `HEGEMON_S3_URL` are the site's own.",
+        )
+
+
+def _game_errors() -> Iterator[Problem]:
+    matches = Match.objects.failed_by_game().exclude(ladder__practice_for__concluded=True)
+    checks = Check.objects.failed_by_game()
+    errors = dict(
+        checks.order_by("-id").values_list("version__bot__game", "error")[:_JOBS_LOOKED_AT]
+    )
+    errors |= dict(matches.order_by("-id").values_list("ladder__game", "error")[:_JOBS_LOOKED_AT])
+    for game, error in errors.items():
+        yield Problem(
+            "game",
+            f"The code of the game {game} has failed. Nothing was rated, and no bot was blamed. "
+            "Find the fault with `hegemon game check`, and add the fixed folder with "
+            "`hegemon game add --keep-ratings`. For a contest, add `--contest SLUG`. "
+            f"{error}",
         )
 
 

@@ -59,7 +59,7 @@ def activity_of(visitor: Visitor, bot: Bot) -> Activity:
 
 def activities_of(visitor: Visitor, bots: Sequence[Bot]) -> list[Activity]:
     # House bots also practise in private contests, which must not be named.
-    visible = access.ladders(visitor).values("pk")
+    visible = access.ladders(visitor).filter(retired=False).values("pk")
     active = Entry.objects.filter(version__bot__in=bots, active=True, ladder__in=visible)
     by_version: dict[int | None, list[Entry]] = defaultdict(list)
     for entry in active.defer("tallies").select_related("ladder__practice_for").order_by("ladder"):

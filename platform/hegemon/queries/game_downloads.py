@@ -1,13 +1,18 @@
 """A game's files as responses, the same for pages and the API."""
 
+from http import HTTPStatus
+
 from django.core.exceptions import PermissionDenied
-from django.http import HttpResponse
+from django.http import FileResponse, HttpResponse
 from django.shortcuts import get_object_or_404
 
 from arena.play.logs import as_text
 from hegemon import access
 from hegemon.accounts.models import Visitor
+from hegemon.games.models import GameVersion
 from hegemon.lib.http import as_download
+from hegemon.lib.refusals import Refused
+from hegemon.lib.storage import open_zip
 from hegemon.matches import files
 
 
@@ -23,3 +28,12 @@ def log_response(visitor: Visitor, game_id: int, seat_number: int) -> HttpRespon
     if not access.may_inspect(visitor, seat.bot):
         raise PermissionDenied("Only a bot's owner can read its logs.")
     return HttpResponse(as_text(files.log_of(seat)), content_type="text/plain; charset=utf-8")
+
+
+def folder_response(version: GameVersion) -> FileResponse:
+    """The code of a game that the site hosts."""
+    if not version.file:
+        text = f"{version.game_id} comes with Hegemon. Play it with `--game {version.bundled}`."
+        raise Refused(text, HTTPStatus.NOT_FOUND)
+    file = open_zip(version.file.name, f"The game {version}")
+    return FileResponse(file, as_attachment=True, filename=f"{version.folder_name}.zip")

@@ -43,7 +43,9 @@ class GameFilter:
 
 def with_seats(games: QuerySet[Game]) -> QuerySet[Game]:
     seats = Seat.objects.select_related("version__bot__owner").order_by("number")
-    return games.select_related("ladder", "match").prefetch_related(Prefetch("seats", seats))
+    return games.select_related("ladder", "match__game_version").prefetch_related(
+        Prefetch("seats", seats)
+    )
 
 
 def list_games(visitor: Visitor, wanted: GameFilter, before: int | None, most: int) -> list[Game]:

@@ -80,6 +80,9 @@ def _where(
 def _where_in_check(version: Version, job: Check | None) -> tuple[int, State, str]:
     if job is None or job.status == Status.CANCELLED:
         return _BUILD, State.AHEAD, "It was never checked"
+    if job.is_failed_by_game:
+        note = "The game's own code failed, through no fault of the bot's. Once the operator fixes"
+        return _CHECK, State.AHEAD, f"{note} the game, the check runs again."
     if job.status == Status.FAILED:
         note = "The site could not run it. This is not the bot's fault. Tell the staff."
         return _BUILD, State.FAILED, note

@@ -31,6 +31,8 @@ def queue_matches(ladder: Ladder, capacity: Capacity) -> None:
     trickle_due = timezone.now() > ladder.paired_at + timedelta(seconds=settings.TRICKLE_SECONDS)
     if not capacity.workers or (ladder.settled and not trickle_due):
         return
+    if ladder.paused_until and timezone.now() < ladder.paused_until:
+        return
     field = _Field.of(ladder)
     if field.is_settled():
         # Unless it was revised meanwhile, or newcomers are yet to be counted.

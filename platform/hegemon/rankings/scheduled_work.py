@@ -12,6 +12,8 @@ def advance(ladder: Ladder, capacity: Capacity) -> None:
     """One ladder's share of a tick."""
     if ladder.matches.all().uncounted().exists():
         count_new_matches(ladder)
+        if ladder.game_errors_in_a_row:
+            ladder.row().update(game_errors_in_a_row=0)
         ladder.refresh_from_db()
     if ladder.rated_revision < ladder.revision and ladder.rate_after <= timezone.now():
         refit(ladder)

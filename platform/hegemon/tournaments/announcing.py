@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 from django.db import transaction
 
+from arena import house
 from arena.tournaments import Entry, Format, InvalidPlan, Plan, estimate_games, new_secret
-from arena.tournaments.plan import DEFAULT_DEALS, FILLER
+from arena.tournaments.plan import DEFAULT_DEALS
 from hegemon.accounts.models import User
-from hegemon.bots.models import Version
+from hegemon.bots.models import Bot, Version
 from hegemon.ladders.models import Ladder
 from hegemon.lib.refusals import Refused
 from hegemon.matches.models import Series
@@ -44,9 +45,10 @@ def propose(ladder: Ladder, field: entrants.Entrants, terms: Terms) -> Tournamen
             deals=terms.deals,
             rounds=terms.rounds,
             seeding=entrants.seeding(ladder, versions) if terms.format == Format.KNOCKOUT else (),
-            filler=_filler() if ladder.players > 2 else None,
-            clock=ladder.conditions.clock,
+            filler=_filler(ladder) if ladder.players > 2 else None,
+            clock=ladder.clock,
             game=ladder.game,
+            options=ladder.options,
         )
         games = estimate_games(plan)
     except InvalidPlan as error:
@@ -73,7 +75,7 @@ def announce(
     tournament.awaits_adoption = is_after_conclusion
     tournament.secret_hex = new_secret().hex()
     tournament.series = Series.objects.create(
-        fixed_limits={name: getattr(ladder, name) for name in _FIXED_LIMITS}
+        fixed_limits={name: getattr(ladder, name) for name in _FIXED_LIMITS} | ladder.fixed_rules()
     )
     tournament.series.versions.set({abs(entry.id) for entry in tournament.plan.cast})
     tournament.save()
@@ -100,7 +102,8 @@ def _entries(versions: Sequence[Version]) -> tuple[Entry, ...]:
     )
 
 
-def _filler() -> Entry:
+def _filler(ladder: Ladder) -> Entry:
     """Under an id and a name of its own, as the same bot may also be an entry."""
-    version = Version.objects.filter(bot__owner=None, bot__name=FILLER).latest("number")
-    return Entry(-version.pk, f"{FILLER} (filler)", version.digest)
+    name = house.filler(ladder.game_version.source)
+    version = Bot.objects.house_of(ladder.game_version).get(name=name).versions.latest("number")
+    return Entry(-version.pk, f"{name} (filler)", version.digest)

@@ -33,7 +33,9 @@ def seeding(ladder: Ladder, versions: list[Version]) -> tuple[int, ...]:
 def able_to_play(versions: Iterable[Version], ladder: Ladder) -> Entrants:
     field = Entrants([], [])
     for version in versions:
-        if version.is_playable and ladder.players in version.passed_sizes:
+        if not ladder.admits(version.bot):
+            field.left_out.append(f"{version} plays another game, or other rules.")
+        elif version.is_playable and ladder.players in version.passed_sizes:
             field.versions.append(version)
         else:
             field.left_out.append(f"{version} has not passed a check at {ladder.players} players.")

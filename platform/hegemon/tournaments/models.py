@@ -10,6 +10,7 @@ from arena.tournaments import Disqualification, Format, Plan, commitment
 from arena.tournaments.meetings import Meeting
 from hegemon.accounts.models import User
 from hegemon.bots.models import Version
+from hegemon.games.models import GameVersion
 from hegemon.jobs.models import Job, JobQuerySet, Status
 from hegemon.ladders.models import Ladder
 from hegemon.matches.models import MatchQuerySet, Series
@@ -82,6 +83,11 @@ class Tournament(models.Model):
     @cached_property
     def plan(self) -> Plan:
         return Plan.from_json(self.plan_json)
+
+    @property
+    def game_version(self) -> GameVersion:
+        fixed = self.series.fixed_limits.get("game_version_id", self.ladder.game_version_id)
+        return GameVersion.objects.get(pk=fixed)
 
     @property
     def format_name(self) -> str:

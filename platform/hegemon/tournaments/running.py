@@ -18,6 +18,7 @@ from .rulings import drop_deleted_entries
 
 MAX_FAILING_MATCHES = 100
 """With this many matches failing, the fault is probably the site's, so no more are queued."""
+MAX_GAME_ERRORS = 5
 
 # Its share of the workers, where a busy ladder has 1. People are waiting for a final.
 _WEIGHT, _WEIGHT_OF_A_FINAL = 3, 30
@@ -53,6 +54,8 @@ def _has_run_dry(tournament: Tournament) -> bool:
 def _feed(tournament: Tournament, capacity: Capacity) -> None:
     unplayed = tournament.matches.filter(status__in=[Status.WAITING, Status.FAILED])
     if unplayed.filter(strikes__gt=0).count() >= MAX_FAILING_MATCHES:
+        return
+    if unplayed.failed_by_game().count() >= MAX_GAME_ERRORS:
         return
     paces = {int(version): seconds for version, seconds in tournament.paces.items()}
     weight = _WEIGHT_OF_A_FINAL if tournament.is_final else _WEIGHT

@@ -9,7 +9,6 @@ from arena.check import check
 from arena.contestants import Unplayable
 from arena.play.referee import Conditions
 from arena.reports import Report
-from engine.games import DEFAULT_GAME, GAMES
 from hegemon.bots.built_bots import BuiltBots
 from hegemon.bots.models import Check, Version
 from hegemon.jobs.models import Priority
@@ -39,8 +38,10 @@ def run_check(job: Check, built_bots: BuiltBots) -> None:
         longest_game = max(longest_game, seconds_in_game)
         built_bots.on_move(seconds_in_game)
 
+    # A bot is in one contest or on open ladders, so all its tables have one version of the game.
+    game = tables[0][1].game if tables else version.bot.game.current.source
     try:
-        bot = replace(built_bots.contestant(version), on_move=note_move)
+        bot = replace(built_bots.contestant(version, game), on_move=note_move)
         report = check(built_bots.sandbox, bot, _announced(job, tables))
     except Unplayable as error:
         report = error.report
@@ -68,7 +69,10 @@ def _untried_tables(version: Version) -> list[Table]:
     tables = list(dict.fromkeys((ladder.players, ladder.conditions) for ladder in ladders))
     if tables or version.passed_sizes:
         return tables
-    return [(min(GAMES[DEFAULT_GAME].table_sizes), Conditions())]
+    contest, latest = version.bot.contest, version.bot.game.current
+    if contest:
+        return [(contest.ladder.players, contest.ladder.conditions)]
+    return [(min(latest.rules.table_sizes), Conditions(latest.source, options=latest.options))]
 
 
 def _pass(version: Version, sizes: list[int]) -> None:

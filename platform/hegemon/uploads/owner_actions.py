@@ -36,6 +36,12 @@ def require_room(owner: Team) -> None:
         )
 
 
+def require_game(game: str, ladders: Iterable[Ladder]) -> None:
+    for ladder in ladders:
+        if ladder.game != game:
+            raise Refused(f"{ladder.slug} is for {ladder.game}, and this bot is for {game}.")
+
+
 def withdraw(bot: Bot) -> None:
     with _changing(bot) as bot:
         bot.withdrawn = True
@@ -54,6 +60,7 @@ def enter(bot: Bot) -> None:
 def choose_ladders(bot: Bot, ladders: Iterable[Ladder]) -> None:
     if bot.contest:
         raise Refused(f"{bot} plays only in {bot.contest}. Upload it again to enter open ladders.")
+    require_game(bot.game_id, ladders := list(ladders))
     with _changing(bot) as bot:
         bot.ladders.set(ladders)
 

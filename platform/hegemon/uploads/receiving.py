@@ -16,6 +16,7 @@ from arena.bundles import BundleError, BundleLimits, unpack_file
 from hegemon.accounts.models import Team, User
 from hegemon.bots import naming, sources
 from hegemon.bots.models import Bot, Version
+from hegemon.games.models import HostedGame
 from hegemon.jobs.models import Presence, Role, Trust
 from hegemon.ladders.models import Ladder
 from hegemon.lib.refusals import Refused, limit_rate
@@ -23,7 +24,7 @@ from sandbox import RUNTIMES
 
 from . import old_sources
 from .checks import queue_check
-from .owner_actions import require_room
+from .owner_actions import require_game, require_room
 
 logger = logging.getLogger(__name__)
 
@@ -47,12 +48,14 @@ def upload(
     bot: Bot | None = None,
     ladders: Sequence[Ladder] | None = None,
     terms: UploadTerms | None = None,
+    game: str | None = None,
 ) -> Version:
     """Add a version to the owner's bot of this name, making the bot if needed. Raises Refused.
 
     A `bot` that is given takes the name first.
     Without `ladders`, a new bot asks for the open ones and an old one keeps its choice.
     """
+    game = game_of_upload(game, bot, ladders or ())
     if terms is None:
         owner = bot.owner if bot and bot.owner else user.own_team()
         terms = UploadTerms(owner, timezone.now(), settings.BUNDLE_LIMITS, RUNTIMES)
@@ -68,11 +71,11 @@ def upload(
         with transaction.atomic():
             if bot is not None:
                 naming.rename(Bot.objects.get(pk=bot.pk), name)  # a copy, as it may be undone
-            bot = _find_or_make(terms.owner, name)
+            bot = _find_or_make(terms.owner, name, game)
             if ladders is not None:
                 bot.ladders.set(ladders)
             elif not bot.versions.exists():
-                bot.ladders.set(Ladder.objects.open())
+                bot.ladders.set(Ladder.objects.open().filter(game=game))
             sources.add_version(bot, version)
             queue_check(version)
             old_sources.prune(bot)
@@ -80,6 +83,16 @@ def upload(
         default_storage.delete(version.source.name or "")
         raise
     return version
+
+
+def game_of_upload(named: str | None, bot: Bot | None, ladders: Sequence[Ladder]) -> str:
+    """The name of the one game that all of these mean. Raises Refused."""
+    implied = bot.game_id if bot else ladders[0].game if ladders else None
+    game = HostedGame.objects.named(named or implied).name
+    if bot and bot.game_id != game:
+        raise Refused(f"{bot} plays {bot.game_id}. For {game}, upload a new bot.")
+    require_game(game, ladders)
+    return game
 
 
 def _require_a_safe_place_to_run(trust: Trust) -> None:
@@ -112,9 +125,9 @@ def _unpack_and_store(file: BinaryIO, file_name: str, terms: UploadTerms) -> Ver
         ) from None
 
 
-def _find_or_make(owner: Team, name: str) -> Bot:
+def _find_or_make(owner: Team, name: str, game: str) -> Bot:
     Team.objects.select_for_update(no_key=True).get(pk=owner.pk)
-    bot = naming.find_named(owner.bots.all(), name)
+    bot = naming.find_named(owner.bots.filter(game=game), name)
     if bot is None or bot.withdrawn:  # a version that passes brings it back
         require_room(owner)
-    return bot.lock() if bot else Bot.objects.create(owner=owner, name=name)
+    return bot.lock() if bot else Bot.objects.create(owner=owner, name=name, game_id=game)

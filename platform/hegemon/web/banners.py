@@ -5,8 +5,10 @@ from django.http import HttpRequest
 
 from hegemon import access
 from hegemon.bots.models import Bot
+from hegemon.games.models import HostedGame
 from hegemon.jobs.models import Presence
 from hegemon.ladders.models import Entry
+from hegemon.lib.http import absolute_url
 
 
 def banners(request: HttpRequest) -> dict[str, object]:
@@ -19,6 +21,8 @@ def banners(request: HttpRequest) -> dict[str, object]:
         return list(dict.fromkeys(entry.version.bot for entry in told))
 
     return {
+        "hosted_games": HostedGame.objects.all(),
+        "site_url": lambda: absolute_url(request, "/").rstrip("/"),
         "is_unconfined": Presence.objects.unconfined_workers().exists,
         "allows_unconfined": settings.ALLOW_UNCONFINED,
         "has_mail": settings.HAS_MAIL,

@@ -36,7 +36,7 @@ def tick() -> None:
     for contest in Contest.objects.filter(concluded=False):
         with _alone(contest):
             contests.advance(contest, capacity)
-    for ladder in Ladder.objects.all():
+    for ladder in Ladder.objects.select_related("game_version"):
         with _alone(ladder):
             ladders.advance(ladder, capacity)
     for challenge in Challenge.objects.filter(series__over=False):

@@ -7,6 +7,7 @@ from typing import Any
 from django.db import Error as DatabaseError
 from django.db import connection
 
+from engine.game import GameError
 from hegemon.bots.built_bots import BuiltBots
 from hegemon.jobs.kinds import Kind, kinds
 from hegemon.jobs.models import CannotBeDone, Job, LeaseLost, Role
@@ -79,6 +80,9 @@ class Worker:
             pass
         except Preempted:
             job.give_way()
+        except GameError as error:
+            logger.error("%s %d is given up. %s", job._meta.verbose_name, job.pk, error)
+            job.fail_by_game(str(error))
         except Exception as error:
             # Whatever it was, it was not a bot: all that a bot can do ends in a result.
             is_this_job = isinstance(error, CannotBeDone | DamagedFile)

@@ -24,6 +24,9 @@ class LaddersForm(forms.Form):
         Ladder.objects.open(), widget=forms.CheckboxSelectMultiple, required=False
     )
 
+    def offer_only(self, game: str) -> None:
+        self.fields["ladders"].queryset = Ladder.objects.open().filter(game=game)  # type: ignore[attr-defined]
+
 
 class NameForm(forms.Form):
     name = forms.CharField(max_length=NAME_LENGTH, widget=forms.TextInput({"autocomplete": "off"}))

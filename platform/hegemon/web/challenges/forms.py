@@ -29,7 +29,7 @@ class ChallengeForm(forms.Form):
     def __init__(self, user: User, known: Bot, *arguments: Any) -> None:
         super().__init__(*arguments)
         self.known, self.is_own = known, access.owns(user, known)
-        own = access.own_bots(user)
+        own = access.own_bots(user).filter(game=known.game_id)
         if not known.is_house:
             own = own.filter(owner__registration__contest=known.contest)
         others = _likely_opponents(user, known, own) if self.is_own else own
@@ -58,4 +58,8 @@ def _likely_opponents(user: User, bot: Bot, own: QuerySet[Bot]) -> QuerySet[Bot]
             :_LEADERS_OFFERED
         ]
     ]
-    return access.bots(user).filter(Q(owner=None) | Q(pk__in=leaders) | Q(pk__in=own.values("pk")))
+    rules = bot.contest.ladder.game_version if bot.contest else bot.game.current
+    house = Bot.objects.house_of(rules).values("pk")
+    return access.bots(user).filter(
+        Q(pk__in=house) | Q(pk__in=leaders) | Q(pk__in=own.values("pk"))
+    )

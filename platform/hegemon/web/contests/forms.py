@@ -14,13 +14,18 @@ from arena.courses import rosters
 from arena.play.protocol import Clock
 from arena.spreadsheets import InvalidTable
 from arena.text import printable
-from engine.games import DEFAULT_GAME, GAMES
+from engine.game import Game
 from hegemon.bots.models import NAME_LENGTH, Bot
 from hegemon.contests.models import Contest, Member, Milestone, Registration
+from hegemon.games.models import GameVersion, HostedGame
+from hegemon.games.options import without_defaults
 from hegemon.ladders.models import Ladder
 from sandbox import RUNTIMES, Limits
 
+from .option_fields import OptionField
 from .time_zone_forms import LocalTimeField, TimeZoneForm
+
+_OPTION = "option_"
 
 
 class LineField(forms.CharField):
@@ -65,11 +70,7 @@ class _TermsForm(TimeZoneForm):
         help_text="From this time, entrants see a fixed table, and only their own games.",
     )
     team_size = _number(Contest, "team_size", "Team size", "The most people in a team.")
-    players = forms.TypedChoiceField(
-        label="Table size",
-        choices=[(size, f"{size} players") for size in GAMES[DEFAULT_GAME].table_sizes],
-        coerce=int,
-    )
+    players = forms.TypedChoiceField(label="Table size", coerce=int)
     move_ms = _number(Ladder, "move_ms", "Time for a move (ms)")
     bank_ms = _number(Ladder, "bank_ms", "Time bank (ms)", "For slower moves, in each game.")
     memory_mib = _number(Ladder, "memory_mib", "Memory (MiB)")
@@ -82,15 +83,37 @@ class _TermsForm(TimeZoneForm):
         error_messages={"required": "Allow at least one language."},
     )
 
+    def __init__(self, *arguments: Any, game: GameVersion | None = None, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        self.game_version = game or HostedGame.objects.named(None).current
+        rules = self.game_version.rules
+        sizes = [(size, f"{size} players") for size in rules.table_sizes]
+        self.fields["players"].choices = sizes  # type: ignore[attr-defined]
+        self._options = rules.all_options(self.initial.get("options", self.game_version.options))
+        for key, value in self._options.items():
+            self.fields[_OPTION + key] = OptionField(rules, key, value)
+
+    def option_fields(self) -> list[forms.BoundField]:
+        return [self[_OPTION + key] for key in self._options]
+
+    def clean(self) -> None:
+        super().clean()
+        if not self.errors:
+            sent = (key for key in self._options if _OPTION + key in self.data)
+            chosen = self._options | {key: self.cleaned_data[_OPTION + key] for key in sent}
+            self.cleaned_data["options"] = without_defaults(self.game_version.rules, chosen)
+
 
 class SettingsForm(_TermsForm):
     """It remembers what it showed, so that an old tab does not undo what has changed since."""
 
     shown = forms.CharField(widget=forms.HiddenInput, required=False)
 
-    def __init__(self, data: Any, terms: Mapping[str, Any], time_zone: str) -> None:
+    def __init__(
+        self, data: Any, terms: Mapping[str, Any], time_zone: str, game: GameVersion | None = None
+    ) -> None:
         shown = " ".join(_fingerprint(*term) for term in terms.items())
-        super().__init__(data, initial={**terms, "time_zone": time_zone, "shown": shown})
+        super().__init__(data, initial={**terms, "time_zone": time_zone, "shown": shown}, game=game)
 
     @property
     def edits(self) -> dict[str, Any]:
@@ -101,6 +124,8 @@ class SettingsForm(_TermsForm):
 def _fingerprint(name: str, value: object) -> str:
     if isinstance(value, datetime):
         value = value.timestamp() // 60  # the field shows no seconds
+    elif isinstance(value, dict):
+        value = sorted(value.items())  # PostgreSQL does not keep their order
     return hashlib.sha256(repr((name, value)).encode()).hexdigest()[:16]
 
 
@@ -124,7 +149,7 @@ def default_terms() -> dict[str, Any]:
         "deadline": now.replace(minute=0) + timedelta(days=14),
         "freezes": None,
         "team_size": 1,
-        "players": min(GAMES[DEFAULT_GAME].table_sizes),
+        "players": 2,
         "move_ms": Clock.move_ms,
         "bank_ms": Clock.bank_ms,
         "memory_mib": Limits.memory_mib,
@@ -139,14 +164,26 @@ class OrganiserForm(forms.Form):
 
 class MilestoneForm(forms.Form):
     percent = _number(Milestone, "percent", "Score (%)")
-    opponent = forms.ModelChoiceField(
-        Bot.objects.filter(owner=None).exclude(current=None).order_by("pk"),
-        label="Against",
-        to_field_name="name",
-        initial=f"{house.PREFIX}greedy",
-        empty_label=None,
+    mean_score = forms.FloatField(
+        label="Or a mean score", required=False, help_text="In the game's own points."
     )
     deals = _number(Milestone, "deals", "Deals")
+
+    def __init__(self, data: Any = None, game: GameVersion | None = None) -> None:
+        super().__init__(data)
+        game = game or HostedGame.objects.named(None).current
+        self.fields["opponent"] = forms.ModelChoiceField(
+            Bot.objects.house_of(game).exclude(current=None).order_by("pk"),
+            label="Against",
+            to_field_name="name",
+            initial=house.filler(game.source),
+            empty_label=None,
+        )
+        self.order_fields(["percent", "mean_score", "opponent", "deals"])
+        if game.rules.current_scores is Game.current_scores:  # it keeps no score
+            del self.fields["mean_score"]
+        elif data and data.get("mean_score"):
+            self.fields["percent"].required = False
 
 
 class RosterForm(forms.Form):

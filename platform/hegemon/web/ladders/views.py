@@ -1,20 +1,24 @@
 from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
+from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from arena.ratings.records import PROVISIONAL_GAMES
 from hegemon import access
+from hegemon.ladders.models import Ladder
 from hegemon.lib.http import as_download
 from hegemon.queries import head_to_head, standings_search
 from hegemon.queries.game_lists import GameFilter, list_games
 from hegemon.rankings import exports
+from hegemon.web.games.choosing import chosen_version
 
 LINES_A_PAGE = 50
 
 
 def ladders(request: HttpRequest) -> HttpResponse:
-    first = access.ladders(request.user).filter(practice_for=None).order_by("-is_open", "players")
+    game = chosen_version(request).game_id
+    first = _outside_contests(request, game).order_by("-is_open", "players")
     return redirect(first.first() or "contests")
 
 
@@ -29,7 +33,7 @@ def ladder(request: HttpRequest, slug: str) -> HttpResponse:
     is_frozen = access.is_frozen(visitor, ladder)
     context = {
         "ladder": ladder,
-        "tabs": access.ladders(visitor).filter(practice_for=None),
+        "tabs": _outside_contests(request, ladder.game),
         "is_frozen": is_frozen,
         "may_export": access.may_export(visitor, ladder),
         "query": query,
@@ -52,3 +56,7 @@ def results(request: HttpRequest, slug: str, form: str) -> StreamingHttpResponse
     _, content_type = exports.FORMATS[form]
     response = StreamingHttpResponse(exports.file_chunks(ladder, form), content_type=content_type)
     return as_download(response, f"{ladder.slug}-results.{form}")
+
+
+def _outside_contests(request: HttpRequest, game: str) -> QuerySet[Ladder]:
+    return access.ladders(request.user).filter(practice_for=None, game=game, retired=False)

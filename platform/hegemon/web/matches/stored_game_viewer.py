@@ -34,7 +34,8 @@ class ViewerContent(NamedTuple):
 
 def viewer_content(visitor: Visitor, game: Game) -> ViewerContent:
     """The game comes from `game_lists.with_seats`."""
-    replay = _with_namesakes_apart(load_replay(files.replay_bytes(game)), game)
+    replay = load_replay(files.replay_bytes(game), game.match.game_version.source)
+    replay = _with_namesakes_apart(replay, game)
     forfeit_moves = {forfeit.seat: forfeit.move for forfeit in replay.forfeits}
     players = [
         Player(

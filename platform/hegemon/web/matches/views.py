@@ -14,7 +14,7 @@ def games(request: HttpRequest) -> HttpResponse:
     games, older = page_of_games(request, GameFilter(ladder=ladder))
     context = {
         "ladder": ladder,
-        "tabs": ladders.filter(practice_for=None),
+        "tabs": ladders.filter(practice_for=None, retired=False).order_by("game", "players"),
         "is_frozen": ladder is not None and access.is_frozen(request.user, ladder),
         "games": games,
         "older": older,

@@ -2,6 +2,7 @@
 
 import functools
 import re
+from collections.abc import Collection
 from pathlib import Path
 from typing import NamedTuple
 
@@ -20,6 +21,7 @@ _SHELVES = {
     "Run a contest": ("games", "organisers", "tournaments"),
     "Run a site": ("operators", "threat-model", "performance"),
 }
+ABOUT_THE_DEFAULT_GAME = ("house",)
 _LAST_SHELF = "Reference"
 _LINK_TO_A_PAGE = re.compile(r"(?:[\w./-]*/)?([\w-]+)\.md(#.*)?")
 
@@ -49,9 +51,9 @@ def pages() -> dict[str, Page]:
     return found
 
 
-def shelves() -> dict[str, list[Page]]:
+def shelves(without: Collection[str] = ()) -> dict[str, list[Page]]:
     """Every page, by who reads it."""
-    left = dict(pages())
+    left = {name: page for name, page in pages().items() if name not in without}
     shelved = {
         shelf: [left.pop(name) for name in names if name in left]
         for shelf, names in _SHELVES.items()

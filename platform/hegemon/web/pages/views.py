@@ -2,12 +2,17 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 
+from arena import house
 from arena.starters import LANGUAGES, starter_files, starter_zip
-from engine.games import DEFAULT_GAME, find_game
+from engine.games import DEFAULT_GAME
+from engine.narration import listed
 from hegemon import access
+from hegemon.games.models import HostedGame
 from hegemon.lib.http import absolute_url, as_download
 from hegemon.queries.game_lists import GameFilter, list_games
 from hegemon.queries.standings_search import strongest
+from hegemon.web.games.choosing import chosen_version
+from hegemon.web.templatetags.hosted_games import query
 
 from . import manual
 from .game_content import rules_page
@@ -16,11 +21,13 @@ from .wheel import wheel_bytes, wheel_name
 
 def home(request: HttpRequest) -> HttpResponse:
     visitor = request.user
-    ladders = access.ladders(visitor).filter(is_open=True)
+    ladders = list(access.ladders(visitor).open().select_related("game_version__game"))
+    version = chosen_version(request)
+    if len(smallest := {ladder.game: ladder for ladder in reversed(ladders)}) > 1:
+        ladders = sorted(smallest.values(), key=lambda ladder: ladder.game_version.game.added)
     context = {
-        "game_source": DEFAULT_GAME,
-        "title": find_game(DEFAULT_GAME).title,
-        "tagline": find_game(DEFAULT_GAME).tagline,
+        "game_version": version,
+        "titles": listed([game.title for game in HostedGame.objects.all()]),
         "languages": LANGUAGES,
         "tables": [(ladder, strongest(access.standings(visitor, ladder), 5)) for ladder in ladders],
         "games": list_games(visitor, GameFilter(), None, 6),
@@ -33,26 +40,29 @@ def first_bot(request: HttpRequest) -> HttpResponse:
     language = request.GET.get("language", "python")
     if language not in LANGUAGES:
         return redirect("first-bot")
-    starter = LANGUAGES[language]
+    starter, version = LANGUAGES[language], chosen_version(request)
     context = {
+        "game_version": version,
+        "game_query": f"?{query(version)}" if request.GET.keys() & {"game", "rules"} else "",
+        "opponent": house.filler(version.source),
         "languages": LANGUAGES,
         "language": language,
         "starter": starter,
-        "source": starter_files(language)[starter.source].decode(),
-        "site_url": _site_url(request),
+        "source": starter_files(language, version.source)[starter.source].decode(),
         "wheel_url": absolute_url(request, reverse("wheel", args=[wheel_name()])),
     }
     return render(request, "pages/first_bot.html", context)
 
 
 def rules(request: HttpRequest) -> HttpResponse:
-    html, headings = rules_page(DEFAULT_GAME)
-    context = {"game_source": DEFAULT_GAME, "html": html, "headings": headings}
+    version = chosen_version(request)
+    html, headings = rules_page(version.source)
+    context = {"game_version": version, "html": html, "headings": headings}
     return render(request, "pages/rules.html", context)
 
 
 def manual_index(request: HttpRequest) -> HttpResponse:
-    return render(request, "pages/manual.html", {"shelves": manual.shelves()})
+    return render(request, "pages/manual.html", {"shelves": _shelves()})
 
 
 def manual_page(request: HttpRequest, name: str) -> HttpResponse:
@@ -62,14 +72,15 @@ def manual_page(request: HttpRequest, name: str) -> HttpResponse:
     if page is None:
         raise Http404
     html, headings = page.document(_site_url(request))
-    context = {"page": page, "html": html, "headings": headings, "shelves": manual.shelves()}
+    context = {"page": page, "html": html, "headings": headings, "shelves": _shelves()}
     return render(request, "pages/manual_page.html", context)
 
 
 def starter(request: HttpRequest, language: str) -> HttpResponse:
     if language not in LANGUAGES:
         raise Http404
-    response = HttpResponse(starter_zip(language), content_type="application/zip")
+    content = starter_zip(language, chosen_version(request).source)
+    response = HttpResponse(content, content_type="application/zip")
     return as_download(response, f"{language}-bot.zip")
 
 
@@ -77,6 +88,11 @@ def wheel(request: HttpRequest, name: str) -> HttpResponse:
     if name != wheel_name():
         raise Http404
     return as_download(HttpResponse(wheel_bytes(), content_type="application/zip"), name)
+
+
+def _shelves() -> dict[str, list[manual.Page]]:
+    has_default_game = HostedGame.objects.filter(name=DEFAULT_GAME).exists()
+    return manual.shelves(without=() if has_default_game else manual.ABOUT_THE_DEFAULT_GAME)
 
 
 def _site_url(request: HttpRequest) -> str:

@@ -3,7 +3,10 @@ from typing import NamedTuple
 from django import template
 
 from arena.play.referee import rotate
+from engine.game import GameError
+from engine.vocabulary import Vocabulary
 from hegemon.bots.models import Bot
+from hegemon.lib.storage import UnreadableFile
 from hegemon.matches.models import Game, Seat
 
 register = template.Library()
@@ -46,7 +49,7 @@ def outcome_for(game: Game, bot: Bot) -> str:
 @register.filter
 def ending(game: Game) -> str:
     """How it ended. A stand-in can end a game but cannot win it, and then both ways are named."""
-    vocabulary = game.ladder.conditions.rules.vocabulary()
+    vocabulary = _vocabulary(game)
     words, seats = vocabulary.ending(game.ending), game.seats.all()
     won_with = {
         habit.partition("/")[0] for seat in seats if seat.rank == 1 for habit in seat.habits
@@ -56,3 +59,10 @@ def ending(game: Game) -> str:
     cause = f"a stand-in's {words.title.lower()}"
     way = next((each for each in vocabulary.endings.values() if each.habit in won_with), None)
     return f"{way.title} after {cause}" if way else cause.capitalize()
+
+
+def _vocabulary(game: Game) -> Vocabulary:
+    try:
+        return game.match.game_version.rules.vocabulary()
+    except (GameError, UnreadableFile):  # a list holds other games too, and must still open
+        return Vocabulary()

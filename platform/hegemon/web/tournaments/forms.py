@@ -1,4 +1,4 @@
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 from django import forms
@@ -11,11 +11,13 @@ from hegemon import access
 from hegemon.accounts.models import User
 from hegemon.contests import finals
 from hegemon.contests.models import Contest
+from hegemon.games.models import HostedGame
 from hegemon.ladders.models import Ladder
 from hegemon.tournaments import entrants
 from hegemon.tournaments.announcing import Terms
 from hegemon.tournaments.models import FORMAT_NAMES
 from hegemon.web.contests.forms import LineField
+from hegemon.web.templatetags.hosted_games import with_game
 
 _FORMATS = {
     Format.ROUND_ROBIN: "Round robin: everyone plays everyone. Best for grades.",
@@ -61,10 +63,13 @@ class TournamentForm(forms.Form):
         self.contest = contest
         super().__init__(self._defaults() if data is None else data)
         bots = access.tournament_bots(user, contest).select_related("current__bot")
+        games = list(HostedGame.objects.all())
+        names_game = len(games) > 1 and not contest
         choices = {
             "who": _IN_A_CONTEST if contest else _IN_THE_OPEN,
             "bots": {
-                bot.pk: str(bot) if bot.is_house else f"{bot.current}, by {bot.owner_name}"
+                bot.pk: (str(bot) if bot.is_house else f"{bot.current}, by {bot.owner_name}")
+                + f" ({bot.game_id})" * names_game
                 for bot in bots.order_by(Lower("name"), "id")
             },
         }
@@ -72,6 +77,8 @@ class TournamentForm(forms.Form):
             self.fields[name].choices = offered  # type: ignore[attr-defined]
         if contest:
             del self.fields["ladder"]
+        else:
+            self.fields["ladder"].label_from_instance = partial(with_game, games=games)  # type: ignore[attr-defined]
 
     @property
     def chosen_ladder(self) -> Ladder:

@@ -48,6 +48,7 @@ def plan(request: HttpRequest, tournament_id: int) -> HttpResponse:
     # The seeds would give away the order of a frozen ladder.
     seeding = () if is_frozen else tournament.plan.seeding
     context = {
+        "game_version": tournament.game_version,
         "tie_breaks": tie_breaks(tournament.plan),
         "entrants": places.entrants(tournament, seeding),
         "has_seeds": bool(seeding),

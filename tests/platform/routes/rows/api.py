@@ -33,5 +33,7 @@ ROWS = [
     Row("GET /api/v1/challenges/{challenge.pk}", 200, 200, 200, 200),
     Row("POST /api/v1/challenges/{challenge.pk}/stop", 401, 404, 200, 404),
     Row("POST /api/v1/challenges/{measurement.pk}/stop", 401, 404, 404, 404),
+    Row("GET /api/v1/hosted-games", 200, 200, 200, 200),
+    Row("GET /api/v1/hosted-games/civ/folder", 404, 404, 404, 404),
     Row("GET /api/v1/contests", 200, 200, 200, 200),
 ]

@@ -7,6 +7,10 @@ ROWS = [
     Row("GET /first-bot/", 200, 200, 200, 200),
     Row("GET /first-bot/?language=cobol", 302, 302, 302, 302),
     Row("GET /rules/", 200, 200, 200, 200),
+    Row("GET /rules/?game=connect_four", 404, 404, 404, 404),  # bundled, but not on this site
+    Row("GET /game/civ/", 200, 200, 200, 200),
+    Row("GET /game/civ/?rules=2", 404, 404, 404, 404),
+    Row("GET /game/civ/folder.zip", 404, 404, 404, 404),
     Row("GET /manual/", 200, 200, 200, 200),
     Row("GET /manual/authors/", 200, 200, 200, 200),
     Row("GET /manual/rules/", 302, 302, 302, 302),

@@ -18,6 +18,7 @@ from .common import own_bot, render_for
 def settings(request: UserRequest, bot_id: int) -> HttpResponse:
     bot = own_bot(request, bot_id)
     form = LaddersForm(initial={"ladders": bot.ladders.all()})
+    form.offer_only(bot.game_id)
     name_form = NameForm(initial={"name": bot.name})
     return render_for(request, bot, "bots/settings.html", form=form, name_form=name_form)
 

@@ -13,11 +13,13 @@ from hegemon import submissions
 from hegemon.bots.models import Bot, Version
 from hegemon.contests import entering
 from hegemon.contests.models import Contest
+from hegemon.games.models import GameVersion
 from hegemon.lib.refusals import Refused
 from hegemon.queries.bot_activity import activity_of
 from hegemon.queries.source_files import OpenFile
 from hegemon.web.bots import source_editing
 from hegemon.web.bots.forms import MAX_PASTED_LENGTH, UploadForm
+from hegemon.web.games.choosing import chosen_version
 from hegemon.web.shortcuts import UserRequest, login_required, submitted
 from sandbox import RUNTIMES
 
@@ -26,14 +28,16 @@ from .common import own_bot
 
 @login_required
 def upload(request: UserRequest) -> HttpResponse:
-    """Takes ?contest=SLUG, ?name=NAME, or ?bot=ID with the &version=N and &path=FILE to edit."""
+    """Takes ?game=, ?contest=, ?name=, or ?bot=ID with the &version=N and &path=FILE to edit."""
     bot, contest = _destination(request)
     runtimes = contest.languages if contest else RUNTIMES
-    starters, data = _starters(runtimes), submitted(request)
+    game_version = _game_version(request, bot, contest)
+    starters, data = _starters(runtimes, game_version.source), submitted(request)
     draft = _version_to_start_from(request, bot) if bot else None
     edited = _file_to_edit(request, draft) if draft else None
     initial = _initial(request, draft, edited, starters) if data is None else {}
     form, status = UploadForm(runtimes, data, request.FILES or None, initial=initial), HTTPStatus.OK
+    form.offer_only(game_version.game_id)
     is_name_in_use = False
     if form.is_valid():
         try:
@@ -45,6 +49,7 @@ def upload(request: UserRequest) -> HttpResponse:
                 contest=contest,
                 ladders=form.cleaned_data["ladders"],
                 may_replace=form.cleaned_data["replace"],
+                game=game_version.game_id,
             )
             return redirect(version)
         except Refused as refusal:
@@ -55,6 +60,7 @@ def upload(request: UserRequest) -> HttpResponse:
     context = {
         "form": form,
         "bot": bot,
+        "game_version": game_version,
         "activity": bot and activity_of(request.user, bot),
         "draft": draft,
         "edited": edited,
@@ -76,7 +82,14 @@ def _destination(request: UserRequest) -> tuple[Bot | None, Contest | None]:
         return bot, bot.contest
     slug = request.GET.get("contest")
     contest = None if slug is None else submissions.find_contest(request.user, slug)
-    return submissions.find_bot(request.user, contest, request.GET.get("name", "")), contest
+    game = None if contest else chosen_version(request).game_id
+    return submissions.find_bot(request.user, contest, request.GET.get("name", ""), game), contest
+
+
+def _game_version(request: UserRequest, bot: Bot | None, contest: Contest | None) -> GameVersion:
+    if contest:
+        return contest.ladder.game_version
+    return (bot.game if bot else chosen_version(request).game).current
 
 
 def _deadline(request: UserRequest, contest: Contest) -> datetime:
@@ -90,9 +103,9 @@ def _number(text: str) -> int:
     return int(text)
 
 
-def _starters(runtimes: Collection[str]) -> dict[str, str]:
+def _starters(runtimes: Collection[str], game: str) -> dict[str, str]:
     return {
-        name: starter_files(name)[starter.source].decode()
+        name: starter_files(name, game)[starter.source].decode()
         for name, starter in LANGUAGES.items()
         if name in runtimes
     }

@@ -19,13 +19,14 @@ from .common import for_organisers, page, refusals_into
 
 @for_organisers
 def grading(request: UserRequest, contest: Contest) -> HttpResponse:
-    form = MilestoneForm(submitted(request))
+    form = MilestoneForm(submitted(request), contest.ladder.game_version)
     if form.is_valid():
         with refusals_into(form):
             opponent, percent, deals = (
                 form.cleaned_data[name] for name in ("opponent", "percent", "deals")
             )
-            milestones.add(request.user, contest, opponent.current, percent, deals)
+            mean_score = form.cleaned_data.get("mean_score")
+            milestones.add(request.user, contest, opponent.current, percent, deals, mean_score)
             return redirect("contest-grades", contest.slug)
     lines, obstacles = grades.lines(contest), rulings.obstacles_to_conclusion(contest)
     is_measuring = any(trial.is_pending for line in lines for trial in line.trials)

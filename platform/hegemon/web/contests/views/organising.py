@@ -11,6 +11,7 @@ from hegemon import access
 from hegemon.contests import finals, rulings, setup
 from hegemon.contests.models import Contest
 from hegemon.web.contests.forms import NewContestForm, OrganiserForm, SettingsForm, default_terms
+from hegemon.web.games.choosing import chosen_version
 from hegemon.web.shortcuts import UserRequest, login_required, submitted
 
 from .common import consent, for_organisers, page, posted, refusals_into
@@ -22,10 +23,11 @@ _ACTS_A_PAGE = 100
 def new(request: UserRequest) -> HttpResponse:
     if not request.user.is_staff:
         raise PermissionDenied("The site's staff make contests. Ask them to make one for you.")
-    form = NewContestForm(submitted(request), initial=default_terms())
+    game = chosen_version(request).game.current
+    form = NewContestForm(submitted(request), initial=default_terms(), game=game)
     if form.is_valid():
         with refusals_into(form):
-            terms = form.cleaned_data
+            terms = form.cleaned_data | {"game": game.game_id}
             contest = setup.create(request.user, terms["slug"], terms, terms["time_zone"])
             messages.success(request, "The contest is created. Now add people.")
             return redirect("contest-people", contest.slug)
@@ -34,7 +36,8 @@ def new(request: UserRequest) -> HttpResponse:
 
 @for_organisers
 def settings(request: UserRequest, contest: Contest) -> HttpResponse:
-    form = SettingsForm(posted(request, "save"), setup.terms_of(contest), contest.time_zone)
+    terms, game = setup.terms_of(contest), contest.ladder.game_version
+    form = SettingsForm(posted(request, "save"), terms, contest.time_zone, game)
     if form.is_valid():
         with refusals_into(form):
             zone = form.cleaned_data["time_zone"]

@@ -1,0 +1,128 @@
+"""`hegemon game add` and `hegemon game fetch`: a game on its way to a site, and from one."""
+
+import io
+import shlex
+import tempfile
+import zipfile
+import zlib
+from pathlib import Path
+
+import click
+
+from arena.text import printable
+from engine.games import GAMES
+
+from . import _site
+from ._api import MAX_GAME_BYTES, Site, SiteError
+from ._game_options import GameType, options_option, read_options
+from ._login import current_site, site_address
+
+
+@click.command()
+@click.argument("game", type=GameType())
+@_site.data_option
+@options_option
+@click.option("--keep-ratings", is_flag=True, help="Keep them although the rules have changed.")
+@click.option(
+    "--contest",
+    "contests",
+    multiple=True,
+    metavar="SLUG",
+    help="Change this contest to the new version too. Repeat it for more.",
+)
+def add(
+    game: str,
+    data: Path | None,
+    options: tuple[str, ...],
+    keep_ratings: bool,
+    contests: tuple[str, ...],
+) -> None:
+    """Put a game, or its next version, on a site.
+
+    The site keeps a copy, which anyone can download. The game's code runs in the site's own
+    processes, so add only code that you trust. Changed rules or options start new ratings.
+
+    \b
+    Example:
+      hegemon game add connect_four --data site
+    """
+    chosen = read_options(game, options)
+    _site.load_django(data, default_game=False)
+
+    from hegemon.games import folders
+    from hegemon.ladders.models import Ladder
+    from hegemon.lib.refusals import Refused
+    from hegemon.operations import hosting, installation
+
+    try:
+        with _site.errors(), installation.installation_lock():
+            version, is_new, retired = hosting.add_game(
+                game, chosen, keep_ratings=keep_ratings, contests=contests
+            )
+    except Refused as refusal:
+        raise click.ClickException(printable(str(refusal))) from None
+
+    lines = [f"Added {version}." if is_new else f"The site already has this game, as {version}."]
+    if is_new and version.file:
+        stored = {name.partition("/")[0] for name in folders.read(Path(version.source)).files}
+        lines.append(f"Stored, for anyone to download: {', '.join(sorted(stored))}")
+        if left_out := sorted({path.name for path in Path(game).glob("[!._]*")} - stored):
+            lines.append(f"Left out: {', '.join(left_out)}")
+    site, ladders = _site.known_address() or "", Ladder.objects.filter(game=version.game_id)
+    lines += [f"Open ladder: {site}{each.get_absolute_url()}" for each in ladders.open()]
+    lines += [f"Its ratings have ended: {site}{each.get_absolute_url()}" for each in retired]
+    lines += [
+        f"The contest {each.slug} plays {each.game_version}."
+        for each in ladders.filter(practice_for__concluded=False)
+    ]
+    for line in lines:
+        click.echo(printable(line))
+
+
+@click.command()
+@click.argument("name")
+@click.option("--site", "address", metavar="URL", help="[default: where you are logged in]")
+@click.option("--version", type=click.IntRange(1), help="[default: that of the open ladders]")
+@click.option("--out", type=click.Path(path_type=Path), help="A new folder. [default: NAME-vN]")
+def fetch(name: str, address: str | None, version: int | None, out: Path | None) -> None:
+    """Download a site's game, to play it on this machine.
+
+    Playing it runs the organiser's code with your rights, outside any sandbox.
+
+    \b
+    Example:
+      hegemon game fetch my_game
+    """
+    site = Site(site_address(address), None) if address else current_site()
+    current = {game.name: game.current_version for game in site.hosted_games()}
+    if name not in current:
+        raise SiteError(f"The site has no game {name}. Its games are: {', '.join(current)}.")
+    version = version or current[name]
+    folder = out or Path(f"{name}-v{version}")
+    if folder.exists():
+        raise SiteError(f"{folder} exists, so nothing was written. Name a new folder with --out.")
+    _unpack(site.game_folder(name, version), folder)
+    click.echo(printable(f"Wrote {folder}. None of it has been run."))
+    click.echo(
+        "Playing it runs the organiser's code with your rights, outside any sandbox. "
+        "Do that only if you trust them."
+    )
+    where = shlex.quote(f"./{folder}" if str(folder) in GAMES else str(folder))
+    click.echo(printable(f"Play it:  hegemon play human house:random --game {where}"))
+
+
+def _unpack(content: bytes, folder: Path) -> None:
+    """Whole or not at all. zipfile keeps every path inside the folder, and makes no links."""
+    try:
+        with (
+            zipfile.ZipFile(io.BytesIO(content)) as archive,
+            tempfile.TemporaryDirectory(dir=folder.parent) as scratch,
+        ):
+            if sum(member.file_size for member in archive.infolist()) > MAX_GAME_BYTES:
+                raise zipfile.BadZipFile
+            archive.extractall(whole := Path(scratch, "game"))
+            whole.rename(folder)
+    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError):
+        raise SiteError("What the site sent is not a game's zip. Tell its operator.") from None
+    except OSError as error:
+        raise SiteError(f"Cannot write {folder}: {error.strerror}. Use --out.") from None

@@ -1,0 +1,1 @@
+"""The games that a site hosts, and their stored versions."""

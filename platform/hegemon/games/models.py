@@ -1,0 +1,116 @@
+from typing import Self
+
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+
+from engine.game import Game, InvalidSetup, Json
+from engine.games import DEFAULT_GAME, find_game
+from hegemon.lib.refusals import Refused
+
+from . import folders
+
+MAX_NAME_LENGTH = 80
+
+
+class HostedGameQuerySet(models.QuerySet["HostedGame"]):
+    def with_rules(self) -> Self:
+        return self.select_related("latest")
+
+    def named(self, name: str | None) -> "HostedGame":
+        """The one way from a visitor's words to a game. Raises Refused.
+
+        With no name, it is the site's only game, or else the default one.
+        """
+        games = {game.name: game for game in self.with_rules()}
+        if not name and len(games) == 1:
+            [name] = games
+        if (name or DEFAULT_GAME) not in games:
+            problem = "This site has no game of that name" if name else "Say which game you mean"
+            raise Refused(f"{problem}. The site's games are: {', '.join(games)}.")
+        return games[name or DEFAULT_GAME]
+
+
+class HostedGame(models.Model):
+    """A game on this site. (`matches.Game` is one play-through.)"""
+
+    name = models.CharField(primary_key=True, max_length=MAX_NAME_LENGTH)
+    title = models.TextField()
+    tagline = models.TextField(blank=True)
+    credit = models.TextField(blank=True)
+    latest = models.OneToOneField("GameVersion", models.PROTECT, null=True, related_name="+")
+    added = models.DateTimeField(default=timezone.now)
+
+    objects = HostedGameQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["added", "name"]
+
+    def __str__(self) -> str:
+        return self.title
+
+    def get_absolute_url(self) -> str:
+        return reverse("hosted-game", args=[self.name])
+
+    @property
+    def current(self) -> "GameVersion":
+        """What the open ladders and new contests play."""
+        assert self.latest is not None  # it is set in the transaction that makes the game
+        return self.latest
+
+
+class GameVersion(models.Model):
+    """One `hegemon game add`. It never changes, and is never deleted."""
+
+    game = models.ForeignKey(HostedGame, models.PROTECT, related_name="versions")
+    number = models.PositiveIntegerField()
+    season = models.PositiveIntegerField(
+        default=1, help_text="Versions of one season share ratings and house bots."
+    )
+    bundled = models.CharField(
+        max_length=MAX_NAME_LENGTH, blank=True, help_text="Its name, if it comes with Hegemon."
+    )
+    file = models.FileField(blank=True, help_text="Otherwise a zip of its folder.")
+    digest = models.CharField(max_length=64, blank=True, help_text="Of all its files.")
+    rules_digest = models.CharField(max_length=64, blank=True, help_text="Of those with rules.")
+    options = models.JSONField(default=dict, blank=True, help_text="Those of the open ladders.")
+    anchor = models.TextField(help_text="The house bot from which ratings are measured.")
+    added = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [models.UniqueConstraint(fields=["game", "number"], name="one_number_a_game")]
+
+    def __str__(self) -> str:
+        return f"{self.game_id} v{self.number}"
+
+    @property
+    def is_default_game(self) -> bool:
+        return self.bundled == DEFAULT_GAME
+
+    @property
+    def folder_name(self) -> str:
+        """On an author's machine."""
+        return f"{self.game_id}-v{self.number}"
+
+    @property
+    def source(self) -> str:
+        """What `find_game` takes, on this machine. Raises UnreadableFile."""
+        return self.bundled or str(
+            folders.unpacked(self.file.name, self.digest, f"The game {self}")
+        )
+
+    @property
+    def rules(self) -> type[Game]:
+        """Raises UnreadableFile or GameError."""
+        return find_game(self.source)
+
+    def require_playable(self, players: int, options: Json) -> None:
+        rules = self.rules
+        if players not in rules.table_sizes:
+            sizes = ", ".join(map(str, rules.table_sizes))
+            raise Refused(f"{self} has no table of {players}. Its table sizes are: {sizes}.")
+        try:
+            rules.all_options(options)
+        except InvalidSetup as error:
+            raise Refused(f"The options do not fit {self}: {error}.") from None

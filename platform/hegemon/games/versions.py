@@ -1,0 +1,89 @@
+"""Storing a game, or its next version."""
+
+from pathlib import Path
+
+from django.core.files.storage import default_storage
+
+from arena import house
+from engine.game import GameError, InvalidSetup, Json
+from engine.games import GAMES, find_game
+from hegemon.lib.refusals import Refused
+
+from . import folders
+from .models import GameVersion, HostedGame
+from .options import without_defaults
+
+
+def store(source: str, options: Json, *, keep_ratings: bool = False) -> GameVersion | None:
+    """Returns None if the site has just this already. Call it in a transaction. Raises Refused.
+
+    This runs the code that `source` names, so it must never come from a page or the API.
+    """
+    rules = find_game(source)
+    game = HostedGame.objects.get_or_create(name=rules.name)[0]
+    last = game.latest
+    version = GameVersion(game=game, anchor=rules.anchor)
+    version.options = _options(source, last.options if last else {}, options)
+    contents = None
+    if source in GAMES or not Path(source).exists():
+        version.bundled = source
+    else:
+        contents = folders.read(Path(rules.folder or source))
+        version.digest, version.rules_digest = contents.digest, contents.rules_digest
+
+    if last is None:
+        version.number = 1
+    elif _same(last, version, "bundled", "digest", "options"):
+        return None
+    else:
+        is_same_game = keep_ratings or _same(last, version, "bundled", "rules_digest", "options")
+        version.number, version.season = last.number + 1, last.season + (not is_same_game)
+    if contents:
+        version.file = folders.store(contents)
+    try:
+        _require_working(version)
+    except Refused:
+        if version.file.name:
+            default_storage.delete(version.file.name)
+        raise
+    version.save()
+    game.latest = version
+    game.save()
+    copy_words(game)
+    return version
+
+
+def copy_words(game: HostedGame) -> None:
+    """Into the row, so that a page can name a game without running its code."""
+    rules = game.current.rules
+    game.title, game.tagline, game.credit = rules.title, rules.tagline, rules.credit
+    game.save(update_fields=["title", "tagline", "credit"])
+
+
+def _options(source: str, earlier: Json, chosen: Json) -> Json:
+    """Earlier choices hold until they are changed."""
+    rules = find_game(source)
+    kept = {key: value for key, value in earlier.items() if key in rules.defaults}
+    try:
+        return without_defaults(rules, kept | chosen)
+    except InvalidSetup as error:
+        raise Refused(f"The options do not fit: {error}. Set them with --option.") from None
+
+
+def _same(first: GameVersion, second: GameVersion, *fields: str) -> bool:
+    return all(getattr(first, field) == getattr(second, field) for field in fields)
+
+
+def _require_working(version: GameVersion) -> None:
+    try:
+        bots = house.house_bots(version.source)
+    except GameError as error:
+        raise Refused(
+            "The game does not load from its stored copy, which has only the files beside game.py "
+            f"and in {', '.join(folders.SUBFOLDERS)}. Move there what it needs.\n{error}"
+        ) from None
+    if version.anchor not in bots:
+        raise Refused(
+            f'The game\'s anchor, "{version.anchor}", is not one of its house bots: '
+            f"{', '.join(bots)}."
+        )

@@ -1,0 +1,155 @@
+"""Putting a game on the site: its stored version, its open ladders and its house bots."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from django.db import transaction
+from django.utils.text import slugify
+
+from engine.game import Json
+from engine.games import find_game
+from hegemon.bots.models import Bot, Check
+from hegemon.contests.models import Contest
+from hegemon.games import versions
+from hegemon.games.models import GameVersion, HostedGame
+from hegemon.jobs.models import Status
+from hegemon.ladders.entries import update_entries
+from hegemon.ladders.models import Ladder
+from hegemon.lib.refusals import Refused
+from hegemon.matches import game_errors
+from hegemon.matches.models import Series
+from hegemon.uploads.house_bots import install_house_bots
+
+_INHERITED = ("slug", "name", "players", "move_ms", "bank_ms", "memory_mib")
+_MAX_SLUG_STEM = 42  # leaves room for a table size and a number
+
+
+class Added(NamedTuple):
+    version: GameVersion
+    is_new: bool
+    retired: list[Ladder]
+    """The ladders whose ratings have ended."""
+
+
+@transaction.atomic
+def add_game(
+    source: str,
+    options: Json | None = None,
+    *,
+    keep_ratings: bool = False,
+    contests: Sequence[str] = (),
+    plain_names: bool = False,
+) -> Added:
+    """Raises Refused. This runs the code that `source` names: no page or API call may reach it.
+
+    `contests` are the slugs of those that change to this version.
+    With `plain_names`, new ladders are not named for their game.
+    """
+    new = versions.store(source, options or {}, keep_ratings=keep_ratings)
+    version = new or HostedGame.objects.named(find_game(source).name).current
+    moving = [_movable_contest(slug, version) for slug in contests]
+    retired = []
+    if new or moving:
+        # All the bots' locks come before any ladder's.
+        bots = list(
+            Bot.objects.filter(game=version.game).select_for_update(no_key=True).order_by("pk")
+        )
+        for contest in moving:
+            _move_contest(contest, version)
+        if new:
+            retired = _update_open_ladders(version, plain_names)
+            install_house_bots(version.game)
+        for bot in bots if retired else ():
+            update_entries(bot.lock())
+        Check.objects.filter(version__bot__game=version.game).failed_by_game().retry()
+    return Added(version, new is not None, retired)
+
+
+def _update_open_ladders(version: GameVersion, plain_names: bool) -> list[Ladder]:
+    ladders = Ladder.objects.open().filter(game=version.game_id).lock()
+    sizes, retired = version.rules.table_sizes, []
+    known_sizes = {ladder.players for ladder in ladders}
+    for ladder in ladders:
+        if ladder.players in sizes and ladder.game_version.season == version.season:
+            ladder.row().update(options=version.options)
+            _change_version(ladder, version)
+            continue
+        terms = {name: getattr(ladder, name) for name in _INHERITED}
+        entered = list(ladder.bots.exclude(owner=None))
+        retired.append(_retire(ladder))
+        if ladder.players in sizes:
+            _open_ladder(version, **terms).bots.set(entered)
+
+    stem = slugify(version.game_id.replace(":", "-"))[:_MAX_SLUG_STEM]
+    for players in sorted(set(sizes) - known_sizes):
+        slug, name = f"{players}p", f"{players} players"
+        if not plain_names:
+            slug, name = f"{stem}-{slug}", f"{version.game.title[:70]}, {name}"
+        _open_ladder(version, slug=_free_slug(slug), name=name, players=players)
+    return retired
+
+
+def _open_ladder(version: GameVersion, **terms: object) -> Ladder:
+    return Ladder.objects.create(
+        game_version=version, options=version.options, is_open=True, **terms
+    )
+
+
+def _retire(ladder: Ladder) -> Ladder:
+    """Its table and its games stay, at another address."""
+    number = ladder.game_version.number
+    ladder.slug = _free_slug(f"{ladder.slug[:_MAX_SLUG_STEM]}-v{number}")
+    ladder.name = f"{ladder.name[:85]} (rules v{number})"
+    ladder.is_open, ladder.retired = False, True
+    ladder.save(update_fields=["slug", "name", "is_open", "retired"])
+    ladder.bots.clear()
+    ladder.matches.all().unfinished().rated().cancel()
+    game_errors.forget(ladder)
+    return ladder
+
+
+def _free_slug(wanted: str) -> str:
+    slug, number = wanted, 1
+    while Ladder.objects.filter(slug=slug).exists():
+        number += 1
+        slug = f"{wanted[:46]}-{number}"
+    return slug
+
+
+def _change_version(ladder: Ladder, version: GameVersion) -> None:
+    ladder.row().update(game_version=version)
+    ladder.matches.all().unfinished().rated().cancel()
+    game_errors.forget(ladder)
+
+
+def _movable_contest(slug: str, version: GameVersion) -> Contest:
+    found = Contest.objects.filter(slug=slug, ladder__game=version.game_id).first()
+    if found is None:
+        raise Refused(f'No contest of {version.game_id} has the address "{slug}".')
+    contest = found.lock()
+    contest.require_unconcluded()
+    ladder = contest.ladder
+    if ladder.game_version.season != version.season:
+        raise Refused(
+            f"{contest} has ratings under other rules. Only a version that was added with "
+            "--keep-ratings can take their place."
+        )
+    version.require_playable(ladder.players, ladder.options)
+    return contest
+
+
+def _move_contest(contest: Contest, version: GameVersion) -> None:
+    """Games that were played stand. All the others are played by the new version."""
+    [ladder] = contest.ladder.row().lock()
+    if ladder.game_version == version:
+        return
+    unplayed = ladder.matches.filter(is_rated=False).exclude(status=Status.FINISHED)
+    unplayed.update(game_version=version)
+    for series in Series.objects.filter(challenge__ladder=ladder).union(
+        Series.objects.filter(tournament__ladder=ladder)
+    ):
+        series.fixed_limits["game_version_id"] = version.pk
+        series.save(update_fields=["fixed_limits"])
+    unplayed.filter(series__over=False).failed_by_game().retry()
+    _change_version(ladder, version)
+    contest.record(None, f"changed the game from {ladder.game_version} to {version}")

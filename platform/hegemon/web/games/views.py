@@ -1,0 +1,27 @@
+from django.http import FileResponse, HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from hegemon import access
+from hegemon.queries import game_downloads
+from hegemon.queries.standings_search import strongest
+
+from .choosing import chosen_version
+
+
+def hosted_game(request: HttpRequest, name: str) -> HttpResponse:
+    visitor, version = request.user, chosen_version(request, name)
+    ladders = access.ladders(visitor).filter(game=name)
+    context = {
+        "game_version": version,
+        "tables": [
+            (each, strongest(access.standings(visitor, each), 5)) for each in ladders.open()
+        ],
+        "retired": ladders.filter(retired=True),
+        "versions": version.game.versions.order_by("-number"),
+        "contests": access.contests(visitor).filter(ladder__game=name, concluded=False),
+    }
+    return render(request, "games/game.html", context)
+
+
+def folder(request: HttpRequest, name: str) -> FileResponse:
+    return game_downloads.folder_response(chosen_version(request, name))

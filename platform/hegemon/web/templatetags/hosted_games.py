@@ -1,0 +1,42 @@
+"""Words and links about a site's games. Every template has them, without `{% load %}`."""
+
+import shlex
+from collections.abc import Sequence
+from urllib.parse import urlencode
+
+from django import template
+
+from engine.game import Json
+from hegemon.games.models import GameVersion, HostedGame
+from hegemon.games.options import as_assignments
+from hegemon.ladders.models import Ladder
+
+register = template.Library()
+register.filter("assignments", as_assignments)
+
+
+@register.filter
+def query(version: GameVersion) -> str:
+    """What follows the ? in the address of a page about just these rules."""
+    return urlencode({"game": version.game_id, "rules": version.number})
+
+
+@register.filter
+def game_flag(version: GameVersion) -> str:
+    """For a command on an author's machine, after `hegemon game fetch`."""
+    if version.is_default_game:
+        return ""
+    return f" --game {shlex.quote(version.bundled or version.folder_name)}"
+
+
+@register.filter
+def option_flags(options: Json) -> str:
+    return "".join(f" --option {shlex.quote(each)}" for each in as_assignments(options))
+
+
+@register.filter
+def with_game(ladder: Ladder, games: Sequence[HostedGame]) -> str:
+    """Its name, and its game's too if the site has several."""
+    titles = {game.name: game.title for game in games}
+    is_clear = len(titles) < 2 or ladder.name.startswith(titles[ladder.game])
+    return ladder.name if is_clear else f"{titles[ladder.game]}, {ladder.name}"

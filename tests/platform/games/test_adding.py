@@ -1,0 +1,116 @@
+import io
+import shutil
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from hegemon.bots.models import Bot
+from hegemon.contests import setup
+from hegemon.games.models import GameVersion
+from hegemon.ladders.models import Ladder
+from hegemon.lib.refusals import Refused
+from hegemon.matches.models import Match
+from hegemon.operations.hosting import add_game
+from tests.platform import making
+from tests.platform.contests import course
+
+FIVE_AT_ONCE = "(1, 2, 3)", "(5, 1)"
+
+
+def playing(ladder):
+    return sorted(str(entry.version) for entry in ladder.entries.filter(active=True))
+
+
+def test_a_game_gets_ladders_and_house_bots_of_its_own(heap, ladder):
+    ladders = Ladder.objects.open().filter(game="heap")
+    assert [each.slug for each in ladders] == ["heap-2p", "heap-3p"]
+    assert playing(ladders[0]) == ["house:mcts", "house:random"]
+    anchors = [each.version for each in ladders[0].entries.all() if each.as_entrant().anchor]
+    assert [str(each) for each in anchors] == ["house:random"]
+    assert not ladder.entries.filter(version__bot__game="heap").exists()
+
+
+def test_the_same_files_again_change_nothing(heap, folder):
+    again = folder()
+    (again / ".notes").write_text("no part of the game")
+    assert add_game(str(again)) == (heap, False, [])
+    assert not add_game("civ").is_new
+
+
+def test_a_machine_without_the_folder_gets_it_from_the_store(heap):
+    shutil.rmtree(heap.source)
+    assert "class Heap" in Path(heap.source, "game.py").read_text()
+
+
+def test_only_the_games_own_files_are_published(db, folder, client, settings):
+    path = folder()
+    settings.DATA = path / "data" / "site"
+    for name in ("data/map.txt", "data/site/secret-key", "solution/main.py", ".env"):
+        (path / name).parent.mkdir(parents=True, exist_ok=True)
+        (path / name).write_text("x")
+    add_game(str(path))
+    content = client.get("/game/heap/folder.zip").getvalue()
+    assert zipfile.ZipFile(io.BytesIO(content)).namelist() == ["data/map.txt", "game.py"]
+
+
+def test_changed_rules_start_new_ratings_but_not_in_a_contest(heap, folder, owner, staff):
+    contest = course.new_contest(staff, game="heap")
+    version, old = making.passed_version(owner, game="heap"), Ladder.objects.get(slug="heap-2p")
+    old_random = Bot.objects.house_of(heap).get(name="house:random")
+    making.finished_match(old, [version, old_random.current])
+    table = [line.entry_id for line in making.publish(old)]
+
+    second, _, retired = add_game(str(folder(*FIVE_AT_ONCE)))
+
+    assert [each.slug for each in retired] == ["heap-2p-v1", "heap-3p-v1"]
+    assert [line.entry_id for line in making.publish(retired[0])] == table
+    new = Ladder.objects.get(slug="heap-2p")
+    assert (new.game_version, playing(new)) == (second, ["house:mcts", "house:random", "scout v1"])
+    assert not new.entries.filter(games__gt=0)
+    assert not new.admits(old_random)
+    assert Ladder.objects.get(slug=contest.slug).game_version == heap
+    assert old_random.ladders.get() == contest.ladder
+    with pytest.raises(Refused, match="ratings under other rules"):
+        add_game(second.source, contests=[contest.slug])
+
+
+def test_ratings_stay_on_request_and_old_replays_keep_their_rules(heap, folder, worker, client):
+    ladder = Ladder.objects.get(slug="heap-2p")
+    random = Bot.objects.house_of(heap).get(name="house:random").current
+    Match.between(ladder, [random, random], batch=0).save()
+    assert worker.work()
+
+    second, _, retired = add_game(str(folder(*FIVE_AT_ONCE)), keep_ratings=True)
+
+    ladder.refresh_from_db()
+    assert (retired, ladder.game_version, ladder.games.count()) == ([], second, 2)
+    for game in ladder.games.all():
+        assert "--game heap-v1" in client.get(game.get_absolute_url()).text
+
+
+def test_new_words_keep_the_ratings_and_new_options_do_not(heap, folder):
+    path = folder()
+    (path / "rules.md").write_text("# Heap")
+    assert add_game(str(path)).retired == []
+    assert len(add_game(str(path), {"stones": 9}).retired) == 2
+    assert Ladder.objects.get(slug="heap-2p").conditions.options == {"stones": 9}
+    assert not add_game(str(path)).is_new  # the option holds until it is changed
+
+
+def test_a_game_that_cannot_be_hosted_leaves_nothing(db, folder):
+    with pytest.raises(Refused, match='anchor, "nobody"'):
+        add_game(str(folder("perfect_information = True", "anchor = 'nobody'")))
+    path = folder()
+    (path / "bots" / "empty").mkdir(parents=True)
+    (path / "bots" / "empty" / "notes.txt").write_text("to do")
+    with pytest.raises(Refused, match="bots/empty"):
+        add_game(str(path))
+    assert not GameVersion.objects.filter(game="heap")
+
+
+def test_a_contest_has_only_sizes_and_options_of_its_game(heap, staff):
+    with pytest.raises(Refused, match="no table of 4"):
+        course.new_contest(staff, game="heap", players=4)
+    with pytest.raises(Refused, match="no option 'draft'"):
+        setup.change(staff, course.new_contest(staff, game="heap"), {"options": {"draft": True}})

@@ -1,0 +1,87 @@
+"""A fault in a game's own code is nobody's but the operator's."""
+
+import pytest
+from django.utils import timezone
+
+from hegemon.bots.models import Bot, Check
+from hegemon.challenges import running as challenges
+from hegemon.contests import milestones
+from hegemon.jobs.capacity import Capacity
+from hegemon.ladders.models import Ladder
+from hegemon.matches import game_errors
+from hegemon.matches.models import Match, Seat
+from hegemon.operations.hosting import add_game
+from hegemon.rankings.matchmaking import queue_matches
+from tests.platform import making
+from tests.platform.contests import course
+
+ONE_WORKER = Capacity(1, 0)
+
+
+@pytest.fixture
+def broken(db, folder):
+    return add_game(str(folder("self.stones -= action", "self.stones /= 0"))).version
+
+
+def causes(client):
+    return client.get("/healthz?games").json().get("causes", [])
+
+
+def test_an_upload_waits_for_the_fixed_game(broken, folder, owner, staff, worker, browser_of):
+    version, desk = making.upload(owner, game="heap"), browser_of(staff)
+    assert worker.work()
+    assert not worker.work()
+    version.refresh_from_db()
+    assert (version.status, version.report) == ("checking", None)
+    assert "own code failed" in browser_of(owner).get(version.get_absolute_url()).text
+    assert "game" in causes(desk)
+    assert "ZeroDivisionError" in desk.get("/status/").text
+
+    add_game(str(folder()))
+    assert worker.work()
+    version.refresh_from_db()
+    assert version.status == "passed"
+    assert "game" not in causes(desk)
+    assert not Check.objects.failed()
+
+
+def test_a_ladder_slows_down_and_stops_and_rates_nothing(broken, folder, owner, worker, client):
+    entry = making.passed_version(owner, game="heap").entries.get(ladder__slug="heap-2p")
+    ladders = entry.ladder.row()
+    for _ in range(game_errors.ERRORS_BEFORE_A_REST):
+        queue_matches(ladders.get(), ONE_WORKER)
+        assert worker.work()
+        ladders.update(paused_until=ladders.get().paused_until + course.HOUR)
+        queue_matches(ladders.get(), ONE_WORKER)
+        assert not Match.objects.unfinished()
+        ladders.update(paused_until=timezone.now())
+    assert Match.objects.failed().count() == 3
+    assert not Seat.objects.exists()
+    assert entry.ladder.entries.get(rest_reason=game_errors.REST_REASON)
+    assert "game" in causes(client)
+
+    add_game(str(folder()), keep_ratings=True)
+    assert not entry.ladder.entries.exclude(rest_reason="")
+    assert "game" not in causes(client)
+
+
+def test_a_milestone_waits_until_its_contest_gets_the_fixed_game(broken, folder, staff, worker):
+    contest = course.new_contest(staff, game="heap")
+    course.enter(course.entrant(contest, "ada"), contest)
+    random = Bot.objects.house_of(broken).get(name="house:random").current
+    milestone = milestones.add(staff, contest, random, 50, 1)
+
+    def play():
+        milestones.measure(contest)
+        challenges.advance(milestone.measurements.get().challenge, ONE_WORKER)
+        has_worked = worker.work()
+        challenges.advance(milestone.measurements.get().challenge, ONE_WORKER)
+        return has_worked
+
+    assert play()
+    assert not play()
+    fixed = add_game(str(folder()), keep_ratings=True, contests=["course"]).version
+    assert Ladder.objects.get(slug="course").game_version == fixed
+    assert play()
+    assert milestone.measurements.get().is_complete
+    assert contest.acts.last().what == "changed the game from heap v1 to heap v2"

@@ -1,0 +1,126 @@
+"""A site with several games keeps them apart, and one without CIV shows nothing of it."""
+
+import re
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.core.management import call_command
+from django.db import connection
+
+from hegemon.bots.models import Bot
+from hegemon.challenges import running as challenges
+from hegemon.contests import exports, milestones
+from hegemon.contests.models import Contest
+from hegemon.jobs.capacity import Capacity
+from hegemon.ladders.models import Ladder
+from hegemon.matches.models import Match
+from hegemon.operations.hosting import add_game
+from hegemon.tournaments import entrants
+from tests import bots
+from tests.platform import making
+from tests.platform.contests import course
+
+from .conftest import HEAP
+
+
+def post_bot(api, **fields):
+    file = SimpleUploadedFile("main.py", bots.source().encode())
+    return api.post("/api/v1/bots", {"name": "scout", "file": file, **fields})
+
+
+def test_an_upload_goes_to_one_game(heap, owner, api_of):
+    api = api_of(owner)
+    usual, named = post_bot(api).json(), post_bot(api, game="heap").json()
+    assert (usual["game"], usual["ladders"]) == ("civ", ["2p", "3p", "4p"])
+    assert (named["game"], named["ladders"]) == ("heap", ["heap-2p", "heap-3p"])
+    assert post_bot(api, ladders="heap-3p").json()["id"] == named["id"] != usual["id"]
+    assert "2p is for civ" in post_bot(api, game="heap", ladders="2p").json()["detail"]
+
+
+@pytest.mark.parametrize("game", [str(HEAP), "connect_four"])
+def test_no_page_or_call_can_name_code(game, owner, api_of, browser_of):
+    assert "The site's games are: civ." in post_bot(api_of(owner), game=game).json()["detail"]
+    for path in ("/rules/", "/first-bot/", "/download/go-bot.zip", "/ladders/", "/bots/new/"):
+        assert browser_of(owner).get(path, {"game": game}).status_code == 404
+
+
+def test_a_bot_never_meets_another_games_bots(heap, owner, greedy, ladder, api_of):
+    api, version = api_of(owner), making.passed_version(owner, game="heap")
+    for slug in ("2p", "heap-2p"):
+        wanted = {"bot": version.bot_id, "opponent": greedy.pk, "ladder": slug}
+        reply = api.post("/api/v1/challenges", wanted, "application/json")
+        assert "does not play the game" in reply.json()["detail"]
+    reply = api.patch(f"/api/v1/bots/{version.bot_id}", {"ladders": ["2p"]}, "application/json")
+    assert "2p is for civ" in reply.json()["detail"]
+    assert entrants.of_bots([version.bot_id, greedy.pk], ladder).versions == [greedy.current]
+
+
+def test_navigation_shows_games_only_when_there_are_several(furnished, folder, client):
+    assert "/game/civ/" not in client.get("/").text
+    add_game(str(folder()))
+    assert {"/game/civ/", "/game/heap/"} <= set(re.findall('href="(.*?)"', client.get("/").text))
+    assert client.get("/ladders/?game=heap").url == "/ladders/heap-2p/"
+    page = client.get("/first-bot/?game=heap").text
+    assert "runs the organiser's code" in page
+    assert "heap-v1" in page
+    assert client.get("/game/heap/").status_code == 200
+
+
+def test_a_contest_with_options_grades_by_a_mean_score(heap, staff, browser_of, worker):
+    desk = browser_of(staff)
+    form = desk.get("/contests/new/?game=heap").context["form"]
+    sent = {field.name: field.value() for field in form if field.value() is not None}
+    sent |= {"name": "Stones", "slug": "course", "time_zone": "UTC"}
+    sent |= {"opens": "2020-01-01T00:00", "deadline": "2099-01-01T00:00"}
+    refused = desk.post("/contests/new/?game=heap", sent | {"option_stones": "few"})
+    assert "must be a whole number" in refused.text
+    assert desk.post("/contests/new/?game=heap", sent | {"option_stones": "1"}).status_code == 302
+    contest = Contest.objects.get()
+    assert (contest.ladder.game, contest.ladder.options) == ("heap", {"stones": 1})
+    for target in ("0.5", "0.6"):
+        milestone = {"mean_score": target, "opponent": "house:random", "deals": 1}
+        assert desk.post("/contests/course/grades/", milestone).status_code == 302
+
+    course.upload(course.entrant(contest, "ada"), contest)
+    assert worker.work()
+    milestones.measure(contest)
+    measured = [each.measurements.get() for each in contest.milestones.all()]
+    for measurement in measured:
+        challenges.advance(measurement.challenge, Capacity(1, 0))
+        assert worker.work()
+        challenges.advance(measurement.challenge, Capacity(1, 0))
+
+    # With one stone, the first seat scores 1 and the second 0.
+    assert [(each.mean_score, each.is_met) for each in measured] == [(0.5, True), (0.5, False)]
+    assert "Mean score against house:random (target 0.5 points)" in exports.grade_sheet(contest)[0]
+    assert "0.5 points</a>" in desk.get("/contests/course/grades/").text
+
+
+def test_a_site_with_only_connect_four_shows_nothing_of_civ(db, django_user_model, client, request):
+    connection.check_constraints()  # PostgreSQL empties no table while checks are pending
+    call_command("flush", interactive=False)
+    add_game("connect_four")
+    staff = django_user_model.objects.create_superuser("staff")
+    course.new_contest(staff)
+    version, ladder = making.passed_version(staff), Ladder.objects.get(slug="connect_four-2p")
+    random = Bot.objects.get(name="house:random").current
+    Match.between(ladder, [version, random], batch=0).save()
+    assert request.getfixturevalue("worker").work()
+    making.publish(ladder)
+    client.force_login(staff)
+
+    seen, kinds, waiting = set(), set(), ["/"]
+    while waiting:
+        reply = client.get(path := waiting.pop(), follow=True)
+        assert reply.status_code == 200, path
+        seen.add(path)
+        if not reply["Content-Type"].startswith("text/html"):
+            continue
+        words = re.findall(r"(?i)\bciv\b|carta impera|hegemony|tactician|ludonaute", reply.text)
+        assert not words, path
+        for link in re.findall(r'<a [^>]*href="(/[^"#?]*)', reply.text):
+            kind = re.sub(r"\d+", "N", link)
+            if kind not in kinds and not re.match(r"/admin/|/manual/.|/download/", link):
+                kinds.add(kind)
+                waiting.append(link)
+    assert {"/rules/", "/first-bot/", "/manual/", "/games/N/", "/bots/N/games/"} <= kinds
