@@ -23,7 +23,7 @@ def install_house_bots(game: HostedGame | None = None) -> None:
             try:
                 _install(each, name, bot)
             except BundleError as error:
-                raise Refused(f"The house bot bots/{bot.source.name} cannot be used. {error}") from None
+                raise Refused(f"The game's bots/{bot.source.name} is not a bot. {error}") from None
 
 
 @transaction.atomic

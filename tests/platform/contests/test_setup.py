@@ -73,7 +73,7 @@ def test_a_refusal_keeps_what_was_typed(staff, browser_of):
         ({"languages": []}, "at least one language"),
     ],
 )
-def test_a_bad_term_is_named(wrong, message):
+def test_a_bad_term_is_named(db, wrong, message):
     assert message in NewContestForm(FORM | wrong).errors.as_text()
 
 
