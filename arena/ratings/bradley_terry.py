@@ -17,7 +17,7 @@ DENSE_NODES = 1100
 _SHARED_ROWS = 200
 
 # A Newton step that moves no edge's log-odds by more than 1.79 always raises the likelihood.
-_LONGEST_STEP = 1.75
+_MAX_STEP_LENGTH = 1.75
 _LAST_STEP = 1e-3  # the error left is about its square
 _MAX_STEPS = 200
 
@@ -65,7 +65,7 @@ def most_likely_strengths(graph: Graph, games: Floats, wins: Floats) -> Floats:
         step = _solve(graph, expected * (1 - chance), graph.net(wins - expected))
         moves = graph.across(step)
         longest = np.abs(moves).max()
-        damping = _LONGEST_STEP / max(longest, _LONGEST_STEP)
+        damping = _MAX_STEP_LENGTH / max(longest, _MAX_STEP_LENGTH)
         strengths += damping * step
         leads += damping * moves
         if longest < _LAST_STEP:

@@ -11,14 +11,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from .active_entrants import ActiveEntrants, information
 from .bradley_terry import Floats
-from .field import Field, information
 from .records import PROVISIONAL_GAMES, TABLE_SIZES, Entrant, Estimate
 from .totals import STAKE_OF_A_GAME, meeting_stake
 
 # A table's first bot is drawn by urgency, which is 1 for the bot with the most to tell.
 _FOCUS = 6  # the power of its gain, relative to that bot's
-_LEAST_URGENCY = 0.002
+_MIN_URGENCY = 0.002
 _NEWCOMER_URGENCY = 1000.0
 _SETTLED_DISCOUNT = 1e-6
 
@@ -30,9 +30,9 @@ _RANDOM_OPPONENTS_GAMES = 100, 200  # ...these games of the first bot
 _REPEAT_DISCOUNT = 0.05  # for a house bot that is already at the table
 _FELLOW_DEBUT = 100.0  # one table can serve two debuts
 
-_MOST_DEALS = 8
+_MAX_DEALS = 8
 _GAMES_PER_DEAL = 60  # a table gets one more deal for so many games of its least known bot
-_LONGEST_TABLE = 30.0  # seconds
+_MAX_TABLE_SECONDS = 30.0
 
 
 class Table(NamedTuple):
@@ -60,7 +60,7 @@ def choose_tables(
     """
     if players not in TABLE_SIZES:
         raise ValueError(f"a table seats 2 to {TABLE_SIZES[-1]} players, not {players}")
-    field = Field(entrants, estimates, exhausted)
+    field = ActiveEntrants(entrants, estimates, exhausted)
     if not field.can_fill(players):
         return []
     matchmaker = _Matchmaker(field, players, rng)
@@ -80,17 +80,17 @@ def is_settled(
     exhausted: Iterable[tuple[int, int]] = (),
 ) -> bool:
     """Whether every active version has played enough, or no table can be filled."""
-    field = Field(entrants, estimates, exhausted)
+    field = ActiveEntrants(entrants, estimates, exhausted)
     return not field.can_fill(players) or bool(field.settled().all())
 
 
 class _Matchmaker:
     """Draws tables, counting each as played before it draws the next. Bots index the field."""
 
-    def __init__(self, field: Field, players: int, rng: Random) -> None:
+    def __init__(self, field: ActiveEntrants, players: int, rng: Random) -> None:
         self._field, self._players, self._rng = field, players, rng
         self._bots = {version: bot for bot, version in enumerate(field.ids)}
-        self._confusion = field.confusion()
+        self._confusion = field.misorder_risk()
         self._information = field.best_information()
         self._discount = np.where(field.settled(), _SETTLED_DISCOUNT, 1)
         # While a whole ladder is new, nobody is a newcomer.
@@ -137,7 +137,7 @@ class _Matchmaker:
         field = self._field
         learnt = field.variance * self._information
         gain = self._confusion * field.variance * learnt / (1 + learnt)
-        urgency = ((gain / gain.max()) ** _FOCUS + _LEAST_URGENCY) * self._discount
+        urgency = ((gain / gain.max()) ** _FOCUS + _MIN_URGENCY) * self._discount
         urgency[field.games < self._newcomer_games] = _NEWCOMER_URGENCY
         first = self._draw(urgency / field.seconds, self._deals([]), self._largest_share)
         appeal = 1 / field.seconds
@@ -171,8 +171,8 @@ class _Matchmaker:
         field = self._field
         games = np.minimum(field.games, min((field.games[bot] for bot in seated), default=np.inf))
         seconds = self._players * (field.seconds + sum(field.seconds[bot] for bot in seated))
-        deals: Floats = np.minimum(1 + games // _GAMES_PER_DEAL, _LONGEST_TABLE // seconds)
-        return np.minimum(np.maximum(deals, 1), _MOST_DEALS)
+        deals: Floats = np.minimum(1 + games // _GAMES_PER_DEAL, _MAX_TABLE_SECONDS // seconds)
+        return np.minimum(np.maximum(deals, 1), _MAX_DEALS)
 
     def _draw(self, weights: Floats, deals: Floats, share: float) -> int:
         """Draw a bot by weight, but so that no owner expects more than `share` of the time."""

@@ -14,7 +14,7 @@ from .repeats import Repeats
 from .scale import ELO_PER_LOG_ODDS, Z_95
 
 DEFAULT_MAX_GAMES = 1000
-WIDEST_GAP = 1200.0
+MAX_GAP = 1200.0
 """Stands for an interval's open end, as after a clean sweep."""
 
 _GAIN_SOUGHT = 50.0  # Elo, at the default number of games
@@ -154,7 +154,7 @@ def _to_score(gap: float) -> float:
 
 def _boundary(holds: Callable[[float], bool]) -> float:
     """The gap below which something holds, by bisection."""
-    low, high = -WIDEST_GAP, WIDEST_GAP
+    low, high = -MAX_GAP, MAX_GAP
     for _ in range(30):
         middle = (low + high) / 2
         low, high = (middle, high) if holds(middle) else (low, middle)

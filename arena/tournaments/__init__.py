@@ -15,7 +15,7 @@ archive version, with the old method kept for the old one.
 """
 
 from .archive import write_archive
-from .contents import InvalidArchive
+from .archive_files import InvalidArchive
 from .draw import Match, Results, commitment, new_secret
 from .knockout import Bracket, Tie
 from .plan import Disqualification, Entry, Format, InvalidPlan, Plan

@@ -5,7 +5,7 @@ from itertools import count
 from typing import Literal, NamedTuple
 
 from .draw import Draw, Match
-from .tally import duels
+from .scores import pairwise_results
 
 EXTRA_DEALS = 10
 
@@ -41,7 +41,7 @@ def draw_knockout(draw: Draw) -> Bracket:
         if not draw.pending:
             draw.begin_round(len(bracket) + 1)
             in_play = set(draw.remaining(after_round=draw.round))
-            ties = [_contest(draw, tie, next(first_numbers), seeds, in_play) for tie in ties]
+            ties = [_decide_tie(draw, tie, next(first_numbers), seeds, in_play) for tie in ties]
             if byes := [tie.winner for tie in ties if tie.decided_by == "bye"]:
                 draw.byes[draw.round] = [entry for entry in byes if entry is not None]
         bracket.append(ties)
@@ -62,7 +62,7 @@ def _unplayed(pair: Pair, seeds: dict[int, int]) -> Tie:
     return Tie(pair, (upper, lower), (Fraction(0), Fraction(0)), (), None, None)
 
 
-def _contest(draw: Draw, tie: Tie, first: int, seeds: dict[int, int], in_play: set[int]) -> Tie:
+def _decide_tie(draw: Draw, tie: Tie, first: int, seeds: dict[int, int], in_play: set[int]) -> Tie:
     present = [entry for entry in tie.entries if entry is not None]
     survivors = [entry for entry in present if entry in in_play]
     if len(present) == 2:
@@ -84,7 +84,7 @@ def _play(draw: Draw, tie: Tie, pair: list[int], first: int) -> Tie:
     def points(matches: list[Match]) -> tuple[Fraction, Fraction]:
         won = dict.fromkeys(pair, 0)
         for match in matches:
-            for entry, opponent, halves in duels(match, draw.results):
+            for entry, opponent, halves in pairwise_results(match, draw.results):
                 if entry in won and opponent in won:
                     won[entry] += halves
         return Fraction(won[pair[0]], 2), Fraction(won[pair[1]], 2)

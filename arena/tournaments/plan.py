@@ -13,10 +13,10 @@ from engine.games import DEFAULT_GAME, GAMES
 
 DEFAULT_DEALS = 10
 FILLER = house.filler()  # of the default game
-MOST_ENTRIES = 1000
-MOST_DEALS = 10_000
-MOST_ROUNDS = 100
-MOST_GAMES = 500_000
+MAX_ENTRIES = 1000
+MAX_DEALS = 10_000
+MAX_ROUNDS = 100
+MAX_GAMES = 500_000
 
 
 class InvalidPlan(ValueError):
@@ -72,18 +72,18 @@ class Plan(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
         if self.game == DEFAULT_GAME:
             self.check_game(GAMES[self.game])
         _check_range("players at a table", self.players, 2, MAX_PLAYERS)
-        _check_range("entries", len(self.entries), 2, MOST_ENTRIES)
-        _check_range("deals", self.deals, 1, MOST_DEALS)
+        _check_range("entries", len(self.entries), 2, MAX_ENTRIES)
+        _check_range("deals", self.deals, 1, MAX_DEALS)
         if self.rounds is not None:
-            _check_range("rounds", self.rounds, 1, MOST_ROUNDS)
+            _check_range("rounds", self.rounds, 1, MAX_ROUNDS)
             if self.format != Format.SWISS:
                 raise InvalidPlan("Only a Swiss tournament takes a number of rounds. Leave it out.")
         if self.players > 2 and self.filler is None:
             raise InvalidPlan(
                 "Tables of more than 2 need a house bot to fill empty seats. Name one."
             )
-        _check_unique("id", [entry.id for entry in self.cast])
-        _check_unique("name", [entry.name for entry in self.cast])
+        _check_unique("id", [entry.id for entry in self.participants])
+        _check_unique("name", [entry.name for entry in self.participants])
         _check_unique("place in the seeding", list(self.seeding))
         if not {entry.id for entry in self.entries}.issuperset(self.seeding):
             raise InvalidPlan("The seeding names a bot that is not entered. Take it out.")
@@ -106,7 +106,7 @@ class Plan(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
             raise InvalidPlan(f"{error}.") from None
 
     @property
-    def cast(self) -> tuple[Entry, ...]:
+    def participants(self) -> tuple[Entry, ...]:
         """All who may take a seat: the entries and the filler."""
         return (*self.entries, self.filler) if self.filler else self.entries
 

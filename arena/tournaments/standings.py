@@ -13,7 +13,7 @@ from arena.ratings.sequential import Score, score_interval
 from .draw import Draw
 from .knockout import Bracket
 from .plan import Entry
-from .tally import TIE_BREAK_NAMES, Tally, TieBreak, duels
+from .scores import TIE_BREAK_NAMES, ScoreTable, TieBreak, pairwise_results
 
 Samples = defaultdict[int, dict[int, list[float]]]
 """For each entry and match, its results against the opponents that count."""
@@ -76,11 +76,11 @@ def knockout_standings(draw: Draw, bracket: Bracket) -> list[Standing]:
     return _table(draw, _rows(draw, places, tally, samples), close)
 
 
-def _measure(draw: Draw) -> tuple[Tally, Samples]:
-    tally = Tally(draw.matches.values(), draw.results, draw.remaining(after_round=math.inf))
+def _measure(draw: Draw) -> tuple[ScoreTable, Samples]:
+    tally = ScoreTable(draw.matches.values(), draw.results, draw.remaining(after_round=math.inf))
     samples: Samples = defaultdict(dict)
     for match in draw.matches.values():
-        for entry, opponent, halves in duels(match, draw.results):
+        for entry, opponent, halves in pairwise_results(match, draw.results):
             if entry in tally.scores and opponent in tally.scores:
                 samples[entry].setdefault(match.number, []).append(halves / 2)
     return tally, samples
@@ -100,7 +100,7 @@ def _ranked(places: list[list[int]]) -> Iterator[tuple[int, int]]:
 
 
 def _rows(
-    draw: Draw, places: list[list[int]], tally: Tally, samples: Samples
+    draw: Draw, places: list[list[int]], tally: ScoreTable, samples: Samples
 ) -> dict[int, Standing]:
     entries = {entry.id: entry for entry in draw.plan.entries}
     rows = {}

@@ -6,10 +6,10 @@ from functools import cached_property
 from . import swiss
 from .draw import Draw, Fingerprints, Match, Results
 from .knockout import EXTRA_DEALS, Bracket, draw_knockout
-from .plan import MOST_GAMES, Disqualification, Format, InvalidPlan, Plan
+from .plan import MAX_GAMES, Disqualification, Format, InvalidPlan, Plan
 from .round_robin import draw_round_robin, schedule
+from .scores import ScoreTable
 from .standings import Standing, knockout_standings, league_standings
-from .tally import Tally
 
 _SCORE = (
     "Score: the share of its games that an entry won against each opponent, a draw counting half, "
@@ -74,7 +74,7 @@ class State:
             return knockout_standings(self._draw, self.bracket)
         if self._draw.plan.format == Format.SWISS:
             return league_standings(self._draw, swiss.TIE_BREAKS)
-        return league_standings(self._draw, (Tally.head_to_head, Tally.sonneborn_berger))
+        return league_standings(self._draw, (ScoreTable.head_to_head, ScoreTable.sonneborn_berger))
 
 
 def assess(
@@ -103,9 +103,9 @@ def estimate_games(plan: Plan) -> int:
         case Format.KNOCKOUT:
             tables = entries - 1
     games = tables * plan.deals * plan.players
-    if games > MOST_GAMES:
+    if games > MAX_GAMES:
         raise InvalidPlan(
-            f"That makes {games:,} games, and the limit is {MOST_GAMES:,}. "
+            f"That makes {games:,} games, and the limit is {MAX_GAMES:,}. "
             "Choose fewer deals, or a format with fewer tables."
         )
     return games

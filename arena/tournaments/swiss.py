@@ -5,9 +5,9 @@ from itertools import chain, islice, permutations
 
 from .draw import Draw
 from .plan import Plan
-from .tally import Tally
+from .scores import ScoreTable
 
-TIE_BREAKS = (Tally.buchholz, Tally.head_to_head)
+TIE_BREAKS = (ScoreTable.buchholz, ScoreTable.head_to_head)
 
 Meetings = Counter[tuple[int, int]]
 
@@ -27,15 +27,17 @@ def draw_swiss(draw: Draw) -> None:
     meetings: Meetings = Counter()
     for number in range(1, swiss_rounds(plan) + 1):
         draw.begin_round(number)
-        tally = Tally(draw.matches.values(), draw.results, draw.remaining(after_round=number - 1))
+        tally = ScoreTable(
+            draw.matches.values(), draw.results, draw.remaining(after_round=number - 1)
+        )
         order = list(chain.from_iterable(tally.places(TIE_BREAKS)))
         if plan.players == 2 and len(order) % 2:
             rests = Counter(chain.from_iterable(draw.byes.values()))
             draw.byes[number] = [min(reversed(order), key=rests.__getitem__)]
             order.remove(draw.byes[number][0])
 
-        tables = _cut(order, plan.players)
-        _part_old_opponents(tables, meetings)
+        tables = _split_into_tables(order, plan.players)
+        _avoid_rematches(tables, meetings)
         first = (number - 1) * tables_in_a_round(len(plan.entries), plan.players)
         for index, table in enumerate(tables, first):
             draw.seat(table, draw.numbers(index))
@@ -44,14 +46,14 @@ def draw_swiss(draw: Draw) -> None:
             return
 
 
-def _cut(order: list[int], players: int) -> list[list[int]]:
+def _split_into_tables(order: list[int], players: int) -> list[list[int]]:
     """Into tables as equal as can be, the short ones last."""
     count = tables_in_a_round(len(order), players)
     waiting = iter(order)
     return [list(islice(waiting, len(order[index::count]))) for index in range(count)]
 
 
-def _part_old_opponents(tables: list[list[int]], meetings: Meetings) -> None:
+def _avoid_rematches(tables: list[list[int]], meetings: Meetings) -> None:
     """Swap entries between tables, the nearest first, for as long as that lessens rematches."""
     seats = [(table, place) for table in tables for place in range(len(table))]
 

@@ -19,7 +19,7 @@ from engine.games import GAMES, find_game
 from engine.replay import InvalidReplay, Replay
 
 from .archive import FORMAT, MANIFEST, STANDINGS, VERSION, Manifest, exact_table, replay_path
-from .contents import Contents, InvalidArchive, Unpacked, Zipped
+from .archive_files import ArchiveFiles, InvalidArchive, UnpackedArchive, ZippedArchive
 from .draw import SECRET_BYTES, commitment, deal_of
 from .plan import Disqualification, InvalidPlan, Plan
 from .standings import Standing
@@ -58,13 +58,13 @@ def verify_archive(
     `published` is the commitment as it was announced. `track` may wrap the list of replays in a
     progress bar. `game` is the folder of the rules, unless they are bundled.
     """
-    archive = Unpacked(source) if isinstance(source, Path) else Zipped(source)
+    archive = UnpackedArchive(source) if isinstance(source, Path) else ZippedArchive(source)
     manifest = _read_manifest(archive)
     plan, secret = manifest.plan, _check_secret(manifest, published)
     game = _rules_to_use(plan, game)
 
     games: defaultdict[int, dict[int, _Game]] = defaultdict(dict)
-    ids = {entry.name: entry.id for entry in plan.cast}
+    ids = {entry.name: entry.id for entry in plan.participants}
     for name in track(names := _list_replays(archive, plan)):
         number, rotation = _numbers_in(name)
         try:
@@ -80,7 +80,7 @@ def verify_archive(
     )
 
 
-def _read_manifest(archive: Contents) -> Manifest:
+def _read_manifest(archive: ArchiveFiles) -> Manifest:
     content = archive.read(MANIFEST)
     try:
         heading = msgspec.json.decode(content, type=_Heading)
@@ -126,7 +126,7 @@ def _check_secret(manifest: Manifest, published: str | None) -> bytes:
     return secret
 
 
-def _list_replays(archive: Contents, plan: Plan) -> list[str]:
+def _list_replays(archive: ArchiveFiles, plan: Plan) -> list[str]:
     replays = sorted(set(archive.names()) - {MANIFEST, STANDINGS})
     for name in replays:
         if _numbers_in(name)[1] >= plan.players:
@@ -177,7 +177,7 @@ def _check_schedule(manifest: Manifest, secret: bytes, games: dict[int, dict[int
     }
     state = assess(plan, secret, results, manifest.disqualifications, fingerprints)
 
-    names = {entry.id: entry.name for entry in plan.cast}
+    names = {entry.id: entry.name for entry in plan.participants}
     for number in sorted(games.keys() & state.matches.keys()):
         for rotation, seats in enumerate(state.matches[number].seatings):
             if games[number][rotation].seats != tuple(seats):

@@ -5,9 +5,7 @@ from hypothesis import strategies as st
 
 from . import replay_promises, reply_promises
 
-seeded = settings(
-    derandomize=True, deadline=None, max_examples=150, suppress_health_check=list(HealthCheck)
-)
+seeded = settings(max_examples=150, suppress_health_check=list(HealthCheck))
 keys = st.sampled_from(["ready", "action", "id"]) | st.text(max_size=3)
 values = st.recursive(
     st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=5),

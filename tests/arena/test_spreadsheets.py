@@ -19,7 +19,7 @@ def test_ordinary_cells_are_written_as_they_are():
     assert csv_line(["o'neil-2", -5, None, True, "a,b"]) == 'o\'neil-2,-5,,1,"a,b"\r\n'
 
 
-@settings(max_examples=100, deadline=None, database=None)
+@settings(max_examples=100)
 @given(st.text("a=-'\",;\t\r\n é").map(str.strip))
 def test_text_comes_back_as_it_was(text):
     [row] = read_rows(csv_line(["id", "name"]) + csv_line([1, text]), ["id", "name"])

@@ -20,7 +20,13 @@ from arena.play.series import Series
 from arena.text import counted, printable
 from arena.tournaments import Entry, Format, InvalidPlan, Plan, Standing
 from arena.tournaments.archive import STANDINGS
-from arena.tournaments.output import ARCHIVE, REPORT, Output, Start, UnusableFolder
+from arena.tournaments.output_folder import (
+    ARCHIVE,
+    REPORT,
+    OutputFolder,
+    SavedStart,
+    UnusableFolder,
+)
 from arena.tournaments.plan import DEFAULT_DEALS
 from engine.actions import as_text
 from engine.games import find_game
@@ -96,7 +102,7 @@ def tournament(
         settings["players"] = rules.table_sizes[0]
     chosen = read_options(game, options).items()
     settings["options"] = {key: value for key, value in chosen if value != rules.defaults[key]}
-    output = Output(out, game)
+    output = OutputFolder(out, game)
     with _plain_errors(out):
         submissions = find_submissions(folder, leave_out=out)
         if len(submissions) < 2:
@@ -164,7 +170,7 @@ def _conditions(game: str, plan: Plan) -> Conditions:
 
 
 def _check_same(
-    start: Start, plan: Plan, submissions: Sequence[Submission], settings: Settings
+    start: SavedStart, plan: Plan, submissions: Sequence[Submission], settings: Settings
 ) -> None:
     if (start.plan.game, start.plan.options) != (plan.game, plan.options):
         options = (f" --option {key}={as_text(value)}" for key, value in start.plan.options.items())
@@ -187,8 +193,8 @@ def _begin(
     game: str,
     submissions: Sequence[Submission],
     settings: Settings,
-    output: Output,
-) -> Start:
+    output: OutputFolder,
+) -> SavedStart:
     """Check every bot, and fix the plan and the secret."""
     plan = _plan(game, submissions, settings)
     sources = {name: digest for name, _, digest in submissions}
@@ -214,7 +220,7 @@ def _begin(
     plan, seed = _plan(game, passed, settings), settings["seed"]
     tournaments.estimate_games(plan)
     secret = tournaments.new_secret() if seed is None else derive(str(seed).encode(), "tournament")
-    output.save_start(start := Start(plan, secret, settings, sources, failures))
+    output.save_start(start := SavedStart(plan, secret, settings, sources, failures))
     return start
 
 
@@ -226,12 +232,12 @@ def _load_bots(
         sources[plan.filler.name] = plan.filler.name
     return {
         entry.id: replace(_games.load(sandbox, sources[entry.name], game), name=entry.name)
-        for entry in plan.cast
+        for entry in plan.participants
     }
 
 
 def _play(
-    series: Series, game: str, start: Start, bots: dict[int, Contestant], output: Output
+    series: Series, game: str, start: SavedStart, bots: dict[int, Contestant], output: OutputFolder
 ) -> list[Standing]:
     plan, conditions = start.plan, _conditions(game, start.plan)
     estimate = tournaments.estimate_games(plan)
@@ -270,7 +276,7 @@ def _play(
     return state.standings
 
 
-def _print_table(standings: Sequence[Standing], output: Output) -> None:
+def _print_table(standings: Sequence[Standing], output: OutputFolder) -> None:
     figures = ("Score", "Games", "Forfeits", "Close to ranks")
     table = Table(
         Column("Rank", justify="right"),

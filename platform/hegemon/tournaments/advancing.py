@@ -10,8 +10,8 @@ from django.db import transaction
 from django.utils import timezone
 
 from arena.tournaments import Format, State, assess
+from arena.tournaments.cross_table import meetings
 from arena.tournaments.draw import Results
-from arena.tournaments.meetings import meetings
 from hegemon.jobs.models import Status
 from hegemon.matches.models import Game, Seat
 

@@ -77,7 +77,7 @@ def announce(
     tournament.series = Series.objects.create(
         fixed_limits={name: getattr(ladder, name) for name in _FIXED_LIMITS} | ladder.fixed_rules()
     )
-    tournament.series.versions.set({abs(entry.id) for entry in tournament.plan.cast})
+    tournament.series.versions.set({abs(entry.id) for entry in tournament.plan.participants})
     tournament.save()
     Place.objects.bulk_create(Place(tournament=tournament, version=each) for each in field.versions)
     tournament.record(user, "announced", f", with the commitment {tournament.commitment}")

@@ -7,7 +7,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from arena.tournaments import Disqualification, Format, Plan, commitment
-from arena.tournaments.meetings import Meeting
+from arena.tournaments.cross_table import Meeting
 from hegemon.accounts.models import User
 from hegemon.bots.models import Version
 from hegemon.games.models import GameVersion

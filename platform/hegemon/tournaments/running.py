@@ -66,7 +66,7 @@ def _feed(tournament: Tournament, capacity: Capacity) -> None:
 
 def _next_matches(tournament: Tournament) -> Iterator[Match]:
     pairings = list(tournament.pairings.order_by("number")[:_MAX_AT_ONCE])
-    names = {entry.id: entry.name for entry in tournament.plan.cast}
+    names = {entry.id: entry.name for entry in tournament.plan.participants}
     versions = Version.objects.in_bulk({abs(entry) for each in pairings for entry in each.table})
     for pairing in pairings:
         yield Match.between(

@@ -16,7 +16,7 @@ _MIN_MATCHES_TO_JUDGE_BY = 10
 
 
 def measure(ladder: Ladder, plan: Plan) -> dict[str, float]:
-    paces = on_ladder(ladder, {abs(entry.id) for entry in plan.cast})
+    paces = on_ladder(ladder, {abs(entry.id) for entry in plan.participants})
     return {str(version): seconds for version, seconds in paces.items()}
 
 

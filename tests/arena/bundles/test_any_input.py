@@ -6,9 +6,7 @@ from hypothesis import strategies as st
 from .archives import BOT, PROJECT, inside, tarred, zipped
 from .promises import check_upload
 
-seeded = settings(
-    derandomize=True, deadline=None, max_examples=100, suppress_health_check=list(HealthCheck)
-)
+seeded = settings(max_examples=100, suppress_health_check=list(HealthCheck))
 
 ARCHIVES = [
     *(zipped(PROJECT, method) for method in (0, 8, zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA)),

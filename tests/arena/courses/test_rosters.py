@@ -105,7 +105,7 @@ def test_a_file_that_is_no_roster_is_refused(complaint):
         read_roster(REFUSED[complaint])
 
 
-@settings(max_examples=100, deadline=None)
+@settings(max_examples=100)
 @given(st.binary() | st.text('a1@.,;"\t\r\n\0\x1b').map(lambda text: (HEADER + text).encode()))
 def test_any_bytes_give_our_own_error_or_text_that_is_safe_to_store(data):
     try:

@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from arena.ratings.sequential import WIDEST_GAP, SequentialTest, Verdict, score_interval
+from arena.ratings.sequential import MAX_GAP, SequentialTest, Verdict, score_interval
 from benchmarks.ratings_simulation import play_deal
 from engine.game import score
 
@@ -36,9 +36,9 @@ def test_copies_of_a_deterministic_bot_are_soon_undecided(players):
 def test_a_clean_sweep_is_a_quick_and_finite_verdict(players):
     won, lost = (run(repeat([points] * players), players) for points in (1, 0))
     assert (won.verdict, lost.verdict) == (Verdict.BETTER, Verdict.WORSE)
-    assert 0 < won.interval[0] < won.elo < won.interval[1] == WIDEST_GAP
+    assert 0 < won.interval[0] < won.elo < won.interval[1] == MAX_GAP
     assert lost.elo == pytest.approx(-won.elo)
-    assert lost.interval == pytest.approx((-WIDEST_GAP, -won.interval[0]))
+    assert lost.interval == pytest.approx((-MAX_GAP, -won.interval[0]))
     assert won.games <= 10 * players
 
 
@@ -68,7 +68,7 @@ def test_more_games_look_for_a_smaller_gain():
 
 def test_before_the_first_deal_nothing_is_known():
     test = SequentialTest()
-    assert (test.elo, test.interval) == (0, (-WIDEST_GAP, WIDEST_GAP))
+    assert (test.elo, test.interval) == (0, (-MAX_GAP, MAX_GAP))
     assert score_interval([]) == (0.5, 0, 1)
 
 

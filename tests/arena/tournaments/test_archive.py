@@ -59,7 +59,7 @@ class Pipe(io.RawIOBase):
 
 
 def archive_of(plan, rulings=(), leave_out=None):
-    names, stored = {entry.id: entry.name for entry in plan.cast}, {}
+    names, stored = {entry.id: entry.name for entry in plan.participants}, {}
 
     def play(match):
         replays = [short_game([names[n] for n in seats], match.deal) for seats in match.seatings]
@@ -104,6 +104,19 @@ def test_archives_of_format_1_still_verify(kind, players):
     with (Path(__file__).parent / "format-1" / f"{kind}-{players}.zip").open("rb") as file:
         verified = verify_archive(file, hashlib.sha256(SECRET).hexdigest())
     assert (verified.plan.format, verified.plan.players) == (kind, players)
+
+
+@pytest.mark.parametrize("name", ["swiss-3.zip", "knockout-2.zip"])
+def test_a_tournament_without_options_is_written_exactly_as_format_1_was(name):
+    path = Path(__file__).parent / "format-1" / name
+    with zipfile.ZipFile(path) as old, path.open("rb") as file:
+        verified, written = verify_archive(file), io.BytesIO()
+        matches = {}
+        for member in old.namelist()[1:-1]:
+            matches.setdefault(int(member[8:14]), []).append(old.read(member))
+        secret = bytes.fromhex(json.loads(old.read("tournament.json"))["secret"])
+        write_archive(written, verified.plan, secret, verified.disqualifications, matches.items())
+        assert zipfile.ZipFile(written).read("tournament.json") == old.read("tournament.json")
 
 
 def test_deals_follow_from_the_secret_as_documented():
@@ -202,7 +215,7 @@ def test_what_would_take_unbounded_memory_is_not_read():
         verify_archive(io.BytesIO(bytes(size) + end))
 
 
-@settings(max_examples=150, deadline=None)
+@settings(max_examples=150)
 @given(st.data())
 def test_damage_gives_our_own_error_or_changes_nothing(data):
     content = bytearray(sample())

@@ -35,7 +35,7 @@ from .fields import (
 SIZES = range(2, 66)
 SECRETS = st.binary(min_size=32, max_size=32)
 every_kind = pytest.mark.parametrize(("kind", "players"), KINDS)
-a_few = settings(max_examples=6, deadline=None)
+a_few = settings(max_examples=6)
 
 
 def meetings(tables):

@@ -5,9 +5,9 @@ from statistics import fmean
 import pytest
 
 from arena.tournaments import Disqualification, Format, assess
-from arena.tournaments.meetings import meetings
+from arena.tournaments.cross_table import meetings
+from arena.tournaments.scores import ScoreTable
 from arena.tournaments.swiss import TIE_BREAKS
-from arena.tournaments.tally import Tally
 
 from .fields import FILLER, KINDS, SECRET, lowest_id_wins, plan_of, play_out, ranks_of
 
@@ -46,7 +46,7 @@ def test_in_swiss_equal_scores_are_parted_by_the_opponents_scores():
     state, results = play_out(plan_of(Format.ROUND_ROBIN, 5), lowest_id_wins)
     met = [{1, 3}, {2, 5}, {3, 4}]
     matches = [match for match in state.matches.values() if set(match.table) in met]
-    assert Tally(matches, results, range(1, 6)).places(TIE_BREAKS) == [[1], [2], [3], [5], [4]]
+    assert ScoreTable(matches, results, range(1, 6)).places(TIE_BREAKS) == [[1], [2], [3], [5], [4]]
 
 
 @pytest.mark.parametrize("players", [2, 3, 4])

@@ -72,8 +72,6 @@ def test_no_reply_is_a_server_error_and_each_is_as_described(schema, real_values
 
     @settings(
         max_examples=EXAMPLES,
-        deadline=None,
-        derandomize=True,
         database=None,
         suppress_health_check=list(HealthCheck),
     )

@@ -5,7 +5,7 @@ import zipfile
 
 import pytest
 
-from arena.tournaments.output import Output
+from arena.tournaments.output_folder import OutputFolder
 from tests.bots import write_bot
 from tests.games import HEAP, PIG
 
@@ -94,7 +94,7 @@ def test_ctrl_c_says_how_to_go_on(again, tmp_path, monkeypatch):
 
 def test_it_does_not_go_on_with_other_flags_or_bots_or_beside_another_run(again, tmp_path):
     assert "began with --deals 1" in again("--deals", 2).stderr
-    with Output(tmp_path / "out").locked():
+    with OutputFolder(tmp_path / "out").locked():
         assert "another tournament is running" in again().stderr
     write_bot(tmp_path / "bots", "crasher")
     assert "added, removed or changed: crasher" in again().stderr

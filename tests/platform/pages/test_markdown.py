@@ -65,7 +65,7 @@ def test_code_stays_text(language):
 PIECES = [*HOSTILE_LINKS, *"[]()!<>`*#|\"'\\&\n\t \0", "```", "|-:|\n", "<b onclick=x>", "](/a)"]
 
 
-@settings(max_examples=60, deadline=None, derandomize=True)
+@settings(max_examples=60)
 @given(st.lists(st.sampled_from(PIECES), max_size=30).map("".join))
 def test_no_text_gives_anything_that_runs_or_loads(source):
     page = Html(markdown.render(source))

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from arena.tournaments.meetings import Meeting
+from arena.tournaments.cross_table import Meeting
 from hegemon.tournaments.models import Place, Tournament
 from hegemon.tournaments.places import table
 

@@ -6,7 +6,7 @@ from django.db.models.functions import Lower
 from django.http import QueryDict
 
 from arena.tournaments import Format
-from arena.tournaments.plan import DEFAULT_DEALS, MOST_DEALS, MOST_ROUNDS
+from arena.tournaments.plan import DEFAULT_DEALS, MAX_DEALS, MAX_ROUNDS
 from hegemon import access
 from hegemon.accounts.models import User
 from hegemon.contests import finals
@@ -46,14 +46,14 @@ class TournamentForm(forms.Form):
     )
     rounds = forms.IntegerField(
         min_value=1,
-        max_value=MOST_ROUNDS,
+        max_value=MAX_ROUNDS,
         required=False,
         help_text="Leave it empty to choose by the number of bots.",
     )
     deals = forms.IntegerField(
         label="Deals for each table",
         min_value=1,
-        max_value=MOST_DEALS,
+        max_value=MAX_DEALS,
         initial=DEFAULT_DEALS,
         help_text="Each is played once from every seat. Four times as many deals halve the error.",
     )

@@ -20,7 +20,7 @@ _ENOUGH_WHEN_CLEAR = 200, 60.0
 _ENOUGH_WHEN_CLOSE = 1000, 1800.0
 
 
-class Field:
+class ActiveEntrants:
     """Arrays with an element for each active entrant, weakest first, in natural log-odds."""
 
     def __init__(
@@ -85,7 +85,7 @@ class Field:
                 enough[bot] = PROVISIONAL_GAMES
         return self.games >= enough
 
-    def confusion(self) -> Floats:
+    def misorder_risk(self) -> Floats:
         """How fast the expected number of misordered pairs falls with each one's variance."""
         size = len(self.ids)
         offsets = np.arange(-_RIVALS, _RIVALS + 1)

@@ -33,7 +33,7 @@ class UnusableFolder(Exception):
     """The text names the cause and the fix."""
 
 
-class Start(msgspec.Struct, frozen=True):
+class SavedStart(msgspec.Struct, frozen=True):
     """All that resuming needs, beside the replays."""
 
     plan: Plan
@@ -44,7 +44,7 @@ class Start(msgspec.Struct, frozen=True):
     failures: dict[str, Report]
 
 
-class Output:
+class OutputFolder:
     def __init__(self, folder: Path, game: str | None = None) -> None:
         """`game` is the folder of the rules, unless they are bundled."""
         self.folder = folder
@@ -67,18 +67,18 @@ class Output:
         finally:
             os.close(descriptor)
 
-    def read_start(self) -> Start | None:
+    def read_start(self) -> SavedStart | None:
         if not (self.folder / _START).exists():
             for name in (STANDINGS, ARCHIVE, "replays", "logs"):
                 if (self.folder / name).exists():
                     raise UnusableFolder(f"it holds {name} from something else")
             return None
         try:
-            return msgspec.json.decode((self.folder / _START).read_bytes(), type=Start)
+            return msgspec.json.decode((self.folder / _START).read_bytes(), type=SavedStart)
         except (ValueError, msgspec.DecodeError, RecursionError) as error:
             raise UnusableFolder(f"its {_START} is damaged ({error})") from None
 
-    def save_start(self, start: Start) -> None:
+    def save_start(self, start: SavedStart) -> None:
         with self._writing(_START) as file:
             os.fchmod(file.fileno(), 0o600)  # it holds the secret
             file.write(msgspec.json.format(msgspec.json.encode(start)))
@@ -107,7 +107,9 @@ class Output:
     def ranks(self, match: Match) -> list[list[int]]:
         return [self._ranks[match.number, rotation] for rotation in range(len(match.table))]
 
-    def save_result(self, start: Start, results: Results, standings: Sequence[Standing]) -> None:
+    def save_result(
+        self, start: SavedStart, results: Results, standings: Sequence[Standing]
+    ) -> None:
         def stored(number: int) -> list[bytes]:
             names = (replay_path(number, rotation) for rotation in range(start.plan.players))
             return [(self.folder / name).read_bytes() for name in names]

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 import msgspec
 
 from .draw import Match, Results
-from .tally import duels
+from .scores import pairwise_results
 
 
 class Meeting(msgspec.Struct, array_like=True):
@@ -39,6 +39,6 @@ def meetings(matches: Iterable[Match], results: Results) -> defaultdict[int, dic
     """By entry and then by opponent, for those that have played. Give the matches in order."""
     met: defaultdict[int, dict[int, Meeting]] = defaultdict(lambda: defaultdict(Meeting))
     for match in matches:
-        for entry, opponent, halves in duels(match, results):
+        for entry, opponent, halves in pairwise_results(match, results):
             met[entry][opponent]._add(match, halves)
     return met

@@ -10,7 +10,7 @@ from .draw import Match, Results
 EVEN = Fraction(1, 2)
 
 
-def duels(match: Match, results: Results) -> Iterator[tuple[int, int, int]]:
+def pairwise_results(match: Match, results: Results) -> Iterator[tuple[int, int, int]]:
     """Each game as every seat's result against every other: entry, opponent, and 2, 1 or 0."""
     if match.number in results:
         for seats, ranks in zip(match.seatings, results[match.number], strict=True):
@@ -18,14 +18,14 @@ def duels(match: Match, results: Results) -> Iterator[tuple[int, int, int]]:
                 yield entry, opponent, (own < other) + (own <= other)
 
 
-class Tally:
+class ScoreTable:
     """How the counted entries did against each other. Nobody else's seat matters."""
 
     def __init__(self, matches: Iterable[Match], results: Results, counted: Sequence[int]) -> None:
         self._counted = counted
         points: Counter[tuple[int, int]] = Counter()
         for match in matches:
-            for entry, opponent, won in duels(match, results):
+            for entry, opponent, won in pairwise_results(match, results):
                 points[entry, opponent] += won
         self.shares: defaultdict[int, dict[int, Fraction]] = defaultdict(dict)
         wanted = set(counted)
@@ -65,11 +65,11 @@ class Tally:
         }
 
 
-TieBreak = Callable[[Tally, list[int]], dict[int, Fraction]]
+TieBreak = Callable[[ScoreTable, list[int]], dict[int, Fraction]]
 TIE_BREAK_NAMES: dict[TieBreak, str] = {
-    Tally.head_to_head: "head to head",
-    Tally.buchholz: "Buchholz",
-    Tally.sonneborn_berger: "Sonneborn-Berger",
+    ScoreTable.head_to_head: "head to head",
+    ScoreTable.buchholz: "Buchholz",
+    ScoreTable.sonneborn_berger: "Sonneborn-Berger",
 }
 
 

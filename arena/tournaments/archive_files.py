@@ -16,7 +16,7 @@ from arena.text import printable, shorten
 from .archive import MANIFEST
 
 _MIB = 1024 * 1024
-_MOST_DIRECTORY_MIB = 48  # enough to list the most games that a plan may have
+_MAX_DIRECTORY_MIB = 48  # enough to list the most games that a plan may have
 
 
 class InvalidArchive(ValueError):
@@ -26,14 +26,14 @@ class InvalidArchive(ValueError):
         super().__init__(printable(shorten(message, 1000).replace("\n", "\\n")))
 
 
-class Contents(Protocol):
+class ArchiveFiles(Protocol):
     def names(self) -> list[str]:
         """Of its files, except the junk that file managers leave."""
 
     def read(self, name: str) -> bytes: ...
 
 
-class Zipped:
+class ZippedArchive:
     def __init__(self, file: IO[bytes]) -> None:
         with _zip_errors():
             self._zip = zipfile.ZipFile(_SmallReads(file))
@@ -61,7 +61,7 @@ class Zipped:
             return stream.read(member.file_size + 1)
 
 
-class Unpacked:
+class UnpackedArchive:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
 
@@ -114,6 +114,6 @@ class _SmallReads:
         self.seek, self.tell, self.seekable = file.seek, file.tell, file.seekable
 
     def read(self, size: int = -1, /) -> bytes:
-        if size > _MOST_DIRECTORY_MIB * _MIB:
+        if size > _MAX_DIRECTORY_MIB * _MIB:
             raise zipfile.BadZipFile("it lists far more files than any tournament has")
         return self._file.read(size)
