@@ -18,7 +18,7 @@ from .other_process import same_in_other_processes
 from .trial import Case, Trial
 
 SECONDS = 4.0
-MAX_GAMES = 1000
+MIN_GAMES, MAX_GAMES = 8, 1000
 
 
 class FaultFound(Exception):
@@ -68,8 +68,8 @@ def check_game(
 ) -> Iterator[Figures]:
     """Raises FaultFound at the first fault. A check of one game with its seed finds it again.
 
-    Without `games`, it takes about `SECONDS`. Half of that goes to games that are inspected, and
-    the rest to many more that are only played.
+    Without `games`, it takes about `SECONDS`, or longer for a slow game. Half of that goes to games
+    that are inspected, and the rest to many more that are only played.
     """
     share = SECONDS / len(sizes)
     with watching(find_game(game).name) as code:
@@ -77,12 +77,13 @@ def check_game(
             figures, started = Figures(players), time.monotonic()
             for number in range(games) if games else count():
                 used = 0 if games or not number else time.monotonic() - started
-                if not games and (used > share or number == MAX_GAMES):
+                if not games and number >= (MIN_GAMES if used > share else MAX_GAMES):
                     break
                 trial = Trial(Case(game, options, players, seed + number), code)
+                is_inspected = used < share / 2
                 try:
-                    trial.play()
-                    for inspect in INSPECTIONS if used < share / 2 else ():
+                    trial.play(to_follow=is_inspected)
+                    for inspect in INSPECTIONS if is_inspected else ():
                         inspect(trial)
                     if number == 0 and players == sizes[-1]:
                         paused = time.monotonic()

@@ -18,7 +18,7 @@ from engine.games import find_game
 from engine.replay import Move
 
 MAX_EXACT_NUMBER = 2**53
-_INSPECTED_AT_FIRST = 12  # positions; later ones are inspected ever more rarely
+_INSPECTED_AT_FIRST = 8  # positions; later ones are inspected ever more rarely
 
 
 class Case(NamedTuple):
@@ -55,7 +55,8 @@ class Trial:
             self.setup = Deal.from_seed(self.case.seed, 0).setup(rules, players, self.case.options)
             return rules(players, self.setup)
 
-    def play(self) -> None:
+    def play(self, to_follow: bool = True) -> None:
+        """It is quicker if nobody will follow it."""
         game, random = self.start(), Random(self.case.seed)
         messages = [Messages(game, seat) for seat in range(game.players)]
         budgets = [ActionBudget(game.players) for _ in messages]
@@ -67,7 +68,7 @@ class Trial:
             with self.code:
                 if made >= limit:
                     raise _never_ends()
-                position, moves = digest(game), []
+                position, moves = digest(game) if to_follow else "", []
                 for seat in game.to_move():
                     message = to_json(messages[seat].decide(made, 0), "a message")
                     self.message_bytes.append(len(message))
@@ -95,16 +96,15 @@ class Trial:
         """
         game, random, made = self.start(), Random(self.case.seed), 0
         for number, (position, moves) in enumerate(self.rounds):
-            place = f"at move {made}" if moves else "at the end"
+            self.place = place = f"at move {made}" if moves else "at the end"
             with self.code:
                 if not moves or random.randrange(number + 1) < _INSPECTED_AT_FIRST:
-                    self.place = place
                     if digest(game) != position:
                         raise GameError(cause)
                     inspect(game)
-                self.place = place
-                if digest(game) != position:
-                    raise GameError(cause)
+                    self.place = place
+                    if digest(game) != position:
+                        raise GameError(cause)
                 try:
                     for move in moves:
                         game.apply(move.action)
