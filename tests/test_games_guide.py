@@ -22,7 +22,8 @@ def as_script():
     for language, text in BLOCKS:
         if language == "python":
             steps.append(f"printf %s {shlex.quote(text)} > {text.split()[1]}")
-        elif "hegemon serve" not in text:
+        else:
+            text = re.sub(r"^hegemon serve.*", r"\g<0> --help", text, flags=re.M)  # it never ends
             steps.append(re.sub(r"^hegemon play human.*", r"\g<0> < <(yes 1)", text, flags=re.M))
     return "\n".join(steps)
 
@@ -40,6 +41,7 @@ def test_the_guide_leads_from_nothing_to_a_game_that_bots_play(tmp_path):
     )
     assert run.returncode == 0, run.stdout[-3000:] + run.stderr[-3000:]
     assert "No fault found." in run.stdout
+    assert "auction-4p" in run.stdout
     assert "house:greedy bids" in run.stdout
     replays = [replay.read_text() for replay in tmp_path.glob("games/*.json")]
     assert ['"forfeits":[]' in replay for replay in replays] == [True] * 10
