@@ -52,6 +52,7 @@ class Course:
     def student(self, number, link):
         page = self._open_page()
         sign_up(page, link, f"s{number}")
+        page.goto("about:blank")  # or it would keep asking the site for news
         return page
 
     def open_person(self, number):
@@ -106,7 +107,9 @@ def test_a_careless_course_ends_with_the_right_grades(tmp_path, open_page):  # n
         students[1].goto(links[1])
         press(students[1], "Join as s1")
         confirm_if_asked(students[1])
-        students |= {n: course.student(n, links[n]) for n in range(2, 19) if n != 7}
+        students |= {n: course.student(n, links[n]) for n in (2, 3, 4, 6, 8, 9, 10)}
+        for number in (5, *range(11, 19)):  # They only sign up, and two never do.
+            course.student(number, links[number]).close()
 
         students[2].goto(f"{course.home}team/")
         students[2].get_by_label("Name on the table").fill("Hawks")
