@@ -58,7 +58,12 @@ def test_an_earlier_site_opens(record, site):
     site.serve("--workers", 0, "--no-scheduler")
     files = [path for path in record["answers"] if path.endswith("/replay") or "/logs/" in path]
     others = [path for path in record["answers"] if path not in files]
-    assert_answers(Person(site, record["token"]), record, others + files[::25])
+    author = Person(site, record["token"])
+    assert_answers(author, record, others + files[::25])
+
+    [game] = author.all("/hosted-games")
+    assert (game["name"], game["current_version"]) == ("civ", 1)
+    assert {each["game"] for each in author.all("/bots") + author.all("/games")} == {"civ"}
 
     browser = Browser(site.url)
     browser.submit("/accounts/login/", login="author", password=PASSWORD)
@@ -80,6 +85,7 @@ def test_an_earlier_site_is_whole_and_plays_on(record, site):
     assert_answers(author, record, record["answers"])
 
     site.stop()
+    site.run("game", "add", "connect_four")
     site.serve()
     [bot] = author.all("/bots?mine=true")
     newest = record["answers"]["/games"][0]["id"]

@@ -7,7 +7,7 @@ from ninja import Field, Router, Schema
 from hegemon.games.models import GameVersion, HostedGame
 from hegemon.queries import game_downloads
 
-from .openapi import sends
+from .openapi import returns_file
 from .pagination import Id, Linked, Page
 
 router = Router()
@@ -39,9 +39,9 @@ def list_hosted_games(request: HttpRequest) -> dict[str, Any]:
     }
 
 
-@router.get("/hosted-games/{name}/folder", openapi_extra=sends("application/zip"))
+@router.get("/hosted-games/{name}/folder", openapi_extra=returns_file("application/zip"))
 def get_folder(request: HttpRequest, name: str, version: Id | None = None) -> FileResponse:
     """A game's folder, by default its current version. Playing it runs the organiser's code."""
-    game = HostedGame.objects.named(name)
+    game = get_object_or_404(HostedGame.objects.with_rules(), name=name)
     wanted = game.current if version is None else get_object_or_404(game.versions, number=version)
     return game_downloads.folder_response(wanted)

@@ -12,7 +12,7 @@ def update_entries(bot: Bot) -> None:
     """
     current = None if bot.withdrawn else bot.current
     chosen = bot.ladders.filter(
-        game=bot.game_id, players__in=current.passed_sizes if current else []
+        game=bot.game_id, retired=False, players__in=current.passed_sizes if current else []
     )
     wanted = set(chosen.values_list("pk", flat=True))
     entries = Entry.objects.filter(version__bot=bot, ladder__retired=False)

@@ -20,7 +20,7 @@ from hegemon.matches import game_errors
 from hegemon.matches.models import Series
 from hegemon.uploads.house_bots import install_house_bots
 
-_INHERITED = ("slug", "name", "players", "move_ms", "bank_ms", "memory_mib")
+_INHERITED = ("slug", "name", "is_open", "players", "move_ms", "bank_ms", "memory_mib")
 _MAX_SLUG_STEM = 42  # leaves room for a table size and a number
 
 
@@ -57,7 +57,7 @@ def add_game(
         for contest in moving:
             _move_contest(contest, version)
         if new:
-            retired = _update_open_ladders(version, plain_names)
+            retired = _update_ladders(version, plain_names)
             install_house_bots(version.game)
         for bot in bots if retired else ():
             update_entries(bot.lock())
@@ -65,8 +65,13 @@ def add_game(
     return Added(version, new is not None, retired)
 
 
-def _update_open_ladders(version: GameVersion, plain_names: bool) -> list[Ladder]:
-    ladders = Ladder.objects.open().filter(game=version.game_id).lock()
+def _update_ladders(version: GameVersion, plain_names: bool) -> list[Ladder]:
+    of_contests = Contest.objects.values("ladder")
+    ladders = (
+        Ladder.objects.filter(game=version.game_id, retired=False)
+        .exclude(pk__in=of_contests)
+        .lock()
+    )
     sizes, retired = version.rules.table_sizes, []
     known_sizes = {ladder.players for ladder in ladders}
     for ladder in ladders:
@@ -78,21 +83,19 @@ def _update_open_ladders(version: GameVersion, plain_names: bool) -> list[Ladder
         entered = list(ladder.bots.exclude(owner=None))
         retired.append(_retire(ladder))
         if ladder.players in sizes:
-            _open_ladder(version, **terms).bots.set(entered)
+            _new_ladder(version, **terms).bots.set(entered)
 
     stem = slugify(version.game_id.replace(":", "-"))[:_MAX_SLUG_STEM]
     for players in sorted(set(sizes) - known_sizes):
         slug, name = f"{players}p", f"{players} players"
         if not plain_names:
             slug, name = f"{stem}-{slug}", f"{version.game.title[:70]}, {name}"
-        _open_ladder(version, slug=_free_slug(slug), name=name, players=players)
+        _new_ladder(version, slug=_free_slug(slug), name=name, players=players, is_open=True)
     return retired
 
 
-def _open_ladder(version: GameVersion, **terms: object) -> Ladder:
-    return Ladder.objects.create(
-        game_version=version, options=version.options, is_open=True, **terms
-    )
+def _new_ladder(version: GameVersion, **terms: object) -> Ladder:
+    return Ladder.objects.create(game_version=version, options=version.options, **terms)
 
 
 def _retire(ladder: Ladder) -> Ladder:
@@ -103,6 +106,7 @@ def _retire(ladder: Ladder) -> Ladder:
     ladder.is_open, ladder.retired = False, True
     ladder.save(update_fields=["slug", "name", "is_open", "retired"])
     ladder.bots.clear()
+    ladder.entries.update(rest_reason="")
     ladder.matches.all().unfinished().rated().cancel()
     game_errors.forget(ladder)
     return ladder

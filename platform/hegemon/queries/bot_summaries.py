@@ -43,7 +43,8 @@ def summaries(visitor: Visitor, bots: QuerySet[Bot]) -> list[Summary]:
 
 def ratings_of(visitor: Visitor, bots: Sequence[Bot]) -> list[Rating]:
     """Their lines in the published tables."""
-    entered = Entry.objects.filter(version__bot__in=bots, active=True).values("ladder")
+    active = Entry.objects.filter(version__bot__in=bots, active=True, ladder__retired=False)
+    entered = active.values("ladder")
     return [
         rating
         for ladder in access.ladders(visitor).filter(pk__in=entered)

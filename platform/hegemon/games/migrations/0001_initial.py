@@ -1,9 +1,11 @@
 import django.db.models.deletion
 import django.utils.timezone
+from django.apps.registry import Apps
 from django.db import migrations, models
+from django.db.backends.base.schema import BaseDatabaseSchemaEditor
 
 
-def host_civ(apps, schema_editor):
+def host_civ(apps: Apps, editor: BaseDatabaseSchemaEditor) -> None:
     """Until now every site played CIV. Other apps' migrations point their rows at version 1."""
     if any(apps.get_model(name).objects.exists() for name in ("bots.Bot", "ladders.Ladder")):
         # Its title and its other words are filled in at every start.

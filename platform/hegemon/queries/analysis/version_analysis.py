@@ -47,7 +47,9 @@ class VersionAnalysis:
 def ladders_of(visitor: Visitor, bot: Bot) -> list[Ladder]:
     """Those that it is on, then those that it has left."""
     entries = Entry.objects.filter(version__bot=bot)
-    active = set(entries.filter(active=True).values_list("ladder", flat=True))
+    active = set(
+        entries.filter(active=True, ladder__retired=False).values_list("ladder", flat=True)
+    )
     ladders = access.ladders(visitor).filter(pk__in=entries.values("ladder"))
     return sorted(ladders, key=lambda ladder: (ladder.pk not in active, not ladder.is_open))
 

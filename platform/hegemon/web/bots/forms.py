@@ -98,7 +98,7 @@ class GamesForm(forms.Form):
         versions = bot.versions.order_by("-number").values_list("number", played)
         # A game may also end for reasons that it gives no words for.
         asked = [ending] if (ending := self.data.get("ending", "")).isprintable() and ending else []
-        endings = {}
+        endings: dict[str, str] = {}
         for ladder in self._ladders.values():
             words = ladder.conditions.rules.vocabulary()
             endings |= {name: words.ending(name).title for name in [*words.endings, *asked]}

@@ -14,7 +14,8 @@ def hosted_game(request: HttpRequest, name: str) -> HttpResponse:
     context = {
         "game_version": version,
         "tables": [
-            (each, strongest(access.standings(visitor, each), 5)) for each in ladders.open()
+            (each, strongest(access.standings(visitor, each), 5))
+            for each in ladders.filter(is_open=True)
         ],
         "retired": ladders.filter(retired=True),
         "versions": version.game.versions.order_by("-number"),

@@ -21,7 +21,9 @@ from .wheel import wheel_bytes, wheel_name
 
 def home(request: HttpRequest) -> HttpResponse:
     visitor = request.user
-    ladders = list(access.ladders(visitor).open().select_related("game_version__game"))
+    ladders = list(
+        access.ladders(visitor).filter(is_open=True).select_related("game_version__game")
+    )
     version = chosen_version(request)
     if len(smallest := {ladder.game: ladder for ladder in reversed(ladders)}) > 1:
         ladders = sorted(smallest.values(), key=lambda ladder: ladder.game_version.game.added)
