@@ -14,8 +14,7 @@ from hegemon.queries.bot_activity import activity_of
 from hegemon.uploads import owner_actions
 from tests.platform.contests import course
 from tests.platform.making import passed_version, upload
-
-from .test_checks import playing
+from tests.platform.uploads.test_checks import playing
 
 
 def badges(page):
