@@ -2,17 +2,20 @@ PYTHON ?= python3
 BIN := .venv/bin
 PARALLEL := -n logical --maxprocesses 4 --dist worksteal
 
-.PHONY: run test test-services lint bench setup
+.PHONY: run test test-slow test-services lint bench setup
 
 run:
 	@PYTHON="$(PYTHON)" sh scripts/prepare-venv
 	@exec $(BIN)/hegemon serve --demo $(ARGS)
 
 test: setup
-	$(BIN)/pytest -m "not services" $(PARALLEL) $(ARGS)
+	$(BIN)/pytest -m "not services and not slow" $(PARALLEL) $(ARGS)
+
+test-slow: setup
+	$(BIN)/pytest -m "slow and not services" $(PARALLEL) $(ARGS)
 
 # One process: these tests watch clocks and containers, and would disturb each other.
-test-services: setup
+test-services: test-slow
 	$(BIN)/pytest -m services $(ARGS)
 	$(BIN)/python -m tests.servers $(BIN)/pytest -m "database and not services" $(PARALLEL)
 

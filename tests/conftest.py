@@ -1,4 +1,5 @@
 import gc
+import re
 import signal
 
 import pytest
@@ -9,6 +10,20 @@ from sandbox import Options, open_sandbox
 # Every property test draws the same examples in every run, however loaded the machine is.
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+# They need no service, but each plays whole games, contests or sites.
+SLOW = re.compile(
+    r"""tests/(
+        arena/(house/|play/test_(any_game|zoo)|test_any_input|tournaments/test_formats)
+      | platform/cli/test_(check|compare|game|play|rerun|tournament)
+      | platform/contests/test_(conclusion|exports|milestones|people|places|rulings|secrecy)
+      | platform/games/test_(game_errors|pages)
+      | platform/(matches/test_playing|operations/test_(backups|damaged_files)|pages/test_counts)
+      | platform/(routes/|test_end_to_end|tournaments/|workers/test_sharing)
+      | sandbox/test_(builds|confinement|fair_time|local|runs)
+    )""",
+    re.VERBOSE,
+)
 
 
 def pytest_configure():
@@ -22,6 +37,8 @@ def pytest_collection_modifyitems(items):
         uses_fixture = {"db", "transactional_db"}.intersection(item.fixturenames)
         if uses_fixture or item.get_closest_marker("django_db"):
             item.add_marker("database")
+        if SLOW.match(item.nodeid):
+            item.add_marker("slow")
 
 
 def pytest_collection_finish():
