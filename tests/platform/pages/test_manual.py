@@ -10,7 +10,7 @@ from engine.civ.scoring import Ending, final_result
 from hegemon.web.pages import manual
 from hegemon.web.pages.game_content import banner, rules_page
 from hegemon.web.viewer import game_files
-from tests.games import BUILDERS
+from tests.games import BUILDERS, write_game
 
 from .reading import Html
 
@@ -86,6 +86,11 @@ def test_a_game_with_no_rules_page_shows_a_real_message():
     text = Html(rules_page(BUILDERS).html).text
     assert "A game for 2 or 3 players" in text
     assert '"legal": null, "example": {"bricks": [' in text
+
+
+def test_a_broken_game_still_has_a_rules_page(tmp_path):
+    game = write_game(tmp_path, play="def play(self, seat, action): 1 / 0")
+    assert "It has no rules page yet" in rules_page(game).html
 
 
 def test_the_banner_is_the_games_own_or_else_its_picture():

@@ -3,6 +3,7 @@
 import json
 import re
 from base64 import b64encode
+from contextlib import suppress
 from functools import cache
 from random import Random
 
@@ -52,21 +53,30 @@ def banner(game: str) -> SafeString:
 
 
 def _rendered(game: str, name: str) -> SafeString:
-    return engines["django"].from_string(game_files(game, f"web/{name}.html")).render()
+    return mark_safe(engines["django"].from_string(game_files(game, f"web/{name}.html")).render())
 
 
 def _default_rules(game: str) -> str:
-    rules, position = find_game(game), _example_position(game)
+    rules = find_game(game)
+    page = (
+        f"# {rules.title}\n\nA game for {sizes_in_words(rules)} players. It has no rules page yet, "
+        "so ask the organiser.\n"
+    )
+    with suppress(Exception):  # the page must open, and `hegemon game check` names the fault
+        page += (
+            "\n## What a bot is sent\n\nThe main parts of one `decide` message of the "
+            f"[protocol](protocol.md):\n\n```json\n{_example_message(game)}\n```\n"
+        )
+    return page
+
+
+def _example_message(game: str) -> str:
+    position = _example_position(game)
     legal = position.legal_for(position.seat)
     message = {"view": position.view(position.seat), "legal": legal and legal[:_ACTIONS_IN_EXAMPLE]}
     if legal is None:
         message["example"] = position.example(position.seat, Random(0))
-    sizes = sizes_in_words(rules)
-    return (
-        f"# {rules.title}\n\nA game for {sizes} players. It has no rules page yet, so ask the "
-        "organiser.\n\n## What a bot is sent\n\nThe main parts of one `decide` message of the "
-        f"[protocol](protocol.md):\n\n```json\n{json.dumps(message)}\n```\n"
-    )
+    return json.dumps(message)
 
 
 def _example_position(game: str) -> Game:
