@@ -12,6 +12,7 @@ import click
 
 from arena.play.replay_files import ReplayFolder, read_replay
 from arena.text import printable
+from engine.games import GAMES
 from engine.replay import InvalidReplay, Replay
 
 if TYPE_CHECKING:
@@ -20,11 +21,25 @@ if TYPE_CHECKING:
 _GAME_FILE = re.compile(r"\d{4,}\.(json|seat\d\.log)")
 
 
+def verified_replay(path: Path, game: str | None) -> Replay:
+    """Raises InvalidReplay."""
+    replay = read_replay(path, game)
+    is_from_folder = replay.rules is not GAMES.get(replay.game)
+    try:
+        replay.verify()
+    except InvalidReplay as error:
+        if not is_from_folder:
+            raise
+        raise InvalidReplay(
+            f"{error}\nIf the rules have changed, give --game the version that played this game."
+        ) from None
+    return replay
+
+
 def open_replay(path: Path, seat: int | None, game: str | None = None) -> Replay:
     """A replay that verifies and has this seat."""
     try:
-        replay = read_replay(path, game)
-        replay.verify()
+        replay = verified_replay(path, game)
     except InvalidReplay as error:
         raise click.ClickException(printable(f"{path}: {error}")) from None
     if seat is not None and seat not in range(len(replay.players)):

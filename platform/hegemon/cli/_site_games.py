@@ -70,7 +70,7 @@ def add(
             lines.append(f"Left out: {', '.join(left_out)}")
     site, ladders = _site.known_address() or "", Ladder.objects.filter(game=version.game_id)
     lines += [f"Open ladder: {site}{each.get_absolute_url()}" for each in ladders.open()]
-    lines += [f"Its ratings have ended: {site}{each.get_absolute_url()}" for each in retired]
+    lines += [f"Final table of the old rules: {site}{each.get_absolute_url()}" for each in retired]
     lines += [
         f"The contest {each.slug} plays {each.game_version}."
         for each in ladders.filter(practice_for__concluded=False)

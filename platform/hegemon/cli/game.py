@@ -1,17 +1,21 @@
 import json
 import shlex
+from collections.abc import Sequence
 from pathlib import Path
 from statistics import fmean
 
 import click
 
+from arena import house
+from arena.check import check as check_contestant
 from arena.game_tools.check import FaultFound, Figures, check_game, check_house_bots
 from arena.game_tools.new import write_game
+from arena.play.referee import Conditions
 from arena.text import counted, printable
 from engine.game import GameError
 from engine.games import GAMES, find_game
 
-from . import _site_games
+from . import _games, _site_games
 from ._game_options import GameType, options_option, read_options, table_size
 
 
@@ -72,12 +76,19 @@ def list_games(as_json: bool) -> None:
     type=click.IntRange(min=1),
     help="How many at each size. By default, as many as fit in a few seconds.",
 )
+@_games.sandbox_option
 def check(
-    source: str, options: tuple[str, ...], players: int | None, seed: int, games: int | None
+    source: str,
+    options: tuple[str, ...],
+    players: int | None,
+    seed: int,
+    games: int | None,
+    sandbox: str,
 ) -> None:
     """Look for faults in a game, by playing it at random at every table size.
 
-    GAME is a folder, or a name from `hegemon game list`. The exit code is 1 if a fault is found.
+    GAME is a folder, or a name from `hegemon game list`. A folder's house bots must also pass the
+    upload check. The exit code is 1 if a fault is found.
     """
     chosen = read_options(source, options)
     sizes = find_game(source).table_sizes if players is None else [table_size(source, players)]
@@ -94,7 +105,24 @@ def check(
         click.echo(printable(f"A fault with {case.players} players, {fault.place}.\n\n{fault}\n"))
         click.echo(printable(f"See it again: hegemon game check {shlex.join(words)}"))
         raise SystemExit(1) from None
+    if source not in GAMES:
+        _try_house_bots(Conditions(source, options=chosen), sizes, sandbox)
     click.echo("No fault found.")
+
+
+def _try_house_bots(conditions: Conditions, sizes: Sequence[int], sandbox: str) -> None:
+    """A site does not check them, and rates and grades other bots against them."""
+    game, tables = conditions.game, [(size, conditions) for size in sizes]
+    own = [name for name, bot in house.house_bots(game).items() if bot.source.is_relative_to(game)]
+    if not own:
+        return
+    with _games.open_series(sandbox) as series:
+        for name in own:
+            bot = _games.load(series.sandbox, house.PREFIX + name, game)
+            if failure := check_contestant(series.sandbox, bot, tables):
+                click.echo(printable(f"A fault in {bot.name}.\n\n{failure}"))
+                raise SystemExit(1)
+            click.echo(printable(f"{bot.name} passed the upload check."))
 
 
 def _described(figures: Figures) -> str:

@@ -95,7 +95,7 @@ def play(
     if as_json:
         _print_json(board, seconds, seed)
     elif board.games:
-        _print_table(board, seconds, seed)
+        _print_table(board, seconds, seed, game)
     if stop.exit_code:
         raise SystemExit(stop.exit_code)
 
@@ -127,7 +127,7 @@ def _print_json(board: Scoreboard, seconds: float, seed: int) -> None:
     click.echo(json.dumps(summary))
 
 
-def _print_table(board: Scoreboard, seconds: float, seed: int) -> None:
+def _print_table(board: Scoreboard, seconds: float, seed: int, game: str) -> None:
     figures = (
         Column(title, justify="right", no_wrap=True)
         for title in ("Score", "95% interval", "Wins", "Forfeits")
@@ -143,5 +143,6 @@ def _print_table(board: Scoreboard, seconds: float, seed: int) -> None:
             str(line.forfeits.total()),
         )
     Console().print(table)
-    click.echo(f"{counted(board.games, 'game')} in {seconds:.1f} s, with --seed {seed}")
+    played = f"{counted(board.games, 'game')} of {printable(find_game(game).title)}"
+    click.echo(f"{played} in {seconds:.1f} s, with --seed {seed}")
     _games.report_repeats(board.repeats)

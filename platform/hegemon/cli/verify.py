@@ -5,12 +5,12 @@ from pathlib import Path
 
 import click
 
-from arena.play.replay_files import is_log, read_replay
+from arena.play.replay_files import is_log
 from arena.text import counted, printable
 from engine.replay import InvalidReplay
 
 from ._game_options import replay_game_option
-from ._replays import one_line
+from ._replays import one_line, verified_replay
 
 
 @click.command()
@@ -62,8 +62,7 @@ def _is_zip(path: Path) -> bool:
 
 
 def _verify_replay(path: Path, game: str | None) -> str:
-    replay = read_replay(path, game)
-    replay.verify()
+    replay = verified_replay(path, game)
     moves, result = counted(len(replay.moves), "move"), replay.result
     return f"{moves}, ended by {result['reason']}, ranks {result['ranks']}"
 

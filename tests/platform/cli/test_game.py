@@ -49,6 +49,7 @@ def test_a_new_game_passes_the_check_and_is_never_written_over(tmp_path):
     checked = hegemon("game", "check", tmp_path, "--games", 1, "--option", "coins=7")
     assert checked.exit_code == 0, checked.output
     assert checked.stdout.count("7 on average, from 7 to 7") == 3
+    assert "house:greedy passed the upload check." in checked.stdout
 
     (tmp_path / "game.py").unlink()
     assert "rules.md exists, so nothing was written" in hegemon("game", "new", tmp_path).stderr
@@ -196,3 +197,26 @@ def test_a_bots_copy_needs_no_file_that_it_lacks(tmp_path):
 def test_the_anchor_must_be_a_house_bot(tmp_path):
     found = hegemon("game", "check", write_game(tmp_path, change="anchor = 'nobody'"))
     assert (found.exit_code, "names 'nobody'" in found.stderr) == (1, True)
+
+
+@pytest.mark.usefixtures("in_one_process")
+def test_a_house_bot_that_was_left_behind_by_the_rules_is_a_fault(tmp_path):
+    hegemon("game", "new", tmp_path)
+    rules = tmp_path / "game.py"
+    rules.write_text(rules.read_text().replace('{"coins": self.coins', '{"row": self.coins'))
+    found = hegemon("game", "check", tmp_path, "--games", 1, "--players", 2)
+    assert found.exit_code == 1
+    assert "A fault in house:greedy." in found.stdout
+    assert "KeyError: 'coins'" in found.stdout
+
+
+def test_play_names_its_game_and_a_replay_asks_for_the_rules_that_played_it(tmp_path):
+    bots = ["house:random", "house:random"]
+    assert (
+        "1 game of Heap in" in hegemon("play", *bots, "--game", HEAP, "--replays", tmp_path).stdout
+    )
+    changed = write_game(tmp_path / "changed", change=method("play(self, seat, action)", "pass"))
+    for command in ("show", "verify"):
+        refused = hegemon(command, tmp_path / "0001.json", "--game", changed)
+        assert refused.exit_code == 1
+        assert "give --game the version that played this game" in refused.stderr
