@@ -136,3 +136,11 @@ def test_pages_make_as_many_queries_with_more_games_bots_and_versions(
         return counts
 
     assert queries_after("a") == queries_after("abc")
+
+
+def test_the_only_ending_is_not_given_as_the_cause_of_losses(ladder, bot, greedy, client):
+    for _ in range(5):
+        finished_match(ladder, [greedy.current, bot.current], ending="end")
+    publish(ladder)
+    findings = client.get(bot.get_absolute_url()).context["study"].play.findings
+    assert findings[0].headline == "It was beaten in 10 of 10 games"

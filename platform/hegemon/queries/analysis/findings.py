@@ -56,6 +56,11 @@ def _forfeits(comparison: Comparison) -> Iterator[Finding]:
 def _losses(comparison: Comparison) -> Iterator[Finding]:
     if losses := comparison.own.under("loss"):
         [(ending, count)] = losses.most_common(1)
+        games = {"result": "beaten", "ending": ending}
+        if ending == "end" and len(losses) == 1:  # the usual ending explains nothing
+            headline = f"It was beaten in {count:,} of {counted(comparison.own.games, 'game')}"
+            yield Finding(headline, "The replays show where it fell behind.", games, count)
+            return
         words = comparison.vocabulary.ending(ending)
         detail = f"{count:,} of the {counted(losses.total(), 'loss')} that it played to the end."
         for means, times in comparison.own.under(f"winner/{words.habit}").most_common(1):
@@ -63,7 +68,7 @@ def _losses(comparison: Comparison) -> Iterator[Finding]:
         yield Finding(
             f"It loses most often {words.loss}",
             f"{detail} {words.advice}".strip(),
-            {"result": "beaten", "ending": ending},
+            games,
             count,
         )
 
