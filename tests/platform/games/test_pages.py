@@ -63,7 +63,7 @@ def test_navigation_shows_games_only_when_there_are_several(furnished, folder, c
     page = client.get("/first-bot/?game=heap").text
     assert "runs the organiser's code" in page
     assert "heap-v1" in page
-    assert client.get("/game/heap/").status_code == 200
+    assert "<code>house:random</code> Takes any legal action." in client.get("/game/heap/").text
 
 
 def test_a_contest_with_options_grades_by_a_mean_score(heap, staff, browser_of, worker):
@@ -124,3 +124,30 @@ def test_a_site_with_only_connect_four_shows_nothing_of_civ(db, django_user_mode
                 kinds.add(kind)
                 waiting.append(link)
     assert {"/rules/", "/first-bot/", "/manual/", "/games/N/", "/bots/N/games/"} <= kinds
+
+
+def test_a_contests_commands_play_by_its_terms(heap, staff, owner, browser_of):
+    terms = {"game": "heap", "players": 3, "options": {"stones": 5}, "move_ms": 700}
+    contest = course.new_contest(staff, **terms)
+    path = "/first-bot/?contest=course"
+    assert path in browser_of(staff).get(contest.get_absolute_url()).text
+    page = browser_of(staff).get(path).text
+    commands = re.sub("<.*?>", "", page)
+    assert "play my_bot house:random house:random --games" in commands
+    assert "old_bot --players 3 --game heap-v1 --option stones=5 --move-ms 700" in commands
+    assert "submit my_bot --contest course" in commands
+    assert 'href="/bots/new/?contest=course">Open the upload form' in page
+    assert browser_of(owner).get(path).status_code == 404
+
+
+def test_the_commands_fill_the_smallest_table(db, folder, client):
+    add_game(str(folder("(2, 3)", "(3,)")))
+    for path in ("/first-bot/?game=heap", "/game/heap/"):
+        assert "house:random house:random" in re.sub("<.*?>", "", client.get(path).text)
+
+
+def test_a_games_result_has_points_if_the_game_keeps_them(ladder, bot, greedy, client):
+    game = making.finished_match(ladder, [bot.current, greedy.current]).games.first()
+    assert ">Points<" not in client.get(game.get_absolute_url()).text
+    game.seats.update(points=1234.5)
+    assert ">1,234.50</td>" in client.get(game.get_absolute_url()).text

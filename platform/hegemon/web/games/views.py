@@ -1,6 +1,7 @@
 from django.http import FileResponse, HttpRequest, HttpResponse
 from django.shortcuts import render
 
+from arena.house import house_bots
 from hegemon import access
 from hegemon.queries import game_downloads
 from hegemon.queries.standings_search import strongest
@@ -17,6 +18,8 @@ def hosted_game(request: HttpRequest, name: str) -> HttpResponse:
             (each, strongest(access.standings(visitor, each), 5))
             for each in ladders.filter(is_open=True)
         ],
+        "opponents": " ".join(["house:random"] * (version.rules.table_sizes[0] - 1)),
+        "house_bots": house_bots(version.source),
         "retired": ladders.filter(retired=True),
         "versions": version.game.versions.order_by("-number"),
         "contests": access.contests(visitor).filter(ladder__game=name, concluded=False),

@@ -30,6 +30,7 @@ def game(request: HttpRequest, game_id: int) -> HttpResponse:
     context = {
         "game": game,
         "players": players,
+        "has_points": any(player.seat.points is not None for player in players),
         "data": data,
         "own_seat": next(iter(data["owned"]), 0),
         "tournament": series and access.tournaments(request.user).filter(series=series).first(),

@@ -1,5 +1,5 @@
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 
 from arena import house
@@ -12,7 +12,7 @@ from hegemon.lib.http import absolute_url, as_download
 from hegemon.queries.game_lists import GameFilter, list_games
 from hegemon.queries.standings_search import strongest
 from hegemon.web.games.choosing import chosen_version
-from hegemon.web.templatetags.hosted_games import query
+from hegemon.web.templatetags.hosted_games import option_flags, query, terms_flags
 
 from . import manual
 from .game_content import rules_page
@@ -42,11 +42,19 @@ def first_bot(request: HttpRequest) -> HttpResponse:
     language = request.GET.get("language", "python")
     if language not in LANGUAGES:
         return redirect("first-bot")
-    starter, version = LANGUAGES[language], chosen_version(request)
+    starter, slug = LANGUAGES[language], request.GET.get("contest")
+    contest = get_object_or_404(access.contests(request.user), slug=slug) if slug else None
+    version = contest.ladder.game_version if contest else chosen_version(request)
+    game_query = f"?{query(version)}" if request.GET.keys() & {"game", "rules", "contest"} else ""
+    players = contest.ladder.players if contest else version.rules.table_sizes[0]
     context = {
+        "contest": contest,
         "game_version": version,
-        "game_query": f"?{query(version)}" if request.GET.keys() & {"game", "rules"} else "",
-        "opponent": house.filler(version.source),
+        "game_query": game_query,
+        "upload_query": f"?contest={contest.slug}" if contest else game_query,
+        "flags": terms_flags(contest.ladder) if contest else option_flags(version.options),
+        "players": players,
+        "opponents": " ".join([house.filler(version.source)] * (players - 1)),
         "languages": LANGUAGES,
         "language": language,
         "starter": starter,

@@ -6,6 +6,7 @@ from urllib.parse import urlencode
 
 from django import template
 
+from arena.play.protocol import Clock
 from engine.game import Json
 from hegemon.games.models import GameVersion, HostedGame
 from hegemon.games.options import as_assignments
@@ -32,6 +33,16 @@ def game_flag(version: GameVersion) -> str:
 @register.filter
 def option_flags(options: Json) -> str:
     return "".join(f" --option {shlex.quote(each)}" for each in as_assignments(options))
+
+
+def terms_flags(ladder: Ladder) -> str:
+    """For playing at home with this ladder's options and clock."""
+    flags = option_flags(ladder.options)
+    if ladder.move_ms != Clock.move_ms:
+        flags += f" --move-ms {ladder.move_ms}"
+    if ladder.bank_ms != Clock.bank_ms:
+        flags += f" --bank-ms {ladder.bank_ms}"
+    return flags
 
 
 @register.filter
