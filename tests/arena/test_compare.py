@@ -25,7 +25,8 @@ class Scripted:
                 luck = fixture.deal.bot_seed(fixture.seats.index(NEW)) / 2**31
                 rank = 1 if luck < self.win_rate else 3
                 ranks = [rank if seat is NEW else 2 for seat in fixture.seats]
-                yield Played(number, fixture, SimpleNamespace(ranks=ranks, faults={}))
+                record = SimpleNamespace(ranks=ranks, faults={}, replay=None, used_chance=True)
+                yield Played(number, fixture, record)
 
 
 def compared(series, players=2, max_games=1000):

@@ -107,6 +107,11 @@ class Match(Job):
             ),
         ]
 
+    def __init__(self, *arguments: Any, **fields: Any) -> None:
+        if "ladder" in fields and "game_version" not in fields:
+            fields.setdefault("game_version_id", fields["ladder"].game_version_id)
+        super().__init__(*arguments, **fields)
+
     def __str__(self) -> str:
         return f"match {self.pk}"
 

@@ -60,7 +60,7 @@ def test_a_roster_is_read_as_its_platform_saves_it(source):
 
 def test_what_is_assumed_or_passed_over_is_told():
     notes = " ".join(read_roster(("Class list\n" + HEADER + ADA).encode("cp1252")).notes)
-    assert all(part in notes for part in ("cp1252", "Line 1 stands above", '"Student ID"'))
+    assert all(part in notes for part in ("cp1252", "Line 1 is above", '"Student ID"'))
 
 
 @pytest.mark.parametrize(

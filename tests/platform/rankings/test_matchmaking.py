@@ -87,6 +87,7 @@ def test_a_settled_ladder_slows_to_a_trickle_until_something_changes(ladder, bot
     publish(ladder)
     Entry.objects.update(games=100_000)
     Rating.objects.update(games=100_000, deviation=2)
+    ladder.row().update(paired_at=timezone.now())
     tick(ladder)
     assert Ladder.objects.get(pk=ladder.pk).settled
     assert not Match.objects.exists()
