@@ -2,18 +2,32 @@
 
 import re
 from itertools import product
-from posixpath import normpath
+from pathlib import Path
+from posixpath import normpath, relpath
 
 from sandbox import RUNTIMES, Limits, Program
 
-_MISSING_MODULE = re.compile(r"(?:No module named|Cannot find module) '([^'\n]{1,100})'")
+_MISSING_MODULE = re.compile(
+    r"(?:No module named|Cannot find (?:module|package)) '([^'\n]{1,100})'"
+)
 _MISSING_FILE = re.compile(r"(?i)no such file or directory(?::|, open) '([^'\n]{1,200})'")
 _MISSING_COMMAND = re.compile(r"([^\s:]{1,100}): (?:command )?not found")
+_NOT_FOUND = re.compile(
+    r"(?i)no such file|NoSuchFile|not ?found|(?:cannot|could not|can't) (?:open|find)"
+)
+_BACKSLASH_IN_PATH = re.compile(r"[\w.]\\+\w")
+_LFS_POINTER = b"version https://git-lfs"
+_MAX_LFS_POINTER_BYTES = 1024
 _WITH_ITS_FILES = "give the bot's whole folder, or an archive of it"
 _WITHOUT_RUN_SH = "Remove run.sh to have the libraries of the bot's own language."
 
 
 def advice_from_log(log: str, program: Program, limits: Limits) -> str | None:
+    if any(_NOT_FOUND.search(line) and _BACKSLASH_IN_PATH.search(line) for line in log.split("\n")):
+        return (
+            "It asks for a path with a backslash, which separates folders only on Windows. "
+            "Write / instead, which works everywhere, and give the path from the bot's folder."
+        )
     if modules := _MISSING_MODULE.findall(log):
         return _missing_module_advice(modules[-1], program)
     if program.runtime == "shell" and (commands := _MISSING_COMMAND.findall(log)):
@@ -36,13 +50,41 @@ def advice_from_log(log: str, program: Program, limits: Limits) -> str | None:
             f"Open its data files by relative path, and {_WITH_ITS_FILES}."
         ),
     }
-    return next((advice for clue, advice in advice_by_clue.items() if re.search(clue, log)), None)
+    for clue, advice in advice_by_clue.items():
+        if re.search(clue, log):
+            return advice
+    return lfs_advice(program.folder)
+
+
+def lfs_advice(folder: Path) -> str | None:
+    """What reads a pointer fails in its own way, so no message gives it away."""
+    pointers = {
+        path.name
+        for path in folder.rglob("*")
+        if path.is_file()
+        and path.stat().st_size <= _MAX_LFS_POINTER_BYTES
+        and path.read_bytes().startswith(_LFS_POINTER)
+    }
+    if not pointers:
+        return None
+    names = ", ".join(sorted(pointers)[:5])
+    return (
+        f"The upload has a Git LFS pointer, not the real file, for {names}. "
+        "If the bot needs that file, run `git lfs pull`, and pack the bot again."
+    )
 
 
 def _missing_module_advice(module: str, program: Program) -> str:
     path = module if program.runtime == "javascript" else module.replace(".", "/")
     if advice := _case_advice(program, path, f"{path}.py", f"{path}.js"):
         return advice
+    if program.runtime == "javascript" and not module.startswith((".", "/")):
+        return (
+            f"It imports {_not_installed(module, program)} node_modules is left out of an upload, "
+            "and nothing is installed from package.json. Copy the package into a folder of your "
+            "own, such as lib, and import it by a relative path. Or join all the code into one "
+            "file: `npx esbuild YOUR_ENTRY.js --bundle --platform=node --outfile=out/main.js`."
+        )
     advice = f"It imports {_not_installed(module, program)} If it is your own, {_WITH_ITS_FILES}."
     return f"{advice} {_WITHOUT_RUN_SH}" if program.runtime == "shell" else advice
 
@@ -56,7 +98,8 @@ def _not_installed(name: str, program: Program) -> str:
 
 def _case_advice(program: Program, *paths: str) -> str | None:
     """Windows and macOS forgive it, so the bot worked on its author's machine."""
-    names = [path.relative_to(program.folder).as_posix() for path in program.folder.rglob("*")]
+    home = (program.folder / program.entry).parent
+    names = [relpath(path, home) for path in program.folder.rglob("*")]
     for wanted, name in product(map(normpath, paths), names):
         if name != wanted and name.casefold() == wanted.casefold():
             return f"It asks for {wanted}, but the name is {name}. On Linux, letter case counts."

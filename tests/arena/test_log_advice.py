@@ -1,0 +1,28 @@
+import pytest
+
+from arena.reports.log_advice import advice_from_log
+from sandbox import Limits, Program
+
+
+@pytest.mark.parametrize(
+    ("runtime", "log", "expected"),
+    [
+        ("python", r"FileNotFoundError: No such file or directory: 'data\\book'", "backslash"),
+        ("java", r"java.nio.file.NoSuchFileException: data\book", "backslash"),
+        ("go", r"panic: open ..\book: no such file or directory", "backslash"),
+        ("javascript", "Cannot find package 'left' imported from /bot/main.js", "node_modules"),
+        ("javascript", "Error: Cannot find module 'left'", "node_modules"),
+        ("javascript", "Error: Cannot find module './left'", "If it is your own"),
+        ("python", "No such file or directory: '../Net.bin'", "the name is ../net.bin"),
+        ("python", "UnpicklingError: invalid load key", "pointer, not the real file, for net.bin"),
+    ],
+)
+def test_the_advice_names_the_cause(tmp_path, runtime, log, expected):
+    (tmp_path / "net.bin").write_text("version https://git-lfs.github.com/spec/v1\n")
+    assert expected in advice_from_log(log, Program("", tmp_path, runtime, "src/main"), Limits())
+
+
+def test_a_crash_with_no_known_cause_gets_none(tmp_path):
+    (tmp_path / "net.bin").write_text("1 2 3")
+    program = Program("", tmp_path, "python", "main.py")
+    assert advice_from_log(r"ValueError: bad line 'a\nb'", program, Limits()) is None
