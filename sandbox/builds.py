@@ -4,6 +4,7 @@ import contextlib
 import hashlib
 import io
 import os
+import shlex
 import shutil
 import tarfile
 import tempfile
@@ -14,6 +15,7 @@ from typing import IO
 
 from .exchange import run_to_end
 from .interface import BuildFailed, Ending, ExitReport, Process, Program, Source
+from .layout import SPARE_PATH, link_by_full_path, link_from_above
 from .locks import exclusive
 from .options import Options
 from .runtimes import RUNTIMES
@@ -23,24 +25,36 @@ StartCompiler = Callable[[Path, tuple[str, ...]], Process]
 _MAX_MESSAGE_BYTES = 64 * 1024
 _MAX_OUTPUT_BYTES = 256 * 1024 * 1024
 _MAX_OUTPUT_FILES = 20_000
+_DOES_NOT_COMPILE = "The source does not compile."
 KEEP_DAYS = 30
 
 # The results leave as an archive on stdout, so a build can write to no folder of the host.
 _FRAME = """\
 set -e
-export OUT="$TMPDIR/out" COPYFILE_DISABLE=1
+HERE=$(dirname "./$ENTRY") SPARE_PATH={spare_path}
+export TOP="$(printf '%s\\n' "$HERE" | sed 's|/[^/]*|/..|g')" ENTRY="${{ENTRY##*/}}"
+export OUT="$TMPDIR/out/$HERE" COPYFILE_DISABLE=1
+list_files() {{ (cd "$TOP" && find . -type f | sed 's|^\\./||' | sort); }}
+enter_copy() {{ cp -R "$TOP/." "$TMPDIR/source" && cd "$TMPDIR/source/$HERE"; }}
 mkdir -p "$OUT/.build"
+cd "$HERE"
 (
 {script}
 ) >&2
-tar -C "$OUT" -cf - .
+tar -C "$TMPDIR/out" -cf - .
 """
 
 
 def find_or_build(
     source: Source, toolchain: str, options: Options, start_compiler: StartCompiler
 ) -> Program:
-    script = _FRAME.format(script=RUNTIMES[source.runtime].build_script)
+    script = _FRAME.format(
+        script=RUNTIMES[source.runtime].build_script, spare_path=shlex.quote(SPARE_PATH)
+    )
+
+    def compile_in(folder: Path) -> None:
+        _compile(start_compiler(folder, ("sh", "-c", script)), folder, options)
+
     digest = _digest(source, toolchain, script)
     store = options.cache.absolute() / "builds"
     program = Program(digest, store / digest, source.runtime, source.entry)
@@ -50,12 +64,30 @@ def find_or_build(
             if not program.folder.is_dir():
                 _forget_unused(store)
                 with tempfile.TemporaryDirectory(dir=store, prefix="unfinished-") as workshop:
-                    folder = Path(workshop, "program")
-                    _copy(source, folder)
-                    _compile(start_compiler(folder, ("sh", "-c", script)), folder, options)
-                    folder.rename(program.folder)
+                    _build(source, Path(workshop), compile_in).rename(program.folder)
     mark_used(program.folder)
     return program
+
+
+def _build(source: Source, workshop: Path, compile_in: Callable[[Path], None]) -> Path:
+    folder, home = workshop / "program", PurePosixPath(source.entry).parent
+    _copy(source, folder)
+    try:
+        compile_in(folder)
+    except BuildFailed as failure:
+        if not home.parts or failure.summary != _DOES_NOT_COMPILE:
+            raise
+        # The code may expect the files from above in its own folder while it is built, too.
+        link_from_above(folder, source.entry)
+        tree, folder = folder, workshop / "merged"
+        _copy(Source(tree / home, source.runtime, PurePosixPath(source.entry).name), folder, home)
+        try:
+            compile_in(folder)
+        except BuildFailed:
+            raise failure from None
+    link_from_above(folder, source.entry)
+    link_by_full_path(folder, source.entry, (name for name, _ in _files(source)))
+    return folder
 
 
 def trial_folder(cache: Path) -> Path:
@@ -95,11 +127,11 @@ def _digest(source: Source, toolchain: str, script: str) -> str:
     return digest.hexdigest()
 
 
-def _copy(source: Source, folder: Path) -> None:
+def _copy(source: Source, folder: Path, inside: PurePosixPath | str = "") -> None:
     for name, path in _files(source):
         with path.open("rb") as file:
-            _store(file, folder, name)
-    if not (folder / source.entry).is_file():
+            _store(file, folder, str(PurePosixPath(inside, name)))
+    if not (folder / inside / source.entry).is_file():
         raise BuildFailed(f"The entry, {source.entry}, is not among the files.", "")
 
 
@@ -164,4 +196,4 @@ def _summary(report: ExitReport, options: Options) -> str:
         return f"The build used more than {options.build_limits.memory_mib} MiB of memory."
     if report.detail:
         return f"The build was stopped: {report.detail}."
-    return "The source does not compile."
+    return _DOES_NOT_COMPILE

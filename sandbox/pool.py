@@ -29,6 +29,8 @@ class Job:
     entry: str
     command: tuple[str, ...]
     limits: Limits
+    working_folder: str = ""
+    """Relative to `folder`."""
 
     def plan(self, walls: str, folder: str, scratch: list[str], search_path: str) -> Plan:
         """The job as it looks from inside a sandbox."""
@@ -44,6 +46,7 @@ class Job:
                 **{name: value.format(heap=_heap_mib(self.limits)) for name, value in own.items()},
             },
             folder=folder,
+            working_folder=self.working_folder,
             scratch=scratch,
             walls=walls,
             readable=[],
@@ -81,13 +84,15 @@ class PooledSandbox(Sandbox):
             return builds.find_or_build(source, identity, self.options, start_compiler)
 
     def start(self, program: Program, limits: Limits) -> Process:
+        home, _, name = program.entry.rpartition("/")
         command = tuple(
-            word.format(entry=program.entry, heap=_heap_mib(limits))
+            word.format(entry=name, heap=_heap_mib(limits))
             for word in RUNTIMES[program.runtime].run
         )
         with _host_faults("start the program"):
             builds.mark_used(program.folder)
-            return self._start(Job(program.runtime, program.folder, program.entry, command, limits))
+            job = Job(program.runtime, program.folder, program.entry, command, limits, home)
+            return self._start(job)
 
     def run_trial(self) -> None:
         """Raises SandboxError unless a program really runs here, and can read its own files."""

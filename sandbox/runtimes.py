@@ -1,8 +1,10 @@
 """The languages. Each says what to install, how to build and how to run.
 
-A build script runs in the sandbox, in the read-only source folder, with the entry's name in
-$ENTRY and scratch space in $TMPDIR. What it leaves in $OUT is laid over the source to make the
-program. In `run` and `environment`, {entry} is the entry and {heap} a share of the memory limit.
+A build script runs in the sandbox, in the entry's read-only folder. It has the entry's name in
+$ENTRY, the way to the source's top in $TOP and scratch space in $TMPDIR. `list_files` prints all
+paths from the top, and `enter_copy` moves to a writable copy. What the script leaves in $OUT is
+laid over the entry's folder, where the program then runs. In `run` and `environment`, {entry} is
+the entry's name and {heap} a share of the memory limit.
 """
 
 from collections.abc import Mapping
@@ -67,7 +69,10 @@ RUNTIMES = {
             libraries=("Node's built-in modules",),
             apt=("nodejs",),
             tools=("node",),
-            run=("node", "--max-old-space-size={heap}", "--v8-pool-size=1", "./{entry}"),
+            run=(
+                *("node", "--max-old-space-size={heap}", "--stack-size=30000"),
+                *("--v8-pool-size=1", "./{entry}"),
+            ),
             environment={"NODE_PATH": "/usr/share/nodejs"},
             aborts_on_full_heap=True,
             locate=("node", "-p", "path.resolve(process.execPath, '../..')"),
@@ -117,7 +122,8 @@ RUNTIMES = {
             apt=("default-jdk-headless", "libgoogle-gson-java"),
             tools=("java", "javac"),
             run=(
-                *("java", "-Xmx{heap}m", "-XX:+UseSerialGC", "-XX:ActiveProcessorCount=1"),
+                *("java", "-Xmx{heap}m", "-Xss32m"),
+                *("-XX:+UseSerialGC", "-XX:ActiveProcessorCount=1"),
                 *("-XX:-UsePerfData", "-XX:OnOutOfMemoryError=kill -ABRT %p", "@.build/arguments"),
             ),
             aborts_on_full_heap=True,

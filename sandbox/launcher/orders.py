@@ -20,6 +20,7 @@ class Plan(TypedDict):
     command: list[str]
     environment: dict[str, str]
     folder: str
+    working_folder: str  # relative to `folder`
     scratch: list[str]
     walls: str  # docker, bubblewrap, landlock or none
     readable: list[str]  # for Landlock

@@ -161,7 +161,7 @@ def _become_program(plan: Plan, restrictions: kernel.Restrictions, streams: list
     os.setsid()
     for target, descriptor in enumerate(streams):
         os.dup2(descriptor, target)
-    os.chdir(plan["folder"])
+    os.chdir(os.path.join(plan["folder"], plan["working_folder"]))
     for number in (signal.SIGPIPE, signal.SIGXFSZ):
         signal.signal(number, signal.SIG_DFL)
     for kind, most in (
@@ -172,6 +172,13 @@ def _become_program(plan: Plan, restrictions: kernel.Restrictions, streams: list
     ):
         with contextlib.suppress(ValueError):  # The hard limit is lower already.
             resource.setrlimit(kind, (most, most))
+    # Deep recursion fits, and endless recursion is a crash before it is a lack of memory.
+    stack = min(max(plan["memory_mib"] // 2, 32), 256) * MIB
+    hard_limit = resource.getrlimit(resource.RLIMIT_STACK)[1]
+    if hard_limit != resource.RLIM_INFINITY:
+        stack = min(stack, hard_limit)
+    with contextlib.suppress(ValueError):  # macOS may refuse any change.
+        resource.setrlimit(resource.RLIMIT_STACK, (stack, hard_limit))
     restrictions.apply()
     try:
         os.execvpe(plan["command"][0], plan["command"], plan["environment"])

@@ -59,6 +59,79 @@ PROGRAMS = {
     "java with no public class": {
         "bot.java": f'class Player {{ {JAVA_MAIN} {{ System.out.println("ok"); }} }}'
     },
+    "python in a folder": {
+        "src/main.py": "import os, lib.word\n"
+        "top = os.path.dirname(os.path.dirname(__file__))\n"
+        "paths = ['../data/k', 'data/k', top + '/data/k', 'own', 'src/own']\n"
+        "print(lib.word.O + ''.join({open(path).read() for path in paths}))",
+        "src/own": "k",
+        "own": "the nearer file wins",
+        "lib/word.py": "O = 'o'",
+        "data/k": "k",
+    },
+    "python in a package": {
+        "src/bot/bot.py": "from .word import O\nfrom bot import K\nprint(O + K)",
+        "src/bot/word.py": "O = 'o'",
+        "src/bot/__init__.py": "K = 'k'",
+    },
+    "python that is itself a package": {
+        "main.py": "from . import word\nprint(word.OK)",
+        "word.py": "OK = 'ok'",
+    },
+    "python with a script": {
+        "src/bot/__init__.py": "def main(): print('ok')",
+        "pyproject.toml": '[project.scripts]\nbot = "bot:main"',
+    },
+    "javascript that recurses deeply": {
+        "main.js": "const down = n => n && 1 + down(n - 1); down(1e5); console.log('ok')"
+    },
+    "c that recurses deeply": {
+        "main.c": "#include <stdio.h>\n"
+        "int down(int n) { volatile char a[999]; a[n % 999] = 0;\n"
+        "return n && down(n - 1) + a[0]; }\n"
+        'int main(void) { down(30000); puts("ok"); }'
+    },
+    "cpp among tests and copies": {
+        "my src/main.cpp": '#include <cstdio>\n#include <tiny.h>\nextern "C" char k();\n'
+        'int main() { std::printf("%c%c\\n", o(), k()); }',
+        "third party/tiny/tiny.h": "char o();",
+        "lib/o.cpp": "char o() { return 'o'; }",
+        "lib/o_old.cpp": "char o() { return '?'; }",
+        "lib/k.c": "char k(void) { char new = 'k'; return new; }",
+        "checks.cpp": '#include <gtest/gtest.h>\n#include "lib/k.c"',
+        "train.cpp": "auto\nmain() -> int {}",
+    },
+    "cpp with a main in c": {
+        "main.c": "int puts(const char *); char *word(void); int main(void) { puts(word()); }",
+        "word.cpp": 'extern "C" char *word() { return new char[3]{"ok"}; }',
+    },
+    "rust that expects all files in one folder": {
+        "src/main.rs": 'fn main() { println!("{}", include_str!("data/word")) }',
+        "data/word": "ok",
+    },
+    "rust with a vendored crate and two programs": {
+        "Cargo.toml": '[package]\nname = "bot"\nversion = "0.1.0"\nedition = "2021"\n'
+        'default-run = "play"\n[dev-dependencies]\nabsent = "1"\n[dependencies]\nword = "1"',
+        "src/bin/play.rs": 'fn main() { println!("{}", word::OK) }',
+        "src/bin/train.rs": "does not compile",
+        "vendor/word/Cargo.toml": '[package]\nname = "word"\nversion = "1.0.0"',
+        "vendor/word/src/lib.rs": 'pub const OK: &str = "ok";',
+        "vendor/word/.cargo-checksum.json": '{"files": {}}',
+    },
+    "go in cmd, for a newer go": {
+        "cmd/bot/main.go": 'package main\nimport "a.test/bot"\nfunc main() { println(bot.OK) }',
+        "cmd/bot/train.go": "package main\nfunc main() {}",
+        "word.go": 'package bot\nconst OK = "ok"',
+        "go.mod": "module a.test/bot\n\ngo 1.99.1\n\ntoolchain go1.99.2\n",
+    },
+    "java as maven lays it out": {
+        "src/main/java/a/App.java": f"package a;\nclass App {{ {JAVA_MAIN} throws Exception {{ "
+        'App.class.getResourceAsStream("/word").transferTo(System.out); new b.App(); } }',
+        "src/main/java/b/App.java": f"package b;\npublic class App {{ {JAVA_MAIN} {{}} }}",
+        "src/main/java/b/App - Copy.java": "package b;\npublic class App {}",
+        "src/main/java/b/Checks.java": "import org.junit.Test;",
+        "src/main/resources/word": "ok\n",
+    },
     "shell saved on windows": {
         "run.sh": "\ufeff#!/bin/sh\r\nexec ./helper\r\n",
         "helper": "#!/bin/sh\necho ok > /dev/stdout",
@@ -84,6 +157,14 @@ def test_the_compilers_message_reaches_the_author(build, case):
     with pytest.raises(BuildFailed, match="does not compile") as failure:
         build(case, {entry: "this is ) not a program\n"})
     assert entry in failure.value.output
+
+
+@pytest.mark.parametrize("case", ["c"])
+def test_a_stale_copy_does_not_stand_in_for_a_broken_file(build, case):
+    files = {"src/main.c": "int f(void); int main(void) { return f(); }", "f.c": "broken"}
+    with pytest.raises(BuildFailed) as failure:
+        build(case, files | {"f_old.c": "int f(void) { return 0; }"})
+    assert "../f.c" in failure.value.output
 
 
 @pytest.mark.parametrize("case", ["c"])

@@ -1,1 +1,1 @@
-compile_all c++ c++ '\.(cpp|cc|cxx)$' -std=gnu++20
+compile_all c++

@@ -1,5 +1,5 @@
 python3 -I -X utf8 - <<'PYTHON'
-import os, sys
+import ast, os, re, sys
 from importlib.util import cache_from_source, find_spec
 from pathlib import Path
 from py_compile import PycInvalidationMode, PyCompileError, compile
@@ -16,10 +16,67 @@ try:
 except PyCompileError as error:
     sys.exit(error.msg)
 
+# The folders above the entry can be imported from, and `from . import x` works as with `python -m`.
+top = Path(os.environ["TOP"])
+depth = len(top.parts)
+imports = [node for node in ast.walk(ast.parse(entry.read_bytes())) if type(node) is ast.ImportFrom]
+levels = max((node.level for node in imports), default=0)
+
+# A script in pyproject.toml is a function, which its module does not call by itself.
+function, module = None, [] if entry.stem == "__init__" else [entry.stem]
+for manifest in (Path("../" * level, "pyproject.toml") for level in range(depth + 1)):
+    text = manifest.read_text(errors="replace") if manifest.is_file() else ""
+    script = re.search(r"""\.scripts\]\s+[-\w"]+ *= *["']([\w.]+):([\w.]+)""", text)
+    if script and b"__main__" not in entry.read_bytes():
+        parts = script[1].split(".")
+        if parts == [*Path.cwd().parts, *module][-len(parts) :]:
+            function, levels = script[2], max(levels, len(parts) - len(module))
+            break
+
+levels = min(levels, depth + 1)
+while 0 < levels < depth and Path("../" * levels, "__init__.py").exists():
+    levels += 1
+package = list(Path.cwd().parts[-levels:]) if levels else []
+if package and (levels > depth or not package[0].isidentifier() or find_spec(package[0])):
+    package[0] = "__bot__"
+if function:
+    caller = Path(os.environ["TMPDIR"], "start.py")
+    imported = f"importlib.import_module({'.'.join(package + module)!r})"
+    caller.write_text(f"import importlib, sys\nsys.exit({imported}.{function}())\n")
+    byte_compile(str(caller), "__entry__.pyc")
+
 start_up = str(out / ".build/sitecustomize.py")
+with open(start_up, "a") as file:
+    if depth or package:
+        file.write(f"""
+import os
+
+folders = [os.path.abspath("../" * level) for level in range({depth} + 1)]
+sys.path += folders[1:]
+
+
+class PackageFinder:
+    def find_spec(name, path, target=None):
+        if [name] == {package[:1]!r}:
+            from importlib.util import spec_from_file_location, spec_from_loader
+
+            folder = folders[{levels} - 1]
+            if os.path.exists(folder + "/__init__.py"):
+                return spec_from_file_location(name, folder + "/__init__.py")
+            spec = spec_from_loader(name, None, is_package=True)
+            spec.submodule_search_locations.append(folder)
+            return spec
+
+
+sys.meta_path.insert(0, PackageFinder)
+if sys.argv[0].endswith("__entry__.pyc"):
+    sys.modules["__main__"].__package__ = {".".join(package) or None!r}
+    if {depth}:
+        sys.modules["__main__"].__file__ = os.path.abspath({str(entry)!r})
+""")
 byte_compile(start_up, cache_from_source(start_up))
 
-for source in Path().rglob("*.py"):
+for source in top.rglob("*.py"):
     try:
         byte_compile(str(source), cache_from_source(source))
     except (PyCompileError, OSError):

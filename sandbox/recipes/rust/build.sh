@@ -1,12 +1,17 @@
-if [ "$ENTRY" != Cargo.toml ] && ! grep -rqE --include='*.rs' 'serde(_json)?::' .; then
+package=.
+until [ -f "$package/Cargo.toml" ] || [ "$package" -ef "$TOP" ]; do package=$package/..; done
+if [ ! -f "$package/Cargo.toml" ] && ! grep -rqE --include='*.rs' 'serde(_json)?::' "$TOP"; then
     rustc --edition 2021 -O -C strip=debuginfo --crate-name program \
         -o "$OUT/.build/program" "./$ENTRY"
     exit
 fi
 
-cp -R . "$TMPDIR/source"
-cd "$TMPDIR/source"
-if [ "$ENTRY" != Cargo.toml ]; then
+enter_copy
+binary=$(printf '%s\n' "$PWD/$ENTRY" | sed -nE 's#.*/src/bin/([^/]+)(/main)?\.rs$#\1#p')
+if [ -f "$package/Cargo.toml" ]; then
+    cd "$package"
+else
+    binary=program
     [ "$ENTRY" = main.rs ] || mv "./$ENTRY" main.rs
     cat > Cargo.toml <<'TOML'
 package = { name = "program", version = "0.0.0", edition = "2021" }
@@ -14,23 +19,39 @@ bin = [{ name = "program", path = "main.rs" }]
 dependencies = { serde = { version = "1", features = ["derive"] }, serde_json = "1" }
 TOML
 fi
+setting() { sed -nE "s/^ *$1 *= *[\"']([^\"']+).*/\1/p" Cargo.toml | head -n 1; }
+binary=${binary:-$(setting default-run)}
+
+# Cargo looks for development dependencies even when it does not build them.
+find "$TMPDIR/source" -name vendor -prune -o -name Cargo.toml -print | while IFS= read -r file; do
+    awk '/^ *\[/ { skip = /^ *\[(.*\.)?dev[-_]dependencies[].]/ } !skip' "$file" > "$TMPDIR/edited"
+    cp "$TMPDIR/edited" "$file"
+done
 
 # Crates come from Debian's packages, in whatever version those have, unless they are vendored.
 export CARGO_HOME="$TMPDIR/cargo"
-if [ ! -d vendor ] && [ -d /usr/share/cargo/registry ]; then
-    rm -f Cargo.lock
-    mkdir "$CARGO_HOME"
-    cat > "$CARGO_HOME/config.toml" <<'TOML'
-source.crates-io.replace-with = "debian"
-source.debian.directory = "/usr/share/cargo/registry"
-TOML
+mkdir "$CARGO_HOME"
+take_crates_from() {
+    printf '%s\n' 'source.crates-io.replace-with = "offline"' "source.offline.directory = '$1'" \
+        > "$CARGO_HOME/config.toml"
+}
+vendored=$(find "$TMPDIR/source" -name .cargo-checksum.json | sort | head -n 1)
+if [ -n "$vendored" ]; then
+    grep -rqs --include=config --include=config.toml replace-with "$TMPDIR/source" ||
+        take_crates_from "${vendored%/*/*}"
+elif [ -d /usr/share/cargo/registry ]; then
+    find "$TMPDIR/source" -name Cargo.lock -exec rm {} +
+    take_crates_from /usr/share/cargo/registry
 fi
-cargo build --release --offline --quiet --jobs 2 --target-dir "$TMPDIR/target"
+cargo build --release --offline --quiet --jobs 2 --ignore-rust-version \
+    --target-dir "$TMPDIR/target" ${binary:+--bin "$binary"}
 
 find "$TMPDIR/target/release" -maxdepth 1 -type f -perm -u+x ! -name '*.so' > "$TMPDIR/binaries"
-if [ "$(grep -c . "$TMPDIR/binaries")" != 1 ]; then
-    echo "Cargo.toml must describe exactly one binary. It describes:"
+if [ "$(grep -c . "$TMPDIR/binaries")" = 1 ]; then
+    cp "$(cat "$TMPDIR/binaries")" "$OUT/.build/program"
+elif [ ! -f src/main.rs ] || ! cp "$TMPDIR/target/release/$(setting name)" "$OUT/.build/program" 2> /dev/null; then
+    echo 'Cargo.toml must describe exactly one binary, or have default-run = "NAME" under [package].'
+    echo "It describes:"
     sed 's|.*/|  |' "$TMPDIR/binaries"
     exit 1
 fi
-cp "$(cat "$TMPDIR/binaries")" "$OUT/.build/program"
