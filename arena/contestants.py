@@ -9,9 +9,10 @@ from typing import BinaryIO
 from arena import house
 from arena.bundles import Bundle, BundleError, BundleLimits, languages, unpack, unpack_file
 from arena.bundles.sources import SAMPLE
-from arena.kit import add_kit, may_use_kit
+from arena.kit import add_kit, has_kit, may_use_kit
 from arena.play.referee import Contestant
 from arena.reports import Report
+from arena.reports.log_advice import lfs_advice
 from arena.text import printable
 from engine.games import DEFAULT_GAME
 from sandbox import RUNTIMES, BuildFailed, Sandbox
@@ -83,7 +84,9 @@ def _workshop() -> Iterator[Path]:
 
 def _build(sandbox: Sandbox, name: str, bundle: Bundle, game: str) -> Contestant:
     if bundle.runtime == "python" and may_use_kit(bundle.folder):
-        add_kit(bundle.folder, game)
+        entry = Path(bundle.entry)
+        if not any(has_kit(bundle.folder / above) for above in entry.parents):
+            add_kit(bundle.folder / entry.parent, game)
     try:
         return Contestant(name, sandbox.build(bundle.source))
     except BuildFailed as error:
@@ -97,7 +100,8 @@ def _build_advice(bundle: Bundle) -> str:
     runtime = languages.RUNTIMES.get(suffix or "", bundle.runtime)
     # C++ may look like plain C.
     if runtime == bundle.runtime or (runtime, bundle.runtime) == ("c", "cpp"):
-        return "Fix the first error; the later ones often follow from it."
+        advice = "Fix the first error; the later ones often follow from it."
+        return f"{advice} {lfs_advice(bundle.folder) or ''}".strip()
     meant, built = RUNTIMES[runtime].title, RUNTIMES[bundle.runtime].title
     return (
         f"This looks like {meant}, but it was built as {built}. Choose {meant} as the language in "

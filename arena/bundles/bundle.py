@@ -17,7 +17,7 @@ class BundleLimits:
 
 @dataclass(frozen=True)
 class Bundle:
-    """A cleaned bot. `entry` is a file at the top of `folder`."""
+    """A cleaned bot. `entry` is a POSIX path inside `folder`."""
 
     folder: Path
     runtime: str

@@ -1,9 +1,10 @@
 """Finds the file that starts the bot, or says why there is none."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from posixpath import basename, dirname
 
+from . import projects, settings_file
 from .errors import BundleError, listed, quoted
 from .languages import (
     ENTRIES,
@@ -14,9 +15,9 @@ from .languages import (
     suffix_by_content,
     suffix_of,
 )
-from .layout import is_paperwork, is_test, links_refused
+from .layout import common_folder, is_paperwork, is_test, links_refused
 from .listing import Files, Member
-from .sources import sample
+from .sources import is_source, sample
 
 CARGO = "Cargo.toml"
 _NAME_IT = (
@@ -48,6 +49,7 @@ _NOT_SOURCE = {
 _SET_ASIDE = re.compile(
     r"(?i)(?:^|/)(?:tests?|examples?|archive|previous|(?:old|bak|backups?)(?:[-_. \d][^/]*)?)/"
 )
+_LIKELY_NAME = re.compile(r"(?i)main|bot|agent|play|index|app")
 _SHELL_CEREMONY = re.compile(r"#.*|set [-\w ]+|cd [\"$(){}%/*0 ]*(dirname)?[\"$(){}%/*0 -]*|")
 _PLAIN_START = re.compile(r"(exec )?(python3?( -u)?|node) (\./)?(?P<file>[\w.]+)( \"?\$@\"?)?")
 
@@ -57,16 +59,84 @@ class Entry:
     path: str
     runtime: str
     name: str
-    """What the file is called in the cleaned bundle."""
+    """What the file is called in the cleaned bundle, without its folder."""
     wrapper: str | None = None
     """A run.sh that does nothing but start it."""
+    is_inferred: bool = False
+    """Whether it was found by reading the project, and not by its name."""
 
 
 def find_entry(files: Files) -> Entry | None:
-    entry = _named_entry(files) or _only_source(files)
-    if entry:
-        _check_is_code(entry.path, files[entry.path])
+    entry = _declared_entry(files) or _undeclared_entry(files)
+    if not entry:
+        return None
+    _check_is_code(entry.path, files[entry.path])
+    return replace(entry, runtime="cpp") if entry.runtime == "c" and _needs_cpp(files) else entry
+
+
+def _declared_entry(files: Files) -> Entry | None:
+    if not (settings := settings_file.find(files)):
+        return None
+    path = settings_file.read_entry(files, settings)
+    runtime = "rust" if basename(path) == CARGO else RUNTIMES.get(suffix_of(path))
+    if not runtime:
+        raise BundleError(
+            f"{quoted(settings)} names the entry {quoted(path)}, in a language with no runtime "
+            "here. Name a source file, a Cargo.toml or a .sh file that starts the bot."
+        )
+    return Entry(path, runtime, basename(path))
+
+
+def _undeclared_entry(files: Files) -> Entry | None:
+    try:
+        entry = _named_entry(files) or _only_source(files)
+    except BundleError:
+        if inferred := _inferred_entry(files):
+            return inferred
+        raise
+    if not entry or is_test(entry.path.removeprefix(common_folder(files))):
+        return _inferred_entry(files) or entry
+    if entry.runtime == "python" and not _by_name(entry.path) and projects.has_script(files):
+        return _inferred_entry(files) or entry  # It is imported by its name, so it keeps that.
     return entry
+
+
+def _inferred_entry(files: Files) -> Entry | None:
+    top = common_folder(files)
+    named = [entry for path in files if (entry := _by_name(path))]
+    paths = projects.candidates(files, top) or ([] if named else projects.own_sources(files, top))
+    if len(paths) != 1:
+        return None
+    [path] = paths
+    runtime = RUNTIMES[suffix_of(path)]
+    # Of main.py and run.sh, only one has a main. That does not make it the entry.
+    if any(one.runtime != runtime and not projects.is_spare(one.path, top) for one in named):
+        return None
+    return Entry(path, runtime, basename(path), is_inferred=True)
+
+
+def _needs_cpp(files: Files) -> bool:
+    """Whether a C program has parts in C++. Only the C runtime has cJSON."""
+    top = common_folder(files)
+    paths = [path for path in files if is_source(path, "c") and not projects.is_spare(path, top)]
+    if not any(RUNTIMES.get(suffix_of(path)) == "cpp" for path in paths):
+        return False
+    signs = {
+        sign
+        for path in sorted(paths)[: projects.MAX_SOURCES_READ]
+        for sign in re.findall(r'extern "C"|<cjson/', sample(files[path]))
+    }
+    return signs == {'extern "C"'}
+
+
+def _declare_it(files: Files) -> str:
+    top = common_folder(files)
+    paths = projects.candidates(files, top) or projects.own_sources(files, top)
+    if not paths:
+        return ""
+    likeliest = min(paths, key=lambda path: (not _LIKELY_NAME.search(basename(path)), path))
+    line = settings_file.entry_line(likeliest.removeprefix(top))
+    return f" Or add a file {settings_file.NAME} at the top, with a line such as: {line}"
 
 
 def no_entry(files: Files, left_out: set[str]) -> BundleError:
@@ -74,7 +144,7 @@ def no_entry(files: Files, left_out: set[str]) -> BundleError:
         only = f" but {listed(left_out)}, which is left out" if left_out else ""
         return BundleError(f"The upload holds no files{only}. Pack the bot's source code.")
     found = listed(files)
-    suffixes = set(map(suffix_of, files))
+    suffixes = {suffix_of(path) for path in files if not projects.is_config(path)}
     if "[Content_Types].xml" in files or {"mimetype", "content.xml"} <= files.keys():
         return BundleError("The upload is an office document. Save the code as plain text.")
     if suffixes.isdisjoint(RUNTIMES):
@@ -90,7 +160,7 @@ def no_entry(files: Files, left_out: set[str]) -> BundleError:
             path = min(notebooks or files)
             _check_is_code(path, files[path])
             return BundleError(f"No entry file: the language of {found} is not clear. {_NAME_IT}")
-    return BundleError(f"No entry file: found {found}. {_NAME_IT}")
+    return BundleError(f"No entry file: found {found}. {_NAME_IT}{_declare_it(files)}")
 
 
 def _check_is_code(path: str, member: Member) -> None:
@@ -115,7 +185,7 @@ def _named_entry(files: Files) -> Entry | None:
     if len(entries) > 1:
         raise BundleError(
             f"More than one entry file: found {listed(entry.path for entry in entries)}. "
-            "Keep the one that starts the bot, and remove or rename the rest."
+            f"Keep the one that starts the bot, and remove or rename the rest.{_declare_it(files)}"
         )
     if entries:
         _check_is_not_set_aside(entries[0].path, files)
@@ -130,6 +200,7 @@ def _check_is_not_set_aside(entry: str, files: Files) -> None:
             raise BundleError(
                 f"The entry is not clear: {quoted(entry)} has an entry's name, but it looks like a "
                 f"spare copy next to {listed(rivals)}. Remove one of them. {_NAME_IT}"
+                + _declare_it(files)
             )
 
 
@@ -192,6 +263,8 @@ def _only_source(files: Files) -> Entry | None:
     if len(paths) != 1:
         return None
     [path] = paths
+    if projects.is_config(path) and len(files) > 1:
+        return None
     text = sample(files[path])
     suffix = buried_suffix(path)
     if not suffix and "\0" not in text and suffix_of(path) not in OTHER_LANGUAGES:

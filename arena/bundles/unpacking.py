@@ -4,9 +4,10 @@ import re
 import shutil
 from contextlib import ExitStack
 from pathlib import Path
+from posixpath import dirname, join
 from typing import BinaryIO
 
-from . import junk
+from . import junk, settings_file
 from .bundle import Bundle, BundleLimits
 from .entries import Entry, find_entry, no_entry
 from .errors import BundleError, listed, quoted
@@ -58,6 +59,9 @@ def _make_bundle(files: Files, listing: Listing, scratch: ExitStack, into: Path)
     for old, new in paths.items():
         if arranged.setdefault(new, files[old]) is not files[old]:
             raise collision(new)
+    entry_path = paths[entry.path]
+    if "/" in entry_path or entry.is_inferred or settings_file.find(arranged):
+        _record_entry(entry_path, arranged, listing.limits)
 
     into.mkdir(parents=True, exist_ok=True)
     if any(into.iterdir()):
@@ -70,11 +74,23 @@ def _make_bundle(files: Files, listing: Listing, scratch: ExitStack, into: Path)
         raise
 
     notes = []
-    if entry.path != entry.name:
-        notes.append(f"{quoted(entry.path)} is the entry, and runs as {quoted(entry.name)}.")
+    if entry.path != entry_path:
+        notes.append(f"{quoted(entry.path)} is the entry, and runs as {quoted(entry_path)}.")
+    elif entry.is_inferred or "/" in entry_path:
+        notes.append(f"{quoted(entry.path)} is the entry.")
     if left_out := listing.left_out | (files.keys() - paths.keys()):
         notes.append(f"Left out: {listed(left_out)}.")
-    return Bundle(into, entry.runtime, entry.name, digest, tuple(notes))
+    return Bundle(into, entry.runtime, entry_path, digest, tuple(notes))
+
+
+def _record_entry(path: str, files: Files, limits: BundleLimits) -> None:
+    """So that a stored bot starts the same way, however later releases look for an entry."""
+    settings_file.record(path, files)
+    if len(files) > limits.files:
+        raise BundleError(
+            f"With the {settings_file.NAME} that records its entry, the bot has more than the "
+            f"limit of {limits.files:,} files. Leave out what it does not need to play."
+        )
 
 
 def _open_until_entry(files: Files, listing: Listing, scratch: ExitStack) -> tuple[Files, Entry]:
@@ -101,8 +117,9 @@ def _inner_archive(files: Files) -> str | None:
 
 
 def _arrange(files: Files, entry: Entry, most_folders: int) -> dict[str, str]:
-    paths = new_paths(files, entry.path) | {entry.path: entry.name}
-    # A moved file can become junk by its new neighbours, and a second unpacking would drop it.
+    paths = new_paths(files, entry.path)
+    paths[entry.path] = join(dirname(paths[entry.path]), entry.name)
+    # A renamed entry can make junk of its neighbours, and a second unpacking would drop them.
     unwanted = junk.by_neighbours(paths.values(), most_folders)
     return {
         old: new

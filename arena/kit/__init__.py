@@ -21,14 +21,19 @@ def may_use_kit(folder: Path) -> bool:
     return any(path.suffix != ".py" or b"hegemon_kit" in path.read_bytes() for path in files)
 
 
+def has_kit(folder: Path) -> bool:
+    kit = folder / "hegemon_kit"
+    return kit.exists() or kit.is_symlink() or kit.with_suffix(".py").exists()
+
+
 def add_kit(folder: Path, game: str = DEFAULT_GAME) -> None:
     """Copy `hegemon_kit/`, with the engine inside it, into a bot's source folder.
 
     A bot that brings a `hegemon_kit` of its own keeps it.
     """
-    kit = folder / "hegemon_kit"
-    if kit.exists() or kit.is_symlink() or kit.with_suffix(".py").exists():
+    if has_kit(folder):
         return
+    kit = folder / "hegemon_kit"
     _copy_package(Path(hegemon_kit.__path__[0]), kit)
     _copy_package(Path(engine.__path__[0]), kit / "engine")
     shutil.copy(hegemon_old_names.__file__, folder)

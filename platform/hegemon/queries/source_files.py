@@ -1,13 +1,17 @@
 """Reading a version's stored source, one file at a time."""
 
+import tomllib
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from http import HTTPStatus
+from zipfile import ZipFile
 
 from django.core.exceptions import PermissionDenied
 from django.http import FileResponse
 from django.utils.safestring import SafeString
 
+from arena.bundles import settings_file
 from arena.bundles.languages import RUNTIMES as RUNTIME_BY_SUFFIX
 from arena.bundles.languages import suffix_of
 from arena.text import printable
@@ -68,10 +72,17 @@ def open_file(version: Version, path: str | None = None) -> OpenFile:
     """By default its entry. Raises KeyError if it has no such file."""
     with reading_zip(version.source.name, f"The source of {version}") as archive:
         sizes = {member.filename: member.file_size for member in archive.infolist()}
-        path = path or _entry(version, list(sizes))
+        path = path or _recorded_entry(archive) or _entry(version, list(sizes))
         content = archive.read(path) if sizes[path] <= MAX_BYTES_SHOWN else None
     text = None if content is None or b"\0" in content else content.decode("utf-8-sig", "replace")
     return OpenFile(sizes, path, text)
+
+
+def _recorded_entry(archive: ZipFile) -> str | None:
+    with suppress(KeyError, ValueError, RecursionError), archive.open(settings_file.NAME) as file:
+        entry = tomllib.loads(file.read(MAX_BYTES_SHOWN).decode("utf-8-sig"))["entry"]
+        return archive.getinfo(str(entry)).filename
+    return None
 
 
 def _entry(version: Version, paths: list[str]) -> str:

@@ -38,7 +38,7 @@ def _check_bundle(bundle, spare):
     files = [path for path in paths if not path.is_dir()]
     assert len(files) <= LIMITS.files
     assert sum(path.stat().st_size for path in files) <= LIMITS.unpacked_mib * 1024 * 1024
-    assert bundle.entry in [path.name for path in files if path.parent == bundle.folder]
+    assert bundle.folder / bundle.entry in files
     assert all(map(_is_safe, bundle.notes))
 
     pack(bundle, packed := io.BytesIO())

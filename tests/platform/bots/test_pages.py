@@ -231,6 +231,11 @@ def test_a_contests_source_cannot_be_published_while_it_lasts(staff, browser_of)
     assert "until Games 101 is concluded" in reply.text
 
 
+def test_source_opens_at_the_recorded_entry(owner):
+    files = {"hegemon.toml": 'entry = "src/bot.py"', "src/bot.py": "play()", "main.py": "train()"}
+    assert source_files.open_file(upload_files(owner, files)).path == "src/bot.py"
+
+
 def test_source_is_shown_line_for_line_as_text(owner):
     long = "\n\n" + "".join(f'def f{n}():\n    """<b>\n\n    &amp;"""\n\n\n' for n in range(300))
     files = {"main.py": long, "notes <i>.txt": "\x1b[2J", "weights.bin": b"\0\1"}

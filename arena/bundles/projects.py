@@ -1,0 +1,145 @@
+"""Finds a project's entry as its language's own tools would, when no file has an entry's name."""
+
+import re
+from collections.abc import Callable, Iterator
+from posixpath import basename, dirname, join, normpath
+
+from sandbox.layout import SPARE_PATH
+
+from .junk import is_vendored
+from .languages import RUNTIMES, suffix_of
+from .listing import Files
+from .sources import sample
+
+MAX_SOURCES_READ = 500
+MAX_MANIFESTS_READ = 10
+
+_SPARE = re.compile(SPARE_PATH)
+_CONFIG = re.compile(
+    r"""(?:^|/) (?: (?: [^/]*\.(?:config|conf|setup) | \.[^/]*rc | gulpfile | Gruntfile ) \.[cm]?js
+                  | (?: setup | conftest | noxfile | conanfile ) \.py | build\.rs ) \Z""",
+    re.VERBOSE,
+)
+_C_MAIN = r"(?m)^[ \t]*(?:(?:int|void|auto|signed|int32_t)[ \t]+)?main[ \t]*\("
+_MAINS = {
+    "python": r"(?m)^if[ (]+__name__ *== *.__main__",
+    "javascript": r"require\.main *===? *module|import\.meta\.main",
+    "c": _C_MAIN,
+    "cpp": _C_MAIN,
+    "rust": r"(?m)^(?:pub )?(?:async )?fn main\(",
+    "go": r"(?m)^func main\(",
+    "java": r"\bstatic +(?:public +|final +)?void +main *\(",
+}
+_READS_INPUT = re.compile(r"\b(?:sys|process)\.stdin\b|\binput\(\)|(?m:^(?:\w+\.)?run\()")
+_IMPORT = re.compile(r"(?m)(?:^[ \t]*(?:from|import) |\brequire\(|\bfrom ['\"]).{0,200}")
+
+# What each manifest says is run, in falling order of weight.
+_NODE_TARGETS = (
+    r'"start"\s*:\s*"[^"]{0,200}?\bnode(?: +-[^ "]+){0,9} +([^ "]+)',
+    r'"main"\s*:\s*"([^"]+)',
+    r'"bin"\s*:\s*(?:\{\s*"[^"]*"\s*:\s*)?"([^"]+)',
+)
+_JAVA_TARGET = r"""(?i)main[-.]?class(?:name)?(?:\.set)?[>=:("'\s]{1,40}([\w.]{1,200})"""
+_PYTHON_TARGET = r"""(?m)^\[(?:project|tool\.poetry)\.scripts\]\s+[-\w"]+ *= *["']([\w.]{1,200}):"""
+
+
+def is_config(path: str) -> bool:
+    return bool(_CONFIG.search(path))
+
+
+def own_sources(files: Files, top: str) -> list[str]:
+    """The code of the project in the folder `top`, without its tests, tools and libraries."""
+    return [
+        path
+        for path in files
+        if RUNTIMES.get(suffix_of(path), "shell") != "shell"
+        and files[path].is_regular
+        and not (is_config(path) or is_vendored(path) or is_spare(path, top))
+    ]
+
+
+def candidates(files: Files, top: str) -> list[str]:
+    """The files that may start the project, by the strongest sign there is."""
+    sources = own_sources(files, top)
+    return (
+        _from_manifests(files, sources, top)
+        or [path for path in sources if basename(path) == "__main__.py"]
+        or _with_main(files, sources)
+    )
+
+
+def has_script(files: Files) -> bool:
+    """Whether a pyproject.toml names a function to call."""
+    paths = sorted(path for path in files if basename(path) == "pyproject.toml")
+    return any(
+        re.search(_PYTHON_TARGET, sample(files[path])) for path in paths[:MAX_MANIFESTS_READ]
+    )
+
+
+def is_spare(path: str, top: str) -> bool:
+    """The folders that the whole project is packed in say nothing about a file."""
+    return bool(_SPARE.search(path.removeprefix(top)))
+
+
+def _from_manifests(files: Files, sources: list[str], top: str) -> list[str]:
+    manifests = [
+        path
+        for path in files
+        if basename(path) in _READERS
+        and files[path].is_regular
+        and not (is_vendored(path) or is_spare(path, top))
+    ]
+    for path in sorted(manifests, key=lambda path: (path.count("/"), path))[:MAX_MANIFESTS_READ]:
+        for wanted in _READERS[basename(path)](sample(files[path]), dirname(path)):
+            if found := [source for source in sources if re.search(wanted, source)]:
+                return found
+    return []
+
+
+def _node_targets(text: str, folder: str) -> Iterator[str]:
+    named = [match[1] for pattern in _NODE_TARGETS if (match := re.search(pattern, text))]
+    for target in (*named, "index.js"):
+        path = normpath(join(folder, target[:200]))
+        if path != (folder or "."):
+            yield rf"\A{re.escape(path)}(\.js|/index\.js)?\Z"
+
+
+def _java_targets(text: str, folder: str) -> Iterator[str]:
+    for name in re.findall(_JAVA_TARGET, text)[:10]:
+        yield rf"(\A|/){name.replace('.', '/')}\.java\Z"
+
+
+def _python_targets(text: str, folder: str) -> Iterator[str]:
+    if match := re.search(_PYTHON_TARGET, text):
+        yield rf"(\A|/){match[1].replace('.', '/')}(/__init__)?\.py\Z"
+
+
+def _go_targets(text: str, folder: str) -> Iterator[str]:
+    if match := re.search(r"(?m)^module +(\S{1,200})", text):
+        yield rf"\A{re.escape(join(folder, 'cmd', basename(match[1]), 'main.go'))}\Z"
+
+
+_READERS: dict[str, Callable[[str, str], Iterator[str]]] = {
+    "package.json": _node_targets,
+    "pom.xml": _java_targets,
+    "build.gradle": _java_targets,
+    "build.gradle.kts": _java_targets,
+    "MANIFEST.MF": _java_targets,
+    "pyproject.toml": _python_targets,
+    "go.mod": _go_targets,
+}
+
+
+def _with_main(files: Files, sources: list[str]) -> list[str]:
+    if len(sources) > MAX_SOURCES_READ:
+        return []
+    mains, scripts, imported = [], [], set()
+    for path in sources:
+        text, runtime = sample(files[path]), RUNTIMES[suffix_of(path)]
+        if re.search(_MAINS[runtime], text):
+            mains.append(path)
+        elif runtime in ("python", "javascript") and _READS_INPUT.search(text):
+            scripts.append(path)
+        imported.update(re.findall(r"[-\w]+", " ".join(_IMPORT.findall(text))))
+    # A script needs no main, but one that is imported is only a part of the bot.
+    return mains + [path for path in scripts if basename(path).partition(".")[0] not in imported]
