@@ -15,7 +15,9 @@ from schemathesis.specs.openapi.checks import (
 
 from hegemon.accounts.models import ApiToken
 from hegemon.challenges import running
+from hegemon.operations.hosting import add_game
 from hegemon.wsgi import application
+from tests.games import HEAP
 from tests.platform.making import finished_match, passed_version, publish
 
 pytestmark = pytest.mark.services  # it needs none, but is too slow for every run
@@ -46,6 +48,8 @@ def real_values(ladder, owner, bot, greedy):
     version = passed_version(owner)
     match = finished_match(ladder, [version, greedy.current], forfeiting=[0], log="hello")
     publish(ladder)
+    add_game(HEAP)
+    add_game(HEAP, {"stones": 9})
     challenge = running.compare_with_previous(owner, version)
     return {
         "bot": bot.pk,
@@ -57,7 +61,8 @@ def real_values(ladder, owner, bot, greedy):
         "ladder": "2p",
         "ladders": None,
         "contest": "",
-        "name": "fuzzed",
+        "name": "heap",
+        "game": "",
         "game_id": match.games.get(rotation=0).pk,
         "seat": 0,
         "file": b"import sys",
