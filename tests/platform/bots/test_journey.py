@@ -59,7 +59,7 @@ def sign_up(page, site, username):
 
 def test_sign_up_upload_fail_mend_climb_watch_download_and_leave(site, page, open_page):
     sign_up(page, site, "ada")
-    editor = page.get_by_label("Code")
+    editor = page.get_by_role("textbox", name="Code")
     starter = editor.input_value()
     assert "def choose(" in starter
     look(page)
@@ -191,7 +191,7 @@ def test_a_name_in_use_is_asked_about_and_the_dropped_file_is_kept(site, page):
 
 def test_the_editor_offers_each_starter_but_never_overwrites_work(site, page):
     sign_up(page, site, "edsger")
-    editor, language = page.get_by_label("Code"), page.get_by_label("Language")
+    editor, language = page.get_by_role("textbox", name="Code"), page.get_by_label("Language")
     language.select_option("go")
     expect(editor).to_have_value(re.compile("package main"))
     editor.fill("func choose() {")
