@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from tests import bots
 from tests.browser import browser, open_page  # noqa: F401
-from tests.site import Site
+from tests.site import Browser, Site
 
 from .test_in_a_browser import SLOW_MS, download, follow, hold_the_final, press, sign_up
 
@@ -78,13 +78,20 @@ def confirm_if_asked(page):
 
 
 def shown_link(page):
-    return re.search(r"http://127[^\s\"<]+", page.get_by_role("main").inner_html())[0]
+    return page.locator("#link").inner_text()
 
 
 def set_extension(course, number, until):
     course.open_person(number)
     course.teacher.get_by_label("Own deadline").fill(until)
     press(course.teacher, "Save the deadline")
+    confirm_if_asked(course.teacher)
+
+
+def move_out(course, number):
+    course.open_person(number)
+    course.teacher.locator("select[name$=team]").select_option(label="A team of their own")
+    press(course.teacher, "Move")
     confirm_if_asked(course.teacher)
 
 
@@ -109,7 +116,9 @@ def test_a_careless_course_ends_with_the_right_grades(tmp_path, open_page):  # n
         confirm_if_asked(students[1])
         students |= {n: course.student(n, links[n]) for n in (2, 3, 4, 6, 8, 9, 10)}
         for number in (5, *range(11, 19)):  # They only sign up, and two never do.
-            course.student(number, links[number]).close()
+            passwords = dict.fromkeys(["password1", "password2"], "correct horse battery")
+            path = links[number].removeprefix(site.url)
+            assert Browser(site.url).submit(path, username=f"s{number}", **passwords).history
 
         students[2].goto(f"{course.home}team/")
         students[2].get_by_label("Name on the table").fill("Hawks")
@@ -121,12 +130,14 @@ def test_a_careless_course_ends_with_the_right_grades(tmp_path, open_page):  # n
         press(teacher, "Swap")
         confirm_if_asked(teacher)
 
-        students[10].goto(f"{course.home}team/")
-        old_link = shown_link(students[10])
-        course.open_person(10)
-        teacher.locator("select[name$=team]").select_option(label="A team of their own")
-        press(teacher, "Move")
-        confirm_if_asked(teacher)
+        # Moved out, back in by the team's link, and moved out again.
+        move_out(course, 10)
+        students[9].goto(f"{course.home}team/")
+        old_link = shown_link(students[9])
+        students[10].goto(old_link)
+        press(students[10], "Join the team")
+        confirm_if_asked(students[10])
+        move_out(course, 10)
         assert not students[10].request.get(old_link).ok
 
         for label, text in {"Student ID": "12", "Email": "nonsense"}.items():
