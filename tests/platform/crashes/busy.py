@@ -25,6 +25,7 @@ class BusySite(Site):
 
     def populate(self):
         self.authors = [self.add_user("ada"), self.add_user("ben")]
+        self.call("hegemon.operations.installation.add_ladders_and_house_bots")
         # No clock runs out on a slow machine, and the costly house bots and tables sit it out.
         self.query("UPDATE ladders_ladder SET move_ms = 60000, is_open = (players < 4)")
         self._rest(
