@@ -8,6 +8,7 @@ import requests
 
 from tests.servers import Redis
 from tests.site import Site, family_of, wait_until_gone
+from tests.waiting import wait_until
 
 pytestmark = pytest.mark.services
 
@@ -61,9 +62,10 @@ def test_a_killed_site_can_be_started_again_at_once(tmp_path):
         serve = site.serve()
         family = family_of(serve)
         serve.kill()
-        site.serve()
+        again = site.serve()  # which the dying site may answer for
         wait_until_gone(family)
-        assert site.output.count("Hegemon is at") == 2
+        wait_until(lambda: again.poll() is not None or site.output.count("Hegemon is at") == 2, 120)
+        assert again.poll() is None, site.output
 
 
 def test_with_redis_the_web_host_runs_no_bots_whatever_the_workers_setting(tmp_path):

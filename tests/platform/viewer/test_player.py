@@ -48,7 +48,7 @@ def test_buttons_and_keys_step_by_move_and_by_turn(page, embedded):
     press(page, "Previous move")
     expect_move(page, len(replay.moves) - 1)
     press(page, "Start")
-    expect(caption).to_contain_text("The deal")
+    expect(caption).to_contain_text("The start")
 
 
 def test_play_keeps_the_chosen_speed_pauses_and_stops_at_the_end(page, embedded):
@@ -111,7 +111,7 @@ def test_a_copied_link_leads_to_the_same_move_and_seat(open_page, embedded):
 
 def test_a_link_to_a_move_that_was_never_made_shows_the_deal(page, embedded):
     page.goto(embedded(played()) + "#move=9999&seat=7")
-    expect(page.locator(".caption")).to_contain_text("The deal")
+    expect(page.locator(".caption")).to_contain_text("The start")
     expect(page.get_by_label("Show")).to_have_value("")
 
 
