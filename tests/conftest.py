@@ -14,12 +14,14 @@ settings.load_profile("seeded")
 # They need no service, but each plays whole games, contests or sites.
 SLOW = re.compile(
     r"""tests/(
-        arena/(house/|play/test_(any_game|zoo)|test_any_input|tournaments/test_formats)
+        arena/(house/|play/test_(any_game|referee|zoo)|test_any_input|tournaments/test_formats)
       | platform/cli/test_(check|compare|game|play|rerun|tournament)
       | platform/contests/test_(conclusion|exports|milestones|people|places|rulings|secrecy)
       | platform/games/test_(game_errors|pages)
       | platform/(matches/test_playing|operations/test_(backups|damaged_files)|pages/test_counts)
       | platform/(routes/|test_end_to_end|tournaments/|workers/test_sharing)
+      | platform/(bots/test_activity|ladders/test_leaderboard|uploads/test_checks)
+      | platform/(api/test_api|pages/test_(first_bot|sending_twice))
       | sandbox/test_(builds|confinement|fair_time|local|runs)
     )""",
     re.VERBOSE,
