@@ -1,7 +1,7 @@
 """A few shapes, from which a game's `picture` is made."""
 
-from collections.abc import Iterable
-from typing import Self
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple, Self
 
 # The hues that the viewer gives the seats.
 SEAT_COLORS = (
@@ -16,6 +16,12 @@ Color = int | str
 """A seat's number, or any CSS colour."""
 
 
+class Mark(NamedTuple):
+    action: Any
+    places: tuple[tuple[float, ...], ...]
+    """What a person touches, in order. Each is (x, y, width, height), as shares of the picture."""
+
+
 class Picture:
     """An SVG drawing on a grid of `width` by `height` cells.
 
@@ -23,6 +29,8 @@ class Picture:
     """
 
     def __init__(self, width: float, height: float, background: Color = _PAPER) -> None:
+        self.marks: list[Mark] = []
+        """They are no part of the SVG. A page lays its own buttons over the image."""
         self._size = width, height
         self._shapes: list[str] = []
         self._defined: set[str] = set()
@@ -118,6 +126,19 @@ class Picture:
         )
         ending = "/>" if text == "" else f">{_escaped(text)}</{tag}>"
         self._shapes.append(f"<{tag}{written}{ending}")
+        return self
+
+    def mark(self, action: Any, *places: Sequence[float]) -> Self:
+        """Let a person choose the action by touching these places, one after another.
+
+        A place is a cell, (x, y), or a rectangle, (x, y, width, height). Nothing is drawn.
+        """
+        if not places or any(len(place) not in (2, 4) for place in places):
+            raise ValueError("mark needs one or more places, each (x, y) or (x, y, width, height)")
+        width, height = self._size
+        boxes = ((*place, 1, 1)[:4] for place in places)
+        shares = tuple((x / width, y / height, w / width, h / height) for x, y, w, h in boxes)
+        self.marks.append(Mark(action, shares))
         return self
 
     def __str__(self) -> str:

@@ -54,6 +54,7 @@ class ConnectFour(TurnGame):
     def picture(self, seat: int | None) -> Picture:
         picture = Picture(COLUMNS, ROWS + 0.6, "#26324a")
         for x in range(COLUMNS):
+            picture.mark(x, (x, 0, 1, ROWS))
             picture.label(x, ROWS - 0.25, x, "#aab6cf", 0.3)
             for y, row in enumerate(self.board):
                 picture.piece(x, y, "#f4efe4" if row[x] == EMPTY else int(row[x]))

@@ -42,4 +42,5 @@ class CoinRow(TurnGame):
             picture.piece(x, 0.2, "#8a6d1f", coin)
         for owner, score in enumerate(self.scores):
             picture.card(owner, 1.3, score, color=owner)
-        return picture
+        # Where a person touches the picture to choose each action
+        return picture.mark("left", (0, 0.2)).mark("right", (len(self.coins) - 1, 0.2))
