@@ -1,12 +1,14 @@
 """The `hegemon` command. Each subcommand is a module here, loaded only when it is run."""
 
 import io
+import os
 import sys
 from importlib import import_module
 
 import click
 
 INTERRUPTED = 130
+_NOT_ON_WINDOWS = ("fcntl", "pwd", "resource", "termios")
 
 # The summaries stand here so that `hegemon --help` need not import the commands.
 SECTIONS = {
@@ -58,6 +60,13 @@ class LazyGroup(click.Group):
         except KeyboardInterrupt:  # Click would exit with 1, which means that a bot failed.
             click.echo("\nStopped.", err=True)
             raise SystemExit(INTERRUPTED) from None
+        except (ImportError, AttributeError) as error:
+            if error.name not in _NOT_ON_WINDOWS and getattr(error, "obj", None) is not os:
+                raise
+            raise click.ClickException(
+                f"This command needs `{error.name}`, which this system does not have.\n"
+                "On Windows, run `wsl --install`. Then install and use Hegemon inside WSL."
+            ) from None
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         width = max(map(len, self.list_commands(ctx)))
