@@ -47,6 +47,7 @@ def test_the_guide_leads_from_nothing_to_the_ladder(tmp_path):
         "PIP_CONSTRAINT": str(ROOT / "constraints.txt"),
         "XDG_CONFIG_HOME": str(tmp_path / "config"),
         "BROWSER": "true",
+        "HOME": str(tmp_path),
     }
     with Site(tmp_path / "site") as site:
         site.serve()

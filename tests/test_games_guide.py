@@ -34,7 +34,7 @@ def test_the_guide_leads_from_nothing_to_a_game_that_bots_play(tmp_path):
     run = subprocess.run(
         ["bash", "-ec", as_script()],
         cwd=tmp_path,
-        env=os.environ | {"PATH": path, "BROWSER": "true"},
+        env=os.environ | {"PATH": path, "BROWSER": "true", "HOME": str(tmp_path)},
         capture_output=True,
         text=True,
         check=False,

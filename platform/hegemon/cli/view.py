@@ -1,6 +1,4 @@
-import os
-import tempfile
-import webbrowser
+import hashlib
 from pathlib import Path
 
 import click
@@ -9,6 +7,7 @@ from arena.play.logs import Log, read_log
 from arena.text import printable
 from hegemon.web.viewer import Private, offline_page, viewer_data
 
+from ._browser import open_in_browser
 from ._game_options import replay_game_option
 from ._replays import open_replay
 
@@ -26,7 +25,7 @@ def view(path: Path, out: Path | None, no_logs: bool, game: str | None) -> None:
     """Watch a replay in a browser, as one HTML file that works offline.
 
     Logs next to the replay, such as 0001.seat0.log, are shown with each move. They are
-    then part of the file.
+    then part of the file. Without --out, the file is kept in ~/hegemon-views.
 
     \b
     Example:
@@ -41,7 +40,7 @@ def view(path: Path, out: Path | None, no_logs: bool, game: str | None) -> None:
         logs = {seat: [] if no_logs else _log_beside(path, seat) for seat in seats}
         private = {seat: Private(log) for seat, log in logs.items()}
         page = offline_page(viewer_data(replay, private=private), game)
-        target = out or _private_file()
+        target = out or _private_file(page)
         target.write_bytes(page.encode())
     except OSError as error:
         raise click.FileError(printable(str(error.filename or out)), error.strerror) from None
@@ -49,7 +48,7 @@ def view(path: Path, out: Path | None, no_logs: bool, game: str | None) -> None:
     click.echo(printable(f"Wrote {target}"))
     if logged := ", ".join(f"seat {seat}" for seat, log in logs.items() if log):
         click.echo(f"It holds private logs ({logged}). To share it, add --no-logs.", err=True)
-    if out is None and not webbrowser.open(target.as_uri()):
+    if out is None and not open_in_browser(target):
         click.echo("No browser could be started; open the file yourself.", err=True)
 
 
@@ -66,8 +65,10 @@ def _log_beside(replay: Path, seat: int) -> Log:
     return read_log(path) if path.is_file() else []
 
 
-def _private_file() -> Path:
-    """It outlives the command, because the browser reads it later. It is private."""
-    descriptor, name = tempfile.mkstemp(prefix="hegemon-", suffix=".html")
-    os.close(descriptor)
-    return Path(name)
+def _private_file(page: str) -> Path:
+    """A browser from a snap can read neither /tmp nor a hidden folder."""
+    folder = Path.home() / "hegemon-views"
+    folder.mkdir(mode=0o700, exist_ok=True)
+    file = folder / f"{hashlib.sha256(page.encode()).hexdigest()[:16]}.html"
+    file.touch(mode=0o600)
+    return file

@@ -5,7 +5,6 @@ import json
 import re
 import subprocess
 import sys
-import tempfile
 from pathlib import Path
 
 import pytest
@@ -22,7 +21,7 @@ def opened(monkeypatch, tmp_path):
     """The addresses that a browser was asked to open."""
     addresses = []
     monkeypatch.setattr("webbrowser.open", lambda address: not addresses.append(address))
-    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    monkeypatch.setenv("HOME", str(tmp_path))
     return addresses
 
 
@@ -110,3 +109,23 @@ def test_a_replay_with_a_pages_name_is_not_overwritten_either(replay):
     replay = replay.rename(replay.with_suffix(".html"))
     before = replay.read_bytes()
     assert (hegemon("view", replay, "--out", replay).exit_code, replay.read_bytes()) == (2, before)
+
+
+def test_the_page_lies_where_a_browser_from_a_snap_can_read_it_and_is_kept_once(replay, tmp_path):
+    hegemon("view", replay)
+    hegemon("view", replay)
+    [page] = tmp_path.rglob("*.html")
+    assert page.parent == tmp_path / "hegemon-views"
+
+
+def test_in_wsl_windows_opens_the_page_by_its_own_name_for_it(
+    replay, tmp_path, monkeypatch, opened
+):
+    programs = {"wslpath": 'echo "W:$2"', "explorer.exe": 'echo "$1" > "$HOME/asked"; exit 1'}
+    for name, script in programs.items():
+        (tmp_path / name).write_text(f"#!/bin/sh\n{script}\n")
+        (tmp_path / name).chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    result = hegemon("view", replay, "--no-logs")
+    assert (tmp_path / "asked").read_text() == result.stdout.replace("Wrote ", "W:")
+    assert (opened, result.stderr) == ([], "")
