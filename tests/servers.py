@@ -136,11 +136,40 @@ class Postgres(Server):
         return [self._initdb.with_name("postgres"), *flags.split()]
 
     def answers(self):
-        try:
-            psycopg.connect(self.url()).close()
-        except psycopg.OperationalError:
-            return False
-        return True
+        return _connects(self.url())
+
+
+class Pooler(Server):
+    """PgBouncer with its default settings, lending a connection for one transaction at a time."""
+
+    def __init__(self, postgres):
+        super().__init__()
+        self._postgres, self.user = postgres, postgres.user
+        self.url = postgres.url().replace(f":{postgres.port}/", f":{self.port}/")
+
+    def prepare(self):
+        self.folder.chmod(0o755)
+        (self.folder / "users").write_text(f'"hegemon" "{self._postgres.password}"\n')
+        (self.folder / "pooler.ini").write_text(
+            f"[databases]\n* = host=127.0.0.1 port={self._postgres.port}\n"
+            f"[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {self.port}\nunix_socket_dir =\n"
+            "auth_type = scram-sha-256\nauth_file = users\npool_mode = transaction\n"
+            "server_round_robin = 1\n"
+        )
+
+    def command(self):
+        return [program("pgbouncer", "Debian's pgbouncer", ["/usr/sbin"]), "pooler.ini"]
+
+    def answers(self):
+        return _connects(self.url)
+
+
+def _connects(url):
+    try:
+        psycopg.connect(url).close()
+    except psycopg.OperationalError:
+        return False
+    return True
 
 
 class ObjectStore(Server):

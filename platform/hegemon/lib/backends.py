@@ -34,8 +34,6 @@ def database(data: Path, lease_seconds: int) -> dict[str, Any]:
             # Otherwise a cut cable would leave a process waiting for its answer for hours.
             "keepalives_idle": lease_seconds,
             "tcp_user_timeout": 2000 * lease_seconds,
-            # Otherwise a process frozen in a transaction would keep its locks and stop the tick.
-            "options": f"-c idle_in_transaction_session_timeout={2 * lease_seconds}s",
         }
     options |= given.get("OPTIONS", {})
     return {"CONN_MAX_AGE": 300, "CONN_HEALTH_CHECKS": True, **given, "OPTIONS": options}

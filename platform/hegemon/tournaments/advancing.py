@@ -89,7 +89,7 @@ def _stored_results(tournament: Tournament) -> tuple[Results, Counter[int]]:
     seats = Seat.objects.filter(game__match__series=tournament.series_id).values_list(
         "game__match__number", "game__rotation", "number", "rank", "version", "forfeit"
     )
-    for match, rotation, seat, rank, version, forfeit in seats.iterator():
+    for match, rotation, seat, rank, version, forfeit in seats:
         results[match or 0][rotation][seat] = rank
         forfeits[version] += bool(forfeit)
     return dict(results), forfeits
@@ -98,7 +98,7 @@ def _stored_results(tournament: Tournament) -> tuple[Results, Counter[int]]:
 def _fingerprints(tournament: Tournament) -> dict[int, list[str]]:
     found: dict[int, list[str]] = {}
     games = Game.objects.filter(match__series=tournament.series_id)
-    for match, fingerprint in games.values_list("match__number", "fingerprint").iterator():
+    for match, fingerprint in games.values_list("match__number", "fingerprint"):
         found.setdefault(match or 0, []).append(fingerprint)
     return found
 
