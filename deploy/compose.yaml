@@ -8,6 +8,7 @@ name: hegemon
 x-service: &service
   restart: unless-stopped
   logging:
+    driver: json-file # the engine's own default may be one that has no such limit
     options: {max-size: 10m, max-file: "5"}
 
 x-hegemon: &hegemon

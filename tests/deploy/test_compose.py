@@ -1,7 +1,4 @@
-"""deploy/compose.yaml, brought up as the manual says. See loopback.yaml for what differs.
-
-Building its images takes minutes, so it runs only when named: pytest tests/deploy/compose_trial.py
-"""
+"""deploy/compose.yaml, brought up as the manual says. See loopback.yaml for what differs."""
 
 import json
 import os
