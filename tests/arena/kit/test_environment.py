@@ -1,4 +1,7 @@
 import pytest
+
+pytest.importorskip("pettingzoo", reason="PettingZoo needs Python 3.14 or older")
+
 from pettingzoo.test.api_test import api_test
 from pettingzoo.test.seed_test import seed_test
 

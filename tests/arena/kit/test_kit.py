@@ -100,6 +100,7 @@ def test_the_manuals_monte_carlo_bot_beats_random_play():
 
 
 def test_the_manuals_pettingzoo_loop_plays_a_whole_game():
+    pytest.importorskip("pettingzoo", reason="PettingZoo needs Python 3.14 or older")
     example = {}
     exec(PETTINGZOO, example)
     assert example["table"].unwrapped.game.result is not None

@@ -11,7 +11,7 @@ try:
     from pettingzoo.utils.wrappers import OrderEnforcingWrapper
 except ModuleNotFoundError as error:
     raise ModuleNotFoundError(
-        f"{error}: install Hegemon with its extra, as hegemon[pettingzoo]", name=error.name
+        f"{error}: install hegemon[pettingzoo], on Python 3.14 or older", name=error.name
     ) from error
 
 from .rules import DEFAULT_GAME, Game, IllegalAction, find_game, score
