@@ -21,7 +21,7 @@ _FORMULA = r"(?=[\s\"]*[-=+@'\uff1d\uff0b\uff0d\uff20])"
 _UNGUARDED = re.compile(_CELL_START + _FORMULA)
 _GUARDED = re.compile(f"{_CELL_START}'{_FORMULA}")
 
-_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 DELIMITERS = ",;\t|"
 _MAX_LINES_ABOVE_HEADER = 50
 _END = "\ud800"  # no decoded file holds it
@@ -77,7 +77,7 @@ class Decoded(NamedTuple):
 
 def decode(data: bytes, encoding: str | None = None) -> Decoded:
     """A file's text. Without `encoding`: Unicode in any form, else Shift JIS or Windows-1252."""
-    if data.startswith(_WORKBOOKS):
+    if data.startswith(WORKBOOKS):
         raise InvalidTable(f"this is a workbook or an archive, not text. {_SAVE_AGAIN}")
     encoding = encoding or wide_encoding(data)
     try:

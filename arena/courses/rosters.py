@@ -2,37 +2,35 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from arena.spreadsheets import InvalidTable, Row, decode, find_header, split_rows
+from arena.spreadsheets import InvalidTable, Row
 from arena.text import printable, shorten
 
-MAX_BYTES = 4 * 1024 * 1024
-MAX_STUDENTS = 5000
+from .columns import EMAIL, MEANINGS, Layout, comparable, is_staff_role, read_layout
+from .sheets import MAX_BYTES as MAX_BYTES
+from .sheets import MAX_STUDENTS as MAX_STUDENTS
+
 MAX_CELL_LENGTH = 150
 
-# For each column, the titles that it goes by. Where a sheet has several, the earliest here wins.
-_TITLES = {
-    "name": "full name, student name, 学生氏名, 氏名, 漢字氏名, 氏名漢字, 学生名, "
-    "name, 名前, student",
-    "given": "first name, given name, forename, 名, vorname, prénom, nombre",
-    "family": "last name, surname, family name, 姓, nachname, nom de famille, nom, apellidos",
-    "student_id": "sis user id, student sis id, student id, student number, student no, id number, "
-    "学籍番号, 学生番号, 学生証番号, 学籍no, 学生id, idナンバー, matrikelnummer, "
-    "matriculation number, org defined id, sis id, user id, id",
-    "email": "email, email address, student email, mail, mail address, メールアドレス, メール, "
-    "eメール, eメールアドレス, e-mail-adresse, adresse de courriel, dirección de correo",
-    "username": "username, sis login id, login id, login, ユーザ名, ユーザー名, ユーザid, "
-    "ユーザーid, ログインid, anmeldename",
-    "team": "team, team name, group, group name, groups, チーム, チーム名, 班, グループ, "
-    "グループ名, gruppe",
-}
 _IDENTITIES = {"student_id": "student id", "email": "email", "username": "username"}
 # Rows that Canvas and Google Classroom put among the students of a grade sheet.
 _NOT_STUDENTS = {"points possible", "student, test", "test student", "date", "points"}
 _NOT_STUDENTS |= {"class average", "total", "合計"}
-_EMAIL = re.compile(r"[\w.!#$%&'*+/=?^`{|}~-]+@[\w-]+(\.[\w-]+)+")
-_MANGLED = re.compile(r"(?i)\d(\.\d+e|(,\d+)?e(?=\+))\+?\d+|\d{1,3}([, ]\d{3})+([.,]0+)?|#+")
+# The accounts with which Canvas, Blackboard and Brightspace show a teacher the students' view.
+_TEST_LOGIN = re.compile(r"(?i)[0-9a-f]{40}|.+_previewuser|#?(zz)?demo\.?student\b.*")
+_NO_TEAM = {
+    comparable(name)
+    for name in (
+        *("Default group", "No group", "No groups", "Standardgruppe", "Keine Gruppen"),
+        *("Groupe par défaut", "Aucun groupe", "Grupo predeterminado", "Grupo por defecto"),
+        *("No hay grupos", "Standaardgroep", "デフォルトグループ", "グループなし"),
+    )
+}
+_MANGLED = re.compile(
+    r"(?i)\d(\.\d+e|(,\d+)?e(?=\+))\+?\d+|\d{1,3}([,\xa0\u202f]\d{3})+([.,]0+)?|##+"
+)
 _SPREADSHEET_ERROR = re.compile(r"#(N/A|REF!|VALUE!|NAME\?|DIV/0!)")
 _EAST_ASIAN = re.compile("[\u3041-\u30ff\u3400-\u9fff\uac00-\ud7a3]")
 _INVISIBLE = re.compile("[\u200b\u200e\u200f\ufeff]")
@@ -64,130 +62,104 @@ class Roster(NamedTuple):
     """What was assumed or skipped. Show them in the preview."""
 
 
-class _Header(NamedTuple):
-    line: int
-    delimiter: str
-    cells: list[str]
-    columns: dict[str, int]
-
-
 class _BadRow(Exception):
     pass
 
 
 def read_roster(data: bytes, encoding: str | None = None) -> Roster:
-    """Raises InvalidTable, and nothing else, if the file as a whole is no roster."""
-    if len(data) > MAX_BYTES:
-        raise InvalidTable(f"the file is over {MAX_BYTES >> 20} MiB. Remove the other columns.")
-    text, guess = decode(data, encoding)
-    header = _find_header(text)
-    roster = Roster([], [], [_describe(header)])
-    if guess:
-        roster.notes.append(f'Read as {guess}. If names look wrong, save the sheet as "CSV UTF-8".')
+    """With the columns as guessed. Raises InvalidTable, and nothing else, if it is no roster."""
+    return roster_of(read_layout(data, encoding))
+
+
+def roster_of(layout: Layout) -> Roster:
+    """Raises InvalidTable if the columns name nobody."""
+    if not layout.columns.keys() & MEANINGS.keys() - {"team", "role"}:
+        raise InvalidTable(
+            "no line near the top is a header, and no column is known to hold names, student IDs "
+            "or emails. Put titles such as Name, Student ID and Email in the first row."
+        )
+    roster = Roster([], [], [_describe(layout), *layout.sheet.notes])
     taken: dict[tuple[str, str], int] = {}
-    rows = ((line, cells) for line, cells in split_rows(text, header.delimiter) if any(cells))
-    for count, (line, cells) in enumerate(rows):
-        if count > MAX_STUDENTS:
-            raise InvalidTable(f"the roster has over {MAX_STUDENTS:,} rows. Import it in parts.")
-        if line == header.line or cells == header.cells:
-            continue
-        row = Row(line, {key: cells[at] for key, at in header.columns.items() if at < len(cells)})
-        if line < header.line or _is_filler(row):
-            why = "is above the header" if line < header.line else "is not a student"
+    for row, cells in _rows(layout):
+        if why := _why_skipped(row):
             shown = _quoted(", ".join(filter(None, cells)))
-            roster.notes.append(f"Line {line} {why}, and is skipped: {shown}.")
+            roster.notes.append(f"Line {row.line} {why}, and is skipped: {shown}.")
             continue
         try:
-            if any(cells[len(header.cells) :]):
+            if layout.sheet.delimiter and any(cells[len(layout.titles) :]):
                 raise _BadRow(
                     "It has more cells than the header. Give every column a title, and put "
-                    f"quotes around text that holds {header.delimiter!r}."
+                    f"quotes around text that holds {layout.sheet.delimiter!r}."
                 )
             student = _student(row)
-            _claim_identity(student, header, taken)
+            _claim_identity(student, layout, taken)
             roster.students.append(student)
         except _BadRow as problem:
-            roster.problems.append(Problem(line, str(problem)))
+            roster.problems.append(Problem(row.line, str(problem)))
     if not roster.students and not roster.problems:
-        raise InvalidTable(f"line {header.line} is the header, but no student follows. Add them.")
+        where = f"line {layout.header_line} is the header, but " if layout.header_line else ""
+        raise InvalidTable(f"{where}no student follows. Add them.")
     return roster
 
 
-def _key(title: str) -> str:
-    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", title).casefold())
+def _rows(layout: Layout) -> Iterator[tuple[Row, list[str]]]:
+    for line, cells in layout.sheet.rows.items():
+        if line != layout.header_line and cells != layout.titles:
+            named = {name: cells[at] for name, at in layout.columns.items() if at < len(cells)}
+            yield Row(line, named, line < layout.header_line), cells
 
 
-_KEYS = {column: [*map(_key, titles.split(","))] for column, titles in _TITLES.items()}
+def _describe(layout: Layout) -> str:
+    if not layout.header_line:
+        return "The sheet has no header, so its first row is read as a student."
+    titles = ", ".join(_quoted(layout.titles[at]) for at in sorted(layout.columns.values()))
+    return f"Line {layout.header_line} is the header. These columns are read: {titles}."
 
 
-def _find_header(text: str) -> _Header:
-    line, delimiter, cells = find_header(text, lambda cells: len(_columns(cells)))
-    best = _Header(line, delimiter, cells, _columns(cells))
-    if not best.columns.keys() - {"team"}:
-        raise InvalidTable(
-            "no line near the top is a header. Put titles such as Name, Student ID and Email in "
-            "the first row."
-        )
-    keys = list(map(_key, best.cells))
-    for at in best.columns.values():
-        if keys.count(keys[at]) > 1:
-            title = _quoted(best.cells[at])
-            raise InvalidTable(f"line {best.line}: two columns are titled {title}. Remove one.")
-    return best
-
-
-def _columns(titles: list[str]) -> dict[str, int]:
-    places = {_key(title): at for at, title in enumerate(titles)}
-    columns = {
-        column: found[0]
-        for column, keys in _KEYS.items()
-        if (found := [places[key] for key in keys if key in places])
-    }
-    # Beside one half of a name, a plain "Name" is the other half.
-    if len(lacking := {"given", "family"} - columns.keys()) == 1 and "name" in places:
-        columns[lacking.pop()] = places["name"]
-        if columns["name"] == places["name"]:
-            del columns["name"]
-    return columns
-
-
-def _describe(header: _Header) -> str:
-    titles = ", ".join(_quoted(header.cells[at]) for at in sorted(header.columns.values()))
-    return f"Line {header.line} is the header. These columns are read: {titles}."
-
-
-def _is_filler(row: Row) -> bool:
+def _why_skipped(row: Row) -> str:
+    if row.above_header:
+        return "is above the header"
     names = [row.text(column).casefold() for column in ("name", "family", "given")]
-    is_marked = any(name in _NOT_STUDENTS for name in names)
     has_identity = any(map(row.text, _IDENTITIES))
-    is_test_student = "student, test" in names
-    return is_test_student or not any(row.cells.values()) or (is_marked and not has_identity)
+    is_filler = not any(row.cells.values()) or (_NOT_STUDENTS & {*names} and not has_identity)
+    if is_filler or is_staff_role(row.text("role")):
+        return "is not a student"
+    is_named_test = {*re.findall(r"\w+", " ".join(names))} == {"test", "student"}
+    is_test = (
+        "student, test" in names
+        or "zzstudent" in names
+        or (is_named_test and not (row.text("student_id") and row.text("email")))
+        or _TEST_LOGIN.fullmatch(row.text("username"))
+    )
+    return "is a test student" if is_test else ""
 
 
 def _student(row: Row) -> Student:
-    cells = {column: _clean(row, column) for column in _TITLES}
+    cells = {column: _clean(row, column) for column in MEANINGS}
     student_id, email, username = (
         unicodedata.normalize("NFKC", cells[column]) for column in _IDENTITIES
     )
-    if _MANGLED.fullmatch(student_id):
+    if _MANGLED.fullmatch(student_id) or _MANGLED.fullmatch(row.text("student_id")):
         raise _BadRow(
             f"A spreadsheet has turned the student id into {_quoted(student_id)}. Download the "
             "roster again and import it unopened, or format that column as text and retype it."
         )
+    student_id, username = student_id.removeprefix("#"), username.removeprefix("#")  # Brightspace
     student_id = re.sub(r"^(\d+)[.,]0{1,2}\Z", r"\1", student_id)
     email = re.sub(r"^.*<(.+)>\Z", r"\1", email).lower().removeprefix("mailto:")
-    if email and not _EMAIL.fullmatch(email):
+    if email and not EMAIL.fullmatch(email):
         raise _BadRow(
             f"{_quoted(email)} is not one email address. Write it as name@example.edu, or leave "
             "the cell empty."
         )
-    if not email and _EMAIL.fullmatch(username):  # as Canvas's login ids often are
+    if not email and EMAIL.fullmatch(username):  # as Canvas's login ids often are
         email = username.lower()
     halves = [cells["given"], cells["family"]]
     if all(map(_EAST_ASIAN.match, halves)):
         halves.reverse()
     name = cells["name"] or " ".join(halves).strip() or username or email or student_id
-    return Student(row.line, name, student_id, email, username, cells["team"])
+    team = "" if comparable(cells["team"]) in _NO_TEAM else cells["team"]
+    return Student(row.line, name, student_id, email, username, team)
 
 
 def _clean(row: Row, column: str) -> str:
@@ -204,9 +176,9 @@ def _clean(row: Row, column: str) -> str:
     return "" if is_placeholder else unicodedata.normalize("NFC", text)
 
 
-def _claim_identity(student: Student, header: _Header, taken: dict[tuple[str, str], int]) -> None:
+def _claim_identity(student: Student, layout: Layout, taken: dict[tuple[str, str], int]) -> None:
     """A name is enough only in a roster that holds nothing better."""
-    columns = _IDENTITIES if header.columns.keys() & _IDENTITIES.keys() else {"name": "name"}
+    columns = _IDENTITIES if layout.columns.keys() & _IDENTITIES.keys() else {"name": "name"}
     values = {label: getattr(student, column) for column, label in columns.items()}
     claims = {(label, value.casefold()): student.line for label, value in values.items() if value}
     if not claims:

@@ -59,6 +59,9 @@ class Contest(models.Model):
     )
 
     time_zone = models.CharField(max_length=60, default="UTC", help_text="Of its downloads.")
+    column_corrections = models.JSONField(
+        default=dict, blank=True, help_text="What the organisers said that a sheet's columns hold."
+    )
     opens = models.DateTimeField()
     deadline = models.DateTimeField()
     freezes = models.DateTimeField(null=True, blank=True, help_text="Emptied to lift the freeze.")

@@ -1,8 +1,12 @@
+import io
+
+import openpyxl
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from arena.courses.rosters import MAX_BYTES, MAX_STUDENTS, Student, read_roster
+from arena.courses.columns import read_layout
+from arena.courses.rosters import MAX_BYTES, MAX_STUDENTS, Student, read_roster, roster_of
 from arena.spreadsheets import InvalidTable
 
 HEADER = "Name,Student ID,Email\n"
@@ -43,6 +47,46 @@ EXPORTS = {
         'sep=;\nE-MAIL;name;Vorname;Matrikelnummer\n;;;\n-;Dürr;Cy;="0019"\n'.encode("cp1252"),
         Student(4, "Cy Dürr", "0019", "", "", ""),
     ),
+    "Brightspace": (
+        b"OrgDefinedId,Username,Last Name,First Name,End-of-Line Indicator\n"
+        b"#0018,#bb1,Bell,Bo,#\n#9,#Demo.Student,ZZStudent,ZZDemo,#\n",
+        Student(2, "Bo Bell", "0018", "", "bb1", ""),
+    ),
+    "Canvas with split names": (
+        b"LastName,FirstName,ID,SIS User ID,SIS Login ID\n  Points Possible,,,,\n"
+        b"Bell,Bo,5,0018,bb1\nStudent,Test,6,,0a1b2c\n",
+        Student(3, "Bo Bell", "0018", "", "bb1", ""),
+    ),
+    "GitHub Classroom": (
+        b"identifier,github_username,github_id,name\n0018,,,\n",
+        Student(2, "0018", "0018", "", "", ""),
+    ),
+    "Gradescope": (
+        b"Name,SID,Role\nBo Bell,0018,Student\nCy,1,Instructor\nDi,2,TA\n",
+        Student(2, "Bo Bell", "0018", "", "", ""),
+    ),
+    "Moodle in German": (
+        b"Vorname;Nachname;ID-Nummer;Gruppen\nBo;Bell;0018;Rot\n",
+        Student(2, "Bo Bell", "0018", "", "", "Rot"),
+    ),
+    "Moodle's worksheet": (
+        b"Identifier,Full name,Email address,Group\n"
+        b"Participant 9,Bo Bell,bo@example.edu,Default group\n",
+        Student(2, "Bo Bell", "", "bo@example.edu", "", ""),
+    ),
+    "a whole name beside its half": (
+        b"Name,Last name,Student ID\nBo Bell,Bell,123 456 789\n",
+        Student(2, "Bo Bell", "123 456 789", "", "", ""),
+    ),
+    "no header": (
+        b"Bell, Bo;bo@example.edu;student\n",
+        Student(1, "Bell, Bo", "", "bo@example.edu", "", ""),
+    ),
+    "no header and no email": (b"0018,Bo,Bell,student", Student(1, "Bo Bell", "0018", "", "", "")),
+    "titles in another language": (
+        "Nimi,Sähköposti\nBo Bell,bo@example.edu".encode(),
+        Student(2, "Bo Bell", "", "bo@example.edu", "", ""),
+    ),
     "a list of names": (b"name\nBo Bell\n", Student(2, "Bo Bell", "", "", "", "")),
     "a mail program": (
         b"email\nBo <bo@example.edu>",
@@ -56,6 +100,25 @@ def test_a_roster_is_read_as_its_platform_saves_it(source):
     data, student = EXPORTS[source]
     roster = read_roster(data)
     assert (roster.students, roster.problems) == ([student], [])
+
+
+def test_a_workbook_is_read_as_it_is_shown_from_the_sheet_with_the_students():
+    book = openpyxl.Workbook()
+    book.active["A1"] = "Read me first"
+    sheet = book.create_sheet("Class")
+    for row in (["Games 101"], [], ["Name", "SID"], ["Ada", 17], ["Bo", 20240018.0, "repeats"]):
+        sheet.append(row)
+    sheet["B4"].number_format = "0000"
+    book.save(content := io.BytesIO())
+    roster = read_roster(content.getvalue())
+    assert [each[:3] for each in roster.students] == [(4, "Ada", "0017"), (5, "Bo", "20240018")]
+    assert "Only the sheet 'Class' is read." in roster.notes
+
+
+def test_corrections_outrank_the_guess_and_find_the_header():
+    data = b"Kurssi 2027\nNimi,Tunnus,ID\nBo Bell,bb1,5\n"
+    layout = read_layout(data, corrections={"nimi": "name", "tunnus": "username", "id": ""})
+    assert roster_of(layout).students == [Student(3, "Bo Bell", "", "", "bb1", "")]
 
 
 def test_what_is_assumed_or_passed_over_is_told():
@@ -90,7 +153,9 @@ def test_a_bad_row_is_named_and_the_others_are_kept(row, complaint):
 
 REFUSED = {
     "workbook": b"PK\3\4\x14\0",
-    "no line near the top is a header": ADA.encode(),
+    "no line near the top is a header": b"Dear class,\nthe deadline has moved.",
+    "not a table": b"%PDF-1.7",
+    "is empty": b"\n,,\n",
     "no student follows": HEADER.encode(),
     'two columns are titled "email"': b"Email,email\na@example.edu,b@example.edu",
     "line 2: a quote is never closed": f'{HEADER}"{ADA}{ADA}'.encode(),

@@ -58,6 +58,44 @@ def test_the_preview_names_each_bad_row_and_makes_nothing(contest, desk):
     assert desk.post(f"{PEOPLE}roster/import/", {"previewed": "x"}).status_code == 400
 
 
+def correct_columns(desk, reply, **fields):
+    form = reply.context["columns_form"]
+    sent = {field.name: field.value() for field in form} | {"act": "columns"} | fields
+    return desk.post(f"{PEOPLE}roster/?preview", sent, follow=True)
+
+
+def test_corrected_columns_are_remembered_for_the_next_file_and_the_next_course(
+    contest, desk, teacher
+):
+    reply = preview(desk, "Nimi,Tunnus,ID\nBo Li,bo,5")
+    assert reply.context["steps"][0].student[1:5] == ("5", "5", "", "")
+    assert "Choose it for only one" in correct_columns(desk, reply, column_1="student_id").text
+    reply = correct_columns(desk, reply, column_0="name", column_1="username", column_2="")
+    assert reply.context["steps"][0].student[1:5] == ("Bo Li", "", "", "bo")
+    assert not contest.members.exists()
+
+    course.new_contest(teacher, "next")
+    rows = {"rows": "ID,Muu,Tunnus,Nimi\n6,x,cy,Cy Ng"}
+    reply = desk.post("/contests/next/people/roster/", rows, follow=True)
+    assert reply.context["steps"][0].student[1:5] == ("Cy Ng", "", "", "cy")
+
+
+def test_a_sheet_in_which_nothing_is_recognised_can_be_explained(contest, desk, ada):
+    reply = preview(desk, "Nimi\nBo Li")
+    assert "no column is known" in reply.text
+    reply = correct_columns(desk, reply, header_line=1, column_0="name")
+    assert [step.student.name for step in reply.context["steps"]] == ["Bo Li"]
+    assert "1 entrant not in these rows will stay" in reply.text
+
+
+def test_columns_are_not_applied_to_a_file_that_another_tab_has_sent(contest, desk):
+    old = preview(desk, "Name,ID\nBo,5")
+    preview(desk, "ID,Name\n5,Bo")
+    assert "another file" in correct_columns(desk, old, column_0="team").text
+    contest.refresh_from_db()
+    assert contest.column_corrections == {}
+
+
 def test_importing_again_updates_people_and_doubles_nobody(contest, desk, invitations):
     enrol(desk, ROSTER)
     enrol(desk, "email,name\nBO@example.edu,Bo Lee\nfay@example.edu,Fay")

@@ -12,7 +12,6 @@ from django.utils import timezone
 from arena import house
 from arena.courses import rosters
 from arena.play.protocol import Clock
-from arena.spreadsheets import InvalidTable
 from arena.text import printable
 from engine.game import Game
 from hegemon.bots.models import NAME_LENGTH, Bot
@@ -184,51 +183,6 @@ class MilestoneForm(forms.Form):
             del self.fields["mean_score"]
         elif data and data.get("mean_score"):
             self.fields["percent"].required = False
-
-
-class RosterForm(forms.Form):
-    file = forms.FileField(
-        label="Roster file",
-        required=False,
-        allow_empty_file=True,
-        help_text="CSV or text, as a spreadsheet or a learning platform saves it.",
-    )
-    rows = forms.CharField(
-        label="Or type or paste rows",
-        required=False,
-        strip=False,
-        widget=forms.Textarea(
-            {"rows": 4, "placeholder": "Name, Student ID, Email, Team", "spellcheck": "false"}
-        ),
-        help_text="With the column titles first.",
-    )
-    encoding = forms.ChoiceField(
-        label="Encoding of the file",
-        required=False,
-        choices=[
-            ("", "Work it out"),
-            ("cp932", "Japanese (Shift JIS)"),
-            ("cp1252", "Western European"),
-            ("cp1250", "Central European"),
-            ("cp1251", "Cyrillic"),
-            ("gb18030", "Simplified Chinese"),
-            ("cp950", "Traditional Chinese"),
-            ("cp949", "Korean"),
-        ],
-    )
-
-    def clean(self) -> None:
-        file, rows = self.cleaned_data.get("file"), self.cleaned_data.get("rows", "")
-        if self.errors:
-            return
-        if (file is None) == (not rows.strip()):
-            raise forms.ValidationError("Choose a file or paste rows: one of the two.")
-        data = file.read(rosters.MAX_BYTES + 1) if file else rows.encode()
-        encoding = self.cleaned_data["encoding"] if file else None
-        try:
-            self.cleaned_data["roster"] = rosters.read_roster(data, encoding or None)
-        except InvalidTable as error:
-            raise forms.ValidationError(f"The roster cannot be read: {error}") from None
 
 
 class DetailsForm(forms.Form):

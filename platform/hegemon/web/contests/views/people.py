@@ -10,18 +10,17 @@ from django.shortcuts import redirect
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
-from arena.courses.rosters import Problem, Student
+from arena.courses.rosters import Roster, Student
 from hegemon.contests import changes, enrolment, exports, grades, personal_links, setup
 from hegemon.contests.models import Contest, Member
 from hegemon.lib import spreadsheets
 from hegemon.lib.http import absolute_url, as_download
 from hegemon.lib.refusals import Refused
-from hegemon.web.contests.forms import RosterForm
-from hegemon.web.shortcuts import UserRequest, submitted
+from hegemon.web.contests.sheet_drafts import SheetDraft, forget_draft
+from hegemon.web.contests.sheet_forms import RosterForm
+from hegemon.web.shortcuts import UserRequest
 
 from .common import consent, for_organisers, page
-
-_DRAFT = "roster to preview"
 
 
 @for_organisers
@@ -64,34 +63,28 @@ def reset_links(request: UserRequest, contest: Contest) -> HttpResponse:
 
 @for_organisers
 def roster(request: UserRequest, contest: Contest) -> HttpResponse:
-    """The preview has an address of its own, so that a reload sends nothing again."""
-    form = RosterForm(submitted(request), request.FILES or None)
-    if form.is_valid():
-        request.session[_DRAFT] = signing.dumps(
-            form.cleaned_data["roster"], salt=_salt(contest), compress=True
-        )
+    draft = SheetDraft(request, contest, "roster", RosterForm)
+    if draft.is_updated:
         return redirect(f"{request.path}?preview")
-    if "preview" not in request.GET or form.errors:
-        return page(request, contest, "roster", form=form)
-    try:
-        rows, problems, notes = signing.loads(request.session.get(_DRAFT, ""), salt=_salt(contest))
-    except signing.BadSignature:  # it is imported, or another contest's has replaced it
-        return redirect("contest-roster", contest.slug)
-    plan = enrolment.plan(contest, map(Student._make, rows))
+    shown = _preview(request, contest, draft.roster) if draft.roster else {}
+    return page(request, contest, "roster", **draft.context, **shown)
+
+
+def _preview(request: UserRequest, contest: Contest, roster: Roster) -> dict[str, object]:
+    plan = enrolment.plan(contest, roster.students)
     students = [step.student for step in plan.steps]
-    return page(
-        request,
-        contest,
-        "roster",
-        form=form,
-        steps=plan.steps,
-        counts=dict(plan.counts),
-        problems=sorted([*map(Problem._make, problems), *plan.problems]),
-        notes=notes + plan.notes,
-        preview=changes.dry_run(partial(enrolment.enrol, request.user, contest, students)),
+    listed = {row for step in plan.steps for row in (step.member, step.twin)}
+    members = contest.members.select_related("user").order_by("pk")
+    return {
+        "steps": plan.steps,
+        "counts": dict(plan.counts),
+        "problems": sorted([*roster.problems, *plan.problems]),
+        "notes": roster.notes + plan.notes,
+        "unlisted": [member for member in members if member not in listed],
+        "preview": changes.dry_run(partial(enrolment.enrol, request.user, contest, students)),
         # What is imported is what this page shows, whatever another tab has previewed since.
-        previewed=signing.dumps(students, salt=_salt(contest), compress=True),
-    )
+        "previewed": signing.dumps(students, salt=_salt(contest), compress=True),
+    }
 
 
 @require_POST
@@ -102,7 +95,7 @@ def import_roster(request: UserRequest, contest: Contest) -> HttpResponse:
     except signing.BadSignature:
         raise Refused("This is not a preview of this contest's roster. Preview it again.") from None
     plan = enrolment.enrol(request.user, contest, map(Student._make, rows), consent(request))
-    request.session.pop(_DRAFT, None)
+    forget_draft(request, "roster")
     new, changed = plan.counts["new"], plan.counts["changed"]
     news = f"Imported: {new} new, {changed} changed."
     messages.success(request, news if new or changed else "These rows were imported already.")

@@ -1,0 +1,193 @@
+"""What each column of a course's sheet holds: a first guess, which the organiser can correct."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import partial
+from itertools import islice
+
+from arena.spreadsheets import InvalidTable
+
+from .sheets import MAX_COLUMNS, TOP_ROWS, Sheet, read_sheet
+
+MEANINGS = {
+    "name": "Full name",
+    "given": "First name",
+    "family": "Last name",
+    "student_id": "Student ID",
+    "email": "Email",
+    "username": "Username",
+    "team": "Team",
+    "role": "Role",
+}
+EMAIL = re.compile(r"[\w.!#$%&'*+/=?^`{|}~-]+@[\w-]+(\.[\w-]+)+")
+
+Corrections = Mapping[str, str]
+"""A meaning, or "" for none, by `Layout.key`."""
+
+# For each meaning, the titles that it goes by. Where a sheet has several, the earliest here wins.
+_TITLES = {
+    "name": "full name, student name, 学生氏名, 氏名, 漢字氏名, 氏名漢字, 学生名, 姓名, "
+    "vollständiger name, nom complet, nombre completo, name, 名前, student",
+    "given": "first name, given name, forename, 名, vorname, prénom, nombre, voornaam, nome",
+    "family": "last name, surname, family name, 姓, nachname, nom de famille, nom, apellidos, "
+    "achternaam, cognome, sobrenome",
+    "student_id": "sis user id, student sis id, student id, student number, student no, id number, "
+    "学籍番号, 学生番号, 学生証番号, 学籍no, 学生id, idナンバー, 学号, matrikelnummer, id-nummer, "
+    "matriculation number, numéro d'identification, numéro étudiant, número de id, studentnummer, "
+    "matricola, org defined id, sid, sis id, user id, id, identifier",
+    "email": "email, email address, student email, mail, mail address, メールアドレス, メール, "
+    "eメール, eメールアドレス, e-mail-adresse, adresse de courriel, courriel, adresse e-mail, "
+    "dirección de correo, correo electrónico, e-mailadres",
+    "username": "username, sis login id, login id, login, net id, ユーザ名, ユーザー名, ユーザid, "
+    "ユーザーid, ログインid, anmeldename, benutzername, nom d'utilisateur, nombre de usuario",
+    "team": "team, team name, group, group name, groups, チーム, チーム名, 班, グループ, "
+    "グループ名, gruppe, gruppen, groupe, groupes, grupo, grupos, groep, groepen",
+    "role": "role, roles, rolle, rollen, rôle, rôles, rol, ロール",
+}
+_STUDENT_ROLE = re.compile(r"(?i)student|learner|teilnehmer|étudiant|estudiante|学生")
+_STAFF_ROLE = re.compile(
+    r"(?i)instructor|teach|lecturer|professor|tutor|assistant|grader|reader|designer|observer|"
+    r"manager|admin|staff|\bta\b|trainer|dozent|lehr|enseignant|profesor|docent|教[師員]"
+)
+_ID = re.compile(r"#?[A-Za-z]{0,3}\d[A-Za-z\d -]{2,}")
+_PARTICIPANT = re.compile(r"(\D+ |Teilnehmer\D+|[^ -~]+)\d+")
+_WORDS = re.compile(r"[^\W\d][^\d@_=(){};:]{0,80}")
+
+
+@dataclass(frozen=True)
+class Layout:
+    sheet: Sheet
+    header_line: int
+    """0 if the sheet has no header."""
+    titles: list[str]
+    """One for each column. Without a header they are empty."""
+    columns: dict[str, int]
+    """The place of each meaning that the sheet has."""
+
+    def key(self, place: int) -> str:
+        """By which a column is known again in another file."""
+        return comparable(self.titles[place]) or f"{place + 1} of {len(self.titles)}"
+
+    def values(self, place: int) -> list[str]:
+        """The first few of a column."""
+        rows = (cells for line, cells in self.sheet.rows.items() if line > self.header_line)
+        return [cell for cells in islice(rows, TOP_ROWS) for cell in cells[place:][:1] if cell]
+
+    def mostly(self, place: int, test: Callable[[str], object]) -> bool:
+        values = self.values(place)
+        return 2 * sum(bool(test(value)) for value in values) > len(values)
+
+
+def comparable(text: str) -> str:
+    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", text).casefold())
+
+
+_KEYS = {meaning: [*map(comparable, titles.split(","))] for meaning, titles in _TITLES.items()}
+_KNOWN = {key for keys in _KEYS.values() for key in keys}
+
+
+def is_staff_role(role: str) -> bool:
+    return bool(_STAFF_ROLE.search(role)) and not _STUDENT_ROLE.search(role)
+
+
+def read_layout(
+    data: bytes,
+    encoding: str | None = None,
+    corrections: Corrections | None = None,
+    header_line: int | None = None,
+) -> Layout:
+    """Raises InvalidTable. The layout may still lack the columns that a roster needs."""
+    corrections = corrections or {}
+    count_titles = partial(_count_titles, _KNOWN | {key for key in corrections if corrections[key]})
+    sheet = read_sheet(data, count_titles, encoding)
+    top = dict(islice(sheet.rows.items(), TOP_ROWS))
+    if header_line is None:
+        header_line = max(top, key=lambda line: count_titles(top[line]))
+        if not count_titles(top[header_line]):
+            header_line = _line_of_unknown_titles(top)
+    titles = top.get(header_line) or [""] * max(map(_width, top.values()))
+    layout = Layout(sheet, header_line if header_line in top else 0, titles[:MAX_COLUMNS], {})
+
+    keys = list(map(layout.key, range(len(layout.titles))))
+    guessed = _by_title(layout, keys) or _by_content(layout)
+    layout.columns.update((name, at) for name, at in guessed.items() if keys[at] not in corrections)
+    layout.columns.update(
+        (corrections[key], at) for at, key in enumerate(keys) if corrections.get(key)
+    )
+    for at in layout.columns.values():
+        if keys.count(keys[at]) > 1:
+            raise InvalidTable(
+                f'line {header_line}: two columns are titled "{keys[at][:80]}". Remove one.'
+            )
+    return layout
+
+
+def _count_titles(known: set[str], cells: list[str]) -> int:
+    found = known.intersection(map(comparable, cells[:MAX_COLUMNS]))
+    is_a_role = found == {"student"} and any(map(_ID.fullmatch, cells))
+    return 0 if is_a_role or any(map(EMAIL.fullmatch, cells)) else len(found)
+
+
+def _line_of_unknown_titles(top: Mapping[int, list[str]]) -> int:
+    """The row before the first that identifies someone, if it is as wide."""
+    above = 0
+    for line, cells in top.items():
+        if any(EMAIL.fullmatch(cell) or _ID.fullmatch(cell) for cell in cells):
+            return above if above and _width(top[above]) >= _width(cells) else 0
+        above = line
+    return 0
+
+
+def _width(cells: list[str]) -> int:
+    return max(at for at, cell in enumerate(cells, 1) if cell)
+
+
+def _by_title(layout: Layout, keys: list[str]) -> dict[str, int]:
+    places = {key: at for at, key in enumerate(keys)}
+    # GitHub Classroom's "identifier" is what the teacher chose. Moodle's is "Participant 901".
+    identifier = places.pop("identifier", None)
+    columns = {
+        meaning: found[0]
+        for meaning, known in _KEYS.items()
+        if (found := [places[key] for key in known if key in places])
+    }
+    if identifier is not None and not layout.mostly(identifier, _PARTICIPANT.fullmatch):
+        is_email = layout.mostly(identifier, EMAIL.fullmatch)
+        columns.setdefault("email" if is_email else "student_id", identifier)
+
+    # Beside one half of a name, a plain "Name" is the other half, unless it holds the first.
+    halves = {"given", "family"}
+    if len(known := halves & columns.keys()) == 1 and (name := places.get("name")) is not None:
+        half = columns[min(known)]
+        rows = [cells for line, cells in layout.sheet.rows.items() if line > layout.header_line]
+        pairs = [(row[half], row[name]) for row in rows if row[max(half, name) :]]
+        if 2 * sum(part in whole and part != whole for part, whole in pairs) <= len(pairs):
+            columns[min(halves - known)] = name
+            if columns["name"] == name:
+                del columns["name"]
+    return columns
+
+
+def _by_content(layout: Layout) -> dict[str, int]:
+    """Nothing, unless an email or an ID shows that the rows are people."""
+    tests: dict[str, Callable[[str], object]] = {
+        "email": EMAIL.fullmatch,
+        "student_id": _ID.fullmatch,
+        "role": lambda cell: _STUDENT_ROLE.fullmatch(cell) or _STAFF_ROLE.fullmatch(cell),
+        "words": _WORDS.fullmatch,
+    }
+    found: dict[str, list[int]] = {}
+    for at in range(len(layout.titles)):
+        kind = next((kind for kind, test in tests.items() if layout.mostly(at, test)), "")
+        found.setdefault(kind, []).append(at)
+    columns = {kind: found[kind][0] for kind in MEANINGS if kind in found}
+    if not columns.keys() - {"role"}:
+        return {}
+    match found.get("words", []):
+        case [first, second, *_] if not layout.mostly(first, lambda cell: " " in cell):
+            columns |= {"given": first, "family": second}
+        case [first, *_]:
+            columns["name"] = first
+    return columns

@@ -1,0 +1,97 @@
+"""A sheet between its upload and its use, while the organiser checks and corrects its columns.
+
+It waits in the session, so the preview has an address of its own and a reload sends nothing again.
+"""
+
+import base64
+import hashlib
+import zlib
+
+from arena.courses.columns import Layout, read_layout
+from arena.courses.rosters import Roster, roster_of
+from arena.spreadsheets import InvalidTable
+from hegemon.contests import column_memory
+from hegemon.contests.models import Contest
+from hegemon.web.shortcuts import UserRequest
+
+from .sheet_forms import ColumnsForm, SheetForm
+
+
+class SheetDraft:
+    """Handles the form for the file and the form for the columns, whichever was sent."""
+
+    def __init__(
+        self, request: UserRequest, contest: Contest, purpose: str, form: type[SheetForm]
+    ) -> None:
+        self._request, self._contest, self._purpose = request, contest, purpose
+        self.is_updated = False
+        """If so, the view redirects to the preview."""
+        self.data, self.name = b"", ""
+        self.layout: Layout | None = None
+        self.roster: Roster | None = None
+
+        is_upload = request.method == "POST" and "act" not in request.POST
+        upload = form(request.POST, request.FILES) if is_upload else form()
+        self.context: dict[str, object] = {"form": upload}
+        if upload.is_valid():
+            self._receive(upload)
+        elif not is_upload and "preview" in request.GET:
+            self._resume()
+
+    def _receive(self, form: SheetForm) -> None:
+        data, encoding = form.content()
+        try:
+            self._read(data, encoding)
+        except InvalidTable as error:
+            form.add_error(None, f"The {self._purpose} cannot be read: {error}")
+            return
+        self._request.session[_key(self._purpose)] = {
+            "contest": self._contest.pk,
+            "name": getattr(form.cleaned_data["file"], "name", ""),
+            "data": base64.b64encode(zlib.compress(data)).decode(),
+            "encoding": encoding,
+            "header_line": None,
+        }
+        self.is_updated = True
+
+    def _resume(self) -> None:
+        draft = self._request.session.get(_key(self._purpose))
+        if not draft or draft["contest"] != self._contest.pk:
+            return
+        self.data, self.name = zlib.decompress(base64.b64decode(draft["data"])), draft["name"]
+        sent = self._request.POST if self._request.POST.get("act") == "columns" else None
+        try:
+            self.layout = layout = self._read(self.data, draft["encoding"], draft["header_line"])
+            form = ColumnsForm(sent, layout, hashlib.sha256(self.data).hexdigest())
+            self.context["columns_form"] = form
+            if form.is_valid():
+                line = form.cleaned_data["header_line"]
+                layout = self._read(self.data, draft["encoding"], line)
+                changes = {at: new for at, new in form.changes.items() if layout.titles[at:]}
+                corrections = {layout.key(at): new for at, new in changes.items()}
+                self._read(self.data, draft["encoding"], line, corrections)
+                column_memory.remember(self._contest, corrections)
+                self._request.session[_key(self._purpose)] = draft | {"header_line": line}
+                self.is_updated = True
+            else:
+                self.roster = roster_of(layout)
+        except InvalidTable as error:
+            self.context["unreadable"] = f"The {self._purpose} cannot be read: {error}"
+
+    def _read(
+        self,
+        data: bytes,
+        encoding: str | None,
+        header_line: int | None = None,
+        corrections: dict[str, str] | None = None,
+    ) -> Layout:
+        remembered = column_memory.recall(self._request.user, self._contest)
+        return read_layout(data, encoding, {**remembered, **(corrections or {})}, header_line)
+
+
+def forget_draft(request: UserRequest, purpose: str) -> None:
+    request.session.pop(_key(purpose), None)
+
+
+def _key(purpose: str) -> str:
+    return f"draft of a {purpose}"
