@@ -61,6 +61,8 @@ class Layout:
     sheet: Sheet
     header_line: int
     """0 if the sheet has no header."""
+    first_line: int
+    """The rows before it are the header, or a heading."""
     titles: list[str]
     """One for each column. Without a header they are empty."""
     columns: dict[str, int]
@@ -72,7 +74,7 @@ class Layout:
 
     def values(self, place: int) -> list[str]:
         """The first few of a column."""
-        rows = (cells for line, cells in self.sheet.rows.items() if line > self.header_line)
+        rows = (cells for line, cells in self.sheet.rows.items() if line >= self.first_line)
         return [cell for cells in islice(rows, TOP_ROWS) for cell in cells[place:][:1] if cell]
 
     def mostly(self, place: int, test: Callable[[str], object]) -> bool:
@@ -103,12 +105,16 @@ def read_layout(
     count_titles = partial(_count_titles, _KNOWN | {key for key in corrections if corrections[key]})
     sheet = read_sheet(data, count_titles, encoding)
     top = dict(islice(sheet.rows.items(), TOP_ROWS))
+    first_person = _first_person(top)
     if header_line is None:
         header_line = max(top, key=lambda line: count_titles(top[line]))
-        if not count_titles(top[header_line]):
-            header_line = _line_of_unknown_titles(top)
-    titles = top.get(header_line) or [""] * max(map(_width, top.values()))
-    layout = Layout(sheet, header_line if header_line in top else 0, titles[:MAX_COLUMNS], {})
+        if not count_titles(top[header_line]):  # its titles may be in another language
+            above = max((line for line in top if line < first_person), default=0)
+            header_line = above if above and _width(top[above]) >= _width(top[first_person]) else 0
+    if header_line in top:
+        layout = Layout(sheet, header_line, header_line + 1, top[header_line][:MAX_COLUMNS], {})
+    else:
+        layout = Layout(sheet, 0, first_person, [""] * max(map(_width, top.values())), {})
 
     keys = list(map(layout.key, range(len(layout.titles))))
     guessed = _by_title(layout, keys) or _by_content(layout)
@@ -130,13 +136,13 @@ def _count_titles(known: set[str], cells: list[str]) -> int:
     return 0 if is_a_role or any(map(EMAIL.fullmatch, cells)) else len(found)
 
 
-def _line_of_unknown_titles(top: Mapping[int, list[str]]) -> int:
-    """The row before the first that identifies someone, if it is as wide."""
-    above = 0
-    for line, cells in top.items():
-        if any(EMAIL.fullmatch(cell) or _ID.fullmatch(cell) for cell in cells):
-            return above if above and _width(top[above]) >= _width(cells) else 0
-        above = line
+def _first_person(top: Mapping[int, list[str]]) -> int:
+    """The first line with an email or an ID. A heading with a year in it is narrower."""
+    for pattern in (EMAIL, _ID):
+        if lines := [line for line, cells in top.items() if any(map(pattern.fullmatch, cells))]:
+            width = _width(top[lines[0]])
+            alike = (line for line, cells in top.items() if _width(cells) >= width)
+            return min([lines[0], *(line for line in alike if any(map(_ID.fullmatch, top[line])))])
     return 0
 
 
@@ -161,7 +167,7 @@ def _by_title(layout: Layout, keys: list[str]) -> dict[str, int]:
     halves = {"given", "family"}
     if len(known := halves & columns.keys()) == 1 and (name := places.get("name")) is not None:
         half = columns[min(known)]
-        rows = [cells for line, cells in layout.sheet.rows.items() if line > layout.header_line]
+        rows = [cells for line, cells in layout.sheet.rows.items() if line >= layout.first_line]
         pairs = [(row[half], row[name]) for row in rows if row[max(half, name) :]]
         if 2 * sum(part in whole and part != whole for part, whole in pairs) <= len(pairs):
             columns[min(halves - known)] = name

@@ -17,7 +17,8 @@ MAX_CELL_LENGTH = 150
 _IDENTITIES = {"student_id": "student id", "email": "email", "username": "username"}
 # Rows that Canvas and Google Classroom put among the students of a grade sheet.
 _NOT_STUDENTS = {"points possible", "student, test", "test student", "date", "points"}
-_NOT_STUDENTS |= {"class average", "total", "合計"}
+_NOT_STUDENTS |= {"class average", "total", "合計", "mögliche punkte", "points possibles"}
+_NOT_STUDENTS |= {"puntos posibles", "配点"}
 # The accounts with which Canvas, Blackboard and Brightspace show a teacher the students' view.
 _TEST_LOGIN = re.compile(r"(?i)[0-9a-f]{40}|.+_previewuser|#?(zz)?demo\.?student\b.*")
 _NO_TEAM = {
@@ -106,19 +107,19 @@ def _rows(layout: Layout) -> Iterator[tuple[Row, list[str]]]:
     for line, cells in layout.sheet.rows.items():
         if line != layout.header_line and cells != layout.titles:
             named = {name: cells[at] for name, at in layout.columns.items() if at < len(cells)}
-            yield Row(line, named, line < layout.header_line), cells
+            yield Row(line, named, line < layout.first_line), cells
 
 
 def _describe(layout: Layout) -> str:
     if not layout.header_line:
-        return "The sheet has no header, so its first row is read as a student."
+        return "The sheet has no header."
     titles = ", ".join(_quoted(layout.titles[at]) for at in sorted(layout.columns.values()))
     return f"Line {layout.header_line} is the header. These columns are read: {titles}."
 
 
 def _why_skipped(row: Row) -> str:
     if row.above_header:
-        return "is above the header"
+        return "is above the table"
     names = [row.text(column).casefold() for column in ("name", "family", "given")]
     has_identity = any(map(row.text, _IDENTITIES))
     is_filler = not any(row.cells.values()) or (_NOT_STUDENTS & {*names} and not has_identity)

@@ -82,6 +82,10 @@ EXPORTS = {
         b"Bell, Bo;bo@example.edu;student\n",
         Student(1, "Bell, Bo", "", "bo@example.edu", "", ""),
     ),
+    "a heading and no header": (
+        b"Year,2027\nBo Bell,,bo@example.edu",
+        Student(2, "Bo Bell", "", "bo@example.edu", "", ""),
+    ),
     "no header and no email": (b"0018,Bo,Bell,student", Student(1, "Bo Bell", "0018", "", "", "")),
     "titles in another language": (
         "Nimi,Sähköposti\nBo Bell,bo@example.edu".encode(),
