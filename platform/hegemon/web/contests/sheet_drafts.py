@@ -24,8 +24,8 @@ class SheetDraft:
         self, request: UserRequest, contest: Contest, purpose: str, form: type[SheetForm]
     ) -> None:
         self._request, self._contest, self._purpose = request, contest, purpose
-        self.is_updated = False
-        """If so, the view redirects to the preview."""
+        self.next_page = ""
+        """Where the view must redirect to, if anywhere."""
         self.data, self.name = b"", ""
         self.layout: Layout | None = None
         self.roster: Roster | None = None
@@ -52,11 +52,12 @@ class SheetDraft:
             "encoding": encoding,
             "header_line": None,
         }
-        self.is_updated = True
+        self.next_page = f"{self._request.path}?preview"
 
     def _resume(self) -> None:
         draft = self._request.session.get(_key(self._purpose))
-        if not draft or draft["contest"] != self._contest.pk:
+        if not draft or draft["contest"] != self._contest.pk:  # it is used, or replaced
+            self.next_page = self._request.path
             return
         self.data, self.name = zlib.decompress(base64.b64decode(draft["data"])), draft["name"]
         sent = self._request.POST if self._request.POST.get("act") == "columns" else None
@@ -72,7 +73,7 @@ class SheetDraft:
                 self._read(self.data, draft["encoding"], line, corrections)
                 column_memory.remember(self._contest, corrections)
                 self._request.session[_key(self._purpose)] = draft | {"header_line": line}
-                self.is_updated = True
+                self.next_page = f"{self._request.path}?preview"
             else:
                 self.roster = roster_of(layout)
         except InvalidTable as error:

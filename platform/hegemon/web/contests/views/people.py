@@ -64,8 +64,8 @@ def reset_links(request: UserRequest, contest: Contest) -> HttpResponse:
 @for_organisers
 def roster(request: UserRequest, contest: Contest) -> HttpResponse:
     draft = SheetDraft(request, contest, "roster", RosterForm)
-    if draft.is_updated:
-        return redirect(f"{request.path}?preview")
+    if draft.next_page:
+        return redirect(draft.next_page)
     shown = _preview(request, contest, draft.roster) if draft.roster else {}
     return page(request, contest, "roster", **draft.context, **shown)
 
