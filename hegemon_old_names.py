@@ -28,10 +28,11 @@ OLD_NAMES = {
     "arena.rosters": "arena.courses.rosters",
     "arena.scoreboard": "arena.reports.scoreboard",
     "arena.seat": "arena.play.seat",
-    "arena.sequential": "arena.ratings.sequential",
+    "arena.sequential": "engine.statistics.sequential",
     "arena.series": "arena.play.series",
     "arena.stopwatch": "arena.play.stopwatch",
     "arena.ratings.field": "arena.ratings.active_entrants",
+    "arena.ratings.scale": "engine.statistics.scale",
     "arena.tournaments.contents": "arena.tournaments.archive_files",
     "arena.tournaments.meetings": "arena.tournaments.cross_table",
     "arena.tournaments.output": "arena.tournaments.output_folder",
@@ -145,7 +146,7 @@ OLD_NAMES = {
     "arena.ratings.active_entrants:ActiveEntrants.confusion": (
         "arena.ratings.active_entrants:ActiveEntrants.misorder_risk"
     ),
-    "arena.ratings.sequential:WIDEST_GAP": "arena.ratings.sequential:MAX_GAP",
+    "engine.statistics.sequential:WIDEST_GAP": "engine.statistics.sequential:MAX_GAP",
     "arena.tournaments.archive_files:Contents": "arena.tournaments.archive_files:ArchiveFiles",
     "arena.tournaments.archive_files:Unpacked": "arena.tournaments.archive_files:UnpackedArchive",
     "arena.tournaments.archive_files:Zipped": "arena.tournaments.archive_files:ZippedArchive",

@@ -6,9 +6,9 @@ from itertools import islice
 
 from arena.play.referee import Conditions, Contestant
 from arena.play.series import Played, Series, paired_fixtures
-from arena.ratings.repeats import fingerprint
-from arena.ratings.sequential import SequentialTest
+from arena.ratings.fingerprints import fingerprint
 from arena.reports.scoreboard import Scoreboard
+from engine.statistics.sequential import SequentialTest
 
 
 class Comparison:

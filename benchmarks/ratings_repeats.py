@@ -14,10 +14,10 @@ from random import Random
 from statistics import fmean
 
 from arena.ratings.records import Game, Match
-from arena.ratings.repeats import Repeats
-from arena.ratings.scale import ANCHOR_ELO, ELO_PER_LOG_ODDS
-from arena.ratings.sequential import SequentialTest, Verdict, score_interval
 from arena.tournaments import Entry, Format, Plan, assess
+from engine.statistics.repeats import Repeats
+from engine.statistics.scale import ANCHOR_ELO, ELO_PER_LOG_ODDS
+from engine.statistics.sequential import SequentialTest, Verdict, score_interval
 
 from .ratings_simulation import SimulatedLadder, true_ratings
 from .ratios import print_head

@@ -9,8 +9,8 @@ from itertools import islice
 from random import Random
 from statistics import fmean
 
-from arena.ratings.sequential import SequentialTest, Verdict, score_interval
 from engine.game import score
+from engine.statistics.sequential import SequentialTest, Verdict, score_interval
 
 from .ratings_simulation import play_deal
 

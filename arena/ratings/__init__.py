@@ -1,7 +1,6 @@
 """Ratings and pairing for a ladder, with no database. docs/ratings.md gives the method.
 
     records    what a ladder knows: entrants and finished matches
-    repeats    how much evidence is left when games are repeated move for move
     totals     matches -> additive rows of integers
     fit        entrants and totals -> a rating for every version
     standings  entrants and totals -> the published table

@@ -6,10 +6,11 @@ from statistics import median_low
 import numpy as np
 from numpy.typing import NDArray
 
+from engine.statistics.scale import ANCHOR_ELO, ELO_PER_LOG_ODDS, Z_95
+
 from .bradley_terry import Floats, win_chance
 from .fit import owner_numbers
 from .records import PROVISIONAL_GAMES, Entrant, Estimate
-from .scale import ANCHOR_ELO, ELO_PER_LOG_ODDS, Z_95
 
 _UNKNOWN_DEVIATION = 400.0
 _SEAT_SECONDS = 0.02  # what a seat costs in each game, however fast its bot thinks

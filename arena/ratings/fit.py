@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from engine.statistics.scale import ANCHOR_ELO, ELO_PER_LOG_ODDS, Z_95
+
 from .bradley_terry import Covariance, Floats, Graph, Integers, most_likely_strengths, win_chance
 from .records import PROVISIONAL_GAMES, Entrant, Estimate
-from .scale import ANCHOR_ELO, ELO_PER_LOG_ODDS, Z_95
 from .totals import SQUARES_SCALE, STAKE_OF_A_GAME, PairRow, VersionRow
 
 # The prior is a few imagined, tied games. Unlike a normal prior, they pull no harder on a

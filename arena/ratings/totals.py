@@ -11,9 +11,9 @@ from operator import add
 from typing import NamedTuple, TypeVar
 
 from engine.game import MAX_PLAYERS
+from engine.statistics.repeats import EXHAUSTED_SHARE
 
 from .records import TABLE_SIZES, Match
-from .repeats import EXHAUSTED_SHARE
 
 Key = TypeVar("Key")
 

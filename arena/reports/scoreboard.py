@@ -6,11 +6,12 @@ from dataclasses import dataclass, field
 
 from arena.play.referee import rotate
 from arena.play.series import Played
-from arena.ratings.repeats import Repeats, fingerprint
-from arena.ratings.sequential import Score, score_interval
+from arena.ratings.fingerprints import fingerprint
 from arena.reports.diagnosis import explain
 from arena.reports.report import Report
 from engine.game import score
+from engine.statistics.repeats import Repeats
+from engine.statistics.sequential import Score, score_interval
 
 
 @dataclass

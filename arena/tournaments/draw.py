@@ -17,7 +17,7 @@ Results = Mapping[int, Sequence[Sequence[int]]]
 """For each whole match, by its number: every game's ranks by seat, in the order of `seatings`."""
 
 Fingerprints = Mapping[int, Sequence[str]]
-"""For each whole match, by its number: every game's `arena.ratings.repeats.fingerprint`."""
+"""For each whole match, by its number: every game's `engine.statistics.repeats.fingerprint`."""
 
 
 def new_secret() -> bytes:

@@ -13,7 +13,7 @@ import msgspec
 from arena.play.logs import as_text
 from arena.play.referee import GameRecord
 from arena.play.replay_files import dump_replay, read_replay
-from arena.ratings.repeats import fingerprint
+from arena.ratings.fingerprints import fingerprint
 from arena.reports import Report
 from arena.spreadsheets import csv_file
 from arena.text import counted

@@ -7,8 +7,8 @@ from fractions import Fraction
 from itertools import chain, combinations, pairwise
 from typing import NamedTuple
 
-from arena.ratings.repeats import Repeats
-from arena.ratings.sequential import Score, score_interval
+from engine.statistics.repeats import Repeats
+from engine.statistics.sequential import Score, score_interval
 
 from .draw import Draw
 from .knockout import Bracket

@@ -14,7 +14,7 @@ import msgspec
 
 from arena.play.deals import Deal
 from arena.play.replay_files import load_replay
-from arena.ratings.repeats import fingerprint
+from arena.ratings.fingerprints import fingerprint
 from engine.games import GAMES, find_game
 from engine.replay import InvalidReplay, Replay
 

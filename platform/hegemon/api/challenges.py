@@ -4,7 +4,7 @@ from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
 from ninja import Field, Router, Schema, Status
 
-from arena.ratings.sequential import Verdict
+from engine.statistics.sequential import Verdict
 from hegemon import access
 from hegemon.challenges import running
 from hegemon.challenges.models import Challenge, State

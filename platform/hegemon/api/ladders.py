@@ -4,7 +4,7 @@ from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
 from ninja import Field, Query, Router, Schema
 
-from arena.ratings.scale import ANCHOR_ELO
+from engine.statistics.scale import ANCHOR_ELO
 from hegemon import access
 from hegemon.ladders.models import Rating
 

@@ -7,9 +7,9 @@ from django.urls import reverse
 from django.utils import timezone
 
 from arena.play.deals import Deal
-from arena.ratings.repeats import Repeats
-from arena.ratings.sequential import Score, SequentialTest, score_interval
 from arena.tournaments.draw import deal_of
+from engine.statistics.repeats import Repeats
+from engine.statistics.sequential import Score, SequentialTest, score_interval
 from hegemon.bots.models import Bot, Version
 from hegemon.ladders.models import Ladder
 from hegemon.matches.models import Series

@@ -17,12 +17,12 @@ from arena import contestants
 from arena.play.protocol import Clock
 from arena.play.referee import Contestant, available_cores
 from arena.play.series import Series
-from arena.ratings.repeats import Repeats
 from arena.reports import Report
 from arena.reports.scoreboard import Scoreboard
 from arena.text import counted, printable
 from engine.game import GameError
 from engine.games import DEFAULT_GAME
+from engine.statistics.repeats import Repeats
 from sandbox import KINDS, Options, Sandbox, SandboxError, open_sandbox
 
 from . import INTERRUPTED

@@ -7,8 +7,8 @@ import click
 from arena.compare import Comparison
 from arena.play.protocol import Clock
 from arena.play.referee import Conditions
-from arena.ratings.sequential import DEFAULT_MAX_GAMES, SequentialTest, Verdict
 from arena.text import counted, printable
+from engine.statistics.sequential import DEFAULT_MAX_GAMES, SequentialTest, Verdict
 
 from . import _games
 from ._game_options import game_option, options_option, read_options, table_size

@@ -9,9 +9,9 @@ from arena import house
 from arena.play.protocol import Clock
 from arena.play.referee import Conditions
 from arena.ratings.records import PROVISIONAL_GAMES, TABLE_SIZES, Entrant, Estimate
-from arena.ratings.repeats import EXHAUSTED_SHARE
 from arena.ratings.totals import meeting_stake
 from engine.games import DEFAULT_GAME
+from engine.statistics.repeats import EXHAUSTED_SHARE
 from hegemon.bots.models import Bot, Version
 from hegemon.games.models import MAX_NAME_LENGTH, GameVersion, HostedGame
 from sandbox import Limits

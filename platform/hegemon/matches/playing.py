@@ -9,7 +9,7 @@ from django.db import transaction
 from arena.contestants import Unplayable
 from arena.play.faults import Reason
 from arena.play.referee import Contestant, Fixture, GameRecord, play_game, rotate
-from arena.ratings.repeats import fingerprint
+from arena.ratings.fingerprints import fingerprint
 from arena.reports.diagnosis import explain
 from engine.game import GameError, score
 from engine.replay import InvalidReplay

@@ -7,10 +7,10 @@ from arena.ratings.files import csv_lines, json_lines, read_results
 from arena.ratings.fit import Fit
 from arena.ratings.pairing import choose_tables, is_settled
 from arena.ratings.records import Estimate
-from arena.ratings.repeats import Repeats
-from arena.ratings.sequential import SequentialTest, Verdict, score_interval
 from arena.ratings.totals import Totals, meeting_stake
 from benchmarks import ratings_repeats
+from engine.statistics.repeats import Repeats
+from engine.statistics.sequential import SequentialTest, Verdict, score_interval
 
 from .cast import bot, bots, duel, fit, match
 

@@ -4,30 +4,11 @@ All copies of a game are one observation, weighted by their number. Kish's effec
 then says what n games are worth: n² / Σk², where k is the number of copies of each different game.
 """
 
-import hashlib
 from collections import Counter
-from collections.abc import Iterable, Sequence
-
-import msgspec
-
-from engine.replay import Replay
+from collections.abc import Iterable
 
 EXHAUSTED_SHARE = 0.2
 """At this evidence share, a typical game has come five times, and more games would add little."""
-
-
-def fingerprint(replay: Replay, used_chance: bool, bots: Sequence[object] = ()) -> str:
-    """Equal for games in which the same bots made the same moves. Empty if the deal mattered.
-
-    `bots` identifies the bot in each seat, where the names in the replay do not.
-    """
-    if used_chance:
-        return ""
-    moves = [(move.seat, move.action) for move in replay.moves]
-    forfeits = [(forfeit.seat, forfeit.move) for forfeit in replay.forfeits]
-    game = (bots or [player.name for player in replay.players], moves, forfeits)
-    digest = hashlib.sha256(msgspec.json.encode(game, order="deterministic"))
-    return "g" + digest.hexdigest()[:23]  # the letter stops a spreadsheet from seeing a number
 
 
 class Repeats:
