@@ -1,6 +1,7 @@
 """The check that a bot must pass before it is rated, the same locally and on upload."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import cache
 
 from arena import contestants
@@ -28,7 +29,8 @@ def check(
         fixture = Fixture(seats, Deal.from_seed(_SEED, players), conditions)
         record = play_game(sandbox, fixture)
         if seat in record.faults:
-            return explain(fixture, record, seat)
+            report = explain(fixture, record, seat)
+            return replace(report, cure=" ".join([report.cure, *bot.notes]))
         if record.faults:
             failure = explain(fixture, record, next(iter(record.faults)))
             raise SandboxError(f"{_OPPONENT} could not finish the check game. {failure}")

@@ -1,20 +1,22 @@
 """From what people call a bot (a file, folder, archive or `house:NAME`) to one that can play."""
 
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import BinaryIO
 
 from arena import house
 from arena.bundles import Bundle, BundleError, BundleLimits, languages, unpack, unpack_file
+from arena.bundles.requirements import Requirements, read_requirements, with_defaults
 from arena.bundles.sources import SAMPLE
 from arena.kit import add_kit, has_kit, may_use_kit
 from arena.play.referee import Contestant
 from arena.reports import Report
 from arena.reports.log_advice import lfs_advice
 from arena.text import printable
-from engine.games import DEFAULT_GAME
+from engine.games import DEFAULT_GAME, find_game
 from sandbox import RUNTIMES, BuildFailed, Sandbox
 
 
@@ -32,21 +34,33 @@ def load(
     limits: BundleLimits | None = None,
     tell: Callable[[str], None] = lambda note: None,
     game: str = DEFAULT_GAME,
+    preferred_versions: Sequence[str] = (),
 ) -> Contestant:
-    """`tell` is called with what unpacking chose and left out."""
+    """`tell` is called with what unpacking chose and left out, and with what was installed."""
     name, path = locate(bot, game)
     with _workshop() as folder:
         bundle = unpack(path, folder, limits or BundleLimits())
         for note in bundle.notes:
             tell(note)
-        return _build(sandbox, name, bundle, game)
+        contestant = _build(sandbox, name, bundle, game, preferred_versions=preferred_versions)
+    if packages := contestant.program.packages:
+        tell(f"Packages: {', '.join(packages)}.")
+    for note in contestant.notes:
+        tell(note)
+    return contestant
 
 
 def load_archive(
-    sandbox: Sandbox, name: str, file: BinaryIO, limits: BundleLimits, game: str = DEFAULT_GAME
+    sandbox: Sandbox,
+    name: str,
+    file: BinaryIO,
+    limits: BundleLimits,
+    game: str = DEFAULT_GAME,
+    packages: Sequence[str] | None = None,
 ) -> Contestant:
+    """`packages` are those of an earlier build. They take the place of the bot's requirements."""
     with _workshop() as folder:
-        return _build(sandbox, name, unpack_file(file, "bot.zip", folder, limits), game)
+        return _build(sandbox, name, unpack_file(file, "bot.zip", folder, limits), game, packages)
 
 
 def locate(bot: str | Path, game: str = DEFAULT_GAME) -> tuple[str, Path]:
@@ -82,16 +96,34 @@ def _workshop() -> Iterator[Path]:
             raise Unplayable(Report("bundle", str(error))) from None
 
 
-def _build(sandbox: Sandbox, name: str, bundle: Bundle, game: str) -> Contestant:
-    if bundle.runtime == "python" and may_use_kit(bundle.folder):
-        entry = Path(bundle.entry)
-        if not any(has_kit(bundle.folder / above) for above in entry.parents):
-            add_kit(bundle.folder / entry.parent, game)
+def _build(
+    sandbox: Sandbox,
+    name: str,
+    bundle: Bundle,
+    game: str,
+    packages: Sequence[str] | None = None,
+    preferred_versions: Sequence[str] = (),
+) -> Contestant:
+    source, named = bundle.source, Requirements()
+    if bundle.runtime == "python":
+        if packages is None:
+            named = read_requirements(bundle.folder, bundle.entry, sandbox.offered_packages)
+        wanted = with_defaults(packages or named.lines, find_game(game).bot_packages)
+        source = replace(source, packages=wanted, preferred_versions=tuple(preferred_versions))
+        _give_kit(bundle, game)
     try:
-        return Contestant(name, sandbox.build(bundle.source))
+        program = sandbox.build(source)
     except BuildFailed as error:
         report = Report("build", error.summary, _build_advice(bundle), log=error.output)
         raise Unplayable(report) from None
+    return Contestant(name, program, notes=named.notes(sandbox.offered_packages, program.packages))
+
+
+def _give_kit(bundle: Bundle, game: str) -> None:
+    entry = Path(bundle.entry)
+    has_its_own = any(has_kit(bundle.folder / above) for above in entry.parents)
+    if not has_its_own and may_use_kit(bundle.folder):
+        add_kit(bundle.folder / entry.parent, game)
 
 
 def _build_advice(bundle: Bundle) -> str:

@@ -85,6 +85,8 @@ class Game(ABC):
     """A sentence on each bot in the game's `bots/` folder, weakest first."""
     anchor: ClassVar[str] = "random"
     """The house bot from which ratings are measured. Its play must never change."""
+    bot_packages: ClassVar[tuple[str, ...]] = ()
+    """Packages that each of its Python bots gets, written as in a requirements.txt."""
     folder: ClassVar[str | None] = None
     """Set when the game is loaded."""
 

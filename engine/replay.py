@@ -1,5 +1,6 @@
 """Replay format 1: reading it, writing it, and playing it again by the rules."""
 
+import re
 import reprlib
 import sys
 from collections.abc import Iterator
@@ -22,6 +23,8 @@ class InvalidReplay(ValueError):
 class Player(NamedTuple):
     name: str
     bot_seed: int | None = None
+    packages: list[str] | None = None
+    """NAME==VERSION of the Python packages that the bot ran with."""
 
 
 class Move(NamedTuple):
@@ -77,7 +80,11 @@ class Replay:
         return cls(
             game=fields.get("game", str),
             players=[
-                Player(player.get("name", str), player.optional("bot_seed", int))
+                Player(
+                    player.get("name", str),
+                    player.optional("bot_seed", int),
+                    packages=player.packages("packages"),
+                )
                 for player in fields.objects("players")
             ],
             setup=fields.get("setup", dict),
@@ -203,6 +210,9 @@ def _objects(rows: list[Player] | list[Move] | list[Forfeit]) -> list[Json]:
 
 T = TypeVar("T")
 _LARGEST = sys.float_info.max  # whole numbers have no such bound of their own
+_PIN = re.compile(
+    r"[a-z0-9]+(-[a-z0-9]+)*==(\d+!)?\d+(\.\d+)*(\.?(a|b|rc|post|dev)\d+)*(\+[a-z0-9.]+)?"
+)
 _KINDS: dict[type, str] = {int: "a whole number", str: "text", list: "a list", dict: "an object"}
 
 
@@ -232,6 +242,12 @@ class _Fields:
         if value is not None and not (type(value) in (int, float) and 0 <= value <= _LARGEST):
             raise self._wrong(key, "a number of milliseconds")
         return value
+
+    def packages(self, key: str) -> list[str] | None:
+        pins = self.optional(key, list)
+        if not all(isinstance(pin, str) and _PIN.fullmatch(pin) for pin in pins or ()):
+            raise self._wrong(key, "a list of NAME==VERSION")
+        return pins
 
     def objects(self, key: str, *, required: bool = True) -> Iterator["_Fields"]:
         items = self.get(key, list) if required else self.optional(key, list) or []

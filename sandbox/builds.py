@@ -9,7 +9,7 @@ import shutil
 import tarfile
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path, PurePosixPath
 from typing import IO
 
@@ -21,6 +21,9 @@ from .options import Options
 from .runtimes import RUNTIMES
 
 StartCompiler = Callable[[Path, tuple[str, ...]], Process]
+Compile = Callable[[Path, str], None]
+"""Runs a build script in a folder, and lays its results over it. Raises BuildFailed."""
+PACKAGES_FOLDER = ".build/packages"
 
 _MAX_MESSAGE_BYTES = 64 * 1024
 _MAX_OUTPUT_BYTES = 256 * 1024 * 1024
@@ -45,26 +48,43 @@ tar -C "$TMPDIR/out" -cf - .
 """
 
 
+def compile_with(
+    start_compiler: StartCompiler, options: Options, folder: Path, script: str
+) -> None:
+    _compile(start_compiler(folder, ("sh", "-c", _framed(script))), folder, options)
+
+
+def _framed(script: str) -> str:
+    return _FRAME.format(script=script, spare_path=shlex.quote(SPARE_PATH))
+
+
 def find_or_build(
-    source: Source, toolchain: str, options: Options, start_compiler: StartCompiler
+    source: Source,
+    toolchain: str,
+    options: Options,
+    start_compiler: StartCompiler,
+    link_packages: Callable[[Sequence[str], Path], None] | None = None,
 ) -> Program:
-    script = _FRAME.format(
-        script=RUNTIMES[source.runtime].build_script, spare_path=shlex.quote(SPARE_PATH)
-    )
+    """The source's packages are exact versions by now."""
+    script = RUNTIMES[source.runtime].build_script
 
     def compile_in(folder: Path) -> None:
-        _compile(start_compiler(folder, ("sh", "-c", script)), folder, options)
+        compile_with(start_compiler, options, folder, script)
 
-    digest = _digest(source, toolchain, script)
+    digest = _digest(source, " ".join([toolchain, *source.packages]), _framed(script))
     store = options.cache.absolute() / "builds"
-    program = Program(digest, store / digest, source.runtime, source.entry)
+    program = Program(digest, store / digest, source.runtime, source.entry, source.packages)
     if not program.folder.is_dir():
         store.mkdir(mode=0o700, parents=True, exist_ok=True)
         with exclusive(options.cache, digest):
             if not program.folder.is_dir():
-                _forget_unused(store)
+                forget_unused(store)
                 with tempfile.TemporaryDirectory(dir=store, prefix="unfinished-") as workshop:
-                    _build(source, Path(workshop), compile_in).rename(program.folder)
+                    folder = _build(source, Path(workshop), compile_in)
+                    if link_packages:
+                        home = (folder / source.entry).parent
+                        link_packages(source.packages, home / PACKAGES_FOLDER)
+                    folder.rename(program.folder)
     mark_used(program.folder)
     return program
 
@@ -102,7 +122,7 @@ def mark_used(folder: Path) -> None:
     os.utime(folder)
 
 
-def _forget_unused(store: Path) -> None:
+def forget_unused(store: Path) -> None:
     for folder in store.iterdir():
         with contextlib.suppress(OSError):
             if time.time() - folder.stat().st_mtime > KEEP_DAYS * 24 * 3600:

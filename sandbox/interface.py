@@ -38,6 +38,10 @@ class Source:
     folder: Path
     runtime: str
     entry: str
+    packages: tuple[str, ...] = ()
+    """Requirements for a Python program, such as scipy>=1.14. The caller vouches for them."""
+    preferred_versions: tuple[str, ...] = ()
+    """NAME==VERSION, for whichever of these are installed, if that meets the requirements."""
 
 
 @dataclass(frozen=True)
@@ -48,6 +52,8 @@ class Program:
     folder: Path
     runtime: str
     entry: str
+    packages: tuple[str, ...] = ()
+    """NAME==VERSION for each package that it asked for, and for all that those need."""
 
 
 class Ending(enum.Enum):
@@ -114,6 +120,8 @@ class Sandbox(ABC):
     """Whether programs are kept from the host's files and network."""
     explanation: str
     """One sentence for people: which back end this is, and why it was chosen."""
+    offered_packages: tuple[str, ...] = ()
+    """The canonical names of the Python packages that the operator lets a bot name."""
 
     @abstractmethod
     def build(self, source: Source) -> Program:

@@ -15,8 +15,13 @@ BASE_IMAGE = "debian:trixie-slim"
 BUILD_LIMITS = Limits(memory_mib=2048, processes=256, cpus=2.0, scratch_mib=1024)
 BUILD_SECONDS = 180
 POOL_SIZE = 8
+BOT_PACKAGES = ("numpy", "scipy", "scikit-learn", "onnxruntime", "numba", "networkx", "open_spiel")
 
 _PACKAGE = re.compile(r"[A-Za-z0-9][\w.+:~=<>!\[\]-]*", re.ASCII)
+_OFFER = re.compile(
+    r"-?[a-z0-9]+([-_.][a-z0-9]+)*(([<>]=?|[=!]=)\d+(\.\d+)*|==\d+(\.\d+)*(\.\*|\+[a-z0-9]+))?",
+    re.ASCII | re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True)
@@ -37,6 +42,12 @@ class Options:
     """How many idle sandboxes stay warm."""
     build_limits: Limits = BUILD_LIMITS
     build_seconds: float = BUILD_SECONDS
+    bot_packages: tuple[str, ...] = BOT_PACKAGES
+    """What a Python bot may name. Each may limit its versions, as in torch<3."""
+
+    @property
+    def offered_packages(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(map(_name, (*self.bot_packages, *self.pip_packages))))
 
     @classmethod
     def from_environment(cls, cache: Path | None = None, hidden: Iterable[Path] = ()) -> Self:
@@ -57,7 +68,25 @@ class Options:
                 scratch_mib=_number("HEGEMON_BUILD_SCRATCH_MIB", BUILD_LIMITS.scratch_mib, least=1),
             ),
             build_seconds=_number("HEGEMON_BUILD_SECONDS", BUILD_SECONDS, least=1),
+            bot_packages=bot_packages(),
         )
+
+
+def bot_packages() -> tuple[str, ...]:
+    """The usual ones, with those that the operator adds and without those marked by a minus."""
+    offered = {_name(name): name for name in BOT_PACKAGES}
+    for word in os.environ.get("HEGEMON_BOT_PACKAGES", "").replace(",", " ").split():
+        if not _OFFER.fullmatch(word):
+            raise SandboxError(
+                "HEGEMON_BOT_PACKAGES must list packages, such as pandas or torch==2.9.1, "
+                f"separated by spaces, but {word!r} is not one."
+            )
+        offered[_name(word.removeprefix("-"))] = word
+    return tuple(word for word in offered.values() if not word.startswith("-"))
+
+
+def _name(requirement: str) -> str:
+    return re.sub(r"[-_.]+", "-", re.split(r"[^\w.-]", requirement)[0]).lower()
 
 
 def pool_size() -> int:

@@ -4,7 +4,8 @@ import contextlib
 import threading
 from abc import abstractmethod
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 from . import builds
@@ -60,6 +61,7 @@ class Job:
 class PooledSandbox(Sandbox):
     def __init__(self, options: Options) -> None:
         self.options = options
+        self.offered_packages = options.offered_packages
         self._idle: list[tuple[Job, Cell]] = []  # least recently used first
         self._running: dict[CellProcess, Job] = {}
         self._pool_lock = threading.Lock()  # runs may be finished from several threads
@@ -75,13 +77,25 @@ class PooledSandbox(Sandbox):
     def build(self, source: Source) -> Program:
         runtime = RUNTIMES[source.runtime]
 
-        def start_compiler(folder: Path, command: tuple[str, ...]) -> Process:
-            job = Job(runtime.name, folder, source.entry, command, self.options.build_limits)
+        def start_in(entry: str, folder: Path, command: tuple[str, ...]) -> Process:
+            job = Job(runtime.name, folder, entry, command, self.options.build_limits)
             return self._start(job, keep_warm=False)
 
+        start_compiler = partial(start_in, source.entry)
         with _host_faults("build the program"):
             identity = self._toolchain_identity(runtime)
-            return builds.find_or_build(source, identity, self.options, start_compiler)
+            if not source.packages:
+                return builds.find_or_build(source, identity, self.options, start_compiler)
+
+            from .packages import PackageStore  # Most commands never need it.
+
+            compile_in = partial(
+                builds.compile_with, partial(start_in, runtime.entry), self.options
+            )
+            store = PackageStore(self.options, identity, compile_in)
+            pins = store.choose(source.packages, source.preferred_versions)
+            source = replace(source, packages=pins)
+            return builds.find_or_build(source, identity, self.options, start_compiler, store.link)
 
     def start(self, program: Program, limits: Limits) -> Process:
         home, _, name = program.entry.rpartition("/")

@@ -15,6 +15,8 @@ from .interface import Source
 
 _RECIPES = Path(__file__).parent / "recipes"
 _WHOLE_WRITES = {"PYTHONPATH": ".build"}  # where whole-writes.sh leaves its module
+# Each would start a thread for every core of the host.
+_THREADED_LIBRARIES = ("OPENBLAS", "OMP", "MKL", "NUMBA", "ORT_INTRA_OP", "ORT_INTER_OP")
 
 
 @dataclass(frozen=True)
@@ -56,10 +58,13 @@ RUNTIMES = {
             title="Python",
             entry="main.py",
             libraries=("the standard library", "numpy"),
-            apt=("python3-numpy",),
+            apt=("libopenblas0-pthread", "python3-numpy"),
             tools=(),
             run=("python3", "-B", "-s", "-u", "-X", "utf8", "./__entry__.pyc"),
-            environment={"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", **_WHOLE_WRITES},
+            environment={
+                "PYTHONPATH": ".build:.build/packages",
+                **{f"{library}_NUM_THREADS": "1" for library in _THREADED_LIBRARIES},
+            },
             shared_script="whole-writes.sh",
         ),
         Runtime(

@@ -6,6 +6,7 @@ import pytest
 from hypothesis import settings
 
 from sandbox import Options, open_sandbox
+from tests.package_index import PackageIndex
 
 # Every property test draws the same examples in every run, however loaded the machine is.
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -20,9 +21,9 @@ SLOW = re.compile(
       | platform/games/test_(game_errors|pages)
       | platform/(matches/test_playing|operations/test_(backups|damaged_files)|pages/test_counts)
       | platform/(routes/|test_end_to_end|tournaments/|workers/test_sharing)
-      | platform/(bots/test_activity|ladders/test_leaderboard|uploads/test_checks)
+      | platform/(bots/test_activity|ladders/test_leaderboard|uploads/test_(checks|packages))
       | platform/(api/test_api|pages/test_(first_bot|sending_twice))
-      | sandbox/test_(builds|confinement|fair_time|local|runs)
+      | sandbox/test_(builds|confinement|fair_time|local|packages|runs)
     )""",
     re.VERBOSE,
 )
@@ -55,6 +56,11 @@ def private_folders(tmp_path_factory):
         patch.setenv("XDG_CONFIG_HOME", str(tmp_path_factory.mktemp("config")))
         patch.setenv("HEGEMON_SANDBOX", "local")
         yield
+
+
+@pytest.fixture
+def package_index(tmp_path, monkeypatch):
+    return PackageIndex(tmp_path / "index", monkeypatch)
 
 
 @pytest.fixture(scope="session")

@@ -34,6 +34,8 @@ class Contestant:
     program: Program
     on_move: Callable[[float], None] | None = field(default=None, compare=False, kw_only=True)
     """Called after each move with the seconds used in this game. An error ends the game."""
+    notes: tuple[str, ...] = field(default=(), compare=False, kw_only=True)
+    """For its author: which of its requirements were not met, and why."""
 
     def sit_down(self, sandbox: Sandbox, conditions: "Conditions") -> Seat:
         return Seat(sandbox.start(self.program, conditions.limits), conditions.clock)
@@ -247,7 +249,11 @@ class _Referee:
         return Replay(
             game=self._game.name,
             players=[
-                Player(contestant.name, fixture.deal.bot_seed(number))
+                Player(
+                    contestant.name,
+                    fixture.deal.bot_seed(number),
+                    packages=list(contestant.program.packages) or None,
+                )
                 for number, contestant in enumerate(fixture.seats)
             ],
             setup=self._setup,

@@ -6,6 +6,7 @@ from pathlib import Path
 from posixpath import normpath, relpath
 
 from sandbox import RUNTIMES, Limits, Program
+from sandbox.options import bot_packages
 
 _MISSING_MODULE = re.compile(
     r"(?:No module named|Cannot find (?:module|package)) '([^'\n]{1,100})'"
@@ -86,13 +87,20 @@ def _missing_module_advice(module: str, program: Program) -> str:
             "file: `npx esbuild YOUR_ENTRY.js --bundle --platform=node --outfile=out/main.js`."
         )
     advice = f"It imports {_not_installed(module, program)} If it is your own, {_WITH_ITS_FILES}."
+    if program.runtime == "python":
+        return f"{advice} If it is a package, name it in requirements.txt. {_offer()}"
     return f"{advice} {_WITHOUT_RUN_SH}" if program.runtime == "shell" else advice
+
+
+def _offer() -> str:
+    return f"These can be named: {', '.join(bot_packages()) or 'none'}."
 
 
 def _not_installed(name: str, program: Program) -> str:
     installed = list(RUNTIMES[program.runtime].libraries)
     if program.runtime == "python":
-        installed.append("hegemon_kit")
+        names = (pin.partition("==")[0] for pin in program.packages)
+        installed += ["hegemon_kit", *(name for name in names if name not in installed)]
     return f"{name}, which is not installed; these are: {', '.join(installed)}."
 
 

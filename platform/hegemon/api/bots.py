@@ -36,6 +36,9 @@ class VersionOut(Schema):
     status: Literal["checking", "passed", "failed"]
     runtime: str
     digest: str
+    packages: list[str] | None = Field(
+        description="Its Python packages, as NAME==VERSION. Null until it is built."
+    )
     uploaded: datetime
     notes: list[str] = Field(description="What unpacking changed. Only for its owner.")
     report: Report | None = Field(description="Why its check failed. Only for its owner.")

@@ -35,13 +35,26 @@ class BuiltBots:
         if not version.source:
             return self.forfeiting_stand_in(version)
         if built is None or not built.program.folder.exists():
-            with version.open_source() as file:
-                source = cast(BinaryIO, file)
-                built = contestants.load_archive(self.sandbox, "", source, _STORED_LIMITS, game)
+            built = self._build(version, game)
         self._built[version.pk, game] = built
         if len(self._built) > _MAX_REMEMBERED:
             del self._built[next(iter(self._built))]
         return replace(built, name=str(version), on_move=self.on_move)
+
+    def _build(self, version: Version, game: str) -> Contestant:
+        """A version's first build chooses its packages, for every worker and for good."""
+        with version.open_source() as file:
+            built = contestants.load_archive(
+                self.sandbox, "", cast(BinaryIO, file), _STORED_LIMITS, game, version.packages
+            )
+        if version.packages is None:
+            chosen = list(built.program.packages)
+            undecided = Version.objects.filter(pk=version.pk, packages__isnull=True)
+            undecided.update(packages=chosen, notes=[*version.notes, *built.notes])
+            version.refresh_from_db(fields=["packages", "notes"])
+            if version.packages != chosen:  # Another worker was first.
+                return self._build(version, game)
+        return built
 
     def forfeiting_stand_in(self, version: Version) -> Contestant:
         """Takes the seat of a bot that cannot come, and forfeits, so that a tournament can end."""

@@ -105,6 +105,13 @@ class Version(models.Model):
     digest = models.CharField(max_length=64)
     runtime = models.CharField(max_length=20)
     notes = models.JSONField(default=list, blank=True, help_text="What unpacking tidied.")
+    packages = models.JSONField(
+        default=list,
+        null=True,
+        blank=True,
+        editable=False,
+        help_text="NAME==VERSION of its Python packages. Null until its first build chooses them.",
+    )
     trust = models.SmallIntegerField(choices=Trust, default=Trust.ANYONE)
     uploaded_by = models.ForeignKey(User, models.SET_NULL, null=True, blank=True, related_name="+")
     uploaded = models.DateTimeField(default=timezone.now)

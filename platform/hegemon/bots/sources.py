@@ -28,7 +28,11 @@ def store(bundle: Bundle) -> Version:
         pack(bundle, packed)
         name = default_storage.save(f"sources/{secrets.token_hex(16)}.zip", File(packed))
     return Version(
-        source=name, digest=bundle.digest, runtime=bundle.runtime, notes=list(bundle.notes)
+        source=name,
+        digest=bundle.digest,
+        runtime=bundle.runtime,
+        notes=list(bundle.notes),
+        packages=None,
     )
 
 

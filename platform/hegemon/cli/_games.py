@@ -3,7 +3,7 @@
 import secrets
 import signal
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -97,9 +97,11 @@ def open_series(kind: str, jobs: int = 1) -> Iterator[Series]:
         signal.signal(signal.SIGTERM, former_handler)
 
 
-def load(sandbox: Sandbox, bot: str, game: str = DEFAULT_GAME) -> Contestant:
+def load(
+    sandbox: Sandbox, bot: str, game: str = DEFAULT_GAME, preferred_versions: Sequence[str] = ()
+) -> Contestant:
     try:
-        return contestants.load(sandbox, bot, game=game)
+        return contestants.load(sandbox, bot, game=game, preferred_versions=preferred_versions)
     except contestants.Unplayable as error:
         suggest_doctor(sandbox, error.report)
         raise click.ClickException(printable(f"{bot} cannot play.\n{error.report}")) from None

@@ -74,7 +74,12 @@ def rerun(
 
     exit_code = 0
     with _games.open_series(sandbox) as series:
-        run = Rerun(replay, seat, _games.load(series.sandbox, bot, game or replay.game))
+        recorded = replay.players[seat].packages or ()
+        contestant = _games.load(series.sandbox, bot, game or replay.game, recorded)
+        if recorded and set(recorded) != set(now := contestant.program.packages):
+            then = f"The game was played with {', '.join(recorded)}"
+            _games.note(f"{then}, but this run has {', '.join(now) or 'no packages'}.", "yellow")
+        run = Rerun(replay, seat, contestant)
         try:
             run.run(series.sandbox, messages, patience * 1000)
         except KeyboardInterrupt:

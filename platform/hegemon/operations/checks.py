@@ -19,6 +19,7 @@ TAG = "hegemon"
 _READ_BY_COMMANDS = ["WORKERS", "URL", "TOKEN", "GAME"]
 _READ_BY_THE_SANDBOX = [
     *(f"APT_{runtime.upper()}" for runtime in RUNTIMES),
+    "BOT_PACKAGES",
     "BUILD_MEMORY_MIB",
     "BUILD_SCRATCH_MIB",
     "BUILD_SECONDS",
