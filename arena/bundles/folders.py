@@ -33,7 +33,9 @@ def list_folder(folder: Path, listing: Listing, prefix: str = "") -> None:
         elif is_folder and path.count("/") <= DEEPEST_PATH:
             list_folder(folder / name, listing, path)
         elif stat.S_ISREG(status.st_mode):
-            listing.add(os.fsencode(path), Member(status.st_size, partial(_read, folder / name)))
+            listing.add(
+                os.fsencode(path), Member(status.st_size, partial(read_chunks, folder / name))
+            )
         else:
             listing.add(os.fsencode(path), LINK_OR_DEVICE)
 
@@ -44,7 +46,7 @@ def unreadable(path: Path, error: OSError) -> BundleError:
     )
 
 
-def _read(path: Path) -> Iterator[bytes]:
+def read_chunks(path: Path) -> Iterator[bytes]:
     try:
         # It may have been swapped for a link or a pipe since it was listed.
         with os.fdopen(os.open(path, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK), "rb") as file:

@@ -101,7 +101,7 @@ class Listing:
     def finish(self, western: str) -> Files:
         """Hand over the files listed so far. `western` is the format's usual code page."""
         found, self._found = self._found, []
-        names = _decode_names([name for name, _ in found], western)
+        names = decode_names([name for name, _ in found], western)
         paths = [_clean_path(name) for name in names]
         unwanted = junk.by_neighbours(paths, self.allowance)
         self.left_out.update(unwanted.values())
@@ -147,7 +147,7 @@ def _too_long(path: str) -> BundleError:
     )
 
 
-def _decode_names(names: list[bytes], western: str) -> list[str]:
+def decode_names(names: list[bytes], western: str) -> list[str]:
     """One guess serves all names that are not UTF-8, so that a folder is not split in two."""
     legacy = legacy_encoding(b"\n".join(n for n in names if decoded(n, "utf-8") is None), western)
     return [decoded(name, "utf-8") or name.decode(legacy, "replace") for name in names]

@@ -102,7 +102,7 @@ def _sheets(data: bytes) -> Iterator[Sheet]:
     if is_xlsx(data):  # openpyxl also knows the format that shows the number 71 as 0071
         for sheet in openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True):
             if sheet.sheet_state == "visible":
-                sheet.reset_dimensions()  # type: ignore[attr-defined]  # exporters misstate them
+                sheet.reset_dimensions()  # exporters misstate them
                 rows = ([_shown(c.value, c.number_format) for c in row] for row in sheet.rows)
                 yield Sheet(_filled(enumerate(rows, 1)), title=sheet.title)
     else:

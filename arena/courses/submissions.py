@@ -1,18 +1,20 @@
-"""A folder of submissions, such as a learning platform's download, as entries."""
+"""A folder or a zip of bots, such as a learning platform's download, as entries."""
 
 import os
 import re
 import tempfile
-import unicodedata
 from collections import Counter
-from contextlib import suppress
+from collections.abc import Container, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from arena import house
-from arena.bundles import BundleError, junk, unpack
+from arena.bundles import BundleError, BundleLimits, junk, unpack
 from arena.spreadsheets import InvalidTable, decode
 from arena.text import printable
+
+from .downloads import Download, read_folder, read_zip, tidy_name
 
 
 class Submission(NamedTuple):
@@ -20,6 +22,45 @@ class Submission(NamedTuple):
     path: Path
     digest: str | None
     """None if it cannot be unpacked."""
+
+
+class Collection(NamedTuple):
+    submissions: list[Submission]
+    platform: str = ""
+    """The learning platform whose download it is, if any."""
+    unreadable: dict[str, str] = {}
+    """By name, why a submission's files could not be taken out of the download."""
+
+
+@contextmanager
+def open_submissions(source: Path, leave_out: Path | None = None) -> Iterator[Collection]:
+    """The paths last until this ends. Raises BundleError if `source` as a whole is unreadable."""
+    with ExitStack() as scratch:
+        if not source.is_dir():
+            download = read_zip(scratch.enter_context(source.open("rb")))
+        else:
+            is_inside = leave_out and leave_out.resolve().parent == source.resolve()
+            download = read_folder(source, leave_out.name if leave_out and is_inside else "")
+            if not download.platform:
+                yield Collection(find_submissions(source, leave_out or source))
+                return
+        folder = scratch.enter_context(tempfile.TemporaryDirectory(prefix="hegemon-"))
+        yield _written(download, Path(folder))
+
+
+def _written(download: Download, folder: Path) -> Collection:
+    names = Counter(attempt.name for attempt in download.attempts)
+    submissions: dict[str, Submission] = {}
+    unreadable = {}
+    for number, attempt in enumerate(download.attempts):
+        name = attempt.name if names[attempt.name] == 1 else f"{attempt.name} ({attempt.author})"
+        name, path = _unused(tidy_name(name), submissions), folder / str(number)
+        try:
+            attempt.write(path, BundleLimits())
+        except BundleError as error:
+            unreadable[name] = str(error)
+        submissions[name] = Submission(name, path, None if name in unreadable else digest_of(path))
+    return Collection(list(submissions.values()), download.platform, unreadable)
 
 
 def find_submissions(folder: Path, leave_out: Path) -> list[Submission]:
@@ -34,11 +75,15 @@ def find_submissions(folder: Path, leave_out: Path) -> list[Submission]:
     stems = Counter(map(_stem, paths))
     submissions: dict[str, Submission] = {}
     for path in paths:
-        name = _stem(path) if stems[_stem(path)] == 1 else _tidy(path.name)
-        while name in submissions or name.startswith(house.PREFIX):
-            name = f"_{name}"
+        name = _unused(_stem(path) if stems[_stem(path)] == 1 else _tidy(path.name), submissions)
         submissions[name] = Submission(name, path, digest_of(path))
     return list(submissions.values())
+
+
+def _unused(name: str, taken: Container[str]) -> str:
+    while name in taken or name.startswith(house.PREFIX):
+        name = f"_{name}"
+    return name
 
 
 def _stem(path: Path) -> str:
@@ -49,8 +94,7 @@ def _tidy(name: str) -> str:
     if printable(name) != name:  # unzipping leaves the names from Windows in their old encoding
         with suppress(InvalidTable):
             name = decode(os.fsencode(name)).text
-    # macOS stores an accent apart from its letter.
-    return printable(" ".join(unicodedata.normalize("NFC", name).split())) or "unnamed"
+    return tidy_name(name)
 
 
 def digest_of(path: Path) -> str | None:

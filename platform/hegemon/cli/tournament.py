@@ -12,11 +12,12 @@ from rich.text import Text
 
 from arena import contestants, house, tournaments
 from arena.check import check
-from arena.courses.submissions import Submission, digest_of, find_submissions
+from arena.courses.submissions import Collection, Submission, digest_of
 from arena.play.deals import derive
 from arena.play.protocol import Clock
 from arena.play.referee import Conditions, Contestant, Fixture
 from arena.play.series import Series
+from arena.reports import Report
 from arena.text import counted, printable
 from arena.tournaments import Entry, Format, InvalidPlan, Plan, Standing
 from arena.tournaments.archive import STANDINGS
@@ -34,6 +35,7 @@ from sandbox import Sandbox
 
 from . import INTERRUPTED, _games
 from ._game_options import game_option, options_option, read_options
+from ._submissions import at_least_two
 
 _FILLER_ID = 0
 
@@ -85,6 +87,9 @@ def tournament(
 ) -> None:
     """Run a tournament between the bots in FOLDER: each file or subfolder is one.
 
+    FOLDER can also be a zip, or the download of submissions from Canvas, Moodle, Blackboard,
+    Brightspace or Gradescope. Then each student's last attempt is one bot.
+
     Bots that fail the check are left out and reported. After Ctrl-C or a crash, the same command
     continues from where it stopped.
 
@@ -93,8 +98,6 @@ def tournament(
       hegemon tournament submissions/ --out results/
       hegemon tournament submissions/ --out results/ --game connect_four
     """
-    if not folder.is_dir():
-        raise click.UsageError("FOLDER is a file. If it is a zip of submissions, unpack it first.")
     if out.resolve().is_relative_to(folder.resolve()) and out.resolve().parent != folder.resolve():
         raise click.UsageError("--out would mix the results with the bots. Name a separate folder.")
     rules = find_game(game)
@@ -103,19 +106,14 @@ def tournament(
     chosen = read_options(game, options).items()
     settings["options"] = {key: value for key, value in chosen if value != rules.defaults[key]}
     output = OutputFolder(out, game)
-    with _plain_errors(out):
-        submissions = find_submissions(folder, leave_out=out)
-        if len(submissions) < 2:
-            raise click.UsageError(
-                f"{printable(str(folder))} holds {counted(len(submissions), 'submission')}. "
-                "Name a folder with a file or subfolder for each of at least 2 bots."
-            )
+    with _plain_errors(out), at_least_two(folder, leave_out=out) as found:
+        submissions = found.submissions
         plan = _plan(game, submissions, settings)  # refuses bad flags before any bot is built
         with output.locked():
             if start := output.read_start():
                 _check_same(start, plan, submissions, settings)
             with _games.open_series(sandbox, jobs) as series:
-                start = start or _begin(series.sandbox, game, submissions, settings, output)
+                start = start or _begin(series.sandbox, game, found, settings, output)
                 bots = _load_bots(series.sandbox, game, start.plan, submissions)
                 standings = _play(series, game, start, bots, output)
 
@@ -191,17 +189,20 @@ def _check_same(
 def _begin(
     sandbox: Sandbox,
     game: str,
-    submissions: Sequence[Submission],
+    found: Collection,
     settings: Settings,
     output: OutputFolder,
 ) -> SavedStart:
     """Check every bot, and fix the plan and the secret."""
+    submissions = found.submissions
     plan = _plan(game, submissions, settings)
     sources = {name: digest for name, _, digest in submissions}
     failures = {}
     with _games.progress_bar() as bar:
         for name, path, _ in bar.track(submissions, description="Checking"):
             try:
+                if name in found.unreadable:
+                    raise contestants.Unplayable(Report("bundle", found.unreadable[name]))
                 bot = replace(contestants.load(sandbox, path, game=game), name=name)
                 failure = check(sandbox, bot, [(plan.players, _conditions(game, plan))])
             except contestants.Unplayable as error:

@@ -11,6 +11,7 @@ from django.db.models import Exists, F, OuterRef, QuerySet, Subquery, Value
 from django.db.models.functions import Coalesce, Greatest
 from django.utils import timezone
 
+from arena.bundles import BundleLimits
 from hegemon.accounts.models import Team, User
 from hegemon.bots.models import Bot, Version
 from hegemon.lib.refusals import Refused
@@ -38,15 +39,18 @@ def upload(
         raise Refused(f"{contest} opens at {as_utc_text(contest.opens)}.", HTTPStatus.FORBIDDEN)
     registration = joining.registration_of(user, contest, arrived)
     _require_in_time(registration, arrived)
-    most = min(contest.upload_mib, settings.BUNDLE_LIMITS.upload_mib)
-    limits = replace(settings.BUNDLE_LIMITS, upload_mib=most)
-    terms = receiving.UploadTerms(registration.team, arrived, limits, contest.languages)
+    terms = receiving.UploadTerms(registration.team, arrived, limits_of(contest), contest.languages)
     version = receiving.upload(
         user, name, file, file_name, bot=bot, ladders=[contest.ladder], terms=terms
     )
     with transaction.atomic():  # a ruling may have come while it was being stored
         practice.update_ladder(contest.lock().registrations.get(pk=registration.pk))
     return version
+
+
+def limits_of(contest: Contest) -> BundleLimits:
+    most = min(contest.upload_mib, settings.BUNDLE_LIMITS.upload_mib)
+    return replace(settings.BUNDLE_LIMITS, upload_mib=most)
 
 
 @transaction.atomic

@@ -216,6 +216,17 @@ class FinalRequest(models.Model):
         return str(self.terms["name"])
 
 
+class PendingDownload(models.Model):
+    """A learning platform's zip of submissions, between its preview and its loading."""
+
+    contest = models.ForeignKey(Contest, models.PROTECT, related_name="pending_downloads")
+    file = models.FileField()
+    created = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"download for {self.contest}"
+
+
 class Act(models.Model):
     """A line in a contest's log. Nothing changes or removes one."""
 

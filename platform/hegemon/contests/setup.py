@@ -17,7 +17,7 @@ from hegemon.ladders.models import Ladder
 from hegemon.lib.refusals import Refused
 from hegemon.lib.times import as_utc_text
 
-from . import practice
+from . import loading, practice
 from .changes import changing
 from .models import Contest, Measurement, new_code
 from .previews import Consent
@@ -164,6 +164,8 @@ def delete(contest: Contest) -> None:
     if not is_unused(contest):
         raise Refused(f"{contest} has uploads or games, which are kept. You can make it private.")
     Team.objects.filter(registration__contest=contest).delete()
+    for download in contest.pending_downloads.all():
+        loading.discard(download)
     for rows in (contest.members, contest.milestones, contest.acts, ladder.ratings, ladder.entries):
         rows.all().delete()
     contest.delete()

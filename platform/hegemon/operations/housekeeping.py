@@ -1,4 +1,4 @@
-"""Deletes what nobody needs any more: old logs, sessions and heartbeats.
+"""Deletes what nobody needs any more: old logs, sessions, previews and heartbeats.
 
 It also notices sources that the operator has restored.
 """
@@ -12,6 +12,7 @@ from django.core.files.storage import default_storage
 from django.utils import timezone
 
 from hegemon.accounts import sent_forms
+from hegemon.contests import loading
 from hegemon.jobs.models import Presence
 from hegemon.matches import resting
 from hegemon.matches.files import logs_kept_since
@@ -37,6 +38,7 @@ class Housekeeping:
             resting.wake_restored()
             SessionStore.clear_expired()
             sent_forms.forget_old()
+            loading.discard_old()
             Presence.objects.filter(seen__lt=timezone.now() - timedelta(days=1)).delete()
 
 

@@ -6,7 +6,7 @@ import zipfile
 import pytest
 
 from arena.tournaments.output_folder import OutputFolder
-from tests.bots import write_bot
+from tests.bots import source, write_bot
 from tests.games import HEAP, PIG
 
 from .commands import hegemon
@@ -146,3 +146,16 @@ def test_too_few_bots_or_flags_that_clash_are_refused(tmp_path):
     assert "must be one of 2, 3, not 4" in run("--game", HEAP, "--players", 4)
     assert "0 bots passed the check" in run()
     assert "2 submissions did not run" in (tmp_path / "out/report.txt").read_text()
+
+
+def test_it_takes_a_learning_platforms_zip_and_resumes_with_it(tmp_path):
+    with zipfile.ZipFile(tmp_path / "all.zip", "w") as archive:
+        archive.writestr("Ada Li_1_assignsubmission_file/main.py", source())
+        archive.writestr("Bo Ng_2_assignsubmission_file/bot.py", source())
+        archive.writestr("Cy Ox_3_assignsubmission_onlinetext/onlinetext.html", "Sorry")
+    command = ("tournament", tmp_path / "all.zip", "--out", tmp_path / "out", *FLAGS)
+    result = hegemon(*command)
+    assert "A download from Moodle, with 3 submissions." in result.stderr
+    assert "Cy Ox is left out: The submission has no files" in result.stderr
+    assert all(name in result.stdout for name in ("Ada Li", "Bo Ng"))
+    assert hegemon(*command).stdout == result.stdout

@@ -185,6 +185,13 @@ class MilestoneForm(forms.Form):
             self.fields["percent"].required = False
 
 
+class DownloadForm(forms.Form):
+    file = forms.FileField(
+        label="Zip of submissions",
+        help_text=f"Up to {settings.BUNDLE_LIMITS.upload_mib} MiB. Split a larger one into parts.",
+    )
+
+
 class DetailsForm(forms.Form):
     name = LineField(max_length=2 * rosters.MAX_CELL_LENGTH + 1)
     student_id = LineField(label="Student ID", max_length=rosters.MAX_CELL_LENGTH, required=False)

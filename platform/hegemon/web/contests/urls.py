@@ -1,6 +1,15 @@
 from django.urls import include, path
 
-from hegemon.web.contests.views import grading, joining, member, organising, overview, people, team
+from hegemon.web.contests.views import (
+    downloads,
+    grading,
+    joining,
+    member,
+    organising,
+    overview,
+    people,
+    team,
+)
 
 _CONTEST = [
     path("", overview.contest, name="contest"),
@@ -25,6 +34,8 @@ _CONTEST = [
     path("people/password-resets.csv", people.reset_links, name="contest-reset-links"),
     path("people/roster/", people.roster, name="contest-roster"),
     path("people/roster/import/", people.import_roster, name="contest-import-roster"),
+    path("people/submissions/", downloads.new, name="contest-new-download"),
+    path("people/submissions/<int:download_id>/", downloads.preview, name="contest-download"),
     path("people/<int:member_id>/", member.member, name="contest-member"),
     path("people/<int:member_id>/invite/", member.invite_again, name="contest-invite-again"),
     path("people/<int:member_id>/remove/", member.remove, name="contest-remove-member"),

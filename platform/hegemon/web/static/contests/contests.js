@@ -13,3 +13,8 @@ document.addEventListener("DOMContentLoaded", () => {
     }
   }
 });
+
+// A choice in a preview shows its result at once, so that what is confirmed is what was chosen.
+document.addEventListener("change", ({ target }) => {
+  if (target.form?.matches("[data-sends-itself]")) target.form.requestSubmit();
+});

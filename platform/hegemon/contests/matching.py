@@ -1,0 +1,93 @@
+"""Finding the person in a contest whom a learning platform's file means."""
+
+import re
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from arena.courses.attempts import Person
+from arena.courses.rosters import Student
+
+from .membership import IDENTITIES, comparable_name
+from .models import Member
+
+
+class Match(NamedTuple):
+    member: Member | None
+    note: str = ""
+    """Why there is none, or why this one should be checked."""
+
+
+class Directory:
+    def __init__(self, members: Iterable[Member]) -> None:
+        self._known: dict[tuple[str, str], set[Member]] = defaultdict(set)
+        for member in members:
+            words = _words(member.name)
+            keys = [(kind, comparable_name(getattr(member, kind))) for kind in IDENTITIES]
+            keys.append(("number", _number(member.student_id)))
+            # In any order: "One, Student", "Student One" and Canvas's "onestudent" are one name.
+            keys += [("name", "".join(words[at:] + words[:at])) for at in range(len(words))]
+            if member.user and member.is_off_roster:
+                own = (member.user.username, member.user.email)
+                keys += [("account", comparable_name(value)) for value in own]
+            for key in keys:
+                if key[1]:
+                    self._known[key].add(member)
+
+    def find_all(self, people: Iterable[Person | Student]) -> list[Match]:
+        """Nobody is matched twice, except by an ID, an email or a username."""
+        matches = list(map(self._find, people))
+        claims = Counter(match.member for match in matches)
+        return [
+            Match(None, f"Another row could be {member} too.")
+            if member and note and claims[member] > 1
+            else Match(member, note)
+            for member, note in matches
+        ]
+
+    def _find(self, person: Person | Student) -> Match:
+        given = {kind: comparable_name(getattr(person, kind)) for kind in IDENTITIES}
+        if found := self._having(given.items()):
+            return _only(found, person)
+        if found := self._having([("number", _number(person.student_id))]):
+            return _only(found, person)
+        # A platform's username may be what the roster calls an ID, and a folder may have any name.
+        values = [given["username"], *([] if any(given.values()) else [person.name])]
+        crossed = ((kind, comparable_name(value)) for kind in IDENTITIES for value in values)
+        if found := self._having(crossed):
+            return _only(found, person)
+        if found := self._having([("name", "".join(_words(person.name)))]):
+            return _only(found, person, "Matched by name alone.")
+        own = (given["username"], given["email"], comparable_name(person.name))
+        if found := self._having(("account", value) for value in own):
+            return _only(found, person, "Matched by an account's own username or email.")
+        return Match(None, "Nobody in the contest has these details.")
+
+    def _having(self, keys: Iterable[tuple[str, str]]) -> set[Member]:
+        return {member for key in keys for member in self._known.get(key, ())}
+
+
+def _only(found: set[Member], person: Person | Student, doubt: str = "") -> Match:
+    if len(found) > 1:
+        names = sorted(f"{each} {each.student_id or each.email}".strip() for each in found)
+        return Match(None, f"It could be {' or '.join(names)}.")
+    [member] = found
+    ids = {_number(each.student_id) for each in (member, person) if each.student_id}
+    emails = {comparable_name(each.email) for each in (member, person) if each.email}
+    if len(ids) > 1:
+        return Match(None, f"{member} has another student ID here, {member.student_id}.")
+    if doubt and len(emails) > 1:
+        return Match(None, f"{member} has another email here, {member.email}.")
+    return Match(member, doubt)
+
+
+def _words(name: str) -> list[str]:
+    letters = unicodedata.normalize("NFKD", name.casefold())
+    bare = "".join(letter for letter in letters if not unicodedata.combining(letter))
+    return re.findall(r"[^\W_]+", bare)
+
+
+def _number(student_id: str) -> str:
+    """Without what a spreadsheet adds or drops: separators, and zeros at the start."""
+    return "".join(_words(student_id)).lstrip("0")

@@ -1,0 +1,100 @@
+"""Loading a learning platform's download of submissions."""
+
+from datetime import UTC, datetime, timedelta
+
+import pytest
+from django.core.files.storage import default_storage
+from django.core.files.uploadedfile import SimpleUploadedFile
+
+from hegemon.bots.models import Version
+from hegemon.contests import grades, loading
+from hegemon.contests.models import Contest, PendingDownload
+from hegemon.jobs.models import Trust
+from tests import bots
+from tests.arena.courses.test_downloads import zipped
+
+from . import course
+
+NEW = "/contests/course/people/submissions/"
+ROSTER = "Name,ID,Team\nAda Núñez,1,\nBo Li,2,\nBo Li,3,\nCy Ng,4,Owls\nDi Ox,5,Owls\nEd Po,6,"
+
+
+@pytest.fixture(autouse=True)
+def roster(contest, desk):
+    course.enrol(desk, ROSTER)
+
+
+def preview(desk, files):
+    return desk.post(NEW, {"file": SimpleUploadedFile("all.zip", zipped(files))}, follow=True)
+
+
+def load(desk, shown):
+    seen = shown.context["preview"].fingerprint
+    return desk.post(shown.wsgi_request.get_full_path(), {"seen": seen}, follow=True)
+
+
+def owners(contest):
+    for version in Version.objects.filter(status=Version.Verdict.CHECKING):
+        course.pass_check(version)
+    return [line.member.student_id for line in grades.lines(contest) if line.entry]
+
+
+def test_submissions_are_matched_previewed_loaded_and_logged(
+    contest, staff, browser_of, settings, django_capture_on_commit_callbacks
+):
+    settings.UPLOADS_PER_HOUR = 1
+    desk, source = browser_of(staff), bots.source()
+    files = {f"{name}_{n}_80{n}_main.py": source for n, name in enumerate(["nunezada", "libo"])}
+    files |= {
+        "ngcy_3_803_main.py": f"#\n{source}",
+        "oxdi_4_804_main.py": source,
+        "poed_5_805_a.pdf": "%",
+    }
+    shown = preview(desk, files)
+    assert "It could be Bo Li 2 or Bo Li 3." in shown.text
+    assert "Load 2 submissions" in shown.text
+    assert owners(contest) == []
+
+    address, bo = shown.request["PATH_INFO"], contest.members.get(student_id="3")
+    assert "Nothing has changed yet" in desk.post(address).text
+    stored = PendingDownload.objects.get().file.name
+    with django_capture_on_commit_callbacks(execute=True):
+        assert "Loaded 3 submissions" in load(desk, desk.get(f"{address}?row-0={bo.pk}")).text
+    assert owners(contest) == ["1", "3", "4", "5"]
+    assert {each.trust for each in Version.objects.filter(uploaded_by=staff)} == {Trust.ANYONE}
+    assert contest.acts.filter(what__startswith="loaded the submission of nunezada for Ada")
+    assert not default_storage.exists(stored)
+    again = preview(desk, files)
+    assert (again.context["loaded"], again.text.count("has this upload already")) == (0, 2)
+
+
+def test_it_arrives_at_the_platforms_time_but_never_after_the_deadline(contest, desk):
+    deadline = datetime(2026, 1, 2, tzinfo=UTC)
+    Contest.objects.update(deadline=deadline, time_zone="Asia/Tokyo")
+    files = {
+        "1-9 - Ada Núñez - Jan 1, 2026 900 AM/main.py": bots.source(),
+        "2-9 - Ed Po - Jan 5, 2026 900 AM/main.py": bots.source(),
+    }
+    shown = preview(desk, files)
+    assert "It came after the deadline" in shown.text
+    load(desk, shown)
+    loaded = Version.objects.filter(trust=Trust.ANYONE).order_by("pk")
+    assert [each.uploaded for each in loaded] == [deadline - timedelta(days=1), deadline]
+
+
+def test_the_preview_warns_of_an_entry_that_is_replaced(contest, desk, ada):
+    course.enter(ada, contest)
+    shown = preview(desk, {"ada.py": f"# new\n{bots.source()}", "6.py": bots.source()})
+    assert "ada has the entry scout v1, which this replaces if it passes." in shown.text
+    load(desk, shown)
+    assert owners(contest) == ["6", ""]
+    assert str(course.entry_of(ada, contest)) == "scout v2"
+
+
+def test_a_wrong_file_is_refused_and_a_forgotten_one_is_deleted(contest, desk):
+    assert "not a zip" in desk.post(NEW, {"file": SimpleUploadedFile("a.zip", b"Name")}).text
+    assert "no submissions" in preview(desk, {}).text
+    address = preview(desk, {"a.py": "", "b.py": ""}).request["PATH_INFO"]
+    PendingDownload.objects.update(created=contest.opens)
+    loading.discard_old()
+    assert desk.get(address).url == NEW
