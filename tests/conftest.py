@@ -18,7 +18,7 @@ SLOW = re.compile(
         arena/(house/|play/test_(any_game|referee|zoo)|test_any_input|tournaments/test_formats)
       | platform/cli/test_(check|compare|game|play|rerun|tournament)
       | platform/contests/test_(conclusion|exports|milestones|people|places|rulings|secrecy)
-      | platform/contests/test_(copies|gradebooks|loading|totals)
+      | platform/contests/test_(copies|loading|totals)
       | platform/games/test_(game_errors|pages)
       | platform/(matches/test_playing|operations/test_(backups|damaged_files)|pages/test_counts)
       | platform/(routes/|test_end_to_end|tournaments/|workers/test_sharing)

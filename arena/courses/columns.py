@@ -110,11 +110,13 @@ def read_layout(
         header_line = max(top, key=lambda line: count_titles(top[line]))
         if not count_titles(top[header_line]):  # its titles may be in another language
             above = max((line for line in top if line < first_person), default=0)
-            header_line = above if above and _width(top[above]) >= _width(top[first_person]) else 0
+            header_line = (
+                above if above and used_width(top[above]) >= used_width(top[first_person]) else 0
+            )
     if header_line in top:
         layout = Layout(sheet, header_line, header_line + 1, top[header_line][:MAX_COLUMNS], {})
     else:
-        layout = Layout(sheet, 0, first_person, [""] * max(map(_width, top.values())), {})
+        layout = Layout(sheet, 0, first_person, [""] * max(map(used_width, top.values())), {})
 
     keys = list(map(layout.key, range(len(layout.titles))))
     guessed = _by_title(layout, keys) or _by_content(layout)
@@ -140,13 +142,13 @@ def _first_person(top: Mapping[int, list[str]]) -> int:
     """The first line with an email or an ID. A heading with a year in it is narrower."""
     for pattern in (EMAIL, _ID):
         if lines := [line for line, cells in top.items() if any(map(pattern.fullmatch, cells))]:
-            width = _width(top[lines[0]])
-            alike = (line for line, cells in top.items() if _width(cells) >= width)
+            width = used_width(top[lines[0]])
+            alike = (line for line, cells in top.items() if used_width(cells) >= width)
             return min([lines[0], *(line for line in alike if any(map(_ID.fullmatch, top[line])))])
     return 0
 
 
-def _width(cells: list[str]) -> int:
+def used_width(cells: list[str]) -> int:
     return max(at for at, cell in enumerate(cells, 1) if cell)
 
 

@@ -30,6 +30,8 @@ class Sheet(NamedTuple):
     title: str = ""
     """Of the sheet that was chosen from a workbook."""
     notes: tuple[str, ...] = ()
+    encoding: str | None = None
+    """Of text that is not Unicode."""
 
 
 def read_sheet(
@@ -67,7 +69,8 @@ def _read_text(
     likeliest = max("\t;|,", key=lambda mark: sum(mark in line for line in top))
     delimiter = header.delimiter if header.line else likeliest
     note = f'Read as {guess}. If names look wrong, save the sheet as "CSV UTF-8".'
-    return Sheet(_filled(split_rows(text, delimiter)), delimiter, notes=(note,) if guess else ())
+    rows = _filled(split_rows(text, delimiter))
+    return Sheet(rows, delimiter, notes=(note,) if guess else (), encoding=encoding or guess)
 
 
 def _read_workbook(data: bytes, count_titles: Callable[[list[str]], int]) -> Sheet:

@@ -141,5 +141,9 @@ def _cells(line: grades.GradeLine, is_concluded: bool) -> Iterator[tuple[str, st
     if line.place and line.place.rank:
         score = "" if line.place.score is None else f" ({100 * line.place.score:.1f}%)"
         yield "final rank", f"{line.place.rank}{score}"
+    if line.days_late:
+        yield "days late", str(line.days_late)
+    if line.total is not None:
+        yield "total", f"{line.total:g}"
     if is_concluded and line.practice_rank:  # until then it moves with every game
         yield "practice rank", str(line.practice_rank)

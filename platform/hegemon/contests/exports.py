@@ -37,7 +37,11 @@ def grade_sheet(contest: Contest) -> Table:
     header += ["Milestones met", "Final rank", "Final score %", "Final: close to ranks"]
     header += ["Practice rank", "Practice Elo", "Entry", "Language", f"Arrived ({zone})"]
     header += [f"Extension ({zone})", "SHA-256", "Notes"]
-    return [header, *(_grade_row(line, zone) for line in grades.lines(contest))]
+    rows = [(_grade_row(line, zone), line) for line in grades.lines(contest)]
+    if not (full := contest.full_points()) and not contest.due:
+        return [header, *(row for row, _ in rows)]
+    header += ["Days late", f"Total (out of {full:g})"]
+    return [header, *([*row, line.days_late, line.total] for row, line in rows)]
 
 
 def log(contest: Contest) -> Table:
@@ -139,6 +143,10 @@ def _terms(contest: Contest) -> Table:
         ("Time bank (ms)", ladder.bank_ms),
         ("Memory (MiB)", ladder.memory_mib),
         *(("Milestone", f"{each}, over {counted(each.deals, 'deal')}") for each in milestones),
+        *((f"Points: {each}", each.points) for each in milestones if each.points),
+        ("Points for the final rank", contest.rank_points),
+        ("Due", contest.due),
+        ("Late penalty (% a day)", contest.late_percent),
         ("SHA-256 of the milestones' secret", contest.commitment),
         ("The secret", contest.secret if contest.concluded else "hidden until the conclusion"),
         ("Final", str(final or "none has finished")),

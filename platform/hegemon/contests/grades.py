@@ -7,7 +7,7 @@ from hegemon.bots.models import Version
 from hegemon.ladders.models import Rating
 from hegemon.tournaments.models import Place
 
-from . import entering, milestones
+from . import entering, milestones, totals
 from .final_results import final_places
 from .milestones import MilestoneStatus
 from .models import Contest, Member, Registration
@@ -27,6 +27,9 @@ class GradeLine(NamedTuple):
     """Why the final's rank is missing, or is not this entry's."""
     practice_rank: int | None = None
     """Among the teams' entries alone: no house bot counts, and no team's second bot."""
+    days_late: int = 0
+    total: float | None = None
+    """None without any points, and until the milestones and any final that counts are over."""
 
     @property
     def met(self) -> int:
@@ -61,7 +64,19 @@ def lines(contest: Contest) -> list[GradeLine]:
         rank = 1 + len(elos) - bisect_right(elos, rating.elo) if rating else None
         return GradeLine(member, team, entry, trials[team], rating, place, provisional, note, rank)
 
-    return [line(member) for member in contest.members.select_related("user").order_by("pk")]
+    ranked = sum(bool(place.rank) for place in places.values())
+    has_points = contest.rank_points or any(trial.milestone.points for trial in untried)
+    has_totals = has_points and (places or contest.concluded or not contest.rank_points)
+
+    def with_total(line: GradeLine) -> GradeLine:
+        days = totals.days_late(line.team, line.entry) if line.team else 0
+        if line.provisional or not has_totals:
+            return line._replace(days_late=days)
+        share = totals.rank_share(line.place if line.entry else None, ranked)
+        return line._replace(days_late=days, total=totals.total(contest, line.trials, share, days))
+
+    members = contest.members.select_related("user").order_by("pk")
+    return [with_total(line(member)) for member in members]
 
 
 def _final_note(entry: Version, place: Place | None) -> str:

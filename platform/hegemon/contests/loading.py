@@ -33,7 +33,7 @@ from . import entering, practice, teams
 from .changes import changing
 from .joining import team_of
 from .matching import Directory, Match
-from .models import Contest, Member, PendingDownload
+from .models import Contest, Member, PendingDownload, Registration
 from .previews import Change, Consent
 
 KEPT_FOR = timedelta(days=1)
@@ -143,15 +143,24 @@ def _prepare(contest: Contest, row: Row, member: Member, folder: Path) -> None:
     if bundle.runtime not in contest.languages:
         return row.leave_out(f"The contest does not allow {RUNTIMES[bundle.runtime].title}.")
 
-    deadline, time = (team or contest).deadline, row.attempt.time
+    row.bundle = bundle
+    return _date(contest, row, team or contest)
+
+
+def _date(contest: Contest, row: Row, terms: Registration | Contest) -> None:
+    time, deadline, due = row.attempt.time, terms.deadline, terms.due
     if time and not time.tzinfo:
         time = time.replace(tzinfo=ZoneInfo(contest.time_zone))
-    row.bundle, row.arrived = bundle, min(time or deadline, deadline, timezone.now())
     if time and time > deadline:
         row.note += f" It came after the deadline, and counts as of {as_utc_text(deadline)}."
+    elif row.attempt.is_marked_late and due and due == contest.due:
+        time = due + timedelta(seconds=1)
+        row.note += " The platform marks it as late but gives no time, so it counts as a day late."
     elif row.attempt.is_marked_late:
         row.note += " The platform marks it as late."
-    return None
+    elif due and not time:
+        row.note += " The platform gives no time, so it counts as on time."
+    row.arrived = min(time or due or deadline, deadline, timezone.now())
 
 
 def _keep_one_for_each_team(rows: list[Row]) -> None:

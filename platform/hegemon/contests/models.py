@@ -67,6 +67,10 @@ class Contest(models.Model):
     freezes = models.DateTimeField(null=True, blank=True, help_text="Emptied to lift the freeze.")
     has_frozen_table = models.BooleanField(default=False, editable=False)
 
+    due = models.DateTimeField(null=True, blank=True, help_text="A later entry is penalised.")
+    late_percent = models.FloatField(default=0, help_text="Of the total, for each day begun.")
+    rank_points = models.FloatField(default=0, help_text="For the first place in the final.")
+
     secret = models.CharField(max_length=64, default=new_secret_hex, editable=False)
     concluded = models.BooleanField(default=False, help_text="The secret and its deals are public.")
 
@@ -99,6 +103,10 @@ class Contest(models.Model):
     @property
     def language_titles(self) -> list[str]:
         return [runtime.title for name, runtime in RUNTIMES.items() if name in self.languages]
+
+    def full_points(self) -> float:
+        """The highest total. Without any points, the contest has no totals."""
+        return self.rank_points + sum(milestone.points for milestone in self.milestones.all())
 
     def lock(self) -> "Contest":
         """This contest as it is now. Its people and dates are ours until the transaction ends."""
@@ -156,6 +164,11 @@ class Registration(models.Model):
     @property
     def deadline(self) -> datetime:
         return max(self.contest.deadline, self.extension or self.contest.deadline)
+
+    @property
+    def due(self) -> datetime | None:
+        """There is no penalty up to the end of an extension."""
+        return self.contest.due and max(self.contest.due, self.extension or self.contest.due)
 
 
 class Member(models.Model):
@@ -251,6 +264,7 @@ class Milestone(models.Model):
     deals = models.PositiveSmallIntegerField(
         default=50, validators=[MinValueValidator(1), MaxValueValidator(1000)]
     )
+    points = models.FloatField(default=0, help_text="Towards the total, if it is met.")
 
     class Meta:
         ordering = ["id"]

@@ -17,7 +17,7 @@ from .changes import changing
 from .final_results import final_places, latest_final
 from .joining import team_of
 from .membership import Placement, place
-from .models import Contest, FinalRequest, Member, Registration
+from .models import Contest, FinalRequest, Member, Milestone, Registration
 from .previews import EXTENSION, Change, Consent
 
 
@@ -33,10 +33,10 @@ def extend(
         contest = change.contest
         contest.require_unconcluded()
         member = teams.reloaded_member(contest, member)
-        if until is not None and until <= contest.deadline:
-            raise Refused(
-                f"An extension must end after the deadline, {as_utc_text(contest.deadline)}."
-            )
+        usual = min(contest.deadline, contest.due or contest.deadline)
+        if until is not None and until <= usual:
+            term = "deadline" if usual == contest.deadline else "due time"
+            raise Refused(f"An extension must end after the {term}, {as_utc_text(usual)}.")
         if until == member.extension:
             state = "already has this extension" if until else "has no extension to take back"
             return f"{member} {state}, so nothing changed.{_deadline_in_force(member)}"
@@ -54,6 +54,12 @@ def extend(
         return f"You {act}.{_deadline_in_force(teams.reloaded_member(contest, member))}"
 
 
+def remove_milestone(who: User, milestone: Milestone, consent: Consent | None = None) -> None:
+    """The button itself says that its scores go. A total that changes needs a preview."""
+    with changing(who, milestone.contest, consent, compare=bool(milestone.points)):
+        milestones.remove(who, milestone)
+
+
 def _deadline_in_force(member: Member) -> str:
     """Empty if the person's own extension says it all."""
     team = member.registration
@@ -66,6 +72,8 @@ def _deadline_in_force(member: Member) -> str:
         return (
             f" The team's deadline is {as_utc_text(team.deadline)}, by the extension of {holders}."
         )
+    if member.extension and member.extension <= member.contest.deadline:
+        return " The late penalty starts then. Uploads still end at the contest's deadline."
     if member.extension and member.extension < timezone.now():
         return " That time has passed, so they cannot upload now."
     return " Their team shares it." if member.extension and team.members.count() > 1 else ""

@@ -69,7 +69,7 @@ def create(who: User, slug: str, terms: Mapping[str, Any], time_zone: str = "UTC
     for bot in [bot.lock() for bot in Bot.objects.house_of(game_version).order_by("pk")]:
         bot.ladders.add(ladder)
         update_entries(bot)
-    facts = (f"{label}: {_shown(terms[name])}" for name, label in _TERMS.items() if name != "page")
+    facts = (f"{label}: {shown(terms[name])}" for name, label in _TERMS.items() if name != "page")
     contest.record(who, f"made the contest, of {game_version}, with {'; '.join(facts)}")
     return contest
 
@@ -106,7 +106,7 @@ def _change(who: User, contest: Contest, terms: Mapping[str, Any], time_zone: st
 
     for name, value in changes.items():
         setattr(contest if name in CONTEST_TERMS else contest.ladder, name, value)
-        how = "" if name == "page" else f" from {_shown(before[name])} to {_shown(value)}"
+        how = "" if name == "page" else f" from {shown(before[name])} to {shown(value)}"
         contest.record(who, f"changed {_TERMS[name]}{how}")
     contest.time_zone = time_zone or contest.time_zone
     contest.save()
@@ -203,10 +203,12 @@ def _require_fair(contest: Contest, changes: Mapping[str, Any]) -> None:
             raise Refused(f"A team has {largest} members. Move some out of it first.")
 
 
-def _shown(value: object) -> str:
+def shown(value: object) -> str:
     match value:
         case datetime():
             return as_utc_text(value)
+        case float():
+            return f"{value:g}"
         case bool():
             return "yes" if value else "no"
         case dict():

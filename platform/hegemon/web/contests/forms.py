@@ -185,6 +185,43 @@ class MilestoneForm(forms.Form):
             self.fields["percent"].required = False
 
 
+def _points(label: str, help_text: str = "", most: int = 1000) -> forms.FloatField:
+    return forms.FloatField(
+        label=label, help_text=help_text, min_value=0, max_value=most, required=False
+    )
+
+
+class TotalForm(TimeZoneForm):
+    rank_points = _points("Points for the final rank", "All for the first, and none for the last.")
+    due = LocalTimeField(label="Due (optional)", required=False, help_text="Before the deadline.")
+    late_percent = _points("Late penalty (%)", "Of the total, for each day begun.", most=100)
+
+    def __init__(self, data: Any, contest: Contest) -> None:
+        self._milestones = {
+            f"points_{each.pk}": each for each in contest.milestones.select_related("opponent__bot")
+        }
+        numbers = {name: each.points for name, each in self._milestones.items()}
+        numbers |= {"rank_points": contest.rank_points, "late_percent": contest.late_percent}
+        initial: dict[str, Any] = {name: f"{value:.10g}" for name, value in numbers.items()}
+        initial |= {"due": contest.due, "time_zone": contest.time_zone}
+        super().__init__(data, initial=initial)
+        for name, milestone in self._milestones.items():
+            self.fields[name] = _points(
+                f"Points for {milestone.target} against {milestone.opponent}"
+            )
+        self.order_fields([*self._milestones, "rank_points", "due", "late_percent"])
+
+    @property
+    def terms(self) -> dict[str, Any]:
+        numbers = {name: self.cleaned_data[name] or 0.0 for name in ("rank_points", "late_percent")}
+        return numbers | {"due": self.cleaned_data["due"]}
+
+    @property
+    def points(self) -> dict[int, float]:
+        sent = (name for name in self._milestones if name in self.data)
+        return {self._milestones[name].pk: self.cleaned_data[name] or 0.0 for name in sent}
+
+
 class DownloadForm(forms.Form):
     file = forms.FileField(
         label="Zip of submissions",

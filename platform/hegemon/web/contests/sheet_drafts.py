@@ -38,6 +38,11 @@ class SheetDraft:
         elif not is_upload and "preview" in request.GET:
             self._resume()
 
+    @property
+    def digest(self) -> str:
+        """Each form of the preview carries it, in case another tab replaces the file."""
+        return hashlib.sha256(self.data).hexdigest()[:16]
+
     def _receive(self, form: SheetForm) -> None:
         data, encoding = form.content()
         try:
@@ -63,7 +68,7 @@ class SheetDraft:
         sent = self._request.POST if self._request.POST.get("act") == "columns" else None
         try:
             self.layout = layout = self._read(self.data, draft["encoding"], draft["header_line"])
-            form = ColumnsForm(sent, layout, hashlib.sha256(self.data).hexdigest())
+            form = ColumnsForm(sent, layout, self.digest)
             self.context["columns_form"] = form
             if form.is_valid():
                 line = form.cleaned_data["header_line"]

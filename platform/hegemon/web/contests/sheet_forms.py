@@ -5,11 +5,14 @@ from itertools import islice
 from typing import Any
 
 from django import forms
+from django.http import QueryDict
 from django.utils.text import Truncator
 
+from arena.courses import gradebooks
 from arena.courses.columns import MEANINGS, Layout
 from arena.courses.sheets import MAX_BYTES
 from arena.text import printable
+from hegemon.contests.models import Contest
 
 _MAX_COLUMNS_SHOWN = 100
 _LINES_OFFERED = 10
@@ -66,8 +69,67 @@ class RosterForm(SheetForm):
         return self.cleaned_data["rows"].encode(), None
 
 
-class ColumnsForm(forms.Form):
+class GradebookForm(SheetForm):
+    file = forms.FileField(
+        label="Gradebook file",
+        allow_empty_file=True,
+        help_text="CSV or .xlsx, as your learning platform exports it.",
+    )
+
+
+class _PreviewForm(forms.Form):
     digest = forms.CharField(widget=forms.HiddenInput)
+
+    def clean(self) -> None:
+        if self.cleaned_data.get("digest") != self.initial["digest"]:
+            raise forms.ValidationError("You have since sent another file. Open its preview again.")
+
+
+class TargetForm(_PreviewForm):
+    """Where the totals go. It is always bound: to the guesses, until the organiser has chosen."""
+
+    column = forms.TypedChoiceField(
+        label="Column to fill in", coerce=int, empty_value=None, required=False
+    )
+    scale = forms.FloatField(label="Out of", min_value=0.01, max_value=100_000, required=False)
+    mark = forms.ChoiceField(label="Decimal mark", choices=[(".", "7.5"), (",", "7,5")])
+
+    def __init__(
+        self, sent: QueryDict, layout: Layout, digest: str, contest: Contest, full_points: float
+    ) -> None:
+        guesses = {
+            "digest": digest,
+            "column": gradebooks.likely_column(layout, contest.name),
+            "mark": gradebooks.decimal_mark(layout),
+        }
+        super().__init__(guesses | sent.dict(), initial=guesses)
+        self._layout, self._title, self._usual_scale = layout, contest.name, full_points
+        free = [at for at in range(len(layout.titles)) if at not in layout.columns.values()]
+        self.fields["column"].choices = [  # type: ignore[attr-defined]
+            ("", "A new column"),
+            *((at, title_of(layout, at)) for at in free),
+        ]
+        if not layout.sheet.delimiter:
+            self.fields["mark"].widget = forms.HiddenInput()
+
+    def clean(self) -> None:
+        super().clean()
+        if (place := self.cleaned_data.get("column")) is not None:
+            self._usual_scale = gradebooks.full_marks(self._layout, place) or self._usual_scale
+        self.fields["scale"].widget.attrs["placeholder"] = f"{self._usual_scale:g}"
+        self.fields["scale"].help_text = f"A full total is written as {self.out_of:g}."
+
+    @property
+    def out_of(self) -> float:
+        return float(self.cleaned_data.get("scale") or self._usual_scale)
+
+    @property
+    def target(self) -> gradebooks.Target:
+        chosen = self.cleaned_data
+        return gradebooks.Target(chosen["column"], self._title, chosen.get("mark", "."))
+
+
+class ColumnsForm(_PreviewForm):
     header_line = forms.TypedChoiceField(label="The column titles are in", coerce=int)
 
     def __init__(self, data: Any, layout: Layout, digest: str) -> None:
@@ -96,8 +158,7 @@ class ColumnsForm(forms.Form):
         return [self[f"column_{at}"] for at, meaning in self._shown.items() if not meaning]
 
     def clean(self) -> None:
-        if self.cleaned_data.get("digest") != self.initial["digest"]:
-            raise forms.ValidationError("You have since sent another file. Open its preview again.")
+        super().clean()
         chosen = Counter(self.cleaned_data.get(f"column_{at}") for at in self._shown)
         for meaning, label in MEANINGS.items():
             if chosen[meaning] > 1:

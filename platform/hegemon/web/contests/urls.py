@@ -2,6 +2,7 @@ from django.urls import include, path
 
 from hegemon.web.contests.views import (
     downloads,
+    gradebook,
     grading,
     joining,
     member,
@@ -40,6 +41,7 @@ _CONTEST = [
     path("people/<int:member_id>/invite/", member.invite_again, name="contest-invite-again"),
     path("people/<int:member_id>/remove/", member.remove, name="contest-remove-member"),
     path("grades/", grading.grading, name="contest-grades"),
+    path("grades/gradebook/", gradebook.gradebook, name="contest-gradebook"),
     path("grades.xlsx", grading.workbook, name="contest-workbook"),
     path("grades.csv", grading.grade_sheet, name="contest-grade-sheet"),
     path("sources.zip", grading.sources, name="contest-sources"),

@@ -19,6 +19,7 @@ ROWS = [
     # request, then the answer to a visitor, an outsider, the owner and staff
     Row("GET /contests/", 200, 200, 200, 200),
     Row("GET /contests/new/", LOGIN, 403, 403, 200),
+    Row("GET /contests/new/?copy=private", LOGIN, 403, 403, 200),
     Row("POST /contests/new/", LOGIN, 403, 403, 400),
     Row("GET /contests/public/", 200, 200, 200, 200),
     Row("POST /contests/public/join/", LOGIN, 302, 302, 302),
@@ -55,6 +56,7 @@ ROWS = [
     for_organisers(f"POST {MEMBER}/remove/", 302),
     Row("GET /contests/public/people/{member.pk}/", LOGIN, 403, 403, 404),
     for_organisers(f"GET {CONTEST}/grades/", 200),
+    for_organisers(f"GET {CONTEST}/grades/gradebook/", 200),
     for_organisers(f"GET {CONTEST}/grades.xlsx", 200),
     for_organisers(f"GET {CONTEST}/grades.csv", 200),
     for_organisers(f"GET {CONTEST}/sources.zip", 200),

@@ -5,21 +5,29 @@ from django.http import HttpResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST
 
-from hegemon.contests import exports, finals, grades, milestones, rulings
+from hegemon.contests import exports, finals, grades, milestones, rulings, weighting
 from hegemon.contests.final_results import latest_final
 from hegemon.contests.models import Contest
 from hegemon.lib import spreadsheets
 from hegemon.lib.http import as_download
 from hegemon.lib.zips import zip_response
-from hegemon.web.contests.forms import MilestoneForm
+from hegemon.web.contests.forms import MilestoneForm, TotalForm
 from hegemon.web.shortcuts import UserRequest, submitted
 
-from .common import for_organisers, page, refusals_into
+from .common import consent, for_organisers, page, posted, refusals_into
 
 
 @for_organisers
 def grading(request: UserRequest, contest: Contest) -> HttpResponse:
-    form = MilestoneForm(submitted(request), contest.ladder.game_version)
+    total_form = TotalForm(posted(request, "total"), contest)
+    if total_form.is_valid():
+        with refusals_into(total_form):
+            terms, points = total_form.terms, total_form.points
+            weighting.change(request.user, contest, terms, points, consent(request))
+            messages.success(request, "The points and the penalty are saved.")
+            return redirect("contest-grades", contest.slug)
+    sent = None if total_form.is_bound else submitted(request)
+    form = MilestoneForm(sent, contest.ladder.game_version)
     if form.is_valid():
         with refusals_into(form):
             opponent, percent, deals = (
@@ -35,6 +43,8 @@ def grading(request: UserRequest, contest: Contest) -> HttpResponse:
         contest,
         "grades",
         form=form,
+        total_form=total_form,
+        full_points=contest.full_points(),
         lines=lines,
         milestones=contest.milestones.select_related("opponent__bot"),
         final=latest_final(contest),
@@ -48,7 +58,8 @@ def grading(request: UserRequest, contest: Contest) -> HttpResponse:
 @require_POST
 @for_organisers
 def remove_milestone(request: UserRequest, contest: Contest, milestone_id: int) -> HttpResponse:
-    milestones.remove(request.user, get_object_or_404(contest.milestones, pk=milestone_id))
+    milestone = get_object_or_404(contest.milestones, pk=milestone_id)
+    rulings.remove_milestone(request.user, milestone, consent(request))
     messages.success(request, "The milestone is removed.")
     return redirect("contest-grades", contest.slug)
 

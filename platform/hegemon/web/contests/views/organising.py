@@ -8,7 +8,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from hegemon import access
-from hegemon.contests import finals, rulings, setup
+from hegemon.contests import copying, finals, rulings, setup
 from hegemon.contests.models import Contest
 from hegemon.web.contests.forms import NewContestForm, OrganiserForm, SettingsForm, default_terms
 from hegemon.web.games.choosing import chosen_version
@@ -23,15 +23,26 @@ _ACTS_A_PAGE = 100
 def new(request: UserRequest) -> HttpResponse:
     if not request.user.is_staff:
         raise PermissionDenied("The site's staff make contests. Ask them to make one for you.")
-    game = chosen_version(request).game.current
-    form = NewContestForm(submitted(request), initial=default_terms(), game=game)
+    original = None
+    if slug := request.GET.get("copy"):
+        original = get_object_or_404(Contest, slug=slug)
+    game = (original.ladder.game_version if original else chosen_version(request)).game.current
+    initial = copying.terms_like(original) if original else default_terms()
+    form = NewContestForm(submitted(request), initial=initial, game=game)
     if form.is_valid():
         with refusals_into(form):
             terms = form.cleaned_data | {"game": game.game_id}
-            contest = setup.create(request.user, terms["slug"], terms, terms["time_zone"])
+            wanted = terms["slug"], terms, terms["time_zone"]
+            if original:
+                contest, left_out = copying.copy(request.user, original, *wanted)
+                for warning in left_out:
+                    messages.warning(request, warning)
+            else:
+                contest = setup.create(request.user, *wanted)
             messages.success(request, "The contest is created. Now add people.")
             return redirect("contest-people", contest.slug)
-    return render(request, "contests/new.html", {"form": form}, status=400 if form.errors else 200)
+    context = {"form": form, "original": original}
+    return render(request, "contests/new.html", context, status=400 if form.errors else 200)
 
 
 @for_organisers

@@ -1,0 +1,165 @@
+"""Filling one column of a learning platform's gradebook, and changing nothing else in it."""
+
+import io
+import re
+import warnings
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import NamedTuple
+
+from arena.encodings import decoded
+from arena.spreadsheets import InvalidTable, csv_line, decode
+
+from .columns import Layout, comparable, used_width
+from .sheets import is_xlsx
+
+_NUMBER = r"\d{1,6}(?:[.,]\d+)?"
+# How Brightspace and Blackboard give a column's full marks in its title.
+_FULL_MARKS = re.compile(rf"(?:MaxPoints|\[[^]:]*): ?(?:up to )?({_NUMBER})")
+_FULL_MARKS_ROWS = {"pointspossible", "möglichepunkte", "pointspossibles", "puntosposibles"}
+_FULL_MARKS_COLUMNS = {"maximumgrade", "bestwertung", "notemaximale", "calificaciónmáxima"}
+_GRADE_COLUMNS = {"grade", "bewertung", "note", "calificación"}
+_END_OF_LINE = "endoflineindicator"  # Brightspace wants it last
+_UNICODE = ("utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be")
+
+
+class Target(NamedTuple):
+    place: int | None
+    """None for a new column."""
+    title: str
+    """Of a new column."""
+    decimal_mark: str = "."
+
+
+def likely_column(layout: Layout, title: str) -> int | None:
+    """The one that is named like this, or else the only one for grades that is still empty."""
+    free = [at for at in range(len(layout.titles)) if at not in layout.columns.values()]
+    name = re.compile(rf"(?i){re.escape(title)}( ?[(\[<]| Points Grade|\Z)")
+    named = [at for at in free if name.match(layout.titles[at])]
+    empty = [at for at in free if full_marks(layout, at) and not _has_grades(layout, at)]
+    return next((found[0] for found in (named, empty) if len(found) == 1), None)
+
+
+def full_marks(layout: Layout, place: int) -> float | None:
+    """What the platform says that this column is out of."""
+    stated = _FULL_MARKS.findall(layout.titles[place])
+    stated += [cell(row, place) for row in layout.sheet.rows.values() if _is_full_marks_row(row)]
+    if layout.key(place) in _GRADE_COLUMNS:
+        beside = (at for at in range(len(layout.titles)) if layout.key(at) in _FULL_MARKS_COLUMNS)
+        stated += [value for at in beside for value in layout.values(at)]
+    numbers = (float(text.replace(",", ".")) for text in stated if re.fullmatch(_NUMBER, text))
+    return next(filter(None, numbers), None)
+
+
+def decimal_mark(layout: Layout) -> str:
+    """As the file's own numbers have it. Without any, semicolons suggest a comma."""
+    cells = (text for row in layout.sheet.rows.values() for text in row)
+    marks = (found[1] for text in cells if (found := re.fullmatch(r"\d+([.,])\d\d?", text)))
+    return next(marks, "," if layout.sheet.delimiter == ";" else ".")
+
+
+def cell(row: list[str], place: int | None) -> str:
+    return row[place] if place is not None and place < len(row) else ""
+
+
+def written(grade: float, mark: str) -> str:
+    return f"{grade:.2f}".rstrip("0").rstrip(".").replace(".", mark)
+
+
+def require_fillable(data: bytes, layout: Layout) -> None:
+    if not layout.sheet.delimiter and not is_xlsx(data):
+        raise InvalidTable("only .xlsx and CSV files can be filled in. Export it as one of those.")
+
+
+def fill(data: bytes, layout: Layout, target: Target, grades: Mapping[int, float]) -> bytes:
+    """The same file, with a grade in each of these lines. Raises InvalidTable."""
+    require_fillable(data, layout)
+    place, last = target.place, len(layout.titles) - 1
+    if place is None and layout.key(last) == _END_OF_LINE:
+        place, target = last, target._replace(title=f"{target.title} Points Grade")
+    elif place is None:
+        place = max(last + 1, *map(used_width, layout.sheet.rows.values()))
+    filler = _fill_text if layout.sheet.delimiter else _fill_workbook
+    return filler(data, layout, target, place, grades)
+
+
+def _fill_workbook(
+    data: bytes, layout: Layout, target: Target, place: int, grades: Mapping[int, float]
+) -> bytes:
+    import openpyxl
+
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            has_macros = b"vbaProject" in data
+            book = openpyxl.load_workbook(io.BytesIO(data), keep_vba=has_macros, rich_text=True)
+        sheet = book[layout.sheet.title]
+        if target.place is None:
+            sheet.insert_cols(place + 1)
+            if layout.header_line:
+                sheet.cell(layout.header_line, place + 1, target.title).data_type = "s"
+        for line, grade in grades.items():
+            sheet.cell(line, place + 1, round(grade, 2))
+        book.save(content := io.BytesIO())
+    except Exception:  # as in `sheets`; also a merged cell, which takes no value
+        raise InvalidTable("this workbook cannot be edited. Export it again, or as CSV.") from None
+    return content.getvalue()
+
+
+def _fill_text(
+    data: bytes, layout: Layout, target: Target, place: int, grades: Mapping[int, float]
+) -> bytes:
+    """Writing the rows again would change their quotes and endings, so only cells are replaced."""
+    codec, delimiter = _exact_codec(data, layout.sheet.encoding), layout.sheet.delimiter
+    text = data.decode(codec)
+    starts = [int(text.startswith("\ufeff")), *(end.end() for end in re.finditer("\r\n?|\n", text))]
+    values = {line: written(grade, target.decimal_mark) for line, grade in grades.items()}
+    if target.place is None:
+        below = (line for line in layout.sheet.rows if line >= layout.first_line)
+        title = csv_line([target.title]).rstrip()
+        values = dict.fromkeys(below, "") | values
+        values |= {layout.header_line: title} if layout.header_line else {}
+
+    parts, done = [], 0
+    for line, value in sorted(values.items()):
+        cells = _raw_cells(text, start := starts[line - 1], delimiter)
+        parts.append(text[done:start])
+        done = start + len(delimiter.join(cells))
+        cells += [""] * (place - len(cells))
+        if target.place is None or place == len(cells):
+            cells.insert(place, "")
+        if not value.startswith('"') and (delimiter in value or cells[place].startswith('"')):
+            value = f'"{value}"'
+        cells[place] = value
+        parts.append(delimiter.join(cells))
+    return "".join([*parts, text[done:]]).encode(codec, "replace")
+
+
+def _raw_cells(text: str, start: int, delimiter: str) -> list[str]:
+    """One row's cells as they are written, with their quotes."""
+    pattern, cells = re.compile(rf'( *"([^"]|"")*+")?[^{delimiter}\r\n]*'), []
+    while found := pattern.match(text, start):
+        cells.append(found[0])
+        if not text.startswith(delimiter, found.end()):
+            break
+        start = found.end() + 1
+    return cells
+
+
+def _exact_codec(data: bytes, encoding: str | None) -> str:
+    """One that gives these very bytes back, with their byte-order mark."""
+    text = decode(data, encoding).text
+    for codec in (encoding,) if encoding else _UNICODE:
+        with suppress(UnicodeError):
+            exact = decoded(data, codec) or ""
+            if exact.lstrip("\ufeff") == text and exact.encode(codec) == data:
+                return codec
+    return "latin-1"  # Shift JIS, for one, has two codes for some letters
+
+
+def _has_grades(layout: Layout, place: int) -> bool:
+    rows = (row for line, row in layout.sheet.rows.items() if line >= layout.first_line)
+    return any(re.search(r"\d", cell(row, place)) for row in rows if not _is_full_marks_row(row))
+
+
+def _is_full_marks_row(row: list[str]) -> bool:
+    return comparable(row[0]) in _FULL_MARKS_ROWS

@@ -1,0 +1,39 @@
+"""Which row of a lecturer's own gradebook gets which total."""
+
+from typing import NamedTuple
+
+from arena.courses.rosters import Roster
+
+from . import grades
+from .matching import Directory
+from .models import Contest, Member
+
+
+class Row(NamedTuple):
+    line: int
+    name: str
+    member: Member | None
+    grade: float | None
+    """None if the row stays as it is."""
+    note: str
+
+
+class Plan(NamedTuple):
+    rows: list[Row]
+    absent: list[Member]
+    """Those who have no row."""
+
+
+def plan(contest: Contest, roster: Roster, out_of: float) -> Plan:
+    lines = {line.member: line for line in grades.lines(contest)}
+    rows = [Row(line, "", None, None, message) for line, message in roster.problems]
+    full, matches = contest.full_points(), Directory(lines).find_all(roster.students)
+    for student, (member, note) in zip(roster.students, matches, strict=True):
+        grade = None
+        if member and (total := lines[member].total) is not None:
+            grade = total * out_of / full
+        elif member:
+            note = f"Has no total yet: {lines[member].provisional or 'the final is not over'}."
+        rows.append(Row(student.line, student.name, member, grade, note))
+    matched = {row.member for row in rows}
+    return Plan(sorted(rows), [member for member in lines if member not in matched])
