@@ -14,10 +14,12 @@ from arena.bundles.sources import SAMPLE
 from arena.kit import add_kit, has_kit, may_use_kit
 from arena.play.referee import Contestant
 from arena.reports import Report
-from arena.reports.log_advice import lfs_advice
+from arena.reports.log_advice import advice_from_build, lfs_advice
 from arena.text import printable
 from engine.games import DEFAULT_GAME, find_game
 from sandbox import RUNTIMES, BuildFailed, Sandbox
+
+_MAY_LOOK_LIKE = {"cpp": "c", "typescript": "javascript"}
 
 
 class Unplayable(Exception):
@@ -114,7 +116,9 @@ def _build(
     try:
         program = sandbox.build(source)
     except BuildFailed as error:
-        report = Report("build", error.summary, _build_advice(bundle), log=error.output)
+        report = Report(
+            "build", error.summary, _build_advice(bundle, error.output), log=error.output
+        )
         raise Unplayable(report) from None
     return Contestant(name, program, notes=named.notes(sandbox.offered_packages, program.packages))
 
@@ -126,14 +130,12 @@ def _give_kit(bundle: Bundle, game: str) -> None:
         add_kit(bundle.folder / entry.parent, game)
 
 
-def _build_advice(bundle: Bundle) -> str:
+def _build_advice(bundle: Bundle, output: str) -> str:
     with (bundle.folder / bundle.source.entry).open(errors="replace") as entry:
         suffix = languages.suffix_by_content(entry.read(SAMPLE))
     runtime = languages.RUNTIMES.get(suffix or "", bundle.runtime)
-    # C++ may look like plain C.
-    if runtime == bundle.runtime or (runtime, bundle.runtime) == ("c", "cpp"):
-        advice = "Fix the first error; the later ones often follow from it."
-        return f"{advice} {lfs_advice(bundle.folder) or ''}".strip()
+    if runtime in (bundle.runtime, _MAY_LOOK_LIKE.get(bundle.runtime)):
+        return f"{advice_from_build(output)} {lfs_advice(bundle.folder, output) or ''}".strip()
     meant, built = RUNTIMES[runtime].title, RUNTIMES[bundle.runtime].title
     return (
         f"This looks like {meant}, but it was built as {built}. Choose {meant} as the language in "

@@ -11,6 +11,7 @@ from .exchange import run_to_end
 from .interface import BuildFailed, Limits, Sandbox, SandboxError
 from .launcher import landlock, syscalls
 from .local import LocalSandbox
+from .local.confinement import how_to_get_bubblewrap
 from .options import Options
 from .runtimes import RUNTIMES, Runtime
 
@@ -89,9 +90,7 @@ def examine_local(options: Options) -> Iterator[Finding]:
 
 def _local_guarantees(sandbox: LocalSandbox) -> Iterator[Finding]:
     if not sandbox.confined:
-        cure = (
-            "Use Docker, or on Linux install bubblewrap. Until then run only bots that you trust."
-        )
+        cure = f"For now, run only bots that you trust. {how_to_get_bubblewrap()}"
         yield Finding("local", "confinement", Health.MISSING, sandbox.explanation, cure)
         return
     yield Finding("local", "confinement", Health.GOOD, sandbox.explanation)
@@ -100,9 +99,12 @@ def _local_guarantees(sandbox: LocalSandbox) -> Iterator[Finding]:
     if not syscalls.available():
         detail = "Without libseccomp, a bot can wake itself on its opponent's time."
         yield Finding("local", "fair play", Health.LIMITED, detail, "Install libseccomp2.")
+    if sandbox.walls == "landlock":
+        detail = f"A bot can see the host's processes ({sandbox.obstacles.get('bubblewrap')})."
+        yield Finding("local", "bubblewrap", Health.LIMITED, detail, how_to_get_bubblewrap())
     if sandbox.walls == "landlock" and not landlock.keeps_signals_in():
         detail = "On this kernel a bot cannot signal its own children."
-        yield Finding("local", "signals", Health.LIMITED, detail, "Install bubblewrap.")
+        yield Finding("local", "signals", Health.LIMITED, detail, "Use bubblewrap, as above.")
     if not Path("/proc/self/schedstat").exists():
         detail = "The kernel does not say how long a bot queued, so overload counts against it."
         cure = "Run no more games at once than there are cores."

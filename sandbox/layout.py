@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import re
 from collections.abc import Iterable
 from pathlib import Path, PurePosixPath
 
@@ -17,6 +18,11 @@ SPARE_PATH = "|".join(
     )
 )
 """Matches the paths of tests, benchmarks, examples and stale copies."""
+
+_NOT_READ_BY_BOTS = re.compile(
+    r"(?i)(\.md|(hegemon|pyproject|cargo)\.toml|(package|tsconfig)\.json)$"
+)
+_MAX_BYTES_SEARCHED = 1024 * 1024
 
 
 def link_from_above(folder: Path, entry: str) -> None:
@@ -34,11 +40,28 @@ def link_from_above(folder: Path, entry: str) -> None:
 
 
 def link_by_full_path(folder: Path, entry: str, names: Iterable[str]) -> None:
-    """Let the same bot open `src/book.txt`. Code is left out, so that it is not imported twice."""
-    home, suffix = PurePosixPath(entry).parent, PurePosixPath(entry).suffix
+    """Let the same bot open `src/book.txt`. Code is left out, so that it is not imported twice.
+
+    Only for a bot that names `src`, because a search through its folders now finds a file twice.
+    """
+    home, suffix, names = PurePosixPath(entry).parent, PurePosixPath(entry).suffix, list(names)
+    if not home.parts:
+        return
+    start = re.compile(rb"""(["'`]|\./)%s[/"'`]""" % re.escape(os.fsencode(home.parts[0])))
+    if mentions(folder, names, start):
+        for name in names:
+            if name.startswith(f"{home}/") and not name.endswith(suffix):
+                _link(folder / name, folder / home, Path(name))
+
+
+def mentions(folder: Path, names: Iterable[str], pattern: re.Pattern[bytes]) -> bool:
+    """Whether the start of any of these files matches, but for documents and build files."""
     for name in names:
-        if home.parts and name.startswith(f"{home}/") and not name.endswith(suffix):
-            _link(folder / name, folder / home, Path(name))
+        if not _NOT_READ_BY_BOTS.search(name):
+            with contextlib.suppress(FileNotFoundError), (folder / name).open("rb") as file:
+                if pattern.search(file.read(_MAX_BYTES_SEARCHED)):
+                    return True
+    return False
 
 
 def _link(file: Path, folder: Path, name: Path) -> None:

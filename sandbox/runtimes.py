@@ -8,7 +8,7 @@ the entry's name and {heap} a share of the memory limit.
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from .interface import Source
@@ -50,6 +50,20 @@ class Runtime:
         return Source(_RECIPES / self.name / "self-test", self.name, self.entry)
 
 
+_NODE = ("node", "--max-old-space-size={heap}", "--stack-size=30000", "--v8-pool-size=1")
+_JAVASCRIPT = Runtime(
+    name="javascript",
+    title="JavaScript",
+    entry="main.js",
+    libraries=("Node's built-in modules",),
+    apt=("nodejs",),
+    tools=("node",),
+    run=(*_NODE, "./{entry}"),
+    environment={"NODE_PATH": "/usr/share/nodejs"},
+    aborts_on_full_heap=True,
+    locate=("node", "-p", "path.resolve(process.execPath, '../..')"),
+)
+
 RUNTIMES = {
     runtime.name: runtime
     for runtime in (
@@ -63,24 +77,20 @@ RUNTIMES = {
             run=("python3", "-B", "-s", "-u", "-X", "utf8", "./__entry__.pyc"),
             environment={
                 "PYTHONPATH": ".build:.build/packages",
+                "JOBLIB_MULTIPROCESSING": "0",
                 **{f"{library}_NUM_THREADS": "1" for library in _THREADED_LIBRARIES},
             },
             shared_script="whole-writes.sh",
         ),
-        Runtime(
-            name="javascript",
-            title="JavaScript",
-            entry="main.js",
-            libraries=("Node's built-in modules",),
-            apt=("nodejs",),
-            tools=("node",),
-            run=(
-                *("node", "--max-old-space-size={heap}", "--stack-size=30000"),
-                *("--v8-pool-size=1", "./{entry}"),
-            ),
-            environment={"NODE_PATH": "/usr/share/nodejs"},
-            aborts_on_full_heap=True,
-            locate=("node", "-p", "path.resolve(process.execPath, '../..')"),
+        _JAVASCRIPT,
+        replace(
+            _JAVASCRIPT,
+            name="typescript",
+            title="TypeScript",
+            entry="main.ts",
+            apt=("nodejs", "esbuild"),
+            tools=("node", "esbuild"),
+            run=(*_NODE, "--enable-source-maps", "./__entry__.cjs"),
         ),
         Runtime(
             name="c",
@@ -104,8 +114,8 @@ RUNTIMES = {
             name="rust",
             title="Rust",
             entry="main.rs",
-            libraries=("the standard library", "serde", "serde_json"),
-            apt=("cargo", "librust-serde-json-dev", "librust-serde-derive-dev"),
+            libraries=("the standard library", "serde", "serde_json", "rand 0.8"),
+            apt=("cargo", "librust-serde-json-dev", "librust-serde-derive-dev", "librust-rand-dev"),
             tools=("rustc", "cargo", "cc"),
             locate=("rustc", "--print", "sysroot"),
         ),

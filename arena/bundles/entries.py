@@ -21,8 +21,8 @@ from .sources import is_source, sample
 
 CARGO = "Cargo.toml"
 _NAME_IT = (
-    "Name the file that starts the bot main.py, main.js, main.c, main.cpp, main.rs, main.go or "
-    "Main.java, or add a Cargo.toml or a run.sh."
+    "Name the file that starts the bot main.py, main.js, main.ts, main.c, main.cpp, main.rs, "
+    "main.go or Main.java, or add a Cargo.toml or a run.sh."
 )
 _USE_RUN_SH = "Upload the source code, or add a run.sh that starts a Linux program."
 
@@ -50,6 +50,7 @@ _SET_ASIDE = re.compile(
     r"(?i)(?:^|/)(?:tests?|examples?|archive|previous|(?:old|bak|backups?)(?:[-_. \d][^/]*)?)/"
 )
 _LIKELY_NAME = re.compile(r"(?i)main|bot|agent|play|index|app")
+_INPUT = re.compile(r"stdin|readline|input\(|hegemon_kit|(?:open|read|Sync)\(0\b")
 _SHELL_CEREMONY = re.compile(r"#.*|set [-\w ]+|cd [\"$(){}%/*0 ]*(dirname)?[\"$(){}%/*0 -]*|")
 _PLAIN_START = re.compile(r"(exec )?(python3?( -u)?|node) (\./)?(?P<file>[\w.]+)( \"?\$@\"?)?")
 
@@ -67,7 +68,7 @@ class Entry:
 
 
 def find_entry(files: Files) -> Entry | None:
-    entry = _declared_entry(files) or _undeclared_entry(files)
+    entry = _declared_entry(files) or _typescript_or_other_entry(files)
     if not entry:
         return None
     _check_is_code(entry.path, files[entry.path])
@@ -85,6 +86,35 @@ def _declared_entry(files: Files) -> Entry | None:
             "here. Name a source file, a Cargo.toml or a .sh file that starts the bot."
         )
     return Entry(path, runtime, basename(path))
+
+
+def _typescript_or_other_entry(files: Files) -> Entry | None:
+    """TypeScript comes last: it is often a viewer beside the bot, or comes with its own output."""
+    typed = _in_runtimes(files, "typescript")
+    others = {path: member for path, member in files.items() if path not in typed}
+    if not typed or not others:
+        return _undeclared_entry(files)
+    try:
+        entry = _undeclared_entry(others)
+    except BundleError:
+        if not _reads_input(typed):
+            raise
+        entry = None
+    scripts = _in_runtimes(files, "python", "javascript")
+    is_tool = entry and entry.path in scripts and not _by_name(entry.path)
+    if entry and not (is_tool and _reads_input(typed) and not _reads_input(scripts)):
+        return entry
+    entry = _undeclared_entry({path: files[path] for path in files if path not in scripts})
+    return entry and replace(entry, is_inferred=entry.is_inferred or bool(scripts))
+
+
+def _in_runtimes(files: Files, *runtimes: str) -> Files:
+    return {path: files[path] for path in files if RUNTIMES.get(suffix_of(path)) in runtimes}
+
+
+def _reads_input(files: Files) -> bool:
+    paths = sorted(path for path in files if files[path].is_regular)[: projects.MAX_SOURCES_READ]
+    return any(_INPUT.search(sample(files[path])) for path in paths)
 
 
 def _undeclared_entry(files: Files) -> Entry | None:

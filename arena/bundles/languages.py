@@ -8,6 +8,9 @@ RUNTIMES = {
     ".js": "javascript",
     ".mjs": "javascript",
     ".cjs": "javascript",
+    ".ts": "typescript",
+    ".mts": "typescript",
+    ".cts": "typescript",
     ".c": "c",
     ".cpp": "cpp",
     ".cc": "cpp",
@@ -24,6 +27,7 @@ RUNTIMES = {
 ENTRIES = {
     "python": "main.py",
     "javascript": "main.js",
+    "typescript": "main.ts",
     "c": "main.c",
     "cpp": "main.cpp",
     "rust": "main.rs",
@@ -34,7 +38,7 @@ ENTRIES = {
 
 OTHER_LANGUAGES = {
     *(".bat", ".cs", ".dart", ".hs", ".jl", ".kt", ".lua", ".ml", ".php", ".pl", ".ps1", ".r"),
-    *(".rb", ".scala", ".swift", ".ts", ".zig"),
+    *(".rb", ".scala", ".swift", ".zig"),
 }
 
 _INTERPRETER = re.compile(r"#!.{0,80}?\b(python|pypy|node|(?:ba|da)?sh\b)")

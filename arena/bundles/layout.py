@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from posixpath import basename, commonpath, dirname
 
 from .errors import BundleError, listed
+from .languages import RUNTIMES, suffix_of
 from .listing import Files
 from .projects import MAX_SOURCES_READ
 from .sources import sample
@@ -50,9 +51,27 @@ def new_paths(files: Files, entry: str) -> dict[str, str]:
     if links := [path for path in kept if not files[path].is_regular]:
         raise links_refused(links)
     top = common_folder(kept)
+    own = {path: files[path] for path in kept}
     if entry.endswith(".py"):
-        top = _above_packages(top, {path: files[path] for path in kept})
+        top = _above_packages(top, own)
+    if _names_its_folder(top, own):
+        top = common_folder([top.removesuffix("/")])
     return {path: path.removeprefix(top) for path in kept}
+
+
+def _names_its_folder(top: str, files: Files) -> bool:
+    """Whether a bot that is all in `src/` opens a file as `src/book.txt`."""
+    sources = sorted(path for path in files if suffix_of(path) in RUNTIMES)
+    if not top or len(sources) == len(files):
+        return False
+    folder = top.split("/")[-2]
+    start = re.compile(
+        rf"""["'](?:\./)?{re.escape(folder)}(?:/|["'] ?[,/] ?["'])([^"'\n]{{1,200}})"""
+    )
+    named = {
+        name for path in sources[:MAX_SOURCES_READ] for name in start.findall(sample(files[path]))
+    }
+    return any(top + name in files and f"{top}{folder}/{name}" not in files for name in named)
 
 
 def _above_packages(top: str, files: Files) -> str:

@@ -16,7 +16,8 @@ MAX_MANIFESTS_READ = 10
 
 _SPARE = re.compile(SPARE_PATH)
 _CONFIG = re.compile(
-    r"""(?:^|/) (?: (?: [^/]*\.(?:config|conf|setup) | \.[^/]*rc | gulpfile | Gruntfile ) \.[cm]?js
+    r"""(?:^|/) (?: (?: [^/]*\.(?:config|conf|setup) | \.[^/]*rc | (?:gulp|Grunt)file ) \.[cm]?[jt]s
+                  | [^/]*\.d\.[cm]?ts
                   | (?: setup | conftest | noxfile | conanfile ) \.py | build\.rs ) \Z""",
     re.VERBOSE,
 )
@@ -24,6 +25,7 @@ _C_MAIN = r"(?m)^[ \t]*(?:(?:int|void|auto|signed|int32_t)[ \t]+)?main[ \t]*\("
 _MAINS = {
     "python": r"(?m)^if[ (]+__name__ *== *.__main__",
     "javascript": r"require\.main *===? *module|import\.meta\.main",
+    "typescript": r"require\.main *===? *module|import\.meta\.main",
     "c": _C_MAIN,
     "cpp": _C_MAIN,
     "rust": r"(?m)^(?:pub )?(?:async )?fn main\(",
@@ -35,7 +37,8 @@ _IMPORT = re.compile(r"(?m)(?:^[ \t]*(?:from|import) |\brequire\(|\bfrom ['\"]).
 
 # What each manifest says is run, in falling order of weight.
 _NODE_TARGETS = (
-    r'"start"\s*:\s*"[^"]{0,200}?\bnode(?: +-[^ "]+){0,9} +([^ "]+)',
+    r'"start"\s*:\s*"[^"]{0,200}?\b(?:node|tsx|bun)'
+    r'(?: +(?:-[^ "]+|tsx|ts-node/\w+|run|watch)){0,9} +([^ "]+)',
     r'"main"\s*:\s*"([^"]+)',
     r'"bin"\s*:\s*(?:\{\s*"[^"]*"\s*:\s*)?"([^"]+)',
 )
@@ -102,6 +105,9 @@ def _node_targets(text: str, folder: str) -> Iterator[str]:
         path = normpath(join(folder, target[:200]))
         if path != (folder or "."):
             yield rf"\A{re.escape(path)}(\.js|/index\.js)?\Z"
+            # What TypeScript would compile to that file.
+            stem = re.sub(r"\A(?:dist|build|out|lib)/|\.[cm]?[jt]s\Z", "", normpath(target[:200]))
+            yield rf"\A{re.escape(join(folder, ''))}(src/)?{re.escape(stem)}\.[cm]?ts\Z"
 
 
 def _java_targets(text: str, folder: str) -> Iterator[str]:
@@ -138,7 +144,7 @@ def _with_main(files: Files, sources: list[str]) -> list[str]:
         text, runtime = sample(files[path]), RUNTIMES[suffix_of(path)]
         if re.search(_MAINS[runtime], text):
             mains.append(path)
-        elif runtime in ("python", "javascript") and _READS_INPUT.search(text):
+        elif runtime in ("python", "javascript", "typescript") and _READS_INPUT.search(text):
             scripts.append(path)
         imported.update(re.findall(r"[-\w]+", " ".join(_IMPORT.findall(text))))
     # A script needs no main, but one that is imported is only a part of the bot.

@@ -1,11 +1,14 @@
 """Advice for the crashes that a bot's log explains."""
 
+import os
 import re
+from collections.abc import Iterator
 from itertools import product
 from pathlib import Path
 from posixpath import normpath, relpath
 
 from sandbox import RUNTIMES, Limits, Program
+from sandbox.layout import mentions
 from sandbox.options import bot_packages
 
 _MISSING_MODULE = re.compile(
@@ -21,6 +24,24 @@ _LFS_POINTER = b"version https://git-lfs"
 _MAX_LFS_POINTER_BYTES = 1024
 _WITH_ITS_FILES = "give the bot's whole folder, or an archive of it"
 _WITHOUT_RUN_SH = "Remove run.sh to have the libraries of the bot's own language."
+_NO_NODE_MODULES = (
+    "node_modules is left out of an upload, and nothing is installed from package.json. Copy the "
+    "package into a folder of your own, such as lib, and import it by a relative path. Or join all "
+    "the code into one file: "
+    "`npx esbuild YOUR_ENTRY --bundle --platform=node --outfile=out/main.js`."
+)
+_BUILD_ADVICE = {
+    r'Could not resolve "[^./]': _NO_NODE_MODULES,
+    r"no matching package named|failed to select a version for the requirement": (
+        'A build has no network. In Docker it has the crates serde = "1", serde_json = "1" and '
+        'rand = "0.8". For another crate or version, or without Docker, run `cargo vendor`.'
+    ),
+}
+
+
+def advice_from_build(output: str) -> str:
+    known = (advice for clue, advice in _BUILD_ADVICE.items() if re.search(clue, output))
+    return next(known, "Fix the first error; the later ones often follow from it.")
 
 
 def advice_from_log(log: str, program: Program, limits: Limits) -> str | None:
@@ -54,38 +75,49 @@ def advice_from_log(log: str, program: Program, limits: Limits) -> str | None:
     for clue, advice in advice_by_clue.items():
         if re.search(clue, log):
             return advice
-    return lfs_advice(program.folder)
+    return lfs_advice(program.folder, log)
 
 
-def lfs_advice(folder: Path) -> str | None:
-    """What reads a pointer fails in its own way, so no message gives it away."""
+def lfs_advice(folder: Path, log: str = "") -> str | None:
+    """What reads a pointer fails in its own way, so ask whether the bot names that kind of file."""
+    files = [path for path in _own_paths(folder) if path.is_file()]
     pointers = {
-        path.name
-        for path in folder.rglob("*")
-        if path.is_file()
-        and path.stat().st_size <= _MAX_LFS_POINTER_BYTES
+        path
+        for path in files
+        if path.stat().st_size <= _MAX_LFS_POINTER_BYTES
         and path.read_bytes().startswith(_LFS_POINTER)
     }
-    if not pointers:
+    others = [str(path.relative_to(folder)) for path in files if path not in pointers]
+
+    def is_used(kind: str) -> bool:
+        return kind in log or mentions(folder, others, re.compile(re.escape(os.fsencode(kind))))
+
+    used = set(filter(is_used, sorted({path.suffix or path.name for path in pointers})[:10]))
+    if not used:
         return None
-    names = ", ".join(sorted(pointers)[:5])
+    names = ", ".join(
+        sorted({one.name for one in pointers if (one.suffix or one.name) in used})[:5]
+    )
     return (
         f"The upload has a Git LFS pointer, not the real file, for {names}. "
         "If the bot needs that file, run `git lfs pull`, and pack the bot again."
     )
 
 
+def _own_paths(folder: Path) -> Iterator[Path]:
+    """Without the kit, the packages and what the build made."""
+    for parent, folders, names in os.walk(folder):
+        folders[:] = set(folders) - {".build", "__pycache__", "hegemon_kit"}
+        yield from (Path(parent, name) for name in (*folders, *names))
+
+
 def _missing_module_advice(module: str, program: Program) -> str:
-    path = module if program.runtime == "javascript" else module.replace(".", "/")
+    is_node = program.runtime in ("javascript", "typescript")
+    path = module if is_node else module.replace(".", "/")
     if advice := _case_advice(program, path, f"{path}.py", f"{path}.js"):
         return advice
-    if program.runtime == "javascript" and not module.startswith((".", "/")):
-        return (
-            f"It imports {_not_installed(module, program)} node_modules is left out of an upload, "
-            "and nothing is installed from package.json. Copy the package into a folder of your "
-            "own, such as lib, and import it by a relative path. Or join all the code into one "
-            "file: `npx esbuild YOUR_ENTRY.js --bundle --platform=node --outfile=out/main.js`."
-        )
+    if is_node and not module.startswith((".", "/")):
+        return f"It imports {_not_installed(module, program)} {_NO_NODE_MODULES}"
     advice = f"It imports {_not_installed(module, program)} If it is your own, {_WITH_ITS_FILES}."
     if program.runtime == "python":
         return f"{advice} If it is a package, name it in requirements.txt. {_offer()}"
@@ -107,7 +139,7 @@ def _not_installed(name: str, program: Program) -> str:
 def _case_advice(program: Program, *paths: str) -> str | None:
     """Windows and macOS forgive it, so the bot worked on its author's machine."""
     home = (program.folder / program.entry).parent
-    names = [relpath(path, home) for path in program.folder.rglob("*")]
+    names = [relpath(path, home) for path in _own_paths(program.folder)]
     for wanted, name in product(map(normpath, paths), names):
         if name != wanted and name.casefold() == wanted.casefold():
             return f"It asks for {wanted}, but the name is {name}. On Linux, letter case counts."

@@ -9,6 +9,9 @@ from arena.bundles.languages import ENTRIES
 from engine.games import DEFAULT_GAME, find_game
 
 _BUILD_OUTPUT = {"__pycache__", ".DS_Store", "node_modules", "target"}
+# For languages that have no JSON of their own. Every game's starter can use the same reader.
+_JSON_READERS = Path(__file__).parent / "json"
+_READER_MARK = b"// `hegemon new` puts a JSON reader here.\n"
 
 
 class Starter(NamedTuple):
@@ -16,18 +19,19 @@ class Starter(NamedTuple):
     source: str
     """The file that holds `choose`. Uploaded alone, it is a whole bot too."""
     package: str = ""
-    """The Debian package that it needs beyond the toolchain, where a language has no JSON."""
+    """The Debian package that it needs beyond the toolchain."""
     other_files: tuple[str, ...] = ()
 
 
 LANGUAGES = {
     "python": Starter("Python", "main.py"),
     "javascript": Starter("JavaScript", "main.js"),
-    "c": Starter("C", "main.c", "libcjson-dev"),
+    "typescript": Starter("TypeScript", "main.ts"),
+    "c": Starter("C", "main.c"),
     "cpp": Starter("C++", "main.cpp", "nlohmann-json3-dev"),
-    "rust": Starter("Rust", "src/main.rs", "librust-serde-json-dev", ("Cargo.toml",)),
+    "rust": Starter("Rust", "src/main.rs", other_files=("Cargo.toml",)),
     "go": Starter("Go", "main.go"),
-    "java": Starter("Java", "Main.java", "libgoogle-gson-java"),
+    "java": Starter("Java", "Main.java"),
 }
 
 
@@ -39,7 +43,10 @@ def starter_files(language: str, game: str = DEFAULT_GAME) -> dict[str, bytes]:
         folder = Path(game_folder, "starters", language)
     found = (path.relative_to(folder) for path in sorted(folder.rglob("*")) if path.is_file())
     names = [path.as_posix() for path in found if not _BUILD_OUTPUT.intersection(path.parts)]
-    return {name: (folder / name).read_bytes() for name in (starter.source, *names)}
+    files = {name: (folder / name).read_bytes() for name in (starter.source, *names)}
+    if (reader := _JSON_READERS / language).is_file():
+        files[starter.source] = files[starter.source].replace(_READER_MARK, reader.read_bytes())
+    return files
 
 
 def starter_zip(language: str, game: str = DEFAULT_GAME) -> bytes:

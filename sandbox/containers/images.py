@@ -4,10 +4,14 @@ import collections
 import hashlib
 import io
 import tarfile
+import warnings
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import docker
+from docker.auth import AuthConfig
+from docker.credentials import StoreError
 
 from ..interface import SandboxError
 from ..locks import exclusive
@@ -17,6 +21,10 @@ from .engine import connect, engine_faults, require_limits
 
 LAUNCHER_PARENT = "/opt/hegemon"
 _HERE = Path(__file__).parent
+
+
+class _NoCredentialHelpers(AuthConfig):
+    is_empty = False  # or the SDK would read the config file again
 
 
 class Image:
@@ -54,23 +62,21 @@ class Image:
         if not network and not any(found["Name"] == "bridge" for found in api.networks()):
             network = "host"
         latest: collections.deque[str] = collections.deque(maxlen=12)
-        for event in api.build(
-            fileobj=self._context(),
-            custom_context=True,
-            tag=self.name,
-            buildargs=self._arguments,
-            network_mode=network,
-            rm=True,
-            forcerm=True,
-            decode=True,
-            timeout=900,
-        ):
-            if "error" in event:
+        try:
+            events = self._start_build(api, network)
+        except StoreError:
+            # The config names a helper that is gone, as when Docker Desktop was removed.
+            client: Any = api
+            client._auth_configs = _NoCredentialHelpers({"auths": client._auth_configs.auths})
+            events = self._start_build(api, network)
+        for event in events:
+            if "errorDetail" in event or "error" in event:
+                error = event.get("errorDetail", {}).get("message") or event.get("error", "")
                 raise SandboxError(
                     f"Docker could not build the image for {self._title}.\n"
                     "The build needs the base image (HEGEMON_DOCKER_BASE_IMAGE) and a network "
                     "that reaches Debian's packages (HEGEMON_DOCKER_BUILD_NETWORK=host may help). "
-                    "It ended with:\n" + "\n".join([*latest, event["error"]])
+                    "It ended with:\n" + "\n".join([*latest, error])
                 )
             for line in filter(str.strip, event.get("stream", "").splitlines()):
                 latest.append(line)
@@ -78,6 +84,20 @@ class Image:
                     progress(f"{self._title} image: {line.partition(' :')[0].lower()}")
                 elif line.startswith("Fetched "):
                     progress(f"{self._title} image: f{line[1:]}")
+
+    def _start_build(self, api: docker.APIClient, network: str | None) -> Any:
+        with warnings.catch_warnings(action="ignore"):  # of the same missing helper
+            return api.build(
+                fileobj=self._context(),
+                custom_context=True,
+                tag=self.name,
+                buildargs=self._arguments,
+                network_mode=network,
+                rm=True,
+                forcerm=True,
+                decode=True,
+                timeout=900,
+            )
 
     def _context(self) -> io.BytesIO:
         certificates = self._options.pip_certificates

@@ -1,5 +1,6 @@
 """What a local program may see of the host, and how each mechanism is told so."""
 
+import contextlib
 import os
 import shutil
 import sys
@@ -13,6 +14,7 @@ from ..pool import PROGRAM_FOLDER, SCRATCH_FOLDERS
 _SYSTEM = ("usr", "bin", "sbin", "lib", "lib32", "lib64", "nix/store")
 # Under /usr, but where applications and their settings are commonly kept.
 NOT_SOFTWARE = (Path("/usr/src"), Path("/usr/local/etc"), Path("/usr/local/var"))
+_APPARMOR_RESTRICTION = Path("/proc/sys/kernel/apparmor_restrict_unprivileged_userns")  # Ubuntu
 _CONFIGURATION = ("alternatives", "ld.so.*", "localtime", "java*", "ssl/openssl.cnf")
 
 
@@ -26,6 +28,25 @@ def require(walls: str) -> None:
         raise SandboxError("the kernel has no Landlock")
     if walls == "landlock" and not syscalls.available():
         raise SandboxError("Landlock needs libseccomp, which is not installed")
+
+
+def how_to_get_bubblewrap() -> str:
+    program = shutil.which("bwrap")
+    with contextlib.suppress(OSError):
+        if _APPARMOR_RESTRICTION.read_text().strip() == "1":
+            profile = f"profile hegemon-bwrap {program or '/usr/bin/bwrap'} flags=(unconfined)"
+            return (
+                f"{'' if program else 'Install bubblewrap. '}AppArmor restricts the user "
+                "namespaces that bubblewrap needs. To allow them, run: "
+                f"echo 'abi <abi/4.0>, {profile} "
+                "{ userns, }' | sudo tee /etc/apparmor.d/hegemon-bwrap && "
+                "sudo apparmor_parser -r /etc/apparmor.d/hegemon-bwrap"
+            )
+    if program:
+        return (
+            "bubblewrap is installed, but cannot work here. Allow user namespaces, or use Docker."
+        )
+    return "Use Docker, or on Linux install bubblewrap."
 
 
 def visible(toolchain: Iterable[Path]) -> list[Path]:

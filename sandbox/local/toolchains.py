@@ -20,6 +20,7 @@ from ..runtimes import Runtime
 PYTHON = Path(getattr(sys, "_base_executable", sys.executable)).resolve()
 PYTHON_FOLDERS = (PYTHON, Path(sys.base_prefix).resolve(), Path(sys.base_exec_prefix).resolve())
 _SYSTEM_PATH = ("/usr/local/bin", "/usr/bin", "/bin")
+_ESBUILD = "esbuild@0.25.5"  # as in the Docker image
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,8 @@ def find(runtime: Runtime, options: Options) -> Toolchain:
     tools = []
     for name in runtime.tools:
         found = shutil.which(name, path=where)
+        if not found and name == "esbuild" and (npm := shutil.which("npm", path=where)):
+            found = _fetch_esbuild(npm, where, options)
         if not found:
             raise SandboxError(
                 f"{runtime.title} needs `{name}`, which is not on this machine's PATH. Install it "
@@ -50,6 +53,32 @@ def find(runtime: Runtime, options: Options) -> Toolchain:
         search_path=os.pathsep.join(dict.fromkeys([*folders, *_SYSTEM_PATH])),
         readable=(*tools, *(tool.parent.parent for tool in tools if tool.parent.name == "bin")),
     )
+
+
+def _fetch_esbuild(npm: str, search_path: str, options: Options) -> str:
+    """Most people who write TypeScript have Node and npm, and no compiler outside their project."""
+    folder = options.cache.resolve() / _ESBUILD.replace("@", "-")
+    with exclusive(options.cache, folder.name):
+        if not folder.is_dir():
+            with tempfile.TemporaryDirectory(dir=options.cache) as workshop:
+                npm_install = subprocess.run(
+                    [npm, "install", "--ignore-scripts", "--no-audit", "--prefix=.", _ESBUILD],
+                    cwd=workshop,
+                    env=os.environ | {"PATH": search_path},
+                    umask=0o022,
+                    capture_output=True,
+                    errors="replace",
+                    check=False,
+                )
+                package = next(Path(workshop).glob("node_modules/@esbuild/*"), None)
+                if not package:
+                    raise SandboxError(
+                        "TypeScript needs `esbuild`, and npm could not fetch it. Install it (on "
+                        "Debian: apt install esbuild), or use the Docker sandbox. "
+                        f"npm said: {npm_install.stderr.strip()[:300]}"
+                    )
+                package.rename(folder)
+    return str(folder / "bin/esbuild")
 
 
 def _ask_home(runtime: Runtime) -> Path | None:

@@ -12,6 +12,7 @@ compile_all() {
     [ "$compiler" = c++ ] || language=c own='\.c$'
     mkdir "$TMPDIR/linked" "$TMPDIR/spare" "$TMPDIR/on-demand"
     find_headers
+    find_definitions >> "$TMPDIR/headers"
 
     # Line by line, so that a program which forgets to flush is still heard.
     cat > "$TMPDIR/line-buffered" <<'C'
@@ -85,6 +86,24 @@ find_headers() {
             sed 's|$|/|' "$TMPDIR/folders" | grep -Ev "$SPARE_PATH" || true
         } | sed "s|[\\\\\"' ]|\\\\&|g; s|^|-idirafter $TOP/|"
     } > "$TMPDIR/headers"
+}
+
+# The macros that the top CMakeLists.txt defines, unless they depend on a condition or a variable.
+find_definitions() {
+    [ -f "$TOP/CMakeLists.txt" ] || return 0
+    sed 's/#.*//' "$TOP/CMakeLists.txt" | tr '\t\r\n)' '   \n' | awk '
+        { sub(/\(/, " "); command = tolower($1) }
+        command ~ /^(if|function|macro)$/ { depth++ }
+        command ~ /^end(if|function|macro)$/ { depth-- }
+        command == "target_compile_definitions" { if (tolower($2) ~ /test|bench/) next; $2 = "PUBLIC" }
+        !depth && command ~ /^(add|add_compile|target_compile)_definitions$/ {
+            for (i = 2; i <= NF; i++) {
+                word = $i
+                sub(/^-D/, "", word)
+                if (word ~ /^[A-Za-z_][A-Za-z0-9_]*(=[-+.A-Za-z0-9_]*|="[-.\/A-Za-z0-9_]*")?$/ &&
+                    word !~ /^(PUBLIC|PRIVATE|INTERFACE)$/) print "\047-D" word "\047"
+            }
+        }'
 }
 
 compile() {

@@ -19,10 +19,13 @@ from sandbox import Limits, Program
 )
 def test_the_advice_names_the_cause(tmp_path, runtime, log, expected):
     (tmp_path / "net.bin").write_text("version https://git-lfs.github.com/spec/v1\n")
+    (tmp_path / "model.py").write_text("load('net.bin')")
     assert expected in advice_from_log(log, Program("", tmp_path, runtime, "src/main"), Limits())
 
 
 def test_a_crash_with_no_known_cause_gets_none(tmp_path):
     (tmp_path / "net.bin").write_text("1 2 3")
+    (tmp_path / "unused.mp4").write_text("version https://git-lfs.github.com/spec/v1\n")
+    (tmp_path / "README.md").write_text("Watch unused.mp4.")
     program = Program("", tmp_path, "python", "main.py")
     assert advice_from_log(r"ValueError: bad line 'a\nb'", program, Limits()) is None

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from sandbox import Ending
+from sandbox import RUNTIMES, Ending
 from tests.sandbox.back_ends import DOCKER, only
 from tests.sandbox.puppet import readable
 
@@ -52,7 +52,7 @@ def test_the_owners_environment_stays_outside(start_puppet, monkeypatch):
     puppet = start_puppet(memory_mib=99)  # limits of its own, for a sandbox of its own
     assert set(puppet("list(os.environ)")) == {
         *("PATH", "HOME", "TMPDIR", "LANG", "ENTRY"),
-        *("PYTHONPATH", "OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"),
+        *RUNTIMES["python"].environment,
     }
     assert puppet.is_refused("open(f'/proc/{os.getppid()}/environ').read()")
 

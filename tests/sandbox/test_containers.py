@@ -12,9 +12,10 @@ from docker.types import Mount
 
 import hegemon_old_names
 import sandbox as package
-from sandbox import Ending, Limits, SandboxError
+from sandbox import Ending, Limits, SandboxError, Source
 from sandbox.containers import DockerSandbox, engine, reaper
 from sandbox.containers.images import Image
+from sandbox.exchange import run_to_end
 from tests.sandbox.back_ends import only, require_docker
 from tests.sandbox.owners import owner
 from tests.sandbox.puppet import PUPPET, Puppet
@@ -191,3 +192,32 @@ def test_an_owner_that_is_itself_in_a_container_still_passes_pipes(api, options)
         assert worker.logs(stdout=True).endswith(b"Bots run in Docker containers.\n")
     finally:
         worker.remove(force=True, v=True)
+
+
+def test_a_failed_build_says_why_even_if_the_credential_helper_is_gone(
+    options, monkeypatch, tmp_path
+):
+    (tmp_path / "config.json").write_text('{"credsStore": "uninstalled"}')
+    monkeypatch.setenv("DOCKER_CONFIG", str(tmp_path))
+    image = Image("shell", dataclasses.replace(options, base_image="NOT A NAME"))
+    with engine.connect() as api, pytest.raises(SandboxError, match="invalid reference format"):
+        image.ensure(api, print)
+
+
+def test_an_engine_that_gives_only_an_errors_detail_is_heard(api, options, monkeypatch):
+    monkeypatch.setattr(api, "build", lambda **_: [{"errorDetail": {"message": "disk is full"}}])
+    with pytest.raises(SandboxError, match="disk is full"):
+        Image("shell", dataclasses.replace(options, base_image="unbuilt")).ensure(api, print)
+
+
+def test_the_images_have_openblas_and_the_rand_crate(options, tmp_path):
+    (tmp_path / "main.py").write_text(
+        "import numpy\nprint('openblas' in open('/proc/self/maps').read())"
+    )
+    (tmp_path / "main.rs").write_text('fn main() { println!("{}", rand::random::<f64>() < 1.0) }')
+    output = bytearray()
+    with DockerSandbox(options) as sandbox:
+        for runtime, entry in (("python", "main.py"), ("rust", "main.rs")):
+            program = sandbox.build(Source(tmp_path, runtime, entry))
+            run_to_end(sandbox.start(program, Limits()), 60, output.extend, output.extend)
+    assert output == b"True\ntrue\n"

@@ -19,6 +19,32 @@ PROGRAMS = {
         "data.txt": "k",
     },
     "javascript under any name": {"-私の bot.js": "\ufeffconsole.log('ok')\r\n"},
+    "typescript with paths and an enum": {
+        "src/index.ts": 'import { Word } from "@lib/word";\nimport type { A } from "absent";\n'
+        "if (require.main === module) console.log(Word.Good as string);",
+        "lib/word.ts": 'export enum Word { Good = "ok" }',
+        "tsconfig.json": '{"compilerOptions": {"baseUrl": ".", "paths": {"@lib/*": ["lib/*"]},}}',
+    },
+    "typescript as a module": {
+        "main.ts": 'import { readFile } from "fs/promises";\nimport { O } from "./o.js";\n'
+        'console.log(O + (await readFile(new URL("k", import.meta.url))));',
+        "o.ts": 'export const O: string = "o";',
+        "k": "k",
+    },
+    "cpp with definitions from cmake": {
+        "main.cpp": "#include <cstdio>\n#ifndef WRONG\n"
+        "int main() { std::puts(WORD + SKIP); }\n#endif",
+        "CMakeLists.txt": "add_definitions(-DSKIP=1)\n"
+        "if (WIN32)\nadd_definitions(-DWRONG)\nendif()\n"
+        'target_compile_definitions(bot\r\n  PRIVATE WORD="_ok") # (WRONG)\n'
+        "target_compile_definitions(bot_tests PRIVATE WRONG)",
+    },
+    "python that searches its folders": {
+        "src/main.py": "import glob\n"
+        "print(*(open(p).read() for p in glob.glob('**/*.txt', recursive=True)))",
+        "src/word.txt": "ok",
+        "other": "",
+    },
     "c in several files": {
         "main.c": '#include <stdio.h>\n#include "k.c"\nchar o(void);\n'
         'int main(void) { printf("%c%c\\n", o(), k()); }',
@@ -142,7 +168,7 @@ PROGRAMS = {
 @pytest.fixture(autouse=True)
 def toolchain(sandbox, request):
     runtime = RUNTIMES[request.node.callspec.params["case"].split()[0]]
-    if sandbox.name == "local" and not all(map(shutil.which, runtime.tools)):
+    if sandbox.name == "local" and not all(map(shutil.which, set(runtime.tools) - {"esbuild"})):
         missing(f"{runtime.title} is not installed on this host")
 
 

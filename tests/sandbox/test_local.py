@@ -12,6 +12,7 @@ import pytest
 import hegemon_old_names
 import sandbox as package
 from sandbox import Limits, SandboxError
+from sandbox.exchange import run_to_end
 from sandbox.launcher import landlock, usage
 from sandbox.local import LocalSandbox, confinement, toolchains
 from tests.sandbox.back_ends import only, open_back_end
@@ -171,3 +172,29 @@ def test_without_proc_memory_is_read_from_ps():
         wait_until(lambda: tight.out_of_memory(32 << 20))
         assert not roomy.out_of_memory(128 << 20)
         process.communicate(b"\n")
+
+
+@pytest.mark.services
+def test_cargo_runs_a_build_script_though_landlock_forbids_chmod(options, tmp_path):
+    files = {
+        "Cargo.toml": '[package]\nname = "bot"\nversion = "0.1.0"\n'
+        '[[bin]]\nname = "bot"\npath = "main.rs"',
+        ".cargo/config.toml": 'build.rustflags = ["-Clink-arg=-fuse-ld=bfd"]',
+        "build.rs": 'fn main() { println!("cargo:rustc-env=WORD=ok") }',
+        "main.rs": 'fn main() { print!(env!("WORD")) }',
+    }
+    for name, text in files.items():
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text(text)
+    output = bytearray()
+    with open_back_end("landlock", options) as sandbox:
+        program = sandbox.build(package.Source(tmp_path, "rust", "Cargo.toml"))
+        run_to_end(sandbox.start(program, Limits()), 60, output.extend, output.extend)
+    assert output == b"ok"
+
+
+def test_the_advice_on_ubuntu_is_an_apparmor_profile(monkeypatch, tmp_path):
+    monkeypatch.setattr(confinement, "_APPARMOR_RESTRICTION", tmp_path / "setting")
+    assert "AppArmor" not in confinement.how_to_get_bubblewrap()
+    (tmp_path / "setting").write_text("1\n")
+    assert "flags=(unconfined) { userns, }" in confinement.how_to_get_bubblewrap()

@@ -1,23 +1,19 @@
-// A bot for any game. Its play is all in `choose`.
-// It needs Gson (on Debian and Ubuntu, libgoogle-gson-java):
-// java -cp /usr/share/java/gson.jar Main.java
+// A bot for any game. Its play is all in `choose`. It needs only a JDK: java Main.java
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.google.gson.JsonArray;
-import com.google.gson.JsonElement;
-import com.google.gson.JsonObject;
-import com.google.gson.JsonParser;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.io.PrintStream;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Random;
 
 public class Main {
     // Returns an action. What you print to System.err goes to your log.
     // If the game has too many actions to list, `legal` holds one example. You may make your own.
-    static JsonElement choose(JsonObject view, JsonArray legal, int seat, Random rng) {
+    static Json choose(Json view, List<Json> legal, int seat, Random rng) {
         // Start here: this bot plays at random. The game's rules say what is in `view`.
         return legal.get(rng.nextInt(legal.size()));
     }
@@ -29,21 +25,21 @@ public class Main {
         var rng = new Random();
         int seat = 0;
         for (String line; (line = input.readLine()) != null; ) {
-            JsonObject message = JsonParser.parseString(line).getAsJsonObject();
-            String type = message.get("type").getAsString();
+            var message = new Json(line);
+            String type = message.get("type").string();
             if (type.equals("start")) {
-                seat = message.get("seat").getAsInt();
-                rng.setSeed(message.get("bot_seed").getAsLong()); // so that a game can be repeated
+                seat = (int) message.get("seat").number();
+                // Seeded, so that a game can be repeated.
+                rng.setSeed((long) message.get("bot_seed").number());
                 output.println("{\"ready\":true}");
             } else if (type.equals("decide")) {
-                var legal = new JsonArray();
-                if (message.get("legal").isJsonNull()) legal.add(message.get("example"));
-                else legal = message.getAsJsonArray("legal");
-                var answer = new JsonObject();
-                answer.add("id", message.get("id"));
-                answer.add("action", choose(message.getAsJsonObject("view"), legal, seat, rng));
-                output.println(answer);
+                List<Json> legal = message.get("legal").items();
+                if (legal.isEmpty()) legal.add(message.get("example"));
+                Json action = choose(message.get("view"), legal, seat, rng);
+                output.println("{\"id\":" + message.get("id") + ",\"action\":" + action + "}");
             }
         }
     }
 }
+
+// `hegemon new` puts a JSON reader here.

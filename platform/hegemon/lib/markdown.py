@@ -22,6 +22,7 @@ from pygments.lexers import get_lexer_by_name
 _LANGUAGES = {
     "python",
     "javascript",
+    "typescript",
     "c",
     "cpp",
     "rust",

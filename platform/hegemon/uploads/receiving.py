@@ -100,8 +100,9 @@ def _require_a_safe_place_to_run(trust: Trust) -> None:
     unfit = workers.filter(confined=False, least_trust__gt=trust)
     if 0 < unfit.count() == workers.count():
         raise Refused(
-            "This site cannot confine bots, so only staff can upload. Its operator can install "
-            "Docker or bubblewrap, or allow all uploads with HEGEMON_ALLOW_UNCONFINED=1.",
+            "This site cannot confine bots, so only staff can upload. Its operator can run "
+            "`hegemon doctor` to see how to fix that, or allow all uploads with "
+            "HEGEMON_ALLOW_UNCONFINED=1.",
             HTTPStatus.FORBIDDEN,
         )
 

@@ -1,9 +1,25 @@
 package=.
 until [ -f "$package/Cargo.toml" ] || [ "$package" -ef "$TOP" ]; do package=$package/..; done
-if [ ! -f "$package/Cargo.toml" ] && ! grep -rqE --include='*.rs' 'serde(_json)?::' "$TOP"; then
+uses() { grep -rqE --include='*.rs' "$1" "$TOP"; }
+if [ ! -f "$package/Cargo.toml" ] && ! uses 'serde(_json)?::'; then
     rustc --edition 2021 -O -C strip=debuginfo --crate-name program \
-        -o "$OUT/.build/program" "./$ENTRY"
-    exit
+        -o "$OUT/.build/program" "./$ENTRY" 2> "$TMPDIR/errors" && exit
+    uses 'rand::' || { cat "$TMPDIR/errors" && exit 1; }
+fi
+
+# Under Landlock chmod does nothing, so what GNU ld writes cannot be run, as Cargo must run a build
+# script. A copy of a program can be run from the start, whatever is then written over it.
+touch "$TMPDIR/probe" && chmod +x "$TMPDIR/probe"
+if [ ! -x "$TMPDIR/probe" ]; then
+    mkdir "$TMPDIR/bin" && cp /bin/sh "$TMPDIR/bin/cc"
+    cat > "$TMPDIR/bin/cc" <<'SH'
+#!/bin/sh
+PATH=${PATH#*:}
+cc "$@" || exit
+while [ $# -gt 1 ] && [ "$1" != -o ]; do shift; done
+[ "$1" != -o ] || [ ! -f "$2" ] || { cp /bin/sh "$2.x" && cat "$2" > "$2.x" && mv "$2.x" "$2"; }
+SH
+    PATH=$TMPDIR/bin:$PATH
 fi
 
 enter_copy
@@ -16,8 +32,13 @@ else
     cat > Cargo.toml <<'TOML'
 package = { name = "program", version = "0.0.0", edition = "2021" }
 bin = [{ name = "program", path = "main.rs" }]
-dependencies = { serde = { version = "1", features = ["derive"] }, serde_json = "1" }
+[dependencies]
 TOML
+    {
+        ! uses 'serde(_json)?::' ||
+            printf '%s\n' 'serde = { version = "1", features = ["derive"] }' 'serde_json = "1"'
+        ! uses 'rand::' || uses 'mod rand' || echo 'rand = "0.8"'
+    } >> Cargo.toml
 fi
 setting() { sed -nE "s/^ *$1 *= *[\"']([^\"']+).*/\1/p" Cargo.toml | head -n 1; }
 binary=${binary:-$(setting default-run)}

@@ -107,7 +107,7 @@ def test_two_entries_are_both_named(refusal, names):
         ({"main.py": b"\xef\xbb\xbf \r\n", "util.py": BOT}, "", '"main.py" is empty'),
         (b"hello\n", "bot", 'the language of "bot" is not clear'),
         (BOT + SOURCES["main.c"], "bot", "is not clear"),
-        (SOURCES["main.js"], "bot.ts", "no runtime here"),
+        (SOURCES["main.js"], "bot.kt", "no runtime here"),
         (b'{\n "cells": []}', "bot.ipynb", "Jupyter notebook"),
         ({"bot.ipynb": b'{"cells": []}', "book.csv": b"1"}, "", "Jupyter notebook"),
         (b"{\\rtf1 import sys}", "bot.py", "plain text"),

@@ -11,6 +11,8 @@ JAVA = b"class A { public static void main(String[] a) {} }"
 GO = b"package main\nfunc main() {}\n"
 C = b"int\nmain (void) {}\n"
 APPS = {"src/a/App.java": JAVA, "src/a/Train.java": JAVA}
+READER = b"process.stdin"
+TYPED = {"src/bot.ts": READER, "src/train.ts": READER, "src/types.d.ts": CODE}
 SCRIPTS = {"index.js": CODE, "lib/bot.js": CODE}
 
 
@@ -36,6 +38,11 @@ SCRIPTS = {"index.js": CODE, "lib/bot.js": CODE}
             | {"package.json": b'{"main":"index.js","scripts":{"start":"node lib/bot.js"}}'},
         ),
         ("bot.js", {"bot.js": CODE, "jest.config.js": CODE}),
+        ("src/bot.ts", TYPED | {"package.json": b'{"scripts": {"start": "tsx src/bot.ts"}}'}),
+        ("src/bot.ts", TYPED | {"package.json": b'{"main": "dist/bot.js"}', "pack.js": CODE}),
+        ("src/main.ts", TYPED | {"src/main.ts": CODE, "jest.config.js": CODE, "learn.py": CODE}),
+        ("dist/main.js", {"dist/main.js": READER, "src/main.ts": READER}),
+        ("src/main.py", {"src/main.py": b"open('src/book')", "src/book": CODE}),
         ("src/a/App.java", APPS | {"pom.xml": b"<mainClass>a.App</mainClass>"}),
         ("src/a/App.java", APPS | {"build.gradle.kts": b'mainClass.set("a.App")'}),
         ("cmd/b/main.go", {"cmd/b/main.go": GO, "cmd/c/main.go": GO, "go.mod": b"module a/b"}),
@@ -88,8 +95,12 @@ def test_the_record_counts_towards_the_file_limit(refusal):
     assert "limit of 2 files" in refusal({"src/main.py": CODE, "book": CODE}, files=2)
 
 
+def test_typescript_beside_a_bot_in_another_language_is_only_a_file(upload):
+    assert upload({"bot.py": PYTHON, "viewer/main.ts": CODE}).entry == "main.py"
+
+
 def test_a_config_file_is_never_the_entry(refusal):
-    assert "no runtime here" in refusal({"jest.config.js": CODE, "src/index.ts": CODE})
+    assert "no runtime here" in refusal({"jest.config.js": CODE, "src/index.kt": CODE})
 
 
 @pytest.mark.parametrize(("part", "runtime"), [(b'extern "C" int f();', "cpp"), (CODE, "c")])

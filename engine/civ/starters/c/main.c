@@ -1,37 +1,42 @@
-// A CIV bot. Its play is all in `choose`.
-// It needs cJSON (on Debian and Ubuntu, libcjson-dev): cc main.c -lcjson
+// A CIV bot. Its play is all in `choose`. It needs only a compiler: cc main.c
 
 #define _POSIX_C_SOURCE 200809L // for getline
-#include <cjson/cJSON.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-static const cJSON *get(const cJSON *object, const char *key) {
-    return cJSON_GetObjectItemCaseSensitive(object, key);
-}
+// Points to where a JSON value starts in the text, or is NULL. atoi and atof read a number.
+typedef const char *Json;
+Json json_get(Json object, const char *key);
+Json json_at(Json list, int index);
+Json json_first(Json list);
+Json json_next(Json item);
+int json_count(Json list);
+int json_length(Json value); // of its text
+int json_is(Json value, const char *text);
+char *json_string(Json value, char *buffer, int size);
 
 // Return one of `legal`. What you print to stderr goes to your log.
-static const char *choose(const cJSON *view, const cJSON *legal, int seat) {
-    const cJSON *area = get(cJSON_GetArrayItem(get(view, "players"), seat), "area");
+static Json choose(Json view, Json legal, int seat) {
+    Json area = json_get(json_at(json_get(view, "players"), seat), "area");
 
     // Build the largest domain, with chance deciding between equals.
-    const char *best = NULL;
+    Json best = NULL;
     double best_value = -1;
-    const cJSON *item;
-    cJSON_ArrayForEach(item, legal) {
-        const char *action = item->valuestring;
+    for (Json item = json_first(legal); item; item = json_next(item)) {
+        char action[100];
+        json_string(item, action, sizeof action);
         if (strncmp(action, "play ", strlen("play ")) != 0) continue;
-        double value = get(area, action + strlen("play "))->valueint + rand() / (RAND_MAX + 1.0);
+        double value = atoi(json_get(area, action + strlen("play "))) + rand() / (RAND_MAX + 1.0);
         if (value > best_value) {
-            best = action;
+            best = item;
             best_value = value;
         }
     }
     if (best) return best;
 
     // Start here: this bot never uses an effect. Try "holy_book" whenever it is legal.
-    return cJSON_GetArrayItem(legal, 0)->valuestring; // "end", whenever the turn may end
+    return json_first(legal); // "end", whenever the turn may end
 }
 
 // The protocol: one JSON object a line, in and out.
@@ -40,18 +45,18 @@ int main(void) {
     size_t capacity = 0;
     int seat = 0;
     while (getline(&line, &capacity, stdin) > 0) {
-        cJSON *message = cJSON_Parse(line);
-        const char *type = get(message, "type")->valuestring;
-        if (strcmp(type, "start") == 0) {
-            seat = get(message, "seat")->valueint;
-            srand(get(message, "bot_seed")->valueint); // so that a game can be repeated
+        if (json_is(json_get(line, "type"), "start")) {
+            seat = atoi(json_get(line, "seat"));
+            srand(atoi(json_get(line, "bot_seed"))); // so that a game can be repeated
             puts("{\"ready\":true}");
-        } else if (strcmp(type, "decide") == 0) {
-            const char *action = choose(get(message, "view"), get(message, "legal"), seat);
-            printf("{\"id\":%d,\"action\":\"%s\"}\n", get(message, "id")->valueint, action);
+        } else if (json_is(json_get(line, "type"), "decide")) {
+            Json action = choose(json_get(line, "view"), json_get(line, "legal"), seat);
+            int id = atoi(json_get(line, "id"));
+            printf("{\"id\":%d,\"action\":%.*s}\n", id, json_length(action), action);
         }
         fflush(stdout);
-        cJSON_Delete(message);
     }
     free(line);
 }
+
+// `hegemon new` puts a JSON reader here.
