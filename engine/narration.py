@@ -15,6 +15,7 @@ _FORFEIT_CAUSES = {
     "memory": "it used too much memory",
     "illegal": "it chose an illegal action",
     "protocol": "it broke the protocol",
+    "resigned": "the player gave up",
 }
 
 

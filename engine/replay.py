@@ -13,7 +13,7 @@ from .games import GAMES, find_game
 
 FORMAT = "hegemon-replay"
 VERSION = 1
-FORFEIT_REASONS = ("timeout", "crash", "memory", "illegal", "protocol")
+FORFEIT_REASONS = ("timeout", "crash", "memory", "illegal", "protocol", "resigned")
 
 
 class InvalidReplay(ValueError):

@@ -24,6 +24,7 @@ SLOW = re.compile(
       | platform/(routes/|test_end_to_end|tournaments/|workers/test_sharing)
       | platform/(bots/test_activity|ladders/test_leaderboard|uploads/test_(checks|packages))
       | platform/(api/test_api|pages/test_(first_bot|sending_twice))
+      | platform/tables/test_site
       | sandbox/test_(builds|confinement|fair_time|local|packages|runs)
     )""",
     re.VERBOSE,

@@ -3,16 +3,21 @@
 from typing import TYPE_CHECKING
 
 from ..game import Json
-from .cards import DOMAINS, NAMES
+from . import choices
+from .cards import DOMAINS, NAMES, NO_CARDS
 from .scoring import majorities
 
 if TYPE_CHECKING:
+    from ..narration import Narrator
     from .game import Civ
 
 
 class CivViewer:
     def __init__(self, game: "Civ") -> None:
         self._game = game
+
+    def for_seat(self, seat: int) -> "SeatViewer":
+        return SeatViewer(self, seat)
 
     def setting(self) -> Json:
         game = self._game
@@ -44,3 +49,26 @@ class CivViewer:
                 f"used{seat}": game.used_permanent if seat == game.seat else (),
             }
         return position | {"race": [distances, [len(domains) for domains in held]]}
+
+
+class SeatViewer:
+    """For a person who plays a seat. It leaves out the deck and the other hands."""
+
+    def __init__(self, whole: CivViewer, seat: int) -> None:
+        self._whole, self._seat = whole, seat
+
+    def setting(self) -> Json:
+        return self._whole.setting() | {"deck": []}
+
+    def position(self, game: "Civ") -> Json:
+        position = self._whole.position(game)
+        for other in game.opponents[self._seat]:
+            position |= {f"hand{other}": NO_CARDS, f"unseen{other}": sum(game.hands[other])}
+        return position
+
+    def guide(self, game: "Civ", narrator: "Narrator") -> list[Json]:
+        return choices.guide(game)
+
+    def turn(self, game: "Civ", narrator: "Narrator") -> Json:
+        offered = choices.choices(game, narrator.names)
+        return {"question": choices.question(game), "choices": offered}

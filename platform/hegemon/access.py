@@ -9,6 +9,7 @@ from hegemon.challenges.models import Challenge, ChallengeQuerySet
 from hegemon.contests.models import Contest, Member, Registration
 from hegemon.ladders.models import Ladder, Rating
 from hegemon.matches.models import Game, Seat
+from hegemon.tables.models import Table, TableQuerySet
 from hegemon.tournaments.models import Tournament
 
 # Contests
@@ -109,6 +110,11 @@ def may_read_source(visitor: Visitor, bot: Bot) -> bool:
     return (bot.source_is_public and may_publish) or may_inspect(visitor, bot)
 
 
+def may_play(visitor: Visitor, bot: Bot) -> bool:
+    """For a bot that the visitor may see. Playing it during a freeze would show its strength."""
+    return not (bot.contest and bot.contest.is_frozen) or may_inspect(visitor, bot)
+
+
 def tournament_bots(organiser: Visitor, contest: Contest | None) -> QuerySet[Bot]:
     """All that the organiser may see, except those of other contests, which play only there."""
     outside_contests = Q(owner__registration=None)
@@ -154,6 +160,19 @@ def _hidden_games(visitor: Visitor, path: str) -> Q:
         own = Seat.objects.filter(game=OuterRef(f"{path}pk"), bot__owner__members=visitor.pk)
         frozen &= ~Q(Exists(own))
     return hidden | frozen
+
+
+def may_play_on(game: Game) -> bool:
+    """A table's replay holds the deal and is easily shared, so no secret game may start one."""
+    contest = game.ladder.contest
+    return contest is None or contest.concluded or not (game.concealed or contest.is_frozen)
+
+
+def tables(visitor: Visitor) -> TableQuerySet:
+    """For those who have the address. Until one is over, only its player sees the game itself."""
+    hidden = Q(ladder__in=_hidden_contests(visitor).values("ladder"))
+    hidden |= Q(origin__isnull=False) & ~Q(Exists(games(visitor).filter(pk=OuterRef("origin"))))
+    return Table.objects.exclude(hidden)
 
 
 def challenges(visitor: Visitor) -> ChallengeQuerySet:

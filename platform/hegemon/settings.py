@@ -35,6 +35,9 @@ VERSIONS_KEPT = env.number("VERSIONS_KEPT", 20, least=2)
 BOTS_PER_OWNER = env.number("BOTS_PER_OWNER", 20)
 UPLOADS_PER_HOUR = env.number("UPLOADS_PER_HOUR", 60)
 CHALLENGES_PER_HOUR = env.number("CHALLENGES_PER_HOUR", 30)
+TABLES = env.number("TABLES", 20, least=0, most=1000)
+TABLES_PER_VISITOR = env.number("TABLES_PER_VISITOR", 3)
+TABLE_IDLE_MINUTES = env.number("TABLE_IDLE_MINUTES", 15, most=10_000)
 API_CALLS_PER_MINUTE = env.number("API_CALLS_PER_MINUTE", 1200)
 # A whole class may share one address, so these are generous. Wrong passwords are limited by name.
 SIGNUPS_PER_HOUR = env.number("SIGNUPS_PER_HOUR", 200)
@@ -65,6 +68,7 @@ INSTALLED_APPS = [
     "hegemon.ladders",
     "hegemon.matches",
     "hegemon.uploads",
+    "hegemon.tables",
     "hegemon.challenges",
     "hegemon.tournaments",
     "hegemon.contests",

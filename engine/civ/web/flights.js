@@ -31,18 +31,31 @@ Hegemon.civFlights = (timeline, setting, table) => {
     ];
   }
 
+  const surplus = (these, those) =>
+    these.flatMap((place, at) => Array(Math.max(0, place.count - those[at].count)).fill(place));
+
+  /** A person who plays is sent only the size of the other hands. */
+  const unseenHands = (position) =>
+    timeline.players.map((_, seat) => ({
+      zone: `hand${seat}`,
+      count: position[`unseen${seat}`] ?? 0,
+      hidden: true,
+    }));
+
   function journeys(before, after) {
     const deck = { zone: `age${before.ages.findIndex(Boolean)}`, hidden: true };
-    return setting.domains.flatMap((_, domain) => {
+    const emptied = surplus(unseenHands(before), unseenHands(after));
+    const filled = surplus(unseenHands(after), unseenHands(before));
+    const seen = setting.domains.flatMap((_, domain) => {
       const [was, now] = [places(before, domain), places(after, domain)];
-      const surplus = (these, those) =>
-        these.flatMap((place, at) => Array(Math.max(0, place.count - those[at].count)).fill(place));
-      const sources = surplus(was, now);
-      return surplus(now, was).map((to, at) => {
-        const from = sources[at] ?? deck;
+      const [sources, targets] = [surplus(was, now), surplus(now, was)];
+      const lost = Math.max(0, sources.length - targets.length);
+      return [...targets, ...filled.splice(0, lost)].map((to, at) => {
+        const from = sources[at] ?? emptied.pop() ?? deck;
         return { from, to, domain: from.hidden && to.hidden ? null : domain };
       });
     });
+    return [...seen, ...filled.map((to) => ({ from: emptied.pop() ?? deck, to, domain: null }))];
   }
 
   const zoneOf = ({ zone }) => table.querySelector(`[data-zone="${zone}"]`);

@@ -4,7 +4,9 @@
 Hegemon.civSeat = (timeline, setting, seat) => {
   const { html, icon, seatMark, redrawing, counted } = Hegemon.dom;
   const { title, card, unpile } = Hegemon.civCards(setting);
-  const { name, url, rank } = timeline.players[seat];
+  const player = timeline.players[seat];
+  const { name, url } = player;
+  const isOwn = timeline.person === seat;
   const NUMERALS = ["", "I", "II"];
   const PLACES = ["", "Winner", "2nd", "3rd", "4th"];
 
@@ -72,7 +74,14 @@ Hegemon.civSeat = (timeline, setting, seat) => {
   const drawHand = redrawing(hand, (cards) => {
     const told = cards.includes(null) ? counted(cards.length, "card") : cards.map(title).join(", ");
     hand.setAttribute("aria-label", `Hand: ${told || "empty"}`);
-    return cards.map((domain) => html("span", {}, card(domain, { "data-card": domain ?? "back" })));
+    return cards.map((domain) =>
+      html(
+        "span",
+        { "data-zone": isOwn && `held${domain}` },
+        card(domain, { "data-card": domain ?? "back" }),
+        isOwn && html("small", {}, title(domain)),
+      ),
+    );
   });
 
   const figure = (symbol, number, words) =>
@@ -88,7 +97,7 @@ Hegemon.civSeat = (timeline, setting, seat) => {
     forfeited
       ? html("span", { class: "badge danger" }, "Forfeited")
       : ended
-        ? html("span", { class: `badge place-${rank}` }, PLACES[rank])
+        ? html("span", { class: `badge place-${player.rank}` }, PLACES[player.rank])
         : figure("crown", distance, "from hegemony"),
     figure("star", majorities, majorities === 1 ? "majority" : "majorities"),
   ]);
@@ -102,9 +111,9 @@ Hegemon.civSeat = (timeline, setting, seat) => {
     html(
       "header",
       {},
-      html("h2", { title: name }, seatMark(seat), html(url ? "a" : "span", { href: url }, name)),
+      html("h2", { title: name }, seatMark(seat), html(url ? "a" : "span", { href: url }, isOwn ? "You" : name)),
       status,
-      hand,
+      !isOwn && hand,
     ),
     html(
       "div",
@@ -118,10 +127,11 @@ Hegemon.civSeat = (timeline, setting, seat) => {
 
   function draw(position) {
     const own = (key) => position[key + seat];
-    const ended = timeline.index === timeline.last;
+    const ended = timeline.isOver;
     node.classList.toggle("moving", timeline.frame.seat === seat);
-    node.classList.toggle("winner", ended && rank === 1 && !timeline.hasForfeited(seat));
-    drawHand(unpile(own("hand")).map((domain) => (timeline.sees(seat) ? domain : null)));
+    node.classList.toggle("winner", ended && player.rank === 1 && !timeline.hasForfeited(seat));
+    const held = unpile(own("hand")).map((domain) => (timeline.sees(seat) ? domain : null));
+    drawHand([...held, ...Array(own("unseen") ?? 0).fill(null)]);
     const [distance, majorities] = position.race.map((measure) => measure[seat]);
     drawStatus({ distance, majorities, forfeited: timeline.hasForfeited(seat), ended });
     columns.forEach((one, domain) =>
@@ -137,5 +147,5 @@ Hegemon.civSeat = (timeline, setting, seat) => {
     );
   }
 
-  return { node, draw };
+  return { node, hand, draw };
 };

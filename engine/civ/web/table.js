@@ -19,13 +19,14 @@ Hegemon.tables.civ = (timeline, setting) => {
   );
   const table = html(
     "div",
-    { class: "civ", "data-players": seats.length },
+    { class: timeline.person === null ? "civ" : "civ played", "data-players": seats.length },
     piles.node,
     html(
       "div",
       { class: "seats" },
       seats.map((seat) => seat.node),
     ),
+    timeline.person !== null && seats[timeline.person].hand,
     legend,
   );
   const showJourneys = Hegemon.civFlights(timeline, setting, table);

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from contextlib import closing
 from itertools import islice
 from pathlib import Path
-from typing import TextIO
+from typing import TYPE_CHECKING, TextIO
 
 import click
 from rich import box
@@ -28,6 +28,9 @@ from . import _games
 from ._game_options import game_option, options_option, read_options
 from ._replays import replay_saver
 
+if TYPE_CHECKING:
+    from ._browser_table import BrowserTables
+
 
 @click.command()
 @click.argument("bots", metavar="BOT BOT [BOT ...]", nargs=-1)
@@ -46,6 +49,7 @@ from ._replays import replay_saver
 @_games.sandbox_option
 @_games.replays_option
 @_games.json_option
+@click.option("--browser", is_flag=True, help="Play the seat of `human` in a web browser.")
 def play(
     bots: tuple[str, ...],
     games: int,
@@ -58,6 +62,7 @@ def play(
     sandbox: str,
     replays: Path | None,
     as_json: bool,
+    browser: bool = False,
 ) -> None:
     """Play games between bots on this machine.
 
@@ -68,12 +73,16 @@ def play(
     \b
     Examples:
       hegemon play my_bot house:greedy --games 100 --replays games
-      hegemon play human house:mcts --game connect_four
+      hegemon play human house:mcts --game connect_four --browser
     """
     if len(bots) not in find_game(game).table_sizes:
         raise click.UsageError(f"name {sizes_in_words(find_game(game))} bots, not {len(bots)}.")
     conditions = Conditions(game, Clock(move_ms, bank_ms), options=read_options(game, options))
     has_human = human.NAME in bots
+
+    if browser and bots.count(human.NAME) != 1:
+        raise click.UsageError("--browser needs `human` for exactly one of the bots.")
+    page = _open_page() if browser else None
 
     with _games.open_series(sandbox, 1 if has_human else jobs) as series:
         table = _seat(series.sandbox, bots, game, screen=sys.stderr if as_json else sys.stdout)
@@ -83,7 +92,9 @@ def play(
         started = time.monotonic()
         with (
             _games.keeping_results(board) as stop,
-            closing(series.play(fixtures)) as results,
+            closing(
+                page.play(series.sandbox, fixtures) if page else series.play(fixtures)
+            ) as results,
             _games.progress_bar(hidden=has_human) as bar,
         ):
             for played in bar.track(results, total=games, description="Playing"):
@@ -98,6 +109,14 @@ def play(
         _print_table(board, seconds, seed, game)
     if stop.exit_code:
         raise SystemExit(stop.exit_code)
+    if page:
+        page.wait_for_ctrl_c()
+
+
+def _open_page() -> "BrowserTables":
+    from ._browser_table import BrowserTables  # only now, as it would slow every other start
+
+    return click.get_current_context().with_resource(BrowserTables())
 
 
 def _seat(sandbox: Sandbox, bots: Sequence[str], game: str, screen: TextIO) -> list[Contestant]:

@@ -17,6 +17,7 @@ from hegemon.jobs.models import Presence
 from hegemon.matches import resting
 from hegemon.matches.files import logs_kept_since
 from hegemon.matches.models import Seat
+from hegemon.tables.playing import forget_stopped_tables
 
 _SECONDS_BETWEEN_ROUNDS = 60
 # The tick waits meanwhile, so a backlog goes a little at a time.
@@ -39,6 +40,7 @@ class Housekeeping:
             SessionStore.clear_expired()
             sent_forms.forget_old()
             loading.discard_old()
+            forget_stopped_tables()
             Presence.objects.filter(seen__lt=timezone.now() - timedelta(days=1)).delete()
 
 

@@ -27,5 +27,6 @@ def banners(request: HttpRequest) -> dict[str, object]:
         "allows_unconfined": settings.ALLOW_UNCONFINED,
         "has_mail": settings.HAS_MAIL,
         "has_open_signup": settings.OPEN_SIGNUP,
+        "has_tables": settings.TABLES > 0,
         "resting_bots": resting_bots,
     }

@@ -18,6 +18,7 @@ from hegemon.jobs.models import Presence, Role
 from hegemon.ladders.models import Ladder
 from hegemon.operations.housekeeping import Housekeeping
 from hegemon.rankings import scheduled_work as ladders
+from hegemon.tables.playing import end_idle_tables
 from hegemon.tournaments import running as tournaments
 from hegemon.tournaments.models import Tournament
 
@@ -45,6 +46,8 @@ def tick() -> None:
     for tournament in Tournament.objects.under_way():
         with _alone(tournament):
             tournaments.advance(tournament, capacity)
+    with _alone("tables"):
+        end_idle_tables()
 
 
 class Scheduler:

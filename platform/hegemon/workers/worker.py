@@ -17,6 +17,7 @@ from sandbox import SandboxError
 from .backoff import Backoff
 from .heartbeat import Heartbeat
 from .preemption import Preempted, SlowJobWatch
+from .table_host import TableHost
 from .worker_sandbox import WorkerSandbox
 
 logger = logging.getLogger(__name__)
@@ -28,14 +29,17 @@ class Worker:
     def __init__(self) -> None:
         self.heartbeat = Heartbeat(Role.WORKER)
         self.worker_sandbox = WorkerSandbox(self.heartbeat.report)
+        self.table_host = TableHost(self.heartbeat.name, self.worker_sandbox)
         self._backoff = Backoff()
         self._previous: dict[type[Job], Job] = {}
 
     def start(self) -> None:
         self.heartbeat.start()
         self.worker_sandbox.start()
+        self.table_host.start()
 
     def stop(self) -> None:
+        self.table_host.stop()
         self.worker_sandbox.close()
         self.heartbeat.stop()
 

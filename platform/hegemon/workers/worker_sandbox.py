@@ -32,11 +32,23 @@ class WorkerSandbox:
         """Where to run jobs, and the least trust that they need. None while there is nowhere."""
         if (offer := self._offer) is None:
             return None
-        kind, least_trust = offer
-        if self._built_bots is None or self._built_bots.sandbox.name != kind:
-            self.close()
-            self._built_bots = BuiltBots(open_sandbox(kind, self._options, progress=logger.info))
-        return self._built_bots, least_trust
+        self._built_bots = self.renewed(self._built_bots)
+        return self._built_bots, offer[1]
+
+    @property
+    def least_trust(self) -> Trust | None:
+        return self._offer and self._offer[1]
+
+    def renewed(self, built_bots: BuiltBots | None) -> BuiltBots:
+        """These, if they are in the kind of sandbox that is now chosen, and else new ones."""
+        assert self._offer is not None
+        kind = self._offer[0]
+        if built_bots is not None and built_bots.sandbox.name == kind:
+            return built_bots
+        sandbox = open_sandbox(kind, self._options, progress=logger.info)
+        if built_bots is not None:
+            built_bots.sandbox.close()
+        return BuiltBots(sandbox)
 
     def close(self) -> None:
         built_bots, self._built_bots = self._built_bots, None

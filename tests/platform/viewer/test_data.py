@@ -7,7 +7,7 @@ from arena.play.logs import Passage
 from arena.reports import Report
 from engine.civ.cards import NAMES
 from engine.replay import Forfeit, InvalidReplay, Replay
-from hegemon.web.viewer import SCRIPTS, STATIC, STYLES, SYMBOLS, Private, viewer_data
+from hegemon.web.viewer import LIVE_SCRIPTS, SCRIPTS, STATIC, STYLES, SYMBOLS, Private, viewer_data
 
 from .games import played, reference_games
 
@@ -116,5 +116,5 @@ def test_a_replay_that_breaks_the_rules_is_refused():
 
 def test_every_script_is_listed_and_everything_listed_exists():
     on_disk = {path.relative_to(STATIC).as_posix() for path in STATIC.rglob("*.js")}
-    assert set(SCRIPTS) == on_disk
+    assert {*SCRIPTS, *LIVE_SCRIPTS} == on_disk
     assert all((STATIC / name).is_file() for name in (*STYLES, SYMBOLS))

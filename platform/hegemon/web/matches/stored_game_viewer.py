@@ -3,6 +3,9 @@
 from dataclasses import replace
 from typing import NamedTuple
 
+from django.conf import settings
+from django.http import HttpRequest
+from django.middleware.csrf import get_token
 from django.utils.text import Truncator
 
 from arena.play.logs import Log, Passage
@@ -57,6 +60,12 @@ def viewer_content(visitor: Visitor, game: Game) -> ViewerContent:
         links=[player.seat.version.bot.get_absolute_url() for player in players],
     )
     return ViewerContent(players, data)
+
+
+def play_on_form(request: HttpRequest, url: str) -> Json | None:
+    if not settings.TABLES:
+        return None
+    return {"url": url, "fields": {"csrfmiddlewaretoken": get_token(request)}}
 
 
 def _log_or_excuse(seat: Seat) -> Log:

@@ -1,5 +1,6 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
+from django.urls import reverse
 
 from hegemon import access
 from hegemon.queries import game_downloads
@@ -26,6 +27,10 @@ def games(request: HttpRequest) -> HttpResponse:
 def game(request: HttpRequest, game_id: int) -> HttpResponse:
     game = get_object_or_404(with_seats(access.games(request.user)), pk=game_id)
     players, data = stored_game_viewer.viewer_content(request.user, game)
+    if access.may_play_on(game):
+        data["playOn"] = stored_game_viewer.play_on_form(
+            request, reverse("play-on", args=[game.pk])
+        )
     series = game.match.series_id
     context = {
         "game": game,

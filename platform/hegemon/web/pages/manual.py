@@ -17,7 +17,16 @@ if not FOLDER.is_dir():
 
 _EXAMPLE_SITE = "https://hegemon.example"
 _SHELVES = {
-    "Write a bot": ("authors", "kit", "protocol", "bundles", "sandbox", "house", "glossary"),
+    "Write a bot": (
+        "authors",
+        "playing",
+        "kit",
+        "protocol",
+        "bundles",
+        "sandbox",
+        "house",
+        "glossary",
+    ),
     "Run a contest": ("games", "organisers", "tournaments"),
     "Run a site": ("operators", "threat-model", "performance"),
 }

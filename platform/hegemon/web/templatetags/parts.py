@@ -16,7 +16,7 @@ from arena import text
 from hegemon.lib import markdown
 from hegemon.lib.times import replace_times
 from hegemon.web.pages import game_content
-from hegemon.web.viewer import SCRIPTS, SYMBOLS, game_assets
+from hegemon.web.viewer import LIVE_SCRIPTS, SCRIPTS, SYMBOLS, game_assets
 
 register = template.Library()
 register.filter("markdown", markdown.render)
@@ -49,8 +49,9 @@ def game_style(context: template.Context, game: str) -> str:
 
 
 @register.simple_tag(takes_context=True)
-def viewer_scripts(context: template.Context, game: str) -> str:
-    tags = [format_html('<script src="{}"></script>', static(name)) for name in SCRIPTS]
+def viewer_scripts(context: template.Context, game: str, live: bool = False) -> str:
+    names = LIVE_SCRIPTS if live else SCRIPTS
+    tags = [format_html('<script src="{}"></script>', static(name)) for name in names]
     if own := game_assets(game).script:
         tags.insert(
             -1, format_html('<script nonce="{}">{}</script>', _nonce(context), mark_safe(own))

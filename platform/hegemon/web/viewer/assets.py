@@ -12,8 +12,23 @@ SYMBOLS = "viewer/symbols.svg"
 # In the order in which they must run. A game's own script goes before the last.
 SCRIPTS = tuple(
     f"viewer/player/{part}.js"
-    for part in ("dom", "timeline", "transport", "race", "moves", "notes", "scene", "main")
+    for part in (
+        "dom",
+        "timeline",
+        "transport",
+        "race",
+        "moves",
+        "notes",
+        "scene",
+        "play_on",
+        "main",
+    )
 )
+LIVE_SCRIPTS = tuple(
+    f"viewer/player/{part}.js"
+    for part in ("dom", "timeline", "moves", "scene", "touch", "choosing", "live")
+)
+"""The same for the page on which a person plays."""
 
 
 class GameAssets(NamedTuple):

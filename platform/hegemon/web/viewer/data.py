@@ -46,7 +46,7 @@ def viewer_data(
 
     `private` holds the seats that the reader owns, and `links` the players' pages, by seat.
     """
-    replay = _with_tidy_names(replay)
+    replay = with_tidy_names(replay)
     telling = _Telling(replay)
     game = replay.start()
     table = game.viewer() or Positions()
@@ -68,7 +68,7 @@ def viewer_data(
     }
 
 
-def _with_tidy_names(replay: Replay) -> Replay:
+def with_tidy_names(replay: Replay) -> Replay:
     players = []
     for seat, player in enumerate(replay.players):
         name = " ".join(printable(player.name).split()) or f"Seat {seat}"
@@ -158,7 +158,7 @@ def _frames(
 ) -> Iterator[Json]:
     """Each holds only the keys of the position that it changed, and no empty field."""
     position = snapshot(game)
-    yield _frame("start", **telling.opening(), changes=position, notes=owner.outside_play("start"))
+    yield frame("start", **telling.opening(), changes=position, notes=owner.outside_play("start"))
 
     # A forfeit has the number of the move that follows it, which is then "17.1".
     repeats = Counter[int]()
@@ -170,7 +170,7 @@ def _frames(
         elif game.result is None:
             game.forfeit(line.seat)
         former, position = position, snapshot(game)
-        yield _frame(
+        yield frame(
             f"{line.move}.{repeats[line.move]}".removesuffix(".0"),
             **telling.event(index),
             chapter=line.chapter,
@@ -181,8 +181,8 @@ def _frames(
         ) | {"seat": line.seat}
         repeats[line.move] += 1
 
-    yield _frame("end", text=telling.story.ending, notes=owner.outside_play("end"))
+    yield frame("end", text=telling.story.ending, notes=owner.outside_play("end"))
 
 
-def _frame(anchor: str, **fields: object) -> Json:
+def frame(anchor: str, **fields: object) -> Json:
     return {"anchor": anchor, **{name: value for name, value in fields.items() if value}}

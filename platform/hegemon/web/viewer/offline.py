@@ -5,12 +5,13 @@ import hashlib
 import html
 import json
 import re
+from collections.abc import Sequence
 from pathlib import Path
 from urllib.parse import quote
 
 from engine.game import Json
 
-from .assets import SCRIPTS, STATIC, STYLES, SYMBOLS, game_assets
+from .assets import LIVE_SCRIPTS, SCRIPTS, STATIC, STYLES, SYMBOLS, game_assets
 
 _IMPORT = re.compile(r'@import url\("(.+?)"\);')
 _PAGE = """\
@@ -44,21 +45,38 @@ _WARNING = '<p class="badge warning">This file holds private logs</p>'
 
 def offline_page(data: Json, game: str | None = None) -> str:
     """The page for a result of `viewer_data`. `game` is its folder, unless it is bundled."""
-    own = game_assets(game or data["game"])
-    style = "\n".join([*(_stylesheet(STATIC / name) for name in STYLES), own.style])
-    *parts, main = (_read(STATIC / name) for name in SCRIPTS)
-    script = "\n".join([*parts, own.script, main])
     notes = [note for frame in data["frames"] for note in frame.get("notes", ())]
+    warning = _WARNING if any(note["log"] or "report" in note for note in notes) else ""
+    return _page(data, data["players"], game or data["game"], SCRIPTS, warning=warning)
+
+
+def live_page(data: Json, game: str) -> str:
+    """The page on which a person plays. It talks only to the server that sent it."""
+    return _page(data, data["state"]["players"], game, LIVE_SCRIPTS, "; connect-src 'self'")
+
+
+def _page(
+    data: Json,
+    players: Sequence[Json],
+    game: str,
+    scripts: Sequence[str],
+    more_policy: str = "",
+    warning: str = "",
+) -> str:
+    own = game_assets(game)
+    style = "\n".join([*(_stylesheet(STATIC / name) for name in STYLES), own.style])
+    *parts, main = (_read(STATIC / name) for name in scripts)
+    script = "\n".join([*parts, own.script, main])
     return _PAGE.format(
         policy=(
             f"default-src 'none'; script-src {_hash(script)}; style-src {_hash(style)}; "
-            "img-src data:; base-uri 'none'; form-action 'none'"
+            f"img-src data:; base-uri 'none'; form-action 'none'{more_policy}"
         ),
-        title=html.escape(" vs ".join(player["name"] for player in data["players"])),
+        title=html.escape(" vs ".join(player["name"] for player in players)),
         icon=quote(_read(STATIC / "viewer/favicon.svg")),
         style=style,
         symbols=_read(STATIC / SYMBOLS) + own.symbols,
-        warning=_WARNING if any(note["log"] or "report" in note for note in notes) else "",
+        warning=warning,
         # With no "<", no text in the data can close its element or open a comment.
         data=json.dumps(data, separators=(",", ":")).replace("<", "\\u003c"),
         script=script,

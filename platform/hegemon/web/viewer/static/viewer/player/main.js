@@ -126,6 +126,7 @@
         "div",
         { class: "viewer-options" },
         data.siblings.length > 1 && siblings(),
+        data.playOn && Hegemon.playOn(timeline, data.playOn),
         witness(),
         share(),
       ),

@@ -5,28 +5,25 @@ Hegemon.moves = (timeline) => {
   const { html, icon } = Hegemon.dom;
   const { frames } = timeline;
 
-  const sentences = frames.map(() => html("span"));
-  const links = frames.map((frame, index) =>
-    html(
+  const list = html("div", { class: "move-list", keydown: stepWithArrows });
+  const [sentences, links] = [[], []];
+  let chapter;
+
+  function add(frame, index) {
+    function click(event) {
+      if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+      event.preventDefault();
+      timeline.go(index);
+    }
+    const kind = frame.forfeit ? "forfeit" : "seat" in frame && `seat-${frame.seat}`;
+    sentences[index] = html("span");
+    links[index] = html(
       "a",
-      {
-        class: frame.forfeit ? "forfeit" : "seat" in frame && `seat-${frame.seat}`,
-        tabindex: -1,
-        click(event) {
-          if (event.ctrlKey || event.metaKey || event.shiftKey) return;
-          event.preventDefault();
-          timeline.go(index);
-        },
-      },
+      { class: kind, tabindex: -1, click },
       html("small", {}, "seat" in frame && parseInt(frame.anchor, 10)),
       sentences[index],
       frame.notes?.some((note) => note.log) && icon("lock"),
-    ),
-  );
-
-  const list = html("div", { class: "move-list", keydown: stepWithArrows });
-  let chapter;
-  frames.forEach((frame, index) => {
+    );
     if (index === 0 || frame.chapter !== frames[index - 1].chapter) {
       chapter = html("ol");
       const untitled = frames.some((one) => one.chapter) ? timeline.title(frame) : "Moves";
@@ -34,7 +31,7 @@ Hegemon.moves = (timeline) => {
       list.append(html("div", {}, heading, chapter));
     }
     chapter.append(html("li", {}, links[index]));
-  });
+  }
 
   function stepWithArrows(event) {
     const step = { ArrowUp: -1, ArrowDown: 1 }[event.key];
@@ -44,7 +41,7 @@ Hegemon.moves = (timeline) => {
   }
 
   let witness;
-  let current = links[0];
+  let current;
 
   function retell() {
     witness = timeline.witness;
@@ -60,9 +57,11 @@ Hegemon.moves = (timeline) => {
   }
 
   timeline.follow(() => {
-    if (witness !== timeline.witness) retell();
-    current.removeAttribute("aria-current");
-    current.tabIndex = -1;
+    const known = links.length;
+    frames.slice(known).forEach((frame, at) => add(frame, known + at));
+    if (witness !== timeline.witness || links.length > known) retell();
+    current?.removeAttribute("aria-current");
+    current?.setAttribute("tabindex", -1);
     current = links[timeline.index];
     current.setAttribute("aria-current", "step");
     current.tabIndex = 0;

@@ -15,7 +15,7 @@ Hegemon.scene = (timeline, { parts }) => {
         "li",
         { class: `seat-${seat}`, "aria-current": isMover && "true" },
         seatMark(seat),
-        html(url ? "a" : "span", { href: url }, html("bdi", {}, name)),
+        html(url ? "a" : "span", { href: url }, html("bdi", {}, seat === timeline.person ? "You" : name)),
         isOut && html("span", { class: "badge danger" }, "forfeit"),
         isWinner && icon("crown"),
         score !== null && html("b", {}, score),
@@ -27,10 +27,11 @@ Hegemon.scene = (timeline, { parts }) => {
   timeline.follow(() => {
     const position = timeline.positions[timeline.index];
     const scene = position[`scene${timeline.witness}`] ?? position.scene;
-    const isOver = timeline.index === timeline.last;
+    const { isOver } = timeline;
+    const scores = position.race[0].map((score) => score && Hegemon.dom.short(score));
     drawSeats(
       timeline.players.map(({ rank }, seat) => ({
-        score: timeline.sees(seat) || isOver ? Hegemon.dom.short(position.race[0][seat]) : null,
+        score: timeline.sees(seat) || isOver || timeline.person !== null ? scores[seat] : null,
         isMover: timeline.frame.seat === seat,
         isOut: timeline.hasForfeited(seat),
         isWinner: isOver && rank === 1 && !timeline.hasForfeited(seat),
@@ -38,7 +39,7 @@ Hegemon.scene = (timeline, { parts }) => {
     );
     if (scene === shown) return;
     shown = scene;
-    const content = (scene.picture ?? scene.text).map((part) => parts[part]).join("");
+    const content = (scene.picture ?? scene.text).map((part) => (scene.parts ?? parts)[part]).join("");
     [image.hidden, text.hidden] = [!scene.picture, !!scene.picture];
     if (scene.picture) image.src = `data:image/svg+xml,${encodeURIComponent(content)}`;
     else text.textContent = content;

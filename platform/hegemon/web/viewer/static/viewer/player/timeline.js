@@ -2,6 +2,8 @@
 "use strict";
 
 Hegemon.Timeline = class {
+  frames = [];
+  positions = [];
   index = 0;
   /** The seat whose knowledge is shown, or null for everything. */
   witness = null;
@@ -9,12 +11,24 @@ Hegemon.Timeline = class {
   motionMs = 0;
   #listeners = [];
 
-  constructor({ frames, players }) {
-    this.frames = frames;
+  /** `person` is the seat that the reader plays, in a game that is being played. */
+  constructor({ frames, players }, person = null) {
     this.players = players;
-    this.last = frames.length - 1;
-    let position = {};
-    this.positions = frames.map((frame) => (position = { ...position, ...frame.changes }));
+    this.person = this.witness = person;
+    for (const frame of frames) this.add(frame);
+  }
+
+  add(frame) {
+    this.frames.push(frame);
+    this.positions.push({ ...this.positions.at(-1), ...frame.changes });
+  }
+
+  get last() {
+    return this.frames.length - 1;
+  }
+
+  get isOver() {
+    return this.frame.anchor === "end";
   }
 
   get frame() {

@@ -67,7 +67,7 @@ Hegemon.transport = (timeline, root) => {
   document.addEventListener("keydown", (event) => {
     const { target, key } = event;
     const isOurs = target === document.body || root.contains(target) || target.contains(root);
-    const needsKeys = target.matches("select");
+    const needsKeys = target.matches("select, dialog *");
     if (!isOurs || needsKeys || event.altKey || event.ctrlKey || event.metaKey) return;
     const pressed = event.shiftKey ? `Shift+${key}` : key;
     const button =

@@ -1,0 +1,118 @@
+import secrets
+from dataclasses import replace
+from typing import Self
+
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+
+from arena.play.protocol import Clock
+from arena.play.referee import Conditions
+from arena.play.replay_files import dump_replay, load_replay
+from arena.tables.progress import Progress
+from engine.replay import Replay
+from hegemon.accounts.models import User
+from hegemon.games.models import GameVersion
+from hegemon.jobs.models import Trust
+from hegemon.ladders.models import Ladder
+from hegemon.matches.models import Game
+
+
+class State(models.TextChoices):
+    PERSON_TO_MOVE = "person"
+    BOT_TO_MOVE = "bot"
+    FINISHED = "finished"
+    STOPPED = "stopped"  # with no result; `problem` says why
+
+
+def new_key() -> str:
+    return secrets.token_hex(8)
+
+
+class TableQuerySet(models.QuerySet["Table"]):
+    def open(self) -> Self:
+        return self.filter(state__in=[State.PERSON_TO_MOVE, State.BOT_TO_MOVE])
+
+    def finished(self) -> Self:
+        return self.filter(state=State.FINISHED)
+
+
+class Table(models.Model):
+    """The row is the whole game. A worker only lends it the bots' processes.
+
+    Every change is a conditional UPDATE that demands the revision which its caller read.
+    """
+
+    key = models.CharField(max_length=16, unique=True, default=new_key, help_text="In its address.")
+    ladder = models.ForeignKey(
+        Ladder, models.CASCADE, related_name="+", help_text="Sets the limits, and who may watch."
+    )
+    game_version = models.ForeignKey(GameVersion, models.PROTECT, related_name="+", db_index=False)
+    origin = models.ForeignKey(
+        Game, models.CASCADE, null=True, related_name="+", help_text="The game whose deal it has."
+    )
+    first_move = models.PositiveIntegerField(default=0, help_text="Earlier ones were copied.")
+    slots = models.JSONField(help_text="Version ids by seat, with null for the person.")
+    trust = models.SmallIntegerField(choices=Trust, default=Trust.ANYONE)
+
+    user = models.ForeignKey(User, models.CASCADE, null=True, related_name="+")
+    browser = models.CharField(max_length=16, db_index=True, help_text="Kept in the session.")
+    client = models.CharField(max_length=100, help_text="Account or address. Emptied at the end.")
+
+    record = models.TextField(help_text="The replay so far. It is secret until the game is over.")
+    state = models.CharField(max_length=8, choices=State, db_index=True)
+    problem = models.TextField(blank=True)
+    revision = models.IntegerField(default=0)
+    changed = models.DateTimeField(default=timezone.now)
+    host = models.CharField(max_length=100, blank=True, help_text="The worker that has its bots.")
+
+    objects = TableQuerySet.as_manager()
+
+    def __str__(self) -> str:
+        return f"table {self.pk}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("table", args=[self.key])
+
+    @property
+    def seat(self) -> int:
+        """The person's."""
+        return int(self.slots.index(None))
+
+    @property
+    def is_open(self) -> bool:
+        return self.state in (State.PERSON_TO_MOVE, State.BOT_TO_MOVE)
+
+    @property
+    def replay(self) -> Replay:
+        return load_replay(self.record.encode(), self.game_version.source)
+
+    @property
+    def conditions(self) -> Conditions:
+        replay = self.replay
+        return replace(
+            self.ladder.conditions,
+            game=self.game_version.source,
+            clock=Clock(**replay.clock or {}),
+            options=replay.setup.get("options", {}),
+        )
+
+    def fields_for(self, progress: Progress) -> dict[str, object]:
+        states = {None: State.FINISHED, self.seat: State.PERSON_TO_MOVE}
+        state = states.get(progress.mover, State.BOT_TO_MOVE)
+        return {"record": dump_replay(progress.replay).decode(), "state": state}
+
+    def store(self, progress: Progress) -> bool:
+        """False if someone else changed the table first."""
+        return self._change(**self.fields_for(progress))
+
+    def stop(self, problem: str) -> bool:
+        return self._change(state=State.STOPPED, problem=problem)
+
+    def _change(self, **fields: object) -> bool:
+        fields |= {"revision": self.revision + 1, "changed": timezone.now()}
+        if fields["state"] in (State.FINISHED, State.STOPPED):
+            fields["client"] = ""
+        if is_first := Table.objects.filter(pk=self.pk, revision=self.revision).update(**fields):
+            vars(self).update(fields)
+        return bool(is_first)

@@ -1,0 +1,124 @@
+"""Seating a visitor at a new table, within the site's limits."""
+
+from collections.abc import Sequence
+from http import HTTPStatus
+from typing import NamedTuple
+
+from django.conf import settings
+from django.db import transaction
+from django.db.models import Q
+
+from arena.play.deals import Deal
+from arena.tables.progress import Progress
+from arena.text import counted
+from engine.replay import Replay
+from hegemon.accounts.models import User
+from hegemon.bots.models import Version
+from hegemon.games.models import GameVersion, HostedGame
+from hegemon.jobs.capacity import current_capacity
+from hegemon.ladders.models import Ladder
+from hegemon.lib.refusals import Refused, limit_rate
+from hegemon.matches.models import Game
+
+from .models import Table, TableQuerySet
+
+_TABLES_PER_HOUR = 200  # a whole class may share one address
+
+
+class Guest(NamedTuple):
+    """Someone who plays. They need no account."""
+
+    user: User | None
+    browser: str
+    client: str
+
+    @property
+    def name(self) -> str:
+        return self.user.username if self.user else "Guest"
+
+    def tables(self) -> TableQuerySet:
+        own = Q(browser=self.browser, user=None)
+        return Table.objects.filter(own | Q(user=self.user) if self.user else own)
+
+
+class Source(NamedTuple):
+    """A finished game, from which a table may go on."""
+
+    replay: Replay
+    slots: Sequence[int | None]
+    ladder: Ladder
+    game_version: GameVersion
+    origin: Game | None
+
+
+def against(guest: Guest, version: Version, ladder: Ladder, seat: int) -> Table:
+    """The bot takes all the other seats."""
+    _require_seat(seat, ladder.players)
+    versions = [None if other == seat else version for other in range(ladder.players)]
+    names = [str(each) if each else guest.name for each in versions]
+    progress = Progress.new(names, ladder.conditions, Deal.fresh())
+    return _open(guest, progress, versions, ladder=ladder, game_version=ladder.game_version)
+
+
+def play_on(guest: Guest, source: Source, moves: int, seat: int) -> Table:
+    """The guest takes over a seat, and the same bots play the others."""
+    replay, slots = source.replay, source.slots
+    _require_seat(seat, len(slots))
+    if not 0 <= moves < len(replay.moves):
+        raise Refused("The game is over at that move. Go back to an earlier one.")
+    by_id = Version.objects.select_related("bot").in_bulk(filter(None, slots))
+    substitute = slots[seat] or 0  # for a seat that a person had
+    versions = [by_id[slot or substitute] if at != seat else None for at, slot in enumerate(slots)]
+    names = [str(each) if each else guest.name for each in versions]
+    progress = Progress.taken_over(replay, moves, names)
+    if seat in progress.game.forfeited:
+        raise Refused("That seat has forfeited by this move. Choose another, or an earlier move.")
+    rules = {"ladder": source.ladder, "game_version": source.game_version}
+    first_move = len(progress.moves)
+    return _open(guest, progress, versions, **rules, origin=source.origin, first_move=first_move)
+
+
+def _require_seat(seat: int, players: int) -> None:
+    if seat not in range(players):
+        raise Refused(f"Choose a seat from 0 to {players - 1}.")
+
+
+@transaction.atomic
+def _open(
+    guest: Guest, progress: Progress, versions: Sequence[Version | None], **fields: object
+) -> Table:
+    bots = [version for version in versions if version]
+    for version in bots:
+        if not version.is_playable or version.bot.withdrawn:
+            raise Refused(f"{version} is withdrawn, or no longer kept. Choose another bot.")
+    # Any one row would do. Without it, requests that are sent together would all find room.
+    HostedGame.objects.select_for_update(no_key=True).first()
+    _require_room(guest)
+    trust, capacity = min(version.trust for version in bots), current_capacity()
+    if not capacity.workers or trust < capacity.least_trust:
+        text = "No worker can run this bot just now. Try again in a minute, or play a house bot."
+        raise Refused(text, HTTPStatus.SERVICE_UNAVAILABLE)
+    limit_rate("new game", guest.client, _TABLES_PER_HOUR, 3600)
+
+    slots = [version and version.pk for version in versions]
+    table = Table(slots=slots, trust=trust, **guest._asdict(), **fields)
+    vars(table).update(table.fields_for(progress))
+    table.save()
+    return table
+
+
+def _require_room(guest: Guest) -> None:
+    if not settings.TABLES:
+        raise Refused("Playing in the browser is switched off on this site.", HTTPStatus.FORBIDDEN)
+    if (own := guest.tables().open().count()) >= settings.TABLES_PER_VISITOR:
+        raise Refused(
+            f"You have {counted(own, 'game')} in progress, which is the limit. "
+            "Finish or resign one first. The Play page lists them.",
+            HTTPStatus.TOO_MANY_REQUESTS,
+        )
+    clients = list(Table.objects.open().values_list("client", flat=True))
+    # Cookies are easily dropped, so one address never gets all the tables.
+    share = max(settings.TABLES_PER_VISITOR, settings.TABLES * 3 // 4)
+    if len(clients) >= settings.TABLES or clients.count(guest.client) >= share:
+        text = "All the tables are taken. Try again in a few minutes."
+        raise Refused(text, HTTPStatus.TOO_MANY_REQUESTS)

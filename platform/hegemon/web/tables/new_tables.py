@@ -1,0 +1,105 @@
+"""The ways to a new table: the lobby, a bot's page, and any move of a replay."""
+
+from http import HTTPStatus
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+
+from arena import house
+from arena.play.replay_files import load_replay
+from hegemon import access
+from hegemon.bots.models import Bot
+from hegemon.lib.refusals import Refused
+from hegemon.matches import files
+from hegemon.tables import opening
+from hegemon.web.bots.views.common import visible_bot
+from hegemon.web.games.choosing import chosen_version
+
+from .guests import guest_of, remembered_guest
+
+_RANKED_BOTS, _OWN_TABLES = 12, 10
+
+
+@never_cache  # so that the Back button gives a form that has not been sent
+def lobby(request: HttpRequest) -> HttpResponse:
+    version = chosen_version(request)
+    ladder = access.ladders(request.user).filter(is_open=True, game=version.game_id).first()
+    standings = access.standings(request.user, ladder) if ladder else None
+    others = standings and standings.filter(entry__version__bot__owner__isnull=False)
+    by_name = {bot.name: bot for bot in Bot.objects.house_of(version.game.current)}
+    own = access.tables(request.user) & guest_of(request).tables().select_related(
+        "game_version__game"
+    )
+    context = {
+        "game_version": version,
+        "house_bots": [
+            (by_name[house.PREFIX + name], name, bot.description)
+            for name, bot in house.house_bots(version.game.current.source).items()
+            if house.PREFIX + name in by_name
+        ],
+        "ranked": ["random", *version.game.current.rules.house_bots],  # known to be weakest first
+        "ratings": others[:_RANKED_BOTS] if others else [],
+        "ladder": ladder,
+        "open_tables": own.open().order_by("-pk"),
+        "finished_tables": own.finished().order_by("-pk")[:_OWN_TABLES],
+    }
+    return render(request, "tables/lobby.html", context)
+
+
+@never_cache
+def against_bot(request: HttpRequest, bot_id: int) -> HttpResponse:
+    bot = visible_bot(request, bot_id)
+    if not access.may_play(request.user, bot):
+        text = "Its contest's table is frozen, so only its own team can play it until the results."
+        raise Refused(text, HTTPStatus.FORBIDDEN)
+    sizes = bot.current.passed_sizes if bot.current else []
+    ladders = access.ladders_to_play(request.user, bot).filter(players__in=sizes)
+    ladders = ladders.filter(is_open=True) or ladders
+    if bot.current is None or not ladders:
+        raise Refused(f"{bot} has no version that can play now. Choose another bot.")
+    if request.method != "POST":
+        context = {"bot": bot, "ladders": [(each, range(each.players)) for each in ladders]}
+        return render(request, "tables/new.html", context)
+    slug = request.POST.get("ladder")
+    ladder = get_object_or_404(ladders, slug=slug) if slug else ladders[0]
+    seat = _number(request, "seat")
+    return redirect(opening.against(remembered_guest(request), bot.current, ladder, seat))
+
+
+@require_POST
+def from_game(request: HttpRequest, game_id: int) -> HttpResponse:
+    game = get_object_or_404(access.games(request.user), pk=game_id)
+    if not access.may_play_on(game):
+        text = (
+            "This game is kept secret until its contest's results, so nobody can play on from it."
+        )
+        raise Refused(text, HTTPStatus.FORBIDDEN)
+    rules = game.match.game_version
+    replay = load_replay(files.replay_bytes(game), rules.source)
+    slots = list(game.seats.order_by("number").values_list("version", flat=True))
+    return _play_on(request, opening.Source(replay, slots, game.ladder, rules, game))
+
+
+@require_POST
+def from_table(request: HttpRequest, key: str) -> HttpResponse:
+    table = get_object_or_404(access.tables(request.user).finished(), key=key)
+    source = table.replay, table.slots, table.ladder, table.game_version, table.origin
+    return _play_on(request, opening.Source(*source))
+
+
+def _play_on(request: HttpRequest, source: opening.Source) -> HttpResponse:
+    bots = access.bots(request.user).filter(versions__in=filter(None, source.slots))
+    if not all(access.may_play(request.user, bot) for bot in bots):
+        text = "The contest's table is frozen, so its bots cannot be played until the results."
+        raise Refused(text, HTTPStatus.FORBIDDEN)
+    moves, seat = _number(request, "moves"), _number(request, "seat")
+    return redirect(opening.play_on(remembered_guest(request), source, moves, seat))
+
+
+def _number(request: HttpRequest, field: str) -> int:
+    try:
+        return int(request.POST.get(field, "0"))
+    except ValueError:
+        raise Refused(f"The field {field} must be a whole number.") from None

@@ -1,0 +1,105 @@
+"""A table's page, and what its script asks for."""
+
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.middleware.csrf import get_token
+from django.shortcuts import get_object_or_404, render
+from django.urls import reverse
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+
+from arena.tables.progress import Progress
+from engine.game import IllegalAction, Json
+from hegemon import access
+from hegemon.bots.models import Bot, Version
+from hegemon.lib.http import as_download
+from hegemon.lib.refusals import Refused
+from hegemon.tables import playing
+from hegemon.tables.models import State, Table
+from hegemon.web.matches.stored_game_viewer import play_on_form
+from hegemon.web.templatetags.hosted_games import query
+from hegemon.web.viewer import frames_wanted, live_data, play_answer, refusal_data, viewer_data
+
+from .guests import guest_of
+
+
+@never_cache
+def table(request: HttpRequest, key: str) -> HttpResponse:
+    table = get_object_or_404(access.tables(request.user), key=key)
+    versions = Version.objects.select_related("bot").in_bulk(filter(None, table.slots))
+    bots = [versions[slot].bot if slot else None for slot in table.slots]
+    opponent = next(bot for bot in bots if bot)
+    context = {"table": table, "opponent": opponent, "players": table.replay.players}
+    if table.state == State.FINISHED:
+        return render(
+            request, "tables/replay.html", context | _replay_context(request, table, bots)
+        )
+    if not guest_of(request).tables().filter(pk=table.pk).exists():
+        return render(request, "tables/occupied.html", context)
+    urls = {name: reverse(f"table-{name}", args=[key]) for name in ("state", "move", "resign")}
+    urls |= {
+        "replay": table.get_absolute_url(),
+        "again": reverse("play-bot", args=[opponent.pk]),
+        "rules": f"{reverse('rules')}?{query(table.game_version)}",
+    }
+    data = {"urls": urls, "headers": {"X-CSRFToken": get_token(request)}, "state": _state(table, 0)}
+    return render(request, "tables/table.html", context | {"data": data})
+
+
+@never_cache
+def state(request: HttpRequest, key: str) -> HttpResponse:
+    table = _own_table(request, key)
+    if request.GET.get("revision") == str(table.revision):
+        return HttpResponse(status=204)
+    return _state_response(request, table)
+
+
+@require_POST
+def move(request: HttpRequest, key: str) -> HttpResponse:
+    table = _own_table(request, key)
+    if table.state == State.PERSON_TO_MOVE:
+        with playing.stopping_on_game_error(table):
+            progress = Progress(table.replay)
+            answer = request.body if request.content_type == "application/json" else b""
+            try:
+                if play_answer(progress, table.seat, answer) and not table.store(progress):
+                    table.refresh_from_db()
+            except IllegalAction as error:
+                return JsonResponse(refusal_data(error))
+    return _state_response(request, table)
+
+
+@require_POST
+def resign(request: HttpRequest, key: str) -> HttpResponse:
+    playing.resign(table := _own_table(request, key))
+    return _state_response(request, table)
+
+
+def replay(request: HttpRequest, key: str) -> HttpResponse:
+    table = get_object_or_404(access.tables(request.user).finished(), key=key)
+    response = HttpResponse(table.record, content_type="application/json")
+    return as_download(response, f"game-{key}.json")
+
+
+def _own_table(request: HttpRequest, key: str) -> Table:
+    if not (table := guest_of(request).tables().filter(key=key).first()):
+        raise Http404
+    return table
+
+
+def _state_response(request: HttpRequest, table: Table) -> HttpResponse:
+    return JsonResponse(_state(table, frames_wanted(request.GET.get("since", ""))))
+
+
+def _state(table: Table, since: int) -> Json:
+    with playing.stopping_on_game_error(table):
+        data = live_data(Progress(table.replay), table.seat, since)
+        return data | {"revision": table.revision, "stopped": table.problem}
+    raise Refused("The game's own code failed, so this game cannot be shown.")
+
+
+def _replay_context(request: HttpRequest, table: Table, bots: list[Bot | None]) -> Json:
+    data = viewer_data(
+        table.replay, links=[bot.get_absolute_url() if bot else None for bot in bots]
+    )
+    data["playOn"] = play_on_form(request, reverse("table-play-on", args=[table.key]))
+    return {"data": data}

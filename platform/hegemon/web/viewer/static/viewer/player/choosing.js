@@ -1,0 +1,137 @@
+// Asks the person for a move. A choice is an action with the steps that lead to it, and a step is
+// a place on the table or a button. Choices that begin alike share their first steps.
+"use strict";
+
+Hegemon.choosing = (stage, play) => {
+  const { html, icon } = Hegemon.dom;
+  const MAX_BUTTONS = 60;
+  const touch = Hegemon.touch(stage);
+  const question = html("p", { class: "question", "aria-live": "polite" });
+  const controls = html("div", { class: "choices" });
+
+  let turn = null;
+  let path = [];
+  const keyOf = (step) => JSON.stringify(step);
+  const isPlace = (step) => step.box || step.place;
+  const isCell = ({ box }) => box && Math.max(box[2], box[3]) < 0.35;
+
+  /** The steps that may come next after `taken`, each with the choices that it leaves open. */
+  function nextSteps(taken) {
+    const steps = new Map();
+    for (const choice of turn.choices) {
+      if (!taken.every((step, at) => keyOf(step) === keyOf(choice.steps[at]))) continue;
+      const step = choice.steps[taken.length] ?? { label: choice.label, hint: choice.hint };
+      if (!steps.has(keyOf(step))) steps.set(keyOf(step), { step, open: [] });
+      steps.get(keyOf(step)).open.push(choice);
+    }
+    return [...steps.values()];
+  }
+
+  function offer(taken, { step, open }, kind) {
+    const isLast = open.every(({ steps }) => steps.length <= taken.length + 1);
+    const isDecided = isLast && (open.length === 1 || !isPlace(step));
+    const names = open.slice(0, 3).map(({ label }) => label);
+    const label = step.label ?? names.join(", ") + (open.length > 3 ? ", …" : "");
+    const click = () => (isDecided ? play(open[0].action) : follow([...taken, step]));
+    return { step, label, click, kind: kind ?? (isLast && isCell(step) ? "target" : "lit") };
+  }
+
+  function follow(steps) {
+    path = steps;
+    draw();
+    focus();
+    if (path.length) touch.node.firstChild?.scrollIntoView({ block: "nearest" });
+  }
+
+  const button = ({ step, label, click }) =>
+    html(
+      "button",
+      { type: "button", class: `button choice ${step.primary ? "primary" : ""}`, click },
+      step.symbol && icon(step.symbol),
+      html(
+        "span",
+        {},
+        html("b", {}, label),
+        step.tag && html("span", { class: "badge" }, step.tag),
+        step.hint ? html("small", {}, step.hint) : null,
+      ),
+    );
+
+  function list(offers) {
+    const isShort = offers.every(({ step }) => !step.hint && !step.symbol);
+    const buttons = html("div", { class: isShort ? "short" : "long" });
+    const more = html("p", { class: "muted" });
+    function fill(words) {
+      const found = offers.filter(({ label }) => label.toLowerCase().includes(words.toLowerCase()));
+      buttons.replaceChildren(...found.slice(0, MAX_BUTTONS).map(button));
+      more.textContent = `${found.length - MAX_BUTTONS} more. Type to find them.`;
+      more.hidden = found.length <= MAX_BUTTONS;
+    }
+    fill("");
+    const input = ({ target }) => fill(target.value);
+    const find = { type: "search", placeholder: "Find a move", "aria-label": "Find a move", input };
+    return [offers.length > MAX_BUTTONS && html("input", find), buttons, more];
+  }
+
+  function typing() {
+    const text = html("textarea", { "aria-label": "Your move", rows: 4, spellcheck: "false" });
+    text.value = JSON.stringify(turn.example);
+    text.addEventListener("input", () => text.setCustomValidity(""));
+    function click() {
+      try {
+        play(JSON.parse(text.value));
+      } catch (error) {
+        text.setCustomValidity(`That is not JSON: ${error.message}`);
+        text.reportValidity();
+      }
+    }
+    const view = html("pre", { tabindex: 0 }, JSON.stringify(turn.view));
+    return [
+      text,
+      html("button", { type: "button", class: "button primary", click }, "Play it"),
+      html("details", {}, html("summary", {}, "What a bot would be told"), view),
+    ];
+  }
+
+  function draw() {
+    const offers = turn?.choices ? nextSteps(path).map((next) => offer(path, next)) : [];
+    const back = () => follow(path.slice(0, -1));
+    const places = offers.filter(({ step }) => isPlace(step));
+    const isOffered = (step) => places.some((one) => keyOf(one.step) === keyOf(step));
+    // After one piece is touched, another may be touched in its stead.
+    const others = (path[0]?.box ? nextSteps([]) : [])
+      .filter(({ step }) => step.box && !isOffered(step))
+      .map((next) =>
+        keyOf(next.step) === keyOf(path[0])
+          ? { ...offer([], next, "chosen"), click: () => follow([]) }
+          : offer([], next, "other"),
+      );
+    const hint = places.length ? "Touch where it goes." : "Choose one.";
+    if (turn) question.textContent = path.length ? (path.at(-1).then ?? hint) : turn.question;
+    const parts = turn && !turn.choices ? typing() : list(offers.filter((o) => !isPlace(o.step)));
+    if (path.length) parts.push(html("button", { type: "button", class: "button", click: back }, "Back"));
+    controls.replaceChildren(...parts.filter(Boolean));
+    touch.show([...places, ...others]);
+  }
+
+  // Only for those who play by keyboard. For the others, a ring would look like advice.
+  let usesKeys = false;
+  function focus() {
+    const first = touch.node.firstChild ?? controls.querySelector("input, textarea, button");
+    if (usesKeys && document.activeElement === document.body) first?.focus();
+  }
+  document.addEventListener("pointerdown", () => (usesKeys = false));
+  document.addEventListener("keydown", ({ key }) => {
+    usesKeys = true;
+    if (key === "Escape" && path.length) follow(path.slice(0, -1));
+  });
+
+  /** With no turn, it says `words` and offers nothing. */
+  function show(next, words = "") {
+    question.textContent = words;
+    if (next === turn && !next) return;
+    turn = next;
+    follow([]);
+  }
+  return { nodes: [question, controls], show };
+};

@@ -1,0 +1,173 @@
+"""Runs the bots of open tables, beside a worker's jobs, so that neither waits for the other."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import closing, suppress
+from dataclasses import dataclass
+
+from django.conf import settings
+from django.db import Error as DatabaseError
+from django.db import connection
+
+from arena.play.protocol import FAREWELL_SECONDS
+from arena.play.seat import Seat
+from arena.tables.opponents import Opponents
+from arena.tables.progress import Progress
+from engine.game import GameError
+from hegemon.bots.built_bots import BuiltBots
+from hegemon.bots.models import Version
+from hegemon.jobs.models import Presence
+from hegemon.tables.models import State, Table
+from hegemon.tables.playing import stopping_on_game_error
+
+from .worker_sandbox import WorkerSandbox
+
+logger = logging.getLogger(__name__)
+
+_IDLE_SECONDS, _HOSTING_SECONDS = 0.25, 0.04
+_ATTEMPTS, _SECONDS_AFTER_A_FAILURE = 4, 2
+
+
+@dataclass
+class _Hosted:
+    opponents: Opponents
+    table: Table
+    step: Future[Progress] | None = None
+    """The bots' moves that are being made from `table`."""
+
+
+class TableHost:
+    """One thread talks to the database, and others to the bots. It has a sandbox of its own."""
+
+    def __init__(self, name: str, worker_sandbox: WorkerSandbox) -> None:
+        self._name, self._worker_sandbox = name, worker_sandbox
+        self._built_bots: BuiltBots | None = None
+        self._sandbox_lock = threading.Lock()
+        self._hosted: dict[int, _Hosted] = {}
+        self._failures: dict[int, int] = {}
+        # Its threads stay until the end, as a sandbox may die with the thread that started it.
+        self._threads = ThreadPoolExecutor(max(1, settings.TABLES), "table")
+        self._woken, self._stopping = threading.Event(), False
+        self._thread = threading.Thread(target=self._run, name="tables", daemon=True)
+
+    def start(self) -> None:
+        if settings.TABLES:
+            self._thread.start()
+
+    def stop(self) -> None:
+        self._stopping = True
+        self._woken.set()
+        if self._thread.is_alive():
+            self._thread.join(timeout=5)
+        self._threads.shutdown(wait=False, cancel_futures=True)
+        if self._built_bots:
+            self._built_bots.sandbox.close()
+
+    def work(self) -> bool:
+        """Look at every open table once, and say whether any bot is still busy."""
+        if (least_trust := self._worker_sandbox.least_trust) is None:
+            return False
+        for hosted in list(self._hosted.values()):
+            if hosted.step and hosted.step.done():
+                self._finish_step(hosted, hosted.step)
+        runnable = Table.objects.open().filter(trust__gte=least_trust)
+        rows = {pk: row for pk, *row in runnable.values_list("pk", "host", "state")}
+        for pk, hosted in list(self._hosted.items()):
+            if not hosted.step and rows.get(pk, [""])[0] != self._name:
+                self._release(hosted)
+        others = {host for host, _ in rows.values()} - {self._name, ""}
+        alive = Presence.objects.ready_workers().filter(name__in=others)
+        taken = set(alive.values_list("name", flat=True))
+        for pk, (host, state) in rows.items():
+            if held := self._hosted.get(pk):
+                if state == State.BOT_TO_MOVE and not held.step:
+                    self._begin_step(pk)
+            elif host not in taken and runnable.filter(pk=pk, host=host).update(host=self._name):
+                self._begin_step(pk)  # whoever is to move, so that the bots are ready in time
+        return any(hosted.step for hosted in self._hosted.values())
+
+    def _run(self) -> None:
+        while not self._stopping:
+            self._woken.clear()
+            try:
+                self.work()
+            except Exception as error:
+                is_outage = isinstance(error, DatabaseError)
+                logger.warning("The tables must wait: %s", error, exc_info=not is_outage)
+                connection.close()
+                time.sleep(1)
+            self._woken.wait(_HOSTING_SECONDS if self._hosted else _IDLE_SECONDS)
+        connection.close()
+
+    def _begin_step(self, pk: int) -> None:
+        if not (
+            table := Table.objects.select_related("game_version", "ladder__game_version")
+            .filter(pk=pk)
+            .first()
+        ):
+            return
+        if pk not in self._hosted:
+            bots = [number for number, slot in enumerate(table.slots) if slot]
+            self._hosted[pk] = _Hosted(Opponents(bots, self._seater(table)), table)
+        hosted = self._hosted[pk]
+
+        def advance() -> Progress:
+            time.sleep(_SECONDS_AFTER_A_FAILURE * self._failures.get(pk, 0))
+            hosted.opponents.advance(progress := Progress(table.replay))
+            return progress
+
+        hosted.table, hosted.step = table, self._threads.submit(advance)
+        hosted.step.add_done_callback(lambda _: self._woken.set())
+
+    def _finish_step(self, hosted: _Hosted, step: Future[Progress]) -> None:
+        table, error = hosted.table, step.exception()
+        if error is None:
+            progress = step.result()
+            is_same = table.fields_for(progress)["record"] == table.record
+            is_in_step = is_same or table.store(progress)
+        elif isinstance(error, GameError):
+            with stopping_on_game_error(table):
+                raise error
+        else:  # not a bot's fault: all that a bot can do ends in a move or a forfeit
+            logger.warning("The bots of %s could not be run: %r", table, error)
+            self._failures[table.pk] = self._failures.get(table.pk, 0) + 1
+            if self._failures[table.pk] >= _ATTEMPTS and table.stop(
+                "The site could not run the bot, so this game has ended."
+            ):
+                del self._failures[table.pk]
+        hosted.step = None
+        if error or not is_in_step:  # the bots start again, from what the row says
+            self._release(hosted)
+
+    def _release(self, hosted: _Hosted) -> None:
+        ended = (
+            Table.objects.finished()
+            .select_related("game_version")
+            .filter(pk=hosted.table.pk)
+            .first()
+        )
+        del self._hosted[hosted.table.pk]
+
+        def dismiss() -> None:
+            with suppress(Exception):  # the game is decided, whatever happens now
+                if ended:
+                    deadline = time.monotonic() + FAREWELL_SECONDS
+                    hosted.opponents.say_farewell(Progress(ended.replay), deadline)
+            hosted.opponents.close()
+
+        self._threads.submit(dismiss)
+
+    def _seater(self, table: Table) -> Callable[[int], Seat]:
+        versions = Version.objects.select_related("bot").in_bulk(filter(None, table.slots))
+
+        def sit_down(number: int) -> Seat:
+            conditions = table.conditions
+            with self._sandbox_lock, closing(connection):  # a first build uses the database
+                bots = self._built_bots = self._worker_sandbox.renewed(self._built_bots)
+                contestant = bots.contestant(versions[table.slots[number]], conditions.game)
+                return contestant.sit_down(bots.sandbox, conditions)
+
+        return sit_down

@@ -1,0 +1,175 @@
+"""Whole games in Chromium: on a site with and without Celery, and with no site."""
+
+import json
+import re
+import signal
+from random import Random
+
+import pytest
+import requests
+from playwright.sync_api import expect
+
+from arena.play.replay_files import load_replay, read_replay
+from tests.browser import (  # noqa: F401
+    PHONE,
+    assert_accessible,
+    assert_fits_a_phone,
+    browser,
+    open_page,
+)
+from tests.games import BUILDERS, write_game
+from tests.servers import Postgres, Redis
+from tests.site import Site
+from tests.waiting import wait_until
+
+pytestmark = pytest.mark.services
+
+OFFERS = ".touch button, .choices .choice"
+TWO_STEPS = """
+def picture(self, seat):
+    from hegemon_kit import Picture
+    picture = Picture(4, 4).grid(4, 4)
+    return picture.mark(1, (0, 0), (0, 3)).mark(2, (0, 0), (3, 3)).mark(3, (0, 0), (3, 3))
+"""
+
+
+@pytest.fixture
+def new_page(open_page):  # noqa: F811
+    return lambda **options: open_page(reduced_motion="reduce", **options)
+
+
+def touch_something(page, random):
+    """As someone who knows no rule. False when the game is over."""
+    page.wait_for_selector(f"{OFFERS}, .ending a")
+    if not (offers := page.query_selector_all(OFFERS)):
+        return False
+    chosen = offers[0] if random.random() < 0.7 else random.choice(offers)
+    chosen.tap()
+    chosen.wait_for_element_state("hidden")
+    return True
+
+
+def wait_for_a_worker(site):
+    wait_until(lambda: site.query("SELECT 1 FROM jobs_presence WHERE least_trust IS NOT NULL"))
+
+
+def test_a_newcomer_finishes_civ_on_a_phone_and_plays_on_from_the_replay(new_page, tmp_path):
+    with Site(tmp_path) as site:
+        site.serve()
+        wait_for_a_worker(site)
+        page, random = new_page(viewport=PHONE, has_touch=True), Random(0)
+        page.goto(site.url)
+        page.get_by_role("link", name="Play against a bot").tap()
+        page.wait_for_url("**/play/")
+        assert_accessible(page)
+        page.get_by_role("button", name="Master").tap()
+        expect(page.locator(".touch button")).to_have_count(3)
+        assert_accessible(page)
+        for _ in range(9):
+            touch_something(page, random)
+
+        page.wait_for_selector(OFFERS)
+        story = page.locator(".move-list").inner_text()
+        page.reload()
+        expect(page.locator(".move-list")).to_have_text(story, use_inner_text=True)
+        assert_fits_a_phone(page)
+        while touch_something(page, random):
+            pass
+        expect(page.locator(".question")).to_have_text(re.compile("You (lose|win)"))
+
+        replay = load_replay(requests.get(f"{page.url}replay.json", timeout=60).content)
+        replay.verify()
+        assert replay.forfeits == []
+
+        friend = new_page()
+        friend.goto(f"{page.url}#move=5")
+        friend.get_by_role("button", name="Play on from here").click()
+        assert_accessible(friend)
+        friend.get_by_role("button", name="house:master").click()
+        friend.wait_for_selector(OFFERS)
+        expect(friend.locator(".seat-1 h2")).to_contain_text("You")
+        assert friend.locator(".move-list a").count() >= 7
+
+
+def test_connect_four_by_keyboard_on_celery(new_page, tmp_path):
+    with (
+        Postgres() as postgres,
+        Redis() as redis,
+        Site(tmp_path, DATABASE_URL=postgres.url(), REDIS_URL=redis.url) as site,
+    ):
+        site.run("game", "add", "connect_four")
+        site.start("worker")
+        site.serve("--workers", 0)
+        wait_for_a_worker(site)
+        page = new_page()
+        page.goto(f"{site.url}/play/?game=connect_four")
+        page.get_by_role("button", name="Blocker").press("Enter")
+        page.locator(".touch button").first.focus()
+        page.keyboard.press("ArrowRight")
+        page.keyboard.press("ArrowRight")
+        page.keyboard.press("Enter")
+        expect(page.locator(".move-list")).to_contain_text("Guest drops a disc in column 2")
+        while (column := page.wait_for_selector(".touch :focus, .ending a")).get_attribute("title"):
+            page.keyboard.press("Enter")
+            column.wait_for_element_state("hidden")
+        expect(page.locator(".latest")).to_contain_text("four in a row")
+
+
+def play_locally(site, page, *arguments):
+    site.environment["BROWSER"] = "true"
+    command = site.start("play", "human", "house:random", "--browser", *arguments)
+    page.goto(wait_until(lambda: re.search(r"Play at (\S+)\n", site.output))[1])
+    return command
+
+
+def test_moves_of_two_steps_with_no_site(new_page, tmp_path):
+    game = write_game(tmp_path / "game", picture=TWO_STEPS)
+    with Site(tmp_path) as site:
+        page = new_page()
+        command = play_locally(site, page, "--game", game, "--replays", "games", "--json")
+        assert (
+            requests.get(re.sub(r"/[\w-]+/1/", "/guess/1/", page.url), timeout=60).status_code
+            == 404
+        )
+        page.get_by_role("button", name="1, 2, 3").click()
+        image, place = (
+            page.locator(".scene img"),
+            page.get_by_role("button", name="2, 3", exact=True),
+        )
+        board, square = image.bounding_box(), place.bounding_box()
+        corner = board["x"] + (board["width"] + board["height"]) / 2, board["y"] + board["height"]
+        assert (square["x"] + square["width"], square["y"] + square["height"]) == pytest.approx(
+            corner, abs=1
+        )
+        page.keyboard.press("Escape")
+        page.get_by_role("button", name="1, 2, 3").click()
+        place.click()
+        page.locator(".choices").get_by_role("button", name="3").click()
+        expect(page.locator(".move-list a")).to_have_count(3)
+
+        page.once("dialog", lambda dialog: dialog.accept())
+        page.get_by_role("button", name="Resign").click()
+        page.locator(".ending a").click()
+        expect(page.locator(".move-list")).to_contain_text("human chooses 3")
+        wait_until(lambda: "Press Ctrl-C" in site.output)
+        command.send_signal(signal.SIGINT)
+        assert command.wait(60) == 0
+        assert json.loads(re.search("{.*", site.output)[0])["games"] == 1
+        read_replay(tmp_path / "games/0001.json", game).verify()
+
+
+def test_typed_moves_with_no_site(new_page, tmp_path):
+    with Site(tmp_path) as site:
+        page = new_page()
+        play_locally(site, page, "--game", BUILDERS, "--games", 2)
+        page.get_by_label("Your move").fill('{"bricks": [999, 999, 0]}')
+        page.get_by_role("button", name="Play it").click()
+        expect(page.get_by_role("alert")).to_have_text("That is not legal: there are 1000 bricks")
+        for round_ in range(3):
+            page.get_by_label("Your move").fill('{"bricks": [500, 500, 0]}')
+            page.get_by_role("button", name="Play it").click()
+            expect(page.locator(".move-list a").nth(2 * round_ + 2)).to_be_attached()
+        expect(page.locator(".question")).to_have_text("You win!")
+        wait_until(lambda: site.output.count("Play at") == 2)
+        page.get_by_role("link", name="Next game").click()
+        expect(page.locator(".scene-seats > .seat-1")).to_contain_text("You")

@@ -1,0 +1,192 @@
+"""Tables on a site, with real bots. A worker's host acts only when the test says so."""
+
+import json
+from datetime import timedelta
+
+import pytest
+from django.test import Client
+from django.utils import timezone
+
+from arena.play.replay_files import load_replay
+from hegemon.bots.models import Bot, Version
+from hegemon.jobs.models import Presence
+from hegemon.matches.models import Game, Match
+from hegemon.tables.models import State, Table
+from hegemon.workers.scheduler import tick
+from hegemon.workers.worker import Worker
+from tests import bots
+from tests.platform import making
+from tests.platform.pages.contests import practice_ladder
+from tests.waiting import wait_until
+
+
+@pytest.fixture
+def host(worker):
+    yield worker.table_host
+    worker.table_host.stop()
+
+
+def sit_down(client, bot, **form):
+    reply = client.post(f"/bots/{bot.pk}/play/", form)
+    assert reply.status_code == 302, reply.text
+    return reply["Location"]
+
+
+def let_bots_move(host):
+    # Or a first build would write them, from a thread that is outside the test's transaction.
+    Version.objects.update(packages=[])
+    wait_until(lambda: not host.work())
+
+
+def play(client, host, url, moves=10**6):
+    """Takes the first choice each time, and returns the last state."""
+    for _ in range(moves):
+        let_bots_move(host)
+        state = client.get(f"{url}state/?since=9999").json()
+        if not state["turn"]:
+            break
+        answer = {"move": state["move"], "action": state["turn"]["choices"][0]["action"]}
+        assert "refusal" not in client.post(f"{url}move/", answer, "application/json").json()
+    return state
+
+
+def replay_at(url):
+    replay = load_replay(Client().get(f"{url}replay.json").content)
+    replay.verify()
+    return replay
+
+
+def test_a_visitor_plays_a_whole_game_that_outlives_its_worker(client, worker, host):
+    master = Bot.objects.get(name="house:master")
+    url = sit_down(client, master, seat=1, ladder="3p")
+    play(client, host, url, moves=6)
+    assert Client().get(f"{url}replay.json").status_code == 404
+    assert "still being played" in Client().get(url).text
+    assert not worker.work()  # it is no job
+
+    successor = Worker()
+    successor.worker_sandbox.choose()
+    successor.heartbeat.beat()
+    assert not successor.table_host.work()
+    Presence.objects.filter(name=worker.heartbeat.name).delete()
+    try:
+        assert play(client, successor.table_host, url)["mover"] is None
+    finally:
+        successor.table_host.stop()
+
+    replay = replay_at(url)
+    assert [player.name for player in replay.players] == ["house:master", "Guest", "house:master"]
+    assert replay.forfeits == []
+    assert "Played in the browser" in Client().get(url).text
+    assert url in client.get("/play/").text
+    assert not Game.objects.exists()
+
+
+def test_a_move_that_is_illegal_or_sent_twice_changes_nothing(client, host, greedy):
+    url = sit_down(client, greedy)
+    action = client.get(f"{url}state/").json()["turn"]["choices"][0]["action"]
+
+    def send(action):
+        return client.post(f"{url}move/", {"move": 0, "action": action}, "application/json").json()
+
+    assert send("end")["refusal"].startswith("That is not legal: the legal actions are: play ")
+    assert [send(action)["move"], send("end")["move"]] == [1, 1]
+    assert client.get(f"{url}state/?revision=1").status_code == 204
+
+
+def test_a_bot_forfeits_on_its_ladders_clock(client, host, owner, ladder):
+    ladder.move_ms, ladder.bank_ms = 20, 0
+    ladder.save()
+    sleeper = making.passed_version(owner, source=bots.source(decide="time.sleep(60)"))
+    url = sit_down(client, sleeper.bot, seat=1)
+    play(client, host, url)
+    assert replay_at(url).forfeits == [(0, 0, "timeout")]
+
+
+def test_tables_are_capped_and_idle_ones_end(client, host, greedy, settings):
+    settings.TABLES, settings.TABLES_PER_VISITOR = 4, 2
+    begun, untouched = sit_down(client, greedy), sit_down(client, greedy)
+    play(client, host, begun, moves=1)
+
+    def refusal(client):
+        reply = client.post(f"/bots/{greedy.pk}/play/")
+        assert reply.status_code == 429
+        return reply.text
+
+    assert "You have 2 games in progress" in refusal(client)
+    sit_down(Client(), greedy)
+    assert "All the tables are taken" in refusal(Client())  # from the same address
+    sit_down(Client(REMOTE_ADDR="192.0.2.1"), greedy)
+    assert "All the tables are taken" in refusal(Client(REMOTE_ADDR="192.0.2.2"))
+
+    Table.objects.update(changed=timezone.now() - timedelta(minutes=16))
+    tick()
+    assert not Table.objects.open().exists()
+    assert replay_at(begun).forfeits == [(0, 1, "timeout")]
+    assert "no move for too long" in client.get(f"{untouched}state/").json()["stopped"]
+    sit_down(client, greedy)
+
+
+def test_with_no_worker_the_visitor_is_told_at_once(client, greedy):
+    reply = client.post(f"/bots/{greedy.pk}/play/")
+    assert (reply.status_code, "No worker can run" in reply.text) == (503, True)
+
+
+def test_a_bot_that_the_site_cannot_run_is_not_blamed(client, host, bot, monkeypatch):
+    monkeypatch.setattr("hegemon.workers.table_host._SECONDS_AFTER_A_FAILURE", 0)
+    url = sit_down(client, bot)
+    Version.objects.filter(bot=bot).update(source="sources/lost.zip")
+    let_bots_move(host)
+    assert "could not run the bot" in client.get(f"{url}state/").json()["stopped"]
+
+
+def test_playing_on_keeps_the_deal_and_the_earlier_moves(client, host, ladder, greedy):
+    master = Bot.objects.get(name="house:master").current
+    game = making.finished_match(ladder, [greedy.current, master]).games.get(rotation=0)
+    original = making.random_replay(2)
+    middle = next(
+        at for at in range(20, 99) if original.moves[at - 1].seat == 1 == original.moves[at].seat
+    )
+
+    url = client.post(f"/games/{game.pk}/play/", {"moves": middle, "seat": 0})["Location"]
+    play(client, host, url)
+    replay = replay_at(url)
+    assert (replay.setup, replay.moves[:middle]) == (original.setup, original.moves[:middle])
+    assert replay.forfeits == []
+
+    swapped = client.post(f"{url}play/", {"moves": 0, "seat": 1})["Location"]
+    state = play(client, host, swapped, moves=1)
+    assert [player["name"] for player in state["players"]] == ["house:master", "Guest"]
+    for form in ({"moves": len(original.moves)}, {"moves": -1}, {"moves": "x"}, {"seat": 2}):
+        assert client.post(f"/games/{game.pk}/play/", form).status_code == 400
+
+
+@pytest.mark.parametrize("secret", ["frozen", "concealed"])
+def test_nobody_plays_on_from_a_secret_game(browser_of, host, owner, staff, bot, greedy, secret):
+    ladder = practice_ladder("cup", member=owner, is_frozen=secret == "frozen")
+    games = making.finished_match(ladder, [bot.current, greedy.current]).games
+    games.update(concealed=secret == "concealed")
+    path = f"/games/{games.first().pk}/play/"
+    answers = [browser_of(who).post(path).status_code for who in (None, owner, staff)]
+    assert answers == [404, 403 if secret == "frozen" else 404, 403]
+    assert "playOn" not in browser_of(staff).get(path.removesuffix("play/")).text
+    assert not Table.objects.exists()
+
+
+def test_a_contests_bots_and_tables_follow_its_rules(browser_of, host, owner, outsider, bot):
+    ladder = practice_ladder("cup", member=outsider, is_private=True)
+    contest = ladder.contest
+    contest.members.create(user=owner)
+    contest.registrations.create(team=bot.owner)
+    path, rival = f"/bots/{bot.pk}/play/", browser_of(outsider)
+    assert Client().post(path).status_code == 404
+    url = sit_down(rival, bot)
+    assert json.loads(rival.post(f"{url}resign/").content)["mover"] is None
+    assert Table.objects.get().state == State.FINISHED
+    assert [browser_of(who).get(url).status_code for who in (None, owner)] == [404, 200]
+
+    contest.freezes = timezone.now()
+    contest.save()
+    assert [rival.post(path).status_code, rival.post(f"{url}play/").status_code] == [403, 403]
+    assert browser_of(owner).post(path).status_code == 302
+    assert not Match.objects.exists()
