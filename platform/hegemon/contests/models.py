@@ -54,6 +54,7 @@ class Contest(models.Model):
     )
 
     is_private = models.BooleanField(default=True)
+    hides_reviews = models.BooleanField(default=False, db_default=False)
     invitation = models.CharField(
         max_length=30, blank=True, default=new_code, help_text="Empty if only the roster may join."
     )
