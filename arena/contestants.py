@@ -9,9 +9,11 @@ from typing import BinaryIO
 
 from arena import house
 from arena.bundles import Bundle, BundleError, BundleLimits, languages, unpack, unpack_file
+from arena.bundles.engine_settings import entry_to_build, read_engine
 from arena.bundles.requirements import Requirements, read_requirements, with_defaults
 from arena.bundles.sources import SAMPLE
 from arena.kit import add_kit, has_kit, may_use_kit
+from arena.play.engines import SEATS, Engine
 from arena.play.referee import Contestant
 from arena.reports import Report
 from arena.reports.log_advice import advice_from_build, lfs_advice
@@ -107,10 +109,14 @@ def _build(
     preferred_versions: Sequence[str] = (),
 ) -> Contestant:
     source, named = bundle.source, Requirements()
+    if engine := read_engine(bundle):
+        _require_its_game(engine.protocol, game)
+        source = replace(source, entry=entry_to_build(bundle, engine))
     if bundle.runtime == "python":
         if packages is None:
             named = read_requirements(bundle.folder, bundle.entry, sandbox.offered_packages)
-        wanted = with_defaults(packages or named.lines, find_game(game).bot_packages)
+        code = (path.read_bytes() for path in bundle.folder.rglob("*.py") if path.is_file())
+        wanted = with_defaults(packages or named.lines, find_game(game).packages_for(code))
         source = replace(source, packages=wanted, preferred_versions=tuple(preferred_versions))
         _give_kit(bundle, game)
     try:
@@ -120,7 +126,17 @@ def _build(
             "build", error.summary, _build_advice(bundle, error.output), log=error.output
         )
         raise Unplayable(report) from None
-    return Contestant(name, program, notes=named.notes(sandbox.offered_packages, program.packages))
+    notes = named.notes(sandbox.offered_packages, program.packages)
+    if engine:
+        return Engine(name, program, engine.protocol, engine.options, notes=notes)
+    return Contestant(name, program, notes=notes)
+
+
+def _require_its_game(protocol: str, game: str) -> None:
+    if (its_game := SEATS[protocol].game) != game:
+        summary = f"A {protocol.upper()} engine plays {its_game}, not {find_game(game).name}."
+        cure = "Choose that game, or remove the protocol from hegemon.toml."
+        raise Unplayable(Report("bundle", summary, cure))
 
 
 def _give_kit(bundle: Bundle, game: str) -> None:

@@ -111,7 +111,7 @@ class Rerun:
         with closing(self._bot.sit_down(sandbox, conditions)) as seat:
             try:
                 for message in messages:
-                    self.move = message.get("id", self.move)
+                    self.move = protocol.move_of(message) if "id" in message else self.move
                     self._send(seat, message)
             except Forfeited as forfeit:
                 self.failure = self._explain(forfeit, seat, conditions)
@@ -123,7 +123,7 @@ class Rerun:
             seat.greet(message)
             seat.await_ready()
         elif message["type"] == "decide":
-            move = message["id"]
+            move = protocol.move_of(message)
             action, ms = seat.decide(message)
             recorded = _recorded(self._replay, self._seat, move)
             self.answers.append(Answer(move, action, ms, recorded and recorded.action))

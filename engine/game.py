@@ -2,7 +2,8 @@
 
 import os
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
+from enum import Enum
 from random import Random
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
 
@@ -10,12 +11,14 @@ from .actions import as_json, as_text, find
 
 if TYPE_CHECKING:
     from .narration import Narrator
+    from .replay import Replay
     from .vocabulary import Vocabulary
 
 Json = dict[str, Any]
 Shuffle = Callable[[list[Any]], None]
 
 MAX_PLAYERS = 8
+DEFAULT_MOVE_MS = 100
 FORFEIT = "forfeit"
 """The action of the event that puts a seat out, and the reason of a game that ends so."""
 _KINDS = {
@@ -50,6 +53,19 @@ class Result(NamedTuple):
         return {"reason": str(self.reason), "ranks": list(self.ranks), **self.details}
 
 
+class Verdict(Enum):
+    CHECKED = "OK"
+    UNCHECKED = "not checked"
+    DISPUTED = "cannot be confirmed"
+
+
+class Caveat(NamedTuple):
+    """About a replay that was played under rules that are not quite those at hand."""
+
+    verdict: Verdict
+    text: str
+
+
 class Model(ABC):
     """A bot's idea of one game, kept up to date from its messages."""
 
@@ -81,6 +97,8 @@ class Game(ABC):
     defaults: ClassVar[Json] = {}
     """The options, with their default values."""
     perfect_information: ClassVar[bool] = False
+    secret_move_count: ClassVar[bool] = False
+    """If true, a message's `id` counts only that seat's own decisions."""
     house_bots: ClassVar[dict[str, str]] = {}
     """A sentence on each bot in the game's `bots/` folder, weakest first."""
     anchor: ClassVar[str] = "random"
@@ -161,6 +179,16 @@ class Game(ABC):
         setup, options = cls.deal(players, shuffle), cls.all_options(options)
         return setup if options == cls.defaults else {**setup, "options": options}
 
+    @classmethod
+    def packages_for(cls, sources: Iterable[bytes]) -> tuple[str, ...]:
+        """What a Python bot with this source code gets, beyond what it asks for."""
+        return cls.bot_packages
+
+    @classmethod
+    def default_move_ms(cls, options: Json | None = None) -> int:
+        """The free time for a decision, unless a command or a ladder sets another."""
+        return DEFAULT_MOVE_MS
+
     def public_setup(self) -> Json:
         """More keys for the `start` message, which the game's `model` needs."""
         return {}
@@ -213,6 +241,20 @@ class Game(ABC):
         """For learning: has `encode(view, seat)`, `action_names(seat, players)` and `LARGEST`."""
         raise NotImplementedError(f"{cls.name} has no encoding of its views as numbers.")
 
+    # Replays of rules that come from a library, which may change or be missing
+
+    def replay_record(self) -> Json | None:
+        """What the replay of this finished game keeps, beside its set-up and moves."""
+        return None
+
+    @classmethod
+    def from_replay(cls, replay: "Replay") -> "Game":
+        return cls(len(replay.players), replay.setup)
+
+    def check_record(self) -> Caveat | None:
+        """At the end of a game from `from_replay`. Raises IllegalAction if the record is false."""
+        return None
+
     # Showing and counting
 
     def account(self, seat: int) -> list[Json]:
@@ -221,6 +263,15 @@ class Game(ABC):
 
     def picture(self, seat: int | None) -> object:
         """The position as SVG, for a seat or for None, who sees all. `str` gives its text."""
+        return None
+
+    def position_text(self, seat: int | None) -> str | None:
+        """What the viewer shows if there is no picture. By default it shows the views."""
+        return None
+
+    @classmethod
+    def rules_page(cls) -> str | None:
+        """As Markdown, for a game that has no rules.md."""
         return None
 
     def viewer(self) -> Any:

@@ -80,6 +80,10 @@ class Narrator:
         """What the seat to move is deciding."""
         return "Choose an action."
 
+    def names_of(self, view: Json, legal: Sequence[Any]) -> list[str]:
+        """What a person types for each of the legal actions."""
+        return [as_text(action) for action in legal]
+
     def hint(self, action: Any) -> str:
         """What an action would do, where its name does not say."""
         return ""

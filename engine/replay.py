@@ -7,9 +7,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Self, TypeVar
 
+from . import openspiel
 from .actions import is_same
-from .game import Game, IllegalAction, InvalidSetup, Json, explain_error
-from .games import GAMES, find_game
+from .game import Caveat, Game, GameError, IllegalAction, InvalidSetup, Json, explain_error
+from .games import GAMES, find_game, is_name
 
 FORMAT = "hegemon-replay"
 VERSION = 1
@@ -52,6 +53,8 @@ class Replay:
     clock: Json | None = None
     source: str | None = field(default=None, compare=False)
     """Where to find the rules, as `find_game` takes it. No file can set this: it names code."""
+    record: Json | None = None
+    """See `Game.replay_record`."""
 
     def to_json(self) -> Json:
         return {
@@ -64,6 +67,7 @@ class Replay:
             "moves": _objects(self.moves),
             "forfeits": _objects(self.forfeits),
             "result": self.result,
+            **({} if self.record is None else {"record": self.record}),
         }
 
     @classmethod
@@ -103,6 +107,7 @@ class Replay:
             ],
             result=fields.get("result", dict),
             clock=fields.optional("clock", dict),
+            record=fields.optional("record", dict),
         )
 
     def positions(self) -> Iterator[Game]:
@@ -110,7 +115,10 @@ class Replay:
 
         It is one object each time, changed in place: copy it to keep a position.
         """
-        game = self.start()
+        return self._positions(None)
+
+    def _positions(self, rules: type[Game] | None) -> Iterator[Game]:
+        game = self._start(rules or self.rules)
         forfeits = self._forfeits_by_move()
         for number, move in enumerate([*self.moves, None]):
             try:
@@ -132,9 +140,29 @@ class Replay:
         for _ in self.positions():
             pass
 
+    def caveat(self) -> Caveat | None:
+        """Verifies it, and says what the rules at hand left open."""
+        *_, end = self.positions()
+        return end.check_record()
+
+    def fault_under(self, rules: type[Game]) -> str | None:
+        try:
+            for _ in self._positions(rules):
+                pass
+        except InvalidReplay as error:
+            return str(error)
+        return None
+
     @property
     def rules(self) -> type[Game]:
-        if self.source is None and self.game not in GAMES:
+        if self.game.startswith(openspiel.PREFIX) and self.source in (None, self.game):
+            from .openspiel.recorded import rules_for
+
+            try:
+                return rules_for(self)
+            except GameError as error:
+                raise InvalidReplay(str(error)) from None
+        if self.source is None and not is_name(self.game):
             raise InvalidReplay(
                 f"the game {reprlib.repr(self.game)} is not one of: {', '.join(GAMES)}; "
                 "name its folder with --game"
@@ -146,9 +174,11 @@ class Replay:
 
     def start(self) -> Game:
         """The game before its first move."""
-        rules = self.rules
+        return self._start(self.rules)
+
+    def _start(self, rules: type[Game]) -> Game:
         try:
-            return rules(len(self.players), self.setup)
+            return rules.from_replay(self)
         except InvalidSetup as error:
             raise InvalidReplay(f"set-up: {error}") from None
         except Exception as error:
@@ -174,6 +204,10 @@ class Replay:
             if self.result.get(key) != right:
                 written = reprlib.repr(self.result.get(key))
                 raise InvalidReplay(f'result: "{key}" is {written}, but the moves give {right!r}')
+        try:
+            game.check_record()
+        except IllegalAction as error:
+            raise InvalidReplay(f"record: {error}") from None
 
 
 def _check_turn(game: Game, move: Move) -> None:

@@ -25,6 +25,8 @@ SLOW = re.compile(
       | platform/(bots/test_activity|ladders/test_leaderboard|uploads/test_(checks|packages))
       | platform/(api/test_api|pages/test_(first_bot|sending_twice))
       | platform/tables/test_site
+      | engine/openspiel/test_(secrecy|search) | arena/play/test_engines
+      | platform/(cli|games)/test_openspiel
       | sandbox/test_(builds|confinement|fair_time|local|packages|runs)
     )""",
     re.VERBOSE,

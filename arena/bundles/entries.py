@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, replace
 from posixpath import basename, dirname
 
-from . import projects, settings_file
+from . import engine_settings, projects, settings_file
 from .errors import BundleError, listed, quoted
 from .languages import (
     ENTRIES,
@@ -68,11 +68,36 @@ class Entry:
 
 
 def find_entry(files: Files) -> Entry | None:
+    if program := _engine_program(files):
+        return program
     entry = _declared_entry(files) or _typescript_or_other_entry(files)
     if not entry:
         return None
     _check_is_code(entry.path, files[entry.path])
     return replace(entry, runtime="cpp") if entry.runtime == "c" and _needs_cpp(files) else entry
+
+
+def _engine_program(files: Files) -> Entry | None:
+    """An engine may be a compiled program: the one that is named, or the only code there is."""
+    if not engine_settings.is_declared(files):
+        return None
+    if settings := settings_file.find(files):
+        paths = [settings_file.read_entry(files, settings)]
+    else:
+        paths = [] if _sources(files) else [path for path in files if ".so" not in basename(path)]
+    programs = [
+        path
+        for path in paths
+        if files[path].is_regular and files[path].head(4) == engine_settings.ELF
+    ]
+    if len(programs) > 1:
+        raise BundleError(
+            f"More than one program: found {listed(programs)}. Name the engine in "
+            f"{settings_file.NAME}, with a line such as: {settings_file.entry_line(programs[0])}"
+        )
+    return (
+        Entry(programs[0], "shell", basename(programs[0]), is_inferred=True) if programs else None
+    )
 
 
 def _declared_entry(files: Files) -> Entry | None:
@@ -284,11 +309,15 @@ def _sources(files: Files) -> list[str]:
     return [path for path in sources if RUNTIMES[suffix_of(path)] != "shell"] or sources
 
 
+def _is_settings(path: str) -> bool:
+    return basename(path) == settings_file.NAME
+
+
 def _only_source(files: Files) -> Entry | None:
     paths = (
         _sources(files)
         or [path for path in files if buried_suffix(path)]
-        or [path for path in files if not is_paperwork(path)]
+        or [path for path in files if not is_paperwork(path) and not _is_settings(path)]
     )
     if len(paths) != 1:
         return None

@@ -1,6 +1,7 @@
 """Each of these plays a trial again, looks for one kind of fault, and raises GameError on it."""
 
 from contextlib import suppress
+from dataclasses import replace
 from random import Random
 from typing import Any
 from xml.etree import ElementTree
@@ -57,6 +58,7 @@ def replay(trial: Trial) -> None:
     name = trial.start().name
     trial.place = "in its replay"
     written = Replay(name, players, trial.setup, moves, [], trial.result.to_json())
+    written = replace(written, record=trial.record)
     with trial.code:
         try:
             loaded = load_replay(dump_replay(written), trial.case.game)

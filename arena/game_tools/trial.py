@@ -83,6 +83,7 @@ class Trial:
                 raise _never_ends()
             to_json(messages[0].end(), "the result")
             self.rounds.append(Round(digest(game), []))
+            self.record = game.replay_record() if to_follow else None
         self.result = game.result
 
     @property

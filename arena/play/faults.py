@@ -26,6 +26,7 @@ class Symptom(enum.Enum):
     ILLEGAL_ACTION = enum.auto()
     WRONG_ID = enum.auto()
     LONG_LINE = enum.auto()
+    REFUSED_COMMAND = enum.auto()
 
     @property
     def reason(self) -> Reason:
@@ -38,6 +39,7 @@ _REASONS = {
     Symptom.ILLEGAL_ACTION: Reason.ILLEGAL,
     Symptom.WRONG_ID: Reason.PROTOCOL,
     Symptom.LONG_LINE: Reason.PROTOCOL,
+    Symptom.REFUSED_COMMAND: Reason.PROTOCOL,
 }
 
 
@@ -54,7 +56,9 @@ class Fault:
     allowed_ms: float
     exit: ExitReport
     refusal: str = ""
-    """The game's own reason, where it does not list its actions."""
+    """The game's own reason, where it does not list its actions. Or the command refused."""
+    protocol: str = ""
+    """An engine's, in whose words `sent` and `legal` are."""
 
     @property
     def reason(self) -> Reason:

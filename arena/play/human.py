@@ -12,7 +12,7 @@ from arena.play.logs import LogRecorder
 from arena.play.referee import Conditions, Contestant, rotate
 from arena.play.seat import Seat
 from arena.text import printable
-from engine.actions import as_json, as_text
+from engine.actions import as_json
 from engine.game import Json
 from sandbox import Program, Sandbox
 
@@ -55,7 +55,10 @@ class _HumanSeat(Seat):
         self._say("", narrator.chapter, *narrator.position(view, self._seat))
         self._say("", narrator.question(view))
         started = time.monotonic()
-        action = self._read_choice(legal) if legal else self._read_json(message["example"])
+        if legal:
+            action = self._read_choice(legal, narrator.names_of(view, legal))
+        else:
+            action = self._read_json(message["example"])
         return action, (time.monotonic() - started) * 1000
 
     def refuse(self, reason: str) -> None:
@@ -96,18 +99,18 @@ class _HumanSeat(Seat):
                 lines += [f"     {stem} ...{aside}", f"       {'  '.join(choices)}"]
         return lines
 
-    def _read_choice(self, legal: Sequence[Any]) -> Any:
-        names = [as_text(action) for action in legal]
+    def _read_choice(self, legal: Sequence[Any], names: Sequence[str]) -> Any:
         # Numbers for actions that are numbers themselves would be mistaken for them.
         is_numbered = not any(name.isdigit() for name in names)
         self._say(*self._menu(names) if is_numbered else ["  ".join(names)])
         places = {str(place + 1): place for place in range(len(legal) * is_numbered)}
         places |= {name.lower(): place for place, name in enumerate(names)}
-        while (typed := " ".join(self._read_line().lower().split())) not in places:
+        places |= {name: place for place, name in enumerate(names)}  # in chess, Bxc3 is not bxc3
+        while (typed := " ".join(self._read_line().split())).lower() not in places:
             number = f"a number from 1 to {len(legal)}, or " if is_numbered else ""
             self._say(f"Type {number}an action. Ctrl-D stops the game.")
         self._say("")
-        return as_json(legal[places[typed]])
+        return as_json(legal[places.get(typed, places[typed.lower()])])
 
     def _read_json(self, example: Any) -> Any:
         while True:

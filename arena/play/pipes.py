@@ -15,6 +15,8 @@ _READ_BYTES = 64 * 1024
 # More than any pipe holds. It is limited because the bot's children may still be writing.
 _DRAIN_READS = 32
 
+Parse = Callable[[bytes, str], Json | None]
+
 
 class NoAnswer(Exception):
     def __init__(self, symptom: Symptom) -> None:
@@ -23,11 +25,12 @@ class NoAnswer(Exception):
 
 
 class BotPipes:
-    def __init__(self, process: Process, log: LogRecorder) -> None:
+    def __init__(self, process: Process, log: LogRecorder, parse: Parse = parse_reply) -> None:
         self.last_line = b""
         """The latest stdout line of the current exchange, finished or not."""
         self._process = process
         self._log = log
+        self._parse = parse
         self._unsent = b""
         self._unread = b""
         self._ended = False
@@ -95,7 +98,7 @@ class BotPipes:
         for self.last_line in lines:
             if len(self.last_line) > MAX_LINE_BYTES:
                 raise NoAnswer(Symptom.LONG_LINE)
-            if (reply := parse_reply(self.last_line, awaited)) is not None:
+            if (reply := self._parse(self.last_line, awaited)) is not None:
                 break
             stray += len(self.last_line) + 1
         if stray:

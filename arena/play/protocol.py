@@ -2,11 +2,12 @@
 
 import json
 from dataclasses import dataclass
+from typing import Any
 
 import msgspec
 
 from engine.chance import Chance
-from engine.game import Game, GameError, Json
+from engine.game import DEFAULT_MOVE_MS, Game, GameError, Json
 
 VERSION = 1
 READY_SECONDS = 10.0
@@ -16,11 +17,22 @@ MAX_LINE_BYTES = 64 * 1024
 
 @dataclass(frozen=True)
 class Clock:
-    move_ms: int = 100
+    move_ms: int = DEFAULT_MOVE_MS
     bank_ms: int = 5000
 
     def to_json(self) -> Json:
         return {"move_ms": self.move_ms, "bank_ms": self.bank_ms}
+
+
+class _Renumbered(dict[str, Any]):
+    """A `decide` whose id does not tell how many moves the others have made."""
+
+    move: int
+
+
+def move_of(message: Json) -> Any:
+    """The number in the replay of the move that a message asks for, or None."""
+    return message.move if type(message) is _Renumbered else message.get("id")
 
 
 class Messages:
@@ -46,7 +58,7 @@ class Messages:
         }
 
     def decide(self, move: int, bank_ms: float) -> Json:
-        message = {
+        message: Json = {
             "type": "decide",
             "id": move,
             "view": self._game.view(self._seat),
@@ -54,8 +66,12 @@ class Messages:
             "legal": self._game.legal_for(self._seat),
             "bank_ms": bank_ms,
         }
+        if self._game.secret_move_count:
+            own = sum(event["seat"] == self._seat for event in self._game.events(self._seat))
+            message = _Renumbered(message, id=own)
+            message.move = move
         if message["legal"] is None:
-            chance = Chance(b"example %d %d" % (self._bot_seed, move))  # repeats in a rerun
+            chance = Chance(b"example %d %d" % (self._bot_seed, message["id"]))  # repeatable
             message["example"] = self._game.example(self._seat, chance)
         return message
 

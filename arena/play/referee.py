@@ -246,6 +246,8 @@ class _Referee:
     def _replay(self) -> Replay:
         assert self._game.result is not None
         fixture = self._fixture
+        with self._game_code:
+            record = self._game.replay_record()
         return Replay(
             game=self._game.name,
             players=[
@@ -262,4 +264,5 @@ class _Referee:
             result=self._game.result.to_json(),
             clock=fixture.conditions.clock.to_json(),
             source=fixture.conditions.game,
+            record=record,
         )

@@ -24,13 +24,14 @@ class Seat:
     """`await_ready` and `decide` raise Forfeited, and the process is then gone."""
 
     is_person = False
+    _parse = staticmethod(protocol.parse_reply)
 
     def __init__(self, process: Process, clock: Clock) -> None:
         self.log = LogRecorder()
         self.bank_ms = float(clock.bank_ms)
         self._clock = clock
         self._process = process
-        self._pipes = BotPipes(process, self.log)
+        self._pipes = BotPipes(process, self.log, self._parse)
         self._paused = False
         self._finished = False
         self._allowed_ms = 0.0
@@ -50,12 +51,12 @@ class Seat:
 
     def decide(self, message: Json) -> tuple[Any, float]:
         """The bot's action, which is legal if the message lists them, and its milliseconds."""
-        self.log.moment = message["id"]
+        self.log.moment = protocol.move_of(message)
         self._question, line = message, protocol.encode(message)
         stopwatch = self._start_clock(self._clock.move_ms + self.bank_ms)
         self._pipes.send(line)
         reply, ms = self._await_reply("action", stopwatch)
-        self.bank_ms = max(0.0, self.bank_ms - max(0.0, ms - self._clock.move_ms))
+        self._charge(ms)
         if type(reply.get("id")) not in (int, float) or reply["id"] != message["id"]:
             raise self._forfeit(Symptom.WRONG_ID)
         if message["legal"] is None:
@@ -74,10 +75,7 @@ class Seat:
             self._paused = True
 
     def say_farewell(self, message: Json) -> None:
-        self.log.moment = "end"
-        self._pipes.send(protocol.encode(message))
-        self._pipes.hang_up()
-        self._resume()
+        self._hang_up(protocol.encode(message))
 
     def await_exit(self, deadline: float) -> None:
         self._pipes.log_until_exit(deadline)
@@ -86,6 +84,15 @@ class Seat:
         # By now the game is decided or already lost to another error, so this one changes nothing.
         with contextlib.suppress(SandboxError):
             self._process.finish()
+
+    def _hang_up(self, farewell: bytes) -> None:
+        self.log.moment = "end"
+        self._pipes.send(farewell)
+        self._pipes.hang_up()
+        self._resume()
+
+    def _charge(self, ms: float) -> None:
+        self.bank_ms = max(0.0, self.bank_ms - max(0.0, ms - self._clock.move_ms))
 
     def _resume(self) -> None:
         if self._paused:
@@ -113,7 +120,7 @@ class Seat:
         return Forfeited(
             Fault(
                 symptom=Symptom.OUT_OF_MEMORY if report.ending is Ending.OUT_OF_MEMORY else symptom,
-                move=message.get("id"),
+                move=protocol.move_of(message),
                 sent=protocol.encode(message).decode().rstrip(),
                 reply=reply,
                 legal=tuple(map(as_text, message.get("legal") or ())),

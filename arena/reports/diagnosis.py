@@ -4,7 +4,7 @@ import difflib
 import json
 import signal
 
-from arena.play import protocol
+from arena.play import engines, protocol
 from arena.play.faults import Fault, Symptom
 from arena.play.logs import last_lines
 from arena.play.referee import Fixture, GameRecord
@@ -19,6 +19,10 @@ _RERUN = (
     "`hegemon rerun` sends it the same messages again, from the site's replay or `play --replays`."
 )
 _FLUSH = "End each answer with a newline, and flush stdout after it."
+_ENGINE_ANSWERS = {
+    "uci": ("`uciok` after `uci`, or `readyok` after `isready`", "bestmove"),
+    "gtp": ("`= 2` after `protocol_version`", "="),
+}
 
 
 def explain(fixture: Fixture, record: GameRecord, seat: int) -> Report:
@@ -28,6 +32,8 @@ def explain(fixture: Fixture, record: GameRecord, seat: int) -> Report:
     happened, cure = _diagnose(fault, limits)
     if fault.symptom is Symptom.ENDED:
         cure = advice_from_log(log, fixture.seats[seat].program, limits) or cure
+    if fault.move is None and not fault.protocol:
+        cure += _advise_an_engine(fixture.conditions.game)
     when = "At the start" if fault.move is None else f"At move {fault.move}"
     return Report(
         reason=fault.reason.value,
@@ -74,6 +80,11 @@ def _diagnose(fault: Fault, limits: Limits) -> tuple[str, str]:
                 "answered with a wrong or missing id",
                 f'Answer each "decide" once, with its id as a number: {_example(fault)}',
             )
+        case Symptom.REFUSED_COMMAND:
+            return (
+                f"refused the command `{fault.refusal}`",
+                "It must take this board size, and every move that Tromp-Taylor rules allow.",
+            )
         case Symptom.LONG_LINE:
             return (
                 f"wrote a line of more than {protocol.MAX_LINE_BYTES // 1024} KiB to stdout",
@@ -81,10 +92,21 @@ def _diagnose(fault: Fault, limits: Limits) -> tuple[str, str]:
             )
 
 
+def _advise_an_engine(game: str) -> str:
+    return "".join(
+        f' If it speaks {name.upper()}, add a file hegemon.toml with the line: protocol = "{name}"'
+        for name, seat in engines.SEATS.items()
+        if seat.game == game
+    )
+
+
 def _example(fault: Fault) -> str:
+    if fault.protocol:
+        at_start, in_play = _ENGINE_ANSWERS[fault.protocol]
+        return at_start if fault.move is None else f"`{in_play} {fault.legal[0]}`"
     if fault.move is None:
         return '{"ready": true}'
-    return json.dumps({"id": fault.move, "action": _offered(fault)[0]})
+    return json.dumps({"id": json.loads(fault.sent)["id"], "action": _offered(fault)[0]})
 
 
 def _offered(fault: Fault) -> list[object]:
@@ -93,6 +115,10 @@ def _offered(fault: Fault) -> list[object]:
 
 
 def _advise_on_silence(fault: Fault) -> str:
+    if fault.protocol:
+        hurry = "" if fault.move is None else " It must think less as its time runs low."
+        name = fault.protocol.upper()
+        return f"An answer in {name} is a line such as {_example(fault)}.{hurry} {_FLUSH}"
     if fault.reply.strip():
         return (
             "Its last line was not read as an answer. An answer is one JSON object alone on its "
@@ -107,6 +133,8 @@ def _advise_on_silence(fault: Fault) -> str:
 
 
 def _advise_on_illegal(fault: Fault) -> str:
+    if fault.protocol:
+        return f"Answer with one of the legal moves, as in {_example(fault)}."
     action = (protocol.parse_reply(fault.reply.encode(), "action") or {}).get("action")
     if not fault.legal:
         return f"The game says: {fault.refusal.rstrip('.')}. A legal answer is: {_example(fault)}"

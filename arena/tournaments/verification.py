@@ -15,7 +15,8 @@ import msgspec
 from arena.play.deals import Deal
 from arena.play.replay_files import load_replay
 from arena.ratings.fingerprints import fingerprint
-from engine.games import GAMES, find_game
+from engine.game import GameError, Verdict
+from engine.games import GAMES, find_game, is_name
 from engine.replay import InvalidReplay, Replay
 
 from .archive import FORMAT, MANIFEST, STANDINGS, VERSION, Manifest, exact_table, replay_path
@@ -101,7 +102,7 @@ def _read_manifest(archive: ArchiveFiles) -> Manifest:
 
 def _rules_to_use(plan: Plan, game: str | None) -> str:
     """An archive may choose among the bundled games. Only the caller may name a folder to run."""
-    if game is None and plan.game not in GAMES:
+    if game is None and not is_name(plan.game):
         raise InvalidArchive(
             f"the game {reprlib.repr(plan.game)} is not one of: {', '.join(GAMES)}; "
             "name its folder with --game"
@@ -110,6 +111,8 @@ def _rules_to_use(plan: Plan, game: str | None) -> str:
         plan.check_game(find_game(game or plan.game))
     except InvalidPlan as error:
         raise InvalidArchive(f"{MANIFEST}: {error}") from None
+    except GameError as error:
+        raise InvalidArchive(f"none of its games could be checked: {error}") from None
     return game or plan.game
 
 
@@ -145,6 +148,8 @@ def _numbers_in(name: str) -> tuple[int, int]:
 def _check_game(replay: Replay, plan: Plan, ids: dict[str, int], deal: Deal) -> _Game:
     if (replay.game, len(replay.players)) != (plan.game, plan.players):
         raise InvalidReplay(f"it is not a game of {plan.game} for {plan.players} players")
+    if replay.record and (caveat := replay.caveat()) and caveat.verdict is not Verdict.CHECKED:
+        raise InvalidReplay(caveat.text)
     if replay.setup != deal.setup(replay.rules, plan.players, plan.options):
         raise InvalidReplay(
             "its deal is not the one that the secret gives, with the plan's options"

@@ -18,4 +18,5 @@ def test_the_engine_imports_only_the_standard_library_and_itself_relatively():
     assert {name.partition(".")[0] for name in imported} <= {
         *sys.stdlib_module_names,
         "hegemon_old_names",
+        "pyspiel",  # only for a game that is named openspiel:NAME
     }

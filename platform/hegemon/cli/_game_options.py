@@ -8,12 +8,12 @@ import click
 
 from arena.text import printable
 from engine.game import GameError, InvalidSetup, Json
-from engine.games import DEFAULT_GAME, GAMES, find_game
+from engine.games import DEFAULT_GAME, find_game, is_name
 from engine.narration import sizes_in_words
 
 
 class GameType(click.ParamType):  # type: ignore[type-arg]
-    """Gives a bundled game's name, or the full path of a folder whose game loads."""
+    """Gives a game's name, or the full path of a folder whose game loads."""
 
     name = "game"
 
@@ -21,10 +21,11 @@ class GameType(click.ParamType):  # type: ignore[type-arg]
         try:
             folder = find_game(value).folder
         except GameError as error:
-            if os.path.exists(value):  # noqa: PTH110 (Path raises on a name that is too long)
+            # Not Path, which raises on a name that is too long.
+            if is_name(value) or os.path.exists(value):  # noqa: PTH110
                 raise click.ClickException(printable(str(error))) from None
             self.fail(printable(str(error)), param, ctx)
-        return value if value in GAMES or folder is None else folder
+        return value if is_name(value) or folder is None else folder
 
 
 game_option = click.option(

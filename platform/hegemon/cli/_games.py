@@ -15,13 +15,13 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, T
 
 from arena import contestants
 from arena.play.protocol import Clock
-from arena.play.referee import Contestant, available_cores
+from arena.play.referee import Conditions, Contestant, available_cores
 from arena.play.series import Series
 from arena.reports import Report
 from arena.reports.scoreboard import Scoreboard
 from arena.text import counted, printable
-from engine.game import GameError
-from engine.games import DEFAULT_GAME
+from engine.game import GameError, Json
+from engine.games import DEFAULT_GAME, find_game
 from engine.statistics.repeats import Repeats
 from sandbox import KINDS, Options, Sandbox, SandboxError, open_sandbox
 
@@ -30,6 +30,7 @@ from . import INTERRUPTED
 Command = TypeVar("Command", bound=Callable[..., Any])
 
 _A_DAY_MS = 86_400_000
+_USUAL_MOVE_MS = f"{Clock.move_ms}, or what suits an OpenSpiel game's length"
 
 sandbox_option = click.option(
     "--sandbox",
@@ -63,7 +64,7 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print the re
 def clock_options(command: Command) -> Command:
     for flag, default, text in (
         ("--bank-ms", Clock.bank_ms, "Time for a whole game, beyond the free time."),
-        ("--move-ms", Clock.move_ms, "Free time for each decision."),
+        ("--move-ms", None, f"Free time for each decision. [default: {_USUAL_MOVE_MS}]"),
     ):
         limits = click.IntRange(0, _A_DAY_MS)
         option = click.option(
@@ -71,6 +72,12 @@ def clock_options(command: Command) -> Command:
         )
         command = option(command)
     return command
+
+
+def conditions(game: str, options: Json, move_ms: int | None, bank_ms: int) -> Conditions:
+    if move_ms is None:
+        move_ms = find_game(game).default_move_ms(options)
+    return Conditions(game, Clock(move_ms, bank_ms), options=options)
 
 
 def note(text: str, color: str | None = None) -> None:

@@ -12,7 +12,8 @@ import click
 
 from arena.play.replay_files import ReplayFolder, read_replay
 from arena.text import printable
-from engine.games import GAMES
+from engine.game import Verdict
+from engine.games import is_name
 from engine.replay import InvalidReplay, Replay
 
 if TYPE_CHECKING:
@@ -24,7 +25,7 @@ _GAME_FILE = re.compile(r"\d{4,}\.(json|seat\d\.log)")
 def verified_replay(path: Path, game: str | None) -> Replay:
     """Raises InvalidReplay."""
     replay = read_replay(path, game)
-    is_from_folder = replay.rules is not GAMES.get(replay.game)
+    is_from_folder = replay.rules.folder is not None and not is_name(game or replay.game)
     try:
         replay.verify()
     except InvalidReplay as error:
@@ -42,6 +43,8 @@ def open_replay(path: Path, seat: int | None, game: str | None = None) -> Replay
         replay = verified_replay(path, game)
     except InvalidReplay as error:
         raise click.ClickException(printable(f"{path}: {error}")) from None
+    if replay.record and (caveat := replay.caveat()) and caveat.verdict is not Verdict.CHECKED:
+        click.echo(printable(f"{path} is shown as it was recorded. {caveat.text}"), err=True)
     if seat is not None and seat not in range(len(replay.players)):
         raise click.BadParameter(f"this game's seats are {seating(replay)}.", param_hint="--seat")
     return replay

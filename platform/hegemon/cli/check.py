@@ -2,8 +2,6 @@ import click
 
 from arena import contestants
 from arena.check import check as check_contestant
-from arena.play.protocol import Clock
-from arena.play.referee import Conditions
 from arena.reports import Report
 
 from . import _games
@@ -27,7 +25,7 @@ def check(
     players: tuple[int, ...],
     game: str,
     options: tuple[str, ...],
-    move_ms: int,
+    move_ms: int | None,
     bank_ms: int,
     sandbox: str,
 ) -> None:
@@ -37,7 +35,7 @@ def check(
     Example:
       hegemon check my_bot/
     """
-    conditions = Conditions(game, Clock(move_ms, bank_ms), options=read_options(game, options))
+    conditions = _games.conditions(game, read_options(game, options), move_ms, bank_ms)
     sizes = sorted({table_size(game, size) for size in players or conditions.rules.table_sizes})
     failure: Report | None
     with _games.open_series(sandbox) as series:

@@ -5,8 +5,6 @@ from pathlib import Path
 import click
 
 from arena.compare import Comparison
-from arena.play.protocol import Clock
-from arena.play.referee import Conditions
 from arena.text import counted, printable
 from engine.statistics.sequential import DEFAULT_MAX_GAMES, SequentialTest, Verdict
 
@@ -49,7 +47,7 @@ def compare(
     options: tuple[str, ...],
     seed: int,
     jobs: int,
-    move_ms: int,
+    move_ms: int | None,
     bank_ms: int,
     sandbox: str,
     replays: Path | None,
@@ -67,7 +65,7 @@ def compare(
     players = table_size(game, players)
     if max_games < players:
         raise click.BadParameter(f"one deal takes {players} games.", param_hint="--max-games")
-    conditions = Conditions(game, Clock(move_ms, bank_ms), options=read_options(game, options))
+    conditions = _games.conditions(game, read_options(game, options), move_ms, bank_ms)
 
     with _games.open_series(sandbox, jobs) as series:
         loaded = _games.load_all(series.sandbox, [new, old], game)

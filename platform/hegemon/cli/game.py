@@ -12,8 +12,9 @@ from arena.game_tools.check import FaultFound, Figures, check_game, check_house_
 from arena.game_tools.new import write_game
 from arena.play.referee import Conditions
 from arena.text import counted, printable
+from engine import openspiel
 from engine.game import GameError
-from engine.games import GAMES, find_game
+from engine.games import GAMES, find_game, is_name, named_games
 
 from . import _games, _site_games
 from ._game_options import GameType, options_option, read_options, table_size
@@ -56,14 +57,17 @@ def new(folder: Path) -> None:
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 def list_games(as_json: bool) -> None:
     """List the games that --game takes by name."""
+    games = named_games()
     if as_json:
-        games = [{"name": name, "table_sizes": GAMES[name].table_sizes} for name in GAMES]
-        click.echo(json.dumps({"games": games}))
+        rows = [{"name": name, "table_sizes": games[name].table_sizes} for name in games]
+        click.echo(json.dumps({"games": rows}))
         return
-    width = max(map(len, GAMES))
-    for name, rules in GAMES.items():
+    width = max(map(len, games))
+    for name, rules in games.items():
         sizes = f"{', '.join(map(str, rules.table_sizes))} players"
         click.echo(f"{name:{width}}  {sizes:22} {rules.title}")
+    if len(games) == len(GAMES):
+        _games.note(f"For OpenSpiel's games too: {openspiel.INSTALL}")
 
 
 @game.command()
@@ -105,7 +109,7 @@ def check(
         click.echo(printable(f"A fault with {case.players} players, {fault.place}.\n\n{fault}\n"))
         click.echo(printable(f"See it again: hegemon game check {shlex.join(words)}"))
         raise SystemExit(1) from None
-    if source not in GAMES:
+    if not is_name(source):
         _try_house_bots(Conditions(source, options=chosen), sizes, sandbox)
     click.echo("No fault found.")
 

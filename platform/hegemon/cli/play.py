@@ -15,8 +15,7 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from arena.play import human
-from arena.play.protocol import Clock
-from arena.play.referee import Conditions, Contestant, rotate
+from arena.play.referee import Contestant, rotate
 from arena.play.series import paired_fixtures
 from arena.reports.scoreboard import Scoreboard
 from arena.text import counted, printable
@@ -57,7 +56,7 @@ def play(
     options: tuple[str, ...],
     seed: int,
     jobs: int,
-    move_ms: int,
+    move_ms: int | None,
     bank_ms: int,
     sandbox: str,
     replays: Path | None,
@@ -77,7 +76,7 @@ def play(
     """
     if len(bots) not in find_game(game).table_sizes:
         raise click.UsageError(f"name {sizes_in_words(find_game(game))} bots, not {len(bots)}.")
-    conditions = Conditions(game, Clock(move_ms, bank_ms), options=read_options(game, options))
+    conditions = _games.conditions(game, read_options(game, options), move_ms, bank_ms)
     has_human = human.NAME in bots
 
     if browser and bots.count(human.NAME) != 1:

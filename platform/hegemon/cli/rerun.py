@@ -7,6 +7,7 @@ import click
 from arena import contestants
 from arena.play import protocol
 from arena.play.logs import as_text
+from arena.play.protocol import move_of
 from arena.rerun import Answer, Rerun, guesses, transcript
 from arena.text import counted
 from engine.game import Json
@@ -112,7 +113,7 @@ def _seat_of(bot: str | None, replay: Replay) -> int:
 def _until(move: int | None, messages: list[Json]) -> list[Json]:
     if move is None:
         return messages
-    places = {message["id"]: at for at, message in enumerate(messages) if "id" in message}
+    places = {move_of(message): at for at, message in enumerate(messages) if "id" in message}
     if move not in places:
         nearest = sorted(sorted(places, key=lambda other: abs(other - move))[:3])
         raise click.BadParameter(

@@ -7,6 +7,7 @@ import click
 
 from arena.play.replay_files import is_log
 from arena.text import counted, printable
+from engine.game import Verdict
 from engine.replay import InvalidReplay
 
 from ._game_options import replay_game_option
@@ -37,7 +38,7 @@ def verify(paths: tuple[Path, ...], commitment: str | None, game: str | None) ->
     for path in [path for path in paths if not is_log(path)] or paths:
         try:
             if path.is_dir() or _is_zip(path):
-                summary = _verify_archive(path, commitment, game)
+                summary = f"OK, {_verify_archive(path, commitment, game)}"
             elif commitment is not None:
                 raise InvalidReplay("this is not a tournament's archive; leave out --commitment")
             else:
@@ -49,7 +50,7 @@ def verify(paths: tuple[Path, ...], commitment: str | None, game: str | None) ->
             failures += 1
             click.echo(printable(f"{path}: {error}"), err=True)
         else:
-            click.echo(printable(f"{path}: OK, {summary}"))
+            click.echo(printable(f"{path}: {summary}"))
     if failures:
         raise SystemExit(1)
 
@@ -64,7 +65,13 @@ def _is_zip(path: Path) -> bool:
 def _verify_replay(path: Path, game: str | None) -> str:
     replay = verified_replay(path, game)
     moves, result = counted(len(replay.moves), "move"), replay.result
-    return f"{moves}, ended by {result['reason']}, ranks {result['ranks']}"
+    summary = f"{moves}, ended by {result['reason']}, ranks {result['ranks']}"
+    if not (caveat := replay.record and replay.caveat()):
+        return f"OK, {summary}"
+    summary = f"{caveat.verdict.value}, {summary}. {caveat.text}"
+    if caveat.verdict is Verdict.DISPUTED:
+        raise InvalidReplay(summary)
+    return summary
 
 
 def _verify_archive(path: Path, published: str | None, game: str | None) -> str:

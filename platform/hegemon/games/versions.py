@@ -6,7 +6,7 @@ from django.core.files.storage import default_storage
 
 from arena import house
 from engine.game import GameError, InvalidSetup, Json
-from engine.games import GAMES, find_game
+from engine.games import find_game, is_name
 from hegemon.lib.refusals import Refused
 
 from . import folders
@@ -25,7 +25,7 @@ def store(source: str, options: Json, *, keep_ratings: bool = False) -> GameVers
     version = GameVersion(game=game, anchor=rules.anchor)
     version.options = _options(source, last.options if last else {}, options)
     contents = None
-    if source in GAMES or not Path(source).exists():
+    if is_name(source):
         version.bundled = source
     else:
         contents = folders.read(Path(rules.folder or source))

@@ -90,7 +90,9 @@ def _update_ladders(version: GameVersion, plain_names: bool) -> list[Ladder]:
         slug, name = f"{players}p", f"{players} players"
         if not plain_names:
             slug, name = f"{stem}-{slug}", f"{version.game.title[:70]}, {name}"
-        _new_ladder(version, slug=_free_slug(slug), name=name, players=players, is_open=True)
+        move_ms = version.rules.default_move_ms(version.options)
+        terms = {"name": name, "players": players, "move_ms": move_ms, "is_open": True}
+        _new_ladder(version, slug=_free_slug(slug), **terms)
     return retired
 
 

@@ -1,6 +1,7 @@
 """Everything that a Python bot needs, and the bases on which a game is written."""
 
 from .bot import Choose, Decision, play_game, run
+from .openspiel import openspiel_bot
 from .rules import (
     DOMAINS,
     Civ,
@@ -39,6 +40,7 @@ __all__ = [
     "View",
     "actions",
     "cards",
+    "openspiel_bot",
     "play_game",
     "run",
     "sample_game",

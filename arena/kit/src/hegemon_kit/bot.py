@@ -8,7 +8,7 @@ from contextlib import redirect_stdout
 from random import Random
 from typing import Any
 
-from .rules import DEFAULT_GAME, GAMES, Game, Json, Model, RulesGame, as_json, find_game
+from .rules import DEFAULT_GAME, Game, Json, Model, RulesGame, as_json, find_game, is_name
 
 RULES_FOLDER = os.path.join(os.path.dirname(__file__), "game_in_play")
 """In a sandbox, the platform puts the game's rules here if they give no secret away."""
@@ -50,6 +50,11 @@ class Decision:
     def known(self) -> Any:
         """What this seat is sure of among the secrets, in a game whose model works that out."""
         return self._current_model().known(self.view, self.events)
+
+    @property
+    def state(self) -> Any:
+        """In an OpenSpiel game of perfect information: a new copy of the `pyspiel.State`."""
+        return self.sample().state
 
     def sample(self) -> Any:
         """A whole game to search: a copy if nothing is hidden, or else a new guess at it."""
@@ -119,7 +124,7 @@ def play_game(
 
 def _rules_for(name: str) -> type[Game]:
     folder = RULES_FOLDER if os.path.isdir(RULES_FOLDER) else os.environ.get("HEGEMON_GAME")
-    if folder is None and name not in GAMES:
+    if folder is None and not is_name(name):
         raise NotImplementedError(
             f"There is no copy of {name} here. A game with secrets cannot be copied. For any other "
             "game, outside `hegemon`, set HEGEMON_GAME to its folder."

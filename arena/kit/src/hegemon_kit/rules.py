@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from engine.civ.kit.unseen import Contradiction
     from engine.drawing import Picture
     from engine.game import Game, IllegalAction, Json, Model, score
-    from engine.games import DEFAULT_GAME, GAMES, find_game
+    from engine.games import DEFAULT_GAME, GAMES, find_game, is_name
 else:
     from .engine.actions import as_json
     from .engine.bases import RulesGame, SimultaneousGame, TurnGame
@@ -21,7 +21,7 @@ else:
     from .engine.civ.kit.unseen import Contradiction
     from .engine.drawing import Picture
     from .engine.game import Game, IllegalAction, Json, Model, score
-    from .engine.games import DEFAULT_GAME, GAMES, find_game
+    from .engine.games import DEFAULT_GAME, GAMES, find_game, is_name
 
 __all__ = [
     "DEFAULT_GAME",
@@ -47,6 +47,7 @@ __all__ = [
     "as_json",
     "cards",
     "find_game",
+    "is_name",
     "sample_game",
     "score",
 ]

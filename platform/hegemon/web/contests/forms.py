@@ -13,7 +13,7 @@ from arena import house
 from arena.courses import rosters
 from arena.play.protocol import Clock
 from arena.text import printable
-from engine.game import Game
+from engine.game import Game, InvalidSetup
 from hegemon.bots.models import NAME_LENGTH, Bot
 from hegemon.contests.models import Contest, Member, Milestone, Registration
 from hegemon.games.models import GameVersion, HostedGame
@@ -100,7 +100,10 @@ class _TermsForm(TimeZoneForm):
         if not self.errors:
             sent = (key for key in self._options if _OPTION + key in self.data)
             chosen = self._options | {key: self.cleaned_data[_OPTION + key] for key in sent}
-            self.cleaned_data["options"] = without_defaults(self.game_version.rules, chosen)
+            try:
+                self.cleaned_data["options"] = without_defaults(self.game_version.rules, chosen)
+            except InvalidSetup as error:
+                raise forms.ValidationError(f"The options do not fit: {error}.") from None
 
 
 class SettingsForm(_TermsForm):

@@ -14,19 +14,25 @@ class OptionField(forms.CharField):
 
     def __init__(self, rules: type[Game], key: str, initial: object) -> None:
         self._rules, self._key, self._default = rules, key, rules.all_options()[key]
-        is_switch = isinstance(self._default, bool)
+        widget: forms.Widget | None = None
+        if isinstance(self._default, bool):
+            widget = forms.Select(choices=[(x, x) for x in ("false", "true")])
+        elif "\n" in as_text(self._default):  # such as a map
+            widget = forms.Textarea({"rows": 6})
         super().__init__(
             label=f"Option: {key}",
             help_text=f"The game's default is {as_text(self._default)}.",
             initial=as_text(initial),
             required=False,
-            widget=forms.Select(choices=[(x, x) for x in ("false", "true")]) if is_switch else None,
+            widget=widget,
         )
 
     def clean(self, value: Any) -> Any:
-        text = super().clean(value)
-        if not text or isinstance(self._default, str):
-            return text or self._default
+        text = super().clean(value).replace("\r\n", "\n")
+        if not text or text == as_text(self._default).strip():
+            return self._default
+        if isinstance(self._default, str):
+            return text
         try:
             value = json.loads(text, parse_constant=str)
         except (ValueError, RecursionError):

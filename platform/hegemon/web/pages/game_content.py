@@ -29,7 +29,7 @@ _ACTIONS_IN_EXAMPLE = 10
 def rules_page(game: str) -> markdown.Document:
     """From the game's rules.md. There, `<!-- figure: NAME -->` stands for web/figures/NAME.html,
     and a table row that starts with `<!-- symbol: ID -->` gets that symbol."""
-    source = game_files(game, "rules.md") or _default_rules(game)
+    source = game_files(game, "rules.md") or find_game(game).rules_page() or _default_rules(game)
     html, headings = markdown.document(source, address_of=manual.address)
     heading = r'<tr><th scope="row"><span class="with-symbol"><svg class="\1" aria-hidden="true">'
     text = _SYMBOL_CELL.sub(rf'{heading}<use href="#\1"/></svg>\2</span></th>', html)

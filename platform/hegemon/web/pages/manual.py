@@ -21,13 +21,14 @@ _SHELVES = {
         "authors",
         "playing",
         "kit",
+        "engines",
         "protocol",
         "bundles",
         "sandbox",
         "house",
         "glossary",
     ),
-    "Run a contest": ("games", "organisers", "tournaments"),
+    "Run a contest": ("games", "openspiel", "organisers", "tournaments"),
     "Run a site": ("operators", "threat-model", "performance"),
 }
 ABOUT_THE_DEFAULT_GAME = ("house",)

@@ -7,6 +7,7 @@ from urllib.parse import urlencode
 from django import template
 
 from arena.play.protocol import Clock
+from engine import openspiel
 from engine.game import Json
 from hegemon.games.models import GameVersion, HostedGame
 from hegemon.games.options import as_assignments
@@ -38,7 +39,7 @@ def option_flags(options: Json) -> str:
 def terms_flags(ladder: Ladder) -> str:
     """For playing at home with this ladder's options and clock."""
     flags = option_flags(ladder.options)
-    if ladder.move_ms != Clock.move_ms:
+    if ladder.move_ms != Clock.move_ms or ladder.game.startswith(openspiel.PREFIX):
         flags += f" --move-ms {ladder.move_ms}"
     if ladder.bank_ms != Clock.bank_ms:
         flags += f" --bank-ms {ladder.bank_ms}"

@@ -4,6 +4,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+from engine import openspiel
 from engine.games import find_game
 
 STATIC = Path(__file__).with_name("static")
@@ -44,6 +45,7 @@ def game_assets(game: str) -> GameAssets:
 
 
 def game_files(game: str, pattern: str) -> str:
-    folder = find_game(game).folder
+    # OpenSpiel's games bring no files, and their replays open without it.
+    folder = None if game.startswith(openspiel.PREFIX) else find_game(game).folder
     paths = sorted(Path(folder).glob(pattern)) if folder else []
     return "\n".join(path.read_text("utf-8-sig", errors="replace") for path in paths)

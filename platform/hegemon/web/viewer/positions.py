@@ -55,6 +55,8 @@ def picture_of(game: Game, seat: int | None) -> str | None:
 
 
 def _lines(game: Game, seat: int | None) -> list[str]:
+    if (text := game.position_text(seat)) is not None:
+        return text.splitlines()
     if seat is not None:
         return view_as_lines(game.view(seat))
     views = [view_as_lines(game.view(one)) for one in range(game.players)]

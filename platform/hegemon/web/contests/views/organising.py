@@ -27,7 +27,8 @@ def new(request: UserRequest) -> HttpResponse:
     if slug := request.GET.get("copy"):
         original = get_object_or_404(Contest, slug=slug)
     game = (original.ladder.game_version if original else chosen_version(request)).game.current
-    initial = copying.terms_like(original) if original else default_terms()
+    usual = default_terms() | {"move_ms": game.rules.default_move_ms(game.options)}
+    initial = copying.terms_like(original) if original else usual
     form = NewContestForm(submitted(request), initial=initial, game=game)
     if form.is_valid():
         with refusals_into(form):

@@ -1,0 +1,45 @@
+"""Lets a bot that was written for OpenSpiel play here."""
+
+from typing import Any
+
+from .bot import Choose, Decision
+
+
+def openspiel_bot(bot: Any) -> Choose:
+    """A `choose` function, from a `pyspiel.Bot` or from a function of (game, seat) that makes one.
+
+    The bot gets the calls that OpenSpiel's own `evaluate_bots` would make.
+    """
+    from weakref import WeakKeyDictionary  # only now, as it would slow every bot's start
+
+    players: WeakKeyDictionary[Decision, _Player] = WeakKeyDictionary()
+
+    def choose(decision: Decision) -> int:
+        state = decision.state
+        if decision not in players:
+            game = state.get_game()
+            own = bot if hasattr(bot, "step") else bot(game, decision.seat)
+            players[decision] = _Player(own, game, decision.seat)
+        return players[decision].step(state)
+
+    return choose
+
+
+class _Player:
+    def __init__(self, bot: Any, game: Any, seat: int) -> None:
+        self._bot, self._seat, self._seen = bot, seat, game.new_initial_state()
+        bot.restart()
+
+    def step(self, state: Any) -> int:
+        seen, news = self._seen, state.history()[len(self._seen.history()) :]
+        while news:
+            if seen.is_simultaneous_node():
+                actions, news = news[: seen.num_players()], news[seen.num_players() :]
+                self._bot.inform_actions(seen, actions)
+                seen.apply_actions(actions)
+            else:
+                action = news.pop(0)
+                if seen.current_player() != self._seat:
+                    self._bot.inform_action(seen, seen.current_player(), action)
+                seen.apply_action(action)
+        return int(self._bot.step(state))  # numpy's integers are not JSON

@@ -1,0 +1,72 @@
+"""What we know of particular games, beyond what OpenSpiel declares."""
+
+from typing import NamedTuple
+
+COOPERATIVE = "all seats share one score, so there is no winner"
+
+
+class Traits(NamedTuple):
+    title: str = ""
+    goal: str = ""
+    sides: tuple[str, ...] = ()
+    """What each seat plays."""
+    table_sizes: tuple[int, ...] = ()
+    """Where not all of the declared range works."""
+    refusal: str | None = None
+    secret_move_count: bool = False
+    """A seat may need several tries for one move, and the others must not learn how many."""
+    solves_deal: bool = False
+    """All its chance comes first, and then takes a second, so recent deals are remembered."""
+    move_ms: int | None = None
+    """Where random games, from which it is otherwise set, are unlike real ones."""
+    engine_protocol: str = ""
+
+
+_RETRIES = Traits(secret_move_count=True)
+_TRAITS = {
+    "breakthrough": Traits(
+        goal="Step forward, capture diagonally, and be the first to reach the far row.",
+        sides=("b, from the top", "w, from the bottom"),
+    ),
+    "bridge": Traits(solves_deal=True),
+    "checkers": Traits(
+        goal="Jump over the other side's pieces until it cannot move.",
+        sides=("o, from the bottom", "+, from the top"),
+    ),
+    "chess": Traits(
+        goal="Checkmate the other king.",
+        sides=("Black", "White"),
+        engine_protocol="uci",
+        move_ms=100,
+    ),
+    "chinese_checkers": Traits(table_sizes=(2, 3, 4, 6)),
+    "dark_chess": Traits(sides=("Black", "White")),
+    "dark_hex": _RETRIES,
+    "dark_hex_ir": _RETRIES,
+    "go": Traits(
+        goal="Surround more of the board than the other side. Every stone left on it counts.",
+        sides=("Black", "White"),
+        engine_protocol="gtp",
+    ),
+    "hex": Traits(
+        goal="Join your two edges of the board with a chain of stones.",
+        sides=("x, from top to bottom", "o, from left to right"),
+    ),
+    "lewis_signaling": Traits(refusal=COOPERATIVE),
+    "othello": Traits(
+        goal="Turn discs over by enclosing them, and end with the most.", sides=("Black", "White")
+    ),
+    "pathfinding": Traits(refusal="its map is for one player"),
+    "phantom_go": _RETRIES,
+    "phantom_ttt": _RETRIES,
+    "phantom_ttt_ir": _RETRIES,
+    "repeated_leduc_poker": Traits(refusal="it shows a seat the cards that others have folded"),
+    "snake": Traits(table_sizes=(2, 4)),
+    "tic_tac_toe": Traits("Tic-tac-toe", "Make a line of three.", ("x", "o")),
+    "trade_comm": Traits(refusal=COOPERATIVE),
+    "universal_poker": Traits(table_sizes=(2,)),
+}
+
+
+def traits_of(name: str) -> Traits:
+    return _TRAITS.get(name, Traits())
