@@ -163,6 +163,7 @@ OLD_NAMES = {
     "arena.play.series:available_cores": "arena.play.referee:available_cores",
     "arena.reports.log_advice:cure_from_log": "arena.reports.log_advice:advice_from_log",
     "engine.civ.kit.unseen:Unseen.mend": "engine.civ.kit.unseen:Unseen.repair",
+    "hegemon_kit.bot:play_game": "hegemon_kit.local_games:play_game",
     "hegemon.web:UserRequest": "hegemon.web.shortcuts:UserRequest",
     "hegemon.web:absolute_url": "hegemon.lib.http:absolute_url",
     "hegemon.web:as_download": "hegemon.lib.http:as_download",

@@ -143,7 +143,7 @@ def _give_kit(bundle: Bundle, game: str) -> None:
     entry = Path(bundle.entry)
     has_its_own = any(has_kit(bundle.folder / above) for above in entry.parents)
     if not has_its_own and may_use_kit(bundle.folder):
-        add_kit(bundle.folder / entry.parent, game)
+        add_kit(bundle.folder / entry.parent, game, bundle.folder)
 
 
 def _build_advice(bundle: Bundle, output: str) -> str:

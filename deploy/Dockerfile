@@ -1,8 +1,9 @@
 # One image for the web server, the scheduler and the workers. Bots never run in it.
 ARG BASE_IMAGE=debian:trixie-slim
 FROM ${BASE_IMAGE}
+# gcc compiles a game's native model, for the Python bots that use it.
 RUN apt-get update \
- && apt-get install -y --no-install-recommends ca-certificates curl python3 python3-venv \
+ && apt-get install -y --no-install-recommends ca-certificates curl gcc libc6-dev python3 python3-venv \
  && rm -rf /var/lib/apt/lists/* \
  && useradd --uid 10001 --home-dir /data --no-create-home hegemon \
  && install -d -o hegemon -g hegemon -m 700 /data \

@@ -35,11 +35,13 @@ _PLATFORM_METHODS = frozenset(
         "event_count",
         "forfeit",
         "finish",
+        "imagined",
         "legal",
         "legal_for",
         "model",
         "viewer",
         "vocabulary",
+        "native",
         "new_setup",
         "rules",
         "to_move",
@@ -219,6 +221,11 @@ class RulesGame(Game):
         from copy import deepcopy  # only now, as it would slow every bot's start
 
         return deepcopy(self)
+
+    def imagined(self, random: Random) -> Self:
+        twin = self.copy()
+        twin._progress.random = CopiedChance(random)
+        return twin
 
     def current_scores(self) -> list[float] | None:
         """By default `self.scores`, or else "scores" in the view, if it has a number a seat."""

@@ -4,6 +4,7 @@ import os
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterable, Sequence
 from enum import Enum
+from importlib import import_module
 from random import Random
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
 
@@ -239,7 +240,21 @@ class Game(ABC):
     @classmethod
     def encoding(cls) -> Any:
         """For learning: has `encode(view, seat)`, `action_names(seat, players)` and `LARGEST`."""
-        raise NotImplementedError(f"{cls.name} has no encoding of its views as numbers.")
+        if not os.path.isfile(os.path.join(cls.folder or "", "encoding.py")):
+            raise NotImplementedError(
+                f"{cls.name} has no encoding of its views as numbers. Add encoding.py to its "
+                "folder: see the manual's page on learning."
+            )
+        return import_module(f"{cls.__module__.rpartition('.')[0]}.encoding")
+
+    @classmethod
+    def native(cls) -> Any:
+        """A compiled model, with `POLICIES`, `playouts`, `episode`, `files_for_bots`."""
+        return None
+
+    def imagined(self, random: Random) -> Self:
+        """A copy that takes any chance still to come from `random`."""
+        return self.copy()
 
     # Replays of rules that come from a library, which may change or be missing
 

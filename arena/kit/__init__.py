@@ -26,21 +26,28 @@ def has_kit(folder: Path) -> bool:
     return kit.exists() or kit.is_symlink() or kit.with_suffix(".py").exists()
 
 
-def add_kit(folder: Path, game: str = DEFAULT_GAME) -> None:
+def add_kit(folder: Path, game: str = DEFAULT_GAME, top: Path | None = None) -> None:
     """Copy `hegemon_kit/`, with the engine inside it, into a bot's source folder.
 
-    A bot that brings a `hegemon_kit` of its own keeps it.
+    A bot that brings a `hegemon_kit` of its own keeps it. `top` is the whole bot, if that is more.
     """
     if has_kit(folder):
         return
-    kit = folder / "hegemon_kit"
+    kit, rules = folder / "hegemon_kit", find_game(game)
+    # Only for a bot that asks, as the first to do so waits for the compiler.
+    if rules.native() and any(b"playouts" in path.read_bytes() for path in _sources(top or folder)):
+        for name, path in rules.native().files_for_bots().items():
+            _copy(Path(path), kit / "engine" / rules.name / name)
     _copy_package(Path(hegemon_kit.__path__[0]), kit)
     _copy_package(Path(engine.__path__[0]), kit / "engine")
     shutil.copy(hegemon_old_names.__file__, folder)
-    rules = find_game(game)
     if rules.perfect_information and rules.folder:
         for name in rule_files(rules.folder):
             _copy(Path(rules.folder, name), kit / Path(RULES_FOLDER).name / name)
+
+
+def _sources(folder: Path) -> list[Path]:
+    return [path for path in folder.rglob("*.py") if path.is_file()]
 
 
 def _copy_package(source: Path, target: Path) -> None:

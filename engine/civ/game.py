@@ -1,5 +1,6 @@
 """A position, and what each action does to it."""
 
+import os
 from collections.abc import Callable, Sequence
 from random import Random
 from typing import TYPE_CHECKING, Any, Self
@@ -70,6 +71,7 @@ class Civ(Game):
     # Greedy would not do: it loses nearly every game to a bot that uses effects, and such games
     # say little of the gap.
     anchor = "tactician"
+    folder = os.path.dirname(__file__)  # also for a program that imports the class itself
 
     pending: tuple[str, ...]
     """The steps now owed, in order."""
@@ -97,6 +99,12 @@ class Civ(Game):
         from .kit import encoding
 
         return encoding
+
+    @classmethod
+    def native(cls) -> Any:
+        from . import native
+
+        return native
 
     @classmethod
     def vocabulary(cls) -> "Vocabulary":

@@ -196,6 +196,11 @@ class OpenSpielGame(TextGame):
             twin._random = self._random.__deepcopy__({})
         return twin
 
+    def imagined(self, random: Random) -> Self:
+        twin = self.copy()
+        twin._random = random
+        return twin
+
     def _advance(self) -> list[int]:
         """Play chance up to the next decision, and return its outcomes."""
         state, known = self.state, len(self._outcomes)

@@ -17,6 +17,7 @@ RECORDS = sorted(Path(__file__).with_name("surfaces").glob("*.txt"))
 
 @pytest.mark.parametrize("record", RECORDS, ids=lambda path: path.stem)
 def test_nothing_that_was_released_is_gone(record):
+    pytest.importorskip("pettingzoo", reason="PettingZoo needs Python 3.14 or older")
     site = site_facts()
     assert [fact for fact in record.read_text().splitlines() if is_missing(fact, site)] == []
 
@@ -36,6 +37,8 @@ def test_a_loss_is_noticed(fact):
 
 
 def test_an_old_name_is_the_same_object_as_the_new():
+    pytest.importorskip("pettingzoo", reason="PettingZoo needs Python 3.14 or older")
+
     def find(path):
         module, _, attributes = path.partition(":")
         thing = import_module(module)

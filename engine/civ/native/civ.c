@@ -3,6 +3,7 @@
 
 #include "rules.inc"
 
+#include "episodes.inc"
 #include "messages.inc"
 #include "playouts.inc"
 #include "sampling.inc"

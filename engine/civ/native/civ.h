@@ -11,6 +11,7 @@ extern "C" {
 
 enum { CIV_MILITARY, CIV_RELIGION, CIV_ECONOMY, CIV_SCIENCE, CIV_CULTURE, CIV_POLITICS, CIV_DOMAINS };
 enum { CIV_MAX_PLAYERS = 4, CIV_MAX_ACTIONS = 80, CIV_MAX_NAME = 32, CIV_CARDS = 104 };
+enum { CIV_MAX_NUMBERS = 116 };
 
 // The first word of an action. An effect that is named alone, like "purge", is CIV_PERMANENT.
 enum {
@@ -71,6 +72,7 @@ void civ_rank_by_majorities(const CivGame *game, uint8_t ranks[CIV_MAX_PLAYERS])
 // Chooses the mover's action in a game that is not over.
 typedef CivAction CivPolicy(const CivGame *game, CivRandom *random);
 CivAction civ_random_policy(const CivGame *game, CivRandom *random);
+CivAction civ_greedy_policy(const CivGame *game, CivRandom *random);
 // The rules of thumb of house:tactician. It reads only what the mover can see.
 CivAction civ_tactician_policy(const CivGame *game, CivRandom *random);
 // Plays `count` games from here, and writes each seat's mean score: 1 for a win, a share for a tie.
@@ -85,6 +87,22 @@ int civ_read_view(CivView *view, const char *message, int seat);
 // Guesses the hidden cards: writes a game that gives this view, and that some shuffle could have
 // led to. Returns 0 if it finds none, which means that the view is not a real one.
 int civ_sample(CivGame *game, const CivView *view, CivRandom *random);
+
+// For learning, without the draft: the same numbers as in a dataset or an environment.
+int civ_index(const CivGame *game, CivAction action);
+void civ_observe(const CivGame *game, int seat, uint8_t numbers[CIV_MAX_NUMBERS]);
+
+// A game in which one seat learns, and the others follow policies.
+typedef struct {
+    CivGame game;
+    uint8_t seat, observation[CIV_MAX_NUMBERS], mask[CIV_MAX_NUMBERS];
+    CivPolicy *policies[CIV_MAX_PLAYERS];
+    CivRandom random;
+} CivEpisode;
+// Plays until `seat` is to move or the game is over, and writes `observation` and `mask`.
+void civ_play_on(CivEpisode *episode);
+// Makes the action with this index, and plays on. Returns 0 if it is not legal.
+int civ_step(CivEpisode *episode, int index);
 
 #ifdef __cplusplus
 }

@@ -23,29 +23,20 @@ class Game {
     // In `practice`, the seats sometimes stray from their best lines.
     Game(int players, Judges judges, std::mt19937& random, bool practice)
         : judges(judges), random(random), practice(practice) {
-        table.players = players, table.round = 1;
-        for (int age = 0; age < 3; age++) {
-            for (int domain = 0; domain < DOMAINS; domain++)
-                ages[age].insert(ages[age].end(), AGES[age][domain], domain);
-            std::shuffle(ages[age].begin(), ages[age].end(), random);
-            table.cards_left += ages[age].size() - table.removed();
-        }
+        CivRandom seed = uint64_t{random()} << 32 | random();
+        civ_deal(&table, players, false, &seed);
         for (int seat = 0; seat < players; seat++) {
-            table.hands[seat] = draw(table, HAND_LIMIT, ages);
-            table.cards_left -= HAND_LIMIT;
             // Openings that master would not choose teach it about opponents unlike itself.
             opening_rounds[seat] = !practice || random() % 3 ? 0 : 1 + random() % 8;
-            for (int8_t& taste : tastes[seat]) taste = random() % 100;
+            for (uint8_t& taste : tastes[seat]) taste = random() % 100;
         }
     }
 
     void play() {
-        while (take_turn()) pass_turn();
+        while (!table.ranks[0]) take_turn();
     }
 
-    float score_of(int seat) const {
-        return score(table, (seat - table.seat + table.players) % table.players);
-    }
+    float score_of(int seat) const { return score(table, seat); }
 
     // Tells `learn` each position of the finished game, with its λ-return.
     template <class Learn>
@@ -61,29 +52,28 @@ class Game {
     }
 
   private:
-    using Ages = std::array<std::vector<int8_t>, 3>;  // the removed cards lie at the front
-
-    static Pile draw(Position at, int wanted, Ages& from) {
-        Pile cards{};
-        for (; wanted > 0 && at.cards_left; wanted--, at.cards_left--)
-            cards[from[at.age()].back()]++, from[at.age()].pop_back();
-        return cards;
-    }
-
-    // What a gamble might bring, for all that the mover knows.
+    // What a gamble might bring, for all that the mover knows. The mover cannot tell the rest of
+    // this age from its removed cards, nor from the cards that it has not seen in other hands.
     Pile imagine(const Position& at, int target) {
-        imagined = ages;
-        auto& pool = imagined[at.age()];
-        for (int rival = 1; rival < at.players; rival++)
-            for (int domain = 0; domain < DOMAINS; domain++)
-                pool.insert(pool.end(), table.hands[rival][domain] - at.hands[rival][domain], domain);
-        for (auto& cards : imagined)
-            for (int left = cards.size(), top = left - 8; left > std::max(top, 1); left--)
-                std::swap(cards[left - 1], cards[random() % left]);
-        if (!target) return draw(at, DISCOVERY_DRAW, imagined);
-        Pile hand = at.hands[target];
-        while (size(hand) < at.hand_sizes[target]) hand[pool.back()]++, pool.pop_back();
-        return hand;
+        std::vector<uint8_t> ages[AGE_COUNT];
+        for (int age = 0, top = 0; age < AGE_COUNT; top += age_size(at.players, age++)) {
+            Pile left = as_pile(AGES[age]);
+            for (int card = top; card < std::min<int>(at.drawn, top + age_size(at.players, age)); card++)
+                left[table.deck[card]]--;
+            EACH_RIVAL(rival, &at) EACH_DOMAIN(domain)
+                if (age == at.age()) left[domain] += hand_of(rival)[domain] - at.hands[rival][domain];
+            ages[age].resize(total(left.data()));
+            lay_out(left.data(), ages[age].data());
+        }
+        Position next = at;
+        Pile cards = target ? as_pile(at.hands[target]) : Pile{};
+        int wanted = target ? at.hand_sizes[target] : std::min<int>(DISCOVERY_DRAW, at.cards_left());
+        for (; total(cards.data()) < wanted; next.drawn += !target) {
+            auto& pool = ages[next.age()];
+            std::swap(pool[random() % pool.size()], pool.back());
+            cards[pool.back()]++, pool.pop_back();
+        }
+        return cards;
     }
 
     struct Gamble {
@@ -100,29 +90,27 @@ class Game {
         for (size_t index = 0; index < starts.size() && to_beat < 1; index++) {
             const Position& at = starts[index].at;
             for (int target = 0; target < at.players; target++) {
-                int price = target ? RELIGION : SCIENCE;
-                if (!at.can_pay(price)) continue;
-                if (index > 1 && at.areas[0][price] <= table.areas[0][price]) continue;
-                float total = 0;
+                int price = target ? CIV_RELIGION : CIV_SCIENCE;
+                if (!can_pay(&at, price)) continue;
+                if (index > 1 && at.areas[0][price] <= table.areas[table.seat][price]) continue;
+                float sum = 0;
                 size_t tried = 0;
                 do {
                     if (deals[target].size() == tried) deals[target].push_back(imagine(at, target));
                     Line kept = gamble(judge(), at, target, deals[target][tried++]);
-                    total += extend<true>(judge(), {kept}, 1, 0).value;
-                } while (tried < DEALS && total / tried + DOUBT / std::sqrt(tried) > to_beat);
-                if (total / tried > to_beat) to_beat = total / tried, chosen = {at, target};
+                    sum += extend<true>(judge(), {kept}, 1, 0).value;
+                } while (tried < DEALS && sum / tried + DOUBT / std::sqrt(tried) > to_beat);
+                if (sum / tried > to_beat) to_beat = sum / tried, chosen = {at, target};
             }
         }
         return chosen;
     }
 
     Position open(const Position& at) {
-        const Pile& taste = tastes[at.seat];
-        int favourite = -1;
-        for (int domain = 0; domain < DOMAINS; domain++)
-            if (at.playable(domain) && (favourite < 0 || taste[domain] > taste[favourite]))
-                favourite = domain;
-        return favourite < 0 ? at : at.after('p', favourite);
+        const Pile& taste = tastes[table.seat];
+        Actions plays(at);
+        auto by_taste = [&](CivAction one, CivAction other) { return taste[one.domain] < taste[other.domain]; };
+        return at.after(*std::max_element(plays.begin(), plays.end(), by_taste));
     }
 
     Position think(const Position& at) {
@@ -138,50 +126,39 @@ class Game {
                 continue;
             }
             Line line = exploring && best.value < 1 ? seen[random() % seen.size()] : best;
-            if (!line.at.won) lessons[at.seat].push_back({line.at, line.value, best.value});
+            if (!line.at.won()) lessons[table.seat].push_back({line.at, line.value, best.value});
             return line.at;
         }
     }
 
     Line take(const Gamble& chosen) {
         auto [at, target] = chosen;
-        if (!target) return gamble(judge(), at, 0, draw(at, DISCOVERY_DRAW, ages));
-        Line line = gamble(judge(), at, target, table.hands[target]);
-        table.hands[target] = line.at.hands[target];
-        for (int watcher = 1; watcher < at.players; watcher++)
-            knowledge(watcher, target) = {};
+        Pile cards = target ? as_pile(hand_of(target)) : Pile{};
+        if (CivGame true_deck = at; !target) draw(&true_deck, cards.data(), DISCOVERY_DRAW);
+        Line line = gamble(judge(), at, target, cards);
+        if (target) {
+            std::copy_n(line.at.hands[target], CIV_DOMAINS, hand_of(target));
+            EACH_RIVAL(watcher, &at) knowledge(watcher, target) = {};
+        }
         return line;
     }
 
-    // Returns whether the game goes on.
-    bool take_turn() {
-        Position at = table;
-        for (int rival = 1; rival < at.players; rival++) {
-            at.hand_sizes[rival] = size(table.hands[rival]);
-            at.hands[rival] = knowledge(0, rival), at.told[rival] = knowledge(rival, 0);
+    void take_turn() {
+        Position at(table);
+        EACH_RIVAL(rival, &at) {
+            std::copy_n(knowledge(0, rival).data(), CIV_DOMAINS, at.hands[rival]);
+            at.told[rival] = knowledge(rival, 0);
         }
-        at = at.round <= opening_rounds[at.seat] ? open(at) : think(at);
-        for (int rival = 1; rival < at.players; rival++) {
-            knowledge(0, rival) = at.hands[rival], knowledge(rival, 0) = at.told[rival];
-            at.hands[rival] = table.hands[rival];
+        at = at.round <= opening_rounds[table.seat] ? open(at) : think(at);
+        EACH_RIVAL(rival, &at) {
+            knowledge(0, rival) = as_pile(at.hands[rival]), knowledge(rival, 0) = at.told[rival];
+            std::copy_n(hand_of(rival), CIV_DOMAINS, at.hands[rival]);
         }
-        table = at;
-        Pile drawn = draw(table, table.hand_limit - size(table.hands[0]), ages);
-        table.cards_left -= size(drawn);
-        for (int domain = 0; domain < DOMAINS; domain++) table.hands[0][domain] += drawn[domain];
-        bool closes_round = table.seat == table.players - 1;
-        return !table.won && !(closes_round && (!table.cards_left || table.round == ROUND_LIMIT));
+        table = turned(at, (at.players - table.seat) % at.players);
+        if (!at.won()) civ_apply(&table, action_of(CIV_END, 0, 0, 0));
     }
 
-    void pass_turn() {
-        table.discard[ECONOMY] += size(table.embargoes[0]);
-        table.embargoes[0] = {}, table.told = {};
-        for (Piles* piles : {&table.hands, &table.areas, &table.democracies, &table.embargoes})
-            std::rotate(piles->begin(), piles->begin() + 1, piles->begin() + table.players);
-        table.seat = (table.seat + 1) % table.players;
-        table.round += table.seat == 0;
-        table.hand_limit = HAND_LIMIT, table.used_permanent = table.used_discard = 0;
-    }
+    uint8_t* hand_of(int rival) { return table.hands[(table.seat + rival) % table.players]; }
 
     Pile& knowledge(int watcher, int holder) {
         return known[(table.seat + watcher) % table.players][(table.seat + holder) % table.players];
@@ -192,10 +169,8 @@ class Game {
     Judges judges;
     std::mt19937& random;
     bool practice;
-    Position table{};  // with the true hands
-    Ages ages, imagined;
-    std::array<Piles, 4> known{};
-    Piles tastes;
+    CivGame table;
+    Pile known[4][4]{}, tastes[4];
     int opening_rounds[4];
     std::vector<Lesson> lessons[4];
 };

@@ -32,16 +32,16 @@ using Row = Units<int16_t>;
 
 constexpr int SUPPLY_WIDTH = 3;
 inline int race_width(int players) { return 11 + 6 * (players - 1); }
-inline int supply_start(int players) { return DOMAINS * race_width(players); }
-inline int discard_start(int players) { return supply_start(players) + DOMAINS * SUPPLY_WIDTH; }
-inline int feature_count(int players) { return discard_start(players) + DOMAINS + 6 + players; }
+inline int supply_start(int players) { return CIV_DOMAINS * race_width(players); }
+inline int discard_start(int players) { return supply_start(players) + CIV_DOMAINS * SUPPLY_WIDTH; }
+inline int feature_count(int players) { return discard_start(players) + CIV_DOMAINS + 6 + players; }
 
 // The mover's last draw of the turn.
 struct Draw {
     int kept, drawn, left, stage;
-    explicit Draw(const Position& at) : kept(size(at.hands[0])) {
+    explicit Draw(const Position& at) : kept(total(at.hands[0])) {
         drawn = std::max(0, at.hand_limit - kept);
-        left = at.cards_left - drawn;
+        left = at.cards_left() - drawn;
         if (left <= 0) left = kept = drawn = 0;
         stage = (left < 44) + (left < 16);
     }
@@ -67,12 +67,12 @@ void race(const Position& at, const Draw& draw, int domain, Emit&& emit) {
 
 template <class Emit>
 void supplies(const Position& at, Emit&& emit) {
-    for (int domain = 0; domain < DOMAINS; domain++) {
+    for (int domain = 0; domain < CIV_DOMAINS; domain++) {
         int seen = at.discard[domain], printed = 0, so_far = 0;
         for (int who = 0; who < at.players; who++) {
             seen += at.hands[who][domain] + at.areas[who][domain];
-            if (domain == ECONOMY) seen += size(at.embargoes[who]);
-            if (domain == POLITICS) seen += size(at.democracies[who]);
+            if (domain == CIV_ECONOMY) seen += total(at.embargoes[who]);
+            if (domain == CIV_POLITICS) seen += total(at.democracies[who]);
         }
         for (int age = 0; age < 3; age++)
             printed += AGES[age][domain], so_far += (age <= at.age()) * AGES[age][domain];
@@ -83,7 +83,7 @@ void supplies(const Position& at, Emit&& emit) {
 template <class Emit>
 void discard_and_tempo(const Position& at, const Draw& draw, Emit&& emit) {
     for (int cards : at.discard) emit({cards});
-    emit({draw.left, draw.left / 4, draw.left / 10, draw.left ? 0 : 1 + at.seat, at.seat, draw.drawn,
+    emit({draw.left, draw.left / 4, draw.left / 10, draw.left ? 0 : 1 + at.true_seat, at.true_seat, draw.drawn,
           draw.kept + draw.drawn});
     for (int rival = 1; rival < at.players; rival++) emit({at.hand_sizes[rival]});
 }
@@ -92,14 +92,14 @@ inline void write_features(const Position& at, uint8_t* levels) {
     auto write = [&](std::initializer_list<int> features) {
         for (int level : features) *levels++ = std::clamp(level, 0, LEVELS - 1);
     };
-    for (int domain = 0; domain < DOMAINS; domain++) race(at, Draw(at), domain, write);
+    for (int domain = 0; domain < CIV_DOMAINS; domain++) race(at, Draw(at), domain, write);
     supplies(at, write);
     discard_and_tempo(at, Draw(at), write);
 }
 
 class Judge {
   public:
-    explicit Judge(const Row* rows) : rows(rows), cache(DOMAINS * 256) {}
+    explicit Judge(const Row* rows) : rows(rows), cache(CIV_DOMAINS * 256) {}
 
     // To be called whenever the mover has seen new cards.
     void look_at(const Position& at) {
@@ -108,8 +108,8 @@ class Judge {
     }
 
     float value(const Position& at) {
-        if (at.won) return 1;
-        bool last = at.seat == at.players - 1 && (at.round == ROUND_LIMIT || !Draw(at).left);
+        if (at.won()) return 1;
+        bool last = at.true_seat == at.players - 1 && (at.round == ROUND_LIMIT || !Draw(at).left);
         return last ? score(at, 0) + estimate(at) / 1000 : estimate(at);
     }
 
@@ -118,17 +118,17 @@ class Judge {
         Row hidden = supply;
         discard_and_tempo(at, draw, Adder{hidden, rows + discard_start(at.players) * LEVELS});
 #pragma GCC unroll 6
-        for (int domain = 0; domain < DOMAINS; domain++) hidden += race_row(at, draw, domain);
+        for (int domain = 0; domain < CIV_DOMAINS; domain++) hidden += race_row(at, draw, domain);
         return 1 / (1 + std::exp(-hidden.output() / float{SCALE}));
     }
 
   private:
     struct Adder {
-        Row& total;
+        Row& sum;
         const Row* rows;
         void operator()(std::initializer_list<int> features) {
 #pragma GCC unroll 16
-            for (int level : features) total += rows[std::clamp(level, 0, LEVELS - 1)], rows += LEVELS;
+            for (int level : features) sum += rows[std::clamp(level, 0, LEVELS - 1)], rows += LEVELS;
         }
     };
     struct Cached {

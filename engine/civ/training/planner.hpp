@@ -1,7 +1,6 @@
 // master_bot's lines.py and planner.py, at a small effort.
 #pragma once
 #include <random>
-#include <string>
 
 #include "judge.hpp"
 
@@ -15,7 +14,7 @@ using Lines = std::vector<Line>;
 inline Lines first_plays(Judge& judge, const Position& at) {
     Lines lines;
     auto keep = [&](const Position& next) { lines.push_back({judge.value(next), next}); };
-    finish_steps(at, at.playable() ? "p" : "", keep);
+    finish_steps(at, keep);
     return lines;
 }
 
@@ -31,13 +30,12 @@ Line extend(Judge& judge, Lines beam, size_t width, float slack, Lines* seen = n
         Lines promising;
         for (const Line& parent : beam) {
             auto consider = [&](const Position& next) {
-                Line line{judge.value(next), next};
-                if (seen) seen->push_back(line);
-                if (line.value > parent.value - slack && line.value != parent.value)
-                    promising.push_back(line);
-                best = std::max(best, line);
+                float value = judge.value(next);
+                if (seen) seen->push_back({value, next});
+                if (value > parent.value - slack && value != parent.value) promising.push_back({value, next});
+                if (value > best.value) best = {value, next};
             };
-            permanent_only ? permanent_effects(parent.at, consider) : sure_effects(parent.at, consider);
+            one_more_effect<permanent_only>(parent.at, consider);
         }
         beam = std::move(promising);
     }
@@ -46,27 +44,25 @@ Line extend(Judge& judge, Lines beam, size_t width, float slack, Lines* seen = n
 
 // Takes a gamble that brings `cards`, and parts with as many. Target 0 stands for discovery.
 inline Line gamble(Judge& judge, Position at, int target, const Pile& cards) {
-    at.pay(target ? RELIGION : SCIENCE);
-    int owed = size(cards);
-    for (int domain = 0; domain < DOMAINS; domain++) at.hands[0][domain] += cards[domain];
     if (target) {
-        at.give_to = target, at.hands[target] = {};
-        for (int rival = 1; rival < at.players; rival++)
-            for (int domain = 0; domain < DOMAINS; domain++)
-                at.told[rival][domain] = rival == target ? at.told[rival][domain] + cards[domain] : 0;
+        std::copy(cards.begin(), cards.end(), at.hands[target]);
+        EACH_RIVAL(rival, &at) EACH_DOMAIN(domain)
+            at.told[rival][domain] = rival == target ? at.told[rival][domain] + cards[domain] : 0;
     } else {
-        at.cards_left -= owed;
+        lay_out(cards.data(), at.deck + at.drawn);
     }
+    at = at.after(action_of(target ? CIV_INQUISITION : CIV_DISCOVERY, 0, target, 0));
     judge.look_at(at);
 
     Line best;
-    auto consider = [&](const Position& next) { best = std::max(best, {judge.value(next), next}); };
-    const char step = target ? 'g' : 'd';
-    for (; owed > 2 && size(at.hands[0]) - owed > 2; owed--, at = best.at) {
+    auto consider = [&](const Position& next) {
+        if (float value = judge.value(next); value > best.value) best = {value, next};
+    };
+    for (; at.steps > 2 && total(at.hands[0]) - at.steps > 2; at = best.at) {
         best.value = -1;
-        finish_steps(at, target ? "g" : "d", consider);
+        for (CivAction action : Actions(at)) consider(at.after(action));
     }
     best.value = -1;
-    finish_steps(at, std::string(owed, step).c_str(), consider);
+    finish_steps(at, consider);
     return best;
 }

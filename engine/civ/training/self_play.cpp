@@ -22,7 +22,7 @@ extern "C" int self_play(int players, const Row* rows, int seed, int count, uint
 // The mean score of `ours` among copies of `theirs`, over deals played from every seat.
 extern "C" float duel(int players, const Row* ours, const Row* theirs, int deals) {
     Judge us(ours), them(theirs);
-    float total = 0;
+    float sum = 0;
     for (int deal = 0; deal < deals; deal++)
         for (int seat = 0; seat < players; seat++) {
             Game::Judges judges{&them, &them, &them, &them};
@@ -30,9 +30,9 @@ extern "C" float duel(int players, const Row* ours, const Row* theirs, int deals
             std::mt19937 random(deal);
             Game game(players, judges, random, false);
             game.play();
-            total += game.score_of(seat);
+            sum += game.score_of(seat);
         }
-    return total / (deals * players);
+    return sum / (deals * players);
 }
 
 // Adds the gradient of the log loss to `gradient`, and returns the sum of squared errors.
@@ -55,10 +55,8 @@ extern "C" float add_gradient(int players, const Units<float>* rows, int count, 
 }
 
 // The value reached from a turn's start by taking the best sure effect while one gains.
-// `known` is a Position up to `told`.
-extern "C" float best_sure_value(const Row* rows, const int8_t* known) {
-    Position at{};
-    std::copy_n(known, offsetof(Position, told), reinterpret_cast<int8_t*>(&at));
+extern "C" float best_sure_value(const Row* rows, const CivGame* game) {
+    Position at(*game);
     Judge judge(rows);
     judge.look_at(at);
     return extend<false>(judge, first_plays(judge, at), 1, 0).value;

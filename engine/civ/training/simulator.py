@@ -12,7 +12,8 @@ from numpy.typing import NDArray
 
 from engine.civ.bots.master.master_bot.features import LEVELS
 from engine.civ.bots.master.master_bot.network import SCALE, UNITS
-from hegemon_kit import Civ, cards
+from engine.civ.native import as_struct
+from hegemon_kit import Civ
 
 Array = NDArray[Any]
 
@@ -50,13 +51,6 @@ class Simulator:
         )
         return gradient / count, error / count
 
-    def best_sure_value(self, weights: bytes, game: Civ, sizes: list[int]) -> float:
-        """What the model makes of a turn's start, to hold against the real planner."""
-        order = [(game.seat + step) % game.players for step in range(game.players)]
-        absent = 4 - game.players
-        known: list[int] = []
-        for piles in (game.hands, game.areas, game.democracies, game.embargoes):
-            known += [count for seat in order for count in piles[seat]] + [*cards.NO_CARDS] * absent
-        known += [*game.discard, game.players, game.seat, game.round, len(game.deck) - game.drawn]
-        known += [sizes[seat] for seat in order] + [0] * absent
-        return float(self._library.best_sure_value(weights, bytes(known)))
+    def best_sure_value(self, weights: bytes, game: Civ) -> float:
+        """What the trainer makes of a turn's start, to hold against the real planner."""
+        return float(self._library.best_sure_value(weights, as_struct(game)))

@@ -18,9 +18,7 @@ from engine.civ import Civ
 from hegemon_kit import play_game, score
 
 MANUAL = Path(__file__).parents[3] / "docs" / "kit.md"
-ANY_GAME, MONTE_CARLO, PETTINGZOO = re.findall(
-    r"```python\n(.*?)```", MANUAL.read_text("utf-8"), re.DOTALL
-)
+ANY_GAME, MONTE_CARLO = re.findall(r"```python\n(.*?)```", MANUAL.read_text("utf-8"), re.DOTALL)
 
 
 def first_decision(folder, source, *flags):
@@ -97,13 +95,6 @@ def test_the_manuals_monte_carlo_bot_beats_random_play():
     exec(MONTE_CARLO, bot)
     game = play_game([bot["choose"], lambda d: d.random.choice(d.legal)], seed=0)
     assert score(game.result.ranks, 0) == 1
-
-
-def test_the_manuals_pettingzoo_loop_plays_a_whole_game():
-    pytest.importorskip("pettingzoo", reason="PettingZoo needs Python 3.14 or older")
-    example = {}
-    exec(PETTINGZOO, example)
-    assert example["table"].unwrapped.game.result is not None
 
 
 def test_the_manuals_first_bot_plays_listed_and_unlisted_games():

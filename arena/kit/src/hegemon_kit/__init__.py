@@ -1,6 +1,10 @@
 """Everything that a Python bot needs, and the bases on which a game is written."""
 
-from .bot import Choose, Decision, play_game, run
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from .bot import Choose, Decision, run
+from .local_games import play_game
 from .openspiel import openspiel_bot
 from .rules import (
     DOMAINS,
@@ -21,6 +25,14 @@ from .rules import (
     sample_game,
     score,
 )
+from .simulation import playouts
+
+if TYPE_CHECKING:
+    from .comparison import compare as compare
+    from .single_agent import gym_env as gym_env
+
+# Loaded when first wanted: a bot must start quickly, and has no Gymnasium.
+_FOR_AUTHORS = {"compare": ".comparison", "gym_env": ".single_agent"}
 
 __all__ = [
     "DOMAINS",
@@ -42,7 +54,14 @@ __all__ = [
     "cards",
     "openspiel_bot",
     "play_game",
+    "playouts",
     "run",
     "sample_game",
     "score",
 ]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _FOR_AUTHORS:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(_FOR_AUTHORS[name], __name__), name)

@@ -3,12 +3,12 @@
 import json
 import os
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import redirect_stdout
 from random import Random
 from typing import Any
 
-from .rules import DEFAULT_GAME, Game, Json, Model, RulesGame, as_json, find_game, is_name
+from .rules import DEFAULT_GAME, Game, Json, Model, find_game, is_name
 
 RULES_FOLDER = os.path.join(os.path.dirname(__file__), "game_in_play")
 """In a sandbox, the platform puts the game's rules here if they give no secret away."""
@@ -83,43 +83,6 @@ def run(choose: Choose) -> None:
                 decision.update(message)
                 answer = {"id": message["id"], "action": choose(decision)}
                 print(json.dumps(answer), file=referee, flush=True)
-
-
-def play_game(
-    bots: Sequence[Choose],
-    seed: int | None = None,
-    game: str | os.PathLike[str] | type[Game] = DEFAULT_GAME,
-    options: Json | None = None,
-) -> Any:
-    """Play `choose` functions against each other in this process, and return the finished game.
-
-    They are told what the protocol would tell them, but their clock never runs.
-    """
-    random, players = Random(seed), len(bots)
-    rules = game if isinstance(game, type) else find_game(os.fspath(game))
-    played = rules(players, rules.new_setup(players, random.shuffle, options))
-    # Such a game's views may hold its own lists, which a bot must not be able to change.
-    as_sent = as_json if isinstance(played, RulesGame) else lambda message: message
-    clock = {"move_ms": 100, "bank_ms": 5000}
-    start = {"players": players, "rules": played.rules(), "clock": clock, **played.public_setup()}
-    decisions = [
-        Decision(as_sent({**start, "seat": seat, "bot_seed": random.getrandbits(31)}), rules)
-        for seat in range(players)
-    ]
-    told = [0] * players
-    while played.result is None:
-        seat, legal = played.seat, played.legal()
-        message = {
-            "view": played.view(seat),
-            "events": played.events(seat, told[seat]),
-            "legal": legal and list(legal),
-            "example": None if legal else played.example(seat, random),
-            **clock,
-        }
-        told[seat] = played.event_count()
-        decisions[seat].update(as_sent(message))
-        played.apply(bots[seat](decisions[seat]))
-    return played
 
 
 def _rules_for(name: str) -> type[Game]:

@@ -14,13 +14,16 @@ except ModuleNotFoundError as error:
         f"{error}: install hegemon[pettingzoo], on Python 3.14 or older", name=error.name
     ) from error
 
-from .rules import DEFAULT_GAME, Game, IllegalAction, find_game, score
+from .arrays import Encoder
+from .local_games import Rules, deal, rules_of
+from .rules import DEFAULT_GAME, IllegalAction, score
+from .single_agent import gym_env as gym_env
 
-Observation = dict[str, NDArray[np.int8]]
+Observation = dict[str, NDArray[Any]]
 
 
 def env(
-    players: int = 2, render_mode: str | None = None, game: str = DEFAULT_GAME
+    players: int = 2, render_mode: str | None = None, game: Rules = DEFAULT_GAME
 ) -> AECEnv[str, Observation, int | None]:
     return OrderEnforcingWrapper(GameEnv(players, render_mode, game))
 
@@ -31,27 +34,26 @@ class GameEnv(AECEnv[str, Observation, int | None]):
     metadata = {"render_modes": ["ansi", "human"], "is_parallelizable": False}
 
     def __init__(
-        self, players: int = 2, render_mode: str | None = None, game: str = DEFAULT_GAME
+        self, players: int = 2, render_mode: str | None = None, game: Rules = DEFAULT_GAME
     ) -> None:
         super().__init__()  # type: ignore[no-untyped-call]
         if render_mode not in (None, "ansi", "human"):
             raise ValueError(f"render_mode must be None, 'ansi' or 'human', not {render_mode!r}")
         self.render_mode = render_mode
         self._random = Random()
-        self._rules = find_game(game)
-        self._encoding = self._rules.encoding()
+        self._rules = rules_of(game)
         self.metadata = {**self.metadata, "name": f"{self._rules.name}_v0"}
-        self.game = self._new_game(players)
+        self.game = deal(self._rules, players, self._random, None)
+        self._encoder = encoder = Encoder(self.game)
         self.possible_agents = [f"player_{seat}" for seat in range(players)]
 
-        features, choices = len(self._encode(0)), len(self._encoding.action_names(0, players))
         self.action_spaces: dict[str, spaces.Space[Any]] = {
-            agent: spaces.Discrete(choices) for agent in self.possible_agents
+            agent: spaces.Discrete(encoder.choices) for agent in self.possible_agents
         }
         self.observation_spaces: dict[str, spaces.Space[Any]] = {
             agent: spaces.Dict(
-                observation=spaces.Box(0, self._encoding.LARGEST, (features,), np.int8),
-                action_mask=spaces.Box(0, 1, (choices,), np.int8),
+                observation=spaces.Box(0, encoder.largest, (encoder.features,), encoder.dtype),
+                action_mask=spaces.Box(0, 1, (encoder.choices,), np.int8),
             )
             for agent in self.possible_agents
         }
@@ -65,7 +67,7 @@ class GameEnv(AECEnv[str, Observation, int | None]):
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         if seed is not None:
             self._random.seed(int(seed))
-        self.game = self._new_game(self.game.players)
+        self.game = deal(self._rules, self.game.players, self._random, None)
         self.agents = self.possible_agents.copy()
         self.agent_selection = self.agents[0]
         self.rewards = dict.fromkeys(self.agents, 0.0)
@@ -76,19 +78,16 @@ class GameEnv(AECEnv[str, Observation, int | None]):
 
     def observe(self, agent: str) -> Observation:
         seat = self.possible_agents.index(agent)
-        legal = set(self.game.legal() if seat == self.game.seat else ())
-        mask = [name in legal for name in self._encoding.action_names(seat, self.game.players)]
-        return {
-            "observation": np.array(self._encode(seat), np.int8),
-            "action_mask": np.array(mask, np.int8),
-        }
+        mask = self._encoder.mask(self.game) & (seat == self.game.seat)
+        observation = self._encoder.observation(self.game, seat)
+        return {"observation": observation, "action_mask": mask.view(np.int8)}
 
     def step(self, action: int | None) -> None:
         if self.terminations[self.agent_selection] or self.truncations[self.agent_selection]:
             self._was_dead_step(action)
             return
         game = self.game
-        names = self._encoding.action_names(game.seat, game.players)
+        names = self._encoder.actions[game.seat]
         if action is None or not 0 <= action < len(names):
             raise IllegalAction(f"an action is a number from 0 to {len(names) - 1}, not {action}")
         game.apply(names[action])
@@ -112,9 +111,3 @@ class GameEnv(AECEnv[str, Observation, int | None]):
 
     def close(self) -> None:
         """There is nothing to release."""
-
-    def _encode(self, seat: int) -> list[int]:
-        return list(self._encoding.encode(self.game.view(seat), seat))
-
-    def _new_game(self, players: int) -> Game:
-        return self._rules(players, self._rules.new_setup(players, self._random.shuffle))

@@ -37,7 +37,7 @@ def test_the_model_finds_the_same_best_lines_as_the_bot(simulator):
             sizes = [sum(hand) for hand in game.hands]
             judge = Judge(network, game, sizes)
             best = extend(judge, finish_steps(judge, game), sure_effects, 1, 0, lambda: False)
-            modelled = simulator.best_sure_value(weights, game, sizes)
+            modelled = simulator.best_sure_value(weights, game)
             assert modelled == pytest.approx(best.value, abs=1e-4)
 
 
