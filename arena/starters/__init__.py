@@ -41,12 +41,31 @@ def starter_files(language: str, game: str = DEFAULT_GAME) -> dict[str, bytes]:
     folder = Path(__file__).parent / language
     if game_folder and Path(game_folder, "starters", language, starter.source).is_file():
         folder = Path(game_folder, "starters", language)
-    found = (path.relative_to(folder) for path in sorted(folder.rglob("*")) if path.is_file())
-    names = [path.as_posix() for path in found if not _BUILD_OUTPUT.intersection(path.parts)]
-    files = {name: (folder / name).read_bytes() for name in (starter.source, *names)}
+    files = {starter.source: b""} | _files_in(folder)
     if (reader := _JSON_READERS / language).is_file():
         files[starter.source] = files[starter.source].replace(_READER_MARK, reader.read_bytes())
     return files
+
+
+def search_starters(game: str = DEFAULT_GAME) -> dict[str, Path]:
+    """By language, the game's starters that look ahead."""
+    game_folder = find_game(game).folder
+    folders = {name: Path(game_folder or "", "starters", "search", name) for name in LANGUAGES}
+    return {name: folder for name, folder in folders.items() if game_folder and folder.is_dir()}
+
+
+def search_starter_files(language: str, game: str = DEFAULT_GAME) -> dict[str, bytes]:
+    """With the game's model in C, except for Python, whose kit has it."""
+    folder = search_starters(game)[language]
+    model = {} if language == "python" else _files_in(folder.parents[2] / "native")
+    sources = {f"native/{name}": data for name, data in model.items() if not name.endswith(".py")}
+    return _files_in(folder) | sources
+
+
+def _files_in(folder: Path) -> dict[str, bytes]:
+    found = (path.relative_to(folder) for path in sorted(folder.rglob("*")) if path.is_file())
+    names = [path.as_posix() for path in found if not _BUILD_OUTPUT.intersection(path.parts)]
+    return {name: (folder / name).read_bytes() for name in names}
 
 
 def starter_zip(language: str, game: str = DEFAULT_GAME) -> bytes:
@@ -60,9 +79,11 @@ def starter_zip(language: str, game: str = DEFAULT_GAME) -> bytes:
     return content.getvalue()
 
 
-def write_starter(language: str, folder: Path, game: str = DEFAULT_GAME) -> None:
+def write_starter(
+    language: str, folder: Path, game: str = DEFAULT_GAME, *, search: bool = False
+) -> None:
     """Raises FileExistsError, having written nothing, if the folder already holds a bot."""
-    files = starter_files(language, game)
+    files = (search_starter_files if search else starter_files)(language, game)
     for name in (*files, *ENTRIES.values(), "Cargo.toml"):
         if (folder / name).exists() or (folder / name).is_symlink():
             raise FileExistsError(None, None, str(folder / name))

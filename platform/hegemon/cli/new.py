@@ -3,7 +3,7 @@ from pathlib import Path
 
 import click
 
-from arena.starters import LANGUAGES, write_starter
+from arena.starters import LANGUAGES, search_starters, write_starter
 from arena.text import printable
 from engine.games import DEFAULT_GAME, find_game
 
@@ -18,9 +18,10 @@ from ._game_options import game_option, options_option, read_options
     default="python",
     show_default=True,
 )
+@click.option("--search", is_flag=True, help="A starter that looks ahead, if the game has one.")
 @game_option
 @options_option
-def new(folder: Path, language: str, game: str, options: tuple[str, ...]) -> None:
+def new(folder: Path, language: str, search: bool, game: str, options: tuple[str, ...]) -> None:
     """Write a starter bot into FOLDER. It never overwrites anything.
 
     \b
@@ -28,8 +29,11 @@ def new(folder: Path, language: str, game: str, options: tuple[str, ...]) -> Non
       hegemon new my_bot --language rust
     """
     read_options(game, options)
+    if search and language not in (offered := search_starters(game)):
+        others = f"only for {', '.join(offered)}" if offered else "for no language"
+        raise click.BadParameter(f"this game has such a starter {others}.", param_hint="--search")
     try:
-        write_starter(language, folder, game)
+        write_starter(language, folder, game, search=search)
     except FileExistsError as error:
         message = f"{error.filename} exists, so nothing was written. Name a new folder."
         raise click.ClickException(printable(message)) from None
