@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator
 
-from . import engine_speed, referee_speed, sandbox_cost, site_speed
+from . import engine_speed, learning, native, referee_speed, sandbox_cost, site_speed
 from .ratios import Ratio, print_ratios
 
 
 def ratios() -> Iterator[Ratio]:
     yield from engine_speed.ratios()
+    yield from native.ratios()
+    yield from learning.ratios()
     yield from sandbox_cost.ratios(sandbox_cost.measure()[0])
     yield from referee_speed.ratios()
     yield from site_speed.ratios()

@@ -118,11 +118,15 @@ def upload_bot(
 
 
 @router.get("/bots", response=Page[BotOut])
-def list_bots(request: HttpRequest, paging: Query[Paging], mine: bool = False) -> dict[str, Any]:
-    """All the bots that you may see, oldest first; with `mine`, those that you may change."""
-    page = paging.of(
-        request, access.own_bots(caller(request)) if mine else access.bots(request.user)
-    )
+def list_bots(
+    request: HttpRequest, paging: Query[Paging], mine: bool = False, name: str = ""
+) -> dict[str, Any]:
+    """All the bots that you may see, oldest first; with `mine`, those that you may change.
+
+    `name` keeps only the bots of that name.
+    """
+    bots = access.own_bots(caller(request)) if mine else access.bots(request.user)
+    page = paging.of(request, bots.filter(name__iexact=name) if name else bots)
     return page | {"items": [_summary(request, bot) for bot in page["items"]]}
 
 

@@ -24,12 +24,13 @@ SECTIONS = {
         "show": "Print a game as text.",
         "rerun": "Send a bot the messages of a recorded game again.",
         "verify": "Check replays, or a tournament's archive.",
+        "dataset": "Turn replays into arrays for learning.",
         "rate": "Recompute a ladder's table from its results.",
     },
     "Compete": {
         "login": "Remember a site and your token for it.",
         "submit": "Upload a bot, and wait for its check.",
-        "fetch": "Download the replays and logs of one of your bots.",
+        "fetch": "Download any bot's replays, and your own bots' logs.",
     },
     "Run a site": {
         "game": "Write or check a game, add it to a site, or fetch one.",

@@ -5,7 +5,7 @@ import time
 from collections.abc import Iterator
 from http import HTTPStatus
 from typing import Any, BinaryIO, Generic, Literal, TypeVar
-from urllib.parse import quote
+from urllib.parse import quote, urlencode
 
 import click
 import msgspec
@@ -44,9 +44,10 @@ class Version(msgspec.Struct):
 class Bot(msgspec.Struct):
     id: int
     name: str
+    owner: str = ""
 
 
-class SubmittedBot(Bot):
+class SubmittedBot(Bot, kw_only=True):
     url: str
     latest_version: Version
     entry: str | None = None
@@ -95,10 +96,21 @@ class Site:
     def my_bots(self) -> Iterator[Bot]:
         return self._list("/bots", "mine=true", _Page[Bot])
 
+    def bots_named(self, name: str) -> list[Bot]:
+        return list(self._list("/bots", urlencode({"name": name}), _Page[Bot]))
+
+    def bot(self, bot_id: int) -> Bot:
+        return self._parse(self._request("GET", f"/bots/{bot_id}"), Bot)
+
     def submit(
-        self, name: str, archive: BinaryIO, contest: str | None, game: str | None = None
+        self,
+        name: str,
+        archive: BinaryIO,
+        contest: str | None,
+        game: str | None = None,
+        ladders: str | None = None,
     ) -> SubmittedBot:
-        form = {"name": name, "contest": contest, "game": game}
+        form = {"name": name, "contest": contest, "game": game, "ladders": ladders}
         answer = self._request("POST", "/bots", data=form, files={"file": ("bot.zip", archive)})
         return self._parse(answer, SubmittedBot)
 

@@ -1,5 +1,7 @@
+import re
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -38,21 +40,25 @@ from ._replays import writing
 def fetch(name: str | None, losses: bool, limit: int, out: Path) -> None:
     """Download a bot's replays and its own logs. Those that you already have are skipped.
 
-    BOT is the name or the id of one of your bots on the site. If you have only one, leave it out.
+    BOT is a bot's name, its id, OWNER/NAME or the address of its page. Leave it out for your only
+    bot. Of another's bot you get the replays, and no logs.
     A file that the site cannot read is skipped and named, and the exit code is 1.
 
     \b
     Example:
       hegemon fetch my_bot --losses
+      hegemon fetch house:master --limit 2000
     """
     site = current_site()
-    bot = _find(site, name)
+    mine = list(site.my_bots())
+    bot = _find(site, mine, name)
+    own = bot if bot.id in {one.id for one in mine} else None
     games = list(islice(site.games(bot, only_lost=losses), limit + 1))
     skipped: list[str] = []
     with writing(out), progress_bar() as bar:
         out.mkdir(parents=True, exist_ok=True)
         downloads = bar.track(games[:limit], description="Fetching")
-        new = sum(_download(site, bot, game, out, skipped) for game in downloads)
+        new = sum(_download(site, own, game, out, skipped) for game in downloads)
 
     present = sum((out / f"game-{game.id}.json").exists() for game in games[:limit])
     found = counted(present, "loss" if losses else "game")
@@ -65,24 +71,42 @@ def fetch(name: str | None, losses: bool, limit: int, out: Path) -> None:
         sys.exit(1)
 
 
-def _find(site: Site, name: str | None) -> Bot:
-    bots = list(site.my_bots())
-    if not bots:
-        raise SiteError(f"You have no bot on {site.address}. Upload one with `hegemon submit BOT`.")
-    found = [bot for bot in bots if name in (None, bot.name)]
-    found = found or [bot for bot in bots if name == str(bot.id)]
-    # People also name it as they did for `submit`: in any letter case, or by its path.
-    meant = {name.casefold(), name_of(Path(name).resolve()).casefold()} if name else set()
-    found = found or [bot for bot in bots if bot.name.casefold() in meant]
-    if len(found) != 1:
-        yours = ", ".join(f"{bot.name} (id {bot.id})" for bot in bots)
-        raise SiteError(f"Name one of your bots: {yours}.")
-    return found[0]
+def _find(site: Site, mine: list[Bot], name: str | None) -> Bot:
+    found = [bot for bot in mine if name in (None, bot.name)]
+    found = found or [bot for bot in mine if name == str(bot.id)]
+    if name and not found:
+        # People also name it as they did for `submit`: in any letter case, or by its path.
+        meant = {name.casefold(), name_of(Path(name).resolve()).casefold()}
+        own = [bot for bot in mine if bot.name.casefold() in meant]
+        may_name_an_owner = "/" in name and not Path(name).exists()
+        found = (_find_public(site, name) if may_name_an_owner or not own else []) or own
+    if len(found) == 1:
+        return found[0]
+    if name and found:
+        choices = ", ".join(f"{bot.owner}/{bot.name} (id {bot.id})" for bot in found)
+        raise SiteError(f"Several bots have that name. Give the id of one: {choices}.")
+    cause = f"{site.address} shows you no bot called {name}. " if name else ""
+    if not mine:
+        raise SiteError(
+            f"{cause}You have no bot on {site.address}. Upload one with `hegemon submit BOT`."
+        )
+    yours = ", ".join(f"{bot.name} (id {bot.id})" for bot in mine)
+    raise SiteError(f"{cause}Name one of your bots: {yours}.")
 
 
-def _download(site: Site, bot: Bot, game: Game, folder: Path, skipped: list[str]) -> bool:
+def _find_public(site: Site, name: str) -> list[Bot]:
+    if number := re.fullmatch(rf"([0-9]+)|{re.escape(site.address)}/bots/([0-9]+)(/.*)?", name):
+        with suppress(SiteError):  # the number may be a name
+            return [site.bot(int(number[1] or number[2]))]
+    owner, _, own_name = name.partition("/")
+    named = site.bots_named(own_name) if own_name else []
+    owned = [bot for bot in named if bot.owner.casefold() == owner.casefold()]
+    return owned or site.bots_named(name)
+
+
+def _download(site: Site, own: Bot | None, game: Game, folder: Path, skipped: list[str]) -> bool:
     """Whether anything was new. File names are made of numbers, never of a site's text."""
-    seats = (seat.seat for seat in game.seats if seat.bot_id == bot.id)
+    seats = (seat.seat for seat in game.seats if own and seat.bot_id == own.id)
     sources: dict[str, Callable[[], bytes]] = {
         f"game-{game.id}.seat{seat}.log": partial(_log, site, game, seat) for seat in seats
     }

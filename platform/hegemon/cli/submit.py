@@ -28,7 +28,10 @@ _MINUTES_TO_WAIT = 15  # enough for a site to build a language's image first
 @click.option(
     "--game", metavar="NAME", help="Which of the site's games it plays, if it has several."
 )
-def submit(bot: str, name: str | None, contest: str | None, game: str | None) -> None:
+@click.option("--ladders", metavar="SLUGS", help="Only these, such as 2p,3p. [default: all]")
+def submit(
+    bot: str, name: str | None, contest: str | None, game: str | None, ladders: str | None
+) -> None:
     """Pack a bot, upload it, and wait for the site's check. On failure, report and exit with 1.
 
     If the check fails, the previous version keeps playing.
@@ -51,7 +54,7 @@ def submit(bot: str, name: str | None, contest: str | None, game: str | None) ->
         pack(bundle, file)
         file.seek(0)
         name = printable(own_name if name is None else name)
-        submitted = site.submit(name, file, contest, game and _name_on_site(game))
+        submitted = site.submit(name, file, contest, game and _name_on_site(game), ladders)
 
     title = f"{submitted.name}, version {submitted.latest_version.number}"
     note(f"Uploaded {title}. Waiting for its check.")

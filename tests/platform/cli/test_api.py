@@ -4,6 +4,7 @@ import json
 import stat
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
+from urllib.parse import urlencode
 
 import pytest
 
@@ -191,8 +192,28 @@ def test_fetch_goes_on_past_a_file_that_the_site_cannot_read(site, tmp_path):
 def test_fetch_takes_a_name_as_submit_does(site, name):
     mine = [{"id": 7, "name": "my_bot"}, {"id": 8, "name": "other"}]
     site.answers["/bots?mine=true"] = {"items": mine, "next": None}
+    for asked in (name, name.partition("/")[2]):
+        site.answers[f"/bots?{urlencode({'name': asked})}"] = {"items": []}
     site.answers["/games?bot=7"] = {"items": [], "next": None}
     assert "0 games of my_bot" in hegemon("fetch", name).stdout
+
+
+def test_fetch_tells_others_bots_of_one_name_apart_by_their_owners(site):
+    theirs = [
+        {"id": 8, "name": "scout", "owner": "Ada"},
+        {"id": 9, "name": "scout", "owner": "ben"},
+    ]
+    site.answers |= {
+        "/bots?mine=true": {"items": []},
+        "/bots?name=scout": {"items": theirs},
+        "/bots?name=nobody": {"items": []},
+        "/bots/8": theirs[0],
+        "/games?bot=8": {"items": []},
+    }
+    assert "Ada/scout (id 8), ben/scout (id 9)" in hegemon("fetch", "scout").stderr
+    assert "no bot called nobody" in hegemon("fetch", "nobody").stderr
+    for name in ("ada/scout", "8", f"{site.url}/bots/8/games/"):
+        assert "0 games of scout" in hegemon("fetch", name).stdout
 
 
 @pytest.mark.parametrize(("entry", "is_warned"), [("scout v1", True), ("scout v2", False)])

@@ -68,3 +68,9 @@ def test_a_bots_losses_come_home_with_its_logs_and_can_be_rerun(owner, tmp_path)
     assert log.name == f"{replay.stem}.seat{seat['seat']}.log"
     assert "thinking" in log.read_text()
     assert "The same as the replay" in hegemon("rerun", replay, bot).stdout
+
+    rival = next(seat for seat in game["seats"] if seat["bot_id"] != bot_id)
+    name = owner.get(f"/bots/{rival['bot_id']}")["name"]
+    hegemon("fetch", name.upper(), "--limit", 1, "--out", "theirs")
+    assert [path.suffix for path in (tmp_path / "theirs").iterdir()] == [".json"]
+    assert "from 1 game" in hegemon("dataset", "theirs", "--bot", name, "--out", "a.npz").stdout

@@ -21,6 +21,8 @@ _SHELVES = {
         "authors",
         "playing",
         "kit",
+        "native",
+        "learning",
         "engines",
         "protocol",
         "bundles",
@@ -31,7 +33,7 @@ _SHELVES = {
     "Run a contest": ("games", "openspiel", "organisers", "tournaments"),
     "Run a site": ("operators", "threat-model", "performance"),
 }
-ABOUT_THE_DEFAULT_GAME = ("house",)
+ABOUT_THE_DEFAULT_GAME = ("house", "native")
 _LAST_SHELF = "Reference"
 _LINK_TO_A_PAGE = re.compile(r"(?:[\w./-]*/)?([\w-]+)\.md(#.*)?")
 
