@@ -3,6 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from . import engine as engine  # first, as it makes the old names of the rest work
 from .bot import Choose, Decision, run
 from .local_games import play_game
 from .openspiel import openspiel_bot
