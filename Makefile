@@ -14,9 +14,9 @@ test: setup
 test-slow: setup
 	$(BIN)/pytest -m "slow and not services" $(PARALLEL) $(ARGS)
 
-# One process: these tests watch clocks and containers, and would disturb each other.
 test-services: test-slow
-	$(BIN)/pytest -m services $(ARGS)
+	$(BIN)/pytest -m "services and not alone" $(PARALLEL) $(ARGS)
+	$(BIN)/pytest -m "services and alone" $(ARGS)
 	$(BIN)/python -m tests.servers $(BIN)/pytest -m "database and not services" $(PARALLEL)
 
 lint: setup

@@ -32,6 +32,8 @@ SLOW = re.compile(
     )""",
     re.VERBOSE,
 )
+# Their tests with services watch clocks and containers, which another test would disturb.
+ALONE = re.compile(r"tests/(sandbox/|arena/play/|platform/(crashes/|test_serving))")
 
 
 def pytest_configure():
@@ -47,6 +49,8 @@ def pytest_collection_modifyitems(items):
             item.add_marker("database")
         if SLOW.match(item.nodeid):
             item.add_marker("slow")
+        if ALONE.match(item.nodeid):
+            item.add_marker("alone")
 
 
 def pytest_collection_finish():
