@@ -17,7 +17,7 @@ SLOW = re.compile(
     r"""tests/(
         arena/(house/|play/test_(any_game|referee|zoo)|test_any_input|tournaments/test_formats)
       | arena/kit/test_local_games | engine/civ/test_native
-      | platform/cli/test_(check|compare|dataset|game|play|rerun|tournament)
+      | platform/cli/test_(check|compare|dataset|game|play|rerun|similar|tournament)
       | platform/contests/test_(conclusion|exports|milestones|people|places|rulings|secrecy)
       | platform/contests/test_(copies|loading|totals)
       | platform/games/test_(game_errors|pages)

@@ -35,6 +35,7 @@ SECTIONS = {
     "Run a site": {
         "game": "Write or check a game, add it to a site, or fetch one.",
         "tournament": "Run a tournament over a folder of bots, with no site.",
+        "similar": "Find likely copies in a folder of bots.",
         "serve": "Run the whole site and its workers.",
         "worker": "Run a Celery worker.",
         "scheduler": "Run the scheduler by itself.",

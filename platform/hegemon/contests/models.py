@@ -13,6 +13,7 @@ from arena.tournaments import commitment, new_secret
 from hegemon.accounts.models import Team, User, Visitor
 from hegemon.bots.models import Version
 from hegemon.challenges.models import Challenge
+from hegemon.jobs.models import Job, JobQuerySet, LeaseLost
 from hegemon.ladders.models import Ladder
 from hegemon.lib.refusals import Refused
 from sandbox import RUNTIMES
@@ -239,6 +240,33 @@ class PendingDownload(models.Model):
 
     def __str__(self) -> str:
         return f"download for {self.contest}"
+
+
+class ComparisonQuerySet(JobQuerySet["Comparison"]):
+    pass
+
+
+class Comparison(Job):
+    """A search for copies among the entries. Each list is in the order of `versions`."""
+
+    contest = models.OneToOneField(Contest, models.CASCADE, related_name="comparison")
+    versions = models.JSONField(help_text="The entries' ids.")
+    starter = models.TextField(blank=True, help_text="The course's own, as a zip in Base64.")
+    ignored = models.JSONField(default=list, help_text="Fingerprints that count for nothing.")
+    code = models.JSONField(default=list, help_text="How alike each pair's code is.")
+    answers = models.JSONField(default=list, help_text="Of the bots that have played so far.")
+    play = models.JSONField(default=list, help_text="How alike each pair plays.")
+
+    objects = ComparisonQuerySet.as_manager()
+
+    def __str__(self) -> str:
+        return f"comparison of the entries of {self.contest}"
+
+    def keep(self, **fields: object) -> None:
+        """Store a part of the work, so that no later attempt does it again. Raises LeaseLost."""
+        if not self._this_attempt().update(**fields):
+            raise LeaseLost
+        vars(self).update(fields)
 
 
 class Act(models.Model):

@@ -1,6 +1,7 @@
 import hashlib
 from collections.abc import Mapping
 from datetime import datetime, timedelta
+from io import BytesIO
 from typing import Any
 
 from django import forms
@@ -10,11 +11,13 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from arena import house
+from arena.bundles import BundleError, BundleLimits, pack, unpack_file
 from arena.courses import rosters
 from arena.play.protocol import Clock
 from arena.text import printable
 from engine.game import Game, InvalidSetup
 from hegemon.bots.models import NAME_LENGTH, Bot
+from hegemon.bots.sources import scratch_folder
 from hegemon.contests.models import Contest, Member, Milestone, Registration
 from hegemon.games.models import GameVersion, HostedGame
 from hegemon.games.options import without_defaults
@@ -25,6 +28,7 @@ from .option_fields import OptionField
 from .time_zone_forms import LocalTimeField, TimeZoneForm
 
 _OPTION = "option_"
+_STARTER_LIMITS = BundleLimits(upload_mib=2, unpacked_mib=8)
 
 
 class LineField(forms.CharField):
@@ -223,6 +227,24 @@ class TotalForm(TimeZoneForm):
     def points(self) -> dict[int, float]:
         sent = (name for name in self._milestones if name in self.data)
         return {self._milestones[name].pk: self.cleaned_data[name] or 0.0 for name in sent}
+
+
+class ComparisonForm(forms.Form):
+    starter = forms.FileField(
+        label="Your own starter (optional)",
+        required=False,
+        help_text="A bot that you handed out, as a file or a zip. It is kept for the next time.",
+    )
+
+    def clean_starter(self) -> bytes:
+        if (file := self.cleaned_data["starter"]) is None:
+            return b""
+        try:
+            with scratch_folder() as folder:
+                pack(unpack_file(file, file.name, folder, _STARTER_LIMITS), packed := BytesIO())
+                return packed.getvalue()
+        except BundleError as error:
+            raise forms.ValidationError(str(error)) from None
 
 
 class DownloadForm(forms.Form):

@@ -1,6 +1,7 @@
 from django.urls import include, path
 
 from hegemon.web.contests.views import (
+    copies,
     downloads,
     gradebook,
     grading,
@@ -42,6 +43,8 @@ _CONTEST = [
     path("people/<int:member_id>/remove/", member.remove, name="contest-remove-member"),
     path("grades/", grading.grading, name="contest-grades"),
     path("grades/gradebook/", gradebook.gradebook, name="contest-gradebook"),
+    path("grades/copies/", copies.copies, name="contest-copies"),
+    path("grades/copies/<int:first>/<int:second>/", copies.pair, name="contest-copy-pair"),
     path("grades.xlsx", grading.workbook, name="contest-workbook"),
     path("grades.csv", grading.grade_sheet, name="contest-grade-sheet"),
     path("sources.zip", grading.sources, name="contest-sources"),
