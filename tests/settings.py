@@ -17,4 +17,7 @@ DATABASES["default"]["OPTIONS"].pop("options", None)  # noqa: F405
 PASSWORD_HASHERS = [
     "django.contrib.auth.hashers.MD5PasswordHasher"
 ]  # the real one is slow by design
+INSTALLED_APPS += [  # noqa: F405
+    f"allauth.socialaccount.providers.{name}" for name in ("github", "openid_connect")
+]
 WHITENOISE_AUTOREFRESH = True  # or every test client would list all the static files first

@@ -8,7 +8,7 @@ import environ
 from csp.constants import NONCE, NONE, SELF
 
 from arena.bundles import BundleLimits
-from hegemon.lib import backends
+from hegemon.lib import backends, login_providers
 from hegemon.lib import environment as env
 from sandbox import KINDS
 
@@ -24,6 +24,10 @@ SANDBOX = env.choice("SANDBOX", KINDS, "auto")
 ALLOW_UNCONFINED = env.flag("ALLOW_UNCONFINED")
 DEMO = env.flag("DEMO")
 OPEN_SIGNUP = env.flag("OPEN_SIGNUP", default=True)
+SOCIALACCOUNT_PROVIDERS = login_providers.from_environment()
+PASSWORDS = env.flag("PASSWORDS", default=True)
+if not (PASSWORDS or SOCIALACCOUNT_PROVIDERS):
+    raise env.invalid_setting("PASSWORDS", "1, until OpenID Connect or GitHub is set up")
 TRUSTED_PROXIES = env.number("TRUSTED_PROXIES", 0, least=0)
 
 BUNDLE_LIMITS = BundleLimits(
@@ -77,6 +81,8 @@ INSTALLED_APPS = [
     "hegemon.web.viewer",
     "allauth",
     "allauth.account",
+    "allauth.socialaccount",
+    *(f"allauth.socialaccount.providers.{name}" for name in SOCIALACCOUNT_PROVIDERS),
     "django_htmx",
     "ninja",
     "django.contrib.admin",
@@ -103,6 +109,7 @@ MIDDLEWARE = [
     "django_htmx.middleware.HtmxMiddleware",
     "hegemon.web.form_middleware.ExpiredLoginMiddleware",
     "hegemon.web.middleware.RefusalMiddleware",
+    "hegemon.web.accounts.middleware.LoginMethodsMiddleware",
 ]
 
 # Inside the package when installed from a wheel, else at the top of the checkout.
@@ -176,7 +183,7 @@ CONTENT_SECURITY_POLICY = {
         "img-src": [SELF, "data:"],
         "object-src": [NONE],
         "base-uri": [NONE],
-        "form-action": [SELF],
+        "form-action": [SELF, *login_providers.form_targets(SOCIALACCOUNT_PROVIDERS)],
         "frame-ancestors": [NONE],
     }
 }
@@ -210,6 +217,10 @@ ACCOUNT_RATE_LIMITS = {
     "login_failed": f"{max(10, LOGINS_PER_MINUTE // 2)}/m/ip,5/5m/key",
     "reset_password_from_key": f"{LOGINS_PER_MINUTE}/m/ip",
 }
+SOCIALACCOUNT_ADAPTER = "hegemon.web.accounts.providers.Adapter"
+SOCIALACCOUNT_FORMS = {"signup": "hegemon.web.accounts.forms.ProviderSignupForm"}
+SOCIALACCOUNT_AUTO_SIGNUP = False  # a username is public, and a provider's may be a student ID
+SOCIALACCOUNT_QUERY_EMAIL = True
 
 # Without a mail server, messages go to the log, where the operator can pass them on.
 _mail_url = env.url("EMAIL_URL", ("smtp", "smtp+tls", "smtp+ssl"), "smtp+tls://user:pw@host:587")

@@ -9,6 +9,7 @@ from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
 
 from arena.courses.rosters import Problem, Student
+from hegemon.accounts import verified_addresses
 from hegemon.accounts.models import User
 from hegemon.bots.naming import clean_name
 from hegemon.lib.refusals import Refused
@@ -240,18 +241,25 @@ def _keys(person: Member | Student) -> list[tuple[str, str]]:
 
 
 def _accounts(members: Iterable[Member]) -> dict[tuple[str, str], Member]:
-    """Those whom no roster has named, by their account's username and email."""
-    return {
+    """Those whom no roster has named, by their account's username and emails."""
+    accounts = {member.user: member for member in members if member.user and member.is_off_roster}
+    verified = verified_addresses.of_users(accounts)
+    typed = {
         (name, value.casefold()): member
-        for member in members
-        if member.is_off_roster
+        for user, member in accounts.items()
         for name in ("username", "email")
-        if (value := getattr(member.user, name))
+        if (value := getattr(user, name))
+    }
+    return typed | {
+        ("verified", email): member
+        for user, member in accounts.items()
+        for email in verified[user.pk]
     }
 
 
 def _account_of(
     person: Member | Student, accounts: Mapping[tuple[str, str], Member]
 ) -> Member | None:
-    by_username = accounts.get(("username", person.username.casefold()))
-    return by_username or accounts.get(("email", person.email.casefold()))
+    email = person.email.casefold()
+    keys = ("verified", email), ("username", person.username.casefold()), ("email", email)
+    return next(filter(None, map(accounts.get, keys)), None)

@@ -4,8 +4,11 @@ from datetime import datetime
 from http import HTTPStatus
 
 from django.db import transaction
+from django.db.models import QuerySet
+from django.db.models.functions import Lower
 from django.utils import timezone
 
+from hegemon.accounts import verified_addresses
 from hegemon.accounts.models import User
 from hegemon.lib.refusals import Refused
 
@@ -21,10 +24,24 @@ def join(user: User, contest: Contest, asked: datetime | None = None) -> Member:
     if member := contest.members.filter(user=user).first():
         return member
     require_open_to_join(contest, asked)
-    member = Member(contest=contest, user=user)
+    listed = verified_places(user).filter(contest=contest).first()
+    member = listed or Member(contest=contest)
+    member.user = user
     place(Change(user, contest), [Placement(member)])
-    contest.record(user, "joined")
+    contest.record(
+        user, f"took the place of {listed}, by a verified address" if listed else "joined"
+    )
     return member
+
+
+def verified_places(user: User) -> QuerySet[Member]:
+    return places_for(verified_addresses.of_users([user])[user.pk])
+
+
+def places_for(addresses: list[str]) -> QuerySet[Member]:
+    """The unused places that rosters have for these verified addresses."""
+    unused = Member.objects.filter(user=None).alias(address=Lower("email"))
+    return unused.filter(address__in=addresses).order_by("pk")
 
 
 def require_open_to_join(contest: Contest, asked: datetime | None = None) -> None:

@@ -2,6 +2,7 @@
 
 from http import HTTPStatus
 
+from django.conf import settings
 from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
 from django.urls import reverse
@@ -22,10 +23,13 @@ def invitation_path(member: Member) -> str:
 
 def resettable(who: User, contest: Contest) -> QuerySet[Member]:
     """Those whose account this roster made, and with which `who` would gain nothing elsewhere."""
+    if not settings.PASSWORDS:
+        return contest.members.none()
     elsewhere = Member.objects.exclude(contest__in=Contest.objects.organised_by(who))
     return contest.members.filter(
         ~Exists(elsewhere.filter(user=OuterRef("user"))),
         made_account=True,
+        user__socialaccount=None,  # its address would claim places in other contests
         user__is_active=True,
         user__is_staff=False,
         user__is_superuser=False,

@@ -10,10 +10,10 @@ from hegemon.bots.naming import clean_name
 from hegemon.lib.refusals import Refused
 
 from .changes import changing
-from .joining import join, registration_of, team_of
+from .joining import join, registration_of, team_of, verified_places
 from .membership import Destination, Placement, by_name, comparable_name, place
 from .models import Contest, Member, Registration
-from .previews import Consent
+from .previews import Consent, Unconfirmed
 
 # What entrants do
 
@@ -37,6 +37,23 @@ def claim(
         member.user, member.made_account = user, made_account
         change.record(f"took the place of {member}")
         place(change, [Placement(member, twin=twin)])
+
+
+def claim_verified(user: User) -> dict[Contest, bool]:
+    """Take the places that rosters have for the user's verified addresses.
+
+    Says for each whether it is taken. One that would change a team or a grade waits for consent.
+    """
+    outcomes = {}
+    for member in verified_places(user).select_related("contest"):
+        try:
+            claim(user, member, consent=Consent())
+            outcomes[member.contest] = True
+        except Unconfirmed:
+            outcomes[member.contest] = False
+        except Refused:  # they have another place, or only an organiser can merge the two now
+            continue
+    return outcomes
 
 
 @transaction.atomic

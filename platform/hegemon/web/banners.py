@@ -26,6 +26,8 @@ def banners(request: HttpRequest) -> dict[str, object]:
         "is_unconfined": Presence.objects.unconfined_workers().exists,
         "allows_unconfined": settings.ALLOW_UNCONFINED,
         "has_mail": settings.HAS_MAIL,
+        "has_passwords": settings.PASSWORDS,
+        "has_providers": bool(settings.SOCIALACCOUNT_PROVIDERS),
         "has_open_signup": settings.OPEN_SIGNUP,
         "has_tables": settings.TABLES > 0,
         "resting_bots": resting_bots,

@@ -6,38 +6,94 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('contests', '0007_totals'),
+        ("contests", "0007_totals"),
     ]
 
     operations = [
         migrations.CreateModel(
-            name='Comparison',
+            name="Comparison",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('status', models.CharField(choices=[('held', 'Held'), ('waiting', 'Waiting'), ('running', 'Running'), ('finished', 'Finished'), ('failed', 'Failed'), ('cancelled', 'Cancelled')], default='waiting', max_length=9)),
-                ('priority', models.SmallIntegerField(choices=[(0, 'Check'), (1, 'Debut'), (2, 'Normal')], default=2)),
-                ('trust', models.SmallIntegerField(choices=[(0, 'Anyone'), (1, 'Staff'), (2, 'House')], default=0)),
-                ('attempt', models.IntegerField(default=0)),
-                ('strikes', models.IntegerField(default=0, help_text='Attempts that the platform spoiled.')),
-                ('worker', models.CharField(blank=True, max_length=100)),
-                ('lease_until', models.DateTimeField(blank=True, null=True)),
-                ('not_before', models.DateTimeField(default=django.utils.timezone.now)),
-                ('error', models.TextField(blank=True)),
-                ('created', models.DateTimeField(default=django.utils.timezone.now)),
-                ('finished', models.DateTimeField(blank=True, null=True)),
-                ('versions', models.JSONField(help_text="The entries' ids.")),
-                ('starter', models.TextField(blank=True, help_text="The course's own, as a zip in Base64.")),
-                ('ignored', models.JSONField(default=list, help_text='Fingerprints that count for nothing.')),
-                ('code', models.JSONField(default=list, help_text="How alike each pair's code is.")),
-                ('answers', models.JSONField(default=list, help_text='Of the bots that have played so far.')),
-                ('play', models.JSONField(default=list, help_text='How alike each pair plays.')),
-                ('contest', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, related_name='comparison', to='contests.contest')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[
+                            ("held", "Held"),
+                            ("waiting", "Waiting"),
+                            ("running", "Running"),
+                            ("finished", "Finished"),
+                            ("failed", "Failed"),
+                            ("cancelled", "Cancelled"),
+                        ],
+                        default="waiting",
+                        max_length=9,
+                    ),
+                ),
+                (
+                    "priority",
+                    models.SmallIntegerField(
+                        choices=[(0, "Check"), (1, "Debut"), (2, "Normal")], default=2
+                    ),
+                ),
+                (
+                    "trust",
+                    models.SmallIntegerField(
+                        choices=[(0, "Anyone"), (1, "Staff"), (2, "House")], default=0
+                    ),
+                ),
+                ("attempt", models.IntegerField(default=0)),
+                (
+                    "strikes",
+                    models.IntegerField(default=0, help_text="Attempts that the platform spoiled."),
+                ),
+                ("worker", models.CharField(blank=True, max_length=100)),
+                ("lease_until", models.DateTimeField(blank=True, null=True)),
+                ("not_before", models.DateTimeField(default=django.utils.timezone.now)),
+                ("error", models.TextField(blank=True)),
+                ("created", models.DateTimeField(default=django.utils.timezone.now)),
+                ("finished", models.DateTimeField(blank=True, null=True)),
+                ("versions", models.JSONField(help_text="The entries' ids.")),
+                (
+                    "starter",
+                    models.TextField(blank=True, help_text="The course's own, as a zip in Base64."),
+                ),
+                (
+                    "ignored",
+                    models.JSONField(
+                        default=list, help_text="Fingerprints that count for nothing."
+                    ),
+                ),
+                (
+                    "code",
+                    models.JSONField(default=list, help_text="How alike each pair's code is."),
+                ),
+                (
+                    "answers",
+                    models.JSONField(
+                        default=list, help_text="Of the bots that have played so far."
+                    ),
+                ),
+                ("play", models.JSONField(default=list, help_text="How alike each pair plays.")),
+                (
+                    "contest",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="comparison",
+                        to="contests.contest",
+                    ),
+                ),
             ],
             options={
-                'abstract': False,
-                'indexes': [models.Index(fields=['status', 'priority', 'id'], name='comparison_queue')],
+                "abstract": False,
+                "indexes": [
+                    models.Index(fields=["status", "priority", "id"], name="comparison_queue")
+                ],
             },
         ),
     ]

@@ -6,7 +6,10 @@ from django.conf import settings
 from django.http import HttpRequest
 from django.urls import reverse
 
+from hegemon.accounts.models import User
 from hegemon.lib.refusals import Refused
+
+from .providers import take_places
 
 logger = logging.getLogger(__name__)
 
@@ -14,6 +17,10 @@ logger = logging.getLogger(__name__)
 class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
     def is_open_for_signup(self, request: HttpRequest) -> bool:
         return bool(settings.OPEN_SIGNUP)
+
+    def login(self, request: HttpRequest, user: User) -> None:
+        super().login(request, user)
+        take_places(request, user)
 
     def get_signup_redirect_url(self, request: HttpRequest) -> str:
         return reverse("upload")

@@ -2,6 +2,7 @@ from typing import Any
 
 from allauth.account import forms as allauth
 from allauth.core import context
+from allauth.socialaccount import forms as provider_forms
 from django import forms
 from django.contrib import messages
 
@@ -28,6 +29,10 @@ class LoginForm(_Plain, allauth.LoginForm):  # type: ignore[misc]
 
 
 class SignupForm(_Plain, allauth.SignupForm):  # type: ignore[misc]
+    pass
+
+
+class ProviderSignupForm(_Plain, provider_forms.SignupForm):  # type: ignore[misc]
     pass
 
 

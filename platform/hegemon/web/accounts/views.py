@@ -1,3 +1,4 @@
+from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import login, logout
 from django.http import Http404, HttpRequest, HttpResponse
@@ -87,4 +88,7 @@ def setup(request: HttpRequest, secret: str) -> HttpResponse:
     user = make_first_staff(secret, lambda: form.save(request))
     login(request, user)
     messages.success(request, "Your staff account is ready.")
+    if not settings.PASSWORDS:
+        messages.warning(request, "Passwords are off. Connect an account now, to log in again.")
+        return redirect("socialaccount_connections")
     return redirect("home")

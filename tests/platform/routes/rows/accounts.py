@@ -1,3 +1,5 @@
+from allauth.socialaccount.models import SocialApp
+
 from hegemon.accounts.models import ApiToken
 from tests.platform.routes.table import LOGIN, SECRET, Row
 
@@ -31,10 +33,27 @@ ROWS = [
     Row("GET /accounts/reauthenticate/code/", LOGIN, 403, 302, 403),
     Row("GET /accounts/reauthenticate/code/confirm/", LOGIN, 302, 302, 302),
     Row("GET /accounts/login/code/confirm/", 302, 302, 302, 302),
+    # Logging in with a provider. This site has GitHub, and no OpenID Connect.
+    Row("GET /accounts/3rdparty/", LOGIN, 200, 200, 200),
+    Row("GET /accounts/3rdparty/signup/", 302, 302, 302, 302),
+    Row("GET /accounts/3rdparty/login/cancelled/", 200, 200, 200, 200),
+    Row("GET /accounts/3rdparty/login/error/", 401, 401, 401, 401),
+    *(
+        Row(f"GET /accounts/social/{old}/", 301, 301, 301, 301)
+        for old in ("connections", "signup", "login/cancelled", "login/error")
+    ),
+    Row("GET /accounts/github/login/", 200, 200, 200, 200),
+    Row("GET /accounts/github/login/callback/", 401, 401, 401, 401),
+    Row("GET /accounts/oidc/university/login/", 404, 404, 404, 404),
+    Row("GET /accounts/oidc/university/login/callback/", 404, 404, 404, 404),
+    Row("POST /accounts/oidc/university/logout/", 404, 404, 404, 404),
+    Row("GET /accounts/oidc/university/logout/callback/", 302, 302, 302, 302),
+    Row("POST /accounts/oidc/university/logout/backchannel/", 400, 400, 400, 400),
 ]
 
 
 def arrange(scene):
+    SocialApp.objects.create(provider="github", name="GitHub", client_id="site")
     ApiToken.issue(scene.owner, SECRET)
     scene.token = scene.owner.tokens.get()
     scene.owner.email = f"{SECRET}@example.org"

@@ -84,6 +84,8 @@ def _invitation(
             return confirmation(request, request.user, contest, stopped, member)
         return _welcome(request, contest)
 
+    if not settings.PASSWORDS:
+        return render(request, "contests/invitation.html", context)
     initial = (
         {"username": member.username.partition("@")[0], "email": member.email} if member else {}
     )
