@@ -24,7 +24,7 @@ _MAX_READ_BYTES = 1024 * 1024
 _MAX_METADATA_BYTES = 32 * 1024 * 1024
 _METADATA = "submission_metadata.yml"
 _CANVAS_COUNTER = re.compile(r"-\d{1,2}(?=(\.tar)?\.\w+\Z|\Z)")
-_ONE_OF_A_KIND = {*RUNTIMES, ".h", ".hpp", ".ts", ".zip", ".gz", ".tgz", ".tar"}
+_ONE_OF_A_KIND = {*RUNTIMES, ".h", ".hpp", ".zip", ".gz", ".tgz", ".tar"}
 # How the months begin in English, German, Dutch, French, Spanish and Portuguese.
 _MONTHS = [
     *("jan|ene", "feb|fev", "mar|mrt|maa|mrz", "apr|avr|abr", "may|mai|mei", "jun|juin"),

@@ -16,7 +16,7 @@ from arena.bundles.languages import RUNTIMES
 RUN_LENGTH = 12
 """A fingerprint stands for this many tokens in a row."""
 
-LANGUAGES = RUNTIMES | {".h": "cpp", ".hpp": "cpp", ".ts": "typescript"}
+LANGUAGES = RUNTIMES | {".h": "cpp", ".hpp": "cpp"}
 """The lexer's name, by suffix."""
 
 _LAYOUT = frozenset("(){},;\\")  # formatters add and remove these

@@ -117,7 +117,7 @@ class TargetForm(_PreviewForm):
         if (place := self.cleaned_data.get("column")) is not None:
             self._usual_scale = gradebooks.full_marks(self._layout, place) or self._usual_scale
         self.fields["scale"].widget.attrs["placeholder"] = f"{self._usual_scale:g}"
-        self.fields["scale"].help_text = f"A full total is written as {self.out_of:g}."
+        self["scale"].help_text = f"A full total is written as {self.out_of:g}."
 
     @property
     def out_of(self) -> float:
