@@ -80,10 +80,11 @@ def _tokens(text: str, lexer: Lexer) -> Iterator[tuple[int, str, str]]:
 
 @cache
 def _group(kind: _TokenType) -> object:
-    if kind in String.Doc:
+    kinds = kind.split()  # with all that it belongs to
+    if String.Doc in kinds:
         return Comment
-    groups = (group for group in (String, Name, Number, Operator, Comment) if kind in group)
-    return Operator if kind in Punctuation else next(groups, None)
+    groups = (group for group in (String, Name, Number, Operator, Comment) if group in kinds)
+    return Operator if Punctuation in kinds else next(groups, None)
 
 
 @cache

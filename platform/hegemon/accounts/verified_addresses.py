@@ -25,7 +25,7 @@ def keep(login: SocialLogin) -> None:
 
 def of_users(users: Iterable[User]) -> dict[int, list[str]]:
     """By the user's id. Each is as of the last log-in with its provider."""
-    addresses = defaultdict(list)
+    addresses: dict[int, list[str]] = defaultdict(list)
     accounts = SocialAccount.objects.filter(user__in=list(users))
     for user_id, data in accounts.values_list("user", "extra_data"):
         addresses[user_id] += data.get(_KEY, [])

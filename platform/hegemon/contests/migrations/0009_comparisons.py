@@ -7,7 +7,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("contests", "0007_totals"),
+        ("contests", "0008_hides_reviews"),
     ]
 
     operations = [
