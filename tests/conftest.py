@@ -26,7 +26,7 @@ SLOW = re.compile(
       | platform/(routes/|test_end_to_end|tournaments/|workers/test_sharing)
       | platform/(bots/test_activity|ladders/test_leaderboard|uploads/test_(checks|packages))
       | platform/(api/test_api|pages/test_(first_bot|sending_twice))
-      | platform/tables/test_site
+      | platform/(reviews/|tables/test_site)
       | engine/openspiel/test_(secrecy|search) | arena/play/test_engines
       | platform/(cli|games)/test_openspiel
       | sandbox/test_(builds|confinement|fair_time|local|packages|runs)

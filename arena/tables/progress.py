@@ -41,7 +41,7 @@ class Progress:
         players = [
             Player(name, one.bot_seed) for one, name in zip(replay.players, names, strict=True)
         ]
-        replay = replace(replay, players=players)
+        replay = replace(replay, players=players, record=None)
         return cls(_cut(replay, min(moves, cls(_cut(replay, moves)).settled)))
 
     @property
@@ -50,8 +50,12 @@ class Progress:
 
     @property
     def replay(self) -> Replay:
-        result = self.game.result.to_json() if self.game.result else {}
-        return replace(self._start, moves=[*self.moves], forfeits=[*self.forfeits], result=result)
+        so_far = replace(self._start, moves=[*self.moves], forfeits=[*self.forfeits], result={})
+        if self.game.result is None:
+            return so_far
+        with self.game_code:
+            record = self.game.replay_record()
+        return replace(so_far, result=self.game.result.to_json(), record=record)
 
     @property
     def mover(self) -> int | None:

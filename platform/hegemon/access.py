@@ -168,6 +168,18 @@ def may_play_on(game: Game) -> bool:
     return contest is None or contest.concluded or not (game.concealed or contest.is_frozen)
 
 
+def may_review(visitor: Visitor, contest: Contest | None) -> bool:
+    return contest is None or not contest.hides_reviews or organises(visitor, contest)
+
+
+def reviewable_seats(visitor: Visitor) -> QuerySet[Seat]:
+    if visitor.is_staff:
+        return seats(visitor)
+    closed = Contest.objects.filter(hides_reviews=True)
+    closed = closed.exclude(_is_organised_by(visitor) if visitor.pk else Q())
+    return seats(visitor).exclude(game__ladder__in=closed.values("ladder"))
+
+
 def tables(visitor: Visitor) -> TableQuerySet:
     """For those who have the address. Until one is over, only its player sees the game itself."""
     hidden = Q(ladder__in=_hidden_contests(visitor).values("ladder"))

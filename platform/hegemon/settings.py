@@ -73,6 +73,7 @@ INSTALLED_APPS = [
     "hegemon.matches",
     "hegemon.uploads",
     "hegemon.tables",
+    "hegemon.reviews",
     "hegemon.challenges",
     "hegemon.tournaments",
     "hegemon.contests",

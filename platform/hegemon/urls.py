@@ -18,6 +18,7 @@ urlpatterns = [
     path("", include("hegemon.web.ladders.urls")),
     path("", include("hegemon.web.matches.urls")),
     path("", include("hegemon.web.tables.urls")),
+    path("", include("hegemon.web.reviews.urls")),
     path("", include("hegemon.web.challenges.urls")),
     path("", include("hegemon.web.contests.urls")),
     path("", include("hegemon.web.tournaments.urls")),

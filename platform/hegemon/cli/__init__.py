@@ -22,6 +22,7 @@ SECTIONS = {
     "Study games": {
         "view": "Watch a replay in a browser.",
         "show": "Print a game as text.",
+        "review": "Find the moves that cost most, or a bot's costly habits.",
         "rerun": "Send a bot the messages of a recorded game again.",
         "verify": "Check replays, or a tournament's archive.",
         "dataset": "Turn replays into arrays for learning.",

@@ -6,6 +6,7 @@ import threading
 import time
 from collections.abc import Generator, Iterable
 from contextlib import closing, suppress
+from functools import cached_property
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any, Self
@@ -35,6 +36,11 @@ class _Table:
         self.game, self.is_last = fixture.conditions.game, is_last
         self.error: GameError | None = None
         self.changed = threading.Condition()
+
+    @cached_property
+    def replay_page(self) -> str:
+        data = viewer.viewer_data(replay := self.progress.replay)
+        return viewer.offline_page(data | {"review": viewer.review_now(replay)}, self.game)
 
     def answer(self, name: str, query: dict[str, str], body: bytes) -> Json:
         with self.changed:
@@ -95,9 +101,7 @@ class BrowserTables:
                 table.answer(name, dict(parse_qsl(url.query)), body)
             )
         if name == "replay" and table.progress.mover is None:
-            return "text/html", viewer.offline_page(
-                viewer.viewer_data(table.progress.replay), table.game
-            )
+            return "text/html", table.replay_page
         urls = {name: name for name in ("state", "move", "resign", "replay")}
         urls |= {} if table.is_last else {"again": f"../{int(number) + 1}/"}
         data = {"urls": urls, "again": "Next game", "state": table.answer("state", {}, b"")}

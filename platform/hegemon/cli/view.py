@@ -5,7 +5,7 @@ import click
 
 from arena.play.logs import Log, read_log
 from arena.text import printable
-from hegemon.web.viewer import Private, offline_page, viewer_data
+from hegemon.web.viewer import Private, offline_page, review_now, viewer_data
 
 from ._browser import open_in_browser
 from ._game_options import replay_game_option
@@ -20,8 +20,11 @@ from ._replays import open_replay
     help="Write the page to this file, and open no browser.",
 )
 @click.option("--no-logs", is_flag=True, help="Leave the logs out, for a page to share.")
+@click.option("--review", is_flag=True, help="Chart the chances, and mark the costly moves.")
 @replay_game_option
-def view(path: Path, out: Path | None, no_logs: bool, game: str | None) -> None:
+def view(
+    path: Path, out: Path | None, no_logs: bool, game: str | None, review: bool = False
+) -> None:
     """Watch a replay in a browser, as one HTML file that works offline.
 
     Logs next to the replay, such as 0001.seat0.log, are shown with each move. They are
@@ -39,7 +42,8 @@ def view(path: Path, out: Path | None, no_logs: bool, game: str | None) -> None:
             raise click.BadParameter(problem, param_hint="--out")
         logs = {seat: [] if no_logs else _log_beside(path, seat) for seat in seats}
         private = {seat: Private(log) for seat, log in logs.items()}
-        page = offline_page(viewer_data(replay, private=private), game)
+        data = viewer_data(replay, private=private)
+        page = offline_page(data | {"review": review_now(replay)} if review else data, game)
         target = out or _private_file(page)
         target.write_bytes(page.encode())
     except OSError as error:

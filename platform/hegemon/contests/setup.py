@@ -27,6 +27,7 @@ CONTEST_TERMS = {
     "name": "the name",
     "page": "the page",
     "is_private": "private",
+    "hides_reviews": "reviews switched off",
     "opens": "the opening",
     "deadline": "the deadline",
     "freezes": "the freeze",
@@ -42,7 +43,7 @@ LADDER_TERMS = {
     "memory_mib": "the memory limit (MiB)",
 }
 _TERMS = CONTEST_TERMS | LADDER_TERMS
-_FREE_AFTER_CONCLUSION = {"name", "page", "is_private"}
+_FREE_AFTER_CONCLUSION = {"name", "page", "is_private", "hides_reviews"}
 
 
 def terms_of(contest: Contest) -> dict[str, Any]:
@@ -55,7 +56,7 @@ def create(who: User, slug: str, terms: Mapping[str, Any], time_zone: str = "UTC
     """Unless the terms name a `game` and its `options`, those are the site's usual ones."""
     _require_order(terms)
     game_version = HostedGame.objects.named(terms.get("game")).current
-    terms = {"options": game_version.options, **terms}
+    terms = {"options": game_version.options, "hides_reviews": False, **terms}
     game_version.require_playable(terms["players"], terms["options"])
     on_ladder = {name: terms[name] for name in ("name", *LADDER_TERMS)}
     ladder, is_new = Ladder.objects.get_or_create(

@@ -44,7 +44,8 @@ class TableHost:
 
     def __init__(self, name: str, worker_sandbox: WorkerSandbox) -> None:
         self._name, self._worker_sandbox = name, worker_sandbox
-        self._built_bots: BuiltBots | None = None
+        # By kind of sandbox. When the worker gets a safer one, open tables stay where they are.
+        self._built_bots: dict[str, BuiltBots] = {}
         self._sandbox_lock = threading.Lock()
         self._hosted: dict[int, _Hosted] = {}
         self._failures: dict[int, int] = {}
@@ -63,17 +64,17 @@ class TableHost:
         if self._thread.is_alive():
             self._thread.join(timeout=5)
         self._threads.shutdown(wait=False, cancel_futures=True)
-        if self._built_bots:
-            self._built_bots.sandbox.close()
+        for bots in list(self._built_bots.values()):
+            bots.sandbox.close()
 
     def work(self) -> bool:
         """Look at every open table once, and say whether any bot is still busy."""
-        if (least_trust := self._worker_sandbox.least_trust) is None:
+        if (offer := self._worker_sandbox.offer) is None:
             return False
         for hosted in list(self._hosted.values()):
             if hosted.step and hosted.step.done():
                 self._finish_step(hosted, hosted.step)
-        runnable = Table.objects.open().filter(trust__gte=least_trust)
+        runnable = Table.objects.open().filter(trust__gte=offer[1])
         rows = {pk: row for pk, *row in runnable.values_list("pk", "host", "state")}
         for pk, hosted in list(self._hosted.items()):
             if not hosted.step and rows.get(pk, [""])[0] != self._name:
@@ -166,7 +167,11 @@ class TableHost:
         def sit_down(number: int) -> Seat:
             conditions = table.conditions
             with self._sandbox_lock, closing(connection):  # a first build uses the database
-                bots = self._built_bots = self._worker_sandbox.renewed(self._built_bots)
+                assert self._worker_sandbox.offer is not None
+                kind, _ = self._worker_sandbox.offer
+                if kind not in self._built_bots:
+                    self._built_bots[kind] = self._worker_sandbox.open(kind)
+                bots = self._built_bots[kind]
                 contestant = bots.contestant(versions[table.slots[number]], conditions.game)
                 return contestant.sit_down(bots.sandbox, conditions)
 

@@ -22,7 +22,8 @@ class WorkerSandbox:
     def __init__(self, report: Callable[..., None]) -> None:
         self._report = report
         self._options = Options.from_environment(settings.DATA / "builds", [settings.DATA])
-        self._offer: tuple[str, Trust] | None = None
+        self.offer: tuple[str, Trust] | None = None
+        """The kind of sandbox, and the least trust that code needs to run in it."""
         self._built_bots: BuiltBots | None = None
 
     def start(self) -> None:
@@ -30,25 +31,16 @@ class WorkerSandbox:
 
     def built_bots(self) -> tuple[BuiltBots, Trust] | None:
         """Where to run jobs, and the least trust that they need. None while there is nowhere."""
-        if (offer := self._offer) is None:
+        if (offer := self.offer) is None:
             return None
-        self._built_bots = self.renewed(self._built_bots)
-        return self._built_bots, offer[1]
+        kind, least_trust = offer
+        if self._built_bots is None or self._built_bots.sandbox.name != kind:
+            self.close()
+            self._built_bots = self.open(kind)
+        return self._built_bots, least_trust
 
-    @property
-    def least_trust(self) -> Trust | None:
-        return self._offer and self._offer[1]
-
-    def renewed(self, built_bots: BuiltBots | None) -> BuiltBots:
-        """These, if they are in the kind of sandbox that is now chosen, and else new ones."""
-        assert self._offer is not None
-        kind = self._offer[0]
-        if built_bots is not None and built_bots.sandbox.name == kind:
-            return built_bots
-        sandbox = open_sandbox(kind, self._options, progress=logger.info)
-        if built_bots is not None:
-            built_bots.sandbox.close()
-        return BuiltBots(sandbox)
+    def open(self, kind: str) -> BuiltBots:
+        return BuiltBots(open_sandbox(kind, self._options, progress=logger.info))
 
     def close(self) -> None:
         built_bots, self._built_bots = self._built_bots, None
@@ -77,5 +69,5 @@ class WorkerSandbox:
 
     def _make_offer(self, kind: str, least_trust: Trust, note: str) -> None:
         logger.info("Worker: %s", note)
-        self._offer = kind, least_trust
+        self.offer = kind, least_trust
         self._report(least_trust=least_trust, note=note)

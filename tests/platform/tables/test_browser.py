@@ -10,6 +10,7 @@ import requests
 from playwright.sync_api import expect
 
 from arena.play.replay_files import load_replay, read_replay
+from hegemon.web.viewer import offline_page, review_now, viewer_data
 from tests.browser import (  # noqa: F401
     PHONE,
     assert_accessible,
@@ -18,6 +19,7 @@ from tests.browser import (  # noqa: F401
     open_page,
 )
 from tests.games import BUILDERS, write_game
+from tests.platform.reviews.test_judging import lopsided
 from tests.servers import Postgres, Redis
 from tests.site import Site
 from tests.waiting import wait_until
@@ -25,6 +27,13 @@ from tests.waiting import wait_until
 pytestmark = pytest.mark.services
 
 OFFERS = ".touch button, .choices .choice"
+# From inside the page, which is many times quicker than a tap for each move.
+FINISH = """async (offers) => {
+  while (!document.querySelector(".ending a")) {
+    document.querySelector(offers)?.click();
+    await new Promise((resolve) => setTimeout(resolve, 20));
+  }
+}"""
 TWO_STEPS = """
 def picture(self, seat):
     from hegemon_kit import Picture
@@ -39,14 +48,12 @@ def new_page(open_page):  # noqa: F811
 
 
 def touch_something(page, random):
-    """As someone who knows no rule. False when the game is over."""
-    page.wait_for_selector(f"{OFFERS}, .ending a")
-    if not (offers := page.query_selector_all(OFFERS)):
-        return False
+    """As someone who knows no rule."""
+    page.wait_for_selector(OFFERS)
+    offers = page.query_selector_all(OFFERS)
     chosen = offers[0] if random.random() < 0.7 else random.choice(offers)
     chosen.tap()
     chosen.wait_for_element_state("hidden")
-    return True
 
 
 def wait_for_a_worker(site):
@@ -73,19 +80,22 @@ def test_a_newcomer_finishes_civ_on_a_phone_and_plays_on_from_the_replay(new_pag
         page.reload()
         expect(page.locator(".move-list")).to_have_text(story, use_inner_text=True)
         assert_fits_a_phone(page)
-        while touch_something(page, random):
-            pass
-        expect(page.locator(".question")).to_have_text(re.compile("You (lose|win)"))
+        page.evaluate(FINISH, OFFERS)
+        expect(page.locator(".question")).to_have_text(re.compile("You lose|You win|a draw"))
 
         replay = load_replay(requests.get(f"{page.url}replay.json", timeout=60).content)
         replay.verify()
         assert replay.forfeits == []
 
+        address = page.url
+        page.get_by_role("link", name="Replay and review").tap()
+        expect(page.get_by_role("button", name="Chance of winning")).to_be_visible()
+
         friend = new_page()
-        friend.goto(f"{page.url}#move=5")
+        friend.goto(f"{address}#move=5")
         friend.get_by_role("button", name="Play on from here").click()
         assert_accessible(friend)
-        friend.get_by_role("button", name="house:master").click()
+        friend.get_by_role("dialog").get_by_role("button", name="house:master").click()
         friend.wait_for_selector(OFFERS)
         expect(friend.locator(".seat-1 h2")).to_contain_text("You")
         assert friend.locator(".move-list a").count() >= 7
@@ -112,7 +122,7 @@ def test_connect_four_by_keyboard_on_celery(new_page, tmp_path):
         while (column := page.wait_for_selector(".touch :focus, .ending a")).get_attribute("title"):
             page.keyboard.press("Enter")
             column.wait_for_element_state("hidden")
-        expect(page.locator(".latest")).to_contain_text("four in a row")
+        expect(page.locator(".latest")).to_contain_text("Scores: Guest")
 
 
 def play_locally(site, page, *arguments):
@@ -173,3 +183,22 @@ def test_typed_moves_with_no_site(new_page, tmp_path):
         wait_until(lambda: site.output.count("Play at") == 2)
         page.get_by_role("link", name="Next game").click()
         expect(page.locator(".scene-seats > .seat-1")).to_contain_text("You")
+
+
+def test_a_review_marks_the_costly_moves_and_keeps_a_seats_secrets(new_page, tmp_path):
+    replay, page = lopsided(), new_page()
+    data = viewer_data(replay) | {"review": review_now(replay)}
+    (path := tmp_path / "review.html").write_bytes(offline_page(data).encode())
+    page.goto(path.as_uri())
+    costly = [move for seat in data["review"]["seats"] for move in seat["costly"]]
+    expect(page.locator(".race .mistake")).to_have_count(len(costly))
+    expect(page.locator(".move-list .advice")).to_have_count(len(costly))
+
+    worst = data["review"]["seats"][1]["costly"][0]
+    page.locator(".review").get_by_role("button", name=f"Move {worst['move']}.").click()
+    expect(page.locator(".caption")).to_contain_text(f"Better: {worst['advice']}")
+    assert_accessible(page)
+    assert_fits_a_phone(page)
+    page.get_by_label("Show").select_option("0")
+    expect(page.locator(".caption")).not_to_contain_text("Better")
+    expect(page.locator(".review").get_by_text(f"Move {worst['move']}.")).to_be_hidden()

@@ -120,3 +120,23 @@ def test_a_bad_answer_is_refused_and_changes_nothing(answer):
     with pytest.raises(IllegalAction):
         play_answer(progress, 0, answer)
     assert progress.moves == []
+
+
+def test_openspiels_games_keep_their_record_their_names_and_their_secrets():
+    pytest.importorskip("pyspiel")
+    progress = played_on(started("openspiel:pig", winscore=10))
+    assert load_replay(dump_replay(progress.replay)).caveat() is None
+    again = played_on(Progress.taken_over(progress.replay, 2, ["a", "b"]), seed=1).replay
+    assert (again.caveat(), len(again.record["names"])) == (None, len(again.moves))
+
+    chess = started("openspiel:chess")
+    choices = live_data(chess, chess.mover)["turn"]["choices"]
+    assert {choice["label"]: len(choice["steps"]) for choice in choices}["Nf3"] == 2
+
+    def after(*actions):
+        progress = started("openspiel:phantom_ttt")
+        for action in actions:
+            progress.play(action)
+        return live_data(progress, 0)
+
+    assert after(4, 4, 0) == after(4, 0)  # the other seat tried a square that was taken

@@ -65,6 +65,9 @@ class _TermsForm(TimeZoneForm):
     is_private = forms.BooleanField(
         label="Private: only invited people can see that it exists", required=False
     )
+    hides_reviews = forms.BooleanField(
+        label="Switch reviews off: entrants are not shown better moves", required=False
+    )
     opens = LocalTimeField(label="Opening", help_text="Uploads are accepted from this time.")
     deadline = LocalTimeField(help_text="An upload counts if it has arrived by then.")
     freezes = LocalTimeField(

@@ -5,6 +5,7 @@ from django.urls import reverse
 from hegemon import access
 from hegemon.queries import game_downloads
 from hegemon.queries.game_lists import GameFilter, page_of_games, with_seats
+from hegemon.web.reviews.offers import review_offer
 
 from . import stored_game_viewer
 
@@ -27,6 +28,7 @@ def games(request: HttpRequest) -> HttpResponse:
 def game(request: HttpRequest, game_id: int) -> HttpResponse:
     game = get_object_or_404(with_seats(access.games(request.user)), pk=game_id)
     players, data = stored_game_viewer.viewer_content(request.user, game)
+    data["review"] = review_offer(request, game)
     if access.may_play_on(game):
         data["playOn"] = stored_game_viewer.play_on_form(
             request, reverse("play-on", args=[game.pk])

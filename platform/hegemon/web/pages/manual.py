@@ -20,6 +20,7 @@ _SHELVES = {
     "Write a bot": (
         "authors",
         "playing",
+        "reviews",
         "kit",
         "native",
         "learning",

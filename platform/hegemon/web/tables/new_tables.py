@@ -11,6 +11,7 @@ from arena import house
 from arena.play.replay_files import load_replay
 from hegemon import access
 from hegemon.bots.models import Bot
+from hegemon.ladders.models import Rating
 from hegemon.lib.refusals import Refused
 from hegemon.matches import files
 from hegemon.tables import opening
@@ -26,8 +27,7 @@ _RANKED_BOTS, _OWN_TABLES = 12, 10
 def lobby(request: HttpRequest) -> HttpResponse:
     version = chosen_version(request)
     ladder = access.ladders(request.user).filter(is_open=True, game=version.game_id).first()
-    standings = access.standings(request.user, ladder) if ladder else None
-    others = standings and standings.filter(entry__version__bot__owner__isnull=False)
+    standings = access.standings(request.user, ladder) if ladder else Rating.objects.none()
     by_name = {bot.name: bot for bot in Bot.objects.house_of(version.game.current)}
     own = access.tables(request.user) & guest_of(request).tables().select_related(
         "game_version__game"
@@ -40,7 +40,7 @@ def lobby(request: HttpRequest) -> HttpResponse:
             if house.PREFIX + name in by_name
         ],
         "ranked": ["random", *version.game.current.rules.house_bots],  # known to be weakest first
-        "ratings": others[:_RANKED_BOTS] if others else [],
+        "ratings": standings.filter(entry__version__bot__owner__isnull=False)[:_RANKED_BOTS],
         "ladder": ladder,
         "open_tables": own.open().order_by("-pk"),
         "finished_tables": own.finished().order_by("-pk")[:_OWN_TABLES],

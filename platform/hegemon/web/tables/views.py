@@ -16,6 +16,7 @@ from hegemon.lib.refusals import Refused
 from hegemon.tables import playing
 from hegemon.tables.models import State, Table
 from hegemon.web.matches.stored_game_viewer import play_on_form
+from hegemon.web.reviews.offers import review_offer
 from hegemon.web.templatetags.hosted_games import query
 from hegemon.web.viewer import frames_wanted, live_data, play_answer, refusal_data, viewer_data
 
@@ -37,7 +38,7 @@ def table(request: HttpRequest, key: str) -> HttpResponse:
         return render(request, "tables/occupied.html", context)
     urls = {name: reverse(f"table-{name}", args=[key]) for name in ("state", "move", "resign")}
     urls |= {
-        "replay": table.get_absolute_url(),
+        "replay": f"{table.get_absolute_url()}?review",
         "again": reverse("play-bot", args=[opponent.pk]),
         "rules": f"{reverse('rules')}?{query(table.game_version)}",
     }
@@ -102,4 +103,4 @@ def _replay_context(request: HttpRequest, table: Table, bots: list[Bot | None]) 
         table.replay, links=[bot.get_absolute_url() if bot else None for bot in bots]
     )
     data["playOn"] = play_on_form(request, reverse("table-play-on", args=[table.key]))
-    return {"data": data}
+    return {"data": data | {"review": review_offer(request, table)}}

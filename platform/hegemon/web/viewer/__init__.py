@@ -13,6 +13,7 @@ from .data import Private, Sibling, viewer_data
 from .live import MAX_ANSWER_BYTES, frames_wanted, live_data, play_answer, refusal_data
 from .offline import live_page, offline_page
 from .positions import picture_of
+from .review import review_data, review_now
 
 __all__ = [
     "LIVE_SCRIPTS",
@@ -32,5 +33,7 @@ __all__ = [
     "picture_of",
     "play_answer",
     "refusal_data",
+    "review_data",
+    "review_now",
     "viewer_data",
 ]

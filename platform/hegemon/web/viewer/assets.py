@@ -22,6 +22,7 @@ SCRIPTS = tuple(
         "notes",
         "scene",
         "play_on",
+        "review",
         "main",
     )
 )

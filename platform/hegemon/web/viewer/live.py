@@ -4,13 +4,14 @@ Everything here is made from what one seat may know.
 """
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
+from arena.play.action_names import action_names
 from arena.tables.progress import Progress
 from arena.text import shorten
-from engine.actions import as_json, as_text
+from engine.actions import as_json
 from engine.chance import Chance
 from engine.drawing import Picture
 from engine.game import Game, IllegalAction, Json
@@ -42,7 +43,7 @@ def live_data(progress: Progress, seat: int, since: int = 0) -> Json:
             "setting": table.setting(),
             "guide": table.guide(game, narrator),
             "mover": progress.mover,
-            "move": len(progress.moves),
+            "move": _own_moves(progress, seat),
             "turn": table.turn(game, narrator) if progress.mover == seat else None,
         }
 
@@ -57,7 +58,7 @@ def play_answer(progress: Progress, seat: int, answer: bytes) -> bool:
         move, action = sent["move"], sent["action"]
     except (ValueError, RecursionError, LookupError, TypeError):
         raise IllegalAction("it is not a move in JSON, or it is too long") from None
-    if is_due := progress.mover == seat and move == len(progress.moves):
+    if is_due := progress.mover == seat and move == _own_moves(progress, seat):
         progress.play(action)
     return bool(is_due)
 
@@ -71,28 +72,37 @@ def frames_wanted(since: str) -> int:
     return int(since) if since.isdecimal() and len(since) < 10 else 0
 
 
+def _own_moves(progress: Progress, seat: int) -> int:
+    """It tells one question from the next. The others' count may be a secret."""
+    return sum(move.seat == seat for move in progress.moves)
+
+
 def _frames(
     progress: Progress, seat: int, narrator: Narrator, table: Any, since: int
 ) -> Iterator[Json]:
     told = iter(progress.game.account(seat))
     position: Json = {}
-    moves, movers, count = 0, 1, 0
-    for count, (game, step) in enumerate(progress.history()):
+    played, shown, movers, count = 0, 0, 1, 0
+    for game, step in progress.history():
         fields: Json = {"chapter": narrator.chapter}
         if step is None:
             anchor, text = "start", " ".join(narrator.opening(game.view(seat), seat))
-            fields |= {"text": text or "The game begins."}
+            fields["text"] = text or "The game begins."
         else:
             reason = step.reason if isinstance(step, Forfeit) else None
-            anchor, moves = str(moves), moves + (reason is None)
             fields |= {"text": narrator.event(next(told), reason), "forfeit": bool(reason)}
             fields["midRound"] = reason is None and movers > 1
-        movers = len(game.to_move())
-        if count >= since:
+            played += reason is None
+            goes_on = [move.seat for move in progress.moves[played : played + 1]] == [step.seat]
+            if game.secret_move_count and step.seat != seat and goes_on and not reason:
+                continue  # another seat's run of moves shows as one
+            anchor, shown = str(shown), shown + (reason is None)
+        movers, count = len(game.to_move()), count + 1
+        if count > since:
             former, position = position, table.position(game)
             changes = {k: v for k, v in position.items() if k not in former or former[k] != v}
             yield frame(anchor, **fields, changes=changes) | ({"seat": step.seat} if step else {})
-    if progress.game.result and count + 1 >= since:
+    if progress.game.result and count >= since:
         yield frame("end", text=narrator.ending(progress.game.result.to_json()))
 
 
@@ -119,7 +129,7 @@ class _SeatPictures(Positions):
             return {"question": "Type your move as JSON.", "example": example, "view": view}
         marks = self._marks(game)
         choices = []
-        for action, label in zip(as_json(legal), _labels(game, view, legal), strict=True):
+        for action, label in zip(as_json(legal), action_names(game, view, legal), strict=True):
             step = {"label": label, "hint": narrator.hint(action)}
             ways = [[{"box": box} for box in places] for places in marks.get(_key(action), ())]
             choices += [{"action": action, "steps": way, **step} for way in ways]
@@ -136,17 +146,6 @@ class _SeatPictures(Positions):
                 for action, places in picture.marks:
                     marks.setdefault(_key(action), []).append(places)
         return marks
-
-
-def _labels(game: Game, view: Json, legal: Sequence[Any]) -> list[str]:
-    names = view.get("names")
-    if isinstance(names, list | tuple) and len(names) == len(legal) and _are_numbers(legal):
-        return [as_text(name) for name in names]
-    return [game.action_in_words(action).removeprefix("chooses ") for action in as_json(legal)]
-
-
-def _are_numbers(actions: Sequence[Any]) -> bool:
-    return all(type(action) is int for action in actions)
 
 
 def _key(action: Any) -> str:

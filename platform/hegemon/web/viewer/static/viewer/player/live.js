@@ -86,7 +86,7 @@
         const next = await request(page.urls.state);
         if (isLost) complain("");
         isLost = false;
-        if (!next || (!next.frames.length && !next.stopped && next.move === state.move)) continue;
+        if (!next || (!next.frames.length && !next.stopped && next.mover === state.mover)) continue;
         if (isBusy || state !== known) continue;
         [isBusy, waits] = [true, 0];
         await receive(next).finally(() => (isBusy = false));
@@ -107,7 +107,7 @@
     else if (mover === null) choosing.show(null, verdict(players, seat));
     else choosing.show(turn, turn ? "" : `${players[mover].name} is thinking…`);
     const links = [
-      mover === null && link(page.urls.replay, "primary", icon("play"), "See the replay"),
+      mover === null && link(page.urls.replay, "primary", icon("play"), "Replay and review"),
       link(page.urls.again, "", page.again ?? "Play again"),
     ];
     ending.replaceChildren(...(isOver ? links.filter(Boolean) : []));

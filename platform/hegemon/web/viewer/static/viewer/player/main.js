@@ -66,9 +66,13 @@
   function caption() {
     const [title, sentence] = [html("span", { class: "eyebrow" }), html("span")];
     const node = html("p", { class: "caption", "aria-live": "polite", "aria-atomic": "true" });
-    node.append(title, " ", sentence);
+    const advice = html("span", { class: "advice" });
+    node.append(title, " ", sentence, advice);
     timeline.follow(() => {
-      const { chapter, forfeit, anchor } = timeline.frame;
+      const { chapter, forfeit, anchor, mistake, seat } = timeline.frame;
+      // Advice may name a card in the mover's hand.
+      const isAdvised = mistake && timeline.sees(seat);
+      advice.textContent = isAdvised ? `${mistake.cost}. Better: ${mistake.advice}` : "";
       title.textContent = [chapter, timeline.title()].filter(Boolean).join(" · ");
       sentence.textContent = timeline.text();
       node.dataset.kind = forfeit ? "forfeit" : anchor === "end" ? "result" : "move";
@@ -114,6 +118,7 @@
     });
   }
 
+  const review = data.review && Hegemon.review(timeline, data.setting.measures, data.review);
   const table = (Hegemon.tables[data.game] ?? Hegemon.scene)(timeline, data.setting);
   root.replaceChildren(
     html(
@@ -122,6 +127,7 @@
       html("div", { class: "stage" }, table),
       html("div", { class: "console panel" }, caption(), Hegemon.transport(timeline, root)),
       html("div", { class: "race-panel panel" }, Hegemon.race(timeline, data.setting.measures)),
+      review,
       html(
         "div",
         { class: "viewer-options" },

@@ -22,6 +22,7 @@ Hegemon.moves = (timeline) => {
       { class: kind, tabindex: -1, click },
       html("small", {}, "seat" in frame && parseInt(frame.anchor, 10)),
       sentences[index],
+      frame.mistake && html("b", { class: `badge ${frame.mistake.grade}` }, frame.mistake.cost),
       frame.notes?.some((note) => note.log) && icon("lock"),
     );
     if (index === 0 || frame.chapter !== frames[index - 1].chapter) {
@@ -47,6 +48,9 @@ Hegemon.moves = (timeline) => {
     witness = timeline.witness;
     frames.forEach((frame, index) => {
       sentences[index].textContent = timeline.text(frame);
+      if (frame.mistake && timeline.sees(frame.seat)) {
+        sentences[index].append(html("i", { class: "advice" }, `Better: ${frame.mistake.advice}`));
+      }
       links[index].href = timeline.hash(frame);
     });
   }

@@ -28,14 +28,14 @@ Hegemon.race = (timeline, measures) => {
 
   function choose(index) {
     measure = index;
-    const { best, worst } = measures[measure];
+    const { best, worst, isChances } = measures[measure];
     const height = (value) => 6 + 88 * Math.min(1, (value - best) / (worst - best));
     const steps = Math.min(MAX_STEPS, Math.ceil(Math.abs(worst - best)));
     const rules = Array.from({ length: steps + 1 }, (_, step) =>
       svg("path", { class: "rule", d: `M0 ${6 + (88 * step) / steps}H${last}` }),
     );
     const lines = players.map((_, seat) => {
-      const lane = (seat - (players.length - 1) / 2) * LANE;
+      const lane = isChances ? 0 : (seat - (players.length - 1) / 2) * LANE;
       const heights = positions.map(({ race }) => height(race[measure][seat]) + lane);
       const turns = heights.map((y, x) => (x && y !== heights[x - 1] ? `H${x}V${y}` : ""));
       return line(seat, `M0 ${heights[0]}${turns.join("")}H${last}`);
@@ -43,15 +43,21 @@ Hegemon.race = (timeline, measures) => {
     const forfeits = frames.flatMap((frame, x) =>
       frame.forfeit ? svg("path", { class: "forfeit", d: `M${x} 0V100` }) : [],
     );
-    plot.replaceChildren(...rules, ...forfeits, ...lines);
-    scale.replaceChildren(html("span", {}, short(best)), html("span", {}, short(worst)));
+    const mistakes = frames.flatMap(({ mistake, seat }, x) => {
+      if (!mistake || !isChances) return [];
+      const d = `M${x} ${height(positions[x].race[measure][seat])}h0`;
+      return svg("path", { class: `mistake seat-${seat} ${mistake.grade}`, d });
+    });
+    plot.replaceChildren(...rules, ...forfeits, ...lines, ...mistakes);
+    scale.replaceChildren(...[best, worst].map((end) => html("span", {}, short(end))));
     choices.forEach((choice, other) => choice.setAttribute("aria-pressed", other === measure));
     showValues();
   }
 
   function showValues() {
+    const unit = measures[measure].isChances ? "%" : "";
     const now = positions[timeline.index].race[measure];
-    values.forEach((value, seat) => (value.textContent = short(now[seat])));
+    values.forEach((value, seat) => (value.textContent = short(now[seat]) + unit));
   }
 
   const chart = html(
@@ -67,7 +73,7 @@ Hegemon.race = (timeline, measures) => {
     chart.style.setProperty("--progress", timeline.index / last);
     showValues();
   });
-  choose(0);
+  choose(measures.at(-1).isChances ? measures.length - 1 : 0);
 
   const legend = players.map(({ name }, seat) =>
     html(

@@ -1,0 +1,136 @@
+"""Takes a judge through a replay. It is shown each move as the mover's bot was, and no more."""
+
+import runpy
+from collections.abc import Callable, Collection
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple, Protocol, Self
+
+from arena.play.action_names import action_names
+from arena.play.protocol import Clock, Messages
+from arena.play.watchdog import GameCode
+from engine.actions import as_json, find, is_same
+from engine.game import FORFEIT, Game, Json
+from engine.replay import Replay
+from hegemon_kit import Decision
+
+from .search import SearchJudge
+
+JUDGE_FILE = "review/judge.py"
+COSTLY = 0.05
+"""A smaller loss may be only the judge's own error."""
+
+
+class NoReview(Exception):
+    """Its text says why, for the person who asked."""
+
+
+class Judge(Protocol):
+    def assess(self, decision: Decision, action: Any) -> Json | None:
+        """Has "best", "loss" and "chances", and maybe "advice" and "habit". See docs/reviews.md."""
+
+
+class ReviewedMove(NamedTuple):
+    move: int
+    seat: int
+    action: Any
+    best: Any
+    loss: float
+    """In expected score, from 0 to 1."""
+    advice: str = ""
+    """The better move in words."""
+    habit: str = ""
+    """The kind of mistake."""
+
+
+class Review(NamedTuple):
+    moves: list[ReviewedMove]
+    chances: list[list[float]]
+    """Each seat's chance of winning, at the start and after each move."""
+
+    def costliest(self, seat: int) -> list[ReviewedMove]:
+        costly = [move for move in self.moves if move.seat == seat and move.loss >= COSTLY]
+        return sorted(costly, key=lambda move: -move.loss)
+
+    def total_loss(self, seat: int) -> float:
+        return sum(move.loss for move in self.moves if move.seat == seat)
+
+    def to_json(self) -> Json:
+        return {"moves": [move._asdict() for move in self.moves], "chances": self.chances}
+
+    @classmethod
+    def from_json(cls, data: Json) -> Self:
+        return cls([ReviewedMove(**move) for move in data["moves"]], data["chances"])
+
+
+@cache
+def require_judge(rules: type[Game]) -> Callable[[int], Judge]:
+    """What makes a judge for a number of players. Raises NoReview or GameError."""
+    if rules.folder and (path := Path(rules.folder, JUDGE_FILE)).is_file():
+        with GameCode(rules.name):
+            own: Callable[[int], Judge] = runpy.run_path(str(path))["Judge"]
+        return own
+    if rules.perfect_information:
+        return SearchJudge
+    raise NoReview(f"{rules.title} has no review: it has secrets, and no judge of its own.")
+
+
+def review(
+    replay: Replay, seats: Collection[int] | None = None, judge: Judge | None = None
+) -> Review:
+    """Of a replay that verifies. The chances mean something only if all seats are judged.
+
+    Raises NoReview or GameError.
+    """
+    players, moves = len(replay.players), []
+    judge, game_code = judge or require_judge(replay.rules)(players), GameCode(replay.game)
+    chances = [[1 / players] * players]
+    bots: dict[int, tuple[Messages, Decision]] = {}
+    positions = replay.positions()
+    for number, ((seat, action, *_), game) in enumerate(zip(replay.moves, positions, strict=False)):
+        found = None
+        if seat not in game.forfeited and (seats is None or seat in seats):
+            with game_code:
+                if seat not in bots:
+                    messages = Messages(game, seat)
+                    bots[seat] = messages, Decision(as_json(messages.start(0, Clock())), type(game))
+                messages, decision = bots[seat]
+                decision.update(as_json(messages.decide(number, 0)))
+                try:
+                    found = judge.assess(decision, action)
+                except NotImplementedError:  # from `decision.sample`
+                    break
+                if found:
+                    moves.append(_reviewed(number, game, decision, action, found))
+        chances.append(_among_those_in_play(found["chances"] if found else chances[-1], game))
+    if len(chances) <= len(replay.moves):
+        raise NoReview(
+            "This game has no review: its options give it secrets, or its rules are not here."
+        )
+    if replay.result["reason"] != FORFEIT:  # which comes after the last move
+        chances[-1] = _shares([float(rank == 1) for rank in replay.result["ranks"]])
+    return Review(moves, chances)
+
+
+def _reviewed(
+    number: int, game: Game, decision: Decision, action: Any, found: Json
+) -> ReviewedMove:
+    best, loss = as_json(found["best"]), round(min(1.0, found["loss"]), 3)
+    if loss <= 0 or is_same(best, action):
+        return ReviewedMove(number, decision.seat, action, action, 0.0)
+    offered = decision.legal or [best]
+    advice = (
+        found.get("advice") or action_names(game, decision.view, offered)[find(best, offered) or 0]
+    )
+    habit = found.get("habit") or "Other mistakes"
+    return ReviewedMove(number, decision.seat, action, best, loss, advice, habit)
+
+
+def _among_those_in_play(chances: list[float], game: Game) -> list[float]:
+    return _shares(
+        [(one + 1e-9) * (seat not in game.forfeited) for seat, one in enumerate(chances)]
+    )
+
+
+def _shares(weights: list[float]) -> list[float]:
+    return [round(weight / sum(weights), 3) for weight in weights]

@@ -1,0 +1,172 @@
+"""Whether reviews are honest: their chances come true, and worse play gets a larger loss.
+
+python -m benchmarks.reviews [--game civ] [--players 2] [--games 200] [--mixed-games 30] [--fit]
+
+No bot runs in a sandbox here. With --fit, it finds the weights of CIV's chart on other deals.
+"""
+
+import argparse
+import runpy
+import time
+from collections.abc import Callable, Sequence
+from functools import cache
+from itertools import product
+from math import log, sqrt
+from pathlib import Path
+from random import Random
+from statistics import fmean, stdev
+from typing import Any
+
+from arena.play.deals import Deal
+from arena.play.protocol import Messages
+from arena.play.referee import Conditions
+from arena.reviews import Review, review
+from arena.tables.progress import Progress
+from engine.actions import as_json
+from engine.civ.bots.master.master_bot.player import HURRIED_EFFORT, Master
+from engine.civ.review.judge import Judge, chances
+from engine.games import find_game
+from engine.replay import Replay
+from hegemon_kit import Decision
+
+from .ratios import print_head, row
+
+Choose = Callable[[Decision], Any]
+RANDOM_SHARES = (0, 0.1, 0.25, 0.5, 1)
+_BANDS = 10
+_FIRST_FITTING_SEED = 10**6
+_RANDOM_OPENING_MOVES = 2  # or a game with no chance would always be the same
+
+
+@cache
+def _strongest_house_bot(game: str) -> Choose:
+    rules = find_game(game)
+    source = Path(rules.folder or "", "bots", f"{[*rules.house_bots][-1]}.py")
+    choose: Choose = runpy.run_path(str(source))["choose"]
+    return choose
+
+
+def good_player(game: str) -> Choose:
+    return Master(HURRIED_EFFORT).choose if game == "civ" else _strongest_house_bot(game)
+
+
+def play(game: str, random_shares: Sequence[float], seed: int) -> Replay:
+    """Each seat makes that share of its moves at random."""
+    players, random = len(random_shares), Random(seed)
+    bots = [good_player(game) for _ in range(players)]
+    progress = Progress.new(["bot"] * players, Conditions(game), Deal.from_seed(seed, 0))
+    messages = [Messages(progress.game, seat) for seat in range(players)]
+    decisions = [Decision(one.start(seed, progress.clock), find_game(game)) for one in messages]
+    opening = 0 if progress.game.has_used_chance() else _RANDOM_OPENING_MOVES
+    while (seat := progress.mover) is not None:
+        decision = decisions[seat]
+        decision.update(as_json(messages[seat].decide(len(progress.moves), 10**6)))
+        if random.random() < random_shares[seat] or len(progress.moves) < opening:
+            progress.play(random.choice(decision.legal))
+            bots[seat] = good_player(game)  # with no plan, as that is now spoiled
+        else:
+            progress.play(bots[seat](decision))
+    return progress.replay
+
+
+def timed_review(replay: Replay, seconds: list[float]) -> Review:
+    started = time.process_time()
+    found = review(replay)
+    seconds.append(time.process_time() - started)
+    return found
+
+
+def print_calibration(reviews: Sequence[Review]) -> None:
+    print_head("Chance given", "Positions", "Games", "Mean given", "Won", "95% interval")
+    for band in range(_BANDS):
+        by_game = [
+            [
+                (chance, found.chances[-1][seat])
+                for position in found.chances[1:-1]
+                for seat, chance in enumerate(position)
+                if min(int(chance * _BANDS), _BANDS - 1) == band
+            ]
+            for found in reviews
+        ]
+        if not (pairs := [pair for game in by_game for pair in game]):
+            continue
+        given, won = map(fmean, zip(*pairs, strict=True))
+        # Positions of one game share its result, so the error is summed by game.
+        error = sqrt(sum(sum(win - won for _, win in game) ** 2 for game in by_game)) / len(pairs)
+        span = f"{band / _BANDS:.0%} to {(band + 1) / _BANDS:.0%}"
+        interval = f"±{1.96 * error:.0%}"
+        print(
+            row(span, len(pairs), sum(map(bool, by_game)), f"{given:.0%}", f"{won:.0%}", interval)
+        )
+
+
+def print_losses(game: str, players: int, games: int, seconds: list[float]) -> None:
+    print_head(
+        "Random moves", "Games", "Loss in 100 moves", "Of an open game", "95% interval", "Won"
+    )
+    for share in RANDOM_SHARES:
+        losses, while_open, wins = [], [], []
+        for seed in range(games):
+            seat = seed % players
+            shares = [share if other == seat else 0 for other in range(players)]
+            found = timed_review(play(game, shares, seed), seconds)
+            own = [move for move in found.moves if move.seat == seat]
+            losses.append(100 * fmean(move.loss for move in own))
+            # In a game that is lost already, no move can lose much.
+            early = [move for move in own if found.chances[move.move][seat] > 0.5 / players]
+            while_open.append(100 * fmean([move.loss for move in early] or [0]))
+            wins.append(found.chances[-1][seat])
+        interval = f"±{1.96 * stdev(while_open) / sqrt(games):.2f}"
+        means = f"{fmean(losses):.2f}", f"{fmean(while_open):.2f}"
+        print(row(f"{share:.0%}", games, *means, interval, f"{fmean(wins):.0%}"), flush=True)
+
+
+class RecordingJudge(Judge):
+    def __init__(self, players: int) -> None:
+        super().__init__(players)
+        self.history: list[tuple[list[float], int]] = []
+
+    def assess(self, decision: Decision, action: str) -> dict[str, Any] | None:
+        found = super().assess(decision, action)
+        self.history.append(([*self.opinions], decision.seat))
+        return found
+
+
+def fit(players: int, games: int) -> tuple[float, float]:
+    seen, steps = [], [step / 10 for step in range(16)]
+    for seed in range(_FIRST_FITTING_SEED, _FIRST_FITTING_SEED + games):
+        replay, judge = play("civ", [0] * players, seed), RecordingJudge(players)
+        review(replay, judge=judge)
+        seen += [(*each, replay.result["ranks"].index(1)) for each in judge.history[::5]]
+    return max(
+        product(steps, steps),
+        key=lambda weights: sum(log(chances(one, mover, weights)[won]) for one, mover, won in seen),
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--game", default="civ")
+    parser.add_argument("--players", type=int, default=2)
+    parser.add_argument("--games", type=int, default=200)
+    parser.add_argument("--mixed-games", type=int, default=30)
+    parser.add_argument("--fit", action="store_true")
+    asked = parser.parse_args()
+    if asked.fit:
+        print(asked.players, fit(asked.players, asked.games))
+        return
+    seconds: list[float] = []
+    replays = (play(asked.game, [0] * asked.players, seed) for seed in range(asked.games))
+    reviews = [timed_review(replay, seconds) for replay in replays]
+    print_calibration(reviews)
+    cut_short = sum(len(found.moves) < len(found.chances) - 1 for found in reviews)
+    print(f"Moves were left unjudged in {cut_short} of these games.")
+    if asked.mixed_games:
+        print_losses(asked.game, asked.players, asked.mixed_games, seconds)
+    print(
+        f"A review took {fmean(seconds):.1f} s of CPU on average, and at most {max(seconds):.1f} s."
+    )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,130 @@
+import json
+from collections.abc import Sequence
+from pathlib import Path
+
+import click
+
+from arena import reviews
+from arena.reviews import Review
+from arena.text import counted, printable
+from engine.game import GameError
+from engine.narration import narrate
+from engine.replay import Replay
+
+from . import _games
+from ._game_options import replay_game_option
+from ._replays import one_line, open_replay, seating
+
+_BARS, _CHART_WIDTH = "▁▂▃▄▅▆▇█", 60
+_MOVES_SHOWN, _HABITS_SHOWN = 5, 8
+
+
+@click.command()
+@click.argument("paths", metavar="REPLAY...", nargs=-1, required=True, type=Path)
+@click.option("--seat", type=int, metavar="N", help="Judge only this seat.")
+@click.option("--bot", metavar="NAME", help="Sum up this bot's costly habits, in any seat.")
+@replay_game_option
+@_games.json_option
+def review(
+    paths: tuple[Path, ...], seat: int | None, bot: str | None, game: str | None, as_json: bool
+) -> None:
+    """Show the moves that cost most in a game, or a bot's costly habits in many.
+
+    A move is judged only on what its seat could know. Its loss is in expected score, from 0 to 1.
+    A REPLAY may be a folder of replays.
+
+    \b
+    Examples:
+      hegemon review games/0001.json --seat 0
+      hegemon review games --bot my_bot
+    """
+    files = [file for path in paths for file in _replays_at(path)]
+    if bot is not None and seat is not None:
+        raise click.UsageError("give --seat or --bot, not both.")
+    if bot is None and len(files) > 1:
+        raise click.UsageError("for several replays, say whose moves to judge with --bot NAME.")
+    try:
+        if bot is not None:
+            return _print_habits(
+                {file: open_replay(file, None, game) for file in files}, bot, as_json
+            )
+        replay = open_replay(files[0], seat, game)
+        found = reviews.review(replay, None if seat is None else [seat])
+    except (reviews.NoReview, GameError) as error:
+        raise click.ClickException(printable(str(error))) from None
+    if not as_json:
+        return _print_review(replay, found, seat)
+    whole = found.to_json()
+    return click.echo(json.dumps(whole if seat is None else {"moves": whole["moves"]}))
+
+
+def _replays_at(path: Path) -> list[Path]:
+    if not path.is_dir():
+        return [path]
+    if not (files := sorted([*path.glob("*.json"), *path.glob("*.json.gz")])):
+        raise click.ClickException(printable(f"{path} holds no replay. Name a .json file."))
+    return files
+
+
+def _print_review(replay: Replay, found: Review, only_seat: int | None) -> None:
+    told = {line.move: line.text for line in narrate(replay).lines if not line.is_forfeit}
+    for seat, player in enumerate(replay.players):
+        if only_seat not in (None, seat):
+            continue
+        click.secho(f"Seat {seat}, {one_line(player.name)}", bold=True)
+        if only_seat is None:
+            click.echo(f"  Chance of winning: {_chart([row[seat] for row in found.chances])}")
+        costly = found.costliest(seat)
+        total = f"{found.total_loss(seat):.2f}"
+        click.echo(f"  {counted(len(costly), 'costly move')}. All its moves together lose {total}.")
+        for move in costly[:_MOVES_SHOWN]:
+            click.echo(f"  Move {move.move} loses {move.loss:.2f}: {one_line(told[move.move])}")
+            click.secho(f"    Better: {one_line(move.advice)}", fg="green")
+
+
+def _chart(chances: Sequence[float]) -> str:
+    width = min(_CHART_WIDTH, len(chances))
+    shown = (chances[(column + 1) * len(chances) // width - 1] for column in range(width))
+    return "".join(_BARS[round(chance * (len(_BARS) - 1))] for chance in shown)
+
+
+def _print_habits(replays: dict[Path, Replay], bot: str, as_json: bool) -> None:
+    seats = [
+        (path, seat)
+        for path, replay in replays.items()
+        for seat, player in enumerate(replay.players)
+        if player.name == bot
+    ]
+    if not seats:
+        first = seating(next(iter(replays.values())))
+        raise click.BadParameter(
+            f"nobody has that name. The first game has {first}.", param_hint="--bot"
+        )
+    with _games.progress_bar() as bar:
+        played = [
+            (path, reviews.review(replays[path], [seat]), seat)
+            for path, seat in bar.track(seats, description="Reviewing")
+        ]
+    habits = reviews.costly_habits(played)
+    if as_json:
+        rows = [
+            habit._asdict()
+            | {
+                "examples": [
+                    {"replay": str(path), **move._asdict()} for path, move in habit.examples
+                ]
+            }
+            for habit in habits
+        ]
+        return click.echo(json.dumps({"games": len(played), "habits": rows}))
+    click.echo(f"{counted(len(habits), 'costly habit')} in {counted(len(played), 'game')}.")
+    for habit in habits[:_HABITS_SHOWN]:
+        cost = f"{counted(habit.times, 'time')}, losing {habit.loss_per_game:.2f} a game"
+        click.echo(f"\n{click.style(one_line(habit.name), bold=True)}: {cost}")
+        for path, move in habit.examples:
+            click.echo(
+                one_line(
+                    f"  {path}, move {move.move}, loses {move.loss:.2f}. Better: {move.advice}"
+                )
+            )
+    return None

@@ -1,0 +1,1 @@
+"""Asking for reviews, and a bot's costly habits."""

@@ -1,0 +1,30 @@
+"""A review as the viewer's data. It goes under the key "review"."""
+
+from arena.reviews import NoReview, Review, review
+from engine.game import GameError, Json
+from engine.replay import Replay
+
+
+def review_data(found: Review) -> Json:
+    seats = range(len(found.chances[0]))
+    return {
+        "chances": found.chances,
+        "seats": [
+            {
+                "loss": found.total_loss(seat),
+                "costly": [
+                    {"move": move.move, "loss": move.loss, "advice": move.advice}
+                    for move in found.costliest(seat)
+                ],
+            }
+            for seat in seats
+        ],
+    }
+
+
+def review_now(replay: Replay) -> Json:
+    """For a page with no site behind it. It takes seconds."""
+    try:
+        return review_data(review(replay))
+    except (NoReview, GameError) as error:
+        return {"note": str(error)}

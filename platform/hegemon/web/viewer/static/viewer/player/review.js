@@ -1,0 +1,97 @@
+// A game's review: a chart of the chances, and the moves that cost most. On a site it can be asked for.
+"use strict";
+
+Hegemon.review = (timeline, measures, review) => {
+  const { html, icon, seatMark, counted } = Hegemon.dom;
+  const MOVES_LISTED = 3;
+  const POLL_MS = 1000;
+  const percent = (share) => `${Math.round(share * 100)}%`;
+  const isMove = (frame) => "seat" in frame && !frame.forfeit;
+  const indexOfMove = timeline.frames.flatMap((frame, index) => (isMove(frame) ? index : []));
+
+  /** Before the other parts are made, as they show what it adds. */
+  function annotate() {
+    const winners = timeline.players.filter(({ rank }) => rank === 1).length;
+    const result = timeline.players.map(({ rank }) => (rank === 1) / winners);
+    let moves = 0;
+    timeline.frames.forEach((frame, index) => {
+      moves += isMove(frame);
+      const position = timeline.positions[index];
+      const chances = frame.anchor === "end" ? result : review.chances[moves];
+      position.race = [...position.race, chances.map((chance) => Math.round(chance * 100))];
+    });
+    measures.push({ title: "Chance of winning", best: 100, worst: 0, isChances: true });
+    for (const { move, loss, advice } of review.seats.flatMap(({ costly }) => costly)) {
+      const grade = loss >= 0.2 ? "danger" : "warning";
+      timeline.frames[indexOfMove[move]].mistake = { cost: `−${percent(loss)}`, grade, advice };
+    }
+  }
+
+  function mistake({ move }) {
+    const index = indexOfMove[move];
+    const { cost, grade, advice } = timeline.frames[index].mistake;
+    function click() {
+      timeline.go(index);
+      document.querySelector("#viewer .stage").scrollIntoView({ block: "nearest" });
+    }
+    const node = html(
+      "button",
+      { type: "button", click },
+      html("span", { class: `badge ${grade}` }, cost),
+      html(
+        "span",
+        {},
+        html("b", {}, `Move ${move}. `),
+        timeline.frames[index].text,
+        html("small", { class: "advice" }, `Better: ${advice}`),
+      ),
+    );
+    timeline.follow(() => node.setAttribute("aria-current", timeline.index === index));
+    return html("li", {}, node);
+  }
+
+  function summary({ loss, costly }, seat) {
+    const list = html("ul", {}, costly.slice(0, MOVES_LISTED).map(mistake));
+    timeline.follow(() => (list.hidden = !timeline.sees(seat))); // it may name hidden cards
+    const total = `All its moves together lose ${percent(loss)} of a win.`;
+    return html(
+      "section",
+      {},
+      html("h3", {}, seatMark(seat), html("bdi", {}, timeline.players[seat].name)),
+      html("p", { class: "muted" }, `${counted(costly.length, "costly move")}. ${total}`),
+      list,
+    );
+  }
+
+  function offer() {
+    const status = html("p", { role: "status" });
+    const click = () => ask("POST");
+    const button = html("button", { type: "button", class: "button primary", click }, icon("star"), "Review this game");
+    function show({ url, note, status: state }) {
+      const words = { waiting: "The review is in the queue…", running: "Judging every move…" };
+      status.textContent = note ?? words[state] ?? "See each seat's chances, and the moves that cost most.";
+      button.hidden = !url || !!state;
+      if (state) setTimeout(ask, POLL_MS, "GET");
+    }
+    async function ask(method) {
+      try {
+        const answer = await (await fetch(review.url, { method, headers: review.headers })).json();
+        if (answer.chances) location.reload(); // the address keeps the move
+        else show(answer);
+      } catch {
+        show({ url: review.url, note: "The site did not answer. Try again." });
+      }
+    }
+    show(review);
+    if (review.url && !review.status && location.search === "?review") click();
+    return html("div", { class: "review-offer" }, status, button);
+  }
+
+  if (review.chances) annotate();
+  return html(
+    "section",
+    { class: "review panel" },
+    html("h2", { class: "eyebrow" }, "Review"),
+    review.chances ? html("div", { class: "review-seats" }, review.seats.map(summary)) : offer(),
+  );
+};

@@ -1,0 +1,150 @@
+import json
+from dataclasses import replace
+from functools import cache
+
+import pytest
+from click.testing import CliRunner
+
+from arena.play.deals import Deal
+from arena.play.referee import Conditions
+from arena.play.replay_files import dump_replay
+from arena.reviews import NoReview, review
+from arena.tables.progress import Progress
+from benchmarks.reviews import play
+from hegemon.cli import main
+from tests.games import BUILDERS, HEAP, PIG, SEALED_BIDS, write_game
+from tests.platform.tables.test_progress import played_on, started
+
+
+@cache
+def lopsided():
+    """Seat 1 makes half of its moves at random."""
+    return play("civ", [0, 0.5], seed=3)
+
+
+def scripted(game, actions, **options):
+    progress = Progress.new(["a", "b"], Conditions(game, options=options), Deal.from_seed(0, 0))
+    for action in actions:
+        progress.play(action)
+    return progress
+
+
+def resigned(progress):
+    progress.put_out(0, "resigned")
+    return progress.replay
+
+
+def test_random_moves_cost_more_and_every_better_move_is_legal():
+    replay = lopsided()
+    found = review(replay)
+    assert found.total_loss(1) > 0.3 > 3 * found.total_loss(0)
+    assert [move.move for move in found.moves] == list(range(len(replay.moves)))
+    for move, game in zip(found.moves, replay.positions(), strict=False):
+        assert move.best in game.legal()
+        assert 0 <= move.loss <= 1
+        assert (move.best == move.action) == (move.loss == 0)
+    assert (found.chances[0], found.chances[-1]) == ([0.5, 0.5], [1, 0])
+    assert found.chances[-2][0] > 0.9
+    assert review(replay, [1]).moves == [move for move in found.moves if move.seat == 1]
+
+
+def test_a_move_of_civ_is_judged_without_the_cards_that_its_seat_had_not_seen():
+    progress = Progress.taken_over(lopsided(), 40, ["a", "b"])
+    deck, drawn = progress.replay.setup["deck"], progress.game.drawn
+    ends = [max(drawn, end) for end in (drawn, 25, 54, 95)]
+    unseen = [card for at in range(3) for card in sorted(deck[ends[at] : ends[at + 1]])]
+    other = Progress(replace(progress.replay, setup={"deck": [*deck[:drawn], *unseen]}))
+    assert other.game.deck != progress.game.deck
+    moves = review(resigned(other)).moves
+    assert moves == review(resigned(progress)).moves
+    assert any(move.loss for move in moves)
+
+
+def test_the_search_finds_a_missed_block_and_a_missed_win():
+    replay = scripted("connect_four", [3, 0, 3, 0, 3, 6, 5, 6, 3]).replay
+    no_block, no_win = (review(replay, [seat]).costliest(seat)[0] for seat in (1, 0))
+    assert (no_block.best, no_block.habit) == (3, "Lets an opponent win")
+    assert (no_win.move, no_win.best, no_win.habit) == (6, 3, "Misses a sure win")
+    assert no_win.advice == "drops a disc in column 3"
+
+
+def test_the_search_does_not_know_the_coming_dice(tmp_path):
+    game = write_game(
+        tmp_path, PIG, start="def start(self): self.scores, self.at_risk = [17, 17], 9"
+    )
+
+    def first_move(seed):
+        progress = started(game, seed=seed)
+        progress.play(progress.game.legal()[0])
+        found = review(resigned(progress))
+        return progress.game.view(0), found.moves
+
+    views, moves = zip(*map(first_move, range(3)), strict=True)
+    assert views.count(views[0]) < 3
+    assert moves.count(moves[0]) == 3
+    assert moves[0][0].best == ["hold", 0]
+
+
+@pytest.mark.parametrize(
+    "progress",
+    [lambda: started(BUILDERS, 3, moves=3), lambda: started(players=3, moves=20, draft=True)],
+    ids=["unlisted and simultaneous", "draft"],
+)
+def test_a_game_with_a_stand_in_is_reviewed(progress):
+    progress = progress()
+    progress.put_out(2, "crash")
+    played_on(progress, 3).put_out(1, "crash")
+    found = review(progress.replay)
+    assert len(found.chances) == len(progress.moves) + 1
+    assert found.chances[-2][2] == 0
+    assert all(sum(row) == pytest.approx(1, abs=0.01) for row in found.chances)
+
+
+def test_a_game_with_secrets_has_no_review_unless_it_brings_a_judge(tmp_path):
+    with pytest.raises(NoReview, match="Sealed bids has no review: it has secrets"):
+        review(played_on(started(SEALED_BIDS)).replay)
+    game = write_game(tmp_path, SEALED_BIDS)
+    (tmp_path / "review").mkdir()
+    (tmp_path / "review/judge.py").write_text(
+        "class Judge:\n"
+        "    def __init__(self, players): pass\n"
+        "    def assess(self, decision, action):\n"
+        "        return {'best': decision.legal[0], 'loss': action['bid'] / 10, 'chances': [1, 3]}"
+    )
+    found = review(played_on(started(game)).replay)
+    assert [move.loss for move in found.moves] == [move.action["bid"] / 10 for move in found.moves]
+    assert found.chances[1] == [0.25, 0.75]
+
+
+def test_the_command(tmp_path):
+    def run(*arguments):
+        return CliRunner().invoke(main, ["review", *map(str, arguments), "--game", HEAP])
+
+    for name in ("1.json", "2.json"):
+        (tmp_path / name).write_bytes(dump_replay(scripted(HEAP, [1, 3], stones=4).replay))
+    (tmp_path / "3.json").write_bytes(dump_replay(scripted(HEAP, [1, 2], stones=3).replay))
+
+    [move] = json.loads(run(tmp_path / "3.json", "--seat", 0, "--json").stdout)["moves"]
+    assert [move[key] for key in ("move", "action", "best")] == [0, 1, 3]
+    assert move["loss"] > 0.9
+    assert "a chooses 1.\n    Better: 3\n" in run(tmp_path / "3.json").stdout
+    summary = run(tmp_path, "--bot", "a").stdout
+    assert "in 3 games" in summary
+    assert "Misses a sure win: 1 time" in summary
+    assert "3.json, move 0" in summary
+    for arguments, cause in [
+        ([tmp_path], "--bot NAME"),
+        ([tmp_path, "--bot", "c"], "nobody has that name"),
+        ([tmp_path / "1.json", "--seat", 2], "this game's seats are"),
+        ([tmp_path / "none.json"], "cannot be read"),
+    ]:
+        assert (refusal := run(*arguments)).exit_code in (1, 2)
+        assert cause in refusal.stderr
+
+
+def test_an_openspiel_game_is_reviewed_with_its_own_names():
+    pytest.importorskip("pyspiel")
+    replay = scripted("openspiel:tic_tac_toe", [0, 4, 1, 8, 2]).replay
+    [*_, mistake] = review(replay, [1]).moves
+    assert (mistake.action, mistake.best) == (8, 2)
+    assert "(0,2)" in mistake.advice
