@@ -56,7 +56,7 @@ def ratios() -> Iterator[Ratio]:
         rate = take_turns(turns, ROUNDS)
     best = max(PEER_GAMES, key=rate.__getitem__)
     against = f"kaggle-environments' `{best}`, unsandboxed"
-    yield Ratio("Decisions of two random bots in Docker", rate["ours"], against, rate[best], 1.5)
+    yield Ratio("Decisions of two random bots in Docker", rate["ours"], against, rate[best], 4)
 
 
 if __name__ == "__main__":

@@ -32,6 +32,8 @@ BARE = "bare subprocesses"
 COLD = "a new container for each seat and game"
 WARM = "Games of two trivial bots in Docker"
 TUNNELLED = "The same, over the attach stream"
+BARE_NUMPY = "bare subprocesses with numpy"
+NUMPY = "The same, of bots that import numpy"
 LOCAL = "The same, on the local back end"
 BOT = """\
 import json, sys
@@ -54,7 +56,7 @@ class BareProcess(Process):
         self._child = subprocess.Popen(
             RUNTIMES["python"].run,
             cwd=program.folder,
-            env={"PATH": search_path, "LANG": "C.UTF-8"},
+            env={"PATH": search_path, "LANG": "C.UTF-8", "OPENBLAS_NUM_THREADS": "1"},
             stdin=child_stdin,
             stdout=stdout,
             stderr=stderr,
@@ -139,25 +141,34 @@ def measure() -> tuple[dict[str, float], float]:
     """Games a second by set-up, and the seconds that stopping adds to a turn."""
     with ExitStack() as cleanup:
         folder = Path(cleanup.enter_context(tempfile.TemporaryDirectory()))
-        (folder / "bot").mkdir()
-        (folder / "bot/main.py").write_text(BOT)
-        source = Source(folder / "bot", "python", "main.py")
+
+        def source(name: str) -> Source:
+            (folder / name).mkdir()
+            first_line = "import numpy\n" if name in (NUMPY, BARE_NUMPY) else ""
+            (folder / name / "main.py").write_text(first_line + BOT)
+            return Source(folder / name, "python", "main.py")
+
         options = Options.from_environment(cache=folder / "cache")
         set_ups: dict[str, Sandbox] = {
             BARE: BareSandbox(options),
             WARM: DockerSandbox(options, print),
+            BARE_NUMPY: BareSandbox(options),
+            NUMPY: DockerSandbox(options),
             TUNNELLED: DockerSandbox(options, tunnelled=True),
             LOCAL: LocalSandbox(options),
             COLD: DockerSandbox(dataclasses.replace(options, pool_size=0)),
         }
-        programs = {name: cleanup.enter_context(box).build(source) for name, box in set_ups.items()}
+        programs = {
+            name: cleanup.enter_context(box).build(source(name)) for name, box in set_ups.items()
+        }
         turns = {name: partial(games_a_second, set_ups[name], programs[name]) for name in set_ups}
         take_turns(turns, 1)  # warms them
         return take_turns(turns, ROUNDS), seconds_to_stop(set_ups[WARM], programs[WARM])
 
 
 def ratios(rate: dict[str, float]) -> Iterator[Ratio]:
-    yield Ratio(WARM, rate[WARM], BARE, rate[BARE], 0.75)
+    yield Ratio(WARM, rate[WARM], BARE, rate[BARE], 1.3)
+    yield Ratio(NUMPY, rate[NUMPY], BARE_NUMPY, rate[BARE_NUMPY], 3)
     yield Ratio(WARM, rate[WARM], COLD, rate[COLD], 5)
 
 

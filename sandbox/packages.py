@@ -44,11 +44,14 @@ from importlib.util import cache_from_source
 from pathlib import Path
 
 mode = py_compile.PycInvalidationMode.UNCHECKED_HASH
-for source in Path().rglob("*.py"):
-    if "tests" not in source.parts:
-        target = os.path.join(os.environ["OUT"], cache_from_source(source))
-        with contextlib.suppress(py_compile.PyCompileError):
-            py_compile.compile(str(source), target, doraise=True, invalidation_mode=mode)
+sources = [path for path in Path().rglob("*.py") if "tests" not in path.parts]
+helper = os.fork()  # A build has two cores.
+for source in sources[bool(helper) :: 2]:
+    target = os.path.join(os.environ["OUT"], cache_from_source(source))
+    with contextlib.suppress(py_compile.PyCompileError):
+        py_compile.compile(str(source), target, doraise=True, invalidation_mode=mode)
+if helper:
+    os.wait()
 PYTHON
 """
 

@@ -32,6 +32,8 @@ class Job:
     limits: Limits
     working_folder: str = ""
     """Relative to `folder`."""
+    vetted_folders: tuple[str, ...] | None = None
+    """Where a Python's fork server may find packages. None if each run is a new program."""
 
     def plan(self, walls: str, folder: str, scratch: list[str], search_path: str) -> Plan:
         """The job as it looks from inside a sandbox."""
@@ -51,6 +53,7 @@ class Job:
             scratch=scratch,
             walls=walls,
             readable=[],
+            vetted_folders=None if self.vetted_folders is None else list(self.vetted_folders),
             memory_mib=self.limits.memory_mib,
             processes=self.limits.processes,
             cpus=self.limits.cpus,
@@ -106,6 +109,11 @@ class PooledSandbox(Sandbox):
         with _host_faults("start the program"):
             builds.mark_used(program.folder)
             job = Job(program.runtime, program.folder, program.entry, command, limits, home)
+            if program.runtime == "python":
+                # Without packages, a folder of that name could only be the author's.
+                job = replace(
+                    job, vetted_folders=(builds.PACKAGES_FOLDER,) if program.packages else ()
+                )
             return self._start(job)
 
     def run_trial(self) -> None:

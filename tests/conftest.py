@@ -29,7 +29,7 @@ SLOW = re.compile(
       | platform/(reviews/|tables/test_site)
       | engine/openspiel/test_(secrecy|search) | arena/play/test_engines
       | platform/(cli|games)/test_openspiel
-      | sandbox/test_(builds|confinement|fair_time|local|packages|runs)
+      | sandbox/test_(builds|confinement|fair_time|forking|local|packages|runs)
     )""",
     re.VERBOSE,
 )

@@ -196,7 +196,7 @@ class DockerSandbox(PooledSandbox):
             security_opt=["no-new-privileges"],
             mem_limit=limits.memory_mib << 20,
             memswap_limit=limits.memory_mib << 20,
-            pids_limit=limits.processes + _LAUNCHER_THREADS,
+            pids_limit=limits.processes + _LAUNCHER_THREADS + (job.vetted_folders is not None),
             cpu_period=_CPU_PERIOD_MICROSECONDS,
             cpu_quota=int(limits.cpus * _CPU_PERIOD_MICROSECONDS),
             tmpfs={"/tmp": f"rw,exec,nosuid,nodev,size={limits.scratch_mib}m,mode=1777"},

@@ -9,6 +9,7 @@ import sys
 
 from . import kernel, orders
 from .run import Run
+from .starting import Starter
 
 
 def main() -> None:
@@ -43,7 +44,7 @@ class Launcher:
         self._plan = plan
         self._owner = owner
         self._run: Run | None = None
-        self._restrictions = kernel.Restrictions(plan)
+        self._starter = Starter(plan)
         self._untouched_scratch = self._scratch_state()
 
     def serve(self) -> None:
@@ -67,6 +68,7 @@ class Launcher:
     def clean_up(self) -> None:
         if self._run:
             self._run.finish()
+        self._starter.stop_server()
         if self._plan["walls"] in ("landlock", "none"):
             from .scratch import remove_tree
 
@@ -74,7 +76,7 @@ class Launcher:
 
     def _obey(self, order: bytes, descriptors: list[int]) -> None:
         if order == orders.START:
-            self._run = Run(self._plan, self._restrictions, descriptors)
+            self._run = Run(self._plan, self._starter, descriptors)
             return
         assert self._run
         if order == orders.PAUSE:
@@ -86,7 +88,7 @@ class Launcher:
         elif order == orders.FINISH:
             report = self._run.finish()
             # A changed scratch folder is thrown away, because cleaning it could miss something.
-            clean = self._scratch_state() == self._untouched_scratch
+            clean = self._scratch_state() == self._untouched_scratch and self._starter.is_unharmed()
             self._say({**report, "reusable": clean and report["ending"] != "out of memory"})
             self._run = None
 

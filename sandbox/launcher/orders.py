@@ -3,6 +3,9 @@
 An order is one byte. START brings four descriptors: the program's stdin, stdout and stderr, and
 one to close when it has ended. The launcher writes a line of JSON when it is ready, and one in
 answer to each DELAY and FINISH. When the connection closes, it ends everything and exits.
+
+The launcher gives a fork server two of the same orders. START brings the three streams, and a pipe
+for the new process's id. FINISH is only sent back.
 """
 
 from typing import TypedDict
@@ -12,6 +15,8 @@ PAUSE = b"p"
 RESUME = b"r"
 DELAY = b"d"
 FINISH = b"f"
+PLAN_VARIABLE = "LAUNCHER_PLAN"
+MIB = 1024 * 1024
 
 
 class Plan(TypedDict):
@@ -24,6 +29,7 @@ class Plan(TypedDict):
     scratch: list[str]
     walls: str  # docker, bubblewrap, landlock or none
     readable: list[str]  # for Landlock
+    vetted_folders: list[str] | None  # of packages, for a Python's fork server; None for no server
     memory_mib: int
     processes: int
     cpus: float

@@ -2,22 +2,20 @@
 
 import contextlib
 import os
-import resource
 import signal
 import time
-from typing import NoReturn
 
 from . import kernel, usage
 from .delay import DelayMeter
-from .orders import Plan
+from .orders import MIB, Plan
+from .starting import Starter
 
-MIB = 1024 * 1024
 _TICK_SECONDS = 0.02
 _STOPPING_SECONDS = 0.002
 
 
 class Run:
-    def __init__(self, plan: Plan, restrictions: kernel.Restrictions, pipes: list[int]) -> None:
+    def __init__(self, plan: Plan, starter: Starter, pipes: list[int]) -> None:
         self.report: dict[str, object] | None = None
         self._plan = plan
         self._paused = False
@@ -27,10 +25,11 @@ class Run:
         for descriptor in pipes:
             os.set_inheritable(descriptor, False)
         *streams, self._ended = pipes
-        self._pid, self._fault = _spawn(plan, restrictions, streams)
+        self._pid, self._fault = starter.start(streams)
         # For kill and waitpid: all else in our own PID namespace, or else the program's group.
-        self._everyone = -1 if os.getpid() == 1 else -self._pid
+        self._everyone = -1 if os.getpid() == 1 and not starter.server_pid else -self._pid
         self._usage = usage.meter_for(plan["walls"], self._pid)
+        self._usage.ignore(starter.server_pid)
         self._delay = DelayMeter(self._usage, plan["cpus"])
         self.exit_signs = kernel.exit_signs(self._pid)
 
@@ -137,53 +136,3 @@ class Run:
         # macOS answers PermissionError for a group of zombies.
         with contextlib.suppress(ProcessLookupError, PermissionError):
             os.kill(self._everyone, number)
-
-
-def _spawn(plan: Plan, restrictions: kernel.Restrictions, streams: list[int]) -> tuple[int, str]:
-    """Returns the process id, and why the program could not be started, if so."""
-    faults, fault_writer = os.pipe()
-    pid = os.fork()
-    if pid == 0:
-        try:
-            _become_program(plan, restrictions, streams)
-        except BaseException as error:
-            os.write(fault_writer, f"{plan['command'][0]}: {error}".encode(errors="replace"))
-        finally:
-            os._exit(127)
-    for descriptor in (*streams, fault_writer):
-        os.close(descriptor)
-    fault = os.read(faults, 1000)  # A successful exec closes the pipe.
-    os.close(faults)
-    return pid, fault.decode(errors="replace")
-
-
-def _become_program(plan: Plan, restrictions: kernel.Restrictions, streams: list[int]) -> NoReturn:
-    os.setsid()
-    for target, descriptor in enumerate(streams):
-        os.dup2(descriptor, target)
-    os.chdir(os.path.join(plan["folder"], plan["working_folder"]))
-    for number in (signal.SIGPIPE, signal.SIGXFSZ):
-        signal.signal(number, signal.SIG_DFL)
-    for kind, most in (
-        (resource.RLIMIT_CORE, 0),
-        # Under the usual 1,024: descriptors in flight count against all of a user's processes.
-        (resource.RLIMIT_NOFILE, 512),
-        (resource.RLIMIT_FSIZE, plan["scratch_mib"] * MIB),
-    ):
-        with contextlib.suppress(ValueError):  # The hard limit is lower already.
-            resource.setrlimit(kind, (most, most))
-    # Deep recursion fits, and endless recursion is a crash before it is a lack of memory.
-    stack = min(max(plan["memory_mib"] // 2, 32), 256) * MIB
-    hard_limit = resource.getrlimit(resource.RLIMIT_STACK)[1]
-    if hard_limit != resource.RLIM_INFINITY:
-        stack = min(stack, hard_limit)
-    with contextlib.suppress(ValueError):  # macOS may refuse any change.
-        resource.setrlimit(resource.RLIMIT_STACK, (stack, hard_limit))
-    restrictions.apply()
-    try:
-        os.execvpe(plan["command"][0], plan["command"], plan["environment"])
-    except OSError as error:
-        if not (plan["command"][0].startswith("./") and os.path.exists(plan["command"][0])):
-            raise
-        os.write(2, f"The built program cannot be run: {error.strerror}\n".encode())
-        os._exit(126)  # Its author's fault, unlike a missing interpreter.

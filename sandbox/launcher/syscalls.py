@@ -63,10 +63,7 @@ def fair_play() -> Iterator[Rule]:
     yield Rule("tgkill rt_tgsigqueueinfo", errno.EPERM, _is(2, signal.SIGCONT))
     yield Rule("clone", errno.EPERM, _is(0, signal.SIGCONT, mask=0xFF))
     yield Rule("fcntl", errno.EPERM, _is(1, _F_SETSIG))
-    yield Rule("prctl", _IGNORED, _is(0, _SET_PARENT_DEATH_SIGNAL))
     yield Rule("timer_create clone3 ptrace io_uring_setup", errno.ENOSYS)
-    # Its processes stay in one group, where one signal reaches them all.
-    yield Rule("setsid setpgid", _IGNORED)
     # It must not slow the launcher, which runs as the same user, or fake being short of CPU.
     yield Rule("prlimit64", errno.EPERM, _is_not(0, 0))
     yield Rule("setpriority ioprio_set sched_setaffinity", _IGNORED)
@@ -80,6 +77,12 @@ def fair_play() -> Iterator[Rule]:
     # No bot needs these parts of the kernel, and many exploits do.
     yield Rule("clone", errno.EPERM, _is(0, _CLONE_NEWUSER, mask=_CLONE_NEWUSER))
     yield Rule("unshare setns bpf perf_event_open userfaultfd", errno.EPERM)
+
+
+def one_group() -> Iterator[Rule]:
+    """The rest of fair play, for after a run has set these two things up for itself."""
+    yield Rule("setsid setpgid", _IGNORED)  # so that one signal reaches all of its processes
+    yield Rule("prctl", _IGNORED, _is(0, _SET_PARENT_DEATH_SIGNAL))  # It can deliver SIGCONT.
 
 
 def beyond_landlock() -> Iterator[Rule]:

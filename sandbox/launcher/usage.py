@@ -23,6 +23,10 @@ class Meter:
     def __init__(self, leader: int) -> None:
         self._leader = leader
         self._last_look = time.monotonic()
+        self._strangers: set[str] = set()
+
+    def ignore(self, pid: int) -> None:
+        self._strangers.add(str(pid))
 
     def out_of_memory(self, limit: int) -> bool:
         if time.monotonic() - self._last_look < 0.25:
@@ -56,10 +60,6 @@ class Meter:
 
 class ProcMeter(Meter):
     """Reads Linux's /proc."""
-
-    def __init__(self, leader: int) -> None:
-        super().__init__(leader)
-        self._strangers: set[str] = set()
 
     def out_of_memory(self, limit: int) -> bool:
         # Shares shift while they are being added up, if a process starts or ends meanwhile.

@@ -86,3 +86,26 @@ def test_wheels_are_chosen_for_the_sandboxs_python(sandbox, build, package_index
     package_index.publish("feather", "2.0")
     program = build("owl", "fox; sys_platform == 'win32'")
     assert output(sandbox, program) == "owl 1.0\nfeather 2.0\n"
+
+
+REAL_WORK = """
+import numba, numpy, onnxruntime.datasets, pyspiel, scipy.optimize, sklearn.neighbors
+
+double = numba.njit(cache=True)(lambda x: 2 * x)
+nearest = sklearn.neighbors.KNeighborsClassifier(1, n_jobs=-1).fit([[0], [9]], [4, 5])
+sigmoid = onnxruntime.InferenceSession(onnxruntime.datasets.get_example("sigmoid.onnx"))
+print(
+    double(21),
+    nearest.predict([[8]])[0],
+    sigmoid.run(None, {"x": numpy.zeros((3, 4, 5), "float32")})[0].max(),
+    round(scipy.optimize.brentq(lambda x: x - 3, 0, 9)),
+    pyspiel.load_game("tic_tac_toe").num_distinct_actions(),
+)
+"""
+
+
+@only(DOCKER)
+@pytest.mark.timeout(900)
+def test_the_real_packages_work_together_within_the_default_limits(sandbox, build):
+    real = ("scipy", "scikit-learn==1.10.0", "onnxruntime==1.32.0", "numba==0.68.1", "open_spiel")
+    assert output(sandbox, build(*real, code=REAL_WORK)).endswith("42 5 0.5 3 9\n")

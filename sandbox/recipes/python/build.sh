@@ -1,5 +1,5 @@
 python3 -I -X utf8 - <<'PYTHON'
-import ast, os, re, sys
+import ast, json, os, re, sys
 from importlib.util import cache_from_source, find_spec
 from pathlib import Path
 from py_compile import PycInvalidationMode, PyCompileError, compile
@@ -81,6 +81,45 @@ for source in top.rglob("*.py"):
         byte_compile(str(source), cache_from_source(source))
     except (PyCompileError, OSError):
         pass  # It may never be imported. If it is, Python says what is wrong with it.
+
+# For the fork server: what the program imports as it starts, and which modules it may hide.
+def module_name(path):
+    return path.absolute().parent.name if path.stem == "__init__" else path.name.partition(".")[0]
+
+
+def imported_at_start(statements):
+    for node in statements:
+        if type(node) is ast.Import:
+            yield from (alias.name for alias in node.names)
+        elif type(node) is ast.ImportFrom:
+            yield from (f"{'.' * node.level}{node.module or ''}.{one.name}" for one in node.names)
+        elif type(node) is ast.Try:
+            yield from imported_at_start(node.body)
+
+
+modules = [path for path in top.rglob("*") if path.suffix in (".py", ".pyc", ".so") and path.is_file()]
+wanted, texts, waiting, unread = {}, [], [entry], [path for path in modules if path.suffix == ".py"]
+while waiting:
+    texts.append(waiting.pop().read_bytes())
+    try:
+        names = list(imported_at_start(ast.parse(texts[-1]).body))
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        continue
+    wanted |= dict.fromkeys(names)
+    parts = {part for name in names for part in name.split(".")}
+    waiting += [path for path in unread if module_name(path) in parts]
+    unread = [path for path in unread if module_name(path) not in parts]
+if "numpy" in wanted and any(re.search(rb"(np|numpy)\.random", text) for text in texts):
+    wanted["numpy.random"] = None  # numpy loads it on first use
+searched = {Path("../" * level).resolve() for level in range(depth + 1)}
+if not any(b"sys.path" in text for text in texts):
+    modules = [
+        path
+        for path in modules
+        if path.resolve().parents[path.stem == "__init__"] in searched
+    ]
+own = sorted({module_name(path) for path in modules})
+(out / ".build/imports.json").write_text(json.dumps({"imports": list(wanted), "own": own}))
 
 # An entry called random.py must not be what its own `import random` finds. A package outranks a
 # module of the same name, so leave one that steps aside for the real thing.
