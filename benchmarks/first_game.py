@@ -37,7 +37,7 @@ def main() -> None:
             site.environment["PIP_NO_CACHE_DIR"] = "1"
             site.serve()
             author = site.add_user("author")
-            wait_until(lambda site=site: site.query("SELECT id FROM matches_game LIMIT 1"), 900)
+            wait_until(lambda site=site: "Bots run in Docker" in site.output, 900)
             times = [seconds_to_first_game(site, author, name, package) for name in ("a", "b")]
         print(row(package or "empty", *(f"{seconds:.0f}" for seconds in times)), flush=True)
 
