@@ -19,7 +19,7 @@ Json = dict[str, Any]
 Shuffle = Callable[[list[Any]], None]
 
 MAX_PLAYERS = 8
-DEFAULT_MOVE_MS = 100
+DEFAULT_MOVE_MS, DEFAULT_BANK_MS = 100, 5000
 FORFEIT = "forfeit"
 """The action of the event that puts a seat out, and the reason of a game that ends so."""
 _KINDS = {
@@ -186,9 +186,9 @@ class Game(ABC):
         return cls.bot_packages
 
     @classmethod
-    def default_move_ms(cls, options: Json | None = None) -> int:
-        """The free time for a decision, unless a command or a ladder sets another."""
-        return DEFAULT_MOVE_MS
+    def default_clock(cls, options: Json | None = None) -> tuple[int, int]:
+        """The free time for a decision and the bank, in ms, where nobody has set others."""
+        return DEFAULT_MOVE_MS, DEFAULT_BANK_MS
 
     def public_setup(self) -> Json:
         """More keys for the `start` message, which the game's `model` needs."""

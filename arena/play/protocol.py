@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 
 from engine.chance import Chance
-from engine.game import DEFAULT_MOVE_MS, Game, GameError, Json
+from engine.game import DEFAULT_BANK_MS, DEFAULT_MOVE_MS, Game, GameError, Json
 
 VERSION = 1
 READY_SECONDS = 10.0
@@ -18,7 +18,7 @@ MAX_LINE_BYTES = 64 * 1024
 @dataclass(frozen=True)
 class Clock:
     move_ms: int = DEFAULT_MOVE_MS
-    bank_ms: int = 5000
+    bank_ms: int = DEFAULT_BANK_MS
 
     def to_json(self) -> Json:
         return {"move_ms": self.move_ms, "bank_ms": self.bank_ms}

@@ -20,6 +20,7 @@ import pyspiel
 from ..bases import MOVE_LIMIT
 from ..chance import Chance
 from ..game import (
+    DEFAULT_BANK_MS,
     FORFEIT,
     Caveat,
     Game,
@@ -95,11 +96,12 @@ class OpenSpielGame(TextGame):
         return (f"open_spiel=={VERSION}",) if is_used else ()
 
     @classmethod
-    def default_move_ms(cls, options: Json | None = None) -> int:
-        if cls.traits.move_ms:
-            return cls.traits.move_ms
+    def default_clock(cls, options: Json | None = None) -> tuple[int, int]:
+        if cls.traits.clock:
+            return cls.traits.clock
         affordable = _FREE_MS_A_GAME / max(1, cls._moves_per_seat(cls.all_options(options)))
-        return next((ms for ms in _MOVE_MS_CHOICES if ms <= affordable), _MOVE_MS_CHOICES[-1])
+        move_ms = next((ms for ms in _MOVE_MS_CHOICES if ms <= affordable), _MOVE_MS_CHOICES[-1])
+        return move_ms, DEFAULT_BANK_MS
 
     @classmethod
     def _moves_per_seat(cls, options: Json) -> float:

@@ -17,8 +17,8 @@ class Traits(NamedTuple):
     """A seat may need several tries for one move, and the others must not learn how many."""
     solves_deal: bool = False
     """All its chance comes first, and then takes a second, so recent deals are remembered."""
-    move_ms: int | None = None
-    """Where random games, from which it is otherwise set, are unlike real ones."""
+    clock: tuple[int, int] | None = None
+    """One that real engines can keep. Otherwise it follows from the length of random games."""
     engine_protocol: str = ""
 
 
@@ -37,7 +37,7 @@ _TRAITS = {
         goal="Checkmate the other king.",
         sides=("Black", "White"),
         engine_protocol="uci",
-        move_ms=100,
+        clock=(100, 5000),
     ),
     "chinese_checkers": Traits(table_sizes=(2, 3, 4, 6)),
     "dark_chess": Traits(sides=("Black", "White")),
@@ -47,6 +47,7 @@ _TRAITS = {
         goal="Surround more of the board than the other side. Every stone left on it counts.",
         sides=("Black", "White"),
         engine_protocol="gtp",
+        clock=(200, 60_000),
     ),
     "hex": Traits(
         goal="Join your two edges of the board with a chain of stones.",

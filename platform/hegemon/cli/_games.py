@@ -30,7 +30,6 @@ from . import INTERRUPTED
 Command = TypeVar("Command", bound=Callable[..., Any])
 
 _A_DAY_MS = 86_400_000
-_USUAL_MOVE_MS = f"{Clock.move_ms}, or what suits an OpenSpiel game's length"
 
 sandbox_option = click.option(
     "--sandbox",
@@ -62,22 +61,22 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print the re
 
 
 def clock_options(command: Command) -> Command:
-    for flag, default, text in (
+    for flag, usual, text in (
         ("--bank-ms", Clock.bank_ms, "Time for a whole game, beyond the free time."),
-        ("--move-ms", None, f"Free time for each decision. [default: {_USUAL_MOVE_MS}]"),
+        ("--move-ms", Clock.move_ms, "Free time for each decision."),
     ):
         limits = click.IntRange(0, _A_DAY_MS)
-        option = click.option(
-            flag, type=limits, default=default, show_default=True, metavar="MS", help=text
-        )
-        command = option(command)
+        text += f" [default: {usual}, unless the game has its own]"
+        command = click.option(flag, type=limits, metavar="MS", help=text)(command)
     return command
 
 
-def conditions(game: str, options: Json, move_ms: int | None, bank_ms: int) -> Conditions:
-    if move_ms is None:
-        move_ms = find_game(game).default_move_ms(options)
-    return Conditions(game, Clock(move_ms, bank_ms), options=options)
+def conditions(game: str, options: Json, move_ms: int | None, bank_ms: int | None) -> Conditions:
+    own = Clock(*find_game(game).default_clock(options))
+    clock = Clock(
+        own.move_ms if move_ms is None else move_ms, own.bank_ms if bank_ms is None else bank_ms
+    )
+    return Conditions(game, clock, options=options)
 
 
 def note(text: str, color: str | None = None) -> None:

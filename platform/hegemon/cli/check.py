@@ -26,7 +26,7 @@ def check(
     game: str,
     options: tuple[str, ...],
     move_ms: int | None,
-    bank_ms: int,
+    bank_ms: int | None,
     sandbox: str,
 ) -> None:
     """Unpack, build and test a bot exactly as a site does. On failure, report and exit with 1.

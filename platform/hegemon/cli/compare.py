@@ -48,7 +48,7 @@ def compare(
     seed: int,
     jobs: int,
     move_ms: int | None,
-    bank_ms: int,
+    bank_ms: int | None,
     sandbox: str,
     replays: Path | None,
     as_json: bool,

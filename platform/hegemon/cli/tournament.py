@@ -105,8 +105,8 @@ def tournament(
         settings["players"] = rules.table_sizes[0]
     chosen = read_options(game, options).items()
     settings["options"] = {key: value for key, value in chosen if value != rules.defaults[key]}
-    if settings["move_ms"] is None:
-        settings["move_ms"] = rules.default_move_ms(settings["options"])
+    terms = _games.conditions(game, settings["options"], settings["move_ms"], settings["bank_ms"])
+    settings |= terms.clock.to_json()
     output = OutputFolder(out, game)
     with _plain_errors(out), at_least_two(folder, leave_out=out) as found:
         submissions = found.submissions

@@ -4,6 +4,7 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
+from arena.play.protocol import Clock
 from engine.game import Game, InvalidSetup, Json
 from engine.games import DEFAULT_GAME, find_game
 from hegemon.lib.refusals import Refused
@@ -104,6 +105,11 @@ class GameVersion(models.Model):
     def rules(self) -> type[Game]:
         """Raises UnreadableFile or GameError."""
         return find_game(self.source)
+
+    @property
+    def clock(self) -> Clock:
+        """That of a new ladder or contest."""
+        return Clock(*self.rules.default_clock(self.options))
 
     def require_playable(self, players: int, options: Json) -> None:
         rules = self.rules

@@ -90,8 +90,7 @@ def _update_ladders(version: GameVersion, plain_names: bool) -> list[Ladder]:
         slug, name = f"{players}p", f"{players} players"
         if not plain_names:
             slug, name = f"{stem}-{slug}", f"{version.game.title[:70]}, {name}"
-        move_ms = version.rules.default_move_ms(version.options)
-        terms = {"name": name, "players": players, "move_ms": move_ms, "is_open": True}
+        terms = {"name": name, "players": players, "is_open": True, **version.clock.to_json()}
         _new_ladder(version, slug=_free_slug(slug), **terms)
     return retired
 

@@ -182,9 +182,10 @@ def test_options_that_do_not_work_are_refused(name, options, cause):
 
 
 def test_the_longer_the_game_the_less_free_time_for_a_move():
-    names = ("tic_tac_toe", "chess", "go", "laser_tag")
-    assert [rules_of(name).default_move_ms() for name in names] == [500, 100, 50, 20]
-    assert find_game("civ").default_move_ms() == 100
+    names = ("tic_tac_toe", "hex", "amazons", "xiangqi", "laser_tag")
+    assert [rules_of(name).default_clock()[0] for name in names] == [500, 200, 100, 50, 20]
+    assert rules_of("go").default_clock() == (200, 60_000)
+    assert find_game("civ").default_clock() == (100, 5000)
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,14 @@ from arena.play.watchdog import watching
 from .games import NAMES, rules_of, start
 
 pytestmark = pytest.mark.services
-SHORTER = {"yacht": {"num_dice": 3}}
+SHORTER = {
+    "capture_the_flag": {"horizon": 50},
+    "chinese_checkers": {"max_moves": 50},
+    "go": {"board_size": 7},
+    "laser_tag": {"horizon": 50},
+    "phantom_go": {"board_size": 5},
+    "yacht": {"num_dice": 3},
+}
 
 
 @pytest.fixture(scope="module")

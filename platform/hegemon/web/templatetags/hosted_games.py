@@ -7,11 +7,11 @@ from urllib.parse import urlencode
 from django import template
 
 from arena.play.protocol import Clock
-from engine import openspiel
-from engine.game import Json
+from engine.game import GameError, InvalidSetup, Json
 from hegemon.games.models import GameVersion, HostedGame
 from hegemon.games.options import as_assignments
 from hegemon.ladders.models import Ladder
+from hegemon.lib.storage import UnreadableFile
 
 register = template.Library()
 register.filter("assignments", as_assignments)
@@ -39,9 +39,13 @@ def option_flags(options: Json) -> str:
 def terms_flags(ladder: Ladder) -> str:
     """For playing at home with this ladder's options and clock."""
     flags = option_flags(ladder.options)
-    if ladder.move_ms != Clock.move_ms or ladder.game.startswith(openspiel.PREFIX):
+    try:
+        usual = Clock(*ladder.game_version.rules.default_clock(ladder.options))
+    except (GameError, InvalidSetup, UnreadableFile):  # the page must still open
+        usual = Clock()
+    if ladder.move_ms != usual.move_ms:
         flags += f" --move-ms {ladder.move_ms}"
-    if ladder.bank_ms != Clock.bank_ms:
+    if ladder.bank_ms != usual.bank_ms:
         flags += f" --bank-ms {ladder.bank_ms}"
     return flags
 

@@ -27,7 +27,7 @@ def new(request: UserRequest) -> HttpResponse:
     if slug := request.GET.get("copy"):
         original = get_object_or_404(Contest, slug=slug)
     game = (original.ladder.game_version if original else chosen_version(request)).game.current
-    usual = default_terms() | {"move_ms": game.rules.default_move_ms(game.options)}
+    usual = default_terms() | game.clock.to_json()
     initial = copying.terms_like(original) if original else usual
     form = NewContestForm(submitted(request), initial=initial, game=game)
     if form.is_valid():
