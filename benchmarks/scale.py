@@ -26,7 +26,7 @@ from .site_speed import counted_games, site_of
 BOTS = 1000
 ROUNDS = 9
 VISITORS, CROWD_SECONDS = 50, 60
-BOT, RIVAL, EARLY_GAME = 500, 510, 40
+BOT, RIVAL, STRANGER, EARLY_GAME = 500, 510, 990, 40
 PATHS = [
     "/",
     "/ladders/bench/",
@@ -50,6 +50,8 @@ PATHS = [
     f"/api/v1/games?bot={BOT}&lost=true&limit=20",
     f"/api/v1/games?bot={BOT}&opponent={RIVAL}&limit=5",
     f"/api/v1/games?bot={BOT}&forfeited=true",
+    f"/api/v1/games?bot={BOT}&opponent={STRANGER}",
+    f"/bots/{BOT}/games/?ending=forfeit",
 ]
 STAFF_PATHS = ["/status/", "/metrics"]
 DOWNLOADS = ["/ladders/bench/results.csv", f"/bots/{BOT}/replays.zip"]

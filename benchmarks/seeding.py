@@ -2,11 +2,13 @@
 
 import json
 from collections.abc import Iterable, Sequence
+from datetime import timedelta
 from itertools import count, islice
 from random import Random
 from typing import Any
 
 from django.db import connection, models, transaction
+from django.utils import timezone
 
 from arena import house
 from arena.bundles import unpack
@@ -16,6 +18,7 @@ from hegemon.accounts.models import User
 from hegemon.bots import sources
 from hegemon.bots.models import Bot, Version
 from hegemon.ladders.models import Entry, Ladder, PairTotal
+from hegemon.matches.indexing import index_games
 from hegemon.matches.models import Game, Match, Seat
 from hegemon.operations.installation import install
 from hegemon.rankings.publishing import refit
@@ -69,6 +72,9 @@ def invent_history(games: int) -> None:
     ladder.row().update(revision=games // _MATCHES_A_REVISION)
     _store_totals(ladder, totals)
     refit(ladder)
+    Game.objects.update(finished=timezone.now() - timedelta(hours=1))
+    while index_games(_MATCHES_AT_ONCE) or index_games():
+        pass
     if connection.vendor == "postgresql":
         _tidy_postgresql()
 

@@ -29,6 +29,7 @@ SLOW = re.compile(
       | platform/(reviews/|tables/test_site)
       | engine/openspiel/test_(secrecy|search) | arena/play/test_engines
       | platform/(cli|games)/test_openspiel
+      | platform/matches/test_long_lists
       | sandbox/test_(builds|confinement|fair_time|forking|local|packages|runs)
     )""",
     re.VERBOSE,

@@ -1,5 +1,7 @@
 """Which rows a visitor may see, and which are theirs. Pages and API calls start from these."""
 
+from datetime import datetime
+
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.utils import timezone
 
@@ -139,6 +141,14 @@ def seats(visitor: Visitor) -> QuerySet[Seat]:
     return Seat.objects.exclude(_hidden_games(visitor, path="game__"))
 
 
+def freezes(visitor: Visitor) -> dict[int, datetime]:
+    """By ladder: the time from which the visitor may see only their own games there."""
+    if visitor.is_staff:
+        return {}
+    others = Contest.objects.exclude(_is_organised_by(visitor) if visitor.pk else Q())
+    return dict(others.filter(freezes__lte=timezone.now()).values_list("ladder", "freezes"))
+
+
 def _hidden_games(visitor: Visitor, path: str) -> Q:
     """`path` leads from the rows to be filtered to their game."""
 
@@ -152,9 +162,7 @@ def _hidden_games(visitor: Visitor, path: str) -> Q:
     hidden = games_with(ladder__in=_hidden_contests(visitor).values("ladder"))
     hidden |= games_with(concealed=True, ladder__in=unconcluded)
     frozen = Q()
-    for ladder, since in others.filter(freezes__lte=timezone.now()).values_list(
-        "ladder", "freezes"
-    ):
+    for ladder, since in freezes(visitor).items():
         frozen |= games_with(ladder=ladder, finished__gte=since)
     if frozen and visitor.pk:  # authors still see their own games, or there would be no practice
         own = Seat.objects.filter(game=OuterRef(f"{path}pk"), bot__owner__members=visitor.pk)

@@ -14,6 +14,8 @@ from hegemon.games.models import GameVersion
 from hegemon.jobs.models import Job, JobQuerySet, Status, Trust
 from hegemon.ladders.models import Ladder
 
+OUTCOME_KEY = ("version", "opponent", "ladder", "is_rated", "ending", "lost", "forfeited")
+
 
 class Series(models.Model):
     """Unrated matches that belong together, such as a challenge's or a tournament's."""
@@ -169,6 +171,7 @@ class Game(models.Model):
         constraints = [models.UniqueConstraint(fields=["match", "rotation"], name="one_rotation")]
         indexes = [
             models.Index(fields=["ladder", "id"], name="games_by_ladder"),
+            models.Index(fields=["ladder", "finished", "id"], name="games_by_time"),
             models.Index(
                 fields=["ladder", "fingerprint"],
                 condition=models.Q(fingerprint__gt=""),
@@ -222,3 +225,38 @@ class Seat(models.Model):
     @property
     def report(self) -> Report | None:
         return Report(**self.failure) if self.failure else None
+
+
+class Outcome(models.Model):
+    """One way in which a version's games against another have gone, by all that lists filter on.
+
+    Their number does not grow with history, so a rare filter finds its games through them.
+    """
+
+    bot = models.ForeignKey(Bot, models.PROTECT, related_name="+")
+    version = models.ForeignKey(Version, models.PROTECT, related_name="+", db_index=False)
+    opponent = models.ForeignKey(Version, models.PROTECT, related_name="+", db_index=False)
+    ladder = models.ForeignKey(Ladder, models.PROTECT, related_name="+", db_index=False)
+    is_rated = models.BooleanField()
+    ending = models.CharField(max_length=20)
+    lost = models.BooleanField()
+    forfeited = models.BooleanField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=OUTCOME_KEY, name="one_outcome")]
+
+    def __str__(self) -> str:
+        return f"outcome {self.pk}"
+
+
+class Occurrence(models.Model):
+    """A game that had an outcome. `matches.indexing` adds these in the order of the games."""
+
+    outcome = models.ForeignKey(Outcome, models.CASCADE, related_name="+", db_index=False)
+    game = models.ForeignKey(Game, models.CASCADE, related_name="+", db_index=False)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["outcome", "game"], name="one_occurrence")]
+
+    def __str__(self) -> str:
+        return f"outcome {self.outcome_id} in game {self.game_id}"

@@ -2,8 +2,7 @@
 
 import heapq
 import re
-from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
 from typing import TypeVar
 
@@ -15,11 +14,14 @@ from hegemon.accounts.models import Visitor
 from hegemon.bots.models import Bot, Version
 from hegemon.ladders.models import Ladder
 from hegemon.lib.refusals import Refused
-from hegemon.matches.models import Game, Seat, Series
+from hegemon.matches.indexing import last_indexed_game
+from hegemon.matches.models import Game, Occurrence, Outcome, Seat, Series
 
 Row = TypeVar("Row", Game, Seat)
 GAMES_A_PAGE = 30
 _MAX_WALKED = 2000
+_MAX_OUT_OF_ORDER = 1000
+_BATCH = 200
 
 
 @dataclass(frozen=True)
@@ -49,17 +51,8 @@ def with_seats(games: QuerySet[Game]) -> QuerySet[Game]:
 
 
 def list_games(visitor: Visitor, wanted: GameFilter, before: int | None, most: int) -> list[Game]:
-    ids: Iterable[int]
-    if wanted.bot:
-        seats = _narrow(_seats_of_bot(visitor, wanted), "game__", wanted, before)
-        ids = seats.order_by("-game_id").values_list("game_id", flat=True)[:most]
-    else:
-        games = _narrow(access.games(visitor), "", wanted, before)
-        if wanted.ladder or wanted.series:
-            ids = games.order_by("-pk").values_list("pk", flat=True)[:most]
-        else:
-            ids = _newest_of_all(visitor, games, before, most)
-    return list(with_seats(Game.objects.filter(pk__in=list(ids))).order_by("-pk"))
+    ids = _find(visitor, wanted, before, most)
+    return list(with_seats(Game.objects.filter(pk__in=ids)).order_by("-pk"))
 
 
 def page_of_games(request: HttpRequest, wanted: GameFilter) -> tuple[list[Game], int | None]:
@@ -76,18 +69,81 @@ def before_of(request: HttpRequest) -> int | None:
     return int(before) if before else None
 
 
-def _newest_of_all(
-    visitor: Visitor, games: QuerySet[Game], before: int | None, most: int
-) -> list[int]:
+def _find(visitor: Visitor, wanted: GameFilter, before: int | None, most: int) -> list[int]:
+    """Under a freeze, it skips the games since then, and looks the visitor's own up instead."""
+    bot = wanted.bot
+    ladder = wanted.ladder or (bot.contest.ladder if bot and bot.contest else None)
+    since = access.freezes(visitor).get(ladder.pk) if ladder else None
+    if not (ladder and since) or wanted.series or wanted.opponent:
+        return _find_visible(visitor, wanted, before, most)
+    own = list(access.own_bots(visitor).filter(game=ladder.game))
+    if bot in own:
+        return _find_visible(visitor, wanted, before, most)
+    # Ids and times are nearly in the same order.
+    earlier = ladder.games.filter(finished__lt=since).order_by("-finished")[:_MAX_OUT_OF_ORDER]
+    cut = max(earlier.values_list("pk", flat=True), default=0) + 1
+    ids = set(_find_visible(visitor, wanted, min(before or cut, cut), most))
+    for mine in own:
+        with_mine = replace(wanted, opponent=mine) if bot else replace(wanted, bot=mine)
+        ids.update(_of_bot(visitor, with_mine, before, most))
+    return heapq.nlargest(most, ids)
+
+
+def _find_visible(visitor: Visitor, wanted: GameFilter, before: int | None, most: int) -> list[int]:
+    if wanted.bot:
+        return _of_bot(visitor, wanted, before, most)
+    games = _narrow(access.games(visitor), "", wanted, before)
     newest = games.order_by("-pk").values_list("pk", flat=True)
+    if wanted.ladder or wanted.series:
+        return list(newest[:most])
     top = before or Game.objects.aggregate(top=Max("pk", default=0))["top"]
     recent = list(newest.filter(pk__gt=top - _MAX_WALKED)[:most])
     if len(recent) == most or top <= _MAX_WALKED:
         return recent
     # Ladder by ladder, so as not to walk past all the games of a busy private contest. In one
     # query, PostgreSQL would not know which ladders are empty, and would scan every game for each.
-    by_ladder = (newest.filter(ladder=ladder)[:most] for ladder in access.ladders(visitor))
+    frozen = access.freezes(visitor)
+    by_ladder = (
+        _find(visitor, replace(wanted, ladder=ladder), before, most)
+        if ladder.pk in frozen
+        else newest.filter(ladder=ladder)[:most]
+        for ladder in access.ladders(visitor)
+    )
     return heapq.nlargest(most, chain.from_iterable(by_ladder))
+
+
+def _of_bot(visitor: Visitor, wanted: GameFilter, before: int | None, most: int) -> list[int]:
+    """It walks the bot's latest games. If few of those fit, the index finds the older ones."""
+    seats = _narrow(_seats_of_bot(visitor, wanted), "game__", wanted, before)
+    newest = seats.order_by("-game_id").values_list("game_id", flat=True)
+    latest = _narrow(Seat.objects.filter(bot=wanted.bot), "game__", GameFilter(), before)
+    edge = latest.order_by("-game_id").values_list("game_id", flat=True)[_MAX_WALKED:].first()
+    floor = min(edge, last_indexed_game()) if edge else 0
+    ids = list(newest.filter(game__gt=floor)[:most])
+    if floor and len(ids) < most:
+        older = Occurrence.objects.filter(outcome__in=_outcomes(wanted))
+        candidates = older.order_by("-game_id").values_list("game_id", flat=True).distinct()
+        while len(ids) < most and (batch := list(candidates.filter(game__lte=floor)[:_BATCH])):
+            ids += newest.filter(game__in=batch)[: most - len(ids)]
+            floor = batch[-1] - 1
+    return ids
+
+
+def _outcomes(wanted: GameFilter) -> QuerySet[Outcome]:
+    """Every game that fits has one of these."""
+    conditions: dict[str, object] = {
+        "version": wanted.version,
+        "ladder": wanted.ladder,
+        "is_rated": wanted.rated,
+        "ending": wanted.ending,
+        "lost": wanted.lost,
+        "forfeited": wanted.forfeited,
+    }
+    if wanted.opponent and wanted.opponent != wanted.bot:
+        conditions["opponent__bot"] = wanted.opponent
+        conditions["opponent__number"] = wanted.opponent_version
+    chosen = {name: value for name, value in conditions.items() if value is not None}
+    return Outcome.objects.filter(bot=wanted.bot, **chosen)
 
 
 def _seats_of_bot(visitor: Visitor, wanted: GameFilter) -> QuerySet[Seat]:

@@ -16,6 +16,7 @@ from hegemon.jobs.capacity import current_capacity
 from hegemon.jobs.kinds import every_kind
 from hegemon.jobs.models import Presence, Role
 from hegemon.ladders.models import Ladder
+from hegemon.matches.indexing import index_games
 from hegemon.operations.housekeeping import Housekeeping
 from hegemon.rankings import scheduled_work as ladders
 from hegemon.tables.playing import end_idle_tables
@@ -48,6 +49,8 @@ def tick() -> None:
             tournaments.advance(tournament, capacity)
     with _alone("tables"):
         end_idle_tables()
+    with _alone("the index of games"):
+        index_games()
 
 
 class Scheduler:
