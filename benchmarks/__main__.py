@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from . import engine_speed, learning, native, referee_speed, sandbox_cost, site_speed
+from . import engine_speed, learning, native, referee_speed, sandbox_cost, site_speed, uci_engines
 from .ratios import Ratio, print_ratios
 
 
@@ -12,6 +12,7 @@ def ratios() -> Iterator[Ratio]:
     yield from learning.ratios()
     yield from sandbox_cost.ratios(sandbox_cost.measure()[0])
     yield from referee_speed.ratios()
+    yield from uci_engines.ratios()
     yield from site_speed.ratios()
 
 

@@ -182,7 +182,7 @@ def test_options_that_do_not_work_are_refused(name, options, cause):
 
 
 def test_the_longer_the_game_the_less_free_time_for_a_move():
-    names = ("tic_tac_toe", "hex", "amazons", "xiangqi", "laser_tag")
+    names = ("tic_tac_toe", "hex", "amazons", "kriegspiel", "laser_tag")
     assert [rules_of(name).default_clock()[0] for name in names] == [500, 200, 100, 50, 20]
     assert rules_of("go").default_clock() == (200, 60_000)
     assert find_game("civ").default_clock() == (100, 5000)
