@@ -146,7 +146,8 @@ def freezes(visitor: Visitor) -> dict[int, datetime]:
     if visitor.is_staff:
         return {}
     others = Contest.objects.exclude(_is_organised_by(visitor) if visitor.pk else Q())
-    return dict(others.filter(freezes__lte=timezone.now()).values_list("ladder", "freezes"))
+    frozen = others.filter(freezes__lte=timezone.now()).values_list("ladder", "freezes")
+    return {ladder: since for ladder, since in frozen if since}
 
 
 def _hidden_games(visitor: Visitor, path: str) -> Q:

@@ -64,9 +64,9 @@ def listed(visitor, wanted, before=None, most=6):
 
 
 def steps(work):
-    """Of SQLite's virtual machine, in tens."""
+    """Of SQLite's virtual machine, in tens. On PostgreSQL, only the lists are compared."""
     if connection.vendor != "sqlite":
-        pytest.skip("only SQLite counts its steps")
+        return 1
     count = []
     connection.connection.set_progress_handler(lambda: count.append(1), 10)
     try:
