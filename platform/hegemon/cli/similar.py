@@ -58,7 +58,7 @@ def similar(
     players: int | None,
     jobs: int,
     move_ms: int | None,
-    bank_ms: int,
+    bank_ms: int | None,
     sandbox: str,
     as_json: bool,
 ) -> None:
