@@ -34,7 +34,7 @@ class Target(NamedTuple):
 def likely_column(layout: Layout, title: str) -> int | None:
     """The one that is named like this, or else the only one for grades that is still empty."""
     free = [at for at in range(len(layout.titles)) if at not in layout.columns.values()]
-    name = re.compile(rf"(?i){re.escape(title)}( ?[(\[<]| Points Grade|\Z)")
+    name = re.compile(rf"(?i){re.escape(title)}( ?[(\[<\uff08]| Points Grade|\Z)")
     named = [at for at in free if name.match(layout.titles[at])]
     empty = [at for at in free if full_marks(layout, at) and not _has_grades(layout, at)]
     return next((found[0] for found in (named, empty) if len(found) == 1), None)
@@ -162,4 +162,4 @@ def _has_grades(layout: Layout, place: int) -> bool:
 
 
 def _is_full_marks_row(row: list[str]) -> bool:
-    return comparable(row[0]) in _FULL_MARKS_ROWS
+    return any(comparable(text) in _FULL_MARKS_ROWS for text in row if not text[:1].isdigit())

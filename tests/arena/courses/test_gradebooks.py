@@ -57,7 +57,7 @@ def test_only_the_cell_of_the_grade_changes(platform):
 
 
 def test_the_only_empty_column_for_grades_is_offered_and_a_full_one_is_not():
-    data = b"Name,Quiz,Task\nPoints Possible,5,10\nAda,4,%s"
+    data = b"Quiz,Name,Task\n5,Points Possible,10\n4,Ada,%s"
     assert gradebooks.likely_column(read_layout(data % b""), "Bot") == 2
     assert gradebooks.likely_column(read_layout(data % b"9"), "Bot") is None
 
