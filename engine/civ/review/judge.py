@@ -7,7 +7,6 @@ from copy import copy
 from functools import cache
 from itertools import count
 from math import exp, inf, log
-from typing import Any
 
 from engine.civ.bots.master.master_bot import judge
 from engine.civ.bots.master.master_bot.lines import Line
@@ -82,12 +81,13 @@ class _Meter(dict[tuple[int, ...], int]):
 
     def __init__(self, players: int) -> None:
         self.used, self._step = 0.0, players / _POSITIONS_IN_A_GAME
-        self.network: Any = copy(trained_network(players))
-        self._table, self.network.discard = self.network.discard, self
+        self.network = copy(trained_network(players))
+        self._table = self.network.discard
+        self.network.discard = self  # type: ignore[assignment]
 
     def __missing__(self, key: tuple[int, ...]) -> int:
         self.used += self._step
-        return int(self._table[key])
+        return self._table[key]
 
 
 class _Turn:
