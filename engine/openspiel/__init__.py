@@ -7,7 +7,7 @@ be shown without it.
 from ..game import Game, GameError
 
 PREFIX = "openspiel:"
-INSTALL = 'pip install "hegemon[openspiel]"'
+INSTALL = 'pip install "hegemon[openspiel]", on Python 3.14 or older'
 
 
 def find(name: str) -> type[Game]:

@@ -13,7 +13,7 @@ _NOT_ON_WINDOWS = ("fcntl", "pwd", "resource", "termios")
 # The summaries stand here so that `hegemon --help` need not import the commands.
 SECTIONS = {
     "Write a bot": {
-        "new": "Write a starter bot, in one of seven languages.",
+        "new": "Write a starter bot, in one of eight languages.",
         "play": "Play games between bots on this machine.",
         "check": "Run the upload check on a bot.",
         "compare": "Test whether a new bot is better than an old one.",
