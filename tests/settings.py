@@ -13,7 +13,7 @@ atexit.register(shutil.rmtree, os.environ["HEGEMON_DATA"], ignore_errors=True)
 from hegemon.settings import *  # noqa: E402, F403
 
 # A test is one long transaction, which rests while its bots play.
-DATABASES["default"]["OPTIONS"].pop("options", None)  # noqa: F405
+IDLE_TRANSACTION_MS = 0
 PASSWORD_HASHERS = [
     "django.contrib.auth.hashers.MD5PasswordHasher"
 ]  # the real one is slow by design

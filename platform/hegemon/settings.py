@@ -138,6 +138,7 @@ FORM_RENDERER = "hegemon.web.forms.Renderer"
 # Storage
 
 DATABASES = {"default": backends.database(DATA, LEASE_SECONDS)}
+IDLE_TRANSACTION_MS = 2000 * LEASE_SECONDS
 STORAGES = {
     "default": backends.file_store(DATA),
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},

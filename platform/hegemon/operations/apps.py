@@ -23,5 +23,5 @@ def _limit_idle_transactions(connection: BaseDatabaseWrapper, **_: Any) -> None:
     This is not an option of the connection, because PgBouncer refuses those.
     """
     if connection.vendor == "postgresql":
-        limit = 2000 * settings.LEASE_SECONDS
+        limit = settings.IDLE_TRANSACTION_MS
         connection.connection.execute(f"SET idle_in_transaction_session_timeout = {limit}")

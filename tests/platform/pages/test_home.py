@@ -23,7 +23,7 @@ def test_more_bots_and_games_take_no_more_queries_and_none_counts_games(
 ):
     def grow(name):
         versions = [making.passed_version(person, name) for person in (owner, outsider)]
-        for version in versions:
+        for version in versions * 2:  # enough to fill the home page, whatever ids they get
             match = making.finished_match(ladder, [version, greedy.current])
         making.publish(ladder)
         paths = ["/", "/ladders/2p/", "/ladders/2p/?mine&q=o", "/games/"]
