@@ -12,7 +12,7 @@ from arena.bundles import Bundle, BundleError, BundleLimits, languages, unpack, 
 from arena.bundles.engine_settings import entry_to_build, read_engine
 from arena.bundles.requirements import Requirements, read_requirements, with_defaults
 from arena.bundles.sources import SAMPLE
-from arena.kit import add_kit, has_kit, may_use_kit
+from arena.kit import add_kit, has_kit, may_use_kit, python_sources
 from arena.play.engines import SEATS, Engine
 from arena.play.referee import Contestant
 from arena.reports import Report
@@ -115,7 +115,7 @@ def _build(
     if bundle.runtime == "python":
         if packages is None:
             named = read_requirements(bundle.folder, bundle.entry, sandbox.offered_packages)
-        code = (path.read_bytes() for path in bundle.folder.rglob("*.py") if path.is_file())
+        code = python_sources(bundle.folder)
         wanted = with_defaults(packages or named.lines, find_game(game).packages_for(code))
         source = replace(source, packages=wanted, preferred_versions=tuple(preferred_versions))
         _give_kit(bundle, game)

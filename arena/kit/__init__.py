@@ -5,6 +5,7 @@ the same name on its author's machine and in the sandbox.
 """
 
 import shutil
+from collections.abc import Iterator
 from pathlib import Path
 
 import engine
@@ -21,6 +22,10 @@ def may_use_kit(folder: Path) -> bool:
     return any(path.suffix != ".py" or b"hegemon_kit" in path.read_bytes() for path in files)
 
 
+def python_sources(folder: Path) -> Iterator[bytes]:
+    return (path.read_bytes() for path in folder.rglob("*.py") if path.is_file())
+
+
 def has_kit(folder: Path) -> bool:
     kit = folder / "hegemon_kit"
     return kit.exists() or kit.is_symlink() or kit.with_suffix(".py").exists()
@@ -35,7 +40,7 @@ def add_kit(folder: Path, game: str = DEFAULT_GAME, top: Path | None = None) -> 
         return
     kit, rules = folder / "hegemon_kit", find_game(game)
     # Only for a bot that asks, as the first to do so waits for the compiler.
-    if rules.native() and any(b"playouts" in path.read_bytes() for path in _sources(top or folder)):
+    if rules.native() and any(b"playouts" in code for code in python_sources(top or folder)):
         for name, path in rules.native().files_for_bots().items():
             _copy(Path(path), kit / "engine" / rules.name / name)
     _copy_package(Path(hegemon_kit.__path__[0]), kit)
@@ -44,10 +49,6 @@ def add_kit(folder: Path, game: str = DEFAULT_GAME, top: Path | None = None) -> 
     if rules.perfect_information and rules.folder:
         for name in rule_files(rules.folder):
             _copy(Path(rules.folder, name), kit / Path(RULES_FOLDER).name / name)
-
-
-def _sources(folder: Path) -> list[Path]:
-    return [path for path in folder.rglob("*.py") if path.is_file()]
 
 
 def _copy_package(source: Path, target: Path) -> None:
