@@ -88,6 +88,16 @@ def _watch(page):
     page.context.route(lambda url: urlsplit(url).hostname not in _LOCAL_HOSTS, refuse)
 
 
+def follow(page, name, role="link"):
+    """Returns once the next page has loaded. A bare click may return while the old one is there."""
+    with page.expect_navigation():
+        page.get_by_role("main").get_by_role(role, name=name, exact=True).first.click()
+
+
+def press(page, name):
+    follow(page, name, role="button")
+
+
 def log_in(page, site_url, user):
     """Without the form, on a site that shares this process's database, as `live_server` does."""
     client = Client()

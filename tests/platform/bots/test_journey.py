@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from arena.play.replay_files import load_replay
-from tests.browser import assert_accessible, assert_fits_a_phone
+from tests.browser import assert_accessible, assert_fits_a_phone, follow, press
 from tests.site import Site
 
 pytestmark = [pytest.mark.services, pytest.mark.timeout(600)]
@@ -36,15 +36,6 @@ def look(page):
     assert "\x1b" not in page.content()
     assert_fits_a_phone(page)
     assert_accessible(page)
-
-
-def follow(page, name, role="link"):
-    with page.expect_navigation():
-        page.get_by_role("main").get_by_role(role, name=name, exact=True).first.click()
-
-
-def press(page, name):
-    follow(page, name, role="button")
 
 
 def sign_up(page, site, username):

@@ -8,10 +8,10 @@ import pytest
 from playwright.sync_api import expect
 
 from tests import bots
-from tests.browser import browser, open_page  # noqa: F401
+from tests.browser import browser, follow, open_page, press  # noqa: F401
 from tests.site import Browser, Site
 
-from .test_in_a_browser import SLOW_MS, download, follow, hold_the_final, press, sign_up
+from .test_in_a_browser import SLOW_MS, download, hold_the_final, sign_up
 
 pytestmark = [pytest.mark.services, pytest.mark.timeout(900)]
 
@@ -40,7 +40,8 @@ class Course:
         text = "\n".join(["Name,Student ID,Username,Team", *rows])
         self.teacher.get_by_label("Or type or paste rows").fill(text)
         press(self.teacher, "Preview")
-        self.teacher.get_by_role("button", name=re.compile("^Import")).dblclick()
+        with self.teacher.expect_navigation():
+            self.teacher.get_by_role("button", name=re.compile("^Import")).dblclick()
         expect(self.teacher.get_by_role("status").first).to_be_visible()
 
     def sheet(self, tab, link):
@@ -72,7 +73,6 @@ class Course:
 
 
 def confirm_if_asked(page):
-    page.wait_for_load_state()
     if page.get_by_role("heading", name="Check before you confirm").count():
         press(page, "Confirm")
 
@@ -165,7 +165,7 @@ def test_a_careless_course_ends_with_the_right_grades(tmp_path, open_page):  # n
         expect(conclude).to_be_visible(timeout=SLOW_MS)
         hold_the_final(teacher)
         teacher.goto(f"{course.home}grades/")
-        conclude.click()
+        press(teacher, "Conclude the contest")
         expect(teacher.get_by_role("main")).to_contain_text("The contest is concluded")
 
         sheet = {int(row["Student ID"]): row for row in course.sheet("grades", "CSV")}

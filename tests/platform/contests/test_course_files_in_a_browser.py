@@ -7,12 +7,12 @@ from playwright.sync_api import expect
 from hegemon.bots.models import Version
 from hegemon.lib import login_providers
 from tests.arena.courses.test_downloads import zipped
-from tests.browser import browser, log_in, open_page, page  # noqa: F401
+from tests.browser import browser, follow, log_in, open_page, page, press  # noqa: F401
 from tests.platform.accounts.test_providers import provider, providers_for  # noqa: F401
 
 from . import course
 from .test_copies import SOURCE
-from .test_in_a_browser import follow, look_over, press
+from .test_in_a_browser import look_over
 
 # ruff: noqa: F811
 
@@ -43,7 +43,8 @@ def test_roster_submissions_copies_and_gradebook(
     follow(page, "Load submissions")
     files = {"liada_1_801_main.py": SOURCE, "ngbob_2_802_main.py": SOURCE.replace("best", "top")}
     give(page, "Zip of submissions", "all.zip", zipped(files))
-    page.get_by_label("Who ngbob is").select_option("Bo Ng 0072")
+    with page.expect_navigation():
+        page.get_by_label("Who ngbob is").select_option("Bo Ng 0072")
     expect(page.get_by_role("button", name="Load 2 submissions")).to_be_visible()
     look_over(page)
     press(page, "Load 2 submissions")
@@ -76,7 +77,7 @@ def test_roster_submissions_copies_and_gradebook(
     expect(page.locator("#unmatched")).to_contain_text("Di Po")
     look_over(page)
     with page.expect_download() as started:
-        press(page, "Download with 2 grades")
+        page.get_by_role("button", name="Download with 2 grades").click()
     assert started.value.path().read_text() == GRADEBOOK % (10, 10)
 
 
@@ -96,7 +97,8 @@ def test_a_student_needs_only_the_universitys_account(
     assert not page.problems
     press(page, "Log in with your university")
     page.locator("input[name=sub]").fill("ada")
-    page.keyboard.press("Enter")
+    with page.expect_navigation():
+        page.keyboard.press("Enter")
     page.get_by_label("Username").fill("owl")
     page.problems.clear()  # the provider's own page asks another host for its style
     look_over(page)

@@ -15,7 +15,9 @@ from tests.browser import (  # noqa: F401
     assert_accessible,
     assert_fits_a_phone,
     browser,
+    follow,
     open_page,
+    press,
 )
 from tests.site import Site
 
@@ -33,14 +35,6 @@ ROSTER = """\
 """
 
 
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
-
-
-def follow(page, name):
-    page.get_by_role("main").get_by_role("link", name=name, exact=True).first.click()
-
-
 def download(page, name):
     with page.expect_download() as started:
         page.get_by_role("link", name=name).click()
@@ -48,7 +42,6 @@ def download(page, name):
 
 
 def look_over(page):
-    page.wait_for_load_state()
     assert_accessible(page)
     assert_fits_a_phone(page)
 
@@ -59,7 +52,7 @@ def sign_up(page, link, username):
     page.get_by_label("Username").fill(username)
     for field in page.locator("[type=password]").all():
         field.fill("correct horse battery")
-    page.get_by_role("main").get_by_role("button").click()
+    press(page, re.compile("."))  # its only button
     expect(page.get_by_role("status")).to_be_visible()
 
 
@@ -104,7 +97,7 @@ def upload(student, name):
     file = {"name": "main.py", "mimeType": "text/plain", "buffer": source}
     student.locator("[type=file]").set_input_files(file)
     press(student, "Upload")
-    student.wait_for_url(re.compile(r"/bots/\d+/"))
+    expect(student).to_have_url(re.compile(r"/bots/\d+/"))
 
 
 def hold_the_final(teacher):
@@ -175,7 +168,7 @@ def test_a_private_contest_from_creation_to_export(tmp_path, open_page):  # noqa
         expect(conclude).to_be_visible(timeout=SLOW_MS)
         assert "OK" in site.run("verify", hold_the_final(teacher)).stdout
         teacher.goto(f"{home}grades/")
-        conclude.click()
+        press(teacher, "Conclude the contest")
         follow(teacher, "Log")
         expect(teacher.get_by_role("table")).to_contain_text("reinstated bo: It was not")
         look_over(teacher)
