@@ -2,7 +2,16 @@
 
 from collections.abc import Iterator
 
-from . import engine_speed, learning, native, referee_speed, sandbox_cost, site_speed, uci_engines
+from . import (
+    engine_speed,
+    history,
+    learning,
+    native,
+    referee_speed,
+    sandbox_cost,
+    site_speed,
+    uci_engines,
+)
 from .ratios import Ratio, print_ratios
 
 
@@ -14,6 +23,7 @@ def ratios() -> Iterator[Ratio]:
     yield from referee_speed.ratios()
     yield from uci_engines.ratios()
     yield from site_speed.ratios()
+    yield from history.ratios()
 
 
 if __name__ == "__main__":

@@ -66,17 +66,21 @@ def invent_history(games: int) -> None:
     totals, bots = Totals(), {version.pk: version.bot_id for version in versions}
     invented = islice(_results(list(bots), first_id=model.pk + 1), games // 2 - 1)
     while results := list(islice(invented, _MATCHES_AT_ONCE)):
-        _store(results, model, bots)
+        store(results, model, bots)
         for result in results:
             totals.add(result)
     ladder.row().update(revision=games // _MATCHES_A_REVISION)
     _store_totals(ladder, totals)
     refit(ladder)
+    index_all_games()
+    if connection.vendor == "postgresql":
+        _tidy_postgresql()
+
+
+def index_all_games() -> None:
     Game.objects.update(finished=timezone.now() - timedelta(hours=1))
     while index_games(_MATCHES_AT_ONCE) or index_games():
         pass
-    if connection.vendor == "postgresql":
-        _tidy_postgresql()
 
 
 def _results(versions: Sequence[int], first_id: int) -> Iterable[records.Match]:
@@ -93,10 +97,12 @@ def _results(versions: Sequence[int], first_id: int) -> Iterable[records.Match]:
 
 
 @transaction.atomic
-def _store(results: Iterable[records.Match], model: Match, bots: dict[int, int]) -> None:
+def store(results: Iterable[records.Match], model: Match, bots: dict[int, int]) -> None:
+    """As copies of the model. Those of a series are numbered on from it, as their ids are."""
     matches, games, seats = [], [], []
     for result in results:
         counted = {"revision": result.id // _MATCHES_A_REVISION}
+        counted |= {"number": model.number + result.id - model.pk} if model.number else {}
         matches.append({"id": result.id, "slots": json.dumps(result.versions), **counted})
         for rotation, (ranks, _) in enumerate(result.games):
             game = 2 * result.id + rotation

@@ -2,9 +2,10 @@
 
     plan, secret = Plan(Format.SWISS, entries), new_secret()    # store both
     publish(commitment(secret), tie_breaks(plan), estimate_games(plan))
-    while (state := assess(plan, secret, results)).pending:
+    state = assess(plan, secret, results_so_far)
+    while state.pending:
         for match in state.pending:
-            results[match.number] = [ranks_of(seats, match.deal) for seats in match.seatings]
+            state.add({match.number: [ranks_of(seats, match.deal) for seats in match.seatings]})
     write_archive(file, plan, secret, [], stored_replays)
 
 Secrecy: no two matches share a deal, so a match's games may be shown as soon as all of them
@@ -16,8 +17,9 @@ archive version, with the old method kept for the old one.
 
 from .archive import write_archive
 from .archive_files import InvalidArchive
-from .draw import Match, Results, commitment, new_secret
+from .draw import commitment, new_secret
 from .knockout import Bracket, Tie
+from .match import Match, Results
 from .plan import Disqualification, Entry, Format, InvalidPlan, Plan
 from .standings import Standing
 from .state import State, assess, estimate_games, tie_breaks

@@ -1,12 +1,12 @@
 """How each entry did against each other: the cells of a cross-table."""
 
+from bisect import bisect, insort
 from collections import defaultdict
 from collections.abc import Iterable
 
 import msgspec
 
-from .draw import Match, Results
-from .scores import pairwise_results
+from .match import Match, Results, pairwise_results
 
 
 class Meeting(msgspec.Struct, array_like=True):
@@ -18,8 +18,12 @@ class Meeting(msgspec.Struct, array_like=True):
     """The first and the last number of each run of their matches."""
 
     @property
+    def games(self) -> int:
+        return self.won + self.drawn + self.lost
+
+    @property
     def share(self) -> float:
-        return (self.won + self.drawn / 2) / (self.won + self.drawn + self.lost)
+        return (self.won + self.drawn / 2) / self.games
 
     @property
     def numbers(self) -> list[int]:
@@ -30,15 +34,32 @@ class Meeting(msgspec.Struct, array_like=True):
         self.drawn += halves == 1
         self.lost += halves == 0
         if match.round not in self.rounds:
-            self.rounds.append(match.round)
-        follows = self.spans and match.number - self.spans[-1][1] <= 1
-        self.spans.append((self.spans.pop()[0] if follows else match.number, match.number))
+            insort(self.rounds, match.round)
+        first = last = match.number
+        after = bisect(self.spans, first, key=lambda span: span[0])
+        if after < len(self.spans) and self.spans[after][0] == last + 1:
+            last = self.spans.pop(after)[1]
+        if after and self.spans[after - 1][1] >= first - 1:
+            after -= 1
+            first, reached = self.spans.pop(after)
+            last = max(last, reached)
+        self.spans.insert(after, (first, last))
 
 
-def meetings(matches: Iterable[Match], results: Results) -> defaultdict[int, dict[int, Meeting]]:
-    """By entry and then by opponent, for those that have played. Give the matches in order."""
-    met: defaultdict[int, dict[int, Meeting]] = defaultdict(lambda: defaultdict(Meeting))
-    for match in matches:
+class CrossTable(defaultdict[int, dict[int, Meeting]]):
+    """By entry and then by opponent, for those that have played."""
+
+    def __init__(self) -> None:
+        super().__init__(lambda: defaultdict(Meeting))
+
+    def add(self, match: Match, results: Results) -> None:
+        """Each match once, in any order."""
         for entry, opponent, halves in pairwise_results(match, results):
-            met[entry][opponent]._add(match, halves)
+            self[entry][opponent]._add(match, halves)
+
+
+def meetings(matches: Iterable[Match], results: Results) -> CrossTable:
+    met = CrossTable()
+    for match in matches:
+        met.add(match, results)
     return met

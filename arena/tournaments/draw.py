@@ -1,23 +1,18 @@
 """All that the secret decides: the lots, the deals and the order round each table."""
 
 import hashlib
+import math
 import secrets
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Sequence
 
 from arena.play.deals import Deal, derive
-from arena.play.referee import rotate
 
+from .match import Fingerprints, Match, Results
 from .plan import Disqualification, Plan
+from .totals import Totals
 
 SECRET_BYTES = 32
-
-Results = Mapping[int, Sequence[Sequence[int]]]
-"""For each whole match, by its number: every game's ranks by seat, in the order of `seatings`."""
-
-Fingerprints = Mapping[int, Sequence[str]]
-"""For each whole match, by its number: every game's `engine.statistics.repeats.fingerprint`."""
 
 
 def new_secret() -> bytes:
@@ -33,22 +28,6 @@ def deal_of(secret: bytes, number: int) -> Deal:
     return Deal(derive(secret, f"deal {number}"))
 
 
-class Match(NamedTuple):
-    """One deal at one table. Show none of its games until all of them are finished."""
-
-    number: int
-    """From 1, perhaps with gaps. Once drawn, a number always means this table and this deal."""
-    round: int
-    table: tuple[int, ...]
-    """Entries' ids. The filler's may stand more than once."""
-    deal: Deal
-
-    @property
-    def seatings(self) -> list[list[int]]:
-        """Who sits where in each of its games."""
-        return [rotate(self.table, rotation) for rotation in range(len(self.table))]
-
-
 class Draw:
     """What every format works from, and the matches that it has drawn so far."""
 
@@ -61,16 +40,27 @@ class Draw:
         fingerprints: Fingerprints | None = None,
     ) -> None:
         self.plan = plan
-        self.results = results
-        self.fingerprints = fingerprints or {}
+        self.results = dict(results)
         self.disqualifications = disqualifications
         self.by_lot = _by_lot(plan, secret)
         self.round = 1
         self.matches: dict[int, Match] = {}
-        self.pending: list[Match] = []
+        self.awaited: dict[int, Match] = {}
         self.byes: dict[int, list[int]] = {}
+        self.totals = Totals(counted=self.remaining(after_round=math.inf))
         self._secret = secret
+        self._fingerprints = fingerprints or {}
         self._in_play = set(self.remaining(after_round=1))
+
+    @property
+    def pending(self) -> list[Match]:
+        return list(self.awaited.values())
+
+    def add(self, results: Results, fingerprints: Fingerprints) -> None:
+        """Results of awaited matches."""
+        self.results.update(results)
+        for number in results:
+            self._count(self.awaited.pop(number), fingerprints)
 
     def begin_round(self, number: int) -> None:
         self.round = number
@@ -87,13 +77,21 @@ class Draw:
         table = [*entries, *fillers * (self.plan.players - len(entries))]
         matches = [self._match(table, number) for number in numbers]
         self.matches.update((match.number, match) for match in matches)
-        if len(self._in_play.intersection(entries)) > 1:
-            self.pending += [match for match in matches if match.number not in self.results]
+        is_contested = len(self._in_play.intersection(entries)) > 1
+        for match in matches:
+            if match.number in self.results:
+                self._count(match, self._fingerprints)
+            elif is_contested:
+                self.awaited[match.number] = match
         return matches
 
     def numbers(self, table: int) -> range:
         """The numbers of a table's matches, where tables are counted from 0."""
         return range(table * self.plan.deals + 1, (table + 1) * self.plan.deals + 1)
+
+    def _count(self, match: Match, fingerprints: Fingerprints) -> None:
+        all_new = [""] * self.plan.players
+        self.totals.add(match, self.results, fingerprints.get(match.number, all_new))
 
     def _match(self, table: list[int], number: int) -> Match:
         deal = deal_of(self._secret, number)

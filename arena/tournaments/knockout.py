@@ -1,11 +1,12 @@
 """A seeded bracket. Each tie is between two entries, and the filler takes any other seats."""
 
+from collections.abc import Iterator
 from fractions import Fraction
-from itertools import count
+from itertools import count, islice, repeat
 from typing import Literal, NamedTuple
 
-from .draw import Draw, Match
-from .scores import pairwise_results
+from .cross_table import Meeting
+from .draw import Draw
 
 EXTRA_DEALS = 10
 
@@ -30,23 +31,43 @@ Bracket = list[list[Tie]]
 
 
 def draw_knockout(draw: Draw) -> Bracket:
+    return next(draw_brackets(draw))
+
+
+def draw_brackets(draw: Draw) -> Iterator[Bracket]:
+    """Each step draws as far as the results allow, and gives the bracket as it then stands."""
     seeded = dict.fromkeys([*draw.plan.seeding, *draw.by_lot])
     seeds = {entry: seed for seed, entry in enumerate(seeded, 1)}
     by_seed = dict(enumerate(seeded, 1))
     lines = [by_seed.get(seed) for seed in _seeds_from_top_to_bottom(len(seeds))]
     first_numbers = count(1, draw.plan.deals + EXTRA_DEALS)
     bracket: Bracket = []
-    while len(lines) > 1:
-        ties = [_unplayed(pair, seeds) for pair in zip(lines[::2], lines[1::2], strict=True)]
-        if not draw.pending:
-            draw.begin_round(len(bracket) + 1)
-            in_play = set(draw.remaining(after_round=draw.round))
-            ties = [_decide_tie(draw, tie, next(first_numbers), seeds, in_play) for tie in ties]
+    while ties := _paired(lines, seeds):
+        draw.begin_round(len(bracket) + 1)
+        in_play = set(draw.remaining(after_round=draw.round))
+        firsts = list(islice(first_numbers, len(ties)))
+        while True:
+            numbered = zip(ties, firsts, strict=True)
+            ties = [_decide_tie(draw, tie, first, seeds, in_play) for tie, first in numbered]
             if byes := [tie.winner for tie in ties if tie.decided_by == "bye"]:
                 draw.byes[draw.round] = [entry for entry in byes if entry is not None]
+            if not draw.awaited:
+                break
+            yield [*bracket, *_with_later_rounds(ties, seeds)]
         bracket.append(ties)
         lines = [tie.winner for tie in ties]
-    return bracket
+    yield from repeat(bracket)
+
+
+def _with_later_rounds(ties: list[Tie], seeds: dict[int, int]) -> Iterator[list[Tie]]:
+    while ties:
+        yield ties
+        ties = _paired([tie.winner for tie in ties], seeds)
+
+
+def _paired(lines: list[int | None], seeds: dict[int, int]) -> list[Tie]:
+    """Empty when one line is left."""
+    return [_unplayed(pair, seeds) for pair in zip(lines[::2], lines[1::2], strict=False)]
 
 
 def _seeds_from_top_to_bottom(entries: int) -> list[int]:
@@ -70,7 +91,7 @@ def _decide_tie(draw: Draw, tie: Tie, first: int, seeds: dict[int, int], in_play
     if len(survivors) < 2:
         winner = survivors[0] if survivors else None
         return tie._replace(winner=winner, decided_by="bye" if survivors == present else "walkover")
-    if any(number not in draw.results for number in tie.matches):
+    if not _is_played(draw, tie):
         return tie
     if tie.points[0] == tie.points[1]:
         return tie._replace(winner=min(present, key=seeds.__getitem__), decided_by="seed")
@@ -81,19 +102,19 @@ def _decide_tie(draw: Draw, tie: Tie, first: int, seeds: dict[int, int], in_play
 
 
 def _play(draw: Draw, tie: Tie, pair: list[int], first: int) -> Tie:
-    def points(matches: list[Match]) -> tuple[Fraction, Fraction]:
-        won = dict.fromkeys(pair, 0)
-        for match in matches:
-            for entry, opponent, halves in pairwise_results(match, draw.results):
-                if entry in won and opponent in won:
-                    won[entry] += halves
-        return Fraction(won[pair[0]], 2), Fraction(won[pair[1]], 2)
+    """Draw what the tie still needs, and bring its points up to date."""
+    numbers = () if tie.matches else tuple(range(first, first + draw.plan.deals))
+    while True:
+        draw.seat(pair, numbers)
+        met = draw.totals.meetings[pair[0]].get(pair[1], Meeting())
+        drawn = Fraction(met.drawn, 2)
+        points = met.won + drawn, met.lost + drawn
+        tie = tie._replace(points=points, matches=tie.matches + numbers)
+        may_go_on = len(tie.matches) < draw.plan.deals + EXTRA_DEALS
+        if met.won != met.lost or not _is_played(draw, tie) or not may_go_on:
+            return tie
+        numbers = (first + len(tie.matches),)
 
-    first_extra = first + draw.plan.deals
-    matches = draw.seat(pair, range(first, first_extra))
-    for number in range(first_extra, first_extra + EXTRA_DEALS):
-        upper, lower = points(matches)
-        if upper != lower or any(match.number not in draw.results for match in matches):
-            break
-        matches += draw.seat(pair, [number])
-    return tie._replace(points=points(matches), matches=tuple(match.number for match in matches))
+
+def _is_played(draw: Draw, tie: Tie) -> bool:
+    return sum(tie.points) == len(tie.matches) * draw.plan.players

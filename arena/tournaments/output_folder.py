@@ -20,7 +20,7 @@ from arena.text import counted
 from engine.replay import InvalidReplay, Replay
 
 from .archive import STANDINGS, replay_path, write_archive
-from .draw import Match, Results
+from .match import Match, Results
 from .plan import Plan
 from .standings import Standing
 

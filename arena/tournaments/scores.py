@@ -1,37 +1,27 @@
 """Scores and tie-breaks, in exact fractions."""
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Sequence
 from fractions import Fraction
-from itertools import combinations, groupby, permutations
+from itertools import combinations, groupby
 
-from .draw import Match, Results
+from .cross_table import CrossTable, meetings
+from .match import Match, Results
 
 EVEN = Fraction(1, 2)
-
-
-def pairwise_results(match: Match, results: Results) -> Iterator[tuple[int, int, int]]:
-    """Each game as every seat's result against every other: entry, opponent, and 2, 1 or 0."""
-    if match.number in results:
-        for seats, ranks in zip(match.seatings, results[match.number], strict=True):
-            for (entry, own), (opponent, other) in permutations(zip(seats, ranks, strict=True), 2):
-                yield entry, opponent, (own < other) + (own <= other)
 
 
 class ScoreTable:
     """How the counted entries did against each other. Nobody else's seat matters."""
 
-    def __init__(self, matches: Iterable[Match], results: Results, counted: Sequence[int]) -> None:
+    def __init__(self, cross_table: CrossTable, counted: Sequence[int]) -> None:
         self._counted = counted
-        points: Counter[tuple[int, int]] = Counter()
-        for match in matches:
-            for entry, opponent, won in pairwise_results(match, results):
-                points[entry, opponent] += won
         self.shares: defaultdict[int, dict[int, Fraction]] = defaultdict(dict)
         wanted = set(counted)
-        for (entry, opponent), won in points.items():
-            if entry in wanted and opponent in wanted:
-                self.shares[entry][opponent] = Fraction(won, won + points[opponent, entry])
+        for entry in counted:
+            for opponent, met in cross_table[entry].items():
+                if opponent in wanted:
+                    self.shares[entry][opponent] = Fraction(2 * met.won + met.drawn, 2 * met.games)
         self.scores = {entry: _mean(self.shares[entry].values()) for entry in counted}
 
     def places(self, tie_breaks: Iterable["TieBreak"]) -> list[list[int]]:
@@ -63,6 +53,13 @@ class ScoreTable:
             entry: _mean([won * self.scores[other] for other, won in self.shares[entry].items()])
             for entry in tied
         }
+
+
+class Tally(ScoreTable):
+    """The same, straight from some matches."""
+
+    def __init__(self, matches: Iterable[Match], results: Results, counted: Sequence[int]) -> None:
+        super().__init__(meetings(matches, results), counted)
 
 
 TieBreak = Callable[[ScoreTable, list[int]], dict[int, Fraction]]

@@ -1,22 +1,15 @@
 """The table. Ranks and scores are exact; what it says of luck is an estimate."""
 
 import math
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import chain, combinations, pairwise
 from typing import NamedTuple
 
-from engine.statistics.repeats import Repeats
-from engine.statistics.sequential import Score, score_interval
-
 from .draw import Draw
 from .knockout import Bracket
 from .plan import Entry
-from .scores import TIE_BREAK_NAMES, ScoreTable, TieBreak, pairwise_results
-
-Samples = defaultdict[int, dict[int, list[float]]]
-"""For each entry and match, its results against the opponents that count."""
+from .scores import TIE_BREAK_NAMES, ScoreTable, TieBreak
 
 
 class Standing(NamedTuple):
@@ -43,22 +36,22 @@ class Standing(NamedTuple):
 
 
 def league_standings(draw: Draw, tie_breaks: Sequence[TieBreak]) -> list[Standing]:
-    tally, samples = _measure(draw)
+    tally = _scores(draw)
     steps = [tally.places(tie_breaks[:applied]) for applied in range(len(tie_breaks) + 1)]
-    rows = _rows(draw, steps[-1], tally, samples)
+    rows = _rows(draw, steps[-1], tally)
     for tie_break, (before, after) in zip(tie_breaks, pairwise(steps), strict=True):
         for entry in chain.from_iterable(equals for equals in before if equals not in after):
             rows[entry] = rows[entry]._replace(tie_break=TIE_BREAK_NAMES[tie_break])
     close = [
         (better, worse)
         for better, worse in combinations(rows, 2)
-        if _within_luck(rows[better], rows[worse], samples)
+        if _within_luck(rows[better], rows[worse], draw)
     ]
     return _table(draw, rows, close)
 
 
 def knockout_standings(draw: Draw, bracket: Bracket) -> list[Standing]:
-    tally, samples = _measure(draw)
+    tally = _scores(draw)
     ties = [tie for ties in bracket for tie in ties]
     rounds_won = {entry: sum(tie.winner == entry for tie in ties) for entry in tally.scores}
     places = [
@@ -66,30 +59,17 @@ def knockout_standings(draw: Draw, bracket: Bracket) -> list[Standing]:
         for level in range(len(bracket), -1, -1)
     ]
     close = []
-    for tie in ties:
-        upper, lower = tie.entries
-        if upper is not None and lower is not None and {upper, lower} <= rounds_won.keys():
-            played = {number: samples[upper].get(number, []) for number in tie.matches}
-            _, low, high = _score(draw, played)
-            if low <= 0.5 <= high:
-                close.append((upper, lower))
-    return _table(draw, _rows(draw, places, tally, samples), close)
+    for number, round_ties in enumerate(bracket, 1):
+        for upper, lower in (tie.entries for tie in round_ties):
+            if upper is not None and lower is not None and {upper, lower} <= rounds_won.keys():
+                _, low, high = draw.totals.samples_by_round[upper, number].score
+                if low <= 0.5 <= high:
+                    close.append((upper, lower))
+    return _table(draw, _rows(draw, places, tally), close)
 
 
-def _measure(draw: Draw) -> tuple[ScoreTable, Samples]:
-    tally = ScoreTable(draw.matches.values(), draw.results, draw.remaining(after_round=math.inf))
-    samples: Samples = defaultdict(dict)
-    for match in draw.matches.values():
-        for entry, opponent, halves in pairwise_results(match, draw.results):
-            if entry in tally.scores and opponent in tally.scores:
-                samples[entry].setdefault(match.number, []).append(halves / 2)
-    return tally, samples
-
-
-def _score(draw: Draw, matches: dict[int, list[float]]) -> Score:
-    all_new = [""] * draw.plan.players
-    repeats = Repeats(each for number in matches for each in draw.fingerprints.get(number, all_new))
-    return score_interval(matches.values(), repeats.evidence_share)
+def _scores(draw: Draw) -> ScoreTable:
+    return ScoreTable(draw.totals.meetings, draw.remaining(after_round=math.inf))
 
 
 def _ranked(places: list[list[int]]) -> Iterator[tuple[int, int]]:
@@ -99,24 +79,22 @@ def _ranked(places: list[list[int]]) -> Iterator[tuple[int, int]]:
         rank += len(equals)
 
 
-def _rows(
-    draw: Draw, places: list[list[int]], tally: ScoreTable, samples: Samples
-) -> dict[int, Standing]:
+def _rows(draw: Draw, places: list[list[int]], tally: ScoreTable) -> dict[int, Standing]:
     entries = {entry.id: entry for entry in draw.plan.entries}
     rows = {}
     for entry, rank in _ranked(places):
         rows[entry] = Standing(entries[entry], rank)
-        if matches := samples[entry]:
+        if (sample := draw.totals.samples[entry]).matches:
             score = tally.scores[entry]
-            mean, low, high = _score(draw, matches)
+            mean, low, high = sample.score
             shift = score - mean  # the score weighs opponents equally, and the mean weighs games
             interval = max(low + shift, 0.0), min(high + shift, 1.0)
-            games = len(matches) * draw.plan.players
+            games = sample.matches * draw.plan.players
             rows[entry] = Standing(entries[entry], rank, score, games, interval)
     return rows
 
 
-def _within_luck(better: Standing, worse: Standing, samples: Samples) -> bool:
+def _within_luck(better: Standing, worse: Standing, draw: Draw) -> bool:
     if better.score is None or worse.score is None or not better.interval or not worse.interval:
         return True
     high, low = float(better.score), float(worse.score)
@@ -124,8 +102,8 @@ def _within_luck(better: Standing, worse: Standing, samples: Samples) -> bool:
     if high - low > down + up:
         return False
     # In the matches that they share, one's good luck is the other's bad luck.
-    ours, theirs = samples[better.entry.id].keys(), samples[worse.entry.id].keys()
-    shared = len(ours & theirs) / math.sqrt(len(ours) * len(theirs))
+    met = draw.totals.meetings[better.entry.id].get(worse.entry.id)
+    shared = met.games / math.sqrt(better.games * worse.games) if met else 0
     return (high - low) ** 2 <= down**2 + up**2 + 2 * shared * down * up
 
 

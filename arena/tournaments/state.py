@@ -1,11 +1,13 @@
-"""Where a tournament stands, computed each time from its plan, secret and results."""
+"""Where a tournament stands, which follows from its plan, secret and results."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from . import swiss
-from .draw import Draw, Fingerprints, Match, Results
-from .knockout import EXTRA_DEALS, Bracket, draw_knockout
+from .cross_table import CrossTable
+from .draw import Draw
+from .knockout import EXTRA_DEALS, Bracket, draw_brackets
+from .match import Fingerprints, Match, Results
 from .plan import MAX_GAMES, Disqualification, Format, InvalidPlan, Plan
 from .round_robin import draw_round_robin, schedule
 from .scores import ScoreTable
@@ -41,31 +43,51 @@ class State:
     rounds: int
     matches: dict[int, Match]
     """All that are drawn so far, by number."""
-    pending: list[Match]
-    """What to play now, in any order or all at once. Empty only when the tournament is over.
-
-    A disqualification can take a match off this list. Its result may still be handed in.
-    """
+    awaited: dict[int, Match]
+    """The pending matches, by number."""
     byes: dict[int, list[int]]
     """Who sits out, by round."""
+    meetings: CrossTable
     bracket: Bracket
     """Empty unless it is a knockout."""
 
     def __init__(self, draw: Draw) -> None:
         self._draw = draw
-        self.bracket = []
+        self.matches, self.awaited = draw.matches, draw.awaited
+        self.byes, self.meetings = draw.byes, draw.totals.meetings
+        self._steps: Iterator[Bracket | None] = iter(())
         match draw.plan.format:
             case Format.ROUND_ROBIN:
                 draw_round_robin(draw)
                 self.rounds = 1
             case Format.SWISS:
-                swiss.draw_swiss(draw)
+                self._steps = swiss.draw_rounds(draw)
                 self.rounds = swiss.swiss_rounds(draw.plan)
             case Format.KNOCKOUT:
-                self.bracket = draw_knockout(draw)
-                self.rounds = len(self.bracket)
-        self.round, self.byes = draw.round, draw.byes
-        self.matches, self.pending = draw.matches, draw.pending
+                self._steps = draw_brackets(draw)
+                self.rounds = (len(draw.plan.entries) - 1).bit_length()
+        self._draw_on()
+
+    @property
+    def pending(self) -> list[Match]:
+        """What to play now, in any order or all at once. Empty only when the tournament is over.
+
+        A disqualification can take a match off this list. `assess` still takes its result.
+        """
+        return self._draw.pending
+
+    def add(self, results: Results, fingerprints: Fingerprints | None = None) -> None:
+        """Take in results of pending matches, at a cost that earlier matches do not raise.
+
+        It then stands as `assess` would give it for all the results.
+        """
+        self._draw.add(results, fingerprints or {})
+        self._draw_on()
+        vars(self).pop("standings", None)
+
+    def _draw_on(self) -> None:
+        self.bracket = next(self._steps, []) or []
+        self.round = self._draw.round
 
     @cached_property
     def standings(self) -> list[Standing]:
@@ -84,12 +106,12 @@ def assess(
     disqualifications: Sequence[Disqualification] = (),
     fingerprints: Fingerprints | None = None,
 ) -> State:
-    """A pure function. Its cost grows with the matches, so ask when `pending` is all played.
+    """A pure function. Its cost grows with the matches, so go on with `State.add`.
 
     `fingerprints` change only the intervals and the close places.
     """
     estimate_games(plan)
-    return State(Draw(plan, secret, dict(results), tuple(disqualifications), fingerprints))
+    return State(Draw(plan, secret, results, tuple(disqualifications), fingerprints))
 
 
 def estimate_games(plan: Plan) -> int:

@@ -1,6 +1,7 @@
 """Each round seats entries with their neighbours in the standings, avoiding rematches."""
 
 from collections import Counter
+from collections.abc import Iterator
 from itertools import chain, islice, permutations
 
 from .draw import Draw
@@ -23,13 +24,16 @@ def tables_in_a_round(entries: int, players: int) -> int:
 
 
 def draw_swiss(draw: Draw) -> None:
+    next(draw_rounds(draw), None)
+
+
+def draw_rounds(draw: Draw) -> Iterator[None]:
+    """Each step draws as far as the results allow."""
     plan = draw.plan
     meetings: Meetings = Counter()
     for number in range(1, swiss_rounds(plan) + 1):
         draw.begin_round(number)
-        tally = ScoreTable(
-            draw.matches.values(), draw.results, draw.remaining(after_round=number - 1)
-        )
+        tally = ScoreTable(draw.totals.meetings, draw.remaining(after_round=number - 1))
         order = list(chain.from_iterable(tally.places(TIE_BREAKS)))
         if plan.players == 2 and len(order) % 2:
             rests = Counter(chain.from_iterable(draw.byes.values()))
@@ -42,8 +46,8 @@ def draw_swiss(draw: Draw) -> None:
         for index, table in enumerate(tables, first):
             draw.seat(table, draw.numbers(index))
             meetings.update(permutations(table, 2))
-        if draw.pending:
-            return
+        while draw.awaited:
+            yield
 
 
 def _split_into_tables(order: list[int], players: int) -> list[list[int]]:

@@ -42,17 +42,24 @@ def score_interval(deals: Iterable[Sequence[float]], evidence_share: float = 1.0
     A deal may be incomplete. With no games the score is a half and the interval is 0 to 1.
     `evidence_share` is from `Repeats`. It widens the interval, and leaves the score as it is.
     """
-    totals = [(sum(scores), len(scores)) for scores in deals if scores]
-    games = sum(count for _, count in totals)
+    totals = Counter((sum(scores), len(scores)) for scores in deals if scores)
+    return interval_of_totals(totals, evidence_share)
+
+
+def interval_of_totals(totals: Counter[tuple[float, int]], evidence_share: float = 1.0) -> Score:
+    """The same, from how many deals had each sum of scores and number of games."""
+    deals, games = totals.total(), sum(count * times for (_, count), times in totals.items())
     if not games:
         return Score(0.5, 0.0, 1.0)
-    mean = sum(points for points, _ in totals) / games
-    squares = sum((points - mean * count) ** 2 for points, count in totals)
-    squares *= (len(totals) / games) ** 2 * evidence_share
-    observations = len(totals) * evidence_share
+    mean = math.fsum(points * times for (points, _), times in totals.items()) / games
+    squares = math.fsum(
+        (points - mean * count) ** 2 * times for (points, count), times in totals.items()
+    )
+    squares *= (deals / games) ** 2 * evidence_share
+    observations = deals * evidence_share
     # Wilson's interval, scaled by how much the deals vary compared with coin flips. Two imagined
     # deals of independent games keep it honest after a few real ones, or a sweep.
-    imagined = 0.5 * len(totals) / games
+    imagined = 0.5 * deals / games
     dispersion = (squares + imagined) / ((observations - 1) * mean * (1 - mean) + 0.5)
     pull = Z_95**2 * min(dispersion, 1) / observations
     centre = (mean + pull / 2) / (1 + pull)

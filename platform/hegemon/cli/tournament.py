@@ -249,9 +249,8 @@ def _play(
     _games.note(f"Commitment: {tournaments.commitment(start.secret)}")
 
     results: dict[int, list[list[int]]] = {}
-    while (
-        state := tournaments.assess(plan, start.secret, results, (), output.fingerprints)
-    ).pending:
+    state = tournaments.assess(plan, start.secret, results)
+    while state.pending:
         games = [
             (match, rotation)
             for match in state.pending
@@ -272,7 +271,9 @@ def _play(
                 match, rotation = games[played.number]
                 output.save_game(match.number, rotation, played.record)
                 bar.advance(task)
-        results |= {match.number: output.ranks(match) for match in state.pending}
+        latest = {match.number: output.ranks(match) for match in state.pending}
+        state.add(latest, output.fingerprints)
+        results |= latest
 
     output.save_report(start.failures, start.sources)
     output.save_result(start, results, state.standings)

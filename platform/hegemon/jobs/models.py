@@ -70,8 +70,8 @@ class JobQuerySet(models.QuerySet[AnyJob]):
             job.fail_attempt(f"The worker {job.worker} stopped answering.")
 
     def cancel(self) -> int:
-        over = [Status.FINISHED, Status.CANCELLED]
-        return self.exclude(status__in=over).update(status=Status.CANCELLED)
+        not_over = set(Status) - {Status.FINISHED, Status.CANCELLED}  # so that an index finds them
+        return self.filter(status__in=not_over).update(status=Status.CANCELLED)
 
     def retry(self) -> int:
         return self.failed().update(status=Status.WAITING, strikes=0, not_before=timezone.now())

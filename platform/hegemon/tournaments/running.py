@@ -12,6 +12,7 @@ from hegemon.jobs.models import Status
 from hegemon.matches.models import Match
 from hegemon.matches.queueing import QueueFeeder
 
+from . import scoresheets
 from .advancing import review
 from .models import Stage, Tournament
 from .rulings import drop_deleted_entries
@@ -28,13 +29,14 @@ _MAX_AT_ONCE = 500
 def advance(tournament: Tournament, capacity: Capacity) -> None:
     """One tournament's share of a tick."""
     drop_deleted_entries(tournament)
-    played = tournament.matches.filter(status=Status.FINISHED).count()
-    if played > tournament.played:
-        Tournament.objects.filter(pk=tournament.pk, played__lt=played).update(played=played)
-    if played != tournament.reviewed and (
-        tournament.review_after <= timezone.now() or _has_run_dry(tournament)
-    ):
-        review(tournament)
+    with scoresheets.up_to_date(tournament) as sheet:
+        played = sheet.played
+        if played > tournament.played:
+            Tournament.objects.filter(pk=tournament.pk, played__lt=played).update(played=played)
+        if played != tournament.reviewed and (
+            tournament.review_after <= timezone.now() or _has_run_dry(tournament)
+        ):
+            review(tournament, sheet)
     with transaction.atomic():
         tournament = tournament.lock()
         if tournament.stage == Stage.RUNNING:

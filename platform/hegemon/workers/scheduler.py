@@ -21,6 +21,7 @@ from hegemon.operations.housekeeping import Housekeeping
 from hegemon.rankings import scheduled_work as ladders
 from hegemon.tables.playing import end_idle_tables
 from hegemon.tournaments import running as tournaments
+from hegemon.tournaments import scoresheets
 from hegemon.tournaments.models import Tournament
 
 from .heartbeat import Heartbeat
@@ -44,7 +45,9 @@ def tick() -> None:
     for challenge in Challenge.objects.filter(series__over=False):
         with _alone(challenge):
             challenges.advance(challenge, capacity)
-    for tournament in Tournament.objects.under_way():
+    under_way = list(Tournament.objects.under_way())
+    scoresheets.keep_only(under_way)
+    for tournament in under_way:
         with _alone(tournament):
             tournaments.advance(tournament, capacity)
     with _alone("tables"):

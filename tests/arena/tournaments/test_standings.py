@@ -6,10 +6,10 @@ import pytest
 
 from arena.tournaments import Disqualification, Format, assess
 from arena.tournaments.cross_table import meetings
-from arena.tournaments.scores import ScoreTable
+from arena.tournaments.scores import Tally
 from arena.tournaments.swiss import TIE_BREAKS
 
-from .fields import FILLER, KINDS, SECRET, lowest_id_wins, plan_of, play_out, ranks_of
+from .fields import FILLER, KINDS, SECRET, by_chance, lowest_id_wins, plan_of, play_out, ranks_of
 
 
 def wins(*pairs):
@@ -46,7 +46,7 @@ def test_in_swiss_equal_scores_are_parted_by_the_opponents_scores():
     state, results = play_out(plan_of(Format.ROUND_ROBIN, 5), lowest_id_wins)
     met = [{1, 3}, {2, 5}, {3, 4}]
     matches = [match for match in state.matches.values() if set(match.table) in met]
-    assert ScoreTable(matches, results, range(1, 6)).places(TIE_BREAKS) == [[1], [2], [3], [5], [4]]
+    assert Tally(matches, results, range(1, 6)).places(TIE_BREAKS) == [[1], [2], [3], [5], [4]]
 
 
 @pytest.mark.parametrize("players", [2, 3, 4])
@@ -99,3 +99,22 @@ def test_equal_bots_are_seldom_told_apart(size):
     plan = plan_of(Format.ROUND_ROBIN, size, deals=15)
     tables = [play_out(plan, coin)[0].standings for _ in range(100)]
     assert sum(table[0].close[1] < table[1].rank for table in tables) <= 8
+
+
+@pytest.mark.parametrize(("kind", "players"), [*KINDS, (Format.KNOCKOUT, 3)])
+def test_results_added_in_any_order_give_what_a_fresh_assessment_does(kind, players):
+    def summary(state):
+        met = {entry: dict(row) for entry, row in state.meetings.items() if row}
+        drawn = state.round, state.rounds, state.byes, state.bracket, state.matches, state.awaited
+        return *drawn, state.standings, met
+
+    luck, results, fingerprints = random.Random(players), {}, {}
+    plan, rulings = plan_of(kind, 6, players, deals=3), [Disqualification(2, "Copied.", 2)]
+    state = assess(plan, SECRET, {}, rulings)
+    while state.pending:
+        played = luck.sample(state.pending, min(len(state.pending), luck.randint(1, 4)))
+        latest = {match.number: by_chance(match) for match in played}
+        fingerprints |= {number: luck.choices(["", "a", "b"], k=players) for number in latest}
+        state.add(latest, fingerprints)
+        results |= latest
+        assert summary(state) == summary(assess(plan, SECRET, results, rulings, fingerprints))

@@ -6,7 +6,6 @@ from random import Random
 
 import pytest
 from django.contrib.auth.models import AnonymousUser
-from django.db import connection
 from django.utils import timezone
 
 from hegemon import access
@@ -17,6 +16,7 @@ from hegemon.queries import game_lists
 from hegemon.queries.game_lists import GameFilter
 from tests.platform import making
 from tests.platform.contests import course
+from tests.platform.costs import steps
 
 NOW = timezone.now()
 EARLIER, FREEZE, LATER = (NOW - timedelta(hours=hours) for hours in (3, 2, 1))
@@ -61,19 +61,6 @@ def index():
 
 def listed(visitor, wanted, before=None, most=6):
     return [game.pk for game in game_lists.list_games(visitor, wanted, before, most)]
-
-
-def steps(work):
-    """Of SQLite's virtual machine, in tens. On PostgreSQL, only the lists are compared."""
-    if connection.vendor != "sqlite":
-        return 1
-    count = []
-    connection.connection.set_progress_handler(lambda: count.append(1), 10)
-    try:
-        work()
-    finally:
-        connection.connection.set_progress_handler(None, 0)
-    return len(count)
 
 
 @pytest.fixture

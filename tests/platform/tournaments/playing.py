@@ -12,7 +12,6 @@ from tests.platform import making
 
 
 def tick(tournament, workers=1):
-    """The tournament's share of a tick, as a scheduler with no memory takes it."""
     running.advance(Tournament.objects.get(pk=tournament.pk), Capacity(workers))
     tournament.refresh_from_db()
 

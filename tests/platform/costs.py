@@ -1,0 +1,16 @@
+"""What a piece of work costs the database, by a count that load does not change."""
+
+from django.db import connection
+
+
+def steps(work):
+    """Of SQLite's virtual machine, in tens. PostgreSQL has no such count."""
+    if connection.vendor != "sqlite":
+        return 1
+    count = []
+    connection.connection.set_progress_handler(lambda: count.append(1), 10)
+    try:
+        work()
+    finally:
+        connection.connection.set_progress_handler(None, 0)
+    return len(count)
