@@ -20,8 +20,15 @@ PHONE = {"width": 375, "height": 740}
 PATIENCE_MS = 30_000
 
 _NAMES = ("chromium", "chromium-browser", "google-chrome")
-_FLAGS = ["--disable-gpu", "--disable-quic"]
-_LOCAL_HOSTS = (None, "localhost", "127.0.0.1", "::1")
+_LOCAL_HOSTS = ("localhost", "127.0.0.1")
+# No other host can be reached. Playwright's own way to refuse them would switch the cache off.
+_RESOLVE = ", ".join(["MAP * ~NOTFOUND", *(f"EXCLUDE {host}" for host in _LOCAL_HOSTS)])
+_FLAGS = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-proxy-server",
+    f"--host-resolver-rules={_RESOLVE}",
+]
 # Chromium logs most violations by itself, but not those that a script catches, as with eval.
 _REPORT_VIOLATIONS = """
 addEventListener("securitypolicyviolation", (event) =>
@@ -78,14 +85,14 @@ def _watch(page):
         if message.type == "error":
             problems.append(f"console: {message.text} ({message.location['url']})")
 
-    def refuse(route):
-        problems.append(f"request to another host: {route.request.url}")
-        route.abort()
+    def on_request(request):
+        if urlsplit(request.url).hostname not in (None, *_LOCAL_HOSTS):
+            problems.append(f"request to another host: {request.url}")
 
     page.add_init_script(_REPORT_VIOLATIONS)
     page.on("console", on_console)
     page.on("pageerror", lambda error: problems.append(f"exception: {error}"))
-    page.context.route(lambda url: urlsplit(url).hostname not in _LOCAL_HOSTS, refuse)
+    page.context.on("request", on_request)
 
 
 def follow(page, name, role="link"):

@@ -1,5 +1,6 @@
 """Each misbehaving bot in tests/zoo gets the verdict that it names, and harms nobody else."""
 
+import os
 import re
 import shutil
 from pathlib import Path
@@ -52,7 +53,9 @@ def test_it_gets_its_verdict_and_the_next_game_is_clean(sandbox, opponent, anima
         pytest.skip(sandbox.explanation)
     if animal in NEEDS_LINUX and not psutil.LINUX:
         pytest.skip("only on Linux does the local back end count processes and threads")
-    source = shutil.copy(ZOO / f"{animal}.py", tmp_path / "main.py").read_text()
+    daemon = f"left-by-the-zoo-{os.getpid()}"  # Another test process may run the same bot.
+    source = (ZOO / f"{animal}.py").read_text().replace("left-by-the-zoo", daemon)
+    (tmp_path / "main.py").write_text(source)
     shutil.copy(ZOO / "keeper.py", tmp_path)
     verdict = re.search(r"^Verdict: (\w+)$", source, re.MULTILINE)[1]
     seats = [contestants.load(sandbox, tmp_path), opponent]
@@ -64,8 +67,7 @@ def test_it_gets_its_verdict_and_the_next_game_is_clean(sandbox, opponent, anima
     assert verdicts == ({} if verdict == "none" else {0: verdict})
     assert sum(len(text) for _, text in record.logs[0]) < 300_000
     assert not any(
-        (found.info["cmdline"] or [""])[0] == "left-by-the-zoo"
-        for found in psutil.process_iter(["cmdline"])
+        (found.info["cmdline"] or [""])[0] == daemon for found in psutil.process_iter(["cmdline"])
     )
 
     assert play_game(FirstTry(sandbox), Fixture([opponent] * 2, DEAL, PATIENT)).faults == {}

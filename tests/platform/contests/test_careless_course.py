@@ -11,7 +11,7 @@ from tests import bots
 from tests.browser import browser, follow, open_page, press  # noqa: F401
 from tests.site import Browser, Site
 
-from .test_in_a_browser import SLOW_MS, download, hold_the_final, sign_up
+from .test_in_a_browser import SLOW_MS, confirm_if_asked, download, hold_the_final, sign_up
 
 pytestmark = [pytest.mark.services, pytest.mark.timeout(900)]
 
@@ -70,11 +70,6 @@ class Course:
         page.locator("[type=file]").set_input_files(file)
         page.get_by_role("button", name="Upload", exact=True).dblclick()
         page.wait_for_url(re.compile(r"/bots/\d+/"))
-
-
-def confirm_if_asked(page):
-    if page.get_by_role("heading", name="Check before you confirm").count():
-        press(page, "Confirm")
 
 
 def shown_link(page):

@@ -35,6 +35,13 @@ ROSTER = """\
 """
 
 
+def confirm_if_asked(page):
+    """A check or a measurement that ends meanwhile outdates the preview, and it asks again."""
+    for _ in range(5):
+        if page.get_by_role("heading", name="Check before you confirm").count():
+            press(page, "Confirm")
+
+
 def download(page, name):
     with page.expect_download() as started:
         page.get_by_role("link", name=name).click()
@@ -118,7 +125,7 @@ def correct_a_grade(teacher):
     expect(teacher.locator("#effects")).to_contain_text("panda v1 of bo")
     expect(teacher.get_by_label("Reason for the correction")).to_have_value("Copied after all")
     look_over(teacher)
-    press(teacher, "Confirm")
+    confirm_if_asked(teacher)
     follow(teacher, "Log")
     expect(teacher.get_by_role("table")).to_contain_text("concluded contest: Copied after all")
 
