@@ -77,6 +77,9 @@ class _HumanSeat(Seat):
     def pause(self) -> None:
         pass
 
+    def resume(self) -> None:
+        pass
+
     def await_exit(self, deadline: float) -> None:
         pass
 

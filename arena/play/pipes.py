@@ -58,7 +58,7 @@ class BotPipes:
             seconds = patience()
             late = seconds == 0  # It still gets one last look.
             self._wait(seconds)
-        self._read(self._process.stderr)
+        self._wait(0)  # What it logged before it answered belongs to this decision.
         return reply
 
     def send(self, message: bytes) -> None:
@@ -74,8 +74,8 @@ class BotPipes:
         self._process.close_stdin()
 
     def log_until_exit(self, deadline: float) -> None:
-        """Log what is left to read, and what more comes before the exit or the deadline."""
-        while not self._ended and time.monotonic() < deadline:
+        """Log what is left to read, and what more comes until the output ends or the deadline."""
+        while self._open and not self._ended and time.monotonic() < deadline:
             self._wait(max(0.0, deadline - time.monotonic()))
             self._log_unread()
         self._drain()

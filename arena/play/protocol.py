@@ -13,6 +13,7 @@ VERSION = 1
 READY_SECONDS = 10.0
 FAREWELL_SECONDS = 0.25
 MAX_LINE_BYTES = 64 * 1024
+_read_value = json.JSONDecoder().raw_decode
 
 
 @dataclass(frozen=True)
@@ -98,7 +99,8 @@ def parse_reply(line: bytes, awaited: str) -> Json | None:
         return None
     try:
         # Not msgspec: a reply with a NaN beside its action, as Python writes it, should count.
-        reply = json.loads(line.decode().lstrip("\ufeff"))
+        text = line.decode().lstrip("\ufeff").strip(" \t\r\n")
+        reply, end = _read_value(text)
     except (ValueError, RecursionError):
         return None
-    return reply if isinstance(reply, dict) and awaited in reply else None
+    return reply if end == len(text) and isinstance(reply, dict) and awaited in reply else None

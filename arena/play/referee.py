@@ -183,9 +183,12 @@ class _Referee:
                 game.apply(move.action)
                 self._moves.append(move)
             # A bot runs through its own run of decisions, and is stopped before anyone else's.
-            goes_on = game.result is None and game.to_move() == movers
-        for number in () if goes_on else questions:
-            self._seats[number].pause()
+            next_movers = game.to_move() if game.result is None else ()
+        if next_movers != movers:
+            for number in questions:
+                self._seats[number].pause()
+            if len(next_movers) == 1:
+                self._seats[next_movers[0]].resume()  # It wakes while its question is being made.
 
     def _ask_all(self, questions: dict[int, Json]) -> dict[int, _Answer]:
         if len(questions) < 2:

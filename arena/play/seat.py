@@ -74,6 +74,11 @@ class Seat:
             self._process.pause()
             self._paused = True
 
+    def resume(self) -> None:
+        if self._paused:
+            self._process.resume()
+            self._paused = False
+
     def say_farewell(self, message: Json) -> None:
         self._hang_up(protocol.encode(message))
 
@@ -89,19 +94,14 @@ class Seat:
         self.log.moment = "end"
         self._pipes.send(farewell)
         self._pipes.hang_up()
-        self._resume()
+        self.resume()
 
     def _charge(self, ms: float) -> None:
         self.bank_ms = max(0.0, self.bank_ms - max(0.0, ms - self._clock.move_ms))
 
-    def _resume(self) -> None:
-        if self._paused:
-            self._process.resume()
-            self._paused = False
-
     def _start_clock(self, allowed_ms: float) -> Stopwatch:
         self._allowed_ms = allowed_ms
-        self._resume()
+        self.resume()
         return Stopwatch(self._process, self._clock.move_ms / 1000, allowed_ms / 1000)
 
     def _await_reply(self, awaited: str, stopwatch: Stopwatch) -> tuple[Json, float]:

@@ -9,6 +9,8 @@ import json
 import os
 import socket
 import sys
+import time
+from types import ModuleType
 
 from . import kernel, orders
 
@@ -36,6 +38,7 @@ def return_in_each_fork() -> None:
     _preload(plan)
     _require_nothing_shared(launcher)
     restrictions = kernel.RunRestrictions(plan["walls"])
+    _close_output_before_teardown()
     gc.freeze()  # A collection would write to every object, and so copy all the shared pages.
     while True:
         order, descriptors, _, _ = socket.recv_fds(launcher, 1, 4)
@@ -75,6 +78,24 @@ def _preload(plan: orders.Plan) -> None:
         raise NotLikeAFreshStart("A file of the program has the name of a module that is loaded.")
     search_path = os.environ["PYTHONPATH"] = plan["environment"]["PYTHONPATH"]
     sys.path[:] = [*map(os.path.abspath, search_path.split(":")), *system]
+
+
+class _OutputCloser:
+    def __del__(self) -> None:
+        os.closerange(1, 3)
+        time.sleep(0.01)  # After a game it is killed meanwhile. Otherwise it goes on to its exit.
+
+
+def _close_output_before_teardown() -> None:
+    """Tearing down the preloaded modules takes as long as 30 moves, and nobody need wait for it.
+
+    Python clears modules from the last to the first. So this one's turn comes once the program's
+    own objects are gone, and have written all that they will.
+    """
+    boundary = ModuleType("_end_of_preloaded")
+    vars(boundary).update(closer=_OutputCloser(), kept_alive_by=boundary)
+    sys.modules[boundary.__name__] = boundary
+    sys.modules["__main__"] = sys.modules.pop("__main__")
 
 
 def _require_nothing_shared(launcher: socket.socket) -> None:

@@ -35,6 +35,11 @@ threading.Thread(target=lambda: time.sleep(0.05) or print("thread")).start()
 def fail(): 1 / 0
 fail()
 """
+LAST_WORDS = """\
+import json, sys
+class Words(str):
+    def __del__(self, write=sys.stdout.write): write(self + " ")
+"""
 
 
 def play(sandbox, program):
@@ -55,6 +60,16 @@ def test_a_fork_is_like_a_fresh_start_and_a_file_named_like_a_module_gets_one(sa
     assert output.endswith("thread\nat exit\n")
     assert log.count("File ") == 2
     assert outcome({"socket.py": ""}) == (report, "fresh", output, log)
+
+
+def test_a_fork_keeps_its_exit_code_and_what_its_objects_write_as_python_ends(sandbox, build):
+    files = {
+        "main.py": f"{LAST_WORDS}import other\nwords = Words('main')\nsys.exit(7)",
+        "other.py": f"{LAST_WORDS}words = Words('other')\njson.kept = list(sys.modules.values())",
+    }
+    report, output, log, _ = play(sandbox, build("python", files))
+    assert (report, log) == (ExitReport(Ending.EXITED, 7), "")
+    assert sorted(output.split()) == ["main", "other"]
 
 
 def test_each_run_has_its_own_chance_and_finds_nothing_of_the_last(sandbox, build):
