@@ -1,6 +1,8 @@
 import pytest
 
+from arena import check
 from tests.bots import ANSWER, source, write_bot
+from tests.games import HEAP
 
 from .commands import hegemon
 
@@ -19,6 +21,23 @@ def test_a_bot_is_checked_at_every_table_size(tmp_path):
     assert result.exit_code == 1
     assert "of a 3-player game" in result.stdout
     assert "too many values to unpack" in result.stdout
+
+
+def test_a_slow_bot_meets_every_seat_but_finishes_only_some_games(tmp_path, monkeypatch):
+    finished, play_game = [], check.play_game
+
+    def note_game(sandbox, fixture):
+        record = play_game(sandbox, fixture)
+        finished.append([one.name for one in fixture.seats].index("bot"))
+        return record
+
+    monkeypatch.setattr(check, "play_game", note_game)
+    monkeypatch.setattr(check, "_SECONDS_IN_A_SHORT_GAME", 0)
+    crash = f"assert (start['players'], start['seat']) != (3, 0)\n{ANSWER}"
+    bot = write_bot(tmp_path, start="start = message\nsay(ready=True)", decide=crash)
+    result = hegemon("check", bot, "--game", HEAP)
+    assert "3-player game, in seat 0, the bot crashed" in result.stdout
+    assert finished == [1, 0, 2, 0]
 
 
 def test_the_compilers_messages_reach_the_author(tmp_path):

@@ -32,15 +32,14 @@ def test_a_version_that_fails_has_a_report_and_the_previous_one_plays_on(owner, 
     assert playing(bot) == [("2p", 1), ("3p", 1), ("4p", 1)]
 
 
-@pytest.mark.parametrize(("seat", "slug"), [(0, "2p"), (1, "3p")])
-def test_a_version_that_crashes_in_only_one_seat_does_not_pass(owner, worker, seat, slug):
-    bot = passed_version(owner, ladders=[Ladder.objects.get(slug=slug)]).bot
-    crash = f"assert message.get('seat') != {seat}\nsay(ready=True)"
+@pytest.mark.parametrize(("players", "seat"), [(2, 0), (3, 1)])
+def test_a_version_that_crashes_in_only_one_seat_does_not_pass(owner, bot, worker, players, seat):
+    crash = f"assert (message['players'], message['seat']) != {players, seat}\nsay(ready=True)"
     version = upload(owner, source=bots.source(start=crash))
     worker.work()
     version.refresh_from_db()
-    assert f"in seat {seat}, the bot crashed" in version.report.summary
-    assert playing(bot) == [(slug, 1)]
+    assert f"{players}-player game, in seat {seat}, the bot crashed" in version.report.summary
+    assert playing(bot) == [("2p", 1), ("3p", 1), ("4p", 1)]
 
 
 @pytest.mark.parametrize(
