@@ -24,6 +24,8 @@ from hegemon.accounts.models import SentForm, digest_of
 from hegemon.lib.http import refusal_response
 from hegemon.lib.refusals import Refused
 
+from .unsent_forms import given_back
+
 _CLAIM, _IS_DONE = "hegemon.form_claim", "hegemon.form_is_done"
 
 
@@ -106,7 +108,7 @@ def _answer_again(request: HttpRequest, first: SentForm) -> HttpResponse:
 
 
 class ExpiredLoginMiddleware:
-    """Logging in leads back to the page that held the form. The form's address may have no page."""
+    """Gives the form back, or else leads back to its page. Its own address may have no page."""
 
     def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
         self._get_response = get_response
@@ -115,6 +117,8 @@ class ExpiredLoginMiddleware:
         response = self._get_response(request)
         if request.method != "POST" or not _asks_to_log_in(response):
             return response
+        if form := given_back(request):
+            return form
         messages.warning(
             request, "You were logged out, so nothing was changed. Log in and send the form again."
         )

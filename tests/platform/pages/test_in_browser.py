@@ -7,7 +7,7 @@ from hegemon.accounts.models import Team
 from hegemon.bots.models import Bot
 from hegemon.ladders.models import Ladder
 from hegemon.web.pages import manual
-from tests.browser import PHONE, assert_accessible, assert_fits_a_phone, log_in
+from tests.browser import PHONE, assert_accessible, assert_fits_a_phone, log_in, press
 from tests.platform import making
 
 from .contests import practice_ladder
@@ -176,3 +176,26 @@ def test_a_double_click_and_a_reload_make_one_token(live_server, page, owner):
     page.reload()
     expect(page.get_by_role("status")).to_contain_text("You had already sent that form")
     assert owner.tokens.count() == 1
+
+
+def test_a_form_survives_the_end_of_its_log_in(live_server, page, owner):
+    typed = "First line\n\n  </textarea> Émile"
+    log_in(page, live_server.url, owner)
+    page.goto(f"{live_server.url}/account/profile/")
+    page.locator("[name=about]").fill(typed)
+    page.context.clear_cookies(name="sessionid")
+    press(page, "Save")
+    assert_accessible(page)
+    assert_fits_a_phone(page)
+
+    with page.context.expect_page() as opened:
+        page.get_by_role("link", name="Log in, in a new tab").click()
+    opened.value.locator("[name=login]").fill("owner")
+    opened.value.locator("[name=password]").fill("owner's password")
+    press(opened.value, "Log in")
+    press(page, "Continue")
+    press(page, "Send it again")
+    owner.refresh_from_db()
+    assert owner.about.splitlines() == typed.splitlines()
+    assert ["403" in problem for problem in page.problems] == [True, True]
+    page.problems.clear()

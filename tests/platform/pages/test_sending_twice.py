@@ -178,6 +178,49 @@ def test_a_form_sent_after_the_log_in_expired_leads_back_to_its_page(author, bot
     assert author.post(asked.url, fields).url == back
 
 
+OWN_PAGE = {"Origin": "http://testserver"}
+
+
+def test_what_was_typed_outlives_the_log_in_and_is_stored_nowhere(author, owner):
+    fields = form_of(author, "/account/profile/", about="</textarea> & more")
+    del author.cookies["sessionid"]
+    kept = author.post("/account/profile/", fields, headers=OWN_PAGE)
+    assert "you are logged out" in kept.text
+    assert "\n&lt;/textarea&gt; &amp; more</textarea>" in kept.text
+    assert "sessionid" not in kept.cookies
+
+    login = form_of(author, "/accounts/login/", login="owner", password="owner's password")
+    author.post("/accounts/login/", login)
+    outdated = author.post("/account/profile/", fields, headers=OWN_PAGE)
+    assert "Send it again" in outdated.text
+    assert outdated.context["fields"] == [("about", fields["about"])]
+    assert User.objects.get(pk=owner.pk).about == ""
+
+
+@pytest.mark.parametrize("is_logged_in", [True, False])
+@pytest.mark.parametrize(
+    ("path", "field", "origin"),
+    [
+        ("/account/delete/", "proof", "http://testserver"),
+        ("/accounts/password/change/", "oldpassword", "http://testserver"),
+        ("/account/profile/", "about", "http://example.org"),
+        ("/account/profile/", "about", "null"),
+        ("/account/profile/", "about", None),
+    ],
+)
+def test_no_password_and_no_other_sites_form_is_given_back(
+    author, path, field, origin, is_logged_in
+):
+    fields = form_of(author, path, **{field: "what was typed"})
+    if is_logged_in:
+        fields["csrfmiddlewaretoken"] = "x" * 64
+    else:
+        del author.cookies["sessionid"]
+    answer = author.post(path, fields, headers={"Origin": origin} if origin else {}, follow=True)
+    assert "what was typed" not in answer.text
+    assert "That form has expired" in answer.text or "You were logged out" in answer.text
+
+
 @pytest.mark.parametrize(
     ("path", "query"),
     [
