@@ -1,5 +1,6 @@
 """Turns an error or a hang in a game's own code into a GameError, for which no bot is blamed."""
 
+import ctypes
 import signal
 import threading
 from collections.abc import Iterator
@@ -10,7 +11,9 @@ from engine.game import GameError, explain_error
 from sandbox import SandboxError
 
 HANG_SECONDS = 10
+HANG = "one step took over"
 _TICK_SECONDS = 1.0
+_WHOLE_GAME_SECONDS = 60
 
 
 class _Hang(BaseException):
@@ -32,7 +35,7 @@ class GameCode:
     ) -> None:
         self._ticks = None
         if isinstance(error, _Hang):
-            error = GameError(f"one step took over {HANG_SECONDS} s.").with_traceback(trace)
+            error = GameError(f"{HANG} {HANG_SECONDS} s.").with_traceback(trace)
         elif isinstance(error, SystemExit) and error.code is not None:
             error = GameError("it called exit.").with_traceback(trace)
         if isinstance(error, Exception) and not isinstance(error, SandboxError):
@@ -44,6 +47,27 @@ class GameCode:
             self._ticks += 1
             if self._ticks * _TICK_SECONDS > HANG_SECONDS:
                 raise _Hang
+
+
+class GameCodeInAnyThread(GameCode):
+    """Needs no signal, but starts a timer at each use. One use may go through a whole game."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(name)
+        self._own = threading.local()
+
+    def __enter__(self) -> None:
+        raise_in_thread = ctypes.pythonapi.PyThreadState_SetAsyncExc
+        hang = ctypes.c_ulong(threading.get_ident()), ctypes.py_object(_Hang)
+        self._own.timer = timer = threading.Timer(_WHOLE_GAME_SECONDS, raise_in_thread, hang)
+        timer.daemon = True
+        timer.start()
+
+    def __exit__(
+        self, kind: object, error: BaseException | None, trace: TracebackType | None
+    ) -> None:
+        self._own.timer.cancel()
+        super().__exit__(kind, error, trace)
 
 
 @contextmanager

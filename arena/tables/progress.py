@@ -8,28 +8,28 @@ from arena.play.deals import Deal
 from arena.play.protocol import Clock
 from arena.play.referee import Conditions
 from arena.play.replay_files import ActionBudget
-from arena.play.watchdog import GameCode
+from arena.play.watchdog import GameCodeInAnyThread
 from engine.actions import as_json
 from engine.game import Game, IllegalAction
 from engine.replay import Forfeit, Move, Player, Replay
 
 
 class Progress:
-    """Its methods raise GameError if the game's own code fails."""
+    """Its methods raise GameError if the game's own code fails or hangs."""
 
     game: Game
     settled: int
     """How many of the moves may be told. The rest belong to an unfinished round."""
 
     def __init__(self, replay: Replay) -> None:
-        self.game_code = GameCode(replay.game)
+        self.game_code = GameCodeInAnyThread(replay.game)
         self._start = replay
         self._load(replay.moves, replay.forfeits)
 
     @classmethod
     def new(cls, names: Sequence[str], conditions: Conditions, deal: Deal) -> Self:
         rules = conditions.rules
-        with GameCode(rules.name):
+        with GameCodeInAnyThread(rules.name):
             setup = deal.setup(rules, len(names), conditions.options)
         players = [Player(name, deal.bot_seed(seat)) for seat, name in enumerate(names)]
         clock = conditions.clock.to_json()

@@ -10,6 +10,8 @@ from django.utils import timezone
 
 from arena.tables.progress import Progress
 from engine.game import GameError
+from engine.replay import InvalidReplay
+from hegemon.lib.storage import UnreadableFile
 
 from .models import State, Table
 
@@ -31,6 +33,8 @@ def resign(table: Table, reason: str = "resigned") -> None:
     while table.is_open:
         with stopping_on_game_error(table):
             progress = Progress(table.replay)
+            if table.seat in progress.game.forfeited:
+                return  # a new revision would make the bots start again, and never finish
             progress.put_out(table.seat, reason)
             if table.store(progress):
                 return
@@ -42,12 +46,20 @@ def end_idle_tables() -> None:
     for table in Table.objects.open().filter(
         changed__lt=timezone.now() - timedelta(minutes=minutes)
     ):
-        if table.state == State.BOT_TO_MOVE:
-            table.stop("No worker could run the bot, so this game has ended.")
-        elif any(move.seat == table.seat for move in table.replay.moves[table.first_move :]):
-            resign(table, "timeout")
-        else:
-            table.stop("This game has ended, because you made no move for too long.")
+        try:
+            _end_idle(table)
+        except (GameError, InvalidReplay, UnreadableFile) as error:
+            logger.error("The %s is stopped. %s", table, error)
+            table.stop("The site cannot read this game, so it has ended.")
+
+
+def _end_idle(table: Table) -> None:
+    if table.state == State.BOT_TO_MOVE:
+        table.stop("No worker could run the bot, so this game has ended.")
+    elif any(move.seat == table.seat for move in table.replay.moves[table.first_move :]):
+        resign(table, "timeout")
+    else:
+        table.stop("This game has ended, because you made no move for too long.")
 
 
 def forget_stopped_tables() -> None:

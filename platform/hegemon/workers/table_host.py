@@ -35,8 +35,8 @@ _ATTEMPTS, _SECONDS_AFTER_A_FAILURE = 4, 2
 class _Hosted:
     opponents: Opponents
     table: Table
-    step: Future[Progress] | None = None
-    """The bots' moves that are being made from `table`."""
+    step: Future[Progress | None] | None = None
+    """The bots' moves that are being made from `table`. It gives None if they made none."""
 
 
 class TableHost:
@@ -115,20 +115,20 @@ class TableHost:
             self._hosted[pk] = _Hosted(Opponents(bots, self._seater(table)), table)
         hosted = self._hosted[pk]
 
-        def advance() -> Progress:
+        def advance() -> Progress | None:
             time.sleep(_SECONDS_AFTER_A_FAILURE * self._failures.get(pk, 0))
             hosted.opponents.advance(progress := Progress(table.replay))
-            return progress
+            return None if table.fields_for(progress)["record"] == table.record else progress
 
         hosted.table, hosted.step = table, self._threads.submit(advance)
         hosted.step.add_done_callback(lambda _: self._woken.set())
 
-    def _finish_step(self, hosted: _Hosted, step: Future[Progress]) -> None:
+    def _finish_step(self, hosted: _Hosted, step: Future[Progress | None]) -> None:
         table, error = hosted.table, step.exception()
         if error is None:
             progress = step.result()
-            is_same = table.fields_for(progress)["record"] == table.record
-            is_in_step = is_same or table.store(progress)
+            is_in_step = progress is None or table.store(progress)
+            self._failures.pop(table.pk, None)
         elif isinstance(error, GameError):
             with stopping_on_game_error(table):
                 raise error

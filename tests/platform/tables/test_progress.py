@@ -1,20 +1,22 @@
 """A game in progress, and what its page is sent. No bot runs here."""
 
 import json
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from random import Random
 
 import pytest
 
+from arena.play import watchdog
 from arena.play.deals import Deal
 from arena.play.referee import Conditions
 from arena.play.replay_files import dump_replay, load_replay
 from arena.rerun import transcript
 from arena.tables.progress import Progress
 from engine.civ.actions import ACTIONS
-from engine.game import IllegalAction
+from engine.game import GameError, IllegalAction
 from hegemon.web.viewer import live_data, play_answer
-from tests.games import BUILDERS, PIG, SEALED_BIDS
+from tests.games import BUILDERS, PIG, SEALED_BIDS, write_game
 
 
 def started(game="civ", players=2, moves=0, seed=0, **options):
@@ -140,3 +142,11 @@ def test_openspiels_games_keep_their_record_their_names_and_their_secrets():
         return live_data(progress, 0)
 
     assert after(4, 4, 0) == after(4, 0)  # the other seat tried a square that was taken
+
+
+def test_a_hang_in_the_game_is_stopped_in_any_thread(tmp_path, monkeypatch):
+    hang = "def play(self, seat, action):\n    for _ in range(10**9): pass"
+    progress = started(write_game(tmp_path, change=hang))
+    monkeypatch.setattr(watchdog, "_WHOLE_GAME_SECONDS", 0.2)
+    with ThreadPoolExecutor() as threads, pytest.raises(GameError, match="one step took over"):
+        threads.submit(progress.play, 1).result()

@@ -2,16 +2,19 @@
 
 import json
 from datetime import timedelta
+from types import SimpleNamespace
 
 import pytest
 from django.test import Client
 from django.utils import timezone
 
 from arena.play.replay_files import load_replay
+from arena.tables.opponents import Opponents
 from hegemon.bots.models import Bot, Version
 from hegemon.jobs.models import Presence
 from hegemon.matches.models import Game, Match
 from hegemon.tables.models import State, Table
+from hegemon.workers import table_host
 from hegemon.workers.scheduler import tick
 from hegemon.workers.worker import Worker
 from tests import bots
@@ -138,6 +141,44 @@ def test_a_bot_that_the_site_cannot_run_is_not_blamed(client, host, bot, monkeyp
     Version.objects.filter(bot=bot).update(source="sources/lost.zip")
     let_bots_move(host)
     assert "could not run the bot" in client.get(f"{url}state/").json()["stopped"]
+
+
+def test_one_failure_of_the_site_does_not_slow_the_rest_of_the_game(client, host, bot, monkeypatch):
+    waits = []
+    monkeypatch.setattr(table_host, "time", SimpleNamespace(sleep=waits.append))
+    failures = [OSError("no room")]
+    advance = Opponents.advance
+
+    def fail_once(*arguments):
+        if failures:
+            raise failures.pop()
+        advance(*arguments)
+
+    monkeypatch.setattr(Opponents, "advance", fail_once)
+    play(client, host, sit_down(client, bot), moves=4)
+    assert waits[:3] == [0, 2, 0]
+
+
+def test_resigning_again_does_not_keep_a_table_open(client, host, greedy):
+    url = sit_down(client, greedy, ladder="3p")
+    assert [client.post(f"{url}resign/").json()["revision"] for _ in range(2)] == [1, 1]
+
+
+def test_an_unreadable_table_does_not_keep_the_others_open(client, host, greedy):
+    for _ in range(2):
+        sit_down(client, greedy)
+    Table.objects.update(changed=timezone.now() - timedelta(minutes=16))
+    Table.objects.filter(pk=Table.objects.first().pk).update(record="{")
+    tick()
+    assert not Table.objects.open().exists()
+
+
+def test_a_game_that_cannot_be_recorded_stops_only_its_own_table(client, host, greedy, monkeypatch):
+    sit_down(client, greedy, seat=1)
+    monkeypatch.setattr(Opponents, "advance", lambda _, progress: progress.put_out(0, "crash"))
+    monkeypatch.setattr(Table.objects.get().replay.rules, "replay_record", lambda game: 1 / 0)
+    let_bots_move(host)
+    assert "own code failed" in Table.objects.get().problem
 
 
 def test_playing_on_keeps_the_deal_and_the_earlier_moves(client, host, ladder, greedy):
