@@ -1,19 +1,21 @@
 """Looks for faults in a game by playing it at random, and measures those games."""
 
+import re
 import time
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass, field
 from itertools import count
 from math import sqrt
 from statistics import fmean, pvariance
+from typing import NamedTuple
 
 from arena.house import house_bots
-from arena.play.watchdog import watching
+from arena.play import watchdog
 from engine.game import GameError, Json, score
 from engine.games import find_game
 
-from .inspections import INSPECTIONS
+from .inspections import INSPECTIONS, REPEATABLE, Inspection
 from .other_process import same_in_other_processes
 from .trial import Case, Trial
 
@@ -21,10 +23,16 @@ SECONDS = 4.0
 MIN_GAMES, MAX_GAMES = 8, 1000
 
 
-class FaultFound(Exception):
-    def __init__(self, trial: Trial, error: GameError) -> None:
-        super().__init__(str(error))
-        self.case, self.place = trial.case, trial.place
+class Fault(NamedTuple):
+    case: Case
+    place: str
+    text: str
+
+    @property
+    def identity(self) -> str:
+        """The same wherever it is met: the game's line that failed, or else the opening words."""
+        lines = re.findall(r'File ".*", line \d+', self.text)
+        return lines[-1] if lines else re.split(r"[\d(\[{'\"]", self.text)[0]
 
 
 @dataclass
@@ -65,31 +73,56 @@ def check_house_bots(game: str) -> None:
 
 def check_game(
     game: str, options: Json, sizes: Sequence[int], seed: int, games: int | None = None
-) -> Iterator[Figures]:
-    """Raises FaultFound at the first fault. A check of one game with its seed finds it again.
+) -> Iterator[Figures | Fault]:
+    """Each different fault, and the figures of each size that has none.
 
-    Without `games`, it takes about `SECONDS`, or longer for a slow game. Half of that goes to games
-    that are inspected, and the rest to many more that are only played.
+    A check of one game with a fault's seed finds it again. Without `games`, it takes about
+    `SECONDS`, or longer for a slow game. Half of that goes to games that are inspected, and the
+    rest to many more that are only played.
     """
     share = SECONDS / len(sizes)
-    with watching(find_game(game).name) as code:
+    failed: set[Inspection] = set()
+    told: set[str] = set()
+    with watchdog.watching(find_game(game).name) as code:
         for players in sizes:
-            figures, started = Figures(players), time.monotonic()
+            figures, started, is_sound = Figures(players), time.monotonic(), True
             for number in range(games) if games else count():
                 used = 0 if games or not number else time.monotonic() - started
-                if not games and number >= (MIN_GAMES if used > share else MAX_GAMES):
+                enough = MAX_GAMES if used <= share else MIN_GAMES if is_sound else 1
+                if not games and number >= enough:
                     break
                 trial = Trial(Case(game, options, players, seed + number), code)
-                is_inspected = used < share / 2
-                try:
-                    trial.play(to_follow=is_inspected)
-                    for inspect in INSPECTIONS if is_inspected else ():
-                        inspect(trial)
-                    if number == 0 and players == sizes[-1]:
-                        paused = time.monotonic()
-                        same_in_other_processes(trial)
-                        started += time.monotonic() - paused
-                except GameError as error:
-                    raise FaultFound(trial, error) from error
-                figures.add(trial)
-            yield figures
+                inspections = dict(INSPECTIONS) if used < share / 2 else {}
+                if number == 0 and players == sizes[-1]:
+                    inspections[same_in_other_processes] = REPEATABLE
+                for fault in _faults_in(trial, inspections, failed):
+                    is_sound = False
+                    if fault.identity not in told:
+                        told.add(fault.identity)
+                        yield fault
+                    if watchdog.HANG in fault.text:  # or every further game could take as long
+                        return
+                if number == 0:  # its new processes are slow to start, and do not count
+                    started = time.monotonic()
+                if is_sound:
+                    figures.add(trial)
+            if is_sound:
+                yield figures
+
+
+def _faults_in(
+    trial: Trial, inspections: dict[Inspection, Set[Inspection]], failed: set[Inspection]
+) -> Iterator[Fault]:
+    """`failed` has the inspections that found a fault, in this game or an earlier one."""
+    try:
+        trial.play(to_follow=bool(inspections))
+    except GameError as error:
+        yield Fault(trial.case, trial.place, str(error))
+        return
+    for inspect, relied_on in inspections.items():
+        try:
+            if failed.isdisjoint(relied_on):
+                inspect(trial)
+        except GameError as error:
+            failed.add(inspect)
+            yield Fault(trial.case, trial.place, str(error))

@@ -1,5 +1,6 @@
 """Each of these plays a trial again, looks for one kind of fault, and raises GameError on it."""
 
+from collections.abc import Callable, Set
 from contextlib import suppress
 from dataclasses import replace
 from random import Random
@@ -133,17 +134,23 @@ def junk_actions(trial: Trial) -> None:
     trial.follow("`check` or `example` changes the game. They must only read the state.", inspect)
 
 
-def pictures_and_words(trial: Trial) -> None:
+def pictures(trial: Trial) -> None:
     def inspect(game: Game) -> None:
         for seat in (None, *range(game.players)):
             if (picture := game.picture(seat)) is not None:
                 trial.picture_bytes.append(len(str(picture)))
                 _check_svg(str(picture), f"picture({seat})")
-        for action in as_json(game.legal() or ()):
-            if not isinstance(words := game.action_in_words(action), str):
-                raise GameError(f"action_in_words({action!r}) must give text, not {words!r}.")
 
     trial.follow("`picture` changes the game. It must only read the state.", inspect)
+
+
+def words(trial: Trial) -> None:
+    def inspect(game: Game) -> None:
+        for action in as_json(game.legal() or ()):
+            if not isinstance(text := game.action_in_words(action), str):
+                raise GameError(f"action_in_words({action!r}) must give text, not {text!r}.")
+
+    trial.follow("`action_in_words` changes the game. It must only read the state.", inspect)
 
 
 def copies_for_bots(trial: Trial) -> None:
@@ -167,17 +174,21 @@ def copies_for_bots(trial: Trial) -> None:
         trial.follow("a bot's copy shares state with the game. Keep all state on self.", inspect)
 
 
-# A later one relies on what the earlier ones have ruled out, to name the right cause.
-INSPECTIONS = (
-    same_game_twice,
-    views,
-    replay,
-    copies,
-    forfeits,
-    junk_actions,
-    pictures_and_words,
-    copies_for_bots,
-)
+Inspection = Callable[[Trial], None]
+
+REPEATABLE = {same_game_twice, views, replay}
+# Each with those whose faults it would mistake for its own, and so name the wrong cause.
+INSPECTIONS: dict[Inspection, Set[Inspection]] = {
+    same_game_twice: set(),
+    views: {same_game_twice},
+    replay: {same_game_twice, views},
+    copies: REPEATABLE,
+    forfeits: {*REPEATABLE, copies},
+    junk_actions: {*REPEATABLE, copies},
+    pictures: REPEATABLE,
+    words: REPEATABLE,
+    copies_for_bots: {*REPEATABLE, copies},
+}
 
 
 def _play_on(game: Game, random: Random, moves: int) -> None:

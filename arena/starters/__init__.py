@@ -37,14 +37,21 @@ LANGUAGES = {
 
 def starter_files(language: str, game: str = DEFAULT_GAME) -> dict[str, bytes]:
     """By relative path, the source first."""
-    starter, game_folder = LANGUAGES[language], find_game(game).folder
-    folder = Path(__file__).parent / language
-    if game_folder and Path(game_folder, "starters", language, starter.source).is_file():
-        folder = Path(game_folder, "starters", language)
+    starter = LANGUAGES[language]
+    folder = own_starters(game).get(language, Path(__file__).parent / language)
     files = {starter.source: b""} | _files_in(folder)
     if (reader := _JSON_READERS / language).is_file():
         files[starter.source] = files[starter.source].replace(_READER_MARK, reader.read_bytes())
     return files
+
+
+def own_starters(game: str) -> dict[str, Path]:
+    """By language, those in the game's folder."""
+    game_folder = find_game(game).folder
+    folders = {name: Path(game_folder, "starters", name) for name in LANGUAGES if game_folder}
+    return {
+        name: path for name, path in folders.items() if (path / LANGUAGES[name].source).is_file()
+    }
 
 
 def search_starters(game: str = DEFAULT_GAME) -> dict[str, Path]:

@@ -1,16 +1,18 @@
 import json
 import shlex
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from statistics import fmean
+from tempfile import TemporaryDirectory
 
 import click
 
-from arena import house
+from arena import contestants, house, starters
 from arena.check import check as check_contestant
-from arena.game_tools.check import FaultFound, Figures, check_game, check_house_bots
+from arena.game_tools.check import Figures, check_game, check_house_bots
 from arena.game_tools.new import write_game
 from arena.play.referee import Conditions
+from arena.reports import Report
 from arena.text import counted, printable
 from engine import openspiel
 from engine.game import GameError
@@ -91,42 +93,71 @@ def check(
 ) -> None:
     """Look for faults in a game, by playing it at random at every table size.
 
-    GAME is a folder, or a name from `hegemon game list`. A folder's house bots must also pass the
-    upload check. The exit code is 1 if a fault is found.
+    GAME is a folder, or a name from `hegemon game list`. A folder's own house bots and starters
+    must also pass the upload check. Each different fault is reported, and the exit code is then 1.
     """
     chosen = read_options(source, options)
     sizes = find_game(source).table_sizes if players is None else [table_size(source, players)]
+    faults = 0
+
+    def report(title: str, text: object, players: int, seed: int) -> None:
+        nonlocal faults
+        faults += 1
+        words = [source, "--players", str(players), "--seed", str(seed), "--games", "1"]
+        words += [word for option in options for word in ("--option", option)]
+        click.echo(printable(f"A fault {title}.\n\n{text}\n"))
+        click.echo(printable(f"See it again: hegemon game check {shlex.join(words)}\n"))
+
+    for found in check_game(source, chosen, sizes, seed, games):
+        if isinstance(found, Figures):
+            click.echo(printable(_described(found)))
+        else:
+            case = found.case
+            report(
+                f"with {case.players} players, {found.place}", found.text, case.players, case.seed
+            )
+    if not faults and not is_name(source):  # bots cannot be judged by broken rules
+        for name, failure in _failing_bots(Conditions(source, options=chosen), sizes, sandbox):
+            report(f"in {name}", failure, failure.players or sizes[0], seed)
     try:
         check_house_bots(source)
-        for figures in check_game(source, chosen, sizes, seed, games):
-            click.echo(printable(_described(figures)))
     except GameError as error:
         raise click.ClickException(printable(str(error))) from None
-    except FaultFound as fault:
-        case = fault.case
-        words = [source, "--players", str(case.players), "--seed", str(case.seed), "--games", "1"]
-        words += [word for option in options for word in ("--option", option)]
-        click.echo(printable(f"A fault with {case.players} players, {fault.place}.\n\n{fault}\n"))
-        click.echo(printable(f"See it again: hegemon game check {shlex.join(words)}"))
-        raise SystemExit(1) from None
-    if not is_name(source):
-        _try_house_bots(Conditions(source, options=chosen), sizes, sandbox)
+    if faults:
+        click.echo(
+            f"Found {counted(faults, 'fault')}. One can hide another, so check again after a fix."
+        )
+        raise SystemExit(1)
     click.echo("No fault found.")
 
 
-def _try_house_bots(conditions: Conditions, sizes: Sequence[int], sandbox: str) -> None:
-    """A site does not check them, and rates and grades other bots against them."""
+def _failing_bots(
+    conditions: Conditions, sizes: Sequence[int], sandbox: str
+) -> Iterator[tuple[str, Report]]:
+    """A site checks neither its house bots, against which it grades, nor its starters."""
     game, tables = conditions.game, [(size, conditions) for size in sizes]
-    own = [name for name, bot in house.house_bots(game).items() if bot.source.is_relative_to(game)]
-    if not own:
-        return
-    with _games.open_series(sandbox) as series:
-        for name in own:
-            bot = _games.load(series.sandbox, house.PREFIX + name, game)
-            if failure := check_contestant(series.sandbox, bot, tables):
-                click.echo(printable(f"A fault in {bot.name}.\n\n{failure}"))
-                raise SystemExit(1)
-            click.echo(printable(f"{bot.name} passed the upload check."))
+    bots: dict[str, str | Path] = {
+        house.PREFIX + name: house.PREFIX + name
+        for name, bot in house.house_bots(game).items()
+        if bot.source.is_relative_to(game)
+    }
+    with TemporaryDirectory(prefix="hegemon-") as folder:
+        for language in starters.own_starters(game):
+            bots[f"starters/{language}"] = Path(folder, language)
+            starters.write_starter(language, Path(folder, language), game)
+        if not bots:
+            return
+        with _games.open_series(sandbox) as series:
+            for name, bot in bots.items():
+                try:
+                    contestant = contestants.load(series.sandbox, bot, game=game)
+                    failure = check_contestant(series.sandbox, contestant, tables)
+                except contestants.Unplayable as error:
+                    _games.suggest_doctor(series.sandbox, failure := error.report)
+                if failure:
+                    yield name, failure
+                else:
+                    click.echo(printable(f"{name} passed the upload check."))
 
 
 def _described(figures: Figures) -> str:

@@ -1,4 +1,5 @@
 import json
+import re
 import shlex
 import shutil
 from pathlib import Path
@@ -18,14 +19,16 @@ def in_one_process(monkeypatch):
     monkeypatch.setattr(check, "same_in_other_processes", lambda trial: None)
 
 
-def fault_in(folder, *flags):
-    """The report, once its own command has shown the same fault again."""
-    found = hegemon("game", "check", folder, "--games", 20, *flags)
+def fault_in(folder, *flags, count=1):
+    """The report, once each fault's own command has shown it again."""
+    found = hegemon("game", "check", folder, "--games", 4, *flags)
     assert found.exit_code == 1, found.output
-    again = hegemon(*shlex.split(found.stdout.partition("See it again: hegemon ")[2]))
-    assert again.exit_code == 1
-    assert again.stdout.startswith("A fault with")
-    assert again.stdout.splitlines()[2] in found.stdout
+    faults = re.findall(r"^(A fault .*?)See it again: hegemon (.*?)$", found.stdout, re.M | re.S)
+    assert len(faults) == count, found.stdout
+    for text, command in faults:
+        again = hegemon(*shlex.split(command))
+        assert again.exit_code == 1
+        assert text.splitlines()[2] in again.stdout
     return found.stdout
 
 
@@ -137,6 +140,15 @@ def test_an_error_shows_only_the_games_own_lines_and_keeps_the_options(tmp_path)
     assert report.count('File "') == report.count('game.py", line') == 1
 
 
+@pytest.mark.usefixtures("in_one_process")
+def test_one_run_reports_each_different_fault_once(tmp_path):
+    causes = ["a copy shares state", "picture(None) is not", "action_in_words(1) must give text"]
+    changes = {cause: next(FAULTS[key] for key in FAULTS if cause in key) for cause in causes}
+    at_three = view("assert self.players < 3", "return {'stones': self.stones}")
+    report = fault_in(write_game(tmp_path, at_three=at_three, **changes), count=4)
+    assert all(cause in report for cause in [*causes, "AssertionError", "Found 4 faults."])
+
+
 UNLISTED_FAULTS = {
     "when a bot sends": method("check(self, seat, action)", "action['bricks']"),
     "ValueError: junk": method("check(self, seat, action)", "pass")
@@ -154,13 +166,16 @@ UNLISTED_FAULTS = {
 
 @pytest.mark.parametrize("words", UNLISTED_FAULTS)
 def test_faults_where_actions_are_not_listed(tmp_path, words):
-    assert words in fault_in(write_game(tmp_path, BUILDERS, change=UNLISTED_FAULTS[words]))
+    broken = write_game(tmp_path, BUILDERS, change=UNLISTED_FAULTS[words])
+    assert words in fault_in(broken, "--games", 1, "--players", 2)
 
 
 @pytest.mark.usefixtures("in_one_process")
 def test_a_game_must_end_unless_it_sets_its_own_limit(tmp_path):
     endless = method("play(self, seat, action)", "pass")
-    found = hegemon("game", "check", write_game(tmp_path / "a", change=endless))
+    found = hegemon(
+        "game", "check", write_game(tmp_path / "a", change=endless), "--games", 1, "--players", 2
+    )
     assert "did not end in 10,000 moves" in found.stdout
     limited = write_game(tmp_path / "b", change=endless, limit="max_moves = 9")
     assert "move_limit 100%" in hegemon("game", "check", limited, "--games", 1).stdout
@@ -171,7 +186,7 @@ def test_a_hang_is_stopped_at_its_line(tmp_path, monkeypatch):
     monkeypatch.setattr(watchdog, "HANG_SECONDS", 0.2)
     hangs = write_game(tmp_path, change=method("start(self)", "while True: pass"))
     found = hegemon("game", "check", hangs)
-    assert "one step took over" in found.stdout
+    assert found.stdout.count("one step took over") == 1
     assert "while True" in found.stdout
 
 
@@ -194,20 +209,21 @@ def test_a_bots_copy_needs_no_file_that_it_lacks(tmp_path):
     assert "only data/ and the files beside game.py" in found.stdout
 
 
+@pytest.mark.usefixtures("in_one_process")
 def test_the_anchor_must_be_a_house_bot(tmp_path):
-    found = hegemon("game", "check", write_game(tmp_path, change="anchor = 'nobody'"))
+    found = hegemon("game", "check", write_game(tmp_path, change="anchor = 'nobody'"), "--games", 1)
     assert (found.exit_code, "names 'nobody'" in found.stderr) == (1, True)
 
 
 @pytest.mark.usefixtures("in_one_process")
-def test_a_house_bot_that_was_left_behind_by_the_rules_is_a_fault(tmp_path):
+def test_house_bots_and_starters_that_were_left_behind_by_the_rules_are_faults(tmp_path):
     hegemon("game", "new", tmp_path)
     rules = tmp_path / "game.py"
     rules.write_text(rules.read_text().replace('{"coins": self.coins', '{"row": self.coins'))
-    found = hegemon("game", "check", tmp_path, "--games", 1, "--players", 2)
-    assert found.exit_code == 1
-    assert "A fault in house:greedy." in found.stdout
-    assert "KeyError: 'coins'" in found.stdout
+    (tmp_path / "starters/python").mkdir(parents=True)
+    (tmp_path / "starters/python/main.py").write_text("def broken(:")
+    report = fault_in(tmp_path, "--players", 2, count=2)
+    assert re.search("in house:greedy.*KeyError: 'coins'.*in starters/python.*Syntax", report, re.S)
 
 
 def test_play_names_its_game_and_a_replay_asks_for_the_rules_that_played_it(tmp_path):
