@@ -3,29 +3,54 @@
 Two sites on SQLite take turns, and one has ten times the games.
 """
 
-import json
-from collections.abc import Iterator
-from statistics import median
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from subprocess import PIPE, Popen
 
-from .ratios import Ratio, print_ratios
+from tests.site import ROOT
+
+from .ratios import Ratio, print_ratios, take_turns
 from .site_speed import site_of
 
 BOTS = 20
 GAMES = 10_000
-ROUNDS = 3
+ROUNDS = 15
+MEASURES = {
+    "tables": "Tournament tables",
+    "filtered_lists": "Lists by a filter that matches nothing",
+    "frozen_lists": "Lists of a frozen ladder",
+}
+
+
+@contextmanager
+def _site_with(games: int) -> Iterator[Callable[[str], float]]:
+    """Gives a function that asks a process inside the site for one measurement."""
+
+    def ask(measure: str) -> float:
+        print(measure, file=inside.stdin, flush=True)
+        return float(inside.stdout.readline())
+
+    code = f"from benchmarks.history_inside import serve; serve({games})"
+    command = [sys.executable, "manage.py", "shell", "-v0", "-c", code]
+    with (
+        site_of(BOTS) as site,
+        Popen(
+            command, cwd=ROOT, env=site.environment, stdin=PIPE, stdout=PIPE, text=True
+        ) as inside,
+    ):
+        yield ask
 
 
 def ratios() -> Iterator[Ratio]:
-    with site_of(BOTS) as small, site_of(BOTS) as large:
-        for site, games in ((small, GAMES), (large, 10 * GAMES)):
-            site.call("benchmarks.history_inside.fill", games)
-        rounds = [
-            [json.loads(site.call("benchmarks.history_inside.measure").stdout) for site in sites]
-            for sites in [(large, small)] * ROUNDS
-        ]
-    for what in rounds[0][0]:
-        ours, theirs = (median(each[what] for each in site) for site in zip(*rounds, strict=True))
-        yield Ratio(f"{what}, at {10 * GAMES:,} games", ours, f"at {GAMES:,}", theirs, 0.5)
+    with _site_with(10 * GAMES) as large, _site_with(GAMES) as small:
+        for name, what in MEASURES.items():
+            rate = take_turns(
+                {"large": partial(large, name), "small": partial(small, name)}, ROUNDS
+            )
+            title = f"{what}, at {10 * GAMES:,} games"
+            yield Ratio(title, rate["large"], f"at {GAMES:,}", rate["small"], 0.5)
 
 
 if __name__ == "__main__":

@@ -1,10 +1,8 @@
 """The part of `benchmarks.history` that runs inside a site."""
 
-import json
+import sys
 import time
-from collections.abc import Callable
 from datetime import timedelta
-from functools import partial
 from random import Random
 
 from django.contrib.auth.models import AnonymousUser
@@ -20,7 +18,7 @@ from hegemon.jobs.capacity import Capacity
 from hegemon.ladders.models import Ladder
 from hegemon.matches.models import Game
 from hegemon.queries.game_lists import GameFilter, list_games
-from hegemon.tournaments import announcing, controls, entrants, running
+from hegemon.tournaments import announcing, controls, entrants, running, scoresheets
 from hegemon.tournaments.models import Tournament
 from tests.platform.tournaments.playing import finish, waiting
 
@@ -31,7 +29,14 @@ _GAMES_BEFORE_THE_FREEZE = 100
 _NEW_MATCHES = 10
 
 
-def fill(games: int) -> None:
+def serve(games: int) -> None:
+    """Answers each line, which names a function here, with its rate in processor time."""
+    _fill(games)
+    for line in sys.stdin:
+        print(globals()[line.strip()](), flush=True)
+
+
+def _fill(games: int) -> None:
     """A ladder with that many games, and a round robin that has played as many, of twice that."""
     ladder = Ladder.objects.get(slug=seeding.LADDER)
     versions = list(Version.objects.filter(entries__ladder=ladder))
@@ -46,6 +51,7 @@ def fill(games: int) -> None:
     finish(first)
     tournament.matches.exclude(pk=first.pk).delete()
     tournament.pairings.all().delete()
+    scoresheets.keep_only([])
     chance, drawn = Random(0), assess(tournament.plan, tournament.secret, {}).pending
     results = (
         records.Match(
@@ -62,40 +68,33 @@ def fill(games: int) -> None:
     seeding.index_all_games()
 
 
-def measure() -> None:
-    """Prints how many a second of each thing, in processor time, and leaves the site as it was."""
-    ladder = Ladder.objects.get(slug=seeding.LADDER)
-    bot = ladder.entries.earliest("id").version.bot
-    with transaction.atomic():
-        rates = {
-            "Tournament tables": _tables_a_second(),
-            "Lists by a filter that matches nothing": _lists_a_second(
-                GameFilter(bot=bot, ending="hegemony")
-            ),
-        }
-        _freeze(ladder)
-        rates["Lists of a frozen ladder"] = _lists_a_second(GameFilter(ladder=ladder))
-        transaction.set_rollback(True)
-    print(json.dumps(rates))
-
-
-def _tables_a_second() -> float:
-    """Each takes in some new matches. The first, which reads them all, is not timed."""
-    seconds = []
-    for _ in range(11):
-        Tournament.objects.update(review_after=timezone.now())
-        tournament = Tournament.objects.get()
-        seconds.append(_seconds(partial(running.advance, tournament, Capacity(workers=4))))
-        for match in waiting(tournament)[:_NEW_MATCHES]:
-            finish(match)
-    assert Tournament.objects.get().revision > len(seconds)
-    return len(seconds[1:]) / sum(seconds[1:])
-
-
-def _seconds(work: Callable[[], None]) -> float:
+def tables() -> float:
+    """One tick, which takes in some new matches and stores the table."""
+    Tournament.objects.update(review_after=timezone.now())
+    tournament, capacity = Tournament.objects.get(), Capacity(workers=4)
+    for match in waiting(tournament)[:_NEW_MATCHES]:
+        finish(match)
     started = time.process_time()
-    work()
-    return time.process_time() - started
+    running.advance(tournament, capacity)
+    seconds = time.process_time() - started
+    assert Tournament.objects.get().revision > tournament.revision
+    return 1 / seconds
+
+
+def filtered_lists() -> float:
+    bot = Version.objects.latest("id").bot
+    return _lists_a_second(GameFilter(bot=bot, ending="hegemony"))
+
+
+@transaction.atomic
+def frozen_lists() -> float:
+    ladder, now, day = Ladder.objects.get(slug=seeding.LADDER), timezone.now(), timedelta(days=1)
+    Game.objects.filter(pk__lte=_GAMES_BEFORE_THE_FREEZE).update(finished=now - 2 * day)
+    dates = {"opens": now - 3 * day, "freezes": now - day, "deadline": now + day}
+    Contest.objects.create(slug="frozen", ladder=ladder, is_private=False, upload_mib=1, **dates)
+    rate = _lists_a_second(GameFilter(ladder=ladder))
+    transaction.set_rollback(True)
+    return rate
 
 
 def _lists_a_second(wanted: GameFilter) -> float:
@@ -103,11 +102,4 @@ def _lists_a_second(wanted: GameFilter) -> float:
         list_games(AnonymousUser(), wanted, None, 50)
         return 1
 
-    return per_second(one_list, time.process_time, 0.5)
-
-
-def _freeze(ladder: Ladder) -> None:
-    now, day = timezone.now(), timedelta(days=1)
-    Game.objects.filter(pk__lte=_GAMES_BEFORE_THE_FREEZE).update(finished=now - 2 * day)
-    dates = {"opens": now - 3 * day, "freezes": now - day, "deadline": now + day}
-    Contest.objects.create(slug="frozen", ladder=ladder, is_private=False, upload_mib=1, **dates)
+    return per_second(one_list, time.process_time, 0.15)
