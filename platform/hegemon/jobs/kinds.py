@@ -3,11 +3,13 @@
 import functools
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from itertools import compress
 from typing import Any, Generic
 
+from django.db import connection
 from django.utils.module_loading import autodiscover_modules
 
-from .models import AnyJob, JobQuerySet
+from .models import AnyJob, JobQuerySet, Status
 
 
 @dataclass(frozen=True)
@@ -44,6 +46,15 @@ def declare(kind: Kind[AnyJob]) -> None:
 def kinds() -> list[Kind[Any]]:
     autodiscover_modules("jobs")
     return sorted(_declared, key=lambda kind: kind.name)
+
+
+def kinds_with(status: Status) -> list[Kind[Any]]:
+    """Those that have such a job. It is asked so often that building queries would be felt."""
+    tables = [kind.model._meta.db_table for kind in kinds()]
+    tests = ", ".join(f"EXISTS (SELECT 1 FROM {table} WHERE status = %s)" for table in tables)
+    with connection.cursor() as cursor:
+        cursor.execute(f"SELECT {tests}", [status.value] * len(tables))
+        return list(compress(kinds(), cursor.fetchone()))
 
 
 def every_kind() -> dict[str, JobQuerySet[Any]]:

@@ -140,7 +140,7 @@ def _feed(
     newcomers = {version for version in field.newcomers() if not field.is_slow(version)}
     if not feed.has_room and not newcomers:
         return
-    tables = field.choose(max_tables or 2 * capacity.workers + 2, capacity)
+    tables = field.choose(max_tables or 4 * capacity.workers + 4, capacity)
     with transaction.atomic():
         for table in _still_playing(ladder, tables):
             is_quick = not any(map(field.is_slow, table.versions))

@@ -1,6 +1,7 @@
 """The tick: all that must happen without anyone asking. Running it twice does no harm."""
 
 import logging
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -13,8 +14,8 @@ from hegemon.challenges.models import Challenge
 from hegemon.contests import scheduled_work as contests
 from hegemon.contests.models import Contest
 from hegemon.jobs.capacity import current_capacity
-from hegemon.jobs.kinds import every_kind
-from hegemon.jobs.models import Presence, Role
+from hegemon.jobs.kinds import kinds_with
+from hegemon.jobs.models import Presence, Role, Status
 from hegemon.ladders.models import Ladder
 from hegemon.matches.indexing import index_games
 from hegemon.operations.housekeeping import Housekeeping
@@ -29,17 +30,20 @@ from .heartbeat import Heartbeat
 logger = logging.getLogger(__name__)
 
 TICK_SECONDS = 0.5
+# The bots may need the same cores. So a costly tick is followed by a longer rest, up to a limit.
+_SHARE_OF_A_CORE = 0.06
+_LONGEST_TICK_SECONDS = 1.0
 
 
 def tick() -> None:
-    for jobs in every_kind().values():
-        jobs.expire_leases()
+    for kind in kinds_with(Status.RUNNING):
+        kind.jobs.expire_leases()
     capacity = current_capacity()
     # Before the ladders, so that a freeze copies a table before later games are counted into it.
     for contest in Contest.objects.filter(concluded=False):
         with _alone(contest):
             contests.advance(contest, capacity)
-    for ladder in Ladder.objects.select_related("game_version"):
+    for ladder in Ladder.objects.select_related("game_version", "practice_for"):
         with _alone(ladder):
             ladders.advance(ladder, capacity)
     for challenge in Challenge.objects.filter(series__over=False):
@@ -71,6 +75,7 @@ class Scheduler:
         self.heartbeat.stop()
 
     def work(self) -> bool:
+        began, worked = time.monotonic(), time.thread_time()
         try:
             leader = Presence.objects.alive(Role.SCHEDULER).order_by("id").first()
             if leader is not None and leader.name == self.heartbeat.name:
@@ -83,6 +88,8 @@ class Scheduler:
         except DatabaseError as error:
             logger.warning("The database is down: %s", error)
             connection.close()
+        period = min((time.thread_time() - worked) / _SHARE_OF_A_CORE, _LONGEST_TICK_SECONDS)
+        time.sleep(max(0.0, began + period - TICK_SECONDS - time.monotonic()))
         return False  # there is never more to do at once
 
     def _report(self, trouble: str) -> None:
@@ -108,9 +115,10 @@ def _announce() -> str:
     """One hint for each idle worker that has something to do. Says what went wrong, if anything."""
     from .tasks import RedisDown, hint
 
-    capacity, kinds = current_capacity(), every_kind().values()
-    idle = max(0, capacity.workers - sum(jobs.running().count() for jobs in kinds))
-    due = sum(jobs.due(capacity.least_trust)[:idle].count() for jobs in kinds)
+    capacity, waiting = current_capacity(), kinds_with(Status.WAITING)
+    busy = sum(kind.jobs.running().count() for kind in kinds_with(Status.RUNNING))
+    idle = max(0, capacity.workers - busy)
+    due = sum(kind.jobs.due(capacity.least_trust)[:idle].count() for kind in waiting)
     try:
         hint(min(idle, due))
     except RedisDown as error:

@@ -9,8 +9,8 @@ from django.db import connection
 
 from engine.game import GameError
 from hegemon.bots.built_bots import BuiltBots
-from hegemon.jobs.kinds import Kind, kinds
-from hegemon.jobs.models import CannotBeDone, Job, LeaseLost, Role
+from hegemon.jobs.kinds import Kind, kinds, kinds_with
+from hegemon.jobs.models import CannotBeDone, Job, LeaseLost, Role, Status
 from hegemon.lib.storage import DamagedFile, UnreadableFile
 from sandbox import SandboxError
 
@@ -62,7 +62,7 @@ class Worker:
         return job is not None
 
     def _claim(self, least_trust: int) -> Job | None:
-        offers = (self._offers(kind, least_trust) for kind in kinds())
+        offers = (self._offers(kind, least_trust) for kind in kinds_with(Status.WAITING))
         for job in heapq.merge(*offers, key=lambda job: (job.priority, job.created)):
             if job.claim(self.heartbeat.name):
                 self._previous[type(job)] = job
