@@ -35,7 +35,13 @@ SLOW = re.compile(
     re.VERBOSE,
 )
 # Their tests with services watch clocks and containers, which another test would disturb.
-ALONE = re.compile(r"tests/(sandbox/|arena/play/|platform/(crashes/|test_serving))")
+ALONE = re.compile(
+    r"""tests/(
+        sandbox/(?!test_(builds|choice|languages|packages)) | arena/play/
+      | platform/(crashes/|test_serving)
+    )""",
+    re.VERBOSE,
+)
 
 
 def pytest_configure():
