@@ -1,8 +1,6 @@
 """Filling one column of a learning platform's gradebook, and changing nothing else in it."""
 
-import io
 import re
-import warnings
 from collections.abc import Mapping
 from contextlib import suppress
 from typing import NamedTuple
@@ -12,8 +10,10 @@ from arena.spreadsheets import InvalidTable, csv_line, decode
 
 from .columns import Layout, comparable, used_width
 from .sheets import is_xlsx
+from .workbooks import with_column
 
 _NUMBER = r"\d{1,6}(?:[.,]\d+)?"
+_THOUSANDS = re.compile(r"(?<=\d)(,(?=\d{3}[. \]])|\.(?=\d{3},))")  # 1,000.00 and 1.000,00
 # How Brightspace and Blackboard give a column's full marks in its title.
 _FULL_MARKS = re.compile(rf"(?:MaxPoints|\[[^]:]*): ?(?:up to )?({_NUMBER})")
 _FULL_MARKS_ROWS = {"pointspossible", "möglichepunkte", "pointspossibles", "puntosposibles"}
@@ -34,7 +34,8 @@ class Target(NamedTuple):
 def likely_column(layout: Layout, title: str) -> int | None:
     """The one that is named like this, or else the only one for grades that is still empty."""
     free = [at for at in range(len(layout.titles)) if at not in layout.columns.values()]
-    name = re.compile(rf"(?i){re.escape(title)}( ?[(\[<\uff08]| Points Grade|\Z)")
+    # Moodle writes "Assignment: Bot (Real)".
+    name = re.compile(rf"(?i)([^:]+: )?{re.escape(title)}( ?[(\[<\uff08]| Points Grade|\Z)")
     named = [at for at in free if name.match(layout.titles[at])]
     empty = [at for at in free if full_marks(layout, at) and not _has_grades(layout, at)]
     return next((found[0] for found in (named, empty) if len(found) == 1), None)
@@ -42,13 +43,17 @@ def likely_column(layout: Layout, title: str) -> int | None:
 
 def full_marks(layout: Layout, place: int) -> float | None:
     """What the platform says that this column is out of."""
-    stated = _FULL_MARKS.findall(layout.titles[place])
+    stated = _FULL_MARKS.findall(_THOUSANDS.sub("", layout.titles[place]))
     stated += [cell(row, place) for row in layout.sheet.rows.values() if _is_full_marks_row(row)]
     if layout.key(place) in _GRADE_COLUMNS:
         beside = (at for at in range(len(layout.titles)) if layout.key(at) in _FULL_MARKS_COLUMNS)
         stated += [value for at in beside for value in layout.values(at)]
-    numbers = (float(text.replace(",", ".")) for text in stated if re.fullmatch(_NUMBER, text))
-    return next(filter(None, numbers), None)
+    return next(filter(None, map(number, stated)), None)
+
+
+def number(text: str) -> float | None:
+    text = _THOUSANDS.sub("", text)
+    return float(text.replace(",", ".")) if re.fullmatch(_NUMBER, text) else None
 
 
 def decimal_mark(layout: Layout) -> str:
@@ -66,43 +71,21 @@ def written(grade: float, mark: str) -> str:
     return f"{grade:.2f}".rstrip("0").rstrip(".").replace(".", mark)
 
 
-def require_fillable(data: bytes, layout: Layout) -> None:
-    if not layout.sheet.delimiter and not is_xlsx(data):
-        raise InvalidTable("only .xlsx and CSV files can be filled in. Export it as one of those.")
-
-
 def fill(data: bytes, layout: Layout, target: Target, grades: Mapping[int, float]) -> bytes:
     """The same file, with a grade in each of these lines. Raises InvalidTable."""
-    require_fillable(data, layout)
-    place, last = target.place, len(layout.titles) - 1
-    if place is None and layout.key(last) == _END_OF_LINE:
+    sheet, place, last = layout.sheet, target.place, len(layout.titles) - 1
+    if place is None and sheet.delimiter and layout.key(last) == _END_OF_LINE:
         place, target = last, target._replace(title=f"{target.title} Points Grade")
     elif place is None:
-        place = max(last + 1, *map(used_width, layout.sheet.rows.values()))
-    filler = _fill_text if layout.sheet.delimiter else _fill_workbook
-    return filler(data, layout, target, place, grades)
-
-
-def _fill_workbook(
-    data: bytes, layout: Layout, target: Target, place: int, grades: Mapping[int, float]
-) -> bytes:
-    import openpyxl
-
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            has_macros = b"vbaProject" in data
-            book = openpyxl.load_workbook(io.BytesIO(data), keep_vba=has_macros, rich_text=True)
-        sheet = book[layout.sheet.title]
-        if target.place is None:
-            sheet.insert_cols(place + 1)
-            if layout.header_line:
-                sheet.cell(layout.header_line, place + 1, target.title).data_type = "s"
-        for line, grade in grades.items():
-            sheet.cell(line, place + 1, round(grade, 2))
-        book.save(content := io.BytesIO())
-    except Exception:  # as in `sheets`; also a merged cell, which takes no value
-        raise InvalidTable("this workbook cannot be edited. Export it again, or as CSV.") from None
-    return content.getvalue()
+        place = max(last + 1, *map(used_width, sheet.rows.values()))
+    if sheet.delimiter:
+        return _fill_text(data, layout, target, place, grades)
+    if not is_xlsx(data):
+        raise InvalidTable("only .xlsx and CSV files can be filled in. Export it as one of those.")
+    values: dict[int, float | str] = {line: round(grade, 2) for line, grade in grades.items()}
+    if target.place is None and layout.header_line:
+        values[layout.header_line] = target.title
+    return with_column(data, sheet.title, place, values)
 
 
 def _fill_text(

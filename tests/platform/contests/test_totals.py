@@ -95,10 +95,12 @@ def test_the_gradebook_comes_back_with_only_our_column_filled_in(closed, desk, t
     text = (
         'Student;SID;Games 101 (4)\r\n Points Possible;;12,50\r\n"Li, A";71;%s\r\nB;72;%s\r\nX;9;1'
     )
-    file = SimpleUploadedFile("book.csv", (text % ("", "3")).encode())
+    file = SimpleUploadedFile("book.csv", (text % ("12,50", "3")).encode())
     shown = desk.post(f"{GRADES}gradebook/", {"file": file}, follow=True)
     assert [(row.line, row.name) for row in shown.context["unmatched"]] == [(5, "X")]
-    assert all(part in shown.text for part in ("not in this file: Cy Ng", "replaces 1 other value"))
+    assert all(
+        part in shown.text for part in ("matched to no row: Cy Ng", "replaces 1 other value")
+    )
 
     reply = desk.get(f"{GRADES}gradebook/?preview&download")
     assert reply.content == (text % ("12,5", "0")).encode()

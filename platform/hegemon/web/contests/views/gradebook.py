@@ -29,13 +29,12 @@ def gradebook(request: UserRequest, contest: Contest) -> HttpResponse:
         target, plan = form.target, gradebooks.plan(contest, draft.roster, form.out_of)
         grades = {row.line: row.grade for row in plan.rows if row.grade is not None}
         try:
-            files.require_fillable(draft.data, layout)
-            if "download" in request.GET:
-                content = files.fill(draft.data, layout, target, grades)
-                return as_download(HttpResponse(content, "application/octet-stream"), draft.name)
+            content = files.fill(draft.data, layout, target, grades)
         except InvalidTable as error:
             form.add_error(None, f"The gradebook cannot be filled in: {error}")
         else:
+            if "download" in request.GET:
+                return as_download(HttpResponse(content, "application/octet-stream"), draft.name)
             before = {
                 line: files.cell(row, target.place) for line, row in layout.sheet.rows.items()
             }
@@ -43,7 +42,11 @@ def gradebook(request: UserRequest, contest: Contest) -> HttpResponse:
             context |= {
                 "rows": [(row, before[row.line], after.get(row.line)) for row in plan.rows],
                 "filled": len(grades),
-                "overwritten": sum(before[line] not in ("", "-", after[line]) for line in after),
+                "overwritten": sum(
+                    before[line] not in ("", "-")
+                    and files.number(before[line]) != files.number(after[line])
+                    for line in after
+                ),
                 "unmatched": [row for row in plan.rows if row.member is None],
                 "absent": plan.absent,
                 "notes": draft.roster.notes,
