@@ -17,8 +17,8 @@ MAX_CELL_LENGTH = 150
 _IDENTITIES = {"student_id": "student id", "email": "email", "username": "username"}
 # Rows that Canvas and Google Classroom put among the students of a grade sheet.
 _NOT_STUDENTS = {"points possible", "student, test", "test student", "date", "points"}
-_NOT_STUDENTS |= {"class average", "total", "合計", "mögliche punkte", "points possibles"}
-_NOT_STUDENTS |= {"puntos posibles", "配点"}
+_NOT_STUDENTS |= {"mögliche punkte", "points possibles", "puntos posibles", "配点"}
+_TOTALS = {"class average", "total", "合計"}
 # The accounts with which Canvas, Blackboard and Brightspace show a teacher the students' view.
 _TEST_LOGIN = re.compile(r"(?i)[0-9a-f]{40}|.+_previewuser|#?(zz)?demo\.?student\b.*")
 _NO_TEAM = {
@@ -81,6 +81,8 @@ def roster_of(layout: Layout) -> Roster:
         )
     roster = Roster([], [], [_describe(layout), *layout.sheet.notes])
     taken: dict[tuple[str, str], int] = {}
+    # A name is enough only in a roster that holds nothing better.
+    has_better = any(row.text(name) for row, _ in _rows(layout) for name in _IDENTITIES)
     for row, cells in _rows(layout):
         if why := _why_skipped(row):
             shown = _quoted(", ".join(filter(None, cells)))
@@ -93,7 +95,7 @@ def roster_of(layout: Layout) -> Roster:
                     f"quotes around text that holds {layout.sheet.delimiter!r}."
                 )
             student = _student(row)
-            _claim_identity(student, layout, taken)
+            _claim_identity(student, _IDENTITIES if has_better else {"name": "name"}, taken)
             roster.students.append(student)
         except _BadRow as problem:
             roster.problems.append(Problem(row.line, str(problem)))
@@ -120,9 +122,12 @@ def _describe(layout: Layout) -> str:
 def _why_skipped(row: Row) -> str:
     if row.above_header:
         return "is above the table"
-    names = [row.text(column).casefold() for column in ("name", "family", "given")]
-    has_identity = any(map(row.text, _IDENTITIES))
-    is_filler = not any(row.cells.values()) or (_NOT_STUDENTS & {*names} and not has_identity)
+    names = [" ".join(row.text(part).casefold().split()) for part in ("name", "family", "given")]
+    is_filler = (
+        not re.search(r"\w", "".join(row.cells.values()))
+        or "".join(names) in _TOTALS  # even with a sum under the IDs
+        or (_NOT_STUDENTS & {*names} and not any(map(row.text, _IDENTITIES)))
+    )
     if is_filler or is_staff_role(row.text("role")):
         return "is not a student"
     is_named_test = {*re.findall(r"\w+", " ".join(names))} == {"test", "student"}
@@ -177,9 +182,9 @@ def _clean(row: Row, column: str) -> str:
     return "" if is_placeholder else unicodedata.normalize("NFC", text)
 
 
-def _claim_identity(student: Student, layout: Layout, taken: dict[tuple[str, str], int]) -> None:
-    """A name is enough only in a roster that holds nothing better."""
-    columns = _IDENTITIES if layout.columns.keys() & _IDENTITIES.keys() else {"name": "name"}
+def _claim_identity(
+    student: Student, columns: dict[str, str], taken: dict[tuple[str, str], int]
+) -> None:
     values = {label: getattr(student, column) for column, label in columns.items()}
     claims = {(label, value.casefold()): student.line for label, value in values.items() if value}
     if not claims:

@@ -165,11 +165,11 @@ def _date(contest: Contest, row: Row, terms: Registration | Contest) -> None:
 
 def _keep_one_for_each_team(rows: list[Row]) -> None:
     latest: dict[object, Row] = {}
-    for row in sorted((row for row in rows if row.bundle), key=lambda row: row.arrived or 0):
+    loadable = sorted((row for row in rows if row.bundle), key=lambda row: row.arrived or 0)
+    for row in reversed(loadable):
         assert row.member
-        if earlier := latest.get(team := row.member.registration or row.member):
-            earlier.leave_out(f"The submission of {row.person.name} is loaded for this team.")
-        latest[team] = row
+        if (kept := latest.setdefault(row.member.registration or row.member, row)) is not row:
+            row.leave_out(f"The submission of {kept.person.name} counts for this team.")
 
 
 def _skip_unchanged(rows: list[Row]) -> None:

@@ -48,17 +48,20 @@ class Directory:
 
     def _find(self, person: Person | Student) -> Match:
         given = {kind: comparable_name(getattr(person, kind)) for kind in IDENTITIES}
-        if found := self._having(given.items()):
-            return _only(found, person)
-        if found := self._having([("number", _number(person.student_id))]):
-            return _only(found, person)
         # A platform's username may be what the roster calls an ID, and a folder may have any name.
         values = [given["username"], *([] if any(given.values()) else [person.name])]
         crossed = ((kind, comparable_name(value)) for kind in IDENTITIES for value in values)
-        if found := self._having(crossed):
-            return _only(found, person)
-        if found := self._having([("name", "".join(_words(person.name)))]):
-            return _only(found, person, "Matched by name alone.")
+        number, words = [("number", _number(person.student_id))], _words(person.name)
+        named = self._having([("name", "".join(words))])
+        for keys in (given.items(), number, crossed):
+            if found := self._having(keys):
+                # A platform's own numbers can be mistaken for student IDs, and a sheet missorted.
+                fits = found & named or any({*words} & {*_words(each.name)} for each in found)
+                if named and not fits:
+                    return Match(None, f"It mixes the details of {_listed(found | named, 'and')}.")
+                return _only(found, person)
+        if named:
+            return _only(named, person, "Matched by name alone.")
         own = (given["username"], given["email"], comparable_name(person.name))
         if found := self._having(("account", value) for value in own):
             return _only(found, person, "Matched by an account's own username or email.")
@@ -70,8 +73,7 @@ class Directory:
 
 def _only(found: set[Member], person: Person | Student, doubt: str = "") -> Match:
     if len(found) > 1:
-        names = sorted(f"{each} {each.student_id or each.email}".strip() for each in found)
-        return Match(None, f"It could be {' or '.join(names)}.")
+        return Match(None, f"It could be {_listed(found, 'or')}.")
     [member] = found
     ids = {_number(each.student_id) for each in (member, person) if each.student_id}
     emails = {comparable_name(each.email) for each in (member, person) if each.email}
@@ -80,6 +82,11 @@ def _only(found: set[Member], person: Person | Student, doubt: str = "") -> Matc
     if doubt and len(emails) > 1:
         return Match(None, f"{member} has another email here, {member.email}.")
     return Match(member, doubt)
+
+
+def _listed(members: set[Member], joint: str) -> str:
+    names = (f"{each} {each.student_id or each.email}".strip() for each in members)
+    return f" {joint} ".join(sorted(names))
 
 
 def _words(name: str) -> list[str]:

@@ -92,6 +92,14 @@ EXPORTS = {
         Student(2, "Bo Bell", "", "bo@example.edu", "", ""),
     ),
     "a list of names": (b"name\nBo Bell\n", Student(2, "Bo Bell", "", "", "", "")),
+    "an empty column of IDs": (
+        b"Name,ID number\nBo Bell,\n",
+        Student(2, "Bo Bell", "", "", "", ""),
+    ),
+    "a copy from a page": (
+        "Name,ID\nPoints\xa0Possible,\nBo Bell,18\n---,---\nTotal,18".encode(),
+        Student(3, "Bo Bell", "18", "", "", ""),
+    ),
     "a mail program": (
         b"email\nBo <bo@example.edu>",
         Student(2, "bo@example.edu", "", "bo@example.edu", "", ""),

@@ -6,8 +6,10 @@ import pytest
 from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import SimpleUploadedFile
 
+from arena.courses.attempts import Person
 from hegemon.bots.models import Version
 from hegemon.contests import grades, loading
+from hegemon.contests.matching import Directory
 from hegemon.contests.models import Contest, PendingDownload
 from hegemon.jobs.models import Trust
 from tests import bots
@@ -89,6 +91,20 @@ def test_the_preview_warns_of_an_entry_that_is_replaced(contest, desk, ada):
     load(desk, shown)
     assert owners(contest) == ["6", ""]
     assert str(course.entry_of(ada, contest)) == "scout v2"
+
+
+def test_each_teammate_is_told_whose_submission_counts(contest, desk):
+    Contest.objects.update(team_size=3)
+    course.enrol(desk, "Name,ID,Team\nEd Po,6,Owls")
+    shown = preview(desk, {f"{number}.py": bots.source() for number in (4, 5, 6)})
+    assert shown.text.count("The submission of 6 counts for this team.") == 2
+
+
+def test_one_persons_id_with_anothers_name_matches_nobody(contest):
+    people = [Person("Po, Ed", "01"), Person("Bo Li", "3"), Person("Cyrus", "4")]
+    matches = Directory(contest.members.all()).find_all(people)
+    assert [each.member and each.member.student_id for each in matches] == [None, "3", "4"]
+    assert matches[0].note == "It mixes the details of Ada Núñez 1 and Ed Po 6."
 
 
 def test_a_wrong_file_is_refused_and_a_forgotten_one_is_deleted(contest, desk):
