@@ -25,7 +25,7 @@ def depending_on(data: bytes, column: Column) -> set[tuple[str, str]]:
     changed = {column}
     while True:
         found = [(title, cell) for title, cell, read in formulas if read & changed]
-        if not (more := {(title, cell.column) for title, cell in found} - changed):
+        if not (more := {(title, cell.column or 0) for title, cell in found} - changed):
             return {(title, cell.coordinate) for title, cell in found}
         changed |= more
 
