@@ -30,6 +30,7 @@ def _site_with(games: int) -> Iterator[Callable[[str], float]]:
 
     def ask(measure: str) -> float:
         print(measure, file=inside.stdin, flush=True)
+        assert inside.stdout
         return float(inside.stdout.readline())
 
     code = f"from benchmarks.history_inside import serve; serve({games})"

@@ -86,7 +86,8 @@ class State:
         vars(self).pop("standings", None)
 
     def _draw_on(self) -> None:
-        self.bracket = next(self._steps, []) or []
+        bracket = next(self._steps, None)
+        self.bracket = bracket or []
         self.round = self._draw.round
 
     @cached_property
