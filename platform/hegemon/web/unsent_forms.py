@@ -8,6 +8,7 @@ import re
 from http import HTTPStatus
 
 from django.conf import settings
+from django.forms.utils import pretty_name
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views import csrf
@@ -23,7 +24,12 @@ def given_back(request: HttpRequest) -> HttpResponse | None:
     if request.headers.get("Origin") not in own_origins:
         return None
     sent = request.POST
-    fields = [(name, value) for name in sent if name != _TOKEN for value in sent.getlist(name)]
+    fields = [
+        (name, pretty_name(name), value)
+        for name in sent
+        if name != _TOKEN
+        for value in sent.getlist(name)
+    ]
     if not fields or any(map(_PASSWORD_FIELD.search, sent)):
         return None
     context = {"fields": fields, "files": list(request.FILES.items())}

@@ -193,7 +193,7 @@ def test_what_was_typed_outlives_the_log_in_and_is_stored_nowhere(author, owner)
     author.post("/accounts/login/", login)
     outdated = author.post("/account/profile/", fields, headers=OWN_PAGE)
     assert "Send it again" in outdated.text
-    assert outdated.context["fields"] == [("about", fields["about"])]
+    assert outdated.context["fields"] == [("about", "About", fields["about"])]
     assert User.objects.get(pk=owner.pk).about == ""
 
 
