@@ -96,7 +96,7 @@ def _read_workbook(data: bytes, count_titles: Callable[[list[str]], int]) -> She
 def _sheets(data: bytes) -> Iterator[Sheet]:
     # Imported only now, as they take longer to load than most commands take to start.
     import openpyxl
-    from python_calamine import CalamineWorkbook
+    from python_calamine import CalamineWorkbook, SheetVisibleEnum
 
     if data.startswith(b"PK"):
         members = zipfile.ZipFile(io.BytesIO(data)).infolist()
@@ -110,10 +110,11 @@ def _sheets(data: bytes) -> Iterator[Sheet]:
                 yield Sheet(_filled(enumerate(rows, 1)), title=sheet.title)
     else:
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        for title in book.sheet_names:
-            values = book.get_sheet_by_name(title).to_python(skip_empty_area=False)
-            rows = (list(map(_shown, row)) for row in values)
-            yield Sheet(_filled(enumerate(rows, 1)), title=title)
+        for tab in book.sheets_metadata:
+            if tab.visible == SheetVisibleEnum.Visible:
+                values = book.get_sheet_by_name(tab.name).to_python(skip_empty_area=False)
+                rows = (list(map(_shown, row)) for row in values)
+                yield Sheet(_filled(enumerate(rows, 1)), title=tab.name)
 
 
 def _shown(value: object, number_format: str | None = None) -> str:

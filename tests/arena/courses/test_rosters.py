@@ -1,4 +1,5 @@
 import io
+import zipfile
 
 import openpyxl
 import pytest
@@ -125,6 +126,46 @@ def test_a_workbook_is_read_as_it_is_shown_from_the_sheet_with_the_students():
     roster = read_roster(content.getvalue())
     assert [each[:3] for each in roster.students] == [(4, "Ada", "0017"), (5, "Bo", "20240018")]
     assert "Only the sheet 'Class' is read." in roster.notes
+
+
+def xlsx_of(sheets):
+    book = openpyxl.Workbook()
+    for state, rows in sheets.items():
+        sheet = book.create_sheet(state)
+        sheet.sheet_state = state
+        for row in rows:
+            sheet.append(row)
+    book.save(content := io.BytesIO())
+    return content.getvalue()
+
+
+def ods_of(sheets):
+    def tag(name, inside="", attributes=""):
+        return f"<{name} {attributes}>{inside}</{name}>"
+
+    def cell(text):
+        return tag("table:table-cell", tag("text:p", text), 'office:value-type="string"')
+
+    styles = tables = ""
+    for state, rows in sheets.items():
+        shown = f'table:display="{str(state == "visible").lower()}"'
+        properties = tag("style:table-properties", attributes=shown)
+        styles += tag("style:style", properties, f'style:name="{state}" style:family="table"')
+        body = "".join(tag("table:table-row", "".join(map(cell, row))) for row in rows)
+        tables += tag("table:table", body, f'table:name="{state}" table:style-name="{state}"')
+    document = tag("office:automatic-styles", styles) + tag("office:spreadsheet", tables)
+    with zipfile.ZipFile(content := io.BytesIO(), "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", tag("manifest:manifest"))
+        archive.writestr("content.xml", tag("office:document-content", document))
+    return content.getvalue()
+
+
+@pytest.mark.parametrize("saved", [xlsx_of, ods_of])
+def test_a_hidden_sheet_is_not_read(saved):
+    last_term = [["Name", "SID", "Email"], ["Cy", "3", "cy@example.edu"]]
+    roster = read_roster(saved({"hidden": last_term, "visible": [["Name", "SID"], ["Ada", "17"]]}))
+    assert [each[:3] for each in roster.students] == [(2, "Ada", "17")]
 
 
 def test_corrections_outrank_the_guess_and_find_the_header():
