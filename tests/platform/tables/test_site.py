@@ -231,3 +231,13 @@ def test_a_contests_bots_and_tables_follow_its_rules(browser_of, host, owner, ou
     assert [rival.post(path).status_code, rival.post(f"{url}play/").status_code] == [403, 403]
     assert browser_of(owner).post(path).status_code == 302
     assert not Match.objects.exists()
+
+
+def test_someone_who_leaves_a_private_contest_leaves_its_tables(browser_of, host, outsider, bot):
+    contest = practice_ladder("cup", member=outsider, is_private=True).contest
+    contest.registrations.create(team=bot.owner)
+    url = sit_down(rival := browser_of(outsider), bot)
+    assert rival.get(f"{url}state/").status_code == 200
+    contest.members.filter(user=outsider).delete()
+    answers = [rival.get(url), rival.get(f"{url}state/"), rival.post(f"{url}move/")]
+    assert [answer.status_code for answer in answers] == [404, 404, 404]

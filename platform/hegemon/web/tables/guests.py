@@ -2,9 +2,10 @@
 
 from django.http import HttpRequest
 
+from hegemon import access
 from hegemon.accounts.models import User
 from hegemon.lib.refusals import client_identity
-from hegemon.tables.models import new_key
+from hegemon.tables.models import TableQuerySet, new_key
 from hegemon.tables.opening import Guest
 
 _SESSION_KEY = "tables"
@@ -13,6 +14,11 @@ _SESSION_KEY = "tables"
 def guest_of(request: HttpRequest) -> Guest:
     user = request.user if isinstance(request.user, User) else None
     return Guest(user, request.session.get(_SESSION_KEY, ""), client_identity(request)[:100])
+
+
+def own_tables(request: HttpRequest) -> TableQuerySet:
+    """Without those in a contest that the guest may no longer see."""
+    return access.tables(request.user) & guest_of(request).tables()
 
 
 def remembered_guest(request: HttpRequest) -> Guest:

@@ -18,7 +18,7 @@ from hegemon.tables import opening
 from hegemon.web.bots.views.common import visible_bot
 from hegemon.web.games.choosing import chosen_version
 
-from .guests import guest_of, remembered_guest
+from .guests import own_tables, remembered_guest
 
 _RANKED_BOTS, _OWN_TABLES = 12, 10
 
@@ -29,9 +29,7 @@ def lobby(request: HttpRequest) -> HttpResponse:
     ladder = access.ladders(request.user).filter(is_open=True, game=version.game_id).first()
     standings = access.standings(request.user, ladder) if ladder else Rating.objects.none()
     by_name = {bot.name: bot for bot in Bot.objects.house_of(version.game.current)}
-    own = access.tables(request.user) & guest_of(request).tables().select_related(
-        "game_version__game"
-    )
+    own = own_tables(request).select_related("game_version__game")
     context = {
         "game_version": version,
         "house_bots": [

@@ -1,6 +1,6 @@
 """A table's page, and what its script asks for."""
 
-from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.middleware.csrf import get_token
 from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
@@ -20,7 +20,7 @@ from hegemon.web.reviews.offers import review_offer
 from hegemon.web.templatetags.hosted_games import query
 from hegemon.web.viewer import frames_wanted, live_data, play_answer, refusal_data, viewer_data
 
-from .guests import guest_of
+from .guests import own_tables
 
 
 @never_cache
@@ -34,7 +34,7 @@ def table(request: HttpRequest, key: str) -> HttpResponse:
         return render(
             request, "tables/replay.html", context | _replay_context(request, table, bots)
         )
-    if not guest_of(request).tables().filter(pk=table.pk).exists():
+    if not own_tables(request).filter(pk=table.pk).exists():
         return render(request, "tables/occupied.html", context)
     urls = {name: reverse(f"table-{name}", args=[key]) for name in ("state", "move", "resign")}
     urls |= {
@@ -82,9 +82,7 @@ def replay(request: HttpRequest, key: str) -> HttpResponse:
 
 
 def _own_table(request: HttpRequest, key: str) -> Table:
-    if not (table := guest_of(request).tables().filter(key=key).first()):
-        raise Http404
-    return table
+    return get_object_or_404(own_tables(request), key=key)
 
 
 def _state_response(request: HttpRequest, table: Table) -> HttpResponse:
