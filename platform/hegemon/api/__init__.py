@@ -7,8 +7,9 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.http.multipartparser import MultiPartParserError
 from ninja.errors import ValidationError
 
+from engine.game import GameError
 from hegemon.lib.http import refusal_response
-from hegemon.lib.refusals import Refused
+from hegemon.lib.refusals import Refused, game_failed
 
 from . import bots, challenges, contests, games, hosted_games, ladders
 from .auth import OptionalToken
@@ -37,6 +38,11 @@ def _refused(request: HttpRequest, refusal: Refused) -> HttpResponse:
     if refusal.status == HTTPStatus.UNAUTHORIZED:
         response["WWW-Authenticate"] = "Bearer"
     return response
+
+
+@api.exception_handler(GameError)
+def _game_failed(request: HttpRequest, error: GameError) -> HttpResponse:
+    return _refused(request, game_failed(error))
 
 
 @api.exception_handler(PermissionDenied)

@@ -1,5 +1,6 @@
 """How the rules of the site say no, to a page, the API or a command alike."""
 
+import logging
 import math
 import time
 from http import HTTPStatus
@@ -9,6 +10,9 @@ from django.http import HttpRequest
 from ninja.throttling import BaseThrottle
 
 from arena.text import counted
+from engine.game import GameError
+
+logger = logging.getLogger(__name__)
 
 
 class Refused(Exception):
@@ -27,6 +31,13 @@ class TooFast(Refused):
             f"The limit is {limit}. Try again in {wait}.", HTTPStatus.TOO_MANY_REQUESTS
         )
         self.wait_seconds = wait_seconds
+
+
+def game_failed(error: GameError) -> Refused:
+    """Only the log gets the error itself, which may quote the game's secrets."""
+    logger.error("%s", error)
+    text = "The game's own code failed, so this cannot be done. The site's log has the details."
+    return Refused(text, HTTPStatus.SERVICE_UNAVAILABLE)
 
 
 def client_identity(request: HttpRequest) -> str:

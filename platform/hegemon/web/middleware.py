@@ -9,8 +9,9 @@ from django.conf import settings
 from django.db import OperationalError, connection
 from django.http import HttpRequest, HttpResponse, HttpResponseNotAllowed, JsonResponse
 
+from engine.game import GameError
 from hegemon.lib.http import refusal_response
-from hegemon.lib.refusals import Refused
+from hegemon.lib.refusals import Refused, game_failed
 
 logger = logging.getLogger(__name__)
 
@@ -36,6 +37,8 @@ class RefusalMiddleware:
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         if isinstance(error, OperationalError) and not _database_answers():
             return _outage_response(request, error)
+        if isinstance(error, GameError):
+            error = game_failed(error)
         return refusal_response(request, error) if isinstance(error, Refused) else None
 
 

@@ -45,6 +45,16 @@ def test_an_upload_waits_for_the_fixed_game(broken, folder, owner, staff, worker
     assert not Check.objects.failed()
 
 
+def test_a_page_that_meets_the_fault_names_it(heap, worker, client, monkeypatch, caplog):
+    random = Bot.objects.house_of(heap).get(name="house:random")
+    monkeypatch.setattr(heap.rules, "start", lambda game: 1 / 0)
+    reply = client.post(f"/bots/{random.pk}/play/")
+    assert reply.status_code == 503
+    assert "own code failed" in reply.text
+    assert "ZeroDivisionError" in caplog.text
+    assert "ZeroDivisionError" not in reply.text
+
+
 def test_a_ladder_slows_down_and_stops_and_rates_nothing(broken, folder, owner, worker, client):
     entry = making.passed_version(owner, game="heap").entries.get(ladder__slug="heap-2p")
     ladders = entry.ladder.row()
