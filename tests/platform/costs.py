@@ -4,8 +4,9 @@ from django.db import connection
 
 
 def steps(work):
-    """Of SQLite's virtual machine, in tens. PostgreSQL has no such count."""
+    """Of SQLite's virtual machine, in tens. PostgreSQL does the work, but has no such count."""
     if connection.vendor != "sqlite":
+        work()
         return 1
     count = []
     connection.connection.set_progress_handler(lambda: count.append(1), 10)

@@ -3,7 +3,6 @@ import re
 from datetime import timedelta
 
 import pytest
-from django.db import connection
 from django.utils import timezone
 from prometheus_client.parser import text_string_to_metric_families
 
@@ -13,6 +12,7 @@ from hegemon.matches.models import Game, Match, Seat
 from hegemon.operations.housekeeping import Housekeeping
 from hegemon.workers.heartbeat import Heartbeat
 from tests.platform import making
+from tests.platform.costs import steps
 from tests.site import ROOT
 
 TOKEN = "t" * 32
@@ -54,8 +54,6 @@ def test_metrics_tell_the_queue_and_are_all_in_the_manual(
 
 
 def test_none_of_it_works_harder_as_history_grows(crew, queue, ladder, greedy, staff, browser_of):
-    if connection.vendor != "sqlite":
-        pytest.skip("it counts the steps of SQLite's virtual machine")
     client, version = browser_of(staff), greedy.current
     queue(), queue(Status.WAITING)
 
@@ -74,20 +72,16 @@ def test_none_of_it_works_harder_as_history_grows(crew, queue, ladder, greedy, s
             )
         )
 
-    def steps():
-        counted = []
-        connection.connection.set_progress_handler(lambda: counted.append(1), 10)
+    def look():
         for path in ("/status/", "/metrics", "/healthz"):
             assert client.get(path).status_code == 200
         Housekeeping().advance()
-        connection.connection.set_progress_handler(None, 0)
-        return len(counted)
 
     add_history(250)
-    few = steps()
+    few = steps(look)
     Seat.objects.update(log="")
     add_history(2250)
-    assert steps() < 1.2 * few
+    assert steps(look) < 1.2 * few
 
 
 def test_a_worker_touches_its_heartbeat_file_only_once_it_can_play(db, settings, tmp_path):
