@@ -23,7 +23,7 @@ _EFFORTS = (
     (0.5, Effort(width=2, slack=0.01, deals=8, doubt=0.1)),
     (inf, Effort(width=1, slack=0, deals=3, doubt=0.03)),
 )
-WEIGHTS = {2: (0.8, 0.1), 3: (0.8, 0.8), 4: (0.8, 1.0)}
+WEIGHTS = {2: (0.8, 0.1), 3: (0.9, 1.0), 4: (1.2, 1.4)}
 """How far the mover's opinion counts in the chances, and the others' older ones.
 
 `python -m benchmarks.reviews --fit` finds them.
