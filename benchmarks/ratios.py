@@ -58,4 +58,4 @@ def row(*cells: object) -> str:
 
 
 def _figure(value: float) -> str:
-    return f"{float(f'{value:.3g}'):,g}" if value < 1e6 else f"{value:,.0f}"
+    return f"{float(f'{value:.3g}'):,.12g}"
