@@ -4,6 +4,7 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
+from arena.game_tools.starting import require_start
 from arena.play.protocol import Clock
 from engine.game import Game, InvalidSetup, Json
 from engine.games import DEFAULT_GAME, find_game
@@ -117,6 +118,6 @@ class GameVersion(models.Model):
             sizes = ", ".join(map(str, rules.table_sizes))
             raise Refused(f"{self} has no table of {players}. Its table sizes are: {sizes}.")
         try:
-            rules.all_options(options)
+            require_start(self.source, options, players)
         except InvalidSetup as error:
             raise Refused(f"The options do not fit {self}: {error}.") from None

@@ -5,6 +5,7 @@ from pathlib import Path
 from django.core.files.storage import default_storage
 
 from arena import house
+from arena.game_tools.starting import require_start
 from engine.game import GameError, InvalidSetup, Json
 from engine.games import find_game, is_name
 from hegemon.lib.refusals import Refused
@@ -65,6 +66,8 @@ def _options(source: str, earlier: Json, chosen: Json) -> Json:
     rules = find_game(source)
     kept = {key: value for key, value in earlier.items() if key in rules.defaults}
     try:
+        for players in rules.table_sizes:
+            require_start(source, kept | chosen, players)
         return without_defaults(rules, kept | chosen)
     except InvalidSetup as error:
         raise Refused(f"The options do not fit: {error}. Set them with --option.") from None

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from arena.game_tools import starting
 from hegemon.bots.models import Bot
 from hegemon.contests import setup
 from hegemon.games.models import GameVersion
@@ -114,3 +115,33 @@ def test_a_contest_has_only_sizes_and_options_of_its_game(heap, staff):
         course.new_contest(staff, game="heap", players=4)
     with pytest.raises(Refused, match="no option 'draft'"):
         setup.change(staff, course.new_contest(staff, game="heap"), {"options": {"draft": True}})
+
+
+SHARED_OUT = 'self.options["stones"]', '60 // (self.options["stones"] - self.players)'
+
+
+def test_options_must_start_a_game_at_every_table_size(db, folder):
+    path = str(folder(*SHARED_OUT))
+    with pytest.raises(Refused, match=r"3 players does not start with them.*ZeroDivisionError"):
+        add_game(path, {"stones": 3})
+    assert not GameVersion.objects.filter(game="heap").exists()
+    assert add_game(path, {"stones": 4}).version.options == {"stones": 4}
+
+
+def test_a_contests_options_must_start_a_game_at_its_table(db, folder, staff):
+    add_game(str(folder(*SHARED_OUT)))
+    with pytest.raises(Refused, match="ZeroDivisionError") as refusal:
+        course.new_contest(staff, game="heap", options={"stones": 2})
+    assert "game.py" not in str(refusal.value)
+    contest = course.new_contest(staff, game="heap", options={"stones": 3})
+    with pytest.raises(Refused, match="3 players does not start"):
+        setup.change(staff, contest, {"players": 3})
+    with pytest.raises(Refused, match="has no legal action"):
+        setup.change(staff, contest, {"options": {"stones": 1}})
+
+
+def test_options_that_hang_the_game_are_refused(db, folder, monkeypatch):
+    monkeypatch.setattr(starting, "_SECONDS", 1)
+    path = folder("def view", "    while self.stones > 99: pass\n\n    def view")
+    with pytest.raises(Refused, match="does not start with them in 1 s"):
+        add_game(str(path), {"stones": 100})
