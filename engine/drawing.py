@@ -1,6 +1,6 @@
 """A few shapes, from which a game's `picture` is made."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Sequence, Sized
 from typing import Any, NamedTuple, Self
 
 # The hues that the viewer gives the seats.
@@ -34,6 +34,7 @@ class Picture:
         self._size = width, height
         self._shapes: list[str] = []
         self._defined: set[str] = set()
+        self._labelled: list[tuple[float, float]] = []
         self.square(0, 0, background, width, height)
 
     def grid(self, columns: int, rows: int, x: float = 0, y: float = 0) -> Self:
@@ -66,8 +67,11 @@ class Picture:
             self.shape("rect", width=1, height=1, rx=0.2)
             places = (divmod(int(place), 3) for place in _PIPS[face or 0])
             self.pieces([((dx - 1) / 4, (dy - 1) / 4) for dy, dx in places], "white", 0.18)
+            labelled = len(self._labelled)
             self.label(0, 0, "" if face else "?", "white", 0.5)
+            del self._labelled[labelled:]  # a definition lies in no cell
             self._shapes.append("</g></defs>")
+        self._labelled.append((x, y))
         place = f"translate({x + 0.5:g} {y + 0.5:g})scale({size:g})"
         return self.shape("use", href=f"#{name}", transform=place, fill=_css(color))
 
@@ -98,6 +102,7 @@ class Picture:
         """`align` is "start", "middle" or "end" of the cell."""
         if text == "":
             return self
+        self._labelled.append((x, y))
         across = {"start": 0.1, "middle": 0.5, "end": 0.9}[align]
         # Scaled down from a usual size, as browsers draw very small fonts badly.
         place = f"translate({x + across:g} {y + 0.5:g}) scale({size / 16:g})"
@@ -133,7 +138,7 @@ class Picture:
 
         A place is a cell, (x, y), or a rectangle, (x, y, width, height). Nothing is drawn.
         """
-        if not places or any(len(place) not in (2, 4) for place in places):
+        if not places or any(not isinstance(at, Sized) or len(at) not in (2, 4) for at in places):
             raise ValueError("mark needs one or more places, each (x, y) or (x, y, width, height)")
         width, height = self._size
         boxes = ((*place, 1, 1)[:4] for place in places)
@@ -149,6 +154,16 @@ class Picture:
             f'font-family="sans-serif" font-size="16" font-weight="600">'
             f"{''.join(self._shapes)}</svg>"
         )
+
+
+def has_text_in(picture: Picture, place: Sequence[float]) -> bool:
+    """Whether a mark's place has a label or a die, which a page must not cover."""
+    left, top, across, down = place
+    width, height = picture._size
+    return any(
+        left < (x + 0.5) / width < left + across and top < (y + 0.5) / height < top + down
+        for x, y in picture._labelled
+    )
 
 
 def _css(color: Color) -> str:

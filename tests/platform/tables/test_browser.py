@@ -40,6 +40,11 @@ def picture(self, seat):
     picture = Picture(4, 4).grid(4, 4)
     return picture.mark(1, (0, 0), (0, 3)).mark(2, (0, 0), (3, 3)).mark(3, (0, 0), (3, 3))
 """
+ONE_CARD = """
+def picture(self, seat):
+    from hegemon_kit import Picture
+    return Picture(4, 4).card(0, 0, 19).mark(1, (0, 0)).mark(2, (1, 0))
+"""
 
 
 @pytest.fixture
@@ -166,6 +171,15 @@ def test_moves_of_two_steps_with_no_site(new_page, tmp_path):
         assert command.wait(60) == 0
         assert json.loads(re.search("{.*", site.output)[0])["games"] == 1
         read_replay(tmp_path / "games/0001.json", game).verify()
+
+
+def test_no_dot_covers_the_number_of_a_card(new_page, tmp_path):
+    game = write_game(tmp_path / "game", picture=ONE_CARD)
+    with Site(tmp_path) as site:
+        page = new_page()
+        play_locally(site, page, "--game", game)
+        expect(page.locator(".touch .lit")).to_have_attribute("title", "1")
+        expect(page.locator(".touch .target")).to_have_attribute("title", "2")
 
 
 def test_typed_moves_with_no_site(new_page, tmp_path):

@@ -13,7 +13,7 @@ from arena.tables.progress import Progress
 from arena.text import shorten
 from engine.actions import as_json
 from engine.chance import Chance
-from engine.drawing import Picture
+from engine.drawing import Picture, has_text_in
 from engine.game import Game, IllegalAction, Json
 from engine.narration import Narrator
 from engine.replay import Forfeit
@@ -131,7 +131,7 @@ class _SeatPictures(Positions):
         choices = []
         for action, label in zip(as_json(legal), action_names(game, view, legal), strict=True):
             step = {"label": label, "hint": narrator.hint(action)}
-            ways = [[{"box": box} for box in places] for places in marks.get(_key(action), ())]
+            ways = marks.get(_key(action), [])
             choices += [{"action": action, "steps": way, **step} for way in ways]
             if not ways:
                 choices.append({"action": action, "steps": [step]})
@@ -144,7 +144,8 @@ class _SeatPictures(Positions):
         with suppress(Exception):  # the scene names the fault, and the list still works
             if isinstance(picture := game.picture(self._seat), Picture):
                 for action, places in picture.marks:
-                    marks.setdefault(_key(action), []).append(places)
+                    steps = [{"box": box, "has_text": has_text_in(picture, box)} for box in places]
+                    marks.setdefault(_key(action), []).append(steps)
         return marks
 
 

@@ -13,7 +13,8 @@ Hegemon.choosing = (stage, play) => {
   let path = [];
   const keyOf = (step) => JSON.stringify(step);
   const isPlace = (step) => step.box || step.place;
-  const isCell = ({ box }) => box && Math.max(box[2], box[3]) < 0.35;
+  // Such a cell gets a dot, which would hide a card's number.
+  const isBareCell = ({ box, has_text }) => box && !has_text && Math.max(box[2], box[3]) < 0.35;
 
   /** The steps that may come next after `taken`, each with the choices that it leaves open. */
   function nextSteps(taken) {
@@ -33,7 +34,7 @@ Hegemon.choosing = (stage, play) => {
     const names = open.slice(0, 3).map(({ label }) => label);
     const label = step.label ?? names.join(", ") + (open.length > 3 ? ", …" : "");
     const click = () => (isDecided ? play(open[0].action) : follow([...taken, step]));
-    return { step, label, click, kind: kind ?? (isLast && isCell(step) ? "target" : "lit") };
+    return { step, label, click, kind: kind ?? (isLast && isBareCell(step) ? "target" : "lit") };
   }
 
   function follow(steps) {
