@@ -3,6 +3,7 @@
 from collections.abc import Callable, Set
 from contextlib import suppress
 from dataclasses import replace
+from inspect import getattr_static, isfunction
 from random import Random
 from typing import Any
 from xml.etree import ElementTree
@@ -75,6 +76,11 @@ def replay(trial: Trial) -> None:
         if digest(game) != trial.rounds[-1].position:
             raise GameError(f"the replay ends in another position. {advice}")
     with trial.code:
+        if isfunction(getattr_static(game, "action_in_words")):
+            raise GameError(
+                "`action_in_words` is called with no game. Write @staticmethod above it, and "
+                "give it no `self`."
+            )
         narrate(loaded)
         for seat in range(game.players):
             to_json(game.habits(seat), "`habits`")

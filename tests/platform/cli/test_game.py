@@ -121,6 +121,8 @@ FAULTS = {
     "picture(1) must be a Picture": picture("return '<svg/>' if seat == 1 else None"),
     "`picture` changes the game": picture("self.stones += 1"),
     "action_in_words(1) must give text": "action_in_words = staticmethod(lambda action: action)",
+    "Write @staticmethod above it": method("action_in_words(self, action)", "return 'takes'"),
+    "give it no `self`": method("action_in_words(action)", "return 'takes'"),
     "`decision.sample()` differs": method("start(self)", "self.stones = self.random.randint(9, 99)")
     + "\n"
     + method("public_setup(self)", "return {}"),
