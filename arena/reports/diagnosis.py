@@ -8,7 +8,7 @@ from arena.play import engines, protocol
 from arena.play.faults import Fault, Symptom
 from arena.play.logs import last_lines
 from arena.play.referee import Fixture, GameRecord
-from arena.reports.log_advice import advice_from_log
+from arena.reports.log_advice import advice_from_log, entry_advice
 from arena.reports.report import Report
 from arena.text import printable, shorten
 from sandbox import Ending, Limits
@@ -31,7 +31,10 @@ def explain(fixture: Fixture, record: GameRecord, seat: int) -> Report:
     limits = fixture.conditions.limits
     happened, cure = _diagnose(fault, limits)
     if fault.symptom is Symptom.ENDED:
-        cure = advice_from_log(log, fixture.seats[seat].program, limits) or cure
+        program = fixture.seats[seat].program
+        if fault.move is None and fault.exit.ending is Ending.EXITED and fault.exit.code == 0:
+            cure = entry_advice(program) + cure
+        cure = advice_from_log(log, program, limits) or cure
     if fault.move is None and not fault.protocol:
         cure += _advise_an_engine(fixture.conditions.game)
     when = "At the start" if fault.move is None else f"At move {fault.move}"

@@ -7,6 +7,7 @@ from itertools import product
 from pathlib import Path
 from posixpath import normpath, relpath
 
+from arena.text import printable
 from sandbox import RUNTIMES, Limits, Program
 from sandbox.layout import mentions
 from sandbox.options import bot_packages
@@ -76,6 +77,19 @@ def advice_from_log(log: str, program: Program, limits: Limits) -> str | None:
         if re.search(clue, log):
             return advice
     return lfs_advice(program.folder, log)
+
+
+def entry_advice(program: Program) -> str:
+    """A bot that ends at once may be a stub, such as the main.py that `uv init` writes."""
+    entry = program.folder / program.entry
+    if not any(
+        path.suffix == entry.suffix and path != entry for path in _own_paths(program.folder)
+    ):
+        return ""
+    return (
+        f"The file that was run is {printable(program.entry)}. If another file starts the bot, "
+        'name it in a file hegemon.toml at the top, as entry = "PATH". '
+    )
 
 
 def lfs_advice(folder: Path, log: str = "") -> str | None:

@@ -1,6 +1,6 @@
 import pytest
 
-from arena.reports.log_advice import advice_from_log
+from arena.reports.log_advice import advice_from_log, entry_advice
 from sandbox import Limits, Program
 
 
@@ -29,3 +29,13 @@ def test_a_crash_with_no_known_cause_gets_none(tmp_path):
     (tmp_path / "README.md").write_text("Watch unused.mp4.")
     program = Program("", tmp_path, "python", "main.py")
     assert advice_from_log(r"ValueError: bad line 'a\nb'", program, Limits()) is None
+
+
+def test_the_entry_is_named_only_if_another_file_could_be_the_bot(tmp_path):
+    program = Program("", tmp_path, "python", "main.py")
+    (tmp_path / "main.py").write_text("print('Hello from bot!')")
+    (tmp_path / "hegemon_kit").mkdir()
+    (tmp_path / "hegemon_kit/wire.py").touch()
+    assert entry_advice(program) == ""
+    (tmp_path / "bot.py").touch()
+    assert "The file that was run is main.py." in entry_advice(program)
