@@ -70,7 +70,7 @@ class Entry:
 def find_entry(files: Files) -> Entry | None:
     if program := _engine_program(files):
         return program
-    entry = _declared_entry(files) or _typescript_or_other_entry(files)
+    entry = _declared_entry(files) or _typescript_or_other_entry(files) or _last_resort(files)
     if not entry:
         return None
     _check_is_code(entry.path, files[entry.path])
@@ -133,6 +133,11 @@ def _typescript_or_other_entry(files: Files) -> Entry | None:
     return entry and replace(entry, is_inferred=entry.is_inferred or bool(scripts))
 
 
+def _last_resort(files: Files) -> Entry | None:
+    path = projects.node_index(files, common_folder(files))
+    return Entry(path, "javascript", basename(path), is_inferred=True) if path else None
+
+
 def _in_runtimes(files: Files, *runtimes: str) -> Files:
     return {path: files[path] for path in files if RUNTIMES.get(suffix_of(path)) in runtimes}
 
@@ -153,6 +158,8 @@ def _undeclared_entry(files: Files) -> Entry | None:
         return _inferred_entry(files) or entry
     if entry.runtime == "python" and not _by_name(entry.path) and projects.has_script(files):
         return _inferred_entry(files) or entry  # It is imported by its name, so it keeps that.
+    if caller := projects.caller_of(entry.path, files):
+        return Entry(caller, "python", basename(caller), is_inferred=True)
     return entry
 
 

@@ -18,9 +18,11 @@ _SPARE = re.compile(SPARE_PATH)
 _CONFIG = re.compile(
     r"""(?:^|/) (?: (?: [^/]*\.(?:config|conf|setup) | \.[^/]*rc | (?:gulp|Grunt)file ) \.[cm]?[jt]s
                   | [^/]*\.d\.[cm]?ts
-                  | (?: setup | conftest | noxfile | conanfile ) \.py | build\.rs ) \Z""",
+                  | (?: setup | conftest | noxfile | conanfile ) \.py | build\.rs
+                  | \.mvn/wrapper/MavenWrapperDownloader\.java ) \Z""",
     re.VERBOSE,
 )
+_SETUPTOOLS_OUTPUT = re.compile(r"(.*/)?build/lib/(.*\.py)")
 _C_MAIN = r"(?m)^[ \t]*(?:(?:int|void|auto|signed|int32_t)[ \t]+)?main[ \t]*\("
 _MAINS = {
     "python": r"(?m)^if[ (]+__name__ *== *.__main__",
@@ -33,6 +35,8 @@ _MAINS = {
     "java": r"\bstatic +(?:public +|final +)?void +main *\(",
 }
 _READS_INPUT = re.compile(r"\b(?:sys|process)\.stdin\b|\binput\(\)|(?m:^(?:\w+\.)?run\()")
+_IMPORTS_MAIN = re.compile(r"(?m)^[ \t]*from (?:[\w.]{0,200}\.)?main import ")
+_RUNS_BY_ITSELF = re.compile(r"(?m)__main__|^(?:[\w.]+\(|(?:for|while|with|try|raise)\b)")
 _IMPORT = re.compile(r"(?m)(?:^[ \t]*(?:from|import) |\brequire\(|\bfrom ['\"]).{0,200}")
 
 # What each manifest says is run, in falling order of weight.
@@ -43,7 +47,10 @@ _NODE_TARGETS = (
     r'"bin"\s*:\s*(?:\{\s*"[^"]*"\s*:\s*)?"([^"]+)',
 )
 _JAVA_TARGET = r"""(?i)main[-.]?class(?:name)?(?:\.set)?[>=:("'\s]{1,40}([\w.]{1,200})"""
-_PYTHON_TARGET = r"""(?m)^\[(?:project|tool\.poetry)\.scripts\]\s+[-\w"]+ *= *["']([\w.]{1,200}):"""
+_PYTHON_TARGET = (
+    r"(?m)^\[(?:project|tool\.poetry)\.scripts\](?:\s|#.*\n)+"
+    r"""[-\w"]+ *= *["']([\w.]{1,200}):"""
+)
 
 
 def is_config(path: str) -> bool:
@@ -58,7 +65,14 @@ def own_sources(files: Files, top: str) -> list[str]:
         if RUNTIMES.get(suffix_of(path), "shell") != "shell"
         and files[path].is_regular
         and not (is_config(path) or is_vendored(path) or is_spare(path, top))
+        and not _is_built_copy(path, files)
     ]
+
+
+def _is_built_copy(path: str, files: Files) -> bool:
+    """`pip install .` leaves a copy of each module in build/lib."""
+    match = _SETUPTOOLS_OUTPUT.fullmatch(path)
+    return bool(match and any(join(match[1] or "", at, match[2]) in files for at in ("", "src")))
 
 
 def candidates(files: Files, top: str) -> list[str]:
@@ -77,6 +91,23 @@ def has_script(files: Files) -> bool:
     return any(
         re.search(_PYTHON_TARGET, sample(files[path])) for path in paths[:MAX_MANIFESTS_READ]
     )
+
+
+def caller_of(path: str, files: Files) -> str | None:
+    """The __main__.py that starts a main.py which only defines things."""
+    caller = join(dirname(path), "__main__.py")
+    if basename(path) != "main.py" or caller not in files or has_script(files):
+        return None
+    if not (files[path].is_regular and files[caller].is_regular):
+        return None
+    is_called = _IMPORTS_MAIN.search(sample(files[caller]))
+    return caller if is_called and not _RUNS_BY_ITSELF.search(sample(files[path])) else None
+
+
+def node_index(files: Files, top: str) -> str | None:
+    """`npm init` writes index.js as `main`, and that stays when the code goes into src."""
+    path = f"{top}src/index.js"
+    return path if f"{top}package.json" in files and path in files else None
 
 
 def is_spare(path: str, top: str) -> bool:

@@ -108,6 +108,17 @@ PROGRAMS = {
         "src/bot/__init__.py": "def main(): print('ok')",
         "pyproject.toml": '[project.scripts]\nbot = "bot:main"',
     },
+    "python with a comment above its script": {
+        "src/bot/__init__.py": "def main(): print('ok')",
+        "pyproject.toml": '[project.scripts]\n# plays\nbot = "bot:main"',
+    },
+    "python that imports its project from src": {
+        "main.py": "import sys\nsys.path.append('lib')\nimport k, word.o\nprint(word.o.O + k.K)",
+        "src/word/o.py": "O = 'o'",
+        "src/k.py": "K = 'it hides what the bot found before'",
+        "lib/k.py": "K = 'k'",
+        "pyproject.toml": "",
+    },
     "javascript that recurses deeply": {
         "main.js": "const down = n => n && 1 + down(n - 1); down(1e5); console.log('ok')"
     },

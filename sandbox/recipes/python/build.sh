@@ -26,7 +26,7 @@ levels = max((node.level for node in imports), default=0)
 function, module = None, [] if entry.stem == "__init__" else [entry.stem]
 for manifest in (Path("../" * level, "pyproject.toml") for level in range(depth + 1)):
     text = manifest.read_text(errors="replace") if manifest.is_file() else ""
-    script = re.search(r"""\.scripts\]\s+[-\w"]+ *= *["']([\w.]+):([\w.]+)""", text)
+    script = re.search(r"""\.scripts\](?:\s|#.*\n)+[-\w"]+ *= *["']([\w.]+):([\w.]+)""", text)
     if script and b"__main__" not in entry.read_bytes():
         parts = script[1].split(".")
         if parts == [*Path.cwd().parts, *module][-len(parts) :]:
@@ -44,6 +44,15 @@ if function:
     imported = f"importlib.import_module({'.'.join(package + module)!r})"
     caller.write_text(f"import importlib, sys\nsys.exit({imported}.{function}())\n")
     byte_compile(str(caller), "__entry__.pyc")
+
+# Installing a project makes what is in its src importable. That comes last, so it hides nothing.
+installed = [
+    str(folder / "src")
+    for folder in (Path("../" * level) for level in range(depth + 1))
+    if (folder / "src").is_dir()
+    and any((folder / name).is_file() for name in ("pyproject.toml", "setup.py", "setup.cfg"))
+    and not Path.cwd().is_relative_to((folder / "src").resolve())
+]
 
 start_up = str(out / ".build/sitecustomize.py")
 with open(start_up, "a") as file:
@@ -73,6 +82,21 @@ if sys.argv[0].endswith("__entry__.pyc"):
     sys.modules["__main__"].__package__ = {".".join(package) or None!r}
     if {depth}:
         sys.modules["__main__"].__file__ = os.path.abspath({str(entry)!r})
+""")
+    if installed:
+        file.write(f"""
+import os
+from importlib.machinery import PathFinder
+
+
+class InstalledFinder:
+    folders = [os.path.abspath(folder) for folder in {installed!r}]
+
+    def find_spec(name, path, target=None):
+        return None if path is not None else PathFinder.find_spec(name, InstalledFinder.folders)
+
+
+sys.meta_path.append(InstalledFinder)
 """)
 byte_compile(start_up, cache_from_source(start_up))
 

@@ -13,6 +13,7 @@ C = b"int\nmain (void) {}\n"
 APPS = {"src/a/App.java": JAVA, "src/a/Train.java": JAVA}
 READER = b"process.stdin"
 TYPED = {"src/bot.ts": READER, "src/train.ts": READER, "src/types.d.ts": CODE}
+CALLER = b"from .main import play\nplay()\n"
 SCRIPTS = {"index.js": CODE, "lib/bot.js": CODE}
 
 
@@ -30,6 +31,20 @@ SCRIPTS = {"index.js": CODE, "lib/bot.js": CODE}
             "src/b/__init__.py",
             {"src/b/__init__.py": CODE, "pyproject.toml": b'[project.scripts]\nb = "b:main"'},
         ),
+        (
+            "b/cli.py",
+            {
+                "b/cli.py": CODE,
+                "b/a.py": CODE,
+                "pyproject.toml": b'[project.scripts] # all\n# the bot\nb = "b.cli:main"',
+            },
+        ),
+        ("__main__.py", {"__main__.py": CALLER, "main.py": b"def play():\n    input()\n"}),
+        ("src/b/main.py", {"src/b/main.py": PYTHON, "build/lib/b/main.py": PYTHON}),
+        ("bot.py", {"bot.py": PYTHON, "build/lib/bot.py": PYTHON}),
+        ("src/index.js", {"src/index.js": CODE, "src/io.js": CODE, "package.json": b"{}"}),
+        ("src/bot.js", {"src/index.js": CODE, "src/bot.js": READER, "package.json": b"{}"}),
+        ("src/App.java", {"src/App.java": JAVA, ".mvn/wrapper/MavenWrapperDownloader.java": JAVA}),
         ("index.js", SCRIPTS | {"package.json": b"{}"}),
         ("lib/bot.js", SCRIPTS | {"package.json": b'{"main": "./lib/bot"}'}),
         (
@@ -62,6 +77,11 @@ def test_a_name_counts_for_more_than_a_manifest_and_nothing_is_added(upload):
     files = SCRIPTS | {"main.js": CODE, "package.json": b'{"main": "index.js"}'}
     bundle = upload(files)
     assert (bundle.entry, read_folder(bundle.folder)) == ("main.js", files)
+
+
+@pytest.mark.parametrize("code", [PYTHON, b"play()\n", b"while True:\n    play()\n"])
+def test_a_main_py_that_runs_by_itself_needs_no_caller(upload, code):
+    assert upload({"main.py": code, "__main__.py": CALLER}).entry == "main.py"
 
 
 def test_the_advice_shows_a_line_that_settles_it(upload, refusal):
