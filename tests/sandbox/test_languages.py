@@ -188,6 +188,19 @@ def test_it_builds_and_runs_within_the_default_limits(run, case):
     assert run(case.split()[0], PROGRAMS[case]) == "ok\n"
 
 
+@pytest.mark.parametrize("case", ["rust"])
+def test_crates_may_be_named_in_a_newer_release_than_the_images(sandbox, run, case):
+    if sandbox.name == "local":
+        pytest.skip("only the image is sure to have Debian's crates")
+    files = {
+        "Cargo.toml": '[package]\nname = "bot"\nversion = "1.0.0"\nedition = "2024"\n'
+        '[dependencies]\nserde = { version = "1.0.999", features = ["derive"] }\n'
+        'serde_json = "1.0.999"\nrand = "0.8.99"',
+        "src/main.rs": 'fn main() { println!("{}", serde_json::json!([1])) }',
+    }
+    assert run(case, files) == "[1]\n"
+
+
 @pytest.mark.parametrize("case", RUNTIMES)
 def test_the_compilers_message_reaches_the_author(build, case):
     entry = RUNTIMES[case].entry

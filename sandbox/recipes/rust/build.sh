@@ -63,6 +63,12 @@ if [ -n "$vendored" ]; then
 elif [ -d /usr/share/cargo/registry ]; then
     find "$TMPDIR/source" -name Cargo.lock -exec rm {} +
     take_crates_from /usr/share/cargo/registry
+    # `cargo add` asks for at least the newest release, and Debian's is older.
+    find "$TMPDIR/source" -name Cargo.toml | while IFS= read -r file; do
+        sed -E -e '/^ *serde(_json|_derive)? *=/s/"[=^~]?1\.[0-9.]+"/"1"/' \
+            -e '/^ *rand *=/s/"[=^~]?0\.8\.[0-9]+"/"0.8"/' "$file" > "$TMPDIR/edited"
+        cp "$TMPDIR/edited" "$file"
+    done
 fi
 cargo build --release --offline --quiet --jobs 2 --ignore-rust-version \
     --target-dir "$TMPDIR/target" ${binary:+--bin "$binary"}
