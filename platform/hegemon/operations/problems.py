@@ -110,8 +110,9 @@ def _game_errors() -> Iterator[Problem]:
         yield Problem(
             "game",
             f"The code of the game {game} has failed. Nothing was rated, and no bot was blamed. "
-            "Find the fault with `hegemon game check`, and add the fixed folder with "
-            "`hegemon game add --keep-ratings`. For a contest, add `--contest SLUG`. "
+            "Find the fault with `hegemon game check`, giving each of the ladder's options with "
+            "`--option`. Then add the fixed folder with `hegemon game add --keep-ratings`. "
+            "For a contest, add `--contest SLUG`. "
             f"{error}",
         )
 

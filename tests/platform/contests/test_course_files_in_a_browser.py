@@ -68,7 +68,7 @@ def test_roster_submissions_copies_and_gradebook(
     course.close(contest)
     course.measure(contest)
     follow(page, "Grades")
-    page.get_by_label("Points for 60% against house:greedy").fill("6")
+    page.get_by_label("Points for reaching 60% against house:greedy").fill("6")
     press(page, "Save the points")
     press(page, "Confirm")
     look_over(page)

@@ -93,7 +93,7 @@ def test_a_newcomer_finishes_civ_on_a_phone_and_plays_on_from_the_replay(new_pag
         assert replay.forfeits == []
 
         address = page.url
-        page.get_by_role("link", name="Replay and review").tap()
+        page.get_by_role("link", name="Watch the replay").tap()
         expect(page.get_by_role("button", name="Chance of winning")).to_be_visible()
 
         friend = new_page()

@@ -217,7 +217,7 @@ class TotalForm(TimeZoneForm):
         super().__init__(data, initial=initial)
         for name, milestone in self._milestones.items():
             self.fields[name] = _points(
-                f"Points for {milestone.target} against {milestone.opponent}"
+                f"Points for reaching {milestone.target} against {milestone.opponent}"
             )
         self.order_fields([*self._milestones, "rank_points", "due", "late_percent"])
 

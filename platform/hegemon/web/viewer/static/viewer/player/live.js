@@ -107,7 +107,7 @@
     else if (mover === null) choosing.show(null, verdict(players, seat));
     else choosing.show(turn, turn ? "" : `${players[mover].name} is thinking…`);
     const links = [
-      mover === null && link(page.urls.replay, "primary", icon("play"), "Replay and review"),
+      mover === null && link(page.urls.replay, "primary", icon("play"), "Watch the replay"),
       link(page.urls.again, "", page.again ?? "Play again"),
     ];
     ending.replaceChildren(...(isOver ? links.filter(Boolean) : []));
