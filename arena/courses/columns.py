@@ -20,6 +20,7 @@ MEANINGS = {
     "username": "Username",
     "team": "Team",
     "role": "Role",
+    "status": "Enrolment status",
 }
 EMAIL = re.compile(r"[\w.!#$%&'*+/=?^`{|}~-]+@[\w-]+(\.[\w-]+)+")
 
@@ -30,22 +31,29 @@ Corrections = Mapping[str, str]
 _TITLES = {
     "name": "full name, student name, 学生氏名, 氏名, 漢字氏名, 氏名漢字, 学生名, 姓名, "
     "vollständiger name, nom complet, nombre completo, name, 名前, student",
-    "given": "first name, given name, forename, 名, vorname, prénom, nombre, voornaam, nome",
+    "given": "first name, given name, forename, 名, vorname, prénom, nombre, voornaam, nome, "
+    "first, given, given names, fname",
     "family": "last name, surname, family name, 姓, nachname, nom de famille, nom, apellidos, "
-    "achternaam, cognome, sobrenome",
+    "achternaam, cognome, sobrenome, last, family, lname",
     "student_id": "sis user id, student sis id, student id, student number, student no, id number, "
     "学籍番号, 学生番号, 学生証番号, 学籍no, 学生id, idナンバー, 学号, matrikelnummer, id-nummer, "
     "matriculation number, numéro d'identification, numéro étudiant, número de id, studentnummer, "
-    "matricola, org defined id, sid, sis id, user id, id, identifier",
+    "matricola, org defined id, student id number, snum, uin, emplid, sid, sis id, user id, id",
     "email": "email, email address, student email, mail, mail address, メールアドレス, メール, "
     "eメール, eメールアドレス, e-mail-adresse, adresse de courriel, courriel, adresse e-mail, "
     "dirección de correo, correo electrónico, e-mailadres",
     "username": "username, sis login id, login id, login, net id, ユーザ名, ユーザー名, ユーザid, "
-    "ユーザーid, ログインid, anmeldename, benutzername, nom d'utilisateur, nombre de usuario",
+    "ユーザーid, ログインid, anmeldename, benutzername, nom d'utilisateur, nombre de usuario, "
+    "cwl",
     "team": "team, team name, group, group name, groups, チーム, チーム名, 班, グループ, "
     "グループ名, gruppe, gruppen, groupe, groupes, grupo, grupos, groep, groepen",
     "role": "role, roles, rolle, rollen, rôle, rôles, rol, ロール",
+    "status": "enrolment status, enrollment status, registration status, status",
 }
+# These may hold a student ID, an email or a username: only their cells tell.
+_VAGUE_TITLES = ("identifier", "uid", "campusid", "universityid", "userid", "user")
+_QUALIFIERS = {"preferred", "pref", "legal", "chosen", "official", "primary"}
+_ABBREVIATIONS = {"stu": "student", "stud": "student", "num": "number", "nbr": "number"}
 _STUDENT_ROLE = re.compile(r"(?i)student|learner|teilnehmer|étudiant|estudiante|学生")
 _STAFF_ROLE = re.compile(
     r"(?i)instructor|teach|lecturer|professor|tutor|assistant|grader|reader|designer|observer|"
@@ -87,7 +95,14 @@ def comparable(text: str) -> str:
 
 
 _KEYS = {meaning: [*map(comparable, titles.split(","))] for meaning, titles in _TITLES.items()}
-_KNOWN = {key for keys in _KEYS.values() for key in keys}
+_KNOWN = {key for keys in (*_KEYS.values(), _VAGUE_TITLES) for key in keys}
+
+
+def _plain_title(title: str) -> str:
+    """`Preferred/First Name` is `firstname`. WeBWorK starts its header with a comment."""
+    words = re.findall(r"[^\W_]+", re.sub(r"^#[^:]*:", "", title).casefold())
+    kept = (_ABBREVIATIONS.get(word, word) for word in words if word not in _QUALIFIERS)
+    return comparable("".join(kept))
 
 
 def is_staff_role(role: str) -> bool:
@@ -133,7 +148,9 @@ def read_layout(
 
 
 def _count_titles(known: set[str], cells: list[str]) -> int:
-    found = known.intersection(map(comparable, cells[:MAX_COLUMNS]))
+    found = known & {
+        key(cell) for cell in cells[:MAX_COLUMNS] for key in (comparable, _plain_title)
+    }
     is_a_role = found == {"student"} and any(map(_ID.fullmatch, cells))
     return 0 if is_a_role or any(map(EMAIL.fullmatch, cells)) else len(found)
 
@@ -153,17 +170,18 @@ def used_width(cells: list[str]) -> int:
 
 
 def _by_title(layout: Layout, keys: list[str]) -> dict[str, int]:
-    places = {key: at for at, key in enumerate(keys)}
-    # GitHub Classroom's "identifier" is what the teacher chose. Moodle's is "Participant 901".
-    identifier = places.pop("identifier", None)
+    # A title that needs no tidying wins: "First name" over "Legal first name".
+    places = {_plain_title(title): at for at, title in enumerate(layout.titles)}
+    places |= {key: at for at, key in enumerate(keys)}
     columns = {
         meaning: found[0]
         for meaning, known in _KEYS.items()
         if (found := [places[key] for key in known if key in places])
     }
-    if identifier is not None and not layout.mostly(identifier, _PARTICIPANT.fullmatch):
-        is_email = layout.mostly(identifier, EMAIL.fullmatch)
-        columns.setdefault("email" if is_email else "student_id", identifier)
+    for at in (places[key] for key in _VAGUE_TITLES if key in places):
+        # Moodle's "identifier" is "Participant 901", which no other file has.
+        if at not in columns.values() and not layout.mostly(at, _PARTICIPANT.fullmatch):
+            columns.setdefault(_kind_of_identity(layout, at, columns), at)
 
     # Beside one half of a name, a plain "Name" is the other half, unless it holds the first.
     halves = {"given", "family"}
@@ -176,6 +194,15 @@ def _by_title(layout: Layout, keys: list[str]) -> dict[str, int]:
             if columns["name"] == name:
                 del columns["name"]
     return columns
+
+
+def _kind_of_identity(layout: Layout, place: int, known: Mapping[str, int]) -> str:
+    if layout.mostly(place, EMAIL.fullmatch):
+        return "email"
+    # GitHub Classroom's "identifier" is whatever the teacher chose to know a student by.
+    is_id = layout.mostly(place, _ID.fullmatch) or layout.key(place) == "identifier"
+    is_second_id = "student_id" in known and layout.mostly(place, lambda cell: cell[0].isalpha())
+    return "student_id" if is_id and not is_second_id else "username"
 
 
 def _by_content(layout: Layout) -> dict[str, int]:

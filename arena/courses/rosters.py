@@ -8,9 +8,7 @@ from typing import NamedTuple
 from arena.spreadsheets import InvalidTable, Row
 from arena.text import printable, shorten
 
-from .columns import EMAIL, MEANINGS, Layout, comparable, is_staff_role, read_layout
-from .sheets import MAX_BYTES as MAX_BYTES
-from .sheets import MAX_STUDENTS as MAX_STUDENTS
+from .columns import EMAIL, MEANINGS, Layout, comparable, is_staff_role
 
 MAX_CELL_LENGTH = 150
 
@@ -21,6 +19,7 @@ _NOT_STUDENTS |= {"mögliche punkte", "points possibles", "puntos posibles", "�
 _TOTALS = {"class average", "total", "合計"}
 # The accounts with which Canvas, Blackboard and Brightspace show a teacher the students' view.
 _TEST_LOGIN = re.compile(r"(?i)[0-9a-f]{40}|.+_previewuser|#?(zz)?demo\.?student\b.*")
+_DROPPED = re.compile(r"(?i)[dw]|(drop|withdr[ae]w|inactive|unenrol|cancel|deleted|abgemeldet).*")
 _NO_TEAM = {
     comparable(name)
     for name in (
@@ -67,14 +66,9 @@ class _BadRow(Exception):
     pass
 
 
-def read_roster(data: bytes, encoding: str | None = None) -> Roster:
-    """With the columns as guessed. Raises InvalidTable, and nothing else, if it is no roster."""
-    return roster_of(read_layout(data, encoding))
-
-
 def roster_of(layout: Layout) -> Roster:
     """Raises InvalidTable if the columns name nobody."""
-    if not layout.columns.keys() & MEANINGS.keys() - {"team", "role"}:
+    if not layout.columns.keys() & MEANINGS.keys() - {"team", "role", "status"}:
         raise InvalidTable(
             "no line near the top is a header, and no column is known to hold names, student IDs "
             "or emails. Put titles such as Name, Student ID and Email in the first row."
@@ -130,6 +124,8 @@ def _why_skipped(row: Row) -> str:
     )
     if is_filler or is_staff_role(row.text("role")):
         return "is not a student"
+    if _DROPPED.fullmatch(row.text("status")):
+        return "has dropped the course"
     is_named_test = {*re.findall(r"\w+", " ".join(names))} == {"test", "student"}
     is_test = (
         "student, test" in names

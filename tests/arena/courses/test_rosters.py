@@ -7,13 +7,40 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from arena.courses.columns import read_layout
-from arena.courses.rosters import MAX_BYTES, MAX_STUDENTS, Student, read_roster, roster_of
+from arena.courses.rosters import Student, roster_of
+from arena.courses.sheets import MAX_BYTES, MAX_STUDENTS
 from arena.spreadsheets import InvalidTable
 
 HEADER = "Name,Student ID,Email\n"
 ADA = "Ada Núñez,0017,ada@example.edu\n"
 
+
+def read_roster(data):
+    return roster_of(read_layout(data))
+
+
 EXPORTS = {
+    "PrairieLearn": (
+        b"UID,UIN,Name,Role\nbo@example.edu,A0018,Bo Bell,Student\n",
+        Student(2, "Bo Bell", "A0018", "bo@example.edu", "", ""),
+    ),
+    "a registry with preferred names": (
+        b"Course,Last Name,Preferred/First Name,Campus ID\n101,Bell,Bo,bbell\n",
+        Student(2, "Bo Bell", "", "", "bbell", ""),
+    ),
+    "a registry with short titles": (
+        b"ACCT,SNUM,CWL,LAST,PREF_NAME\na1b2,1018,bbell,Bell,Bo\n",
+        Student(2, "Bo Bell", "1018", "", "bbell", ""),
+    ),
+    "a registry with legal names": (
+        b"Legal First Name,First Name,Legal Last Name,Stu Num,UID\nBoris,Bo,Bell,1018,bb123\n",
+        Student(2, "Bo Bell", "1018", "", "bb123", ""),
+    ),
+    "WeBWorK": (
+        b"# Field order: student_id,last_name,first_name,status,user_id\n"
+        b"0018,Bell,Bo,C,bo\n0019,Ng,Cy,D,cy\n",
+        Student(2, "Bo Bell", "0018", "", "bo", ""),
+    ),
     "Moodle": (
         '"First name","Last name","ID number","Email address",Groups\n'
         "Ada,Núñez,0017,Ada@Example.edu,Red\n".encode("utf-8-sig"),
@@ -234,3 +261,10 @@ def test_any_bytes_give_our_own_error_or_text_that_is_safe_to_store(data):
     texts += [text for student in roster.students for text in student[1:]]
     assert not {"\0", "\x1b"} & set("".join(texts))
     assert all(student.name for student in roster.students)
+
+
+@pytest.mark.parametrize("status", ["D", "Dropped", "withdrawn"])
+def test_a_student_who_has_dropped_the_course_is_pointed_out(status):
+    roster = read_roster(f"Name,SID,Status\nAda,17,Enrolled\nBo,18,{status}".encode())
+    assert [student.name for student in roster.students] == ["Ada"]
+    assert f'Line 3 has dropped the course, and is skipped: "Bo, 18, {status}".' in roster.notes
