@@ -19,6 +19,10 @@ _FULL_MARKS = re.compile(rf"(?:MaxPoints|\[[^]:]*): ?(?:up to )?({_NUMBER})")
 _FULL_MARKS_ROWS = {"pointspossible", "möglichepunkte", "pointspossibles", "puntosposibles"}
 _FULL_MARKS_COLUMNS = {"maximumgrade", "bestwertung", "notemaximale", "calificaciónmáxima"}
 _GRADE_COLUMNS = {"grade", "bewertung", "note", "calificación"}
+_UNGRADED = re.compile(
+    r"(?i)\W*|.*\d.*|needs grading|in progress|not graded|bewertung erforderlich|in bearbeitung|"
+    r"note requise|en cours|necesita calificación|en curso"
+)
 _END_OF_LINE = "endoflineindicator"  # Brightspace wants it last
 _UNICODE = ("utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be")
 
@@ -32,13 +36,14 @@ class Target(NamedTuple):
 
 
 def likely_column(layout: Layout, title: str) -> int | None:
-    """The one that is named like this, or else the only one for grades that is still empty."""
+    """The one that is named like this. Any other may be for another task, even if it is empty."""
     free = [at for at in range(len(layout.titles)) if at not in layout.columns.values()]
     # Moodle writes "Assignment: Bot (Real)".
     name = re.compile(rf"(?i)([^:]+: )?{re.escape(title)}( ?[(\[<\uff08]| Points Grade|\Z)")
     named = [at for at in free if name.match(layout.titles[at])]
-    empty = [at for at in free if full_marks(layout, at) and not _has_grades(layout, at)]
-    return next((found[0] for found in (named, empty) if len(found) == 1), None)
+    # Moodle's grading worksheet is for one task, and has only this column for it.
+    named += [at for at in free if layout.key(at) in _GRADE_COLUMNS and full_marks(layout, at)]
+    return named[0] if len(named) == 1 else None
 
 
 def full_marks(layout: Layout, place: int) -> float | None:
@@ -49,6 +54,11 @@ def full_marks(layout: Layout, place: int) -> float | None:
         beside = (at for at in range(len(layout.titles)) if layout.key(at) in _FULL_MARKS_COLUMNS)
         stated += [value for at in beside for value in layout.values(at)]
     return next(filter(None, map(number, stated)), None)
+
+
+def is_ruling(text: str) -> bool:
+    """Whether a cell holds a decision in words, such as Canvas's EX for "excused"."""
+    return not _UNGRADED.fullmatch(text)
 
 
 def number(text: str) -> float | None:
@@ -137,11 +147,6 @@ def _exact_codec(data: bytes, encoding: str | None) -> str:
             if exact.lstrip("\ufeff") == text and exact.encode(codec) == data:
                 return codec
     return "latin-1"  # Shift JIS, for one, has two codes for some letters
-
-
-def _has_grades(layout: Layout, place: int) -> bool:
-    rows = (row for line, row in layout.sheet.rows.items() if line >= layout.first_line)
-    return any(re.search(r"\d", cell(row, place)) for row in rows if not _is_full_marks_row(row))
 
 
 def _is_full_marks_row(row: list[str]) -> bool:

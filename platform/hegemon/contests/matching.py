@@ -28,6 +28,7 @@ class Directory:
             keys.append(("number", _number(member.student_id)))
             # In any order: "One, Student", "Student One" and Canvas's "onestudent" are one name.
             keys += [("name", "".join(words[at:] + words[:at])) for at in range(len(words))]
+            keys += [("word", word) for word in words if member.name != member.email]
             if member.user and member.is_off_roster:
                 own = (member.user.username, member.user.email)
                 keys += [("account", comparable_name(value)) for value in own]
@@ -56,9 +57,9 @@ class Directory:
         for keys in (given.items(), number, crossed):
             if found := self._having(keys):
                 # A platform's own numbers can be mistaken for student IDs, and a sheet missorted.
-                fits = found & named or any({*words} & {*_words(each.name)} for each in found)
-                if named and not fits:
-                    return Match(None, f"It mixes the details of {_listed(found | named, 'and')}.")
+                meant = named or self._closest(words)
+                if meant and not found & meant:
+                    return Match(None, f"It mixes the details of {_listed(found | meant, 'and')}.")
                 return _only(found, person)
         if named:
             return _only(named, person, "Matched by name alone.")
@@ -66,6 +67,12 @@ class Directory:
         if found := self._having(("account", value) for value in own):
             return _only(found, person, "Matched by an account's own username or email.")
         return Match(None, "Nobody in the contest has these details.")
+
+    def _closest(self, words: list[str]) -> set[Member]:
+        """Those who share most words with a name, if that is two or more."""
+        shared = Counter(each for word in {*words} for each in self._having([("word", word)]))
+        most = max([2, *shared.values()])
+        return {member for member, count in shared.items() if count == most}
 
     def _having(self, keys: Iterable[tuple[str, str]]) -> set[Member]:
         return {member for key in keys for member in self._known.get(key, ())}

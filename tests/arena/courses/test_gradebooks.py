@@ -60,10 +60,14 @@ def test_only_the_cell_of_the_grade_changes(platform):
     assert filled(data, place) == text.replace("@", grade).encode(encoding)
 
 
-def test_the_only_empty_column_for_grades_is_offered_and_a_full_one_is_not():
-    data = b"Quiz,Name,Task\n5,Points Possible,10\n4,Ada,%s"
-    assert gradebooks.likely_column(read_layout(data % b""), "Bot") == 2
-    assert gradebooks.likely_column(read_layout(data % b"9"), "Bot") is None
+def test_another_tasks_column_is_not_chosen_for_being_empty():
+    data = b"Name,Quiz (3),Final Exam (12)\nPoints Possible,5,10\nAda,4,"
+    assert gradebooks.likely_column(read_layout(data), "Bot") is None
+
+
+def test_only_a_decision_in_words_is_a_ruling():
+    cells = ["EX", "Excused", "", "-", "7,5", "85 %", "Needs Grading"]
+    assert list(filter(gradebooks.is_ruling, cells)) == ["EX", "Excused"]
 
 
 def test_moodles_column_is_found_behind_its_kind():

@@ -19,7 +19,7 @@ from .test_in_a_browser import look_over
 pytestmark = [pytest.mark.services, pytest.mark.django_db(transaction=True)]
 
 ROSTER = "Nimi,SID,Email\nAda Li,0071,ada@example.edu\nBo Ng,0072,bo@example.edu\nCy Ox,0073,\n"
-GRADEBOOK = "Student,SID,Bot (4)\nPoints Possible,,10\nAda Li,71,%s\nBo Ng,72,%s\nDi Po,74,\n"
+GRADEBOOK = "Student,SID,Games 101 (4)\nPoints Possible,,10\nAda Li,71,%s\nBo Ng,72,%s\nDi Po,74,\n"
 
 
 def give(page, label, name, data):

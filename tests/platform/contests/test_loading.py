@@ -107,6 +107,13 @@ def test_one_persons_id_with_anothers_name_matches_nobody(contest):
     assert matches[0].note == "It mixes the details of Ada Núñez 1 and Ed Po 6."
 
 
+@pytest.mark.parametrize("name", ["Bo Li", "Li, Bo Jun"])
+def test_swapped_ids_match_nobody_though_the_names_share_a_word(contest, name):
+    contest.members.create(name="Al Li", student_id="7")
+    [match] = Directory(contest.members.all()).find_all([Person(name, "7")])
+    assert match == (None, "It mixes the details of Al Li 7 and Bo Li 2 and Bo Li 3.")
+
+
 def test_a_wrong_file_is_refused_and_a_forgotten_one_is_deleted(contest, desk):
     assert "not a zip" in desk.post(NEW, {"file": SimpleUploadedFile("a.zip", b"Name")}).text
     assert "no submissions" in preview(desk, {}).text

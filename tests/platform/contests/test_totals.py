@@ -110,6 +110,17 @@ def test_the_gradebook_comes_back_with_only_our_column_filled_in(closed, desk, t
     assert desk.get(f"{GRADES}gradebook/?preview&download&column=1").status_code == 400
 
 
+def test_an_excused_student_stays_so_and_unknown_full_marks_are_asked_for(closed, desk):
+    weigh(closed, 6)
+    file = SimpleUploadedFile("book.csv", b"Name,Assignment: Games 101 (Real)\nada,-\nbob,EX\n")
+    shown = desk.post(f"{GRADES}gradebook/", {"file": file}, follow=True)
+    assert "does not say this column&#x27;s full marks" in shown.text
+    assert desk.get(f"{GRADES}gradebook/?preview&download").status_code == 400
+    assert "It keeps &quot;EX&quot;" in desk.get(f"{GRADES}gradebook/?preview&scale=100").text
+    reply = desk.get(f"{GRADES}gradebook/?preview&download&scale=100")
+    assert reply.content.endswith(b"\nada,100\nbob,EX\n")
+
+
 def test_an_entrant_on_no_roster_keeps_their_grade_when_they_delete_their_account(concluded, ada):
     titles = ("Name", "Milestones met", "Final rank", "SHA-256")
     before = [column(concluded, title) for title in titles]

@@ -103,7 +103,7 @@ class TargetForm(_PreviewForm):
             "mark": gradebooks.decimal_mark(layout),
         }
         super().__init__(guesses | sent.dict(), initial=guesses)
-        self._layout, self._title, self._usual_scale = layout, contest.name, full_points
+        self._layout, self._title, self._full_points = layout, contest.name, full_points
         free = [at for at in range(len(layout.titles)) if at not in layout.columns.values()]
         self.fields["column"].choices = [  # type: ignore[attr-defined]
             ("", "A new column"),
@@ -114,14 +114,15 @@ class TargetForm(_PreviewForm):
 
     def clean(self) -> None:
         super().clean()
-        if (place := self.cleaned_data.get("column")) is not None:
-            self._usual_scale = gradebooks.full_marks(self._layout, place) or self._usual_scale
-        self.fields["scale"].widget.attrs["placeholder"] = f"{self._usual_scale:g}"
-        self["scale"].help_text = f"A full total is written as {self.out_of:g}."
-
-    @property
-    def out_of(self) -> float:
-        return float(self.cleaned_data.get("scale") or self._usual_scale)
+        place = self.cleaned_data.get("column")
+        usual = self._full_points if place is None else gradebooks.full_marks(self._layout, place)
+        self.out_of = self.cleaned_data.get("scale") or usual or 0.0
+        if usual:
+            self.fields["scale"].widget.attrs["placeholder"] = f"{usual:g}"
+        if self.out_of:
+            self["scale"].help_text = f"A full total is written as {self.out_of:g}."
+        elif "scale" not in self.errors:
+            self.add_error("scale", "The file does not say this column's full marks. Give them.")
 
     @property
     def target(self) -> gradebooks.Target:

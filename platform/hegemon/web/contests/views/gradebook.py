@@ -26,7 +26,9 @@ def gradebook(request: UserRequest, contest: Contest) -> HttpResponse:
 
     context["target_form"] = form = TargetForm(request.GET, layout, draft.digest, contest, full)
     if form.is_valid():
-        target, plan = form.target, gradebooks.plan(contest, draft.roster, form.out_of)
+        target = form.target
+        before = {line: files.cell(row, target.place) for line, row in layout.sheet.rows.items()}
+        plan = gradebooks.plan(contest, draft.roster, form.out_of, before)
         grades = {row.line: row.grade for row in plan.rows if row.grade is not None}
         try:
             content = files.fill(draft.data, layout, target, grades)
@@ -35,9 +37,6 @@ def gradebook(request: UserRequest, contest: Contest) -> HttpResponse:
         else:
             if "download" in request.GET:
                 return as_download(HttpResponse(content, "application/octet-stream"), draft.name)
-            before = {
-                line: files.cell(row, target.place) for line, row in layout.sheet.rows.items()
-            }
             after = {line: files.written(grades[line], target.decimal_mark) for line in grades}
             context |= {
                 "rows": [(row, before[row.line], after.get(row.line)) for row in plan.rows],
