@@ -98,6 +98,8 @@ class Game(ABC):
     defaults: ClassVar[Json] = {}
     """The options, with their default values."""
     perfect_information: ClassVar[bool] = False
+    paired_deals: ClassVar[bool | None] = None
+    """Whether all the games of a match share one deal. If None, only with perfect information."""
     secret_move_count: ClassVar[bool] = False
     """If true, a message's `id` counts only that seat's own decisions."""
     house_bots: ClassVar[dict[str, str]] = {}

@@ -63,6 +63,7 @@ class Civ(Game):
     credit = f"{title} is a game by Rémi Amy, published by Ludonaute. This site is not theirs."
     table_sizes = tuple(cards.TABLES)
     defaults = {"draft": False}
+    paired_deals = True  # a deck's order is far more than a bot can carry to its next game
     house_bots = {
         "greedy": "Builds its largest domain and never uses an effect.",
         "tactician": "Races for hegemony, blocks, and plays for majorities, by rules of thumb.",

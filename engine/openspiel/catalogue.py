@@ -54,6 +54,8 @@ def game_named(name: str) -> type[OpenSpielGame]:
         "tagline": traits.goal,
         "table_sizes": traits.table_sizes or tuple(sizes),
         "perfect_information": kind.information == _Type.Information.PERFECT_INFORMATION,
+        # This option hides where the players start.
+        "paired_deals": False if "fully_obs" in kind.parameter_specification else None,
         "secret_move_count": traits.secret_move_count,
         # The table sets the players. Options come from replays and forms, so none names a file.
         "defaults": {
