@@ -40,7 +40,7 @@ OLD_NAMES = {
     "arena.tournaments.submissions": "arena.courses.submissions",
     "arena.wire": "arena.play.pipes",
     "engine.civ.state": "engine.civ.game",
-    "hegemon.accounts.adapter": "hegemon.web.accounts.allauth_adapter",
+    "hegemon.accounts.adapter": "hegemon.web.accounts.adapters",
     "hegemon.accounts.admin": "hegemon.web.admin.accounts",
     "hegemon.accounts.forms": "hegemon.web.accounts.forms",
     "hegemon.accounts.links": "hegemon.accounts.secret_links",

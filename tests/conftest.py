@@ -20,7 +20,7 @@ SLOW = re.compile(
       | platform/cli/test_(check|compare|dataset|game|play|rerun|similar|tournament)
       | platform/contests/test_(conclusion|exports|milestones|people|places|rulings|secrecy)
       | platform/contests/test_(copies|loading|totals)
-      | platform/accounts/test_providers
+      | platform/accounts/test_(providers|universities)
       | platform/games/test_(game_errors|pages)
       | platform/(matches/test_playing|operations/test_(backups|damaged_files)|pages/test_counts)
       | platform/(routes/|test_end_to_end|tournaments/|workers/test_sharing)

@@ -201,7 +201,7 @@ AUTH_PASSWORD_VALIDATORS = [
 ]
 LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "my-bots"
-ACCOUNT_ADAPTER = "hegemon.web.accounts.allauth_adapter.Adapter"
+ACCOUNT_ADAPTER = "hegemon.web.accounts.adapters.AccountAdapter"
 ACCOUNT_FORMS = {
     "login": "hegemon.web.accounts.forms.LoginForm",
     "signup": "hegemon.web.accounts.forms.SignupForm",
@@ -212,6 +212,8 @@ ACCOUNT_FORMS = {
 ACCOUNT_SIGNUP_FIELDS = ["username*", "email", "password1*", "password2*"]
 ACCOUNT_USERNAME_BLACKLIST = ["house"]
 ACCOUNT_EMAIL_VERIFICATION = "none"
+ACCOUNT_PREVENT_ENUMERATION = "strict"  # so an address that someone only typed blocks nobody
+ACCOUNT_EMAIL_SUBJECT_PREFIX = "[Hegemon] "
 ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
 ACCOUNT_LOGIN_ON_PASSWORD_RESET = True
 ACCOUNT_RATE_LIMITS = {
@@ -220,15 +222,15 @@ ACCOUNT_RATE_LIMITS = {
     "login_failed": f"{max(10, LOGINS_PER_MINUTE // 2)}/m/ip,5/5m/key",
     "reset_password_from_key": f"{LOGINS_PER_MINUTE}/m/ip",
 }
-SOCIALACCOUNT_ADAPTER = "hegemon.web.accounts.providers.Adapter"
+SOCIALACCOUNT_ADAPTER = "hegemon.web.accounts.adapters.ProviderAdapter"
 SOCIALACCOUNT_FORMS = {"signup": "hegemon.web.accounts.forms.ProviderSignupForm"}
 SOCIALACCOUNT_AUTO_SIGNUP = False  # a username is public, and a provider's may be a student ID
 SOCIALACCOUNT_QUERY_EMAIL = True
 
-# Without a mail server, messages go to the log, where the operator can pass them on.
+# Without a mail server, messages are dropped: they hold secret links, so no log may get them.
 _mail_url = env.url("EMAIL_URL", ("smtp", "smtp+tls", "smtp+ssl"), "smtp+tls://user:pw@host:587")
 HAS_MAIL = bool(_mail_url)
-globals().update(environ.Env.email_url_config(_mail_url or "consolemail://"))
+globals().update(environ.Env.email_url_config(_mail_url or "dummymail://"))
 EMAIL_TIMEOUT = 10
 DEFAULT_FROM_EMAIL = env.text("EMAIL_FROM", "hegemon@localhost")
 

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from allauth.socialaccount.models import SocialAccount, SocialLogin
+from django.db.models import QuerySet
 
 from .models import User
 
@@ -30,3 +31,10 @@ def of_users(users: Iterable[User]) -> dict[int, list[str]]:
     for user_id, data in accounts.values_list("user", "extra_data"):
         addresses[user_id] += data.get(_KEY, [])
     return addresses
+
+
+def owners(emails: Iterable[str]) -> QuerySet[User]:
+    wanted = {email.lower() for email in emails}
+    kept = SocialAccount.objects.values_list("user", f"extra_data__{_KEY}")
+    found = [user for user, addresses in kept if wanted.intersection(addresses or ())]
+    return User.objects.filter(pk__in=found, is_active=True)

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
+from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
 
@@ -85,6 +86,7 @@ def enrol(
         new, changed = result.counts["new"], result.counts["changed"]
         if new or changed:
             change.record(f"imported a roster: {new} new, {changed} changed")
+    _give_places(step.student.email for step in result.steps)
     return result
 
 
@@ -106,6 +108,13 @@ def correct(
                     f'"{email}" is not an email address. Write it as name@example.edu.'
                 ) from None
         membership.place(change, [Placement(member, details=edits)])
+    _give_places([edits.get("email", "")])
+
+
+def _give_places(emails: Iterable[str]) -> None:
+    """As a log-in would, for those who are logged in already."""
+    for user in verified_addresses.owners(emails):
+        teams.claim_verified(user)
 
 
 def likely_twins(contest: Contest) -> list[tuple[Member, Member]]:
@@ -142,7 +151,12 @@ class _Planner:
         self._contest, self._teams = contest, membership.by_name(contest)
         self._members = list(contest.members.select_related("user", "registration__team"))
         self._known = {key: member for member in self._members for key in _keys(member)}
-        self._accounts = _accounts(self._members)
+        # Where its owner can come and prove an address, one that was only typed takes no place.
+        self._accounts = {
+            key: member
+            for key, member in _accounts(self._members).items()
+            if key[0] != "email" or not settings.SOCIALACCOUNT_PROVIDERS
+        }
         self._lines: dict[Member, int] = {}
         self._team_names: dict[Registration, str] = {}
         self.notes: list[str] = []

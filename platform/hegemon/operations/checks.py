@@ -61,6 +61,12 @@ def _errors() -> Iterator[checks.Error]:
             "Unset one of them.",
             id="hegemon.E003",
         )
+    if settings.HAS_MAIL and not settings.PUBLIC_URL:
+        yield checks.Error(
+            "The site does not know its own address, which the links in its mail need.",
+            "Set HEGEMON_PUBLIC_URL to the address that visitors use.",
+            id="hegemon.E004",
+        )
 
 
 def _misspellings() -> Iterator[checks.Warning]:

@@ -2,6 +2,7 @@ import re
 
 import pytest
 
+from hegemon import settings as site_settings
 from hegemon.accounts.models import ApiToken, User
 from hegemon.accounts.secret_links import new_setup_path, password_reset_path
 from hegemon.web.accounts.forms import MAX_TOKENS
@@ -36,10 +37,23 @@ def test_a_reset_link_sets_a_password_once(outsider, browser_of):
     assert browser_of(None).get(link).context["token_fail"]
 
 
-def test_a_reset_link_is_mailed_to_an_account_with_an_address(outsider, client, mailoutbox):
-    User.objects.update(email="outsider@example.org")
-    client.post("/accounts/password/reset/", {"email": "outsider@example.org"})
-    assert "/accounts/password/reset/key/" in mailoutbox[0].body
+def test_links_in_mail_lead_to_the_public_address(outsider, browser_of, mailoutbox, settings):
+    settings.PUBLIC_URL, settings.ALLOWED_HOSTS = "http://bots.example.org", ["*"]
+    fields, host = {"action_add": "", "email": "outsider@example.org"}, {"Host": "other.example"}
+    browser_of(outsider).post("/accounts/email/", fields, headers=host)
+    browser_of(None).post("/accounts/password/reset/", fields, headers=host)
+    confirmation, reset = (mail.body for mail in mailoutbox)
+    assert "http://bots.example.org/accounts/confirm-email/" in confirmation
+    assert "http://bots.example.org/accounts/password/reset/key/" in reset
+    assert "other.example" not in confirmation + reset
+
+
+def test_without_a_mail_server_no_link_is_printed(staff, client, settings, capfd, caplog):
+    settings.EMAIL_BACKEND = site_settings.EMAIL_BACKEND
+    User.objects.update(email="staff@example.org")
+    page = client.post("/accounts/password/reset/", {"email": "staff@example.org"}, follow=True)
+    assert "sends no mail" in page.text
+    assert "/key/" not in "".join([*capfd.readouterr(), caplog.text])
 
 
 def test_a_token_is_shown_once_stored_hashed_and_can_be_revoked(owner, browser_of, client):

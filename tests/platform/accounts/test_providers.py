@@ -14,11 +14,12 @@ from django.test import Client
 
 from hegemon.accounts.models import User
 from hegemon.accounts.secret_links import password_reset_path
-from hegemon.contests import teams
+from hegemon.contests import enrolment, teams
 from hegemon.lib import login_providers
 from tests.platform.contests import course
 
 LOGIN = "/accounts/oidc/university/login/"
+GOOGLE = "https://accounts.google.com"
 ROSTER = "Name,Email,Team\nAda Li,ada@example.edu,Owls"
 
 
@@ -56,7 +57,8 @@ def log_in(provider, settings, monkeypatch, furnished):
 def finish(browser, callback, username):
     page = browser.get(callback, follow=True)
     if "Choose a username" in page.text:
-        page = browser.post("/accounts/3rdparty/signup/", {"username": username}, follow=True)
+        fields = {"username": username, "email": page.context["form"].initial["email"]}
+        page = browser.post("/accounts/3rdparty/signup/", fields, follow=True)
     return page
 
 
@@ -98,6 +100,26 @@ def test_an_address_that_is_not_verified_claims_nothing(log_in, contest, desk, v
 def test_the_same_address_does_not_open_someone_elses_account(log_in):
     User.objects.create_user("first", "ada@example.edu")
     assert log_in()[1].wsgi_request.user.username == "ada"
+
+
+def test_an_address_that_someone_else_typed_does_not_block_its_owner(log_in, contest, desk):
+    secret = {"password1": "a long secret", "password2": "a long secret"}
+    typist = Client()
+    typist.post("/accounts/signup/", {"username": "typist", "email": "ada@example.edu", **secret})
+    typist.post(f"/join/{contest.invitation}/")
+    course.enrol(desk, ROSTER)
+    assert log_in()[1].wsgi_request.user.email == "ada@example.edu"
+    assert rows(contest) == [("", "typist"), ("Ada Li", "ada")]
+
+
+@pytest.mark.parametrize("corrected", [False, True])
+def test_a_student_who_is_logged_in_gets_the_place_at_once(log_in, contest, desk, staff, corrected):
+    browser, _ = log_in()
+    assert browser.get("/contests/course/").status_code == 404
+    course.enrol(desk, ROSTER.replace("ada@", "typo@") if corrected else ROSTER)
+    if corrected:
+        enrolment.correct(staff, contest.members.get(), {"email": "ada@example.edu"})
+    assert "Owls" in browser.get("/contests/course/team/").text
 
 
 def test_the_link_for_everybody_makes_no_second_row(log_in, contest, desk):
@@ -203,6 +225,8 @@ def test_any_address_that_github_has_verified_counts(contest, desk, settings, mo
         ({"OIDC_URL": "https://login.example.edu"}, "OIDC_CLIENT_ID"),
         ({"OIDC_CLIENT_ID": "a", "OIDC_SECRET": "b"}, "OIDC_URL"),
         ({"OIDC_CLIENT_ID": "a", "OIDC_SECRET": "b", "OIDC_URL": "http://a.example"}, "https"),
+        ({"OIDC_CLIENT_ID": "a", "OIDC_SECRET": "b", "OIDC_URL": GOOGLE}, "any Google account"),
+        ({"OIDC_DOMAINS": "https://example.edu"}, "OIDC_DOMAINS"),
         ({"GITHUB_CLIENT_ID": "a"}, "GITHUB_SECRET"),
     ],
 )

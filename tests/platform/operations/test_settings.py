@@ -89,7 +89,8 @@ def test_a_bucket_may_have_a_folder(read_settings):
         ({"PUBLIC_URL": "https://example.org"}, ["hegemon.W002"]),
         ({"ALLOW_UNCONFINED": True}, ["hegemon.W003"]),
         ({"ALLOW_UNCONFINED": True, "OPEN_SIGNUP": False}, []),
-        ({"HAS_MAIL": True}, ["hegemon.W004"]),
+        ({"HAS_MAIL": True}, ["hegemon.E004", "hegemon.W004"]),
+        ({"HAS_MAIL": True, "PUBLIC_URL": "http://example.org"}, ["hegemon.W004"]),
     ],
 )
 def test_settings_that_do_not_go_together(changes, found, settings):

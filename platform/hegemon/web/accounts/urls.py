@@ -1,6 +1,6 @@
-from django.urls import include, path
+from django.urls import include, path, re_path
 
-from . import views
+from . import university, views
 
 urlpatterns = [
     path("account/", views.account, name="account"),
@@ -8,6 +8,11 @@ urlpatterns = [
     path("account/delete/", views.delete, name="delete-account"),
     path("account/tokens/<int:token_id>/revoke/", views.revoke_token, name="revoke-token"),
     path("@<str:username>/", views.profile, name="profile"),
+    re_path(  # in place of allauth's own
+        r"^accounts/oidc/(?P<provider_id>[^/]+)/login/callback/$",
+        university.callback,
+        name="openid_connect_callback",
+    ),
     path("accounts/", include("allauth.urls")),
     path("setup/<str:secret>/", views.setup, name="setup"),
 ]
