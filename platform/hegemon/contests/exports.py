@@ -13,8 +13,7 @@ from hegemon.lib.spreadsheets import Cell, Table
 from hegemon.lib.times import in_zone
 
 from . import entering, grades
-from .final_results import latest_final
-from .grades import GradeLine
+from .grades import GradeLine, latest_final
 from .milestones import MilestoneStatus
 from .models import Contest, Member, Registration
 

@@ -11,7 +11,7 @@ from hegemon.tournaments.models import Stage, Tournament
 
 from . import entering
 from .changes import changing
-from .final_results import latest_final
+from .grades import latest_final
 from .models import Contest, FinalRequest
 from .previews import Consent
 

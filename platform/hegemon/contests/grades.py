@@ -1,14 +1,17 @@
 """All that is known of each person in a contest: for the organisers' pages and the grade sheet."""
 
+import math
 from bisect import bisect_right
+from collections.abc import Iterable
+from datetime import timedelta
 from typing import NamedTuple
 
 from hegemon.bots.models import Version
 from hegemon.ladders.models import Rating
-from hegemon.tournaments.models import Place
+from hegemon.tournaments.models import Place, Stage, Tournament
+from hegemon.tournaments.places import table
 
-from . import entering, milestones, totals
-from .final_results import final_places
+from . import entering, milestones
 from .milestones import MilestoneStatus
 from .models import Contest, Member, Registration
 
@@ -69,14 +72,46 @@ def lines(contest: Contest) -> list[GradeLine]:
     has_totals = has_points and (places or contest.concluded or not contest.rank_points)
 
     def with_total(line: GradeLine) -> GradeLine:
-        days = totals.days_late(line.team, line.entry) if line.team else 0
+        days = days_late(line.team, line.entry) if line.team else 0
         if line.provisional or not has_totals:
             return line._replace(days_late=days)
-        share = totals.rank_share(line.place if line.entry else None, ranked)
-        return line._replace(days_late=days, total=totals.total(contest, line.trials, share, days))
+        share = rank_share(line.place if line.entry else None, ranked)
+        return line._replace(days_late=days, total=_total(contest, line.trials, share, days))
 
     members = contest.members.select_related("user").order_by("pk")
     return [with_total(line(member)) for member in members]
+
+
+def days_late(team: Registration, entry: Version | None) -> int:
+    """A day that has begun counts in full."""
+    if entry is None or team.due is None:
+        return 0
+    return max(0, math.ceil((entry.uploaded - team.due) / timedelta(days=1)))
+
+
+def rank_share(place: Place | None, ranked: int) -> float:
+    """All for the first of those who are ranked, nothing for the last, and even steps between."""
+    if place is None or not place.rank:
+        return 0
+    return max(0, ranked - place.rank) / (ranked - 1) if ranked > 1 else 1
+
+
+def _total(contest: Contest, trials: Iterable[MilestoneStatus], rank: float, days: int) -> float:
+    earned = sum(trial.milestone.points for trial in trials if trial.is_met)
+    kept = max(0, 1 - days * contest.late_percent / 100)
+    return round((earned + rank * contest.rank_points) * kept, 2)
+
+
+def latest_final(contest: Contest) -> Tournament | None:
+    finals = contest.ladder.tournaments.filter(is_final=True, stage=Stage.FINISHED)
+    return finals.filter(awaits_adoption=False).order_by("id").last()
+
+
+def final_places(contest: Contest) -> dict[int, Place]:
+    """By team id. Empty until a final has finished."""
+    final = latest_final(contest)
+    places = table(final).defer("meetings_json") if final else ()
+    return {team: place for place in places if (team := place.version.bot.owner_id)}
 
 
 def _final_note(entry: Version, place: Place | None) -> str:

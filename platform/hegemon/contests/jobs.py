@@ -1,6 +1,6 @@
 from hegemon.jobs.kinds import Kind, declare
 
-from . import comparing
+from . import copy_search
 from .models import Comparison
 
-declare(Kind(Comparison, comparing.run, named_by="contest"))
+declare(Kind(Comparison, copy_search.run, named_by="contest"))

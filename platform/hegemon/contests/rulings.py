@@ -14,7 +14,7 @@ from hegemon.tournaments.models import Tournament
 
 from . import entering, milestones, practice, setup, teams
 from .changes import changing
-from .final_results import final_places, latest_final
+from .grades import final_places, latest_final
 from .joining import team_of
 from .membership import Placement, place
 from .models import Contest, FinalRequest, Member, Milestone, Registration

@@ -3,7 +3,6 @@
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from hegemon.accounts.deletion import delete_account
-from hegemon.contests import comparing
 from hegemon.contests.models import Comparison
 from tests import bots
 

@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from hegemon.accounts.deletion import delete_account
 from hegemon.bots.models import Version
-from hegemon.contests import enrolment, rulings, totals, weighting
+from hegemon.contests import enrolment, grades, rulings, weighting
 from hegemon.contests.models import Contest
 from hegemon.tournaments.models import Place
 
@@ -34,7 +34,7 @@ def test_the_total_waits_for_the_final_that_it_counts(closed):
 
 
 def test_rank_points_fall_in_even_steps():
-    shares = [totals.rank_share(Place(rank=rank), 5) for rank in (1, 2, 5, None)]
+    shares = [grades.rank_share(Place(rank=rank), 5) for rank in (1, 2, 5, None)]
     assert shares == [1, 0.75, 0, 0]
 
 

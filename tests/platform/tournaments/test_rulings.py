@@ -2,7 +2,7 @@ import pytest
 
 from arena.tournaments import Format
 from hegemon.accounts.deletion import delete_account
-from hegemon.contests.final_results import final_places
+from hegemon.contests.grades import final_places
 from hegemon.lib.refusals import Refused
 from hegemon.tournaments import controls, rulings
 from hegemon.tournaments.models import Stage

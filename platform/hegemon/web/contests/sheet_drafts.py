@@ -7,10 +7,11 @@ import base64
 import hashlib
 import zlib
 
-from arena.courses.columns import Layout, read_layout
+from django.db import transaction
+
+from arena.courses.columns import Corrections, Layout, read_layout
 from arena.courses.rosters import Roster, roster_of
 from arena.spreadsheets import InvalidTable
-from hegemon.contests import column_memory
 from hegemon.contests.models import Contest
 from hegemon.web.shortcuts import UserRequest
 
@@ -76,7 +77,7 @@ class SheetDraft:
                 changes = {at: new for at, new in form.changes.items() if layout.titles[at:]}
                 corrections = {layout.key(at): new for at, new in changes.items()}
                 self._read(self.data, draft["encoding"], line, corrections)
-                column_memory.remember(self._contest, corrections)
+                self._remember(corrections)
                 self._request.session[_key(self._purpose)] = draft | {"header_line": line}
                 self.next_page = f"{self._request.path}?preview"
             else:
@@ -91,8 +92,18 @@ class SheetDraft:
         header_line: int | None = None,
         corrections: dict[str, str] | None = None,
     ) -> Layout:
-        remembered = column_memory.recall(self._request.user, self._contest)
+        # Corrections serve for the organiser's next file, and for their next course.
+        contests = self._request.user.organised_contests.order_by("pk").only("column_corrections")
+        remembered: dict[str, str] = {}
+        for contest in (*contests, self._contest):
+            remembered |= contest.column_corrections
         return read_layout(data, encoding, {**remembered, **(corrections or {})}, header_line)
+
+    @transaction.atomic
+    def _remember(self, corrections: Corrections) -> None:
+        contest = self._contest.lock()
+        contest.column_corrections |= corrections
+        contest.save(update_fields=["column_corrections"])
 
 
 def forget_draft(request: UserRequest, purpose: str) -> None:

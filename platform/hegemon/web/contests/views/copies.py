@@ -7,7 +7,7 @@ from django.shortcuts import get_object_or_404, redirect
 
 from arena.similarity.pairs import CAUTION
 from hegemon.bots.models import Version
-from hegemon.contests import comparing
+from hegemon.contests import copy_search
 from hegemon.contests.models import Comparison, Contest, Member
 from hegemon.jobs.models import Status
 from hegemon.web.contests.forms import ComparisonForm
@@ -25,10 +25,10 @@ def copies(request: UserRequest, contest: Contest) -> HttpResponse:
     form = ComparisonForm(submitted(request), request.FILES or None)
     if form.is_valid():
         with refusals_into(form):
-            comparing.ask(request.user, contest, form.cleaned_data["starter"])
+            copy_search.ask(request.user, contest, form.cleaned_data["starter"])
             return redirect("contest-copies", contest.slug)
     job = Comparison.objects.filter(contest=contest).first()
-    pairs, sides = (comparing.pairs(job), _sides(job)) if job else ([], [])
+    pairs, sides = (copy_search.pairs(job), _sides(job)) if job else ([], [])
     flagged = sum(pair.flagged for pair in pairs)
     shown = pairs[: min(flagged + _UNFLAGGED_SHOWN, _MAX_PAIRS)]
     return page(
@@ -48,11 +48,11 @@ def copies(request: UserRequest, contest: Contest) -> HttpResponse:
 @for_organisers
 def pair(request: UserRequest, contest: Contest, first: int, second: int) -> HttpResponse:
     job = get_object_or_404(Comparison, contest=contest)
-    for found in comparing.pairs(job):
+    for found in copy_search.pairs(job):
         if (job.versions[found.a], job.versions[found.b]) == (first, second):
             sides = _sides(job)
             a, b = sides[found.a], sides[found.b]
-            passages = comparing.passages(job, a[0], b[0])
+            passages = copy_search.passages(job, a[0], b[0])
             return page(
                 request,
                 contest,
@@ -72,4 +72,4 @@ def _sides(job: Comparison) -> list[tuple[Version, list[Member]]]:
     for member in job.contest.members.select_related("user", "registration", "contest"):
         if member.registration:
             members[member.registration.team_id].append(member)
-    return [(each, members[each.bot.owner_id or 0]) for each in comparing.entries(job)]
+    return [(each, members[each.bot.owner_id or 0]) for each in copy_search.entries(job)]

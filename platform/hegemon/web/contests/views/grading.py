@@ -6,7 +6,7 @@ from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST
 
 from hegemon.contests import exports, finals, grades, milestones, rulings, weighting
-from hegemon.contests.final_results import latest_final
+from hegemon.contests.grades import latest_final
 from hegemon.contests.models import Contest
 from hegemon.lib import spreadsheets
 from hegemon.lib.http import as_download

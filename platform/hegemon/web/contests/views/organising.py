@@ -8,7 +8,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from hegemon import access
-from hegemon.contests import copying, finals, rulings, setup
+from hegemon.contests import cloning, finals, rulings, setup
 from hegemon.contests.models import Contest
 from hegemon.web.contests.forms import NewContestForm, OrganiserForm, SettingsForm, default_terms
 from hegemon.web.games.choosing import chosen_version
@@ -28,14 +28,14 @@ def new(request: UserRequest) -> HttpResponse:
         original = get_object_or_404(Contest, slug=slug)
     game = (original.ladder.game_version if original else chosen_version(request)).game.current
     usual = default_terms() | game.clock.to_json()
-    initial = copying.terms_like(original) if original else usual
+    initial = cloning.terms_like(original) if original else usual
     form = NewContestForm(submitted(request), initial=initial, game=game)
     if form.is_valid():
         with refusals_into(form):
             terms = form.cleaned_data | {"game": game.game_id}
             wanted = terms["slug"], terms, terms["time_zone"]
             if original:
-                contest, left_out = copying.copy(request.user, original, *wanted)
+                contest, left_out = cloning.copy(request.user, original, *wanted)
                 for warning in left_out:
                     messages.warning(request, warning)
             else:

@@ -12,7 +12,7 @@ from django.views.decorators.http import require_POST
 
 from hegemon import access
 from hegemon.bots.models import Version
-from hegemon.contests import entering, milestones, teams, totals
+from hegemon.contests import entering, grades, milestones, teams
 from hegemon.contests.models import Contest, Member, Registration
 from hegemon.lib.http import absolute_url
 from hegemon.lib.refusals import Refused
@@ -43,7 +43,7 @@ def team_context(contest: Contest, member: Member) -> dict[str, Any]:
         "deadline": team.deadline,
         "may_upload": member.may_upload,
         "entry": entry,
-        "days_late": totals.days_late(team, entry),
+        "days_late": grades.days_late(team, entry),
         "versions": versions,
         "trials": trials,
         "is_busy": any(trial.is_pending for trial in trials)
