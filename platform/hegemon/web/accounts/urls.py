@@ -9,7 +9,7 @@ urlpatterns = [
     path("account/tokens/<int:token_id>/revoke/", views.revoke_token, name="revoke-token"),
     path("@<str:username>/", views.profile, name="profile"),
     re_path(  # in place of allauth's own
-        r"^accounts/oidc/(?P<provider_id>[^/]+)/login/callback/$",
+        r"^accounts/oidc/(?P<provider_id>[^/]+)/login/callback/",
         university.callback,
         name="openid_connect_callback",
     ),
