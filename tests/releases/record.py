@@ -1,8 +1,23 @@
 """What a site says of all that it stores, in a form that can be kept and compared."""
 
+import csv
 import hashlib
+import io
+
+from tests.site import Browser
 
 PASSWORD = "for this fixture only"
+
+
+def logged_in(site):
+    browser = Browser(site.url)
+    browser.submit("/accounts/login/", login="author", password=PASSWORD)
+    return browser
+
+
+def grades(browser):
+    sheet = browser.visit("/contests/course/grades.csv").content.decode("utf-8-sig")
+    return list(csv.DictReader(io.StringIO(sheet)))
 
 
 def answer(person, path):

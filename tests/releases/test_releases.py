@@ -2,6 +2,7 @@
 
 import json
 import tarfile
+import zipfile
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -10,17 +11,18 @@ from click.testing import CliRunner
 
 from hegemon.cli import main
 from tests.servers import Postgres
-from tests.site import Browser, Person, Site
+from tests.site import Person, Site
 from tests.waiting import wait_until
 
-from .record import PASSWORD, answer, narrowed
+from .record import answer, grades, logged_in, narrowed
 
 RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/record.json"))
 PAGES = [
-    *("/", "/ladders/2p/", "/ladders/4p/", "/games/1/", "/bots/", "/challenges/1/"),
+    *("/", "/games/1/", "/bots/", "/challenges/1/"),
     *("/contests/course/", "/contests/course/log/", "/contests/course/sources.zip"),
     "/tournaments/1/",
 ]
+GRADE_COLUMNS = ("Name", "Student ID", "Score", "Met", "Final", "SHA-256", "Total")
 
 
 @pytest.fixture(params=RELEASES, ids=lambda path: path.name)
@@ -53,29 +55,63 @@ def assert_answers(author, record, paths):
         assert narrowed(answer(author, path), then) == then, path
 
 
+def assert_verified(site, record, replays):
+    """These replays, those of the tables, and the final's archive."""
+    browser, answers = logged_in(site), record["answers"]
+    games = {f"/games/{each['id']}/replay": each["ladder"] for each in answers["/games"]}
+    rules = {each["slug"]: each["game"] for each in answers["/ladders"]}
+    downloads = {f"{path}.json": rules[games[path]] for path in replays}
+    tables = (page for page in record.get("reviews", ()) if page.startswith("/play/"))
+    downloads |= {f"{page}replay.json": rules["course"] for page in tables}
+    downloads["/tournaments/1/archive.zip"] = rules["course"]
+    for game in set(downloads.values()):
+        files = {
+            site.folder / path[1:].replace("/", "-"): path
+            for path in downloads
+            if downloads[path] == game
+        }
+        for file, path in files.items():
+            file.write_bytes(browser.visit(path).content)
+        flags = [] if game == "civ" else ["--game", str(stored_game(site))]
+        verified = CliRunner().invoke(main, ["verify", *map(str, files), *flags])
+        assert verified.exit_code == 0, verified.output
+
+
+def stored_game(site):
+    """The folder of the site's own game, whole, as its operator has it."""
+    [name] = site.query("SELECT file FROM games_gameversion WHERE file != ''")
+    with zipfile.ZipFile(site.data / "files" / name) as archive:
+        archive.extractall(site.folder / "game")
+    return site.folder / "game"
+
+
 def test_an_earlier_site_opens(record, site):
     """Only a sample of its replays and logs is fetched here. The next test fetches them all."""
     site.serve("--workers", 0, "--no-scheduler")
-    files = [path for path in record["answers"] if path.endswith("/replay") or "/logs/" in path]
-    others = [path for path in record["answers"] if path not in files]
+    answers = record["answers"]
+    files = [path for path in answers if path.endswith("/replay") or "/logs/" in path]
+    others = [path for path in answers if path not in files]
     author = Person(site, record["token"])
     assert_answers(author, record, others + files[::25])
+    played = {each["game"] for each in author.all("/bots") + author.all("/games")}
+    assert played == {each["name"] for each in author.all("/hosted-games")}
 
-    [game] = author.all("/hosted-games")
-    assert (game["name"], game["current_version"]) == ("civ", 1)
-    assert {each["game"] for each in author.all("/bots") + author.all("/games")} == {"civ"}
-
-    browser = Browser(site.url)
-    browser.submit("/accounts/login/", login="author", password=PASSWORD)
-    for page in PAGES:
+    browser = logged_in(site)
+    for page in [*PAGES, *(ladder["url"] for ladder in answers["/ladders"])]:
         assert browser.visit(page).status_code == 200, page
-    assert "学生" in browser.visit("/contests/course/grades.csv").content.decode()
+    for page, review in record.get("reviews", {}).items():
+        assert "strides 1 along the trail" in browser.visit(page).text, page
+        assert (
+            narrowed(browser.visit(f"{page}review/").json()["seats"], review["seats"])
+            == review["seats"]
+        )
 
-    downloads = {"final.zip": "/tournaments/1/archive.zip", "first.json": "/games/1/replay.json"}
-    for name, path in downloads.items():
-        (site.folder / name).write_bytes(browser.visit(path).content)
-    verified = CliRunner().invoke(main, ["verify", *(str(site.folder / n) for n in downloads)])
-    assert verified.exit_code == 0, verified.output
+    sheet = grades(browser)
+    assert "学生" in [row["Account"] for row in sheet]
+    if graded := record.get("grades"):
+        kept = [{k: v for k, v in row.items() if k.startswith(GRADE_COLUMNS)} for row in graded]
+        assert narrowed(sheet, kept) == kept
+    assert_verified(site, record, [path for path in files if path.endswith("/replay")][::25])
 
 
 @pytest.mark.services
@@ -83,11 +119,13 @@ def test_an_earlier_site_is_whole_and_plays_on(record, site):
     site.serve("--workers", 0, "--no-scheduler")
     author = Person(site, record["token"])
     assert_answers(author, record, record["answers"])
+    assert_verified(site, record, [path for path in record["answers"] if path.endswith("/replay")])
 
     site.stop()
     site.run("game", "add", "connect_four")
     site.serve()
-    [bot] = author.all("/bots?mine=true")
     newest = record["answers"]["/games"][0]["id"]
-    wait_until(lambda: author.get(f"/games?bot={bot['id']}")["items"][0]["id"] > newest)
-    assert not author.get(f"/games?bot={bot['id']}&forfeited=true")["items"]
+    for bot in author.all("/bots?mine=true"):
+        games = f"/games?bot={bot['id']}"
+        wait_until(lambda games=games: author.get(games)["items"][0]["id"] > newest, seconds=180)
+        assert not author.get(f"{games}&forfeited=true")["items"]
