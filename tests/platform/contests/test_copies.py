@@ -21,7 +21,7 @@ SOURCE = bots.source(before=OWN, decide="say(id=id, action=pick(legal, id))")
 def test_a_worker_compares_in_steps_and_the_page_shows_the_code(
     contest, desk, ada, bob, worker, monkeypatch
 ):
-    monkeypatch.setattr(comparing, "_SECONDS_AT_ONCE", 0)
+    monkeypatch.setattr(copy_search, "_SECONDS_AT_ONCE", 0)
     monkeypatch.setattr("arena.similarity.play.POSITIONS", 60)
     assert "at least 2 entries" in desk.post(COPIES, {"starter": ""}).text
     first = course.enter(ada, contest, source=SOURCE)
