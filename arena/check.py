@@ -5,8 +5,8 @@ from dataclasses import replace
 from functools import cache
 
 from arena import contestants
-from arena.play.deals import Deal
-from arena.play.referee import Conditions, Contestant, Fixture, play_game
+from arena.deals import Deal
+from arena.referee import Conditions, Contestant, Fixture, play_game
 from arena.reports import Report
 from arena.reports.diagnosis import explain
 from sandbox import Sandbox, SandboxError

@@ -4,11 +4,11 @@ from collections.abc import Generator
 from contextlib import closing
 from itertools import islice
 
-from arena.play.referee import Conditions, Contestant
-from arena.play.series import Played, Series, paired_fixtures
 from arena.ratings.fingerprints import fingerprint
+from arena.referee import Conditions, Contestant
 from arena.reports.scoreboard import Scoreboard
-from engine.statistics.sequential import SequentialTest
+from arena.series import Played, Series, paired_fixtures
+from hegemon_kit.statistics.sequential import SequentialTest
 
 
 class Comparison:

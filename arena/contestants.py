@@ -12,13 +12,13 @@ from arena.bundles import Bundle, BundleError, BundleLimits, languages, unpack, 
 from arena.bundles.engine_settings import entry_to_build, read_engine
 from arena.bundles.requirements import Requirements, read_requirements, with_defaults
 from arena.bundles.sources import SAMPLE
-from arena.kit import add_kit, has_kit, may_use_kit, python_sources
-from arena.play.engines import SEATS, Engine
-from arena.play.referee import Contestant
+from arena.kit import add_kit, has_kit, may_use_kit, names_any
+from arena.players.engines import SEATS, Engine
+from arena.referee import Contestant
 from arena.reports import Report
 from arena.reports.log_advice import advice_from_build, lfs_advice
 from arena.text import printable
-from engine.games import DEFAULT_GAME, find_game
+from hegemon_kit.games import DEFAULT_GAME, find_game
 from sandbox import RUNTIMES, BuildFailed, Sandbox
 
 _MAY_LOOK_LIKE = {"cpp": "c", "typescript": "javascript"}
@@ -115,8 +115,7 @@ def _build(
     if bundle.runtime == "python":
         if packages is None:
             named = read_requirements(bundle.folder, bundle.entry, sandbox.offered_packages)
-        code = python_sources(bundle.folder)
-        wanted = with_defaults(packages or named.lines, find_game(game).packages_for(code))
+        wanted = with_defaults(packages or named.lines, _packages_of_the_game(bundle, game))
         source = replace(source, packages=wanted, preferred_versions=tuple(preferred_versions))
         _give_kit(bundle, game)
     try:
@@ -132,6 +131,12 @@ def _build(
     return Contestant(name, program, notes=notes)
 
 
+def _packages_of_the_game(bundle: Bundle, game: str) -> tuple[str, ...]:
+    rules = find_game(game)
+    on_demand = rules.packages_on_demand.items()
+    return *rules.bot_packages, *(one for one, by in on_demand if names_any(bundle.folder, *by))
+
+
 def _require_its_game(protocol: str, game: str) -> None:
     if (its_game := SEATS[protocol].game) != game:
         summary = f"A {protocol.upper()} engine plays {its_game}, not {find_game(game).name}."
@@ -143,7 +148,7 @@ def _give_kit(bundle: Bundle, game: str) -> None:
     entry = Path(bundle.entry)
     has_its_own = any(has_kit(bundle.folder / above) for above in entry.parents)
     if not has_its_own and may_use_kit(bundle.folder):
-        add_kit(bundle.folder / entry.parent, game, bundle.folder)
+        add_kit(bundle.folder / entry.parent, game)
 
 
 def _build_advice(bundle: Bundle, output: str) -> str:

@@ -6,9 +6,9 @@ from typing import Any, BinaryIO
 
 import numpy as np
 
-from engine.game import score
-from engine.replay import InvalidReplay, Replay
+from arena.replays.replay import InvalidReplay, Replay
 from hegemon_kit.arrays import Encoder
+from hegemon_kit.game import score
 
 
 class Dataset:

@@ -6,17 +6,17 @@ from contextlib import closing
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from arena.play import protocol
-from arena.play.deals import Deal
-from arena.play.logs import Log
-from arena.play.protocol import Clock, Messages
-from arena.play.referee import Conditions, Contestant, Fixture, GameRecord
-from arena.play.seat import Forfeited, Seat
+from arena.deals import Deal
+from arena.players import protocol
+from arena.players.bot import Forfeited, Seat
+from arena.players.logs import Log
+from arena.players.protocol import Clock, Messages
+from arena.referee import Conditions, Contestant, Fixture, GameRecord
+from arena.replays.replay import Move, Replay
 from arena.reports import Report
 from arena.reports.diagnosis import explain
-from engine.actions import is_same
-from engine.game import Json
-from engine.replay import Move, Replay
+from hegemon_kit.game import Json
+from hegemon_kit.values import is_same
 from sandbox import Sandbox
 
 _LONGEST_CLOCK_MS = 2**53

@@ -10,9 +10,9 @@ from statistics import fmean
 
 from arena import contestants
 from arena.house import HOUSE_BOTS, PREFIX
-from arena.play.referee import Conditions, Contestant, available_cores
-from arena.play.series import Series, paired_fixtures
+from arena.referee import Conditions, Contestant, available_cores
 from arena.reports.scoreboard import Scoreboard
+from arena.series import Series, paired_fixtures
 from sandbox import Options, open_sandbox
 
 from .ratios import print_head, row

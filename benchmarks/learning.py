@@ -16,9 +16,9 @@ from random import Random
 from statistics import fmean
 from typing import Any
 
-from arena.play.replay_files import ReplayFolder
+from arena.replays.files import ReplayFolder
+from arena.replays.replay import Move, Player, Replay
 from engine.civ import Civ
-from engine.replay import Move, Player, Replay
 from hegemon_kit import gym_env, play_game
 from hegemon_kit.environment import env
 

@@ -17,8 +17,8 @@ from random import Random
 import pyspiel
 
 from arena import contestants
-from arena.play.referee import available_cores
-from arena.play.series import Series
+from arena.referee import available_cores
+from arena.series import Series
 from arena.starters import search_starters, write_starter
 from engine.civ import Civ, native
 from hegemon_kit import playouts

@@ -10,12 +10,12 @@ import argparse
 
 import numpy as np
 
-from arena.play.deals import Deal
-from arena.play.protocol import Clock, Messages
+from arena.deals import Deal
+from arena.players.protocol import Clock, Messages
 from engine.civ import Civ
 from engine.civ.bots.tactician import main as tactician
-from engine.game import score
 from hegemon_kit import Decision
+from hegemon_kit.game import score
 
 from .ratios import print_head
 

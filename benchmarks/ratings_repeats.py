@@ -15,9 +15,9 @@ from statistics import fmean
 
 from arena.ratings.records import Game, Match
 from arena.tournaments import Entry, Format, Plan, assess
-from engine.statistics.repeats import Repeats
-from engine.statistics.scale import ANCHOR_ELO, ELO_PER_LOG_ODDS
-from engine.statistics.sequential import SequentialTest, Verdict, score_interval
+from hegemon_kit.statistics.repeats import Repeats
+from hegemon_kit.statistics.scale import ANCHOR_ELO, ELO_PER_LOG_ODDS
+from hegemon_kit.statistics.sequential import SequentialTest, Verdict, score_interval
 
 from .ratings_simulation import SimulatedLadder, true_ratings
 from .ratios import print_head

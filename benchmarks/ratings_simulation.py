@@ -12,7 +12,7 @@ from arena.ratings.fit import Fit
 from arena.ratings.pairing import Table, choose_tables
 from arena.ratings.records import Entrant, Estimate, Game, Match
 from arena.ratings.totals import Totals
-from engine.statistics.scale import ELO_PER_LOG_ODDS
+from hegemon_kit.statistics.scale import ELO_PER_LOG_ODDS
 
 BOTS = 30
 SPREADS = (100, 200, 400)

@@ -15,8 +15,8 @@ from typing import Any
 import kaggle_environments
 
 from arena import contestants
-from arena.play.deals import Deal
-from arena.play.referee import Contestant, Fixture, play_game
+from arena.deals import Deal
+from arena.referee import Contestant, Fixture, play_game
 from sandbox import Options, Sandbox, open_sandbox
 
 from .ratios import Ratio, per_second, print_ratios, take_turns

@@ -17,17 +17,17 @@ from random import Random
 from statistics import fmean, stdev
 from typing import Any
 
-from arena.play.deals import Deal
-from arena.play.protocol import Messages
-from arena.play.referee import Conditions
+from arena.deals import Deal
+from arena.players.protocol import Messages
+from arena.referee import Conditions
+from arena.replays.replay import Replay
 from arena.reviews import Review, review
 from arena.tables.progress import Progress
-from engine.actions import as_json
 from engine.civ.bots.master.master_bot.player import HURRIED_EFFORT, Master
 from engine.civ.review.judge import Judge, chances
-from engine.games import find_game
-from engine.replay import Replay
 from hegemon_kit import Decision
+from hegemon_kit.games import find_game
+from hegemon_kit.values import as_json
 
 from .ratios import print_head, row
 

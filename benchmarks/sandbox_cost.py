@@ -15,10 +15,10 @@ from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
 
-from arena.play.deals import Deal
-from arena.play.protocol import Clock
-from arena.play.referee import Contestant, Fixture, play_game
-from arena.play.seat import Seat
+from arena.deals import Deal
+from arena.players.bot import Seat
+from arena.players.protocol import Clock
+from arena.referee import Contestant, Fixture, play_game
 from sandbox import RUNTIMES, Ending, ExitReport, Limits, Options, Process, Program, Sandbox, Source
 from sandbox.containers import DockerSandbox
 from sandbox.local import LocalSandbox, toolchains

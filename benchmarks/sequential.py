@@ -9,8 +9,8 @@ from itertools import islice
 from random import Random
 from statistics import fmean
 
-from engine.game import score
-from engine.statistics.sequential import SequentialTest, Verdict, score_interval
+from hegemon_kit.game import score
+from hegemon_kit.statistics.sequential import SequentialTest, Verdict, score_interval
 
 from .ratings_simulation import play_deal
 

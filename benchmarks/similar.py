@@ -18,7 +18,7 @@ from typing import Any
 from arena import house
 from arena.similarity.pairs import CODE_ALARM, PLAY_ALARM
 from arena.starters import starter_files
-from engine.games import GAMES
+from hegemon_kit.games import GAMES
 
 from .disguises import DISGUISES, disguised
 from .ratios import print_head, row

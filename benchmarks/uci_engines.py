@@ -17,9 +17,9 @@ import chess
 import chess.engine
 
 from arena import contestants
-from arena.play.deals import Deal
-from arena.play.protocol import Clock
-from arena.play.referee import Conditions, Contestant, Fixture, play_game
+from arena.deals import Deal
+from arena.players.protocol import Clock
+from arena.referee import Conditions, Contestant, Fixture, play_game
 from sandbox import Options, Sandbox, open_sandbox
 
 from .ratios import Ratio, per_second, print_ratios, take_turns

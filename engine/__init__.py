@@ -1,8 +1,1 @@
-"""Rules, views and replays.
-
-Bots get a copy inside their kit, so it needs no library and imports itself relatively.
-"""
-
-import hegemon_old_names
-
-hegemon_old_names.install()
+"""The bundled games, a folder each. They import the kit, as any other game does."""

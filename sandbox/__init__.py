@@ -1,7 +1,5 @@
 """Runs an untrusted program under limits. Knows nothing of games."""
 
-import hegemon_old_names
-
 from .choice import KINDS, needs_image, open_sandbox
 from .interface import (
     BuildFailed,
@@ -34,5 +32,3 @@ __all__ = [
     "needs_image",
     "open_sandbox",
 ]
-
-hegemon_old_names.install()

@@ -9,8 +9,8 @@ from pathlib import Path
 
 import pytest
 
-from engine.bases import _PLATFORM_METHODS
-from engine.drawing import Picture
+from hegemon_kit.bases import _PLATFORM_METHODS
+from hegemon_kit.drawing import Picture
 
 GUIDE = (Path(__file__).parents[1] / "docs/games.md").read_text(encoding="utf-8")
 BLOCKS = re.findall(r"^```(\w+)\n(.*?)^```", GUIDE, re.MULTILINE | re.DOTALL)

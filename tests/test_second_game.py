@@ -3,15 +3,15 @@
 import pytest
 
 from arena import contestants
-from arena.play.deals import Deal
-from arena.play.referee import Conditions, Fixture, play_game, rotate
-from arena.play.replay_files import dump_replay, load_replay
+from arena.deals import Deal
 from arena.ratings import records
 from arena.ratings.fit import Fit
 from arena.ratings.standings import standings
 from arena.ratings.totals import Totals
-from engine.game import Game, IllegalAction, Result, rank
-from engine.games import GAMES
+from arena.referee import Conditions, Fixture, play_game, rotate
+from arena.replays.files import dump_replay, load_replay
+from hegemon_kit.game import Game, IllegalAction, Result, rank
+from hegemon_kit.games import GAMES
 from tests.bots import write_bot
 
 

@@ -11,9 +11,9 @@ from statistics import fmean, pvariance
 from typing import NamedTuple
 
 from arena.house import house_bots
-from arena.play import watchdog
-from engine.game import GameError, Json, score
-from engine.games import find_game
+from arena.rules import watchdog
+from hegemon_kit.game import GameError, Json, score
+from hegemon_kit.games import find_game
 
 from .inspections import INSPECTIONS, REPEATABLE, Inspection
 from .other_process import same_in_other_processes

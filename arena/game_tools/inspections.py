@@ -8,12 +8,12 @@ from random import Random
 from typing import Any
 from xml.etree import ElementTree
 
-from arena.play.protocol import Clock, Messages
-from arena.play.replay_files import dump_replay, load_replay
-from engine.actions import as_json
-from engine.game import Game, GameError, IllegalAction, Model
-from engine.narration import narrate
-from engine.replay import InvalidReplay, Move, Player, Replay
+from arena.players.protocol import Clock, Messages
+from arena.replays.files import dump_replay, load_replay
+from arena.replays.replay import InvalidReplay, Move, Player, Replay
+from arena.replays.story import narrate
+from hegemon_kit.game import Game, GameError, IllegalAction, Model
+from hegemon_kit.values import as_json
 
 from .trial import Trial, choice_of, digest, parts_of, to_json, view_of
 

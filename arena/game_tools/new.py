@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from engine.games import GAMES
+from hegemon_kit.games import GAMES
 
 _TEMPLATE = Path(__file__).with_name("template")
 _FILES = ("game.py", "rules.md", "bots/greedy.py")

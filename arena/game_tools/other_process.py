@@ -9,10 +9,10 @@ import tempfile
 from contextlib import redirect_stdout
 from pathlib import Path
 
-from arena.play.watchdog import watching
-from engine.folders import rule_files
-from engine.game import GameError
-from engine.games import find_game
+from arena.rules.watchdog import watching
+from hegemon_kit.folders import rule_files
+from hegemon_kit.game import GameError
+from hegemon_kit.games import find_game
 
 from .trial import Case, Trial
 

@@ -7,10 +7,10 @@ import json
 import subprocess
 import sys
 
-from arena.play.watchdog import HANG_SECONDS, watching
+from arena.rules.watchdog import HANG_SECONDS, watching
 from engine import openspiel
-from engine.game import GameError, InvalidSetup, Json
-from engine.games import find_game
+from hegemon_kit.game import GameError, InvalidSetup, Json
+from hegemon_kit.games import find_game
 
 from .trial import Case, Trial
 

@@ -7,15 +7,15 @@ from hashlib import sha256
 from random import Random
 from typing import Any, NamedTuple
 
-from arena.play.deals import Deal
-from arena.play.protocol import MAX_LINE_BYTES, Clock, Messages
-from arena.play.replay_files import ActionBudget
-from arena.play.watchdog import GameCode
-from engine.actions import as_json
-from engine.bases import MAX_MOVES, MOVE_LIMIT
-from engine.game import Game, GameError, IllegalAction, Json
-from engine.games import find_game
-from engine.replay import Move
+from arena.deals import Deal
+from arena.players.protocol import MAX_LINE_BYTES, Clock, Messages
+from arena.replays.files import ActionBudget
+from arena.replays.replay import Move
+from arena.rules.watchdog import GameCode
+from hegemon_kit.bases import MAX_MOVES, MOVE_LIMIT
+from hegemon_kit.game import Game, GameError, IllegalAction, Json
+from hegemon_kit.games import find_game
+from hegemon_kit.values import as_json
 
 MAX_EXACT_NUMBER = 2**53
 _INSPECTED_AT_FIRST = 8  # positions; later ones are inspected ever more rarely

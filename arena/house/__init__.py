@@ -6,7 +6,7 @@ The folders here play any game. A game adds its own in its `bots/` folder.
 from pathlib import Path
 from typing import NamedTuple
 
-from engine.games import DEFAULT_GAME, find_game
+from hegemon_kit.games import DEFAULT_GAME, find_game
 
 PREFIX = "house:"
 _HERE = Path(__file__).parent

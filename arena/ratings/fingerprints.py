@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import msgspec
 
-from engine.replay import Replay
+from arena.replays.replay import Replay
 
 
 def fingerprint(replay: Replay, used_chance: bool, bots: Sequence[object] = ()) -> str:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.statistics.scale import ANCHOR_ELO, ELO_PER_LOG_ODDS, Z_95
+from hegemon_kit.statistics.scale import ANCHOR_ELO, ELO_PER_LOG_ODDS, Z_95
 
 from .bradley_terry import Covariance, Floats, Graph, Integers, most_likely_strengths, win_chance
 from .records import PROVISIONAL_GAMES, Entrant, Estimate

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import NamedTuple
 
-from engine.game import MAX_PLAYERS
+from hegemon_kit.game import MAX_PLAYERS
 
 TABLE_SIZES = range(2, MAX_PLAYERS + 1)
 

@@ -10,8 +10,8 @@ from itertools import combinations
 from operator import add
 from typing import NamedTuple, TypeVar
 
-from engine.game import MAX_PLAYERS
-from engine.statistics.repeats import EXHAUSTED_SHARE
+from hegemon_kit.game import MAX_PLAYERS
+from hegemon_kit.statistics.repeats import EXHAUSTED_SHARE
 
 from .records import TABLE_SIZES, Match
 

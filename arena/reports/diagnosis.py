@@ -4,10 +4,10 @@ import difflib
 import json
 import signal
 
-from arena.play import engines, protocol
-from arena.play.faults import Fault, Symptom
-from arena.play.logs import last_lines
-from arena.play.referee import Fixture, GameRecord
+from arena.players import engines, protocol
+from arena.players.faults import Fault, Symptom
+from arena.players.logs import last_lines
+from arena.referee import Fixture, GameRecord
 from arena.reports.log_advice import advice_from_log, entry_advice
 from arena.reports.report import Report
 from arena.text import printable, shorten

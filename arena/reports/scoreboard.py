@@ -4,14 +4,14 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from arena.play.referee import rotate
-from arena.play.series import Played
 from arena.ratings.fingerprints import fingerprint
+from arena.referee import rotate
 from arena.reports.diagnosis import explain
 from arena.reports.report import Report
-from engine.game import score
-from engine.statistics.repeats import Repeats
-from engine.statistics.sequential import Score, score_interval
+from arena.series import Played
+from hegemon_kit.game import score
+from hegemon_kit.statistics.repeats import Repeats
+from hegemon_kit.statistics.sequential import Score, score_interval
 
 
 @dataclass

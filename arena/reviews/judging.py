@@ -6,13 +6,13 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol, Self
 
-from arena.play.action_names import action_names
-from arena.play.protocol import Clock, Messages
-from arena.play.watchdog import GameCode
-from engine.actions import as_json, find, is_same
-from engine.game import FORFEIT, Game, Json
-from engine.replay import Replay
+from arena.players.protocol import Clock, Messages
+from arena.replays.replay import Replay
+from arena.rules.watchdog import GameCode
 from hegemon_kit import Decision
+from hegemon_kit.game import FORFEIT, Game, Json
+from hegemon_kit.narration import action_names
+from hegemon_kit.values import as_json, find, is_same
 
 from .search import SearchJudge
 

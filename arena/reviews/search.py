@@ -9,9 +9,9 @@ from math import log, sqrt
 from statistics import fmean, pvariance
 from typing import Any
 
-from engine.actions import is_same
-from engine.game import Game, Json, score
 from hegemon_kit import Decision
+from hegemon_kit.game import Game, Json, score
+from hegemon_kit.values import is_same
 
 # Effort is counted in moves tried, and not in seconds, so that a review always repeats itself.
 _STEPS = 5000

@@ -12,12 +12,12 @@ from numpy.typing import NDArray
 
 from arena import contestants
 from arena.bundles import BundleLimits
-from arena.play.deals import Deal
-from arena.play.referee import Conditions, Contestant, Fixture, play_game
-from arena.play.seat import Forfeited
+from arena.deals import Deal
+from arena.players.bot import Forfeited
+from arena.referee import Conditions, Contestant, Fixture, play_game
 from arena.rerun import transcript
 from arena.starters import starter_zip
-from engine.game import Json
+from hegemon_kit.game import Json
 from sandbox import Sandbox
 
 from .pairs import least_for_handout

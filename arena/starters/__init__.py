@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from arena.bundles.languages import ENTRIES
-from engine.games import DEFAULT_GAME, find_game
+from hegemon_kit.games import DEFAULT_GAME, find_game
 
 _BUILD_OUTPUT = {"__pycache__", ".DS_Store", "node_modules", "target"}
 # For languages that have no JSON of their own. Every game's starter can use the same reader.

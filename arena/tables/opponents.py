@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterable
 from contextlib import ExitStack
 
-from arena.play.faults import Fault
-from arena.play.logs import Log
-from arena.play.protocol import Messages
-from arena.play.seat import Forfeited, Seat
-from engine.game import IllegalAction, Json
+from arena.players.bot import Forfeited, Seat
+from arena.players.faults import Fault
+from arena.players.logs import Log
+from arena.players.protocol import Messages
+from hegemon_kit.game import IllegalAction, Json
 
 from .progress import Progress
 

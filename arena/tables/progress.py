@@ -4,14 +4,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any, Self
 
-from arena.play.deals import Deal
-from arena.play.protocol import Clock
-from arena.play.referee import Conditions
-from arena.play.replay_files import ActionBudget
-from arena.play.watchdog import GameCodeInAnyThread
-from engine.actions import as_json
-from engine.game import Game, IllegalAction
-from engine.replay import Forfeit, Move, Player, Replay
+from arena.deals import Deal
+from arena.players.protocol import Clock
+from arena.referee import Conditions
+from arena.replays.files import ActionBudget
+from arena.replays.replay import Forfeit, Move, Player, Replay
+from arena.rules.watchdog import GameCodeInAnyThread
+from hegemon_kit.game import Game, IllegalAction
+from hegemon_kit.values import as_json
 
 
 class Progress:

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import IO, Protocol
 
 from arena.bundles import junk
-from arena.play.replay_files import MAX_REPLAY_MIB
+from arena.replays.files import MAX_REPLAY_MIB
 from arena.text import printable, shorten
 
 from .archive import MANIFEST

@@ -6,7 +6,7 @@ import secrets
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from arena.play.deals import Deal, derive
+from arena.deals import Deal, derive
 
 from .match import Fingerprints, Match, Results
 from .plan import Disqualification, Plan

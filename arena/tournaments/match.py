@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import permutations
 from typing import NamedTuple
 
-from arena.play.deals import Deal
-from arena.play.referee import rotate
+from arena.deals import Deal
+from arena.referee import rotate
 
 Results = Mapping[int, Sequence[Sequence[int]]]
 """For each whole match, by its number: every game's ranks by seat, in the order of `seatings`."""

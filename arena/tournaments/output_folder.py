@@ -10,14 +10,14 @@ from typing import IO, Any
 
 import msgspec
 
-from arena.play.logs import as_text
-from arena.play.referee import GameRecord
-from arena.play.replay_files import dump_replay, read_replay
+from arena.players.logs import as_text
 from arena.ratings.fingerprints import fingerprint
+from arena.referee import GameRecord
+from arena.replays.files import dump_replay, read_replay
+from arena.replays.replay import InvalidReplay, Replay
 from arena.reports import Report
 from arena.spreadsheets import csv_file
 from arena.text import counted
-from engine.replay import InvalidReplay, Replay
 
 from .archive import STANDINGS, replay_path, write_archive
 from .match import Match, Results

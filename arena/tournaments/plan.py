@@ -7,9 +7,9 @@ from typing import Self
 import msgspec
 
 from arena import house
-from arena.play.protocol import Clock
-from engine.game import MAX_PLAYERS, Game, InvalidSetup, Json
-from engine.games import DEFAULT_GAME, GAMES
+from arena.players.protocol import Clock
+from hegemon_kit.game import MAX_PLAYERS, Game, InvalidSetup, Json
+from hegemon_kit.games import DEFAULT_GAME, find_game
 
 DEFAULT_DEALS = 10
 FILLER = house.filler()  # of the default game
@@ -70,7 +70,7 @@ class Plan(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
     def __post_init__(self) -> None:
         if self.game == DEFAULT_GAME:
-            self.check_game(GAMES[self.game])
+            self.check_game(find_game(self.game))
         _check_range("players at a table", self.players, 2, MAX_PLAYERS)
         _check_range("entries", len(self.entries), 2, MAX_ENTRIES)
         _check_range("deals", self.deals, 1, MAX_DEALS)

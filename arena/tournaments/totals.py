@@ -3,8 +3,8 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
-from engine.statistics.repeats import Repeats
-from engine.statistics.sequential import Score, interval_of_totals
+from hegemon_kit.statistics.repeats import Repeats
+from hegemon_kit.statistics.sequential import Score, interval_of_totals
 
 from .cross_table import CrossTable
 from .match import Match, Results, pairwise_results

@@ -12,12 +12,12 @@ from typing import IO, NamedTuple
 
 import msgspec
 
-from arena.play.deals import Deal
-from arena.play.replay_files import load_replay
+from arena.deals import Deal
 from arena.ratings.fingerprints import fingerprint
-from engine.game import GameError, Verdict
-from engine.games import GAMES, find_game, is_name
-from engine.replay import InvalidReplay, Replay
+from arena.replays.files import load_replay
+from arena.replays.replay import InvalidReplay, Replay
+from hegemon_kit.game import GameError, Verdict
+from hegemon_kit.games import GAMES, find_game, is_name
 
 from .archive import FORMAT, MANIFEST, STANDINGS, VERSION, Manifest, exact_table, replay_path
 from .archive_files import ArchiveFiles, InvalidArchive, UnpackedArchive, ZippedArchive

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from itertools import compress
 from typing import NamedTuple
 
-from ..game import InvalidSetup, Json, Shuffle
+from hegemon_kit.game import InvalidSetup, Json, Shuffle
 
 NAMES = ("military", "religion", "economy", "science", "culture", "politics")
 DOMAINS = MILITARY, RELIGION, ECONOMY, SCIENCE, CULTURE, POLITICS = tuple(range(len(NAMES)))

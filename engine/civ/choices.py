@@ -6,7 +6,8 @@ A `place` is the `data-zone` of an element that the scripts in web/ draw.
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from ..game import Json
+from hegemon_kit.game import Json
+
 from . import draft
 from .actions import ACTIONS, DISCOVERY_DRAW, EFFECTS, Action, Effect
 from .cards import CULTURE, DOMAINS, ECONOMY, MILITARY, NAMES, POLITICS, RELIGION, SCIENCE

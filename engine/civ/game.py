@@ -5,7 +5,8 @@ from collections.abc import Callable, Sequence
 from random import Random
 from typing import TYPE_CHECKING, Any, Self
 
-from ..game import Game, IllegalAction, Json, Model, Result, Shuffle
+from hegemon_kit.game import Game, IllegalAction, Json, Model, Result, Shuffle
+
 from . import cards, draft, views
 from .actions import ACTIONS, DISCOVERY_DRAW, Action
 from .cards import CULTURE, ECONOMY, HAND_LIMIT, MILITARY, NO_CARDS, POLITICS, RELIGION, SCIENCE
@@ -14,8 +15,8 @@ from .scoring import Ending, final_result
 from .views import Record, Secret
 
 if TYPE_CHECKING:
-    from ..narration import Narrator
-    from ..vocabulary import Vocabulary
+    from hegemon_kit.narration import Narrator
+    from hegemon_kit.vocabulary import Vocabulary
 
 
 class Civ(Game):
@@ -97,7 +98,7 @@ class Civ(Game):
 
     @classmethod
     def encoding(cls) -> Any:
-        from .kit import encoding
+        from hegemon_kit import encoding
 
         return encoding
 

@@ -3,8 +3,9 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from ..game import Json
-from ..narration import Narrator, listed
+from hegemon_kit.game import Json
+from hegemon_kit.narration import Narrator, listed
+
 from . import draft
 from .actions import ACTIONS, DISCOVERY_DRAW, Action, Effect
 from .cards import (

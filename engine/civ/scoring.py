@@ -3,7 +3,8 @@
 import enum
 from collections.abc import Collection, Sequence
 
-from ..game import Result, rank
+from hegemon_kit.game import Result, rank
+
 from .cards import DOMAINS
 
 Areas = Sequence[Sequence[int]]

@@ -2,13 +2,15 @@
 
 from typing import TYPE_CHECKING
 
-from ..game import Json
+from hegemon_kit.game import Json
+
 from . import choices
 from .cards import DOMAINS, NAMES, NO_CARDS
 from .scoring import majorities
 
 if TYPE_CHECKING:
-    from ..narration import Narrator
+    from hegemon_kit.narration import Narrator
+
     from .game import Civ
 
 

@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
-from ..game import Json
+from hegemon_kit.game import Json
+
 from .cards import NAMES, spell
 
 if TYPE_CHECKING:

@@ -1,6 +1,7 @@
 """What a bot's page calls CIV's endings and effects, and what it advises."""
 
-from ..vocabulary import EndingWords, Vocabulary
+from hegemon_kit.vocabulary import EndingWords, Vocabulary
+
 from .actions import EFFECTS
 from .cards import NAMES
 from .scoring import Ending

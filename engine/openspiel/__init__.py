@@ -4,7 +4,7 @@ OpenSpiel is an optional library. Only `catalogue`, `adapter` and `probe` import
 be shown without it.
 """
 
-from ..game import Game, GameError
+from hegemon_kit.game import Game, GameError
 
 PREFIX = "openspiel:"
 INSTALL = 'pip install "hegemon[openspiel]", on Python 3.14 or older'

@@ -5,7 +5,6 @@ its own observation, and the names of its own actions.
 """
 
 import json
-import re
 from bisect import bisect
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
@@ -17,9 +16,9 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import pyspiel
 
-from ..bases import MOVE_LIMIT
-from ..chance import Chance
-from ..game import (
+from hegemon_kit.bases import MOVE_LIMIT
+from hegemon_kit.chance import Chance
+from hegemon_kit.game import (
     DEFAULT_BANK_MS,
     FORFEIT,
     Caveat,
@@ -32,18 +31,18 @@ from ..game import (
     Verdict,
     rank,
 )
+
 from . import PREFIX, probe
 from .base import RESIGN, TextGame
 
 if TYPE_CHECKING:
-    from ..replay import Replay
+    from arena.replays.replay import Replay
 
 VERSION: str = pyspiel.__version__
 MAX_LISTED = 1000
 """More actions than this are sent as ranges, as their names would take hundreds of kilobytes."""
 MAX_RECORDED_TEXT = 512 * 1024
 """Of a replay's positions. A game that prints more records only its last one."""
-_SIGNS_OF_USE = rb"spiel|hegemon_kit|\bstate\b|\bsample\b"
 _FREE_MS_A_GAME = 20_000
 _MOVE_MS_CHOICES = (500, 200, 100, 50, 20)
 _PERFECT = pyspiel.GameType.Information.PERFECT_INFORMATION
@@ -87,13 +86,6 @@ class OpenSpielGame(TextGame):
         if options != cls.defaults:
             cls._moves_per_seat(options)
         return options
-
-    @classmethod
-    def packages_for(cls, sources: Iterable[bytes]) -> tuple[str, ...]:
-        """OpenSpiel is a large download, so a bot that cannot be using it goes without."""
-        found = {word for source in sources for word in re.findall(_SIGNS_OF_USE, source)}
-        is_used = b"spiel" in found or (b"hegemon_kit" in found and len(found) > 1)
-        return (f"open_spiel=={VERSION}",) if is_used else ()
 
     @classmethod
     def default_clock(cls, options: Json | None = None) -> tuple[int, int]:

@@ -5,13 +5,14 @@ from abc import abstractmethod
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from ..bases import RulesGame
-from ..game import FORFEIT, Game, Json, Shuffle
+from hegemon_kit.bases import RulesGame
+from hegemon_kit.game import FORFEIT, Game, Json, Shuffle
+
 from . import PREFIX
 from .traits import Traits
 
 if TYPE_CHECKING:
-    from ..narration import Narrator
+    from hegemon_kit.narration import Narrator
 
 RESIGN = "resign"
 """An action that is never listed. The referee makes it for an engine that gives up."""

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from ..drawing import SEAT_COLORS, Picture
+from hegemon_kit.drawing import SEAT_COLORS, Picture
 
 Cell = tuple[float, float]
 

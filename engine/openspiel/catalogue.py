@@ -5,9 +5,10 @@ from typing import Any
 
 import pyspiel
 
-from ..game import MAX_PLAYERS, GameError
+from hegemon_kit.game import MAX_PLAYERS, GameError
+
 from . import PREFIX
-from .adapter import OpenSpielGame
+from .adapter import VERSION, OpenSpielGame
 from .traits import COOPERATIVE, traits_of
 
 _Type = pyspiel.GameType
@@ -46,6 +47,8 @@ def game_named(name: str) -> type[OpenSpielGame]:
         )
     kind, traits = _registered()[name], traits_of(name)
     sizes = range(max(2, kind.min_num_players), min(kind.max_num_players, MAX_PLAYERS) + 1)
+    is_open = kind.information == _Type.Information.PERFECT_INFORMATION
+    needs_it = ("spiel", "hegemon_kit") if is_open else ("spiel",)
     declared = {
         "kind": kind,
         "traits": traits,
@@ -53,7 +56,8 @@ def game_named(name: str) -> type[OpenSpielGame]:
         "title": traits.title or kind.long_name[:1].upper() + kind.long_name[1:].replace("_", " "),
         "tagline": traits.goal,
         "table_sizes": traits.table_sizes or tuple(sizes),
-        "perfect_information": kind.information == _Type.Information.PERFECT_INFORMATION,
+        "perfect_information": is_open,
+        "packages_on_demand": {f"open_spiel=={VERSION}": needs_it},
         # This option hides where the players start.
         "paired_deals": False if "fully_obs" in kind.parameter_specification else None,
         "secret_move_count": traits.secret_move_count,

@@ -4,8 +4,9 @@ import json
 from random import Random
 from typing import TYPE_CHECKING
 
-from ..game import Json
-from ..narration import listed, sizes_in_words
+from hegemon_kit.game import Json
+from hegemon_kit.narration import listed, sizes_in_words
+
 from .base import without_colors
 
 if TYPE_CHECKING:

@@ -4,7 +4,7 @@ import re
 from copy import copy
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
-from ..game import (
+from hegemon_kit.game import (
     FORFEIT,
     MAX_PLAYERS,
     Caveat,
@@ -16,12 +16,13 @@ from ..game import (
     Result,
     Verdict,
 )
+
 from . import INSTALL, PREFIX, find
 from .base import TextGame
 from .traits import traits_of
 
 if TYPE_CHECKING:
-    from ..replay import Replay
+    from arena.replays.replay import Replay
 
 _LISTS = {"chance": int, "names": str, "positions": str}
 _NOT_CHECKED = "so its moves, its chance and its result were not checked"

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from typing import Any
 
-from ..game import Json
-from ..narration import Narrator
+from hegemon_kit.game import Json
+from hegemon_kit.narration import Narrator
+
 from .base import RESIGN, TextGame, without_colors
 from .traits import Traits
 

@@ -4,8 +4,8 @@ import gzip
 import json
 from pathlib import Path
 
-from arena.play.replay_files import dump_replay, load_replay
-from engine.replay import InvalidReplay
+from arena.replays.files import dump_replay, load_replay
+from arena.replays.replay import InvalidReplay
 
 CONFORMANCE = Path(__file__).parents[1] / "engine/civ/conformance.jsonl.gz"
 EDIT = b"\0"

@@ -4,7 +4,7 @@ import codecs
 
 import msgspec
 
-from arena.play.protocol import parse_reply
+from arena.players.protocol import parse_reply
 
 SEEDS = [
     b'{"ready":true}',

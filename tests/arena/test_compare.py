@@ -5,8 +5,8 @@ from types import SimpleNamespace
 import pytest
 
 from arena.compare import Comparison
-from arena.play.referee import Conditions, Contestant
-from arena.play.series import Played
+from arena.referee import Conditions, Contestant
+from arena.series import Played
 
 NEW, OLD = Contestant("new", None), Contestant("old", None)
 

@@ -4,12 +4,12 @@ from dataclasses import replace
 import pytest
 
 from arena import contestants
-from arena.play import protocol
-from arena.play.deals import Deal
-from arena.play.protocol import Clock
-from arena.play.referee import Conditions, Fixture, play_game
+from arena.deals import Deal
+from arena.players import protocol
+from arena.players.protocol import Clock
+from arena.referee import Conditions, Fixture, play_game
+from arena.replays.replay import Replay
 from arena.rerun import guesses, transcript
-from engine.replay import Replay
 from tests.bots import ANSWER, write_bot
 from tests.engine.civ.test_conformance import LINES
 

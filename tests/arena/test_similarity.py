@@ -6,7 +6,7 @@ from arena.similarity import code
 from arena.similarity.code import Code
 from arena.starters import starter_files
 from benchmarks.disguises import DISGUISES, disguised
-from engine.games import find_game
+from hegemon_kit.games import find_game
 
 STARTER = starter_files("python")["main.py"].decode()
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from arena.play.replay_files import load_replay
+from arena.replays.files import load_replay
 from sandbox.containers.engine import connect
 from tests.platform.test_end_to_end import TELLS_WHERE_IT_RUNS
 from tests.sandbox.back_ends import require_docker

@@ -5,10 +5,10 @@ from random import Random
 
 import pytest
 
-from engine.chance import Chance
-from engine.game import GameError, IllegalAction, InvalidSetup
-from engine.games import find_game
 from hegemon_kit import play_game
+from hegemon_kit.chance import Chance
+from hegemon_kit.game import GameError, IllegalAction, InvalidSetup
+from hegemon_kit.games import find_game
 from tests.games import BUILDERS, HEAP, PIG, SEALED_BIDS, write_game
 
 

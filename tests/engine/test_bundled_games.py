@@ -6,9 +6,9 @@ from runpy import run_path
 
 import pytest
 
-from engine.game import IllegalAction, score
-from engine.games import GAMES
 from hegemon_kit import play_game
+from hegemon_kit.game import IllegalAction, score
+from hegemon_kit.games import find_game
 from tests.games import BUILDERS, write_game
 
 LADDERS = {
@@ -19,14 +19,14 @@ LADDERS = {
 
 
 def new(name, players=2, seed="", **options):
-    return GAMES[name](players, {"seed": seed, "options": options})
+    return find_game(name)(players, {"seed": seed, "options": options})
 
 
 def bot(game, name):
     if name == "random":
         return lambda decision: decision.random.choice(decision.legal or [decision.example])
     path = "starters/python/main.py" if name == "starter" else f"bots/{name}.py"
-    return run_path(f"{GAMES[game].folder}/{path}")["choose"]
+    return run_path(f"{find_game(game).folder}/{path}")["choose"]
 
 
 @pytest.mark.parametrize(
@@ -141,7 +141,7 @@ def test_a_bot_that_sends_forfeit_cannot_void_a_game(tmp_path):
 
 @pytest.mark.parametrize("game", LADDERS)
 def test_the_rules_page_shows_a_view_with_the_real_keys(game):
-    page = Path(GAMES[game].folder, "rules.md").read_text(encoding="utf-8")
+    page = Path(find_game(game).folder, "rules.md").read_text(encoding="utf-8")
     example = json.loads(re.search(r"```json\n(.*?)```", page, re.DOTALL)[1])
     assert list(example) == list(new(game).view(0))
 

@@ -1,6 +1,6 @@
 import pytest
 
-from engine.drawing import Picture, has_text_in
+from hegemon_kit.drawing import Picture, has_text_in
 
 
 def test_a_mark_draws_nothing_and_is_measured_in_shares_of_the_picture():

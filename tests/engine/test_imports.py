@@ -3,20 +3,26 @@ import sys
 from pathlib import Path
 
 import engine
+import hegemon_kit
 
 
-def test_the_engine_imports_only_the_standard_library_and_itself_relatively():
+def absolute_imports(paths):
     imported = set()
-    for path in Path(engine.__file__).parent.rglob("*.py"):
-        if "bots" in path.parts or not path.with_name("__init__.py").exists():
-            continue  # a program, or a game that is written on the kit
+    for path in paths:
         for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
             if isinstance(node, ast.Import):
                 imported.update(alias.name for alias in node.names)
             elif isinstance(node, ast.ImportFrom) and node.level == 0:
                 imported.add(node.module)
-    assert {name.partition(".")[0] for name in imported} <= {
-        *sys.stdlib_module_names,
-        "hegemon_old_names",
-        "pyspiel",  # only for a game that is named openspiel:NAME
-    }
+    return {name.partition(".")[0] for name in imported} - sys.stdlib_module_names
+
+
+def test_bundled_rules_need_only_what_a_bot_has():
+    paths = Path(engine.__file__).parent.rglob("*.py")
+    rules = [path for path in paths if {"bots", "review", "training"}.isdisjoint(path.parts)]
+    assert absolute_imports(rules) == {"hegemon_kit", "pyspiel"}
+
+
+def test_the_kit_imports_nothing_of_ours():
+    paths = Path(hegemon_kit.__file__).parent.rglob("*.py")
+    assert absolute_imports(paths) == {"gymnasium", "numpy", "pettingzoo"}

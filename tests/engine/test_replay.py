@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from engine.replay import InvalidReplay, Replay
+from arena.replays.replay import InvalidReplay, Replay
 
 from .civ.test_conformance import LINES
 

@@ -5,7 +5,7 @@ import atheris
 from .driver import fuzz
 
 with atheris.instrument_imports(include=["arena", "engine"]):
-    import arena.play.replay_files  # noqa: F401
+    import arena.replays.files  # noqa: F401
 
 from tests.arena.replay_promises import SEEDS, check
 

@@ -5,7 +5,7 @@ import atheris
 from .driver import fuzz
 
 with atheris.instrument_imports(include=["arena"]):
-    import arena.play.protocol  # noqa: F401
+    import arena.players.protocol  # noqa: F401
 
 from tests.arena.reply_promises import SEEDS, check
 

@@ -8,18 +8,18 @@ from dataclasses import replace
 from django.db import transaction
 from django.utils import timezone
 
-from arena.play.deals import Deal
-from arena.play.logs import Passage
-from arena.play.referee import rotate
+from arena.deals import Deal
+from arena.players.logs import Passage
+from arena.referee import rotate
+from arena.replays.replay import Move, Player, Replay
 from engine.civ import Civ
-from engine.game import score
-from engine.replay import Move, Player, Replay
 from hegemon.jobs.models import Status
 from hegemon.matches import files
 from hegemon.matches.models import Game, Match, Seat
 from hegemon.rankings.publishing import refit
 from hegemon.rankings.totals import count_new_matches
 from hegemon.uploads import checks, receiving
+from hegemon_kit.game import score
 from tests import bots
 
 REPORT = {"reason": "crash", "summary": "The bot crashed.", "cure": "Mend it.", "log": "private"}

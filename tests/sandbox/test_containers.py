@@ -10,7 +10,6 @@ import docker
 import pytest
 from docker.types import Mount
 
-import hegemon_old_names
 import sandbox as package
 from sandbox import Ending, Limits, SandboxError, Source
 from sandbox.containers import DockerSandbox, engine, reaper
@@ -170,7 +169,6 @@ def test_an_owner_that_is_itself_in_a_container_still_passes_pipes(api, options)
     lent = {
         engine_socket.removeprefix("unix://"): "/var/run/docker.sock",
         Path(package.__file__).parent: "/app/sandbox",
-        Path(hegemon_old_names.__file__): "/app/hegemon_old_names.py",
         Path(docker.__file__).parent.parent: "/libraries",
     }
     worker = docker.from_env().containers.run(

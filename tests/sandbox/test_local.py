@@ -9,7 +9,6 @@ from pathlib import Path
 import psutil
 import pytest
 
-import hegemon_old_names
 import sandbox as package
 from sandbox import Limits, SandboxError
 from sandbox.exchange import run_to_end
@@ -70,7 +69,6 @@ def test_an_ordinary_user_gets_the_same_confinement(sandbox, back_end):
     with tempfile.TemporaryDirectory(dir="/tmp") as name:
         home = Path(name)
         shutil.copytree(Path(package.__file__).parent, home / "sandbox")
-        shutil.copy(hegemon_old_names.__file__, home)
         shutil.copytree(OWNER.parent, home, dirs_exist_ok=True)
         (home / "deck").write_text("secret")
         for path in (home, *home.rglob("*")):

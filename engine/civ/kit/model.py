@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from random import Random
 from typing import Any
 
-from ...game import Model
+from hegemon_kit.game import Model
+
 from ..game import Civ
 from .sampling import Sampler
 from .unseen import Contradiction

@@ -7,9 +7,9 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.http.multipartparser import MultiPartParserError
 from ninja.errors import ValidationError
 
-from engine.game import GameError
 from hegemon.lib.http import refusal_response
 from hegemon.lib.refusals import Refused, game_failed
+from hegemon_kit.game import GameError
 
 from . import bots, challenges, contests, games, hosted_games, ladders
 from .auth import OptionalToken

@@ -4,10 +4,10 @@ from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
 from ninja import Field, Router, Schema, Status
 
-from engine.statistics.sequential import Verdict
 from hegemon import access
 from hegemon.challenges import running
 from hegemon.challenges.models import Challenge, State
+from hegemon_kit.statistics.sequential import Verdict
 
 from .auth import caller
 from .openapi import NEEDS_TOKEN

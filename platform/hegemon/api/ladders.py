@@ -4,9 +4,9 @@ from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
 from ninja import Field, Query, Router, Schema
 
-from engine.statistics.scale import ANCHOR_ELO
 from hegemon import access
 from hegemon.ladders.models import Rating
+from hegemon_kit.statistics.scale import ANCHOR_ELO
 
 from .pagination import Linked, Page, Paging
 

@@ -8,8 +8,8 @@ from typing import BinaryIO, cast
 
 from arena import contestants
 from arena.bundles import BundleLimits
-from arena.play.referee import Contestant
-from engine.games import DEFAULT_GAME
+from arena.referee import Contestant
+from hegemon_kit.games import DEFAULT_GAME
 from sandbox import Sandbox
 
 from .models import Version

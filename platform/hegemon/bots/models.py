@@ -5,11 +5,11 @@ from django.urls import reverse
 from django.utils import timezone
 
 from arena.reports import Report
-from engine.games import DEFAULT_GAME
 from hegemon.accounts.models import Team, User
 from hegemon.games.models import GameVersion, HostedGame
 from hegemon.jobs.models import Job, JobQuerySet, Trust
 from hegemon.lib.storage import open_zip
+from hegemon_kit.games import DEFAULT_GAME
 from sandbox import RUNTIMES
 
 NAME_LENGTH = 60

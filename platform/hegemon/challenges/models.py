@@ -6,13 +6,13 @@ from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
 
-from arena.play.deals import Deal
+from arena.deals import Deal
 from arena.tournaments.draw import deal_of
-from engine.statistics.repeats import Repeats
-from engine.statistics.sequential import Score, SequentialTest, score_interval
 from hegemon.bots.models import Bot, Version
 from hegemon.ladders.models import Ladder
 from hegemon.matches.models import Series
+from hegemon_kit.statistics.repeats import Repeats
+from hegemon_kit.statistics.sequential import Score, SequentialTest, score_interval
 
 State = Literal["running", "finished", "stopped", "failed"]
 

@@ -6,7 +6,6 @@ from typing import Any
 from django.conf import settings
 from django.db import transaction
 
-from engine.game import score
 from hegemon.accounts.models import User
 from hegemon.bots.models import Bot, Version
 from hegemon.jobs.capacity import Capacity
@@ -17,6 +16,7 @@ from hegemon.lib.refusals import Refused, limit_rate
 from hegemon.matches.models import Match, Series
 from hegemon.matches.queueing import QueueFeeder
 from hegemon.matches.results import points_of_first_slot, results_of
+from hegemon_kit.game import score
 
 from .models import Challenge, ChallengeQuerySet
 

@@ -12,14 +12,14 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any, Self
 from urllib.parse import parse_qsl, urlsplit
 
-from arena.play import human
-from arena.play.protocol import FAREWELL_SECONDS
-from arena.play.referee import Fixture, GameRecord
-from arena.play.series import Played
+from arena.players import human
+from arena.players.protocol import FAREWELL_SECONDS
+from arena.referee import Fixture, GameRecord
+from arena.series import Played
 from arena.tables.opponents import Opponents
 from arena.tables.progress import Progress
-from engine.game import GameError, IllegalAction, Json
 from hegemon.web import viewer
+from hegemon_kit.game import GameError, IllegalAction, Json
 from sandbox import Sandbox
 
 from ._browser import open_in_browser

@@ -7,9 +7,9 @@ from collections.abc import Sequence
 import click
 
 from arena.text import printable
-from engine.game import GameError, InvalidSetup, Json
-from engine.games import DEFAULT_GAME, find_game, is_name
-from engine.narration import sizes_in_words
+from hegemon_kit.game import GameError, InvalidSetup, Json
+from hegemon_kit.games import DEFAULT_GAME, find_game, is_name
+from hegemon_kit.narration import sizes_in_words
 
 
 class GameType(click.ParamType):  # type: ignore[type-arg]

@@ -14,15 +14,15 @@ from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
 
 from arena import contestants
-from arena.play.protocol import Clock
-from arena.play.referee import Conditions, Contestant, available_cores
-from arena.play.series import Series
+from arena.players.protocol import Clock
+from arena.referee import Conditions, Contestant, available_cores
 from arena.reports import Report
 from arena.reports.scoreboard import Scoreboard
+from arena.series import Series
 from arena.text import counted, printable
-from engine.game import GameError, Json
-from engine.games import DEFAULT_GAME, find_game
-from engine.statistics.repeats import Repeats
+from hegemon_kit.game import GameError, Json
+from hegemon_kit.games import DEFAULT_GAME, find_game
+from hegemon_kit.statistics.repeats import Repeats
 from sandbox import KINDS, Options, Sandbox, SandboxError, open_sandbox
 
 from . import INTERRUPTED

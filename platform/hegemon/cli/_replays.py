@@ -10,14 +10,14 @@ from typing import TYPE_CHECKING
 
 import click
 
-from arena.play.replay_files import ReplayFolder, read_replay
+from arena.replays.files import ReplayFolder, read_replay
+from arena.replays.replay import InvalidReplay, Replay
 from arena.text import printable
-from engine.game import Verdict
-from engine.games import is_name
-from engine.replay import InvalidReplay, Replay
+from hegemon_kit.game import Verdict
+from hegemon_kit.games import is_name
 
 if TYPE_CHECKING:
-    from arena.play.series import Played
+    from arena.series import Played
 
 _GAME_FILE = re.compile(r"\d{4,}\.(json|seat\d\.log)")
 

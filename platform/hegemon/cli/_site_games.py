@@ -10,7 +10,7 @@ from pathlib import Path
 import click
 
 from arena.text import printable
-from engine.games import GAMES
+from hegemon_kit.games import GAMES
 
 from . import _site
 from ._api import MAX_GAME_BYTES, Site, SiteError

@@ -6,7 +6,7 @@ import click
 
 from arena.compare import Comparison
 from arena.text import counted, printable
-from engine.statistics.sequential import DEFAULT_MAX_GAMES, SequentialTest, Verdict
+from hegemon_kit.statistics.sequential import DEFAULT_MAX_GAMES, SequentialTest, Verdict
 
 from . import _games
 from ._game_options import game_option, options_option, read_options, table_size

@@ -4,10 +4,10 @@ from pathlib import Path
 import click
 
 from arena.datasets import Dataset
-from arena.play.replay_files import is_log, read_replay
+from arena.replays.files import is_log, read_replay
+from arena.replays.replay import InvalidReplay
 from arena.text import counted, printable
-from engine.game import GameError
-from engine.replay import InvalidReplay
+from hegemon_kit.game import GameError
 
 from ._game_options import replay_game_option
 from ._games import progress_bar

@@ -9,9 +9,9 @@ from pathlib import Path
 import click
 
 from arena.contestants import name_of
-from arena.play.replay_files import dump_replay, load_replay
+from arena.replays.files import dump_replay, load_replay
+from arena.replays.replay import InvalidReplay
 from arena.text import counted, printable
-from engine.replay import InvalidReplay
 
 from ._api import Bot, Game, Site, SiteError, Unavailable
 from ._games import progress_bar

@@ -11,12 +11,12 @@ from arena import contestants, house, starters
 from arena.check import check as check_contestant
 from arena.game_tools.check import Figures, check_game, check_house_bots
 from arena.game_tools.new import write_game
-from arena.play.referee import Conditions
+from arena.referee import Conditions
 from arena.reports import Report
 from arena.text import counted, printable
 from engine import openspiel
-from engine.game import GameError
-from engine.games import GAMES, find_game, is_name, named_games
+from hegemon_kit.game import GameError
+from hegemon_kit.games import GAMES, find_game, is_name, named_games
 
 from . import _games, _site_games
 from ._game_options import GameType, options_option, read_options, table_size

@@ -5,7 +5,7 @@ import click
 
 from arena.starters import LANGUAGES, search_starters, write_starter
 from arena.text import printable
-from engine.games import DEFAULT_GAME, find_game
+from hegemon_kit.games import DEFAULT_GAME, find_game
 
 from ._game_options import game_option, options_option, read_options
 

@@ -14,13 +14,13 @@ from rich.console import Console
 from rich.table import Column, Table
 from rich.text import Text
 
-from arena.play import human
-from arena.play.referee import Contestant, rotate
-from arena.play.series import paired_fixtures
+from arena.players import human
+from arena.referee import Contestant, rotate
 from arena.reports.scoreboard import Scoreboard
+from arena.series import paired_fixtures
 from arena.text import counted, printable
-from engine.games import find_game
-from engine.narration import sizes_in_words
+from hegemon_kit.games import find_game
+from hegemon_kit.narration import sizes_in_words
 from sandbox import Sandbox
 
 from . import _games

@@ -5,13 +5,13 @@ from pathlib import Path
 import click
 
 from arena import contestants
-from arena.play import protocol
-from arena.play.logs import as_text
-from arena.play.protocol import move_of
+from arena.players import protocol
+from arena.players.logs import as_text
+from arena.players.protocol import move_of
+from arena.replays.replay import Replay
 from arena.rerun import Answer, Rerun, guesses, transcript
 from arena.text import counted
-from engine.game import Json
-from engine.replay import Replay
+from hegemon_kit.game import Json
 
 from . import INTERRUPTED, _games
 from ._game_options import replay_game_option

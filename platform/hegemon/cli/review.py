@@ -5,11 +5,11 @@ from pathlib import Path
 import click
 
 from arena import reviews
+from arena.replays.replay import Replay
+from arena.replays.story import narrate
 from arena.reviews import Review
 from arena.text import counted, printable
-from engine.game import GameError
-from engine.narration import narrate
-from engine.replay import Replay
+from hegemon_kit.game import GameError
 
 from . import _games
 from ._game_options import replay_game_option

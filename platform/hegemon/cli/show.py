@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from engine.narration import narrate
+from arena.replays.story import narrate
 
 from ._game_options import replay_game_option
 from ._replays import one_line, open_replay, seating

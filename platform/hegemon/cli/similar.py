@@ -15,13 +15,13 @@ from rich.text import Text
 from arena import contestants
 from arena.bundles import BundleError, unpack
 from arena.courses.submissions import Collection
-from arena.play.referee import Conditions
+from arena.referee import Conditions
 from arena.similarity import code
 from arena.similarity.code import Code, Excerpt
 from arena.similarity.pairs import CAUTION, Pair, likest_first
 from arena.similarity.play import Answers, Quiz
 from arena.text import counted, printable
-from engine.games import find_game
+from hegemon_kit.games import find_game
 
 from . import _games
 from ._game_options import game_option, options_option, read_options

@@ -7,8 +7,8 @@ import click
 from arena import contestants
 from arena.bundles import BundleError, pack, unpack
 from arena.text import printable
-from engine.folders import GAME_FILE
-from engine.games import find_game
+from hegemon_kit.folders import GAME_FILE
+from hegemon_kit.games import find_game
 
 from . import INTERRUPTED
 from ._api import Site, SiteError, SubmittedBot, Version

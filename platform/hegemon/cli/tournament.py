@@ -13,11 +13,11 @@ from rich.text import Text
 from arena import contestants, house, tournaments
 from arena.check import check
 from arena.courses.submissions import Collection, Submission, digest_of
-from arena.play.deals import derive
-from arena.play.protocol import Clock
-from arena.play.referee import Conditions, Contestant, Fixture
-from arena.play.series import Series
+from arena.deals import derive
+from arena.players.protocol import Clock
+from arena.referee import Conditions, Contestant, Fixture
 from arena.reports import Report
+from arena.series import Series
 from arena.text import counted, printable
 from arena.tournaments import Entry, Format, InvalidPlan, Plan, Standing
 from arena.tournaments.archive import STANDINGS
@@ -29,8 +29,8 @@ from arena.tournaments.output_folder import (
     UnusableFolder,
 )
 from arena.tournaments.plan import DEFAULT_DEALS
-from engine.actions import as_text
-from engine.games import find_game
+from hegemon_kit.games import find_game
+from hegemon_kit.values import as_text
 from sandbox import Sandbox
 
 from . import INTERRUPTED, _games

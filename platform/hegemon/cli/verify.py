@@ -5,10 +5,10 @@ from pathlib import Path
 
 import click
 
-from arena.play.replay_files import is_log
+from arena.replays.files import is_log
+from arena.replays.replay import InvalidReplay
 from arena.text import counted, printable
-from engine.game import Verdict
-from engine.replay import InvalidReplay
+from hegemon_kit.game import Verdict
 
 from ._game_options import replay_game_option
 from ._replays import one_line, verified_replay

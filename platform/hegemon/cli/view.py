@@ -3,7 +3,7 @@ from pathlib import Path
 
 import click
 
-from arena.play.logs import Log, read_log
+from arena.players.logs import Log, read_log
 from arena.text import printable
 from hegemon.web.viewer import Private, offline_page, review_now, viewer_data
 

@@ -13,9 +13,9 @@ from django.conf import settings
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 
-from engine.folders import rule_files
 from hegemon.lib.refusals import Refused
 from hegemon.lib.storage import reading_zip
+from hegemon_kit.folders import rule_files
 
 MAX_MIB = 50
 # Anyone can download what is stored, so an organiser's other folders must stay out of it.

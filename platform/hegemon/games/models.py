@@ -5,10 +5,10 @@ from django.urls import reverse
 from django.utils import timezone
 
 from arena.game_tools.starting import require_start
-from arena.play.protocol import Clock
-from engine.game import Game, InvalidSetup, Json
-from engine.games import DEFAULT_GAME, find_game
+from arena.players.protocol import Clock
 from hegemon.lib.refusals import Refused
+from hegemon_kit.game import Game, InvalidSetup, Json
+from hegemon_kit.games import DEFAULT_GAME, find_game
 
 from . import folders
 

@@ -2,7 +2,7 @@
 
 import json
 
-from engine.game import Game, Json
+from hegemon_kit.game import Game, Json
 
 
 def as_text(value: object) -> str:

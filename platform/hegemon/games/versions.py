@@ -6,9 +6,9 @@ from django.core.files.storage import default_storage
 
 from arena import house
 from arena.game_tools.starting import require_start
-from engine.game import GameError, InvalidSetup, Json
-from engine.games import find_game, is_name
 from hegemon.lib.refusals import Refused
+from hegemon_kit.game import GameError, InvalidSetup, Json
+from hegemon_kit.games import find_game, is_name
 
 from . import folders
 from .models import GameVersion, HostedGame

@@ -6,14 +6,14 @@ from django.urls import reverse
 from django.utils import timezone
 
 from arena import house
-from arena.play.protocol import Clock
-from arena.play.referee import Conditions
+from arena.players.protocol import Clock
 from arena.ratings.records import PROVISIONAL_GAMES, TABLE_SIZES, Entrant, Estimate
 from arena.ratings.totals import meeting_stake
-from engine.games import DEFAULT_GAME
-from engine.statistics.repeats import EXHAUSTED_SHARE
+from arena.referee import Conditions
 from hegemon.bots.models import Bot, Version
 from hegemon.games.models import MAX_NAME_LENGTH, GameVersion, HostedGame
+from hegemon_kit.games import DEFAULT_GAME
+from hegemon_kit.statistics.repeats import EXHAUSTED_SHARE
 from sandbox import Limits
 
 

@@ -10,7 +10,7 @@ from django.http import HttpRequest
 from ninja.throttling import BaseThrottle
 
 from arena.text import counted
-from engine.game import GameError
+from hegemon_kit.game import GameError
 
 logger = logging.getLogger(__name__)
 

@@ -11,9 +11,9 @@ from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.utils import timezone
 
-from arena.play.logs import Log, Passage
-from arena.play.replay_files import dump_replay
-from engine.replay import Replay
+from arena.players.logs import Log, Passage
+from arena.replays.files import dump_replay
+from arena.replays.replay import Replay
 from hegemon.lib.storage import read_gzip
 
 from .models import Game, Match, Seat

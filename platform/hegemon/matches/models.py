@@ -6,8 +6,8 @@ from typing import Any, Self
 from django.db import models
 from django.urls import reverse
 
-from arena.play.deals import Deal
-from arena.play.referee import Conditions
+from arena.deals import Deal
+from arena.referee import Conditions
 from arena.reports import Report
 from hegemon.bots.models import Bot, Version
 from hegemon.games.models import GameVersion

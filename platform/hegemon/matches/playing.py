@@ -7,17 +7,17 @@ from dataclasses import replace
 from django.db import transaction
 
 from arena.contestants import Unplayable
-from arena.play.faults import Reason
-from arena.play.referee import Contestant, Fixture, GameRecord, play_game, rotate
+from arena.players.faults import Reason
 from arena.ratings.fingerprints import fingerprint
+from arena.referee import Contestant, Fixture, GameRecord, play_game, rotate
+from arena.replays.replay import InvalidReplay
 from arena.reports.diagnosis import explain
-from engine.game import GameError, score
-from engine.replay import InvalidReplay
 from hegemon.bots.built_bots import BuiltBots
 from hegemon.bots.models import Version
 from hegemon.jobs.models import CannotBeDone
 from hegemon.lib.storage import DamagedFile
 from hegemon.matches import game_errors, resting
+from hegemon_kit.game import GameError, score
 
 from . import files
 from .models import Game, Match, Seat

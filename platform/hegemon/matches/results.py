@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from arena.play.referee import rotate
 from arena.ratings import records
+from arena.referee import rotate
 
 from .models import Match, Seat
 

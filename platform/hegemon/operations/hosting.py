@@ -6,8 +6,6 @@ from typing import NamedTuple
 from django.db import transaction
 from django.utils.text import slugify
 
-from engine.game import Json
-from engine.games import find_game
 from hegemon.bots.models import Bot, Check
 from hegemon.contests.models import Contest
 from hegemon.games import versions
@@ -19,6 +17,8 @@ from hegemon.lib.refusals import Refused
 from hegemon.matches import game_errors
 from hegemon.matches.models import Series
 from hegemon.uploads.house_bots import install_house_bots
+from hegemon_kit.game import Json
+from hegemon_kit.games import find_game
 
 _INHERITED = ("slug", "name", "is_open", "players", "move_ms", "bank_ms", "memory_mib")
 _MAX_SLUG_STEM = 42  # leaves room for a table size and a number

@@ -10,14 +10,14 @@ from django.core.management import call_command
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 
-from engine.game import GameError
-from engine.games import DEFAULT_GAME
 from hegemon.games.models import HostedGame
 from hegemon.games.versions import copy_words
 from hegemon.ladders.models import Ladder
 from hegemon.lib.refusals import Refused
 from hegemon.operations.hosting import add_game
 from hegemon.uploads.house_bots import install_house_bots
+from hegemon_kit.game import GameError
+from hegemon_kit.games import DEFAULT_GAME
 
 logger = logging.getLogger(__name__)
 

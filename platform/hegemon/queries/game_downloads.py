@@ -6,7 +6,7 @@ from django.core.exceptions import PermissionDenied
 from django.http import FileResponse, HttpResponse
 from django.shortcuts import get_object_or_404
 
-from arena.play.logs import as_text
+from arena.players.logs import as_text
 from hegemon import access
 from hegemon.accounts.models import Visitor
 from hegemon.games.models import GameVersion

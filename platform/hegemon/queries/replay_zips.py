@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from django.http import HttpRequest, StreamingHttpResponse
 
-from arena.play.logs import as_text
+from arena.players.logs import as_text
 from hegemon import access
 from hegemon.accounts.models import Visitor
 from hegemon.bots.models import Bot

@@ -4,7 +4,7 @@ from datetime import timedelta
 from django.utils import timezone
 
 from arena import reviews
-from arena.play.replay_files import load_replay
+from arena.replays.files import load_replay
 from hegemon.jobs.capacity import current_capacity
 from hegemon.jobs.kinds import Kind, declare
 from hegemon.jobs.models import Priority

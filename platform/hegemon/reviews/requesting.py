@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from http import HTTPStatus
 
 from arena.reviews import NoReview, require_judge
-from engine.game import GameError
 from hegemon.games.models import GameVersion
 from hegemon.lib.refusals import Refused, limit_rate
 from hegemon.matches.models import Game
 from hegemon.tables.models import Table
+from hegemon_kit.game import GameError
 
 from .models import BEHIND_GAMES, Review
 

@@ -6,11 +6,11 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
-from arena.play.protocol import Clock
-from arena.play.referee import Conditions
-from arena.play.replay_files import dump_replay, load_replay
+from arena.players.protocol import Clock
+from arena.referee import Conditions
+from arena.replays.files import dump_replay, load_replay
+from arena.replays.replay import Replay
 from arena.tables.progress import Progress
-from engine.replay import Replay
 from hegemon.accounts.models import User
 from hegemon.games.models import GameVersion
 from hegemon.jobs.models import Trust

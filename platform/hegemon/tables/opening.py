@@ -8,10 +8,10 @@ from django.conf import settings
 from django.db import transaction
 from django.db.models import Q
 
-from arena.play.deals import Deal
+from arena.deals import Deal
+from arena.replays.replay import Replay
 from arena.tables.progress import Progress
 from arena.text import counted
-from engine.replay import Replay
 from hegemon.accounts.models import User
 from hegemon.bots.models import Version
 from hegemon.games.models import GameVersion, HostedGame

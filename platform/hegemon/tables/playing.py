@@ -8,10 +8,10 @@ from datetime import timedelta
 from django.conf import settings
 from django.utils import timezone
 
+from arena.replays.replay import InvalidReplay
 from arena.tables.progress import Progress
-from engine.game import GameError
-from engine.replay import InvalidReplay
 from hegemon.lib.storage import UnreadableFile
+from hegemon_kit.game import GameError
 
 from .models import State, Table
 

@@ -9,9 +9,9 @@ from django.conf import settings
 from django.db import OperationalError, connection
 from django.http import HttpRequest, HttpResponse, HttpResponseNotAllowed, JsonResponse
 
-from engine.game import GameError
 from hegemon.lib.http import refusal_response
 from hegemon.lib.refusals import Refused, game_failed
+from hegemon_kit.game import GameError
 
 logger = logging.getLogger(__name__)
 

@@ -12,16 +12,16 @@ from django.conf import settings
 from django.db import Error as DatabaseError
 from django.db import connection
 
-from arena.play.protocol import FAREWELL_SECONDS
-from arena.play.seat import Seat
+from arena.players.bot import Seat
+from arena.players.protocol import FAREWELL_SECONDS
 from arena.tables.opponents import Opponents
 from arena.tables.progress import Progress
-from engine.game import GameError
 from hegemon.bots.built_bots import BuiltBots
 from hegemon.bots.models import Version
 from hegemon.jobs.models import Presence
 from hegemon.tables.models import State, Table
 from hegemon.tables.playing import stopping_on_game_error
+from hegemon_kit.game import GameError
 
 from .worker_sandbox import WorkerSandbox
 

@@ -4,9 +4,9 @@ import pytest
 
 from arena import contestants
 from arena.bundles import unpack
+from arena.deals import Deal
 from arena.house import HOUSE_BOTS, PREFIX, house_folder
-from arena.play.deals import Deal
-from arena.play.referee import Conditions, Fixture, play_game
+from arena.referee import Conditions, Fixture, play_game
 
 
 @pytest.mark.parametrize("players", [2, 3, 4])

@@ -5,8 +5,8 @@ pytest.importorskip("pettingzoo", reason="PettingZoo needs Python 3.14 or older"
 from pettingzoo.test.api_test import api_test
 from pettingzoo.test.seed_test import seed_test
 
-from engine.civ.kit.encoding import action_names
 from hegemon_kit import IllegalAction
+from hegemon_kit.encoding import action_names
 from hegemon_kit.environment import env
 
 each_table = pytest.mark.parametrize("players", [2, 3, 4])

@@ -12,7 +12,6 @@ import pytest
 
 import engine
 import hegemon_kit
-import hegemon_old_names
 from arena.kit import add_kit, may_use_kit
 from engine.civ import Civ
 from hegemon_kit import play_game, score
@@ -54,7 +53,6 @@ def test_a_bot_runs_on_the_installed_kit(tmp_path):
 def test_the_kit_finds_the_engine_beside_it_as_a_wheel_lays_them_out(tmp_path, monkeypatch):
     for package in (hegemon_kit, engine):
         shutil.copytree(package.__path__[0], tmp_path / "site" / package.__name__)
-    shutil.copy(hegemon_old_names.__file__, tmp_path / "site")
     monkeypatch.setenv("PYTHONPATH", str(tmp_path / "site"))
     first_decision(tmp_path, MONTE_CARLO, "-S")
 
@@ -64,11 +62,11 @@ def test_an_unfinished_print_goes_to_the_log_and_spoils_no_answer(tmp_path):
     assert first_decision(tmp_path, source) == "hm"
 
 
-def test_the_kit_imports_nothing_slow(tmp_path):
+def test_the_kit_imports_no_game_and_nothing_slow(tmp_path):
     add_kit(tmp_path)
     source = "import sys, hegemon_kit\nhegemon_kit.run(lambda d: print(*sys.modules) or d.legal[0])"
     imported = set(first_decision(tmp_path, source, "-S").split())
-    assert "hegemon_kit.engine.civ" in imported
+    assert not [name for name in imported if "civ" in name]
     assert not imported & {"dataclasses", "inspect", "pathlib", "numpy", "logging"}
 
 

@@ -9,9 +9,9 @@ import pytest
 from arena.house import house_bots
 from arena.kit import add_kit
 from engine.civ import Civ, native
-from engine.games import GAMES, find_game
 from hegemon_kit import TurnGame, compare, play_game, playouts
-from hegemon_kit.simulation import playouts_in_python
+from hegemon_kit.games import GAMES, find_game
+from hegemon_kit.local_games import playouts_in_python
 from tests.engine.civ.native import model
 
 SLOW_BOTS = ("minimax", "mcts", "queen")

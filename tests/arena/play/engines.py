@@ -3,9 +3,9 @@
 import pytest
 
 from arena import contestants
-from arena.play.deals import Deal
-from arena.play.protocol import Clock
-from arena.play.referee import Conditions, Fixture, play_game
+from arena.deals import Deal
+from arena.players.protocol import Clock
+from arena.referee import Conditions, Fixture, play_game
 from arena.reports.diagnosis import explain
 
 pytest.importorskip("pyspiel")

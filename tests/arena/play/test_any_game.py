@@ -6,18 +6,18 @@ from dataclasses import replace
 
 import pytest
 
-from arena import contestants
-from arena.play import referee, watchdog
-from arena.play.deals import Deal
-from arena.play.protocol import Clock
-from arena.play.referee import Conditions, Fixture, play_game
-from arena.play.replay_files import dump_replay, load_replay
+from arena import contestants, referee
+from arena.deals import Deal
+from arena.players.protocol import Clock
+from arena.referee import Conditions, Fixture, play_game
+from arena.replays.files import dump_replay, load_replay
+from arena.replays.replay import InvalidReplay
+from arena.replays.story import narrate
 from arena.reports.diagnosis import explain
 from arena.rerun import transcript
-from engine.actions import as_json
-from engine.game import GameError
-from engine.narration import narrate
-from engine.replay import InvalidReplay
+from arena.rules import watchdog
+from hegemon_kit.game import GameError
+from hegemon_kit.values import as_json
 from tests.bots import write_bot
 from tests.games import BUILDERS, HEAP, PIG, SEALED_BIDS, write_game
 

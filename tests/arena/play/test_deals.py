@@ -4,9 +4,9 @@ from pathlib import Path
 
 import pytest
 
-from arena.play.deals import Deal
+from arena.deals import Deal
 from engine.civ import Civ
-from engine.games import GAMES
+from hegemon_kit.games import find_game
 
 PROTOCOL = Path(__file__).parents[3] / "docs/protocol.md"
 
@@ -17,7 +17,7 @@ def test_the_program_in_the_manual_deals_as_we_do(players):
     exec(re.search(r"```python\n(.*?)```", PROTOCOL.read_text("utf-8"), re.DOTALL)[1], manual)
     secret, deal = manual["derive"](b"7", "deal 3"), Deal.from_seed(7, 3)
     assert deal.setup(Civ, players)["deck"] == manual["deck"](secret, players)
-    assert deal.setup(GAMES["hives"], players)["seed"] == manual["seed"](secret)
+    assert deal.setup(find_game("hives"), players)["seed"] == manual["seed"](secret)
     assert deal.bot_seed(players - 1) == manual["bot_seed"](secret, players - 1)
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from arena import contestants
-from arena.play.protocol import Clock
+from arena.players.protocol import Clock
 from arena.rerun import Rerun, transcript
 
 from .engines import Played, load_engine

@@ -1,4 +1,4 @@
-from arena.play.logs import MAX_LOG_BYTES, LogRecorder, as_text, from_text
+from arena.players.logs import MAX_LOG_BYTES, LogRecorder, as_text, from_text
 
 
 def test_a_long_log_keeps_its_head_and_its_tail():

@@ -6,8 +6,8 @@ import pytest
 
 from arena import contestants
 from arena.check import check
-from arena.play.protocol import Clock
-from arena.play.referee import Conditions
+from arena.players.protocol import Clock
+from arena.referee import Conditions
 from tests.services import program
 
 from .engines import Played, load_engine

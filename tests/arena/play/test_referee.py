@@ -3,12 +3,12 @@ import json
 import pytest
 
 from arena import contestants
-from arena.play import protocol
-from arena.play.deals import Deal
-from arena.play.protocol import Clock
-from arena.play.referee import ATTEMPTS, Conditions, Fixture, play_game, rotate
+from arena.deals import Deal
+from arena.players import protocol
+from arena.players.protocol import Clock
+from arena.referee import ATTEMPTS, Conditions, Fixture, play_game, rotate
+from arena.replays.replay import Forfeit
 from arena.reports.diagnosis import explain
-from engine.replay import Forfeit
 from sandbox import SandboxError
 from tests.bots import ANSWER, write_bot
 

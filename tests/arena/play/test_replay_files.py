@@ -3,8 +3,8 @@ import tracemalloc
 
 import pytest
 
-from arena.play.replay_files import dump_replay, load_replay
-from engine.replay import InvalidReplay
+from arena.replays.files import dump_replay, load_replay
+from arena.replays.replay import InvalidReplay
 from tests.engine.test_replay import HEGEMONY, changed
 
 

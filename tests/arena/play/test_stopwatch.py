@@ -10,11 +10,11 @@ import psutil
 import pytest
 
 from arena import contestants
-from arena.play import stopwatch
-from arena.play.deals import Deal
-from arena.play.protocol import Clock
-from arena.play.referee import Conditions, Fixture, play_game
-from arena.play.stopwatch import HostStalled, Stopwatch
+from arena.deals import Deal
+from arena.players import stopwatch
+from arena.players.protocol import Clock
+from arena.players.stopwatch import HostStalled, Stopwatch
+from arena.referee import Conditions, Fixture, play_game
 from sandbox import Options
 from tests.bots import ANSWER, write_bot
 from tests.sandbox.back_ends import open_back_end
@@ -105,9 +105,9 @@ def test_work_that_a_bot_makes_for_the_referee_is_the_bots_time(host, watch):
 PLAY_AND_COUNT_FORFEITS = """
 import sys
 from arena import contestants
-from arena.play.deals import Deal
-from arena.play.protocol import Clock
-from arena.play.referee import Conditions, Fixture, play_game
+from arena.deals import Deal
+from arena.players.protocol import Clock
+from arena.referee import Conditions, Fixture, play_game
 from sandbox import Options, open_sandbox
 
 with open_sandbox("local", Options.from_environment()) as sandbox:

@@ -9,9 +9,9 @@ import psutil
 import pytest
 
 from arena import contestants
-from arena.play.deals import Deal
-from arena.play.protocol import Clock
-from arena.play.referee import Conditions, Fixture, play_game
+from arena.deals import Deal
+from arena.players.protocol import Clock
+from arena.referee import Conditions, Fixture, play_game
 from sandbox import Options
 from tests.sandbox.back_ends import DOCKER, LANDLOCK_LATER, TUNNEL, open_back_end
 

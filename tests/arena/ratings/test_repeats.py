@@ -9,8 +9,8 @@ from arena.ratings.pairing import choose_tables, is_settled
 from arena.ratings.records import Estimate
 from arena.ratings.totals import Totals, meeting_stake
 from benchmarks import ratings_repeats
-from engine.statistics.repeats import Repeats
-from engine.statistics.sequential import SequentialTest, Verdict, score_interval
+from hegemon_kit.statistics.repeats import Repeats
+from hegemon_kit.statistics.sequential import SequentialTest, Verdict, score_interval
 
 from .cast import bot, bots, duel, fit, match
 

@@ -6,8 +6,8 @@ from random import Random
 import pytest
 
 from benchmarks.ratings_simulation import play_deal
-from engine.game import score
-from engine.statistics.sequential import MAX_GAP, SequentialTest, Verdict, score_interval
+from hegemon_kit.game import score
+from hegemon_kit.statistics.sequential import MAX_GAP, SequentialTest, Verdict, score_interval
 
 
 def run(deals, players=2, **options):
@@ -89,5 +89,5 @@ def test_a_few_wins_leave_room_for_doubt():
 
 
 def test_it_does_not_load_numpy():
-    code = "import sys, engine.statistics.sequential; sys.exit('numpy' in sys.modules)"
+    code = "import sys, hegemon_kit.statistics.sequential; sys.exit('numpy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

@@ -3,7 +3,7 @@
 import random
 
 from arena.tournaments import Entry, Format, Plan, assess
-from engine.game import rank
+from hegemon_kit.game import rank
 
 SECRET = bytes(range(32))
 FILLER = Entry(0, "house:greedy", "house")

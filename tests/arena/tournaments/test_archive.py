@@ -12,8 +12,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from arena.play.protocol import Clock
-from arena.play.replay_files import dump_replay
+from arena.players.protocol import Clock
+from arena.replays.files import dump_replay
+from arena.replays.replay import Forfeit, Move, Player, Replay
 from arena.tournaments import (
     Disqualification,
     Entry,
@@ -25,7 +26,6 @@ from arena.tournaments import (
     write_archive,
 )
 from engine.civ import Civ
-from engine.replay import Forfeit, Move, Player, Replay
 
 from .fields import KINDS, SECRET, plan_of, play_out
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from engine.replay import Replay
+from arena.replays.replay import Replay
 
 LINES = gzip.decompress(Path(__file__).with_name("conformance.jsonl.gz").read_bytes()).splitlines()
 

@@ -1,6 +1,6 @@
 import pytest
 
-from engine.game import IllegalAction, score
+from hegemon_kit.game import IllegalAction, score
 
 from .tables import new_game, play, position
 

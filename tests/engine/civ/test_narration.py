@@ -5,11 +5,11 @@ from dataclasses import replace
 
 import pytest
 
+from arena.replays.replay import Player, Replay
+from arena.replays.story import narrate
 from engine.civ import Civ
 from engine.civ.actions import ACTIONS
-from engine.game import Game
-from engine.narration import narrate
-from engine.replay import Player, Replay
+from hegemon_kit.game import Game
 
 from .test_conformance import LINES
 

@@ -8,7 +8,7 @@ import pytest
 from engine.civ import Civ
 from engine.civ.actions import ACTIONS
 from engine.civ.cards import ECONOMY, POLITICS, count, unpile
-from engine.game import IllegalAction
+from hegemon_kit.game import IllegalAction
 
 from .tables import new_game
 

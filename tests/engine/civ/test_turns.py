@@ -4,7 +4,7 @@ import pytest
 
 from engine.civ import Civ
 from engine.civ.cards import NAMES, spell
-from engine.game import IllegalAction, InvalidSetup
+from hegemon_kit.game import IllegalAction, InvalidSetup
 
 from .tables import holds, new_game, play, position
 

@@ -5,10 +5,10 @@ from random import Random
 
 import pytest
 
-from arena.play.deals import Deal
+from arena.deals import Deal
+from arena.replays.replay import Move, Player, Replay
 from engine import openspiel
-from engine.games import find_game
-from engine.replay import Move, Player, Replay
+from hegemon_kit.games import find_game
 
 pyspiel = pytest.importorskip("pyspiel")
 

@@ -6,11 +6,11 @@ import pytest
 
 from arena.game_tools.inspections import INSPECTIONS
 from arena.game_tools.trial import Case, Trial
-from arena.play.protocol import Clock, Messages, encode
-from arena.play.watchdog import watching
-from engine.actions import as_json
-from engine.game import GameError, IllegalAction, InvalidSetup
-from engine.games import find_game
+from arena.players.protocol import Clock, Messages, encode
+from arena.rules.watchdog import watching
+from hegemon_kit.game import GameError, IllegalAction, InvalidSetup
+from hegemon_kit.games import find_game
+from hegemon_kit.values import as_json
 
 from .games import NAMES, play, pyspiel, rules_of, start
 

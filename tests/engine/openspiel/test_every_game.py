@@ -3,12 +3,12 @@
 import pytest
 
 from arena import contestants
+from arena.deals import Deal
 from arena.game_tools.inspections import INSPECTIONS
 from arena.game_tools.trial import Case, Trial
-from arena.play.deals import Deal
-from arena.play.protocol import MAX_LINE_BYTES, Clock
-from arena.play.referee import Conditions, Fixture, play_game
-from arena.play.watchdog import watching
+from arena.players.protocol import MAX_LINE_BYTES, Clock
+from arena.referee import Conditions, Fixture, play_game
+from arena.rules.watchdog import watching
 
 from .games import NAMES, rules_of, start
 

@@ -2,11 +2,11 @@ from dataclasses import replace
 
 import pytest
 
-from arena.play.replay_files import dump_replay, load_replay
-from engine.game import Verdict
-from engine.narration import narrate
-from engine.replay import Forfeit, InvalidReplay, Move
+from arena.replays.files import dump_replay, load_replay
+from arena.replays.replay import Forfeit, InvalidReplay, Move
+from arena.replays.story import narrate
 from hegemon.web.viewer import offline_page, viewer_data
+from hegemon_kit.game import Verdict
 
 from .games import pyspiel, random_replay, rules_of, uninstall
 

@@ -8,8 +8,8 @@ from random import Random
 
 import pytest
 
-from arena.play.protocol import Clock, Messages, encode
-from engine.game import IllegalAction
+from arena.players.protocol import Clock, Messages, encode
+from hegemon_kit.game import IllegalAction
 
 from .games import NAMES, rules_of, setup_of
 

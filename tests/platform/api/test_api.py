@@ -3,7 +3,7 @@ import re
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from arena.play.replay_files import load_replay
+from arena.replays.files import load_replay
 from hegemon.bots.models import Version
 from hegemon.ladders.models import Ladder
 from hegemon.matches.models import Game, Match

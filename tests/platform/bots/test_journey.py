@@ -6,7 +6,7 @@ import zipfile
 import pytest
 from playwright.sync_api import expect
 
-from arena.play.replay_files import load_replay
+from arena.replays.files import load_replay
 from tests.browser import assert_accessible, assert_fits_a_phone, follow, press
 from tests.site import Site
 

@@ -7,7 +7,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils.html import strip_tags
 
-from arena.play.replay_files import load_replay
+from arena.replays.files import load_replay
 from arena.starters import starter_files
 from hegemon.bots.models import Bot, Version
 from hegemon.jobs.models import Presence, Role, Status, Trust

@@ -4,11 +4,11 @@ from random import Random
 import numpy as np
 import pytest
 
-from arena.play.replay_files import ReplayFolder
-from engine.civ.kit.encoding import action_names, encode
-from engine.game import score
-from engine.games import find_game
-from engine.replay import Forfeit, Move, Player, Replay
+from arena.replays.files import ReplayFolder
+from arena.replays.replay import Forfeit, Move, Player, Replay
+from hegemon_kit.encoding import action_names, encode
+from hegemon_kit.game import score
+from hegemon_kit.games import find_game
 
 from .commands import hegemon
 

@@ -7,8 +7,9 @@ from pathlib import Path
 import pytest
 
 from arena.game_tools import check
-from arena.play import replay_files, watchdog
-from engine.games import GAMES
+from arena.replays import files as replay_files
+from arena.rules import watchdog
+from hegemon_kit.games import GAMES, find_game
 from tests.games import BUILDERS, HEAP, PIG, SEALED_BIDS, write_game
 
 from .commands import hegemon
@@ -71,7 +72,7 @@ def test_a_sound_game_has_no_fault(game):
 @pytest.mark.services
 @pytest.mark.parametrize("game", GAMES)
 def test_a_copy_of_a_bundled_game_passes_the_whole_check(game, tmp_path):
-    source = game if game == "civ" else shutil.copytree(GAMES[game].folder, tmp_path / "copy")
+    source = game if game == "civ" else shutil.copytree(find_game(game).folder, tmp_path / "copy")
     checked = hegemon("game", "check", source)
     assert checked.exit_code == 0, checked.output
 

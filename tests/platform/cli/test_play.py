@@ -7,9 +7,9 @@ import sys
 import pytest
 from click.testing import CliRunner
 
-from arena.play.referee import play_game
-from arena.play.replay_files import read_replay
-from engine.narration import narrate
+from arena.referee import play_game
+from arena.replays.files import read_replay
+from arena.replays.story import narrate
 from hegemon.cli import main
 from sandbox import SandboxError
 from tests.bots import write_bot
@@ -113,7 +113,7 @@ def test_a_failed_sandbox_keeps_the_result_so_far(monkeypatch):
         games.append(play_game(sandbox, fixture))
         return games[0]
 
-    monkeypatch.setattr("arena.play.series.play_game", play_only_one)
+    monkeypatch.setattr("arena.series.play_game", play_only_one)
     result = hegemon("play", "house:greedy", "house:greedy", "--games", 3, "--jobs", 1, "--json")
     assert (result.exit_code, json.loads(result.stdout)["games"]) == (1, 1)
     assert "the engine is gone" in result.stderr

@@ -87,7 +87,7 @@ def test_ctrl_c_says_how_to_go_on(again, tmp_path, monkeypatch):
         raise KeyboardInterrupt
 
     (tmp_path / "out/replays/000001-1.json").unlink()
-    monkeypatch.setattr("arena.play.series.play_game", interrupt)
+    monkeypatch.setattr("arena.series.play_game", interrupt)
     result = again()
     assert (result.exit_code, "same command again" in result.stderr) == (130, True)
 

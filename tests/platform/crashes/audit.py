@@ -3,9 +3,9 @@
 from django.db.models import Count
 from pytest import approx  # noqa: PT013
 
-from arena.play.replay_files import load_replay
 from arena.ratings.fit import Fit
 from arena.ratings.totals import Totals
+from arena.replays.files import load_replay
 from hegemon.bots.models import Bot, Version
 from hegemon.jobs.models import Status
 from hegemon.ladders.models import Ladder

@@ -5,7 +5,7 @@ import pytest
 from django.core.files.storage import default_storage
 from django.db import OperationalError
 
-from arena.play.replay_files import load_replay
+from arena.replays.files import load_replay
 from hegemon.jobs.models import LeaseLost, Status
 from hegemon.ladders.models import Ladder
 from hegemon.matches import files, playing

@@ -5,9 +5,9 @@ from functools import cache
 import pytest
 from click.testing import CliRunner
 
-from arena.play.deals import Deal
-from arena.play.referee import Conditions
-from arena.play.replay_files import dump_replay
+from arena.deals import Deal
+from arena.referee import Conditions
+from arena.replays.files import dump_replay
 from arena.reviews import NoReview, review
 from arena.tables.progress import Progress
 from benchmarks.reviews import play

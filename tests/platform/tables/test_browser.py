@@ -9,7 +9,7 @@ import pytest
 import requests
 from playwright.sync_api import expect
 
-from arena.play.replay_files import load_replay, read_replay
+from arena.replays.files import load_replay, read_replay
 from hegemon.web.viewer import offline_page, review_now, viewer_data
 from tests.browser import (  # noqa: F401
     PHONE,

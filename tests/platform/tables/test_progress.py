@@ -7,15 +7,15 @@ from random import Random
 
 import pytest
 
-from arena.play import watchdog
-from arena.play.deals import Deal
-from arena.play.referee import Conditions
-from arena.play.replay_files import dump_replay, load_replay
+from arena.deals import Deal
+from arena.referee import Conditions
+from arena.replays.files import dump_replay, load_replay
 from arena.rerun import transcript
+from arena.rules import watchdog
 from arena.tables.progress import Progress
 from engine.civ.actions import ACTIONS
-from engine.game import GameError, IllegalAction
 from hegemon.web.viewer import live_data, play_answer
+from hegemon_kit.game import GameError, IllegalAction
 from tests.games import BUILDERS, PIG, SEALED_BIDS, write_game
 
 

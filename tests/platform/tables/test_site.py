@@ -8,7 +8,7 @@ import pytest
 from django.test import Client
 from django.utils import timezone
 
-from arena.play.replay_files import load_replay
+from arena.replays.files import load_replay
 from arena.tables.opponents import Opponents
 from hegemon.bots.models import Bot, Version
 from hegemon.jobs.models import Presence

@@ -2,12 +2,12 @@
 
 from django.db import transaction
 
-from engine.game import rank
 from hegemon.bots.models import Version
 from hegemon.jobs.capacity import Capacity
 from hegemon.jobs.models import Status
 from hegemon.tournaments import running
 from hegemon.tournaments.models import Stage, Tournament
+from hegemon_kit.game import rank
 from tests.platform import making
 
 

@@ -4,9 +4,9 @@ import zipfile
 
 import pytest
 
-from engine.games import find_game
 from hegemon.bots.built_bots import BuiltBots
 from hegemon.uploads import receiving
+from hegemon_kit.games import find_game
 from sandbox import Options, open_sandbox
 from tests import bots
 from tests.platform.cli.commands import hegemon

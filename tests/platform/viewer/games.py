@@ -6,8 +6,8 @@ import random
 from pathlib import Path
 
 import tests.engine.civ
+from arena.replays.replay import Forfeit, Move, Player, Replay
 from engine.civ import Civ
-from engine.replay import Forfeit, Move, Player, Replay
 
 NAMES = ("Ada", "Ben", "Cy", "Di")
 HOSTILE = '</script><!--<img src=x onerror="document.title=1">\x1b[31m'

@@ -5,9 +5,9 @@ from random import Random
 
 import pytest
 
-from engine.games import find_game
-from engine.replay import Move, Player, Replay
+from arena.replays.replay import Move, Player, Replay
 from hegemon.web.viewer import Private, offline_page, viewer_data
+from hegemon_kit.games import find_game
 from tests.games import BUILDERS, PIG, SEALED_BIDS, write_game
 
 SCRIPTED = """\

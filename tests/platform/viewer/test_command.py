@@ -9,8 +9,8 @@ from pathlib import Path
 
 import pytest
 
-from arena.play.logs import Passage
-from arena.play.replay_files import ReplayFolder
+from arena.players.logs import Passage
+from arena.replays.files import ReplayFolder
 from tests.platform.cli.commands import hegemon
 
 from .games import HOSTILE, played

@@ -3,10 +3,10 @@ from dataclasses import replace
 
 import pytest
 
-from arena.play.logs import Passage
+from arena.players.logs import Passage
+from arena.replays.replay import Forfeit, InvalidReplay, Replay
 from arena.reports import Report
 from engine.civ.cards import NAMES
-from engine.replay import Forfeit, InvalidReplay, Replay
 from hegemon.web.viewer import LIVE_SCRIPTS, SCRIPTS, STATIC, STYLES, SYMBOLS, Private, viewer_data
 
 from .games import played, reference_games

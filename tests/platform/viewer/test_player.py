@@ -5,9 +5,9 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from arena.play.logs import Passage
+from arena.players.logs import Passage
+from arena.replays.story import narrate
 from arena.reports import Report
-from engine.narration import narrate
 from hegemon.web.viewer import Private, Sibling
 from tests.browser import assert_accessible, assert_fits_a_phone
 

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from engine.vocabulary import Vocabulary
 from hegemon.ladders.models import Ladder
 from hegemon.rankings.tallies import Tallies
+from hegemon_kit.vocabulary import Vocabulary
 
 
 class ComparedFigure(NamedTuple):

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from arena.play.faults import Reason
+from arena.players.faults import Reason
 from arena.text import counted
 
 from .comparisons import Comparison

@@ -13,15 +13,15 @@ from django.utils import timezone
 from arena import house
 from arena.bundles import BundleError, BundleLimits, pack, unpack_file
 from arena.courses import rosters
-from arena.play.protocol import Clock
+from arena.players.protocol import Clock
 from arena.text import printable
-from engine.game import Game, InvalidSetup
 from hegemon.bots.models import NAME_LENGTH, Bot
 from hegemon.bots.sources import scratch_folder
 from hegemon.contests.models import Contest, Member, Milestone, Registration
 from hegemon.games.models import GameVersion, HostedGame
 from hegemon.games.options import without_defaults
 from hegemon.ladders.models import Ladder
+from hegemon_kit.game import Game, InvalidSetup
 from sandbox import RUNTIMES, Limits
 
 from .option_fields import OptionField

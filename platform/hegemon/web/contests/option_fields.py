@@ -5,8 +5,8 @@ from typing import Any
 
 from django import forms
 
-from engine.game import Game, InvalidSetup
 from hegemon.games.options import as_text
+from hegemon_kit.game import Game, InvalidSetup
 
 
 class OptionField(forms.CharField):

@@ -2,8 +2,8 @@
 
 from django.http import Http404, HttpRequest
 
-from engine.games import DEFAULT_GAME
 from hegemon.games.models import GameVersion, HostedGame
+from hegemon_kit.games import DEFAULT_GAME
 
 
 def chosen_version(request: HttpRequest, name: str | None = None) -> GameVersion:

@@ -8,17 +8,17 @@ from django.http import HttpRequest
 from django.middleware.csrf import get_token
 from django.utils.text import Truncator
 
-from arena.play.logs import Log, Passage
-from arena.play.referee import rotate
-from arena.play.replay_files import load_replay
-from engine.game import Json
-from engine.replay import Replay
+from arena.players.logs import Log, Passage
+from arena.referee import rotate
+from arena.replays.files import load_replay
+from arena.replays.replay import Replay
 from hegemon import access
 from hegemon.accounts.models import Visitor
 from hegemon.lib.storage import UnreadableFile
 from hegemon.matches import files
 from hegemon.matches.models import Game, Seat
 from hegemon.web.viewer import Private, Sibling, viewer_data
+from hegemon_kit.game import Json
 
 _MAX_LABEL_LENGTH = 22
 

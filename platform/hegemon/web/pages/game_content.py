@@ -11,11 +11,11 @@ from django.template import engines
 from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 
-from engine.game import Game
-from engine.games import find_game
-from engine.narration import sizes_in_words
 from hegemon.lib import markdown
 from hegemon.web.viewer import game_files, picture_of
+from hegemon_kit.game import Game
+from hegemon_kit.games import find_game
+from hegemon_kit.narration import sizes_in_words
 
 from . import manual
 

@@ -4,8 +4,6 @@ from django.urls import reverse
 
 from arena import house
 from arena.starters import LANGUAGES, starter_files, starter_zip
-from engine.games import DEFAULT_GAME
-from engine.narration import listed
 from hegemon import access
 from hegemon.games.models import HostedGame
 from hegemon.lib.http import absolute_url, as_download
@@ -13,6 +11,8 @@ from hegemon.queries.game_lists import GameFilter, list_games
 from hegemon.queries.standings_search import strongest
 from hegemon.web.games.choosing import chosen_version
 from hegemon.web.templatetags.hosted_games import option_flags, query, terms_flags
+from hegemon_kit.games import DEFAULT_GAME
+from hegemon_kit.narration import listed
 
 from . import manual
 from .game_content import rules_page

@@ -3,7 +3,6 @@
 from django.http import HttpRequest
 from django.middleware.csrf import get_token
 
-from engine.game import Json
 from hegemon import access
 from hegemon.jobs.models import Status
 from hegemon.matches.models import Game
@@ -11,6 +10,7 @@ from hegemon.reviews import requesting
 from hegemon.reviews.models import Review
 from hegemon.tables.models import Table
 from hegemon.web.viewer import review_data
+from hegemon_kit.game import Json
 
 SWITCHED_OFF = "The organiser has switched reviews off for this contest."
 

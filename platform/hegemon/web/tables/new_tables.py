@@ -8,7 +8,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from arena import house
-from arena.play.replay_files import load_replay
+from arena.replays.files import load_replay
 from hegemon import access
 from hegemon.bots.models import Bot
 from hegemon.ladders.models import Rating

@@ -8,7 +8,6 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from arena.tables.progress import Progress
-from engine.game import IllegalAction, Json
 from hegemon import access
 from hegemon.bots.models import Bot, Version
 from hegemon.lib.http import as_download
@@ -19,6 +18,7 @@ from hegemon.web.matches.stored_game_viewer import play_on_form
 from hegemon.web.reviews.offers import review_offer
 from hegemon.web.templatetags.hosted_games import query
 from hegemon.web.viewer import frames_wanted, live_data, play_answer, refusal_data, viewer_data
+from hegemon_kit.game import IllegalAction, Json
 
 from .guests import own_tables
 

@@ -2,12 +2,12 @@ from typing import NamedTuple
 
 from django import template
 
-from arena.play.referee import rotate
-from engine.game import GameError
-from engine.vocabulary import Vocabulary
+from arena.referee import rotate
 from hegemon.bots.models import Bot
 from hegemon.lib.storage import UnreadableFile
 from hegemon.matches.models import Game, Seat
+from hegemon_kit.game import GameError
+from hegemon_kit.vocabulary import Vocabulary
 
 register = template.Library()
 

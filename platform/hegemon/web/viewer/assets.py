@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from engine import openspiel
-from engine.games import find_game
+from hegemon_kit.games import find_game
 
 STATIC = Path(__file__).with_name("static")
 STYLES = ("viewer/theme.css", "viewer/viewer.css")

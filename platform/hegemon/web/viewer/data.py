@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from arena.play.logs import Log, Moment
+from arena.players.logs import Log, Moment
+from arena.replays.replay import Replay
+from arena.replays.story import Line, narrate
 from arena.reports import Report
 from arena.text import printable
-from engine.actions import as_text
-from engine.game import Game, Json
-from engine.narration import Line, narrate
-from engine.replay import Replay
+from hegemon_kit.game import Game, Json
+from hegemon_kit.values import as_text
 
 from .positions import Positions
 

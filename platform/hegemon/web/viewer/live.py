@@ -8,15 +8,14 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
-from arena.play.action_names import action_names
+from arena.replays.replay import Forfeit
 from arena.tables.progress import Progress
 from arena.text import shorten
-from engine.actions import as_json
-from engine.chance import Chance
-from engine.drawing import Picture, has_text_in
-from engine.game import Game, IllegalAction, Json
-from engine.narration import Narrator
-from engine.replay import Forfeit
+from hegemon_kit.chance import Chance
+from hegemon_kit.drawing import Picture, has_text_in
+from hegemon_kit.game import Game, IllegalAction, Json
+from hegemon_kit.narration import Narrator, action_names
+from hegemon_kit.values import as_json
 
 from .data import frame, with_tidy_names
 from .positions import Positions

@@ -2,8 +2,8 @@
 
 import re
 
-from engine.game import Game, Json, explain_error
-from engine.narration import view_as_lines
+from hegemon_kit.game import Game, Json, explain_error
+from hegemon_kit.narration import view_as_lines
 
 _SVG = "http://www.w3.org/2000/svg"
 

@@ -1,8 +1,8 @@
 """A review as the viewer's data. It goes under the key "review"."""
 
+from arena.replays.replay import Replay
 from arena.reviews import NoReview, Review, review
-from engine.game import GameError, Json
-from engine.replay import Replay
+from hegemon_kit.game import GameError, Json
 
 
 def review_data(found: Review) -> Json:

@@ -1,0 +1,50 @@
+"""All of a game's chance, drawn from one secret by a method that anyone can repeat.
+
+docs/protocol.md states the method. It uses HMAC-SHA-256 alone, so it is the same in every
+language and Python release, and the cards that a bot sees tell it nothing of the rest.
+"""
+
+import hmac
+import secrets
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import count
+from typing import Any, Self
+
+from hegemon_kit.game import Game, Json
+
+
+def derive(secret: bytes, label: str) -> bytes:
+    return hmac.digest(secret, label.encode(), "sha256")
+
+
+@dataclass(frozen=True)
+class Deal:
+    secret: bytes
+
+    @classmethod
+    def fresh(cls) -> Self:
+        return cls(secrets.token_bytes(32))
+
+    @classmethod
+    def from_seed(cls, seed: int, number: int) -> Self:
+        """For repeatable local play. A bot could guess a seed, so the site never rates these."""
+        return cls(derive(str(seed).encode(), f"deal {number}"))
+
+    def setup(self, game: type[Game], players: int, options: Json | None = None) -> Json:
+        draws = self._draws()
+
+        def shuffle(cards: list[Any]) -> None:
+            for last in range(len(cards) - 1, 0, -1):
+                chosen = next(draws) % (last + 1)
+                cards[last], cards[chosen] = cards[chosen], cards[last]
+
+        return game.new_setup(players, shuffle, options)
+
+    def bot_seed(self, seat: int) -> int:
+        """The same in every rotation, so that even the bots' own luck cancels out."""
+        return int.from_bytes(derive(self.secret, f"bot_seed {seat}")[:4]) >> 1
+
+    def _draws(self) -> Iterator[int]:
+        # With 256 bits a draw, the bias of taking a remainder is too small to measure.
+        return (int.from_bytes(derive(self.secret, f"shuffle {number}")) for number in count())

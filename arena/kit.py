@@ -1,0 +1,59 @@
+"""Gives a Python bot its copy of the kit, with the games that it may search."""
+
+import shutil
+from pathlib import Path
+
+import hegemon_kit
+from hegemon_kit.bot import RULES_FOLDER
+from hegemon_kit.folders import rule_files
+from hegemon_kit.games import BUNDLED, DEFAULT_GAME, FAMILIES, IN_A_BOTS_KIT, find_game
+
+
+def names_any(folder: Path, *modules: str) -> bool:
+    """Code cannot import what it never names."""
+    sources = (path.read_bytes() for path in folder.rglob("*.py") if path.is_file())
+    return any(module.encode() in source for source in sources for module in modules)
+
+
+def may_use_kit(folder: Path) -> bool:
+    """Compiling the kit is most of a small bot's build. A data file could hide an import."""
+    has_data = any(path.suffix != ".py" and path.is_file() for path in folder.rglob("*"))
+    return has_data or names_any(folder, "hegemon_kit")
+
+
+def has_kit(folder: Path) -> bool:
+    kit = folder / "hegemon_kit"
+    return kit.exists() or kit.is_symlink() or kit.with_suffix(".py").exists()
+
+
+def add_kit(folder: Path, game: str = DEFAULT_GAME) -> None:
+    """Copy `hegemon_kit/` into a bot's source folder. A bot that brings its own keeps it."""
+    if has_kit(folder):
+        return
+    kit, rules = folder / "hegemon_kit", find_game(game)
+    bundled = kit / Path(IN_A_BOTS_KIT).name
+    _copy_modules(Path(hegemon_kit.__path__[0]), kit)
+    # The kit offers the default game's names to every bot.
+    for name in (DEFAULT_GAME, *(one for one in FAMILIES if game.startswith(f"{one}:"))):
+        for source in Path(BUNDLED, name), Path(BUNDLED, f"{name}.py"):
+            _copy_modules(source, bundled / source.name)
+    if native := rules.native():
+        for name, path in native.files_for_bots().items():
+            _copy(Path(path), bundled / rules.name / name)
+    if rules.perfect_information and rules.folder:
+        for name in rule_files(rules.folder):
+            _copy(Path(rules.folder, name), kit / Path(RULES_FOLDER).name / name)
+
+
+def _copy_modules(source: Path, target: Path) -> None:
+    """Only what can be imported, which leaves out a game's bots, starters and pictures."""
+    if source.suffix == ".py" and source.is_file():
+        _copy(source, target)
+    elif (source / "__init__.py").exists():
+        for path in source.iterdir():
+            _copy_modules(path, target / path.name)
+
+
+def _copy(source: Path, target: Path) -> None:
+    target.parent.mkdir(parents=True, exist_ok=True)
+    shutil.copyfile(source, target)

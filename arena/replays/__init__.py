@@ -1,0 +1,1 @@
+"""The replay format, and a replay as words and as frames."""

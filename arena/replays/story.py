@@ -1,0 +1,50 @@
+"""A replay told in words."""
+
+from typing import NamedTuple
+
+from hegemon_kit.game import FORFEIT
+
+from .replay import Replay
+
+
+class Line(NamedTuple):
+    move: int
+    """The move's index; for a forfeit, the number of moves before it."""
+    seat: int
+    text: str
+    chapter: str
+    is_forfeit: bool
+
+
+class Story(NamedTuple):
+    opening: list[str]
+    lines: list[Line]
+    """One for each move and each forfeit, in order."""
+    final_position: list[str]
+    ending: str
+
+
+def narrate(replay: Replay, seat: int | None = None) -> Story:
+    """A game as one seat saw it, or by default with nothing hidden. Raises InvalidReplay."""
+    reasons = {forfeit.seat: forfeit.reason for forfeit in replay.forfeits}
+    opening: list[str] = []
+    for moves, game in enumerate(replay.positions()):
+        if moves == 0:
+            narrator = game.narrator([player.name for player in replay.players])
+            seats = range(game.players) if seat is None else [seat]
+            opening = [text for one in seats for text in narrator.opening(game.view(one), one)]
+
+    # A mover sees all of its own move, so the movers' accounts together hide nothing.
+    accounts = [game.account(witness) for witness in range(game.players)]
+    lines: list[Line] = []
+    move = 0
+    for index, public in enumerate(accounts[0]):
+        mover, is_forfeit = public["seat"], public.get("action") == FORFEIT
+        chapter = narrator.chapter
+        text = narrator.event(accounts[mover if seat is None else seat][index], reasons.get(mover))
+        lines.append(Line(move, mover, text, chapter, is_forfeit))
+        move += not is_forfeit
+    position = narrator.position(game.view(seat or 0), seat)
+    if game.perfect_information:
+        position = position or narrator.position(game.view(0), 0)
+    return Story(opening, lines, position, narrator.ending(replay.result))

@@ -1,0 +1,1 @@
+"""What the platform does around a game's own code: guarding it, and keeping its secrets."""

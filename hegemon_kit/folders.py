@@ -1,0 +1,99 @@
+"""A game is a folder with a game.py. This loads one, and says which of its files are the rules."""
+
+import os
+import re
+import sys
+from functools import cache
+from importlib import import_module
+from itertools import count, product
+from types import ModuleType
+
+from .game import MAX_PLAYERS, Game, GameError, explain_error
+
+GAME_FILE = "game.py"
+_NAME = re.compile(r"[a-z][a-z0-9_-]{0,39}")
+_numbers = count(1)
+
+
+@cache
+def load_game(folder: str) -> type[Game]:
+    """Runs the folder's code. Raises GameError."""
+    if not os.path.isfile(os.path.join(folder, GAME_FILE)):
+        raise GameError(f"{folder} has no {GAME_FILE}. `hegemon game new FOLDER` writes one.")
+    try:
+        module = _import(folder)
+    except Exception as error:
+        raise explain_error(error, f"{GAME_FILE} cannot be loaded") from error
+    return game_in(module)
+
+
+def game_in(module: ModuleType) -> type[Game]:
+    """The module's one game, if it declares all that a game must."""
+    found = {
+        thing
+        for thing in vars(module).values()
+        if isinstance(thing, type) and issubclass(thing, Game)
+        if thing.__module__ == module.__name__
+    }
+    games = [game for game in found if not found.intersection(game.__subclasses__())]
+    if len(games) != 1:
+        raise GameError(
+            f"{GAME_FILE} must hold one subclass of TurnGame or SimultaneousGame, not {len(games)}."
+        )
+    [game] = games
+    if missing := sorted(game.__abstractmethods__):
+        raise GameError(f"{game.__name__} lacks these methods: {', '.join(missing)}.")
+    name, sizes = getattr(game, "name", None), getattr(game, "table_sizes", None)
+    if not isinstance(name, str) or not _NAME.fullmatch(name):
+        raise GameError(
+            f'{game.__name__} needs a line such as name = "my_game": up to 40 small letters, '
+            "digits, _ and -, with a letter first."
+        )
+    allowed = range(2, MAX_PLAYERS + 1)
+    if not isinstance(sizes, tuple | list | range) or not sizes or set(sizes) - set(allowed):
+        raise GameError(
+            f"{game.__name__} needs a line such as table_sizes = (2,) or (2, 3, 4), with sizes "
+            f"from 2 to {MAX_PLAYERS}."
+        )
+    game.table_sizes = tuple(sorted(set(sizes)))
+    game.folder = os.path.dirname(module.__file__ or "")
+    return game
+
+
+def rule_files(folder: str) -> list[str]:
+    """By relative path: the files beside game.py, except pages, and all that is in data/."""
+    paths = [name for name in os.listdir(folder) if not name.endswith((".md", ".html"))]
+    for parent, _, names in os.walk(os.path.join(folder, "data")):
+        paths += [os.path.relpath(os.path.join(parent, name), folder) for name in names]
+    return sorted(
+        path
+        for path in paths
+        if os.path.isfile(os.path.join(folder, path)) and not os.path.basename(path).startswith(".")
+    )
+
+
+def package_at(folder: str) -> str:
+    """The name of a new package, whose modules are the folder's."""
+    package = ModuleType(f"{__package__}.folder_{next(_numbers)}")
+    package.__path__ = [folder]
+    sys.modules[package.__name__] = package
+    return package.__name__
+
+
+def _import(folder: str) -> ModuleType:
+    """As a package of its own, so that two games, or two versions of one, share no module."""
+    package = package_at(folder)
+    # In game folder 1, a game that wrote a narrator could import these only from their old place.
+    for name, old in product(("game", "narration"), ("engine", f"{__package__}.engine")):
+        sys.modules[f"{old}.{name}"] = import_module(f".{name}", __package__)
+    known = set(sys.modules)
+    # Bytecode is checked by the second, and could hide an edit that was made just now.
+    settings = sys.path, sys.dont_write_bytecode
+    sys.path, sys.dont_write_bytecode = [*sys.path, folder], True
+    try:
+        return import_module(f"{package}.game")
+    finally:
+        sys.path, sys.dont_write_bytecode = settings
+        for name in set(sys.modules) - known:
+            if os.path.isfile(os.path.join(folder, f"{name}.py")):
+                del sys.modules[name]

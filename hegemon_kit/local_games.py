@@ -1,0 +1,157 @@
+"""Games in this process, between functions and house bots, with no sandbox and no clock."""
+
+import os
+import sys
+from collections.abc import Sequence
+from functools import cache
+from random import Random, getrandbits
+from types import CodeType
+from typing import Any
+
+from .bases import RulesGame
+from .bot import Choose, Decision
+from .game import Game, Json
+from .games import BUNDLED, DEFAULT_GAME, find_game
+from .values import as_json
+
+Bot = Choose | str
+"""A function, or "house:NAME"."""
+Rules = str | os.PathLike[str] | type[Game]
+_CLOCK = {"move_ms": 100, "bank_ms": 5000}
+_HOUSE = "house:"
+
+
+def play_game(
+    bots: Sequence[Bot],
+    seed: int | None = None,
+    game: Rules = DEFAULT_GAME,
+    options: Json | None = None,
+) -> Any:
+    """Play `choose` functions or house bots against each other, and return the finished game.
+
+    They are told what the protocol would tell them, but their clock never runs.
+    """
+    random, rules = Random(seed), rules_of(game)
+    table = Table(deal(rules, len(bots), random, options), bots, random)
+    table.play_on()
+    return table.game
+
+
+def playouts(game: Game, n: int, seed: int | None = None, policy: str = "random") -> list[float]:
+    """Each seat's mean score over n games from this position: 1 for a win, a share for a tie.
+
+    Every seat plays by `policy`. The game that is passed in stays as it is.
+    """
+    native = game.native()
+    policies = native.POLICIES if native else ("random",)
+    if policy not in policies:
+        raise ValueError(f"policy must be {' or '.join(map(repr, policies))}, not {policy!r}")
+    if not 1 <= n < 2**31:
+        raise ValueError(f"n must be from 1 to {2**31 - 1}, not {n}")
+    seed = getrandbits(64) if seed is None else int(seed)
+    if native:
+        scores: list[float] | None = native.playouts(game, int(n), seed, policy)
+        if scores is not None:
+            return scores
+        _say_that_it_is_slow()
+    return playouts_in_python(game, n, Random(seed), policy)
+
+
+def playouts_in_python(game: Game, n: int, random: Random, policy: str) -> list[float]:
+    totals = [0.0] * game.players
+    for _ in range(n):
+        copy = game.imagined(random)
+        Table(copy, [f"house:{policy}"] * game.players, random).play_on()
+        assert copy.result is not None
+        for seat, rank in enumerate(copy.result.ranks):
+            totals[seat] += 1 / copy.result.ranks.count(1) if rank == 1 else 0
+    return [total / n for total in totals]
+
+
+@cache
+def _say_that_it_is_slow() -> None:
+    message = "there is no compiled model, so playouts run in Python, which is far slower"
+    print(f"hegemon_kit: {message}. It takes a C compiler beside Hegemon.", file=sys.stderr)
+
+
+def rules_of(game: Rules) -> type[Game]:
+    return game if isinstance(game, type) else find_game(os.fspath(game))
+
+
+def deal(rules: type[Game], players: int, random: Random, options: Json | None) -> Game:
+    return rules(players, rules.new_setup(players, random.shuffle, options))
+
+
+class Table:
+    """A game and its bots. A seat whose bot is None is played by the caller."""
+
+    def __init__(self, game: Game, bots: Sequence[Bot | None], random: Random) -> None:
+        self.game, self._random = game, random
+        self._bots = [_house_bot(bot, type(game)) if isinstance(bot, str) else bot for bot in bots]
+        # Such a game's views may hold its own lists, which a bot must not be able to change.
+        self._as_sent = as_json if isinstance(game, RulesGame) else lambda message: message
+        start = {"players": game.players, "rules": game.rules(), "clock": _CLOCK}
+        start |= game.public_setup()
+        seeds = [{"seat": seat, "bot_seed": random.getrandbits(31)} for seat in range(game.players)]
+        self._decisions = [Decision(self._as_sent(start | own), type(game)) for own in seeds]
+        self._told = [0] * game.players
+
+    def play_on(self) -> None:
+        """Until the game is over, or the caller must move."""
+        game = self.game
+        while game.result is None and (bot := self._bots[game.seat]) is not None:
+            decision = self._decisions[game.seat]
+            if bot is _at_random:  # it reads no message, so none is made
+                game.apply(game.example(game.seat, decision.random))
+            else:
+                decision.update(self._as_sent(self._message(game.seat)))
+                game.apply(bot(decision))
+
+    def _message(self, seat: int) -> Json:
+        game, legal = self.game, self.game.legal()
+        events, self._told[seat] = game.events(seat, self._told[seat]), game.event_count()
+        return {
+            "view": game.view(seat),
+            "events": events,
+            "legal": legal and list(legal),
+            "example": None if legal else game.example(seat, self._random),
+            **_CLOCK,
+        }
+
+
+def _at_random(decision: Decision) -> Any:
+    return decision.random.choice(decision.legal or [decision.example])
+
+
+def _house_bot(name: str, rules: type[Game]) -> Choose:
+    """Its file is run again for each game, so that it remembers nothing."""
+    if name == f"{_HOUSE}random":
+        return _at_random
+    code = _house_code(name, rules)
+    names: dict[str, Any] = {"__name__": "house_bot", "__file__": code.co_filename}
+    search_path, sys.path = sys.path, [os.path.dirname(code.co_filename), *sys.path]
+    try:
+        exec(code, names)
+    finally:
+        sys.path = search_path
+    choose: Choose | None = names.get("choose")
+    if choose is None:
+        raise ValueError(f"{name} has no function `choose`, so only `hegemon play` can run it.")
+    return choose
+
+
+@cache
+def _house_code(name: str, rules: type[Game]) -> CodeType:
+    files = {}
+    if rules.perfect_information:
+        files["mcts"] = os.path.join(BUNDLED, os.pardir, "arena/house/mcts/main.py")
+    folder = os.path.join(rules.folder or "", "bots")
+    for entry in sorted(os.listdir(folder)) if rules.folder and os.path.isdir(folder) else ():
+        path = entry if entry.endswith(".py") else f"{entry}/main.py"
+        files[entry.removesuffix(".py")] = os.path.join(folder, path)
+    known = {_HOUSE + bot: path for bot, path in files.items() if os.path.isfile(path)}
+    if name not in known:
+        choices = ", ".join([f"{_HOUSE}random", *known])
+        raise ValueError(f"A bot here is a function or one of {choices}, but not {name!r}.")
+    with open(known[name], "rb") as source:
+        return compile(source.read(), known[name], "exec")

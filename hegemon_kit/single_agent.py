@@ -1,0 +1,94 @@
+"""A game as a Gymnasium environment: one agent, with bots in the other seats."""
+
+from collections.abc import Sequence
+from random import Random
+from typing import Any
+
+try:
+    import gymnasium
+    import numpy as np
+    from numpy.typing import NDArray
+except ModuleNotFoundError as error:
+    raise ModuleNotFoundError(f"{error}: install hegemon[gymnasium]", name=error.name) from error
+
+from .arrays import Encoder
+from .episodes import start_episode
+from .game import Json, score
+from .games import DEFAULT_GAME
+from .local_games import Bot, Rules, deal, rules_of
+
+_DEALS_TO_TRY = 100
+
+
+class SingleAgentEnv(gymnasium.Env[NDArray[Any], Any]):
+    """The only reward comes at the end: from 1 for beating every opponent to -1 for losing to all.
+
+    An illegal action loses the game at once.
+    """
+
+    def __init__(
+        self,
+        opponent: Bot | Sequence[Bot] = "house:random",
+        players: int | None = None,
+        seat: int | None = None,
+        game: Rules = DEFAULT_GAME,
+        options: Json | None = None,
+    ) -> None:
+        """Each game draws its opponents from those given, and the agent's seat unless it is set."""
+        self._opponents = (
+            [opponent] if isinstance(opponent, str) or callable(opponent) else opponent
+        )
+        self._rules, self._options, self._random = rules_of(game), options, Random()
+        self._players = self._rules.table_sizes[0] if players is None else players
+        self._seats = range(self._players) if seat is None else [seat]
+        if seat not in (None, *range(self._players)):
+            raise ValueError(f"seat must be from 0 to {self._players - 1}, not {seat!r}")
+        self._encoder = encoder = Encoder(deal(self._rules, self._players, self._random, options))
+        self._start_game()
+        self.action_space = gymnasium.spaces.Discrete(encoder.choices)
+        self.observation_space = gymnasium.spaces.Box(
+            0, encoder.largest, (encoder.features,), encoder.dtype
+        )
+
+    def reset(
+        self, *, seed: int | None = None, options: Json | None = None
+    ) -> tuple[NDArray[Any], Json]:
+        super().reset(seed=seed)
+        if seed is not None:
+            self._random.seed(int(seed))
+        self._start_game()
+        return self._episode.observation(), {}
+
+    def action_masks(self) -> NDArray[np.bool_]:
+        return self._episode.mask()
+
+    def step(self, action: Any) -> tuple[NDArray[Any], float, bool, bool, Json]:
+        episode, index, choices = self._episode, int(action), self._encoder.choices
+        if not 0 <= index < choices:
+            raise ValueError(f"an action is a number from 0 to {choices - 1}, not {action}")
+        if not episode.step(index):
+            name = self._encoder.actions[self.seat][index]
+            return episode.observation(), -1.0, True, False, {"illegal": name}
+        if (ranks := episode.ranks()) is None:
+            return episode.observation(), 0.0, False, False, {}
+        return (
+            episode.observation(),
+            2 * score(ranks, self.seat) - 1,
+            True,
+            False,
+            {"ranks": [*ranks]},
+        )
+
+    def _start_game(self) -> None:
+        random = self._random
+        for _ in range(_DEALS_TO_TRY):
+            game = deal(self._rules, self._players, random, self._options)
+            self.seat = random.choice(self._seats)
+            bots = random.choices(self._opponents, k=self._players)
+            self._episode = start_episode(game, self.seat, bots, self._encoder, random)
+            if self._episode.ranks() is None:
+                return
+        raise ValueError(f"{_DEALS_TO_TRY} games ended before the agent moved. Try another seat.")
+
+
+gym_env = SingleAgentEnv
