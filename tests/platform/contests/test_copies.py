@@ -3,6 +3,7 @@
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from hegemon.accounts.deletion import delete_account
+from hegemon.contests import copy_search
 from hegemon.contests.models import Comparison
 from tests import bots
 
