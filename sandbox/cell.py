@@ -5,6 +5,7 @@ import json
 import os
 import signal
 import socket
+import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from typing import Any
@@ -78,6 +79,9 @@ class CellProcess(Process):
         self._aborts_on_full_heap = aborts_on_full_heap
         self._outcome: ExitReport | SandboxError | None = None
         self._open: list[int] = []
+        self._resumed = time.monotonic()
+        self._is_just_resumed = False
+        self._delay_told = 0.0
         theirs: list[int] = []
         try:
             for ours_writes in (True, False, False, False):
@@ -102,18 +106,33 @@ class CellProcess(Process):
 
     def resume(self) -> None:
         if not self._outcome:
+            self._resumed, self._is_just_resumed, self._delay_told = time.monotonic(), True, 0.0
             self.cell.tell(orders.RESUME)
+
+    def restart_delay(self) -> None:
+        if not self._is_just_resumed:
+            self.resume()
+        self._is_just_resumed = False
 
     def host_delay(self) -> float:
         if self._outcome:
             return 0.0
+        since_order = time.monotonic() - self._resumed
         self.cell.tell(orders.DELAY)
         try:
-            delay = self.cell.listen().get("delay")
+            reply = self.cell.listen()
         except SandboxError:
             self.finish()  # Raises, unless the loss was the program's own fault.
             return 0.0
-        return delay if isinstance(delay, float) and delay > 0 else 0.0
+        delay, held_up, since_obeyed = (
+            figure if isinstance(figure := reply.get(name), float) else 0.0
+            for name in ("delay", "held_up", "since_resumed")
+        )
+        # A hold-up before the program was resumed counts only from when the order was sent.
+        delay += max(0.0, min(held_up, since_order - since_obeyed))
+        news = max(0.0, delay - self._delay_told)
+        self._delay_told += news
+        return news
 
     def close_stdin(self) -> None:
         if self.stdin in self._open:

@@ -88,8 +88,11 @@ class Process(ABC):
     def resume(self) -> None:
         """Let them run again. Harmless after it has ended."""
 
+    def restart_delay(self) -> None:  # noqa: B027
+        """Forget the host's delays so far, as a new decision begins."""
+
     def host_delay(self) -> float:
-        """Seconds that the host kept from the program since it started, resumed or was last asked.
+        """Seconds that the host kept from the program since `restart_delay` or the last call.
 
         That is time in which its sandbox was frozen, and time that it queued for a processor
         behind other programs. Sleeping does not count, nor does queueing behind its own threads and

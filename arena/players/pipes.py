@@ -34,6 +34,7 @@ class BotPipes:
         self._unsent = b""
         self._unread = b""
         self._ended = False
+        self._was_blocked = False
         self._open = {process.stdout, process.stderr}
         self._poll = select.poll()
         for descriptor in (*self._open, process.ended):
@@ -43,20 +44,20 @@ class BotPipes:
         while not (self._unread or self._ended) and (seconds := deadline - time.monotonic()) > 0:
             self._wait(seconds)
 
-    def await_reply(self, awaited: str, patience: Callable[[], float]) -> Json:
+    def await_reply(self, awaited: str, patience: Callable[[bool], float]) -> Json:
         """Wait for the object with the awaited key. Raises NoAnswer.
 
-        `patience` gives the seconds to wait before it is asked again, and 0 when time is up.
+        `patience` is told whether the bot may have been blocked by a pipe since the last call. It
+        gives the seconds to wait before it is asked again, and 0 when time is up.
         """
         self.last_line = b""
-        late = False
+        self._was_blocked = True  # until it got its question
         # A bot that has not taken in the whole question is not answering it.
         while self._unsent or (reply := self._next_reply(awaited)) is None:
-            if self._ended or late:
+            if self._ended or not (seconds := patience(self._was_blocked)):
                 self.last_line = self._unread or self.last_line
                 raise NoAnswer(self._diagnose())
-            seconds = patience()
-            late = seconds == 0  # It still gets one last look.
+            self._was_blocked = bool(self._unsent)
             self._wait(seconds)
         self._wait(0)  # What it logged before it answered belongs to this decision.
         return reply
@@ -145,6 +146,7 @@ class BotPipes:
             return False
         except ConnectionError:
             output = b""
+        self._was_blocked |= len(output) >= select.PIPE_BUF  # The pipe may have been full.
         if not output:
             self._open.remove(descriptor)
             self._poll.unregister(descriptor)

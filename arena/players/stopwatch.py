@@ -7,6 +7,7 @@ from sandbox.interface import Process, SandboxError
 # The referee looks up this often, so that waking much later shows that it was itself held up.
 _GLANCE_SECONDS = 0.05
 _NEGLIGIBLE_SECONDS = 0.002
+_LAST_LOOK_SECONDS = 0.001
 # A loss beyond both this and the bot's own allowance is a stall, and no longer mere load.
 _STALL_SECONDS = 1.0
 _LONGEST_WAIT_IN_ALLOWANCES = 10
@@ -25,47 +26,57 @@ class Stopwatch:
         self._process = process
         self._free = free_seconds
         self._allowed = allowed_seconds
+        process.restart_delay()
         self._started = self._glanced = time.monotonic()
         self._worked = time.thread_time()
+        self._elapsed = 0.0
+        self._in_doubt = 0.0  # the referee's latest delay, in which the answer may have come
         self._lost_by_referee = 0.0
         self._lost_by_bot = 0.0
 
-    def patience(self) -> float:
-        """Seconds to wait before asking again, or 0 if the bot's own time is up."""
-        elapsed = self._glance()
-        if elapsed - self._lost < self._allowed:
-            return min(_GLANCE_SECONDS, self._allowed - elapsed + self._lost)
-        self._ask_sandbox()
-        left = self._allowed - elapsed + self._lost
-        if left < _NEGLIGIBLE_SECONDS:
-            return 0.0
-        if elapsed > _LONGEST_WAIT_IN_ALLOWANCES * max(self._allowed, _STALL_SECONDS):
-            raise HostStalled
-        return min(_GLANCE_SECONDS, left)
+    def patience(self, was_blocked: bool) -> float:
+        """Seconds to wait for the answer before asking again, or 0 if the bot's time is up.
+
+        The referee's own delays cost the bot nothing, unless it `was_blocked` since the last call:
+        it had yet to get its question, or had filled a pipe.
+        """
+        # The caller has looked since the last glance, so the bot was silent until then at least.
+        silent, earlier_delay = self._elapsed, self._in_doubt
+        self._in_doubt = self._glance()
+        if was_blocked:
+            self._lost_by_referee += earlier_delay + self._in_doubt
+            self._in_doubt = 0.0
+        if silent - self._lost >= self._allowed:
+            self._ask_sandbox()
+            if silent - self._lost > self._allowed - _NEGLIGIBLE_SECONDS:
+                return 0.0
+            if silent > _LONGEST_WAIT_IN_ALLOWANCES * max(self._allowed, _STALL_SECONDS):
+                raise HostStalled
+        left = self._allowed - self._elapsed + self._lost
+        return min(_GLANCE_SECONDS, max(left, _LAST_LOOK_SECONDS))
 
     def stop(self) -> float:
         """The seconds that the bot took, now that it has answered."""
         elapsed = time.monotonic() - self._started
         if elapsed <= self._free:
             return elapsed
-        elapsed = self._glance()
+        self._lost_by_referee += self._in_doubt + self._glance()
         self._ask_sandbox()
         if self._lost > max(self._allowed, _STALL_SECONDS):
             raise HostStalled
-        return max(0.0, elapsed - self._lost)
+        return max(0.0, self._elapsed - self._lost)
 
     @property
     def _lost(self) -> float:
         return max(self._lost_by_referee, self._lost_by_bot)  # Both may have seen the same stall.
 
     def _glance(self) -> float:
+        """Reads the clock, and says for how long the referee was held up since it last did."""
         now, worked = time.monotonic(), time.thread_time()
         # Time spent on reading a flood of output is work that the bot made, and not a delay.
         away = (now - self._glanced) - (worked - self._worked)
-        if away > 2 * _GLANCE_SECONDS:
-            self._lost_by_referee += away
-        self._glanced, self._worked = now, worked
-        return now - self._started
+        self._glanced, self._worked, self._elapsed = now, worked, now - self._started
+        return away if away > 2 * _GLANCE_SECONDS else 0.0
 
     def _ask_sandbox(self) -> None:
         self._lost_by_bot += self._process.host_delay()

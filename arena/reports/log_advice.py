@@ -21,6 +21,10 @@ _NOT_FOUND = re.compile(
     r"(?i)no such file|NoSuchFile|not ?found|(?:cannot|could not|can't) (?:open|find)"
 )
 _BACKSLASH_IN_PATH = re.compile(r"[\w.]\\+\w")
+_NETWORK = (
+    r"(?i)Network (is )?unreachable|ENETUNREACH|name resolution|resolve host|EAI_AGAIN"
+    r"|UnknownHostException|UnresolvedAddressException|dial (tcp|udp)"
+)
 _LFS_POINTER = b"version https://git-lfs"
 _MAX_LFS_POINTER_BYTES = 1024
 _WITH_ITS_FILES = "give the bot's whole folder, or an archive of it"
@@ -58,6 +62,7 @@ def advice_from_log(log: str, program: Program, limits: Limits) -> str | None:
     if (files := _MISSING_FILE.findall(log)) and (advice := _case_advice(program, files[-1])):
         return advice
     advice_by_clue = {
+        _NETWORK: "A bot has no network. Upload what it needs with its code.",
         "Read-only file system|Permission denied": (
             "A bot can read its own files, by relative path, and write only in the folder that "
             "$TMPDIR names."
@@ -68,7 +73,6 @@ def advice_from_log(log: str, program: Program, limits: Limits) -> str | None:
         "can't start new thread|Resource temporarily unavailable|unable to create native thread": (
             f"It may run at most {limits.processes} processes and threads."
         ),
-        "Network is unreachable|name resolution": "A bot has no network: upload what it needs.",
         "FileNotFoundError|ENOENT": (
             f"Open its data files by relative path, and {_WITH_ITS_FILES}."
         ),

@@ -84,7 +84,7 @@ class Launcher:
         elif order == orders.RESUME:
             self._run.resume()
         elif order == orders.DELAY:
-            self._say({"delay": self._run.host_delay()})
+            self._say(self._run.host_delay())
         elif order == orders.FINISH:
             report = self._run.finish()
             # A changed scratch folder is thrown away, because cleaning it could miss something.

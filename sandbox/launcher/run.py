@@ -54,14 +54,14 @@ class Run:
             self._stopping = bool(stragglers)
 
     def resume(self) -> None:
+        self._delay.restart()
         if self._paused:
             self._paused = self._stopping = False
             self._ran_since_tick = True
-            self._delay.restart()
             self._signal(signal.SIGCONT)
 
-    def host_delay(self) -> float:
-        return 0.0 if self.report else self._delay.read()
+    def host_delay(self) -> dict[str, object]:
+        return {} if self.report else self._delay.read()
 
     def watch(self, exiting: bool) -> None:
         """Called at every waking. Does real work only once a tick."""

@@ -73,7 +73,8 @@ def fair_play() -> Iterator[Rule]:
     yield Rule("shmat shmctl semop semtimedop semctl msgsnd msgrcv msgctl mq_unlink", errno.ENOSYS)
     yield Rule("memfd_create memfd_secret", errno.ENOSYS)
     yield Rule("fadvise64", _IGNORED)  # It could write notes in the page cache.
-    yield Rule("socket", errno.EACCES, _is_not(0, socket.AF_UNIX))
+    # With this error, every language tells the author the true cause.
+    yield Rule("socket", errno.ENETUNREACH, _is_not(0, socket.AF_UNIX))
     # No bot needs these parts of the kernel, and many exploits do.
     yield Rule("clone", errno.EPERM, _is(0, _CLONE_NEWUSER, mask=_CLONE_NEWUSER))
     yield Rule("unshare setns bpf perf_event_open userfaultfd", errno.EPERM)

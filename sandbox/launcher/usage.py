@@ -141,6 +141,11 @@ class CgroupMeter(ProcMeter):
         )
 
 
+def own_queueing_seconds() -> float:
+    """How long the launcher itself has waited for a processor."""
+    return _numbers("/proc/self/schedstat", 2)[1] / 1e9
+
+
 def _resident(path: str) -> int:
     return _numbers(f"{path}/statm", 2)[1] * _PAGE
 

@@ -149,3 +149,21 @@ def test_a_container_gets_one_cores_worth_of_time(puppet):
     started, before = time.monotonic(), cpu_seconds(processes)
     time.sleep(2)
     assert cpu_seconds(processes) - before < time.monotonic() - started + 0.25
+
+
+@only("bubblewrap", DOCKER)
+def test_a_freeze_counts_only_from_the_start_of_the_decision(puppet):
+    (process,) = seen_from_the_host(puppet)()
+    launcher = process.parent()
+
+    def delay_after_freeze(before, during):
+        launcher.suspend()
+        time.sleep(before)
+        puppet.process.restart_delay()
+        time.sleep(during)
+        launcher.resume()
+        time.sleep(0.05)
+        return puppet.process.host_delay()
+
+    assert delay_after_freeze(before=1, during=0) < 0.5
+    assert delay_after_freeze(before=0, during=1) > 0.5

@@ -76,7 +76,7 @@ class EngineSeat(Seat):
         """Lines that are parsed before the one that satisfies `until` are dropped."""
         try:
             while not until(reply := self._pipes.await_reply(awaited, stopwatch.patience)):
-                if not stopwatch.patience():
+                if not stopwatch.patience(was_blocked=True):
                     raise NoAnswer(Symptom.SILENT)
         except NoAnswer as failure:
             raise self._forfeit(failure.symptom) from None

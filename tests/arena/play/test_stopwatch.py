@@ -34,19 +34,22 @@ class Host:
     def thread_time(self):
         return self.worked
 
+    def restart_delay(self):
+        self.delay = 0.0
+
     def host_delay(self):
         self.questions += 1
         delay, self.delay = self.delay, 0.0
         return delay
 
-    def wait(self, watch, seconds=1000.0, share_lost=0.0):
+    def wait(self, watch, seconds=1000.0, share_lost=0.0, oversleeps=0.0, blocked=False):
         """Waits as the referee does. False if the bot's time ran out first."""
         until = self.now + seconds
         while self.now < until:
-            step = min(watch.patience(), until - self.now)
+            step = min(watch.patience(blocked), until - self.now)
             if step == 0:
                 return False
-            self.now += max(step, 1e-6)
+            self.now += max(step, 1e-6) + oversleeps
             self.delay += step * share_lost
         return True
 
@@ -85,7 +88,7 @@ def test_a_short_delay_is_not_charged_and_earns_no_new_game(host, watch):
 
 def test_an_answer_after_a_stall_has_the_game_played_again(host, watch):
     host.now += 3
-    assert host.wait(watch, 0.01)
+    assert host.wait(watch, 0.01, blocked=True)
     with pytest.raises(HostStalled):
         watch.stop()
 
@@ -99,7 +102,31 @@ def test_a_host_that_gives_the_bot_nothing_is_not_waited_for_forever(host, watch
 def test_work_that_a_bot_makes_for_the_referee_is_the_bots_time(host, watch):
     host.now += 3
     host.worked += 3
-    assert watch.patience() == 0
+    assert not host.wait(watch, 0.01, blocked=True)
+
+
+@pytest.mark.parametrize("oversleeps", [0.06, 0.1, 0.2])
+def test_a_slow_referee_gives_a_sleeping_bot_no_more_time(host, oversleeps):
+    watch = Stopwatch(host, free_seconds=0.5, allowed_seconds=0.5)
+    assert not host.wait(watch, 0.8, oversleeps=oversleeps)
+
+
+def test_an_answer_that_a_slow_referee_finds_late_is_not_charged_for_that(host):
+    watch = Stopwatch(host, free_seconds=0.5, allowed_seconds=0.5)
+    assert host.wait(watch, 0.4)
+    assert host.wait(watch, 0.01, oversleeps=0.4)
+    assert watch.stop() == pytest.approx(0.4, abs=0.01)
+
+
+def test_a_bot_that_waits_for_a_slow_referee_is_not_charged_for_that(host):
+    watch = Stopwatch(host, free_seconds=0.5, allowed_seconds=0.5)
+    assert host.wait(watch, 0.8, oversleeps=0.2, blocked=True)
+    assert watch.stop() < 0.5
+
+
+def test_delays_in_earlier_decisions_earn_nothing(host):
+    host.delay = 0.4
+    assert not host.wait(Stopwatch(host, free_seconds=0.5, allowed_seconds=0.5), 0.8)
 
 
 PLAY_AND_COUNT_FORFEITS = """
