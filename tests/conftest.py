@@ -19,7 +19,7 @@ SLOW = re.compile(
       | arena/kit/test_local_games | engine/civ/test_native
       | platform/cli/test_(check|compare|dataset|game|play|rerun|similar|tournament)
       | platform/contests/test_(conclusion|exports|milestones|people|places|rulings|secrecy)
-      | platform/contests/test_(copies|loading|totals)
+      | platform/contests/test_(arrivals|copies|loading|totals)
       | platform/accounts/test_(providers|universities)
       | platform/games/test_(game_errors|pages)
       | platform/(matches/test_playing|operations/test_(backups|damaged_files)|pages/test_counts)

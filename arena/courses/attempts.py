@@ -30,8 +30,11 @@ class Attempt:
     time: datetime | None = None
     """Without a zone, it is the course's local time."""
     has_unclear_time: bool = False
-    is_marked_late: bool = False
+    is_late: bool | None = None
+    """As the platform marks it. None if it marks nothing."""
     problem: str = ""
+    earlier: list["Attempt"] = field(default_factory=list)
+    """The author's other attempts, the first first."""
 
     @property
     def name(self) -> str:

@@ -109,14 +109,15 @@ def _last(attempts: Iterable[Attempt]) -> list[Attempt]:
     chosen = []
     for own in by_author.values():
         own = [attempt for attempt in own if attempt.files] or own  # a comment is no attempt
-        last = max(reversed(own), key=_moment)
-        if len(own) > 1 and any(attempt.has_unclear_time for attempt in own):
+        *earlier, last = sorted(own, key=_moment)
+        if earlier and any(attempt.has_unclear_time for attempt in own):
+            earlier = []
             last.problem = (
                 "The dates of this student's attempts cannot be read, so the last is not known. "
                 "Remove the earlier ones, or download again with the platform set to English."
             )
         people = [person._replace(name=tidy_name(person.name)) for person in last.people]
-        chosen.append(replace(last, people=people))
+        chosen.append(replace(last, people=people, earlier=earlier))
     return sorted(chosen, key=lambda attempt: (attempt.name, attempt.author))
 
 

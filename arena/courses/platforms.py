@@ -46,7 +46,7 @@ def _canvas(found: Found, files: Files) -> Iterator[Attempt]:
             author,
             [Person(next(iter(paths.values()))["name"] or author)],
             _without_counters(given),
-            is_marked_late=any(match["late"] for match in paths.values()),
+            is_late=any(match["late"] for match in paths.values()),
         )
 
 

@@ -18,7 +18,7 @@ from hegemon.lib.refusals import Refused
 from hegemon.lib.times import as_utc_text
 from hegemon.rankings.publishing import refit
 
-from . import entering, grades, milestones
+from . import arrivals, entering, grades, milestones
 from .models import Contest
 from .previews import ENTRY, EXTENSION, Change, Consent, Effect, Preview, Unconfirmed
 
@@ -90,7 +90,7 @@ class _Sheet(NamedTuple):
 
     names: dict[int, str]
     cells: dict[int, dict[str, str]]
-    uploads_too_late: set[int]
+    uploads_in_time: set[int]
 
     @classmethod
     def of(cls, contest: Contest, is_concluded: bool) -> "_Sheet":
@@ -98,13 +98,14 @@ class _Sheet(NamedTuple):
         return cls(
             {line.member.pk: str(line.member) for line in lines},
             {line.member.pk: dict(_cells(line, is_concluded)) for line in lines},
-            set(entering.late_uploads(contest).values_list("pk", flat=True)),
+            set(arrivals.in_time(contest).order_by().values_list("pk", flat=True)),
         )
 
     def compare(self, change: Change, is_concluded: bool) -> list[Effect]:
         """With the sheet as it is now. Adds a warning if uploads have stopped counting."""
         now = _Sheet.of(change.contest, is_concluded)
-        if voided := now.uploads_too_late - self.uploads_too_late:
+        late = entering.late_uploads(change.contest).values_list("pk", flat=True)
+        if voided := self.uploads_in_time.intersection(late):
             change.warnings.append(
                 f"{counted(len(voided), 'upload')} already made will be too late, and not count."
             )

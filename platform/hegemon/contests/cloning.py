@@ -24,15 +24,15 @@ def terms_like(original: Contest) -> dict[str, Any]:
     moved = {name: terms[name].astimezone(zone) + shift for name in dates if terms[name]}
     known = original.ladder.game_version.game.current.rules.defaults  # it may be a later version
     options = {key: value for key, value in terms["options"].items() if key in known}
-    return terms | moved | {"options": options, "time_zone": original.time_zone}
+    return terms | moved | {"options": options}
 
 
 @transaction.atomic
 def copy(
-    who: User, original: Contest, slug: str, terms: Mapping[str, Any], time_zone: str
+    who: User, original: Contest, slug: str, terms: Mapping[str, Any]
 ) -> tuple[Contest, list[str]]:
     """Returns the new contest, and what could not be copied."""
-    contest = setup.create(who, slug, terms, time_zone)
+    contest = setup.create(who, slug, terms)
     contest.record(who, f"copied the milestones, points and organisers of {original}")
     contest.organisers.add(*original.organisers.all())
     contest.column_corrections = original.column_corrections

@@ -7,8 +7,8 @@ from typing import BinaryIO
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import Exists, F, OuterRef, QuerySet, Subquery, Value
-from django.db.models.functions import Coalesce, Greatest
+from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
+from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from arena.bundles import BundleLimits
@@ -18,7 +18,7 @@ from hegemon.lib.refusals import Refused
 from hegemon.lib.times import as_utc_text
 from hegemon.uploads import owner_actions, receiving
 
-from . import joining, practice
+from . import arrivals, joining, practice
 from .models import Contest, Member, Registration
 
 # An upload that arrived in time has no row until it is unpacked and stored.
@@ -86,17 +86,12 @@ def entries(contest: Contest) -> dict[Registration, Version | None]:
 
 def candidate_entries(contest: Contest) -> dict[Registration, Version | None]:
     """As `entries`, but as if nobody were disqualified."""
-    passed = Version.objects.filter(status=Version.Verdict.PASSED).exclude(source="")
-    in_time = passed.filter(bot__owner=OuterRef("team"), uploaded__lte=OuterRef("closes"))
-    deadline = Value(contest.deadline)
+    passed = arrivals.in_time(contest).filter(status=Version.Verdict.PASSED).exclude(source="")
+    own = passed.filter(bot__owner=OuterRef("team")).values("pk")
     registrations = _with_members(contest).annotate(
-        closes=Greatest(Coalesce("extension", deadline), deadline),
-        entry=Coalesce(
-            Subquery(in_time.filter(pk=OuterRef("chosen")).values("pk")),
-            Subquery(in_time.order_by("-uploaded", "-pk").values("pk")[:1]),
-        ),
+        entry=Coalesce(Subquery(own.filter(pk=OuterRef("chosen"))[:1]), Subquery(own[:1]))
     )
-    versions = Version.objects.select_related("bot").in_bulk(
+    versions = Version.objects.select_related("bot", "submission").in_bulk(
         [each.entry for each in registrations if each.entry]
     )
     return {each: versions.get(each.entry) for each in registrations}
@@ -123,22 +118,30 @@ def unsettled(contest: Contest) -> dict[Registration, str]:
     checking = Version.objects.filter(status=Version.Verdict.CHECKING).exclude(source="")
     in_contest = checking.filter(bot__owner__registration__contest=contest)
     waiting = set(in_contest.values_list("bot__owner", flat=True))
-    reasons = {}
+    reasons, questions = {}, arrivals.questions(contest)
     for registration in _with_members(contest).filter(disqualified=""):
         if not contest.concluded and (reason := why_still_open(registration.deadline)):
             reasons[registration] = reason
         elif registration.team_id in waiting:
             reasons[registration] = "has an upload whose check is not over"
+        elif registration in questions:
+            reasons[registration] = questions[registration].text
     return reasons
 
 
 def late_uploads(contest: Contest) -> QuerySet[Version]:
     """Those that arrived after their team's deadline as it now stands."""
-    team = "bot__owner__registration"
-    uploads = Version.objects.filter(
-        **{f"{team}__in": _with_members(contest)}, uploaded__gt=contest.deadline
-    )
-    return uploads.exclude(**{f"{team}__extension__gte": F("uploaded")})
+    late = arrivals.uploads(contest).filter(arrivals.IS_TOO_LATE)
+    return late.filter(bot__owner__registration__in=_with_members(contest))
+
+
+def last_in_vain(contest: Contest) -> dict[int | None, Version]:
+    """By team id, its last upload that failed its check, came too late or was set aside."""
+    in_vain = Q(status=Version.Verdict.FAILED) | arrivals.IS_TOO_LATE | arrivals.IS_SET_ASIDE
+    own = arrivals.uploads(contest).filter(in_vain, bot__owner=OuterRef("team"))
+    last = contest.registrations.values(last=Subquery(own.order_by("-uploaded").values("pk")[:1]))
+    versions = Version.objects.filter(pk__in=last).select_related("bot", "submission")
+    return {version.bot.owner_id: version for version in versions}
 
 
 def contests_open_to(user: User) -> list[Contest]:

@@ -12,7 +12,7 @@ from hegemon.lib import spreadsheets, zips
 from hegemon.lib.spreadsheets import Cell, Table
 from hegemon.lib.times import in_zone
 
-from . import entering, grades
+from . import arrivals, entering, grades
 from .grades import GradeLine, latest_final
 from .milestones import MilestoneStatus
 from .models import Contest, Member, Registration
@@ -83,7 +83,7 @@ def _files(version: Version, folder: str) -> Iterator[zips.Member]:
 
 def _grade_row(line: GradeLine, zone: str) -> list[Cell]:
     team, entry, rating, place = line.team, line.entry, line.rating, line.place
-    row = [*person(line.member), str(team or ""), _status(line)]
+    row = [*person(line.member), str(team or ""), line.status]
     for trial in line.trials:
         score = trial.measurement.result if trial.measurement else None
         row += [score, int(trial.is_met)] if _is_graded(trial) else [None, None]
@@ -93,7 +93,7 @@ def _grade_row(line: GradeLine, zone: str) -> list[Cell]:
     else:
         row += [place.rank if place else None, None, None]
     row += [line.practice_rank, round(rating.elo)] if rating else [None, None]
-    row += [str(entry), entry.language, entry.uploaded] if entry else [None, None, None]
+    row += [str(entry), entry.language, arrivals.of(entry)] if entry else [None, None, None]
     row += [team.extension if team else None, entry.digest if entry else None]
     return [*row, in_zone(" ".join(_notes(line)), zone)]
 
@@ -102,17 +102,15 @@ def _is_graded(trial: MilestoneStatus) -> bool:
     return trial.is_grade and not trial.is_pending
 
 
-def _status(line: GradeLine) -> str:
-    if line.team and line.team.disqualified:
-        return "disqualified"
-    return "provisional" if line.provisional else "final" if line.entry else "no entry"
-
-
 def _notes(line: GradeLine) -> Iterator[str]:
     if line.team and line.team.disqualified:
         yield f"Disqualified: {line.team.disqualified}"
     if line.provisional:
         yield f"{line.provisional[0].upper()}{line.provisional[1:]}."
+    if line.setback:
+        yield line.setback.note
+    if line.entry and arrivals.is_assumed(line.entry):
+        yield "The download did not give this time of arrival."
     if line.member.user is None:
         yield "Has no account here."
     if line.entry and not line.entry.is_playable:

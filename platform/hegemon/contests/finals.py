@@ -9,7 +9,7 @@ from hegemon.lib.refusals import Refused
 from hegemon.tournaments import announcing, controls, entrants
 from hegemon.tournaments.models import Stage, Tournament
 
-from . import entering
+from . import arrivals, entering
 from .changes import changing
 from .grades import latest_final
 from .models import Contest, FinalRequest
@@ -19,6 +19,11 @@ _MAX_NAMED = 5
 
 
 def frozen_entries(contest: Contest) -> entrants.Entrants:
+    if arrivals.questions(contest):
+        raise Refused(
+            "The entries depend on when some submissions arrived. First answer the questions "
+            "under People, or hold a rehearsal meanwhile."
+        )
     if unsettled := entering.unsettled(contest):
         reasons = [f"{team} {reason}" for team, reason in unsettled.items()]
         more = f"; and {len(reasons) - _MAX_NAMED} more" if reasons[_MAX_NAMED:] else ""
@@ -43,7 +48,9 @@ def current_entries(contest: Contest) -> entrants.Entrants:
 
 def must_wait(contest: Contest) -> bool:
     """Whether all deadlines have passed, but some uploads are still being stored or checked."""
-    unsettled = {} if contest.concluded else entering.unsettled(contest)
+    if contest.concluded or arrivals.questions(contest):
+        return False
+    unsettled = entering.unsettled(contest)
     return bool(unsettled) and all(team.deadline < timezone.now() for team in unsettled)
 
 

@@ -2,18 +2,26 @@
 
 import math
 from bisect import bisect_right
-from collections.abc import Iterable
-from datetime import timedelta
+from collections.abc import Iterable, Mapping
+from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from hegemon.bots.models import Version
 from hegemon.ladders.models import Rating
+from hegemon.lib.times import as_utc_text
 from hegemon.tournaments.models import Place, Stage, Tournament
 from hegemon.tournaments.places import table
 
-from . import entering, milestones
+from . import arrivals, entering, milestones
 from .milestones import MilestoneStatus
-from .models import Contest, Member, Registration
+from .models import Contest, Member, Registration, Timing
+
+
+class Setback(NamedTuple):
+    """Why the last thing that a team handed in is not its entry."""
+
+    status: str
+    note: str
 
 
 class GradeLine(NamedTuple):
@@ -30,9 +38,19 @@ class GradeLine(NamedTuple):
     """Why the final's rank is missing, or is not this entry's."""
     practice_rank: int | None = None
     """Among the teams' entries alone: no house bot counts, and no team's second bot."""
-    days_late: int = 0
+    setback: Setback | None = None
+    days_late: int | None = 0
+    """None until an organiser has said when the entry arrived."""
     total: float | None = None
     """None without any points, and until the milestones and any final that counts are over."""
+
+    @property
+    def status(self) -> str:
+        if self.team and self.team.disqualified:
+            return "disqualified"
+        if self.provisional or self.entry:
+            return "provisional" if self.provisional else "final"
+        return self.setback.status if self.setback else "no entry"
 
     @property
     def met(self) -> int:
@@ -55,17 +73,30 @@ def lines(contest: Contest) -> list[GradeLine]:
         for milestone in contest.milestones.select_related("opponent__bot")
     ]
 
+    in_vain = entering.last_in_vain(contest)
+    unloaded = {
+        each.member.registration_id: Setback("broken", f"The submission is no bot. {each.problem}")
+        for each in contest.submissions.filter(version=None).select_related("member").order_by("pk")
+        if each.member
+    }
+    is_stale = contest.rank_points and not contest.concluded and unlike_the_final(entries, places)
+    awaits_final = "waits for a new final, as the entries have changed" if is_stale else ""
+
     def line(member: Member) -> GradeLine:
         if (team := teams.get(member.registration_id or 0)) is None:
             return GradeLine(member, None, None, untried, None, None, still_open)
         entry = entries[team]
         is_measured = any(trial.is_pending for trial in trials[team])
-        provisional = unsettled.get(team, "is being measured" if is_measured else "")
+        provisional = unsettled.get(team, "is being measured" if is_measured else awaits_final)
         rating = ratings.get(entry.pk) if entry else None
         place = places.get(team.team_id)
         note = _final_note(entry, place) if entry and places else ""
         rank = 1 + len(elos) - bisect_right(elos, rating.elo) if rating else None
-        return GradeLine(member, team, entry, trials[team], rating, place, provisional, note, rank)
+        setback = _setback(team, entry, in_vain.get(team.team_id))
+        setback = setback or (None if entry else unloaded.get(team.pk))
+        return GradeLine(
+            member, team, entry, trials[team], rating, place, provisional, note, rank, setback
+        )
 
     ranked = sum(bool(place.rank) for place in places.values())
     has_points = contest.rank_points or any(trial.milestone.points for trial in untried)
@@ -76,17 +107,22 @@ def lines(contest: Contest) -> list[GradeLine]:
         if line.provisional or not has_totals:
             return line._replace(days_late=days)
         share = rank_share(line.place if line.entry else None, ranked)
-        return line._replace(days_late=days, total=_total(contest, line.trials, share, days))
+        return line._replace(days_late=days, total=_total(contest, line.trials, share, days or 0))
 
     members = contest.members.select_related("user").order_by("pk")
     return [with_total(line(member)) for member in members]
 
 
-def days_late(team: Registration, entry: Version | None) -> int:
-    """A day that has begun counts in full."""
-    if entry is None or team.due is None:
+def days_late(team: Registration, entry: Version | None) -> int | None:
+    """A day that has begun counts in full. None if that is not known."""
+    if entry is None or team.contest.due is None:
         return 0
-    return max(0, math.ceil((entry.uploaded - team.due) / timedelta(days=1)))
+    arrival = arrivals.of(entry)
+    if arrival == Timing.ON_TIME or entry.uploaded <= team.on_time_until:
+        return 0
+    if isinstance(arrival, datetime):
+        return math.ceil((arrival - team.on_time_until) / timedelta(days=1))
+    return None
 
 
 def rank_share(place: Place | None, ranked: int) -> float:
@@ -112,6 +148,30 @@ def final_places(contest: Contest) -> dict[int, Place]:
     final = latest_final(contest)
     places = table(final).defer("meetings_json") if final else ()
     return {team: place for place in places if (team := place.version.bot.owner_id)}
+
+
+def unlike_the_final(
+    entries: Mapping[Registration, Version | None], places: Mapping[int, Place]
+) -> list[Registration]:
+    """The teams that a final held now would rank with another entry, or for the first time."""
+    ranked = {team: place.version for team, place in places.items() if place.rank}
+    return [
+        team
+        for team, entry in entries.items()
+        if places and entry != ranked.get(team.team_id) and (entry is None or entry.is_playable)
+    ]
+
+
+def _setback(team: Registration, entry: Version | None, last: Version | None) -> Setback | None:
+    if last is None or (entry and entry.uploaded > last.uploaded):
+        return None
+    arrival = arrivals.of(last)
+    if arrival == Timing.SET_ASIDE:
+        return Setback("no entry", f"An organiser has set {last} aside.")
+    if isinstance(arrival, datetime) and arrival > team.deadline:
+        return Setback("too late", f"{last} arrived after the deadline, at {as_utc_text(arrival)}.")
+    cause = last.report.summary if last.report else ""
+    return Setback("broken", f"{last} failed its check. {cause}".strip())
 
 
 def _final_note(entry: Version, place: Place | None) -> str:

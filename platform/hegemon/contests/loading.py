@@ -1,14 +1,15 @@
-"""Loading a learning platform's download into a contest, as an upload for each team."""
+"""Loading a learning platform's download into a contest, as an upload for each attempt."""
 
 import secrets
 import tempfile
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from copy import copy
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from pathlib import Path
-from typing import BinaryIO, cast
-from zoneinfo import ZoneInfo
+from typing import BinaryIO, NamedTuple, cast
 
 from django.core.files import File
 from django.core.files.storage import default_storage
@@ -26,14 +27,14 @@ from hegemon.jobs.models import Trust
 from hegemon.lib.refusals import Refused
 from hegemon.lib.storage import open_zip
 from hegemon.lib.times import as_utc_text
-from hegemon.uploads import checks, old_sources
+from hegemon.uploads import checks
 from sandbox import RUNTIMES
 
-from . import entering, practice, teams
+from . import arrivals, entering, practice, teams
 from .changes import changing
 from .joining import team_of
 from .matching import Directory, Match
-from .models import Contest, Member, PendingDownload, Registration
+from .models import UNTIMED, Contest, Member, PendingDownload, Submission, Timing
 from .previews import Change, Consent
 
 KEPT_FOR = timedelta(days=1)
@@ -43,21 +44,54 @@ Choices = Mapping[int, int]
 """The organiser's own matches: a member's id by the number of a row."""
 
 
+class Answers(NamedTuple):
+    """What the organiser knows, and a download without times does not say."""
+
+    is_on_time: bool = False
+    is_older: bool = False
+    """Than the one that was loaded before."""
+
+
 @dataclass
 class Row:
+    """One attempt, for one of its authors."""
+
     number: int
-    attempt: Attempt
+    """The same for all of that person's attempts."""
     person: Person
-    member: Member | None
+    attempt: Attempt
     note: str
     is_in_doubt: bool
     """If so, the organiser can choose the person."""
+    submission: Submission
+    """Unsaved, unless the contest has it already."""
     bundle: Bundle | None = None
-    """None if nothing is loaded, and then the note says why."""
-    arrived: datetime | None = None
+    """None if there is no new code to check."""
+    is_news: bool = False
+    replaces: Submission | None = None
+    """Another of this person's. Neither has a time that says which is the later."""
 
-    def leave_out(self, why: str) -> None:
-        self.bundle, self.note = None, why
+    @property
+    def member(self) -> Member | None:
+        return self.submission.member
+
+    @property
+    def is_too_late(self) -> bool:
+        arrival, team = self.submission.stated_arrival(), self.member and self.member.registration
+        deadline = (team or self.submission.contest).deadline
+        return isinstance(arrival, datetime) and arrival > deadline
+
+    @property
+    def lacks_time(self) -> bool:
+        """Whether it may be late, and the download does not say."""
+        terms = (self.member and self.member.registration) or self.submission.contest
+        return self.submission.stated == Timing.UNKNOWN and timezone.now() > terms.on_time_until
+
+
+class _Known(NamedTuple):
+    content: str
+    """A digest, or the problem that it had."""
+    submission: Submission
 
 
 def receive(contest: Contest, file: BinaryIO) -> PendingDownload:
@@ -83,10 +117,13 @@ def discard_old() -> None:
 
 @contextmanager
 def planning(download: PendingDownload, choices: Choices) -> Iterator[tuple[str, list[Row]]]:
-    """Gives the platform's name, and a row for each student. The bundles last until it ends."""
+    """Gives the platform's name, and a row for each attempt. The bundles last until it ends."""
     contest = download.contest
-    members = contest.members.select_related("user", "registration__team").in_bulk()
-    directory, rows = Directory(members.values()), list[Row]()
+    members = contest.members.select_related(
+        "user", "registration__team", "registration__contest"
+    ).in_bulk()
+    directory, rows = Directory(members.values(), with_teams=True), list[Row]()
+    now = timezone.now()
     with (
         open_zip(download.file.name, "The download", test_members=False) as file,
         tempfile.TemporaryDirectory(prefix="hegemon-") as scratch,
@@ -94,34 +131,47 @@ def planning(download: PendingDownload, choices: Choices) -> Iterator[tuple[str,
         platform, attempts = _read(cast(BinaryIO, file))
         people = [(attempt, person) for attempt in attempts for person in attempt.people]
         guesses = directory.find_all(person for _, person in people)
-        for number, ((attempt, person), guess) in enumerate(zip(people, guesses, strict=True)):
+        for number, ((last, person), guess) in enumerate(zip(people, guesses, strict=True)):
             chosen = None if guess.member else members.get(choices.get(number, 0))
-            match = Match(chosen) if chosen else guess
-            rows.append(row := Row(number, attempt, person, *match, guess.member is None))
-            if row.member:
-                _prepare(contest, row, row.member, Path(scratch, str(number)))
-        _keep_one_for_each_team(rows)
-        _skip_unchanged(rows)
+            member, note = Match(chosen) if chosen else guess
+            for attempt in (*last.earlier, last) if member else (last,):
+                facts = Submission(
+                    contest=contest, member=member, loaded=now, stated=_stated(attempt)
+                )
+                rows.append(row := Row(number, person, attempt, note, not guess.member, facts))
+                if member:
+                    _unpack(contest, row, Path(scratch, str(len(rows))))
+        _compare_with_loaded(contest, rows)
         yield platform, rows
 
 
-def load(who: User, contest: Contest, rows: list[Row], consent: Consent | None = None) -> int:
-    """Returns how many uploads were made. Each is then checked like any other."""
-    loaded = [row for row in rows if row.bundle]
+def load(
+    who: User, contest: Contest, rows: list[Row], answers: Answers, consent: Consent | None = None
+) -> None:
+    """Each attempt is then checked like an upload. The terms decide later which ones count."""
+    news = [row for row in rows if row.is_news]
+    loaded = [row for row in news if row.bundle]
     is_dry_run, versions = consent and consent.is_dry_run, []
     try:
         for row in () if is_dry_run else loaded:  # before the lock, as it is the slow part
             versions.append(sources.store(cast(Bundle, row.bundle)))
-        with changing(who, contest, consent) as change:
+        # New code changes no grade before its check. A corrected arrival does.
+        with changing(
+            who, contest, consent, compare=any(row.submission.pk for row in news)
+        ) as change:
             change.contest.require_unconcluded()
             _warn(change, loaded)
             for row, version in zip(loaded, versions, strict=False):
-                _add(change, row, version)
+                is_older = answers.is_older and row.replaces
+                version.becomes_current = not (row.is_too_late or is_older)
+                _add_version(change, row, version)
+            for row in news:
+                if not (is_dry_run and row.bundle):
+                    _record(change, row, answers)
     except BaseException:
         for version in versions:
             default_storage.delete(version.source.name or "")
         raise
-    return len(loaded)
 
 
 def _read(file: BinaryIO) -> Download:
@@ -131,86 +181,113 @@ def _read(file: BinaryIO) -> Download:
         raise Refused(f"The download cannot be read. {error}") from None
 
 
-def _prepare(contest: Contest, row: Row, member: Member, folder: Path) -> None:
-    team, limits = member.registration, entering.limits_of(contest)
-    if team and team.disqualified:
-        return row.leave_out(f"{team} is disqualified.")
+def _stated(attempt: Attempt) -> str:
+    if attempt.time:
+        return attempt.time.isoformat()
+    return {True: Timing.LATE, False: Timing.ON_TIME, None: Timing.UNKNOWN}[attempt.is_late]
+
+
+def _unpack(contest: Contest, row: Row, folder: Path) -> None:
+    limits = entering.limits_of(contest)
     try:
         row.attempt.write(folder, limits)
         bundle = unpack(folder, folder.with_suffix(".bot"), limits)
+        if bundle.runtime not in contest.languages:
+            raise BundleError(f"The contest does not allow {RUNTIMES[bundle.runtime].title}.")
+        row.bundle = bundle
     except BundleError as error:
-        return row.leave_out(str(error).replace(str(folder), "the submission"))
-    if bundle.runtime not in contest.languages:
-        return row.leave_out(f"The contest does not allow {RUNTIMES[bundle.runtime].title}.")
-
-    row.bundle = bundle
-    return _date(contest, row, team or contest)
+        row.note = row.submission.problem = str(error).replace(str(folder), "the submission")
 
 
-def _date(contest: Contest, row: Row, terms: Registration | Contest) -> None:
-    time, deadline, due = row.attempt.time, terms.deadline, terms.due
-    if time and not time.tzinfo:
-        time = time.replace(tzinfo=ZoneInfo(contest.time_zone))
-    if time and time > deadline:
-        row.note += f" It came after the deadline, and counts as of {as_utc_text(deadline)}."
-    elif row.attempt.is_marked_late and due and due == contest.due:
-        time = due + timedelta(seconds=1)
-        row.note += " The platform marks it as late but gives no time, so it counts as a day late."
-    elif row.attempt.is_marked_late:
-        row.note += " The platform marks it as late."
-    elif due and not time:
-        row.note += " The platform gives no time, so it counts as on time."
-    row.arrived = min(time or due or deadline, deadline, timezone.now())
-
-
-def _keep_one_for_each_team(rows: list[Row]) -> None:
-    latest: dict[object, Row] = {}
-    loadable = sorted((row for row in rows if row.bundle), key=lambda row: row.arrived or 0)
-    for row in reversed(loadable):
-        assert row.member
-        if (kept := latest.setdefault(row.member.registration or row.member, row)) is not row:
-            row.leave_out(f"The submission of {kept.person.name} counts for this team.")
-
-
-def _skip_unchanged(rows: list[Row]) -> None:
+def _compare_with_loaded(contest: Contest, rows: list[Row]) -> None:
+    """Decides which rows are news. Teammates often hand in the same files."""
+    by_team: dict[object, list[_Known]] = defaultdict(list)
+    stored = contest.submissions.select_related("version__bot", "member__registration")
+    for each in stored.order_by("loaded", "pk"):
+        if each.version:
+            by_team[each.version.bot.owner_id].append(_Known(each.version.digest, each))
+        elif each.member:
+            by_team[_owner(each.member)].append(_Known(each.problem, each))
     for row in rows:
-        if row.bundle:
-            own = Version.objects.filter(bot__owner__registration__members=row.member)
-            # The last by each uploader, so that an old download does not undo a later upload.
-            last = dict(own.order_by("pk").values_list("uploaded_by", "digest"))
-            if row.bundle.digest in last.values():
-                row.leave_out("The contest has this upload already.")
+        if row.member:
+            _compare(row, by_team[_owner(row.member)])
+
+
+def _compare(row: Row, known: list[_Known]) -> None:
+    new, content = row.submission, row.bundle.digest if row.bundle else row.submission.problem
+    same = [each.submission for each in known if each.content == content]
+    # Without times, only a person's last is a repeat: they may have gone back to earlier code.
+    last = {
+        each.member_id: each for _, each in known if each.stated in UNTIMED and not each.problem
+    }
+    if row.bundle and new.stated in UNTIMED:
+        twin = next((each for each in same if each in last.values()), None)
+    else:
+        twin = next((each for each in same if each.stated == new.stated), None)
+    twin = twin or next((each for each in same if each.stated is None), None)
+    if twin is None:
+        known.append(_Known(content, new))
+        row.is_news = True
+        row.replaces = last.get(new.member_id) if row.bundle and new.stated in UNTIMED else None
+        return
+    row.bundle, row.note = None, new.problem or "The team has this submission already."
+    # An earlier release kept no facts, and a platform's extension takes its "late" away.
+    if twin.stated is None or (twin.stated, new.stated) == (Timing.LATE, Timing.ON_TIME):
+        twin.member, twin.stated = new.member, new.stated
+        if twin.pk:
+            row.submission, row.is_news, row.note = twin, True, "Only its arrival is new."
+
+
+def _owner(member: Member) -> object:
+    return member.registration.team_id if member.registration else member
 
 
 def _warn(change: Change, rows: list[Row]) -> None:
     """An entry changes only when its check has passed, which the grade sheet cannot show yet."""
     entries = entering.entries(change.contest)
     change.warnings.append(
-        f"{counted(len(rows), 'submission')} will be checked. Each that passes becomes an entry."
+        f"{counted(len(rows), 'submission')} will be checked. A team's entry is its last that "
+        "passes and is in time."
     )
-    for row in rows:
-        assert row.member
-        assert row.arrived
-        team = teams.reloaded_member(change.contest, row.member).registration
+    for member in dict.fromkeys(row.member for row in rows if row.member and not row.is_too_late):
+        team = teams.reloaded_member(change.contest, member).registration
         if team and (entry := entries.get(team)):
-            if team.chosen_id == entry.pk or entry.uploaded > row.arrived:
-                fate = "keeps the entry {}, which is pinned or arrived later"
-            else:
-                fate = "has the entry {}, which this replaces if it passes"
-            change.warnings.append(f"{row.member} {fate.format(entry)}.")
+            fate = "is pinned, and stays" if team.chosen_id == entry.pk else "this may replace"
+            change.warnings.append(f"{member} has the entry {entry}, which {fate}.")
 
 
-def _add(change: Change, row: Row, version: Version) -> None:
+def _add_version(change: Change, row: Row, version: Version) -> None:
     assert row.member
-    assert row.arrived
     ladder = change.contest.ladder
     team = team_of(change, teams.reloaded_member(change.contest, row.member))
     bot = team.team.bots.filter(withdrawn=False).order_by("pk").first()
     bot = bot or Bot.objects.get_or_create(owner=team.team, name=_BOT_NAME, game_id=ladder.game)[0]
     # It is a student's code, whoever loads it.
-    version.uploaded, version.uploaded_by, version.trust = row.arrived, change.who, Trust.ANYONE
-    sources.add_version(bot := bot.lock(), version)
+    version.uploaded_by, version.trust = change.who, Trust.ANYONE
+    sources.add_version(bot.lock(), version)
     practice.update_ladder(team)
     checks.queue_check(version)
-    old_sources.prune(bot)
-    change.record(f"loaded the submission of {row.person.name} for {row.member}, as {version}")
+    row.submission.version = version
+
+
+def _record(change: Change, row: Row, answers: Answers) -> None:
+    assert row.member
+    submission = copy(row.submission)  # the row must outlast a preview, which is rolled back
+    submission.contest = change.contest
+    if answers.is_older and row.replaces:
+        submission.loaded = row.replaces.loaded - timedelta.resolution
+    if submission.is_answered:
+        submission.save()
+    else:
+        submission.is_answered = answers.is_on_time and row.lacks_time
+        submission.set_arrival(
+            Timing.ON_TIME if submission.is_answered else submission.stated_arrival()
+        )
+    what = f"loaded the submission of {row.person.name} for {row.member}"
+    if submission.version:
+        arrival = arrivals.of(submission.version)
+        told = as_utc_text(arrival) if isinstance(arrival, datetime) else arrival
+        change.record(f"{what}, as {submission.version}. Its arrival: {told}")
+    else:
+        team_of(change, teams.reloaded_member(change.contest, row.member))  # its line tells of it
+        change.record(f"{what}, which is no bot: {submission.problem}")

@@ -20,7 +20,9 @@ class Match(NamedTuple):
 
 
 class Directory:
-    def __init__(self, members: Iterable[Member]) -> None:
+    def __init__(self, members: Iterable[Member], *, with_teams: bool = False) -> None:
+        """`with_teams` is for a file in which a group may stand for its members."""
+        self._with_teams = with_teams
         self._known: dict[tuple[str, str], set[Member]] = defaultdict(set)
         for member in members:
             words = _words(member.name)
@@ -32,6 +34,8 @@ class Directory:
             if member.user and member.is_off_roster:
                 own = (member.user.username, member.user.email)
                 keys += [("account", comparable_name(value)) for value in own]
+            if with_teams and (team := member.registration):
+                keys.append(("team", "".join(_words(team.roster_name or team.team.name))))
             for key in keys:
                 if key[1]:
                     self._known[key].add(member)
@@ -66,6 +70,15 @@ class Directory:
         own = (given["username"], given["email"], comparable_name(person.name))
         if found := self._having(("account", value) for value in own):
             return _only(found, person, "Matched by an account's own username or email.")
+        # Moodle and Brightspace put a group's name and a hyphen before its member's.
+        _, *parts = person.name.split("-")
+        tails = ("".join(_words(" ".join(parts[at:]))) for at in range(len(parts)))
+        if self._with_teams and (found := self._having(("name", tail) for tail in tails)):
+            return _only(found, person, "Matched by name alone.")
+        found = self._having([("team", "".join(words))])
+        if len(teams := {member.registration for member in found}) == 1:
+            first = min(found, key=lambda member: member.pk)
+            return Match(first, f"Matched by the name of the team {teams.pop()}.")
         return Match(None, "Nobody in the contest has these details.")
 
     def _closest(self, words: list[str]) -> set[Member]:

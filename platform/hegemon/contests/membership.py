@@ -9,7 +9,7 @@ Joining, claiming, moving, merging, importing and removing all go through it. It
 """
 
 import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum
 from itertools import count
@@ -49,10 +49,8 @@ class Placement:
 def place(change: Change, placements: Sequence[Placement]) -> None:
     """All at once, so that two people can swap between full teams."""
     contest = change.contest
-    touched: dict[int, Registration] = {}
-    for each in placements:
-        if each.member.pk:
-            touched |= {team.pk: team for team in _update(change, each)}
+    visited = {each.member: _update(change, each) for each in placements if each.member.pk}
+    touched = {team.pk: team for teams in visited.values() for team in teams}
     newcomers = [
         each for each in placements if each.member.pk is None and each.to != Destination.OUT
     ]
@@ -71,6 +69,9 @@ def place(change: Change, placements: Sequence[Placement]) -> None:
     # Every bot's lock comes before the ladder's, as it does when a check ends.
     bots = Bot.objects.filter(owner__in=[team.team_id for team in touched.values()])
     list(bots.select_for_update(no_key=True).order_by("pk"))
+    for member, teams in visited.items():
+        for former in teams - {member.registration}:
+            _bring_submissions(change, member, former)
     for pk in sorted(touched):
         update_team(contest.registrations.get(pk=pk))
 
@@ -175,6 +176,7 @@ def _merge(change: Change, member: Member, twin: Member) -> None:
     member.extension = max(filter(None, (member.extension, twin.extension)), default=None)
     for name in DETAILS:
         setattr(member, name, getattr(member, name) or getattr(twin, name))
+    twin.submissions.update(member=member)
     Member.objects.filter(pk=twin.pk).delete()
 
 
@@ -205,12 +207,27 @@ def _bring_bots(change: Change, former: Registration, team: Registration) -> Non
         change.record(f"passed the bots of {former} to the team {team}")
 
 
+def _bring_submissions(change: Change, member: Member, former: Registration) -> None:
+    """Out of a team that is left empty, so that teams can be made before or after a load."""
+    team = member.registration
+    if team is None or change.contest.concluded or former.disqualified or former.members.exists():
+        return
+    for bot in former.team.bots.filter(versions__submission__member=member).distinct():
+        taken = set(team.team.bots.values_list("name", flat=True))
+        bot.owner, bot.name = team.team, next(n for n in _numbered(bot.name) if n not in taken)
+        bot.save(update_fields=["owner", "name"])
+        change.record(f"passed the submissions of {member} to the team {team}")
+
+
+def _numbered(stem: str) -> Iterator[str]:
+    return (f"{stem[: NAME_LENGTH - 6]} {number}" if number > 1 else stem for number in count(1))
+
+
 def _own_team_name(member: Member) -> str:
     # The account's name, because other entrants must not see a roster's names.
     stem = member.user.username[: NAME_LENGTH - 6] if member.user else member.stand_in_name
-    names = (stem if number == 1 else f"{stem} {number}" for number in count(1))
     taken = by_name(member.contest)
-    return next(name for name in names if comparable_name(name) not in taken)
+    return next(name for name in _numbered(stem) if comparable_name(name) not in taken)
 
 
 def _teams_joined(placements: Sequence[Placement]) -> set[int]:

@@ -3,6 +3,7 @@ import secrets
 from datetime import datetime
 from statistics import fmean
 from typing import Self
+from zoneinfo import ZoneInfo
 
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
@@ -18,7 +19,7 @@ from hegemon.ladders.models import Ladder
 from hegemon.lib.refusals import Refused
 from sandbox import RUNTIMES
 
-_STAND_IN_NAME = re.compile(r"not joined \d+")
+STAND_IN_NAME = re.compile(r"not joined \d+")
 
 
 def new_code() -> str:
@@ -103,6 +104,10 @@ class Contest(models.Model):
         return "coming" if now < self.opens else "open" if now <= self.deadline else "closed"
 
     @property
+    def on_time_until(self) -> datetime:
+        return min(self.deadline, self.due or self.deadline)
+
+    @property
     def language_titles(self) -> list[str]:
         return [runtime.title for name, runtime in RUNTIMES.items() if name in self.languages]
 
@@ -161,16 +166,17 @@ class Registration(models.Model):
     @property
     def has_stand_in_name(self) -> bool:
         """Whether a ruling or a move made it for someone who had no account to name it after."""
-        return bool(_STAND_IN_NAME.fullmatch(self.team.name))
+        return bool(STAND_IN_NAME.fullmatch(self.team.name))
 
     @property
     def deadline(self) -> datetime:
         return max(self.contest.deadline, self.extension or self.contest.deadline)
 
     @property
-    def due(self) -> datetime | None:
+    def on_time_until(self) -> datetime:
         """There is no penalty up to the end of an extension."""
-        return self.contest.due and max(self.contest.due, self.extension or self.contest.due)
+        usual = self.contest.on_time_until
+        return max(usual, self.extension or usual)
 
 
 class Member(models.Model):
@@ -240,6 +246,61 @@ class PendingDownload(models.Model):
 
     def __str__(self) -> str:
         return f"download for {self.contest}"
+
+
+class Timing(models.TextChoices):
+    """What is known of when a submission was handed in."""
+
+    TIMED = "timed"
+    ON_TIME = "on time"
+    LATE = "late"
+    UNKNOWN = "unknown"
+    SET_ASIDE = "set aside", "An organiser has said that it does not count"
+    ASSUMED = "assumed", "An earlier release made its time up"
+
+
+UNTIMED = (Timing.ON_TIME, Timing.LATE, Timing.UNKNOWN, Timing.SET_ASIDE)
+
+
+class Submission(models.Model):
+    """An attempt that was handed in on a learning platform.
+
+    If it is timed, its version's `uploaded` is that time. Otherwise that is when it was loaded.
+    """
+
+    contest = models.ForeignKey(Contest, models.CASCADE, related_name="submissions")
+    member = models.ForeignKey(Member, models.SET_NULL, null=True, related_name="submissions")
+    version = models.OneToOneField(Version, models.CASCADE, null=True, related_name="submission")
+    problem = models.TextField(blank=True, help_text="Why it has no version.")
+    loaded = models.DateTimeField(help_text="It was handed in before this.")
+    stated = models.CharField(  # noqa: DJ001
+        max_length=40,
+        null=True,
+        help_text="By the download: a timing, or a time in ISO 8601, which may have no zone. "
+        "Null if an earlier release loaded it.",
+    )
+    timing = models.CharField(max_length=10, choices=Timing, default=Timing.UNKNOWN)
+    is_answered = models.BooleanField(default=False, help_text="Its timing is an organiser's.")
+
+    def __str__(self) -> str:
+        return f"{self.version or 'submission'} of {self.member or 'a former entrant'}"
+
+    def set_arrival(self, arrival: datetime | str) -> None:
+        """A time, or a timing."""
+        if isinstance(arrival, datetime):
+            self.timing, uploaded = Timing.TIMED, arrival
+        else:
+            self.timing, uploaded = Timing(arrival), self.loaded
+        self.save()
+        if self.version:
+            self.version.uploaded = uploaded
+            self.version.save(update_fields=["uploaded"])
+
+    def stated_arrival(self) -> datetime | str:
+        if self.stated is None or self.stated in UNTIMED:
+            return self.stated or Timing.UNKNOWN
+        time = datetime.fromisoformat(self.stated)
+        return time if time.tzinfo else time.replace(tzinfo=ZoneInfo(self.contest.time_zone))
 
 
 class ComparisonQuerySet(JobQuerySet["Comparison"]):

@@ -1,5 +1,6 @@
 """What organisers decide about a team, and the conclusion of a contest."""
 
+from collections.abc import Mapping
 from datetime import datetime
 
 from django.utils import timezone
@@ -14,10 +15,10 @@ from hegemon.tournaments.models import Tournament
 
 from . import entering, milestones, practice, setup, teams
 from .changes import changing
-from .grades import final_places, latest_final
+from .grades import final_places, latest_final, unlike_the_final
 from .joining import team_of
 from .membership import Placement, place
-from .models import Contest, FinalRequest, Member, Milestone, Registration
+from .models import Contest, FinalRequest, Member, Milestone, Registration, Submission
 from .previews import EXTENSION, Change, Consent
 
 
@@ -33,7 +34,7 @@ def extend(
         contest = change.contest
         contest.require_unconcluded()
         member = teams.reloaded_member(contest, member)
-        usual = min(contest.deadline, contest.due or contest.deadline)
+        usual = contest.on_time_until
         if until is not None and until <= usual:
             term = "deadline" if usual == contest.deadline else "due time"
             raise Refused(f"An extension must end after the {term}, {as_utc_text(usual)}.")
@@ -52,6 +53,22 @@ def extend(
         member.extension = until
         place(change, [Placement(member)])
         return f"You {act}.{_deadline_in_force(teams.reloaded_member(contest, member))}"
+
+
+def answer(
+    who: User,
+    contest: Contest,
+    answers: Mapping[Submission, datetime | str],
+    consent: Consent | None = None,
+) -> None:
+    """Say when loaded submissions arrived: each with a time, or a `Timing`."""
+    with changing(who, contest, consent) as change:
+        for submission, arrival in answers.items():
+            submission.is_answered = True
+            submission.set_arrival(arrival)
+            change.record(f"gave the arrival of {submission}: {setup.shown(arrival)}")
+        versions = [submission.version for submission in answers]
+        change.expect(contest.members.filter(registration__team__bots__versions__in=versions))
 
 
 def remove_milestone(who: User, milestone: Milestone, consent: Consent | None = None) -> None:
@@ -123,11 +140,10 @@ def obstacles_to_conclusion(contest: Contest) -> list[str]:
 def warnings_before_conclusion(contest: Contest) -> list[str]:
     if latest_final(contest) is None:
         return ["No final has been played, so nobody will have a final rank."]
-    entries, places = entering.entries(contest), final_places(contest)
-    played = {each.version for each in places.values()}
-    if absent := [str(team) for team, entry in entries.items() if entry and entry not in played]:
+    if changed := unlike_the_final(entering.entries(contest), final_places(contest)):
+        names = ", ".join(map(str, changed))
         return [
-            f"These teams' current entries did not play in the final: {', '.join(absent)}. "
+            f"These teams' current entries did not play in the final: {names}. "
             "To rank them, hold another final first."
         ]
     return []

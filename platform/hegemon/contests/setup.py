@@ -5,11 +5,11 @@ from datetime import datetime
 from typing import Any, Literal
 
 from django.db import transaction
-from django.db.models import Count, Max, QuerySet
+from django.db.models import Count, Max
 from django.utils import timezone
 
 from hegemon.accounts.models import Team, User
-from hegemon.bots.models import Bot, Version
+from hegemon.bots.models import Bot
 from hegemon.games.models import HostedGame
 from hegemon.games.options import as_assignments
 from hegemon.ladders.entries import update_entries
@@ -17,7 +17,7 @@ from hegemon.ladders.models import Ladder
 from hegemon.lib.refusals import Refused
 from hegemon.lib.times import as_utc_text
 
-from . import loading, practice
+from . import arrivals, loading, practice
 from .changes import changing
 from .models import Contest, Measurement, new_code
 from .previews import Consent
@@ -28,6 +28,7 @@ CONTEST_TERMS = {
     "page": "the page",
     "is_private": "private",
     "hides_reviews": "reviews switched off",
+    "time_zone": "the time zone",
     "opens": "the opening",
     "deadline": "the deadline",
     "freezes": "the freeze",
@@ -43,7 +44,7 @@ LADDER_TERMS = {
     "memory_mib": "the memory limit (MiB)",
 }
 _TERMS = CONTEST_TERMS | LADDER_TERMS
-_FREE_AFTER_CONCLUSION = {"name", "page", "is_private", "hides_reviews"}
+_FREE_AFTER_CONCLUSION = {"name", "page", "is_private", "hides_reviews", "time_zone"}
 
 
 def terms_of(contest: Contest) -> dict[str, Any]:
@@ -52,11 +53,11 @@ def terms_of(contest: Contest) -> dict[str, Any]:
 
 
 @transaction.atomic
-def create(who: User, slug: str, terms: Mapping[str, Any], time_zone: str = "UTC") -> Contest:
+def create(who: User, slug: str, terms: Mapping[str, Any]) -> Contest:
     """Unless the terms name a `game` and its `options`, those are the site's usual ones."""
     _require_order(terms)
     game_version = HostedGame.objects.named(terms.get("game")).current
-    terms = {"options": game_version.options, "hides_reviews": False, **terms}
+    terms = {"options": game_version.options, "hides_reviews": False, "time_zone": "UTC", **terms}
     game_version.require_playable(terms["players"], terms["options"])
     on_ladder = {name: terms[name] for name in ("name", *LADDER_TERMS)}
     ladder, is_new = Ladder.objects.get_or_create(
@@ -65,7 +66,7 @@ def create(who: User, slug: str, terms: Mapping[str, Any], time_zone: str = "UTC
     if not is_new:
         raise Refused(f'A contest or a ladder has the address "{slug}". Choose another.')
     own = {name: terms[name] for name in CONTEST_TERMS}
-    contest = Contest.objects.create(slug=slug, ladder=ladder, time_zone=time_zone, **own)
+    contest = Contest.objects.create(slug=slug, ladder=ladder, **own)
     contest.organisers.add(who)
     for bot in [bot.lock() for bot in Bot.objects.house_of(game_version).order_by("pk")]:
         bot.ladders.add(ladder)
@@ -76,23 +77,19 @@ def create(who: User, slug: str, terms: Mapping[str, Any], time_zone: str = "UTC
 
 
 def change(
-    who: User,
-    contest: Contest,
-    terms: Mapping[str, Any],
-    time_zone: str = "",
-    consent: Consent | None = None,
+    who: User, contest: Contest, terms: Mapping[str, Any], consent: Consent | None = None
 ) -> None:
     """`terms` need hold only those that change."""
     with transaction.atomic():
         contest = contest.lock()
-        if contest.concluded or "deadline" not in terms:  # then no grade can change
-            _change(who, contest, terms, time_zone)
-        else:
+        if "time_zone" in terms or ("deadline" in terms and not contest.concluded):
             with changing(who, contest, consent) as guarded:
-                _change(who, guarded.contest, terms, time_zone)
+                _change(who, guarded.contest, terms)
+        else:  # no grade can change
+            _change(who, contest, terms)
 
 
-def _change(who: User, contest: Contest, terms: Mapping[str, Any], time_zone: str) -> None:
+def _change(who: User, contest: Contest, terms: Mapping[str, Any]) -> None:
     before = terms_of(contest)
     changes = {
         name: terms[name] for name in before if terms.get(name, before[name]) != before[name]
@@ -109,10 +106,11 @@ def _change(who: User, contest: Contest, terms: Mapping[str, Any], time_zone: st
         setattr(contest if name in CONTEST_TERMS else contest.ladder, name, value)
         how = "" if name == "page" else f" from {shown(before[name])} to {shown(value)}"
         contest.record(who, f"changed {_TERMS[name]}{how}")
-    contest.time_zone = time_zone or contest.time_zone
     contest.save()
     contest.ladder.name = contest.name
     contest.ladder.save(update_fields=["name", *LADDER_TERMS])
+    if "time_zone" in changes:
+        arrivals.read_again(contest)
     if "freezes" in changes:
         practice.drop_frozen_table(contest)
         practice.freeze_if_due(contest)
@@ -153,7 +151,7 @@ def remove_organiser(who: User, contest: Contest, user: User) -> None:
 
 
 def is_unused(contest: Contest) -> bool:
-    played = (contest.ladder.matches, contest.ladder.tournaments, _uploads(contest))
+    played = (contest.ladder.matches, contest.ladder.tournaments, arrivals.uploads(contest))
     return not any(rows.exists() for rows in played)
 
 
@@ -173,10 +171,6 @@ def delete(contest: Contest) -> None:
     ladder.delete()
 
 
-def _uploads(contest: Contest) -> QuerySet[Version]:
-    return Version.objects.filter(bot__owner__registration__contest=contest)
-
-
 def _require_order(terms: Mapping[str, Any]) -> None:
     if terms["deadline"] <= terms["opens"]:
         raise Refused("The deadline must be after the opening. Change one of them.")
@@ -185,7 +179,7 @@ def _require_order(terms: Mapping[str, Any]) -> None:
 def _require_fair(contest: Contest, changes: Mapping[str, Any]) -> None:
     if changes.keys() - _FREE_AFTER_CONCLUSION:
         contest.require_unconcluded()
-    if _uploads(contest).exists() or contest.ladder.tournaments.exists():
+    if arrivals.uploads(contest).exists() or contest.ladder.tournaments.exists():
         for name, words in {"players": "this table size", "options": "these options"}.items():
             if name in changes:
                 raise Refused(

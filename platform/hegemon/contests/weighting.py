@@ -27,7 +27,7 @@ def change(
 ) -> None:
     """`points` are by the id of a milestone. Whatever is not given stays."""
     with changing(who, contest, consent) as guarded:
-        contest = guarded.contest
+        contest, due_before = guarded.contest, guarded.contest.due
         for milestone in contest.milestones.filter(pk__in=points):
             if (new := points[milestone.pk]) != milestone.points:
                 guarded.record(
@@ -39,7 +39,7 @@ def change(
             if (new := terms.get(name, old := getattr(contest, name))) != old:
                 guarded.record(f"changed {label} from {shown(old)} to {shown(new)}")
                 setattr(contest, name, new)
-        if terms.get("due") and contest.due and contest.due >= contest.deadline:
+        if contest.due and contest.due != due_before and contest.due >= contest.deadline:
             raise Refused(
                 "The due time must be before the deadline, which ends all uploads. "
                 "Move the deadline first, under Settings."

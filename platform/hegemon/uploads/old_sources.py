@@ -18,6 +18,7 @@ def prune(bot: Bot) -> None:
         for version in kept[settings.VERSIONS_KEPT :]
         if version not in (bot.current, last_passed)
         and not version.chosen_by.exists()
+        and not hasattr(version, "submission")  # a change of a contest's terms may make it count
         and version.status != Version.Verdict.CHECKING
         and not version.series.filter(over=False).exists()
     )

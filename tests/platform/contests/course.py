@@ -3,13 +3,15 @@
 import html
 import io
 import re
+import zipfile
 from datetime import timedelta
 
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 
+from arena.reports import Report
 from hegemon.accounts.models import User
-from hegemon.bots.models import Bot
+from hegemon.bots.models import Bot, Version
 from hegemon.challenges import running as challenges
 from hegemon.challenges.models import Challenge
 from hegemon.contests import entering, milestones, scheduled_work, setup, teams
@@ -76,6 +78,21 @@ def pass_check(version):
     version.bot.refresh_from_db()
     checks._pass(version, [version.bot.contest.ladder.players])
     return version
+
+
+def check_all():
+    """On paper: a bot fails if its source says that it is broken."""
+    for version in Version.objects.filter(status=Version.Verdict.CHECKING).order_by("pk"):
+        if "broken" in source_of(version):
+            version.checks.update(status=Status.FINISHED)
+            checks._fail(version, [], Report("crash", "It crashed."))
+        else:
+            pass_check(version)
+
+
+def source_of(version):
+    with version.open_source() as file:
+        return zipfile.ZipFile(file).read("main.py").decode()
 
 
 def enter(user, contest, name="scout", source=None):

@@ -94,7 +94,7 @@ def test_no_name_becomes_a_formula_and_ids_keep_their_zeros(contest, teacher, de
     version = enter(ada, contest, "@SUM(1)")
     contest.members.update(name=FORMULA, student_id="007")
     version.bot.versions.update(uploaded=datetime(2020, 1, 1, 20, tzinfo=UTC))
-    setup.change(teacher, contest, {"name": "=1+1"}, "Asia/Tokyo")
+    setup.change(teacher, contest, {"name": "=1+1", "time_zone": "Asia/Tokyo"})
 
     book = openpyxl.load_workbook(io.BytesIO(desk.get("/contests/course/grades.xlsx").content))
     row = dict(zip(*book["Grades"].values, strict=True))
@@ -169,7 +169,8 @@ def test_an_entry_that_did_not_play_in_the_final_has_a_note(contest, teacher, de
 
 def test_a_time_within_a_text_is_in_the_readers_zone_too(contest, teacher, desk, ada):
     enter(ada, contest)
-    setup.change(teacher, contest, {"deadline": datetime(2150, 1, 1, tzinfo=UTC)}, "Asia/Tokyo")
+    terms = {"deadline": datetime(2150, 1, 1, tzinfo=UTC), "time_zone": "Asia/Tokyo"}
+    setup.change(teacher, contest, terms)
     assert sheet_of(desk)[0]["Notes"] == "May upload until 2150-01-01 09:00:00 Asia/Tokyo."
     contest.refresh_from_db()
     assert "to 2150-01-01 09:00:00 Asia/Tokyo" in exports.log(contest)[-1][2]

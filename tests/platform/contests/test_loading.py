@@ -1,7 +1,5 @@
 """Loading a learning platform's download of submissions."""
 
-from datetime import UTC, datetime, timedelta
-
 import pytest
 from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -10,7 +8,7 @@ from arena.courses.attempts import Person
 from hegemon.bots.models import Version
 from hegemon.contests import grades, loading
 from hegemon.contests.matching import Directory
-from hegemon.contests.models import Contest, PendingDownload
+from hegemon.contests.models import PendingDownload
 from hegemon.jobs.models import Trust
 from tests import bots
 from tests.arena.courses.test_downloads import zipped
@@ -30,9 +28,9 @@ def preview(desk, files):
     return desk.post(NEW, {"file": SimpleUploadedFile("all.zip", zipped(files))}, follow=True)
 
 
-def load(desk, shown):
+def load(desk, shown, **typed):
     seen = shown.context["preview"].fingerprint
-    return desk.post(shown.wsgi_request.get_full_path(), {"seen": seen}, follow=True)
+    return desk.post(shown.wsgi_request.get_full_path(), {"seen": seen} | typed, follow=True)
 
 
 def owners(contest):
@@ -54,50 +52,37 @@ def test_submissions_are_matched_previewed_loaded_and_logged(
     }
     shown = preview(desk, files)
     assert "It could be Bo Li 2 or Bo Li 3." in shown.text
-    assert "Load 2 submissions" in shown.text
+    assert "Load 4 submissions" in shown.text
     assert owners(contest) == []
 
     address, bo = shown.request["PATH_INFO"], contest.members.get(student_id="3")
     assert "Nothing has changed yet" in desk.post(address).text
     stored = PendingDownload.objects.get().file.name
     with django_capture_on_commit_callbacks(execute=True):
-        assert "Loaded 3 submissions" in load(desk, desk.get(f"{address}?row-0={bo.pk}")).text
+        assert "Loaded 5 submissions" in load(desk, desk.get(f"{address}?row-0={bo.pk}")).text
     assert owners(contest) == ["1", "3", "4", "5"]
     assert {each.trust for each in Version.objects.filter(uploaded_by=staff)} == {Trust.ANYONE}
     assert contest.acts.filter(what__startswith="loaded the submission of nunezada for Ada")
     assert not default_storage.exists(stored)
     again = preview(desk, files)
-    assert (again.context["loaded"], again.text.count("has this upload already")) == (0, 2)
-
-
-def test_it_arrives_at_the_platforms_time_but_never_after_the_deadline(contest, desk):
-    deadline = datetime(2026, 1, 2, tzinfo=UTC)
-    Contest.objects.update(deadline=deadline, time_zone="Asia/Tokyo")
-    files = {
-        "1-9 - Ada Núñez - Jan 1, 2026 900 AM/main.py": bots.source(),
-        "2-9 - Ed Po - Jan 5, 2026 900 AM/main.py": bots.source(),
-    }
-    shown = preview(desk, files)
-    assert "It came after the deadline" in shown.text
-    load(desk, shown)
-    loaded = Version.objects.filter(trust=Trust.ANYONE).order_by("pk")
-    assert [each.uploaded for each in loaded] == [deadline - timedelta(days=1), deadline]
+    assert (again.context["loaded"], again.text.count("has this submission already")) == (0, 3)
 
 
 def test_the_preview_warns_of_an_entry_that_is_replaced(contest, desk, ada):
     course.enter(ada, contest)
     shown = preview(desk, {"ada.py": f"# new\n{bots.source()}", "6.py": bots.source()})
-    assert "ada has the entry scout v1, which this replaces if it passes." in shown.text
+    assert "ada has the entry scout v1, which this may replace." in shown.text
     load(desk, shown)
     assert owners(contest) == ["6", ""]
     assert str(course.entry_of(ada, contest)) == "scout v2"
 
 
-def test_each_teammate_is_told_whose_submission_counts(contest, desk):
-    Contest.objects.update(team_size=3)
-    course.enrol(desk, "Name,ID,Team\nEd Po,6,Owls")
-    shown = preview(desk, {f"{number}.py": bots.source() for number in (4, 5, 6)})
-    assert shown.text.count("The submission of 6 counts for this team.") == 2
+@pytest.mark.parametrize("name", ["Owls", "Owls-Di Ox", "Owls - Di Ox"])
+def test_a_groups_submission_goes_to_its_team(contest, desk, name):
+    shown = preview(desk, {f"{name}_12_assignsubmission_file/main.py": bots.source()})
+    assert [member.student_id for member in shown.context["absent"]] == ["1", "2", "3", "6"]
+    load(desk, shown)
+    assert owners(contest) == ["4", "5"]
 
 
 def test_one_persons_id_with_anothers_name_matches_nobody(contest):

@@ -25,7 +25,7 @@ from hegemon_kit.game import Game, InvalidSetup
 from sandbox import RUNTIMES, Limits
 
 from .option_fields import OptionField
-from .time_zone_forms import LocalTimeField, TimeZoneForm
+from .time_zone_forms import LocalTimeField, TimeZoneForm, zones
 
 _OPTION = "option_"
 _STARTER_LIMITS = BundleLimits(upload_mib=2, unpacked_mib=8)
@@ -117,17 +117,26 @@ class SettingsForm(_TermsForm):
     """It remembers what it showed, so that an old tab does not undo what has changed since."""
 
     shown = forms.CharField(widget=forms.HiddenInput, required=False)
+    # `time_zone` follows the reader, and says only how this form's times were typed.
+    own_zone = forms.ChoiceField(
+        label="The contest's own zone",
+        choices=zones,
+        required=False,
+        help_text="For the times in a learning platform's download, and in the grade sheet.",
+    )
 
     def __init__(
-        self, data: Any, terms: Mapping[str, Any], time_zone: str, game: GameVersion | None = None
+        self, data: Any, terms: Mapping[str, Any], game: GameVersion | None = None
     ) -> None:
         shown = " ".join(_fingerprint(*term) for term in terms.items())
-        super().__init__(data, initial={**terms, "time_zone": time_zone, "shown": shown}, game=game)
+        initial = {**terms, "own_zone": terms["time_zone"], "shown": shown}
+        super().__init__(data, initial=initial, game=game)
 
     @property
     def edits(self) -> dict[str, Any]:
-        shown = self.cleaned_data["shown"].split()
-        return dict(term for term in self.cleaned_data.items() if _fingerprint(*term) not in shown)
+        shown, zone = self.cleaned_data["shown"].split(), self.cleaned_data["own_zone"]
+        terms = self.cleaned_data | {"time_zone": zone or self.initial["own_zone"]}
+        return dict(term for term in terms.items() if _fingerprint(*term) not in shown)
 
 
 def _fingerprint(name: str, value: object) -> str:
@@ -248,13 +257,6 @@ class ComparisonForm(forms.Form):
                 return packed.getvalue()
         except BundleError as error:
             raise forms.ValidationError(str(error)) from None
-
-
-class DownloadForm(forms.Form):
-    file = forms.FileField(
-        label="Zip of submissions",
-        help_text=f"Up to {settings.BUNDLE_LIMITS.upload_mib} MiB. Split a larger one into parts.",
-    )
 
 
 class DetailsForm(forms.Form):

@@ -12,7 +12,7 @@ _YEARS = range(2000, 2200)
 
 
 @cache
-def _zones() -> list[tuple[str, str]]:
+def zones() -> list[tuple[str, str]]:
     names = zoneinfo.available_timezones() - {"localtime", "Factory"}
     return [(name, name.replace("_", " ")) for name in sorted(names)]
 
@@ -40,7 +40,7 @@ class LocalTimeField(forms.DateTimeField):
 class TimeZoneForm(forms.Form):
     """It comes in the contest's zone, and contests.js turns it to the reader's."""
 
-    time_zone = forms.ChoiceField(choices=_zones, help_text="The times here are in this zone.")
+    time_zone = forms.ChoiceField(choices=zones, help_text="The times here are in this zone.")
 
     def __init__(self, *arguments: Any, **options: Any) -> None:
         super().__init__(*arguments, **options)
@@ -56,7 +56,7 @@ class TimeZoneForm(forms.Form):
 
     def full_clean(self) -> None:
         zone = self.data.get(self.add_prefix("time_zone"))
-        with timezone.override(zone if zone in dict(_zones()) else UTC):
+        with timezone.override(zone if zone in dict(zones()) else UTC):
             super().full_clean()
 
     def clean(self) -> None:

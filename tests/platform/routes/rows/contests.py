@@ -50,6 +50,8 @@ ROWS = [
     for_organisers(f"POST {CONTEST}/people/roster/import/", 302, {"previewed": "{previewed}"}),
     for_organisers(f"GET {CONTEST}/people/submissions/", 200),
     for_organisers(f"POST {CONTEST}/people/submissions/1/", 302),
+    for_organisers(f"GET {CONTEST}/people/arrivals/", 200),
+    for_organisers(f"POST {MEMBER}/arrivals/", 302, {"time_zone": "UTC"}),
     for_organisers(f"GET {MEMBER}/", 200),
     for_organisers(f"POST {MEMBER}/", 302, {"act": "disqualify", "reason": "Copied"}),
     for_organisers(f"POST {MEMBER}/invite/", 302),

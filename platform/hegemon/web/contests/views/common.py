@@ -14,6 +14,7 @@ from django.views.decorators.cache import never_cache
 
 from hegemon import access
 from hegemon.accounts.models import User
+from hegemon.contests import arrivals
 from hegemon.contests.joining import verified_places
 from hegemon.contests.models import Contest, Member
 from hegemon.contests.previews import Consent, Unconfirmed
@@ -99,6 +100,8 @@ def page(request: HttpRequest, contest: Contest, name: str, **context: Any) -> H
         "is_organiser": access.organises(request.user, contest),
         "own_place": own,
     }
+    if context["is_organiser"] and name in ("contest", "people", "member", "grades", "gradebook"):
+        context["questions"] = arrivals.questions(contest)
     if own and own.user and own.is_off_roster and not contest.concluded:
         context["listed_place"] = verified_places(own.user).filter(contest=contest).first()
     is_wrong = any(isinstance(each, BaseForm) and each.errors for each in context.values())

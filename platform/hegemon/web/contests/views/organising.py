@@ -33,13 +33,12 @@ def new(request: UserRequest) -> HttpResponse:
     if form.is_valid():
         with refusals_into(form):
             terms = form.cleaned_data | {"game": game.game_id}
-            wanted = terms["slug"], terms, terms["time_zone"]
             if original:
-                contest, left_out = cloning.copy(request.user, original, *wanted)
+                contest, left_out = cloning.copy(request.user, original, terms["slug"], terms)
                 for warning in left_out:
                     messages.warning(request, warning)
             else:
-                contest = setup.create(request.user, *wanted)
+                contest = setup.create(request.user, terms["slug"], terms)
             messages.success(request, "The contest is created. Now add people.")
             return redirect("contest-people", contest.slug)
     context = {"form": form, "original": original}
@@ -49,11 +48,10 @@ def new(request: UserRequest) -> HttpResponse:
 @for_organisers
 def settings(request: UserRequest, contest: Contest) -> HttpResponse:
     terms, game = setup.terms_of(contest), contest.ladder.game_version
-    form = SettingsForm(posted(request, "save"), terms, contest.time_zone, game)
+    form = SettingsForm(posted(request, "save"), terms, game)
     if form.is_valid():
         with refusals_into(form):
-            zone = form.cleaned_data["time_zone"]
-            setup.change(request.user, contest, form.edits, zone, consent(request))
+            setup.change(request.user, contest, form.edits, consent(request))
             messages.success(request, "The settings are saved.")
             return redirect(contest)
     organiser_form = OrganiserForm(posted(request, "add-organiser"))

@@ -12,7 +12,7 @@ from django.views.decorators.http import require_POST
 
 from hegemon import access
 from hegemon.bots.models import Version
-from hegemon.contests import entering, grades, milestones, teams
+from hegemon.contests import arrivals, entering, grades, milestones, teams
 from hegemon.contests.models import Contest, Member, Registration
 from hegemon.lib.http import absolute_url
 from hegemon.lib.refusals import Refused
@@ -35,8 +35,8 @@ def team_context(contest: Contest, member: Member) -> dict[str, Any]:
         return {"deadline": contest.deadline, "may_upload": member.may_upload}
     entry = entering.entries(contest).get(team)
     trials = milestones.statuses(contest, {team: entry})[team]
-    uploads = Version.objects.filter(bot__owner=team.team).select_related("bot", "uploaded_by")
-    versions = list(uploads.order_by("-uploaded", "-pk")[:_MAX_UPLOADS])
+    uploads = arrivals.uploads(contest).filter(bot__owner=team.team).order_by(*arrivals.LAST_FIRST)
+    versions = list(uploads.select_related("bot", "uploaded_by", "submission")[:_MAX_UPLOADS])
     return {
         "team": team,
         "teammates": team.members.select_related("user").order_by("pk"),
@@ -45,6 +45,7 @@ def team_context(contest: Contest, member: Member) -> dict[str, Any]:
         "entry": entry,
         "days_late": grades.days_late(team, entry),
         "versions": versions,
+        "has_submissions": any(hasattr(version, "submission") for version in versions),
         "trials": trials,
         "is_busy": any(trial.is_pending for trial in trials)
         or any(version.status == Version.Verdict.CHECKING for version in versions),
