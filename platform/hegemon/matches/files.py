@@ -9,6 +9,7 @@ import msgspec
 from django.conf import settings
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
+from django.db.models import Q
 from django.utils import timezone
 
 from arena.players.logs import Log, Passage
@@ -17,6 +18,9 @@ from arena.replays.replay import Replay
 from hegemon.lib.storage import read_gzip
 
 from .models import Game, Match, Seat
+
+# The logs of a milestone's graded games and of a final explain a grade, and never expire.
+IS_GRADED = Q(game__concealed=True) | Q(game__match__series__tournament__is_final=True)
 
 
 def save_replay(match: Match, replay: Replay) -> str:
@@ -41,7 +45,8 @@ def replay_bytes(game: Game) -> bytes:
 
 def log_of(seat: Seat) -> Log:
     """Empty if the bot wrote nothing, or its log has expired. Raises UnreadableFile."""
-    if not seat.log or seat.game.finished < logs_kept_since():
+    is_old = seat.game.finished < logs_kept_since()
+    if not seat.log or (is_old and not Seat.objects.filter(IS_GRADED, pk=seat.pk).exists()):
         return []
     content = read_gzip(seat.log.name, f"The log of {seat}")
     return [Passage(*row) for row in msgspec.json.decode(content)]

@@ -15,7 +15,7 @@ from hegemon.accounts import sent_forms
 from hegemon.contests import loading
 from hegemon.jobs.models import Presence
 from hegemon.matches import resting
-from hegemon.matches.files import logs_kept_since
+from hegemon.matches.files import IS_GRADED, logs_kept_since
 from hegemon.matches.models import Seat
 from hegemon.tables.playing import forget_stopped_tables
 
@@ -28,12 +28,13 @@ _LOGS_AT_ONCE = 200
 class Housekeeping:
     def __init__(self) -> None:
         self._due = time.monotonic()
+        self._first_game = 0  # before it, only logs that are kept for good are left
 
     def advance(self) -> None:
         if time.monotonic() < self._due:
             return
         self._due = time.monotonic() + _SECONDS_BETWEEN_ROUNDS
-        if expire_logs():
+        if self.expire_logs():
             self._due = time.monotonic()
         else:
             resting.wake_restored()
@@ -43,19 +44,20 @@ class Housekeeping:
             forget_stopped_tables()
             Presence.objects.filter(seen__lt=timezone.now() - timedelta(days=1)).delete()
 
-
-def expire_logs() -> int:
-    """Delete some of the logs that are too old, and say how many."""
-    if not settings.LOG_DAYS:
-        return 0
-    too_old = logs_kept_since()
-    deadline = time.monotonic() + _SECONDS_AT_ONCE
-    oldest = Seat.objects.exclude(log="").order_by("game_id")[:_LOGS_AT_ONCE]
-    deleted: list[int] = []
-    for seat, log, finished in list(oldest.values_list("pk", "log", "game__finished")):
-        if finished > too_old or (deleted and time.monotonic() > deadline):
-            break
-        # The file first: a row without one reads as an expired log, but nothing finds a lone file.
-        default_storage.delete(log)
-        deleted.append(seat)
-    return Seat.objects.filter(pk__in=deleted).update(log="")
+    def expire_logs(self) -> int:
+        """Delete some of the logs that are too old, and say how many."""
+        if not settings.LOG_DAYS:
+            return 0
+        too_old = logs_kept_since()
+        deadline = time.monotonic() + _SECONDS_AT_ONCE
+        logged = Seat.objects.filter(game__gte=self._first_game).exclude(log="")
+        oldest = logged.exclude(IS_GRADED).order_by("game_id")[:_LOGS_AT_ONCE]
+        deleted: list[int] = []
+        for seat, log, game, finished in oldest.values_list("pk", "log", "game", "game__finished"):
+            if finished > too_old or (deleted and time.monotonic() > deadline):
+                break
+            # The file first: a row without one reads as expired, but nothing finds a lone file.
+            default_storage.delete(log)
+            deleted.append(seat)
+            self._first_game = game
+        return Seat.objects.filter(pk__in=deleted).update(log="")

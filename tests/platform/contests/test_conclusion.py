@@ -3,12 +3,16 @@
 import pytest
 from django.utils import timezone
 
+from arena.players.logs import Passage
 from hegemon.accounts.models import User
 from hegemon.bots.models import Version
 from hegemon.contests import exports, grades, personal_links, rulings, teams
 from hegemon.contests.models import FinalRequest
 from hegemon.jobs.capacity import Capacity
 from hegemon.lib.refusals import Refused
+from hegemon.matches import files
+from hegemon.matches.models import Game, Seat
+from hegemon.operations.housekeeping import Housekeeping
 from hegemon.rankings import scheduled_work as ladders
 from hegemon.tournaments.models import Tournament
 from tests.platform import making
@@ -51,6 +55,19 @@ def concluded(closed, teacher):
     rulings.conclude(teacher, closed)
     closed.refresh_from_db()
     return closed
+
+
+def test_the_logs_of_graded_games_never_expire(concluded, ada, bob):
+    entries = [entry_of(user, concluded) for user in (ada, bob)]
+    practice = making.finished_match(concluded.ladder, entries)
+    for seat in Seat.objects.select_related("game__match"):
+        seat.log = files.save_log(seat.game.match, [Passage(0, "why")])
+        seat.save()
+    Game.objects.update(finished=timezone.now() - 24 * 31 * HOUR)
+    assert Housekeeping().expire_logs() == Seat.objects.filter(game__match=practice).count()
+    graded = Seat.objects.exclude(game__match=practice)
+    assert {seat.game.concealed for seat in graded} == {True, False}
+    assert all(map(files.log_of, graded))
 
 
 def test_concluding_with_no_final_asks_first_and_stops_the_ladder(closed, desk):

@@ -52,5 +52,5 @@ def test_a_log_that_cannot_be_deleted_is_not_forgotten(logs, monkeypatch):
 
     monkeypatch.setattr(default_storage, "delete", refuse)
     with pytest.raises(OSError, match="away"):
-        housekeeping.expire_logs()
+        housekeeping.Housekeeping().expire_logs()
     assert named_logs() == set.union(*logs)
