@@ -1,7 +1,7 @@
 """A tournament's table, for pages and for a contest's grade sheet."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from django.db.models import QuerySet
 
@@ -29,7 +29,7 @@ def entrants(
     return [(seeds.get(entry.id), entry, by_id[entry.id]) for entry in entries]
 
 
-def csv_lines(tournament: Tournament) -> Iterator[str]:
+def csv_lines(tournament: Tournament, owner: Callable[[str], str]) -> Iterator[str]:
     names = {entry.id: entry.name for entry in tournament.plan.entries}
     yield "\N{BYTE ORDER MARK}" + csv_line(  # Excel needs the mark to see UTF-8
         [
@@ -41,7 +41,7 @@ def csv_lines(tournament: Tournament) -> Iterator[str]:
         figures = (place.score, place.low, place.high)
         yield csv_line(
             [
-                *(place.rank, names[place.version_id], place.version.bot.owner_name),
+                *(place.rank, names[place.version_id], owner(place.version.bot.owner_name)),
                 *(None if figure is None else round(figure, 4) for figure in figures),
                 *(place.close_in_words, place.tie_break),
                 *(place.games, place.forfeits, place.disqualified),

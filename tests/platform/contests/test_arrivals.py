@@ -7,6 +7,7 @@ import pytest
 from django.apps import apps
 from django.utils import timezone
 
+from hegemon.accounts.models import User
 from hegemon.bots.models import Version
 from hegemon.contests import arrivals, finals, grades, rulings, setup, weighting
 from hegemon.contests.models import Contest, Submission
@@ -233,3 +234,15 @@ def test_a_time_that_an_earlier_release_made_up_is_pointed_out(contest, teacher,
     hand_in(files)
     assert outcomes(contest) == [("final", 0, 10), ("too late", 0, 0)]
     assert Submission.objects.count() == 2
+
+
+def test_only_organisers_see_the_rosters_names_in_a_final(contest, desk, hand_in, browser_of):
+    ada = contest.members.create(user=User.objects.create(username="ada")).user
+    hand_in(moodle("a", "b"), is_on_time="on")
+    playing.play_out(final := cast.started(contest))
+    for page in ("", "standings.csv"):
+        address = f"{final.get_absolute_url()}{page}"
+        assert "Ada Li" in desk.get(address).text
+        assert "not joined" not in desk.get(address).text
+        assert "not joined" in browser_of(ada).get(address).text
+        assert "Ada Li" not in browser_of(ada).get(address).text

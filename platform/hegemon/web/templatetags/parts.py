@@ -15,11 +15,13 @@ from django.utils.safestring import mark_safe
 from arena import text
 from hegemon.lib import markdown
 from hegemon.lib.times import replace_times
+from hegemon.web.contests.roster_names import roster_names
 from hegemon.web.pages import game_content
 from hegemon.web.viewer import LIVE_SCRIPTS, SCRIPTS, SYMBOLS, game_assets
 
 register = template.Library()
 register.filter("markdown", markdown.render)
+register.filter(roster_names)
 register.filter("highlight", markdown.highlight)
 register.simple_tag(game_content.banner, name="game_banner")
 

@@ -16,6 +16,7 @@ from hegemon.queries.game_lists import before_of
 from hegemon.tournaments import brackets, places
 from hegemon.tournaments.models import Archive, Tournament
 from hegemon.tournaments.progress import Progress
+from hegemon.web.contests.roster_names import roster_names
 
 from . import cross_tables
 from .forms import RulingForm
@@ -88,7 +89,8 @@ def entry(
 
 def standings_csv(request: HttpRequest, tournament_id: int) -> HttpResponse:
     tournament = _with_results(request, tournament_id)
-    response = HttpResponse(places.csv_lines(tournament), content_type="text/csv; charset=utf-8")
+    lines = places.csv_lines(tournament, lambda owner: roster_names(owner, request))
+    response = HttpResponse(lines, content_type="text/csv; charset=utf-8")
     return as_download(response, f"tournament-{tournament.pk}-standings.csv")
 
 
