@@ -2,7 +2,7 @@
 
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import BinaryIO
@@ -11,6 +11,7 @@ from arena import house
 from arena.bundles import Bundle, BundleError, BundleLimits, languages, unpack, unpack_file
 from arena.bundles.engine_settings import entry_to_build, read_engine
 from arena.bundles.requirements import Requirements, read_requirements, with_defaults
+from arena.bundles.settings_file import game_of, require_game
 from arena.bundles.sources import SAMPLE
 from arena.kit import add_kit, has_kit, may_use_kit, names_any
 from arena.players.engines import SEATS, Engine
@@ -44,6 +45,7 @@ def load(
     name, path = locate(bot, game)
     with _workshop() as folder:
         bundle = unpack(path, folder, limits or BundleLimits())
+        require_game(bundle, find_game(game).name)
         for note in bundle.notes:
             tell(note)
         contestant = _build(sandbox, name, bundle, game, preferred_versions=preferred_versions)
@@ -65,6 +67,17 @@ def load_archive(
     """`packages` are those of an earlier build. They take the place of the bot's requirements."""
     with _workshop() as folder:
         return _build(sandbox, name, unpack_file(file, "bot.zip", folder, limits), game, packages)
+
+
+def declared_game(path: Path) -> str | None:
+    """The game that a bot names. What is wrong with the bot is told when it is loaded."""
+    with suppress(Unplayable, OSError), _workshop() as folder:
+        bundle = unpack(path, folder)
+        is_one_file_of_it = path.is_file() and languages.suffix_of(path.name) in languages.RUNTIMES
+        return (
+            game_of(path.parent, path.name) if is_one_file_of_it else game_of(folder, bundle.entry)
+        )
+    return None
 
 
 def locate(bot: str | Path, game: str = DEFAULT_GAME) -> tuple[str, Path]:

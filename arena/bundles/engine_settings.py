@@ -1,21 +1,17 @@
 """The lines of `hegemon.toml` that say that a bot is a UCI or GTP engine."""
 
-import re
 import shlex
-import tomllib
-from pathlib import PurePosixPath
 from posixpath import basename
 from typing import Any, NamedTuple
 
 from .bundle import Bundle
 from .errors import BundleError, quoted
 from .listing import Files
-from .settings_file import NAME
-from .sources import SAMPLE, clean_source, sample
+from .settings_file import NAME, has_line, nearest, parse
+from .sources import sample
 
 ELF = b"\x7fELF"
 _PROTOCOLS = ("uci", "gtp")
-_PROTOCOL_LINE = re.compile(r"(?im)^[ \t]*protocol[ \t]*[=:]")
 _EXAMPLE = 'Write protocol = "uci" for chess, or protocol = "gtp" for Go, at its top.'
 _LAUNCHER = "hegemon-engine.sh"
 
@@ -30,17 +26,13 @@ class EngineSettings(NamedTuple):
 
 def is_declared(files: Files) -> bool:
     found = (files[path] for path in files if basename(path) == NAME and files[path].is_regular)
-    return any(_PROTOCOL_LINE.search(sample(member)) for member in found)
+    return any(has_line(sample(member), "protocol") for member in found)
 
 
 def read_engine(bundle: Bundle) -> EngineSettings | None:
     """From the file beside the entry, or above it. None for a bot of our own protocol."""
-    for folder in PurePosixPath(bundle.entry).parents:
-        if (path := bundle.folder / folder / NAME).is_file():
-            with path.open("rb") as file:
-                text = clean_source(file.read(SAMPLE)).decode(errors="replace")
-            if _PROTOCOL_LINE.search(text):
-                return _parse(text, _is_compiled(bundle))
+    if text := nearest(bundle.folder, bundle.entry, "protocol"):
+        return _parse(text, _is_compiled(bundle))
     if _is_compiled(bundle):
         raise BundleError(f"The {NAME} that names the protocol must be beside the engine.")
     return None
@@ -65,12 +57,7 @@ def _is_compiled(bundle: Bundle) -> bool:
 
 
 def _parse(text: str, is_compiled: bool) -> EngineSettings:
-    try:
-        settings = {key.lower(): value for key, value in tomllib.loads(text).items()}
-    except (ValueError, RecursionError) as error:
-        raise BundleError(f"{NAME} is not valid TOML: {str(error)[:200]}. {_EXAMPLE}") from None
-    if "protocol" not in settings:
-        raise BundleError(f"{NAME} has its protocol below a [heading]. {_EXAMPLE}")
+    settings = parse(text, "protocol", _EXAMPLE)
     if (protocol := str(settings["protocol"]).strip().lower()) not in _PROTOCOLS:
         raise BundleError(f"{NAME} names the unknown protocol {quoted(protocol)}. {_EXAMPLE}")
     options, arguments = settings.get("options", {}), settings.get("arguments", [])

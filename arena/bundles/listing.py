@@ -25,6 +25,16 @@ LEAST_ALLOWANCE = 1000  # in files, so that a contest's tight limit does not cou
 
 _NOT_A_NAME = re.compile(r"\.?|[A-Za-z]:")  # the root, the current folder or a drive
 _CONTROL_CHARACTER = re.compile(r"[\x00-\x1f\x7f]")
+# Files that we or a build tool look for by name. Windows and macOS let any letter case pass.
+_SPELLINGS = {
+    name.lower(): name
+    for name in (
+        *("hegemon.toml", "pyproject.toml", "setup.cfg", "__main__.py", "__init__.py"),
+        *("package.json", "tsconfig.json", "Cargo.toml", "Cargo.lock", "go.mod", "go.sum"),
+        *("go.work", "pom.xml", "build.gradle", "build.gradle.kts", "MANIFEST.MF"),
+        "CMakeLists.txt",
+    )
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -102,7 +112,7 @@ class Listing:
         """Hand over the files listed so far. `western` is the format's usual code page."""
         found, self._found = self._found, []
         names = decode_names([name for name, _ in found], western)
-        paths = [_clean_path(name) for name in names]
+        paths = _respelled([_clean_path(name) for name in names])
         unwanted = junk.by_neighbours(paths, self.allowance)
         self.left_out.update(unwanted.values())
         kept = [
@@ -172,6 +182,17 @@ def _clean_path(name: str) -> str:
     ):
         raise _too_long(path)
     return path
+
+
+def _respelled(paths: list[str]) -> list[str]:
+    taken = set(paths)
+
+    def respelled(path: str) -> str:
+        folder, slash, name = path.rpartition("/")
+        usual = folder + slash + _SPELLINGS.get(name.lower(), name)
+        return path if usual in taken or junk.is_vendored(path) else usual
+
+    return list(map(respelled, paths))
 
 
 def _without_repeats(found: list[tuple[str, Member]]) -> Files:

@@ -10,7 +10,7 @@ from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 from .errors import listed, quoted
-from .sources import SAMPLE, clean_source
+from .sources import read_sample
 
 _MAX_LINE_LENGTH = 300
 _LIST_NAME = re.compile(r"(?i)requirements?\.txt(\.txt)?")
@@ -109,11 +109,11 @@ def _parse(line: str) -> Requirement | None:
 def _lines(folder: Path, found: Requirements) -> Iterator[str]:
     for path in sorted(filter(Path.is_file, folder.iterdir())):
         if _LIST_NAME.fullmatch(path.name):
-            lines = _text(path).replace("\\\n", " ").split("\n")
+            lines = read_sample(path).replace("\\\n", " ").split("\n")
             yield from filter(None, (_COMMENT_OR_HASH.sub("", line).strip() for line in lines))
         elif path.name == "pyproject.toml":
             try:
-                project = tomllib.loads(_text(path))
+                project = tomllib.loads(read_sample(path))
                 named = project.get("project", {}).get("dependencies", [])
                 poetry = project.get("tool", {}).get("poetry", {}).get("dependencies", {})
                 yield from map(str.strip, [named] if isinstance(named, str) else named)
@@ -122,8 +122,3 @@ def _lines(folder: Path, found: Requirements) -> Iterator[str]:
                 found.unreadable.append(
                     f"The dependencies in pyproject.toml cannot be read: {quoted(str(error))}."
                 )
-
-
-def _text(path: Path) -> str:
-    with path.open("rb") as file:
-        return clean_source(file.read(SAMPLE)).decode(errors="replace")

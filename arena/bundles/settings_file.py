@@ -1,18 +1,68 @@
-"""`hegemon.toml`, which names the entry. A stored bundle has one wherever there could be doubt."""
+"""`hegemon.toml`, in which a bot names its entry and its game.
+
+A stored bundle has one wherever there could be doubt about the entry.
+"""
 
 import json
 import re
 import tomllib
+from pathlib import Path, PurePosixPath
 from posixpath import basename, dirname, join, normpath
+from typing import Any
 
+from .bundle import Bundle
 from .errors import BundleError, quoted
 from .languages import RUNTIMES, suffix_of
 from .layout import is_test
 from .listing import Files, Member
-from .sources import sample
+from .sources import read_sample, sample
 
 NAME = "hegemon.toml"
-_ENTRY_LINE = re.compile(r"(?m)^[ \t]*entry[ \t]*=")
+_ENTRY_LINE = re.compile(r"(?im)^[ \t]*entry[ \t]*=")
+_GAME_NAME = re.compile(r"(openspiel:)?[a-z0-9][a-z0-9_-]{0,69}")
+
+
+def has_line(text: str, key: str) -> bool:
+    """Also if it is misspelt as in YAML, so that the author is told."""
+    return bool(re.search(rf"(?im)^[ \t]*{key}[ \t]*[=:]", text))
+
+
+def parse(text: str, key: str, example: str) -> dict[str, Any]:
+    """The settings of a file that has a line for this key."""
+    try:
+        settings = {name.lower(): value for name, value in tomllib.loads(text).items()}
+    except (ValueError, RecursionError) as error:
+        raise BundleError(f"{NAME} is not valid TOML: {str(error)[:200]}. {example}") from None
+    if key not in settings:
+        raise BundleError(f"{NAME} has its {key} below a [heading]. {example}")
+    return settings
+
+
+def nearest(folder: Path, entry: str, key: str) -> str | None:
+    """The text of the file that has this key, beside the entry or above it."""
+    paths = (folder / above / NAME for above in PurePosixPath(entry).parents)
+    texts = (read_sample(path) for path in paths if path.is_file())
+    return next((text for text in texts if has_line(text, key)), None)
+
+
+def game_of(folder: Path, entry: str) -> str | None:
+    """Only ever a name: with a path, a stranger's bot could run code outside the sandbox."""
+    if (text := nearest(folder, entry, "game")) is None:
+        return None
+    example = 'Write the name of the game at its top, as in game = "connect_four".'
+    name = str(parse(text, "game", example)["game"]).strip().lower()
+    if not _GAME_NAME.fullmatch(name):
+        raise BundleError(f"In {NAME}, {quoted(name)} is not a game's name. {example}")
+    return name
+
+
+def require_game(bundle: Bundle, game: str) -> None:
+    """A bot that names no game may play any."""
+    if (own := game_of(bundle.folder, bundle.entry)) not in (None, game.lower()):
+        raise BundleError(
+            f"This bot is for {own}, not {game}. Choose that game, or write "
+            f'game = "{game}" in the bot\'s {NAME}.'
+        )
 
 
 def entry_line(path: str) -> str:
@@ -32,12 +82,7 @@ def find(files: Files) -> str | None:
 
 def read_entry(files: Files, path: str) -> str:
     example = f"Write a line such as {entry_line('src/bot.py')} at its top, with / between folders."
-    try:
-        entry = tomllib.loads(sample(files[path])).get("entry")
-    except (ValueError, RecursionError) as error:
-        raise BundleError(
-            f"{quoted(path)} is not valid TOML: {str(error)[:200]}. {example}"
-        ) from None
+    entry = parse(sample(files[path]), "entry", example)["entry"]
     if not isinstance(entry, str):
         raise BundleError(f"{quoted(path)} does not give the entry as text. {example}")
     if (found := normpath(join(dirname(path), entry))) not in files:

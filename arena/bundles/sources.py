@@ -2,6 +2,7 @@
 
 import codecs
 import re
+from pathlib import Path
 
 from arena.encodings import decoded, legacy_encoding, wide_encoding
 
@@ -53,3 +54,8 @@ def clean_source(data: bytes) -> bytes:
 def sample(member: Member) -> str:
     """The start of a file, as text to be judged."""
     return clean_source(member.head(SAMPLE)).decode(errors="replace")
+
+
+def read_sample(path: Path) -> str:
+    with path.open("rb") as file:
+        return clean_source(file.read(SAMPLE)).decode(errors="replace")

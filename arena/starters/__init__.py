@@ -5,6 +5,7 @@ import zipfile
 from pathlib import Path
 from typing import NamedTuple
 
+from arena.bundles import settings_file
 from arena.bundles.languages import ENTRIES
 from hegemon_kit.games import DEFAULT_GAME, find_game
 
@@ -20,7 +21,6 @@ class Starter(NamedTuple):
     """The file that holds `choose`. Uploaded alone, it is a whole bot too."""
     package: str = ""
     """The Debian package that it needs beyond the toolchain."""
-    other_files: tuple[str, ...] = ()
 
 
 LANGUAGES = {
@@ -29,7 +29,7 @@ LANGUAGES = {
     "typescript": Starter("TypeScript", "main.ts"),
     "c": Starter("C", "main.c"),
     "cpp": Starter("C++", "main.cpp", "nlohmann-json3-dev"),
-    "rust": Starter("Rust", "src/main.rs", other_files=("Cargo.toml",)),
+    "rust": Starter("Rust", "src/main.rs"),
     "go": Starter("Go", "main.go"),
     "java": Starter("Java", "Main.java"),
 }
@@ -42,7 +42,13 @@ def starter_files(language: str, game: str = DEFAULT_GAME) -> dict[str, bytes]:
     files = {starter.source: b""} | _files_in(folder)
     if (reader := _JSON_READERS / language).is_file():
         files[starter.source] = files[starter.source].replace(_READER_MARK, reader.read_bytes())
-    return files
+    return _with_game(files, game)
+
+
+def _with_game(files: dict[str, bytes], game: str) -> dict[str, bytes]:
+    lines = files.get(settings_file.NAME, b"").decode().splitlines(keepends=True)
+    others = "".join(line for line in lines if not settings_file.has_line(line, "game"))
+    return files | {settings_file.NAME: f'game = "{find_game(game).name}"\n{others}'.encode()}
 
 
 def own_starters(game: str) -> dict[str, Path]:
@@ -66,7 +72,7 @@ def search_starter_files(language: str, game: str = DEFAULT_GAME) -> dict[str, b
     folder = search_starters(game)[language]
     model = {} if language == "python" else _files_in(folder.parents[2] / "native")
     sources = {f"native/{name}": data for name, data in model.items() if not name.endswith(".py")}
-    return _files_in(folder) | sources
+    return _with_game(_files_in(folder) | sources, game)
 
 
 def _files_in(folder: Path) -> dict[str, bytes]:

@@ -15,15 +15,6 @@ from hegemon.lib.refusals import Refused
 from hegemon.uploads import owner_actions, receiving
 
 
-class NameInUse(Refused):
-    def __init__(self, bot: Bot) -> None:
-        super().__init__(
-            f"You already have a bot named {bot}. Choose another name, or confirm that this is a "
-            f"new version of {bot}.",
-            HTTPStatus.CONFLICT,
-        )
-
-
 def find_contest(user: User, slug: str) -> Contest:
     for contest in access.contests(user):
         if contest.slug == slug:
@@ -61,12 +52,19 @@ def upload(
     """
     contest = bot.contest if bot else contest
     game = receiving.game_of_upload(game, bot, [contest.ladder] if contest else ladders)
-    if not bot and not may_replace and (namesake := find_bot(user, contest, name, game)):
-        raise NameInUse(namesake)
     if contest is None:
         return receiving.upload(
-            user, name, file, file_name, bot=bot, ladders=ladders or None, game=game
+            user,
+            name,
+            file,
+            file_name,
+            bot=bot,
+            ladders=ladders or None,
+            game=game,
+            may_replace=may_replace,
         )
+    if not bot and not may_replace and (namesake := find_bot(user, contest, name)):
+        raise receiving.NameInUse(namesake)
     if ladders:
         raise Refused("A contest's bot plays only there. Leave out `ladders` or `contest`.")
     return entering.upload(user, contest, name, file, file_name, bot=bot)

@@ -27,7 +27,7 @@ def test_a_starter_names_its_package_and_the_image_has_it(language):
 
 
 def test_the_python_starter_is_one_file_for_bare_python():
-    [source] = starter_files("python").values()
+    source, _settings = starter_files("python").values()
     view = {"players": [{"area": {"science": 1, "culture": 2}}]}
     messages = [
         {"type": "start", "seat": 0, "bot_seed": 1},

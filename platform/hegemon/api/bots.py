@@ -98,7 +98,7 @@ def upload_bot(
     check at `/bots/{id}/versions/{number}`.
 
     `game` is a name from `/hosted-games`. By default it is that of the contest or the ladders,
-    or else the site's only game, or else the default one.
+    or else the one in the bot's `hegemon.toml`, or else the site's only or default game.
     """
     user, content, file_name = caller(request), cast(BinaryIO, file), file.name or ""
     if len(request.FILES.getlist("file")) > 1:

@@ -4,6 +4,7 @@ import io
 import os
 import sys
 from importlib import import_module
+from pathlib import Path
 
 import click
 
@@ -45,6 +46,10 @@ SECTIONS = {
         "restore": "Fill a new folder or database from a backup.",
     },
 }
+
+
+def config_folder() -> Path:
+    return Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config", "hegemon")
 
 
 class LazyGroup(click.Group):

@@ -2,7 +2,10 @@
 
 import json
 import os
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from pathlib import Path
 
 import click
 
@@ -10,6 +13,8 @@ from arena.text import printable
 from hegemon_kit.game import GameError, InvalidSetup, Json
 from hegemon_kit.games import DEFAULT_GAME, find_game, is_name
 from hegemon_kit.narration import sizes_in_words
+
+from . import config_folder
 
 
 class GameType(click.ParamType):  # type: ignore[type-arg]
@@ -35,6 +40,13 @@ game_option = click.option(
     show_default=True,
     help="A name from `hegemon game list`, or a game's folder.",
 )
+bots_game_option = click.option(
+    "--game",
+    "given_game",
+    type=GameType(),
+    help="A name from `hegemon game list`, or a game's folder. "
+    f"[default: the game in the bots' hegemon.toml, or else {DEFAULT_GAME}]",
+)
 replay_game_option = click.option(
     "--game", type=GameType(), help="The game's folder, unless Hegemon comes with the game."
 )
@@ -45,6 +57,56 @@ options_option = click.option(
     metavar="KEY=VALUE",
     help="Set one of the game's options. Repeat it for more.",
 )
+
+
+def choose_game(given: str | None, bots: Iterable[str | Path], *, by_majority: bool = False) -> str:
+    """`--game`, or else the game that the bots name.
+
+    With `by_majority` the bots are strangers', and a few of them must not choose for the others.
+    """
+    from arena.contestants import declared_game  # only now, as `hegemon new` runs on Windows too
+
+    if given:
+        remember_game(given)
+        return given
+    games = {bot: declared_game(Path(bot)) for bot in bots}
+    votes = Counter(game or DEFAULT_GAME for game in games.values())
+    named = {game: bot for bot, game in games.items() if game}
+    if by_majority and votes:
+        [(game, count)] = votes.most_common(1)
+        if 2 * count > len(games) and (game in named or not named):
+            return _find_named(game) if named else game
+        found = ", ".join(f"{[*games.values()].count(game)} for {game}" for game in named)
+        raise click.UsageError(f"of {len(games)} bots, there are {found}. Choose with --game.")
+    if len(named) > 1:
+        found = ", and ".join(f"{bot} is for {game}" for game, bot in named.items())
+        raise click.UsageError(printable(f"{found}. Name bots of one game."))
+    return _find_named(*named) if named else DEFAULT_GAME
+
+
+def remember_game(game: str) -> None:
+    """A bot gives only its game's name. The person says which folder that is, and so trusts it."""
+    with suppress(OSError):
+        note = config_folder() / "games" / find_game(game).name
+        if is_name(game):
+            note.unlink(missing_ok=True)
+        else:
+            note.parent.mkdir(parents=True, exist_ok=True)
+            note.write_bytes(os.fsencode(game))
+
+
+def _find_named(name: str) -> str:
+    with suppress(OSError):
+        folder = os.fsdecode((config_folder() / "games" / name).read_bytes())
+        if Path(folder).is_dir() and find_game(GameType().convert(folder, None, None)).name == name:
+            click.echo(printable(f"The game is {name}, from {folder}."), err=True)
+            return folder
+    if not is_name(name):
+        raise click.UsageError(
+            f"hegemon.toml names the game {name}, which does not come with Hegemon. Give its "
+            f"folder once, with --game FOLDER. `hegemon game fetch {name}` gets it from a site."
+        )
+    return GameType().convert(name, None, None)
 
 
 def read_options(game: str, written: Sequence[str]) -> Json:

@@ -7,6 +7,7 @@ import tempfile
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from . import config_folder
 from ._api import Site, SiteError
 
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
@@ -33,8 +34,7 @@ def is_exposed(address: str) -> bool:
 
 
 def login_file() -> Path:
-    config = os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config"
-    return Path(config, "hegemon", "login.json")
+    return config_folder() / "login.json"
 
 
 def remember(site: Site) -> None:

@@ -5,7 +5,7 @@ from arena.check import check as check_contestant
 from arena.reports import Report
 
 from . import _games
-from ._game_options import game_option, options_option, read_options, table_size
+from ._game_options import bots_game_option, choose_game, options_option, read_options, table_size
 
 
 @click.command()
@@ -16,14 +16,14 @@ from ._game_options import game_option, options_option, read_options, table_size
     multiple=True,
     help="Check at this table size only. [default: at all of them]",
 )
-@game_option
+@bots_game_option
 @options_option
 @_games.clock_options
 @_games.sandbox_option
 def check(
     bot: str,
     players: tuple[int, ...],
-    game: str,
+    given_game: str | None,
     options: tuple[str, ...],
     move_ms: int | None,
     bank_ms: int | None,
@@ -35,6 +35,7 @@ def check(
     Example:
       hegemon check my_bot/
     """
+    game = choose_game(given_game, [bot])
     conditions = _games.conditions(game, read_options(game, options), move_ms, bank_ms)
     sizes = sorted({table_size(game, size) for size in players or conditions.rules.table_sizes})
     failure: Report | None

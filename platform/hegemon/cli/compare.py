@@ -9,7 +9,7 @@ from arena.text import counted, printable
 from hegemon_kit.statistics.sequential import DEFAULT_MAX_GAMES, SequentialTest, Verdict
 
 from . import _games
-from ._game_options import game_option, options_option, read_options, table_size
+from ._game_options import bots_game_option, choose_game, options_option, read_options, table_size
 from ._replays import replay_saver
 
 _COLORS = {Verdict.BETTER: "green", Verdict.WORSE: "red", Verdict.UNDECIDED: "yellow"}
@@ -30,7 +30,7 @@ _COLORS = {Verdict.BETTER: "green", Verdict.WORSE: "red", Verdict.UNDECIDED: "ye
     show_default=True,
     help="Stop, undecided, after this many games.",
 )
-@game_option
+@bots_game_option
 @options_option
 @_games.seed_option
 @_games.jobs_option
@@ -43,7 +43,7 @@ def compare(
     old: str,
     players: int | None,
     max_games: int,
-    game: str,
+    given_game: str | None,
     options: tuple[str, ...],
     seed: int,
     jobs: int,
@@ -62,6 +62,7 @@ def compare(
     Example:
       hegemon compare my_bot my_old_bot
     """
+    game = choose_game(given_game, [new, old])
     players = table_size(game, players)
     if max_games < players:
         raise click.BadParameter(f"one deal takes {players} games.", param_hint="--max-games")

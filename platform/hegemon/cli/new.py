@@ -5,9 +5,9 @@ import click
 
 from arena.starters import LANGUAGES, search_starters, write_starter
 from arena.text import printable
-from hegemon_kit.games import DEFAULT_GAME, find_game
+from hegemon_kit.games import find_game
 
-from ._game_options import game_option, options_option, read_options
+from ._game_options import game_option, options_option, read_options, remember_game
 
 
 @click.command()
@@ -41,12 +41,12 @@ def new(folder: Path, language: str, search: bool, game: str, options: tuple[str
         message = f"cannot write {error.filename}: {error.strerror}. Name another folder."
         raise click.ClickException(printable(message)) from None
 
+    remember_game(game)
     starter = LANGUAGES[language]
     click.echo(printable(f"Wrote {folder / starter.source}. Edit `choose` to change how it plays."))
     if starter.package:
         click.echo(f"Without Docker it needs one package; on Debian or Ubuntu: {starter.package}")
     opponents = ["house:random"] * (find_game(game).table_sizes[0] - 1)
     words = [str(folder), *opponents, "--games", "20"]
-    words += [] if game == DEFAULT_GAME else ["--game", game]
     words += [word for option in options for word in ("--option", option)]
     click.echo(printable(f"Next: hegemon play {shlex.join(words)}"))

@@ -24,7 +24,7 @@ from hegemon_kit.narration import sizes_in_words
 from sandbox import Sandbox
 
 from . import _games
-from ._game_options import game_option, options_option, read_options
+from ._game_options import bots_game_option, choose_game, options_option, read_options
 from ._replays import replay_saver
 
 if TYPE_CHECKING:
@@ -40,7 +40,7 @@ if TYPE_CHECKING:
     show_default=True,
     help="How many. Each deal is played once in every rotation of the seats.",
 )
-@game_option
+@bots_game_option
 @options_option
 @_games.seed_option
 @_games.jobs_option
@@ -52,7 +52,7 @@ if TYPE_CHECKING:
 def play(
     bots: tuple[str, ...],
     games: int,
-    game: str,
+    given_game: str | None,
     options: tuple[str, ...],
     seed: int,
     jobs: int,
@@ -74,6 +74,7 @@ def play(
       hegemon play my_bot house:greedy --games 100 --replays games
       hegemon play human house:mcts --game connect_four --browser
     """
+    game = choose_game(given_game, bots)
     if len(bots) not in find_game(game).table_sizes:
         raise click.UsageError(f"name {sizes_in_words(find_game(game))} bots, not {len(bots)}.")
     conditions = _games.conditions(game, read_options(game, options), move_ms, bank_ms)

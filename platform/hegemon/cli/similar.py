@@ -24,7 +24,7 @@ from arena.text import counted, printable
 from hegemon_kit.games import find_game
 
 from . import _games
-from ._game_options import game_option, options_option, read_options
+from ._game_options import bots_game_option, choose_game, options_option, read_options
 from ._submissions import at_least_two
 
 _UNFLAGGED_SHOWN = 5
@@ -41,7 +41,7 @@ _UNFLAGGED_SHOWN = 5
 )
 @click.option("--code-only", is_flag=True, help="Do not run the bots.")
 @click.option("--show", nargs=2, metavar="A B", help="Print what these two share, side by side.")
-@game_option
+@bots_game_option
 @options_option
 @click.option("--players", type=int, help="Bots at a table. [default: the game's smallest]")
 @_games.jobs_option
@@ -53,7 +53,7 @@ def similar(
     starters: tuple[Path, ...],
     code_only: bool,
     show: tuple[str, str] | None,
-    game: str,
+    given_game: str | None,
     options: tuple[str, ...],
     players: int | None,
     jobs: int,
@@ -71,16 +71,17 @@ def similar(
       hegemon similar submissions/
       hegemon similar submissions.zip --starter handout/ --show "Student One" "Student Two"
     """
-    conditions = _games.conditions(game, read_options(game, options), move_ms, bank_ms)
-    sizes = find_game(game).table_sizes
-    if players is not None and players not in sizes:
-        raise click.UsageError(f"--players must be one of: {', '.join(map(str, sizes))}.")
-    try:
-        handed_out = [code.starter_runs(game), *(_code_of(path).runs for path in starters)]
-    except BundleError as error:
-        raise click.UsageError(f"--starter is not a bot. {error}") from None
-
     with at_least_two(folder) as found:
+        game = choose_game(given_game, [each.path for each in found.submissions], by_majority=True)
+        conditions = _games.conditions(game, read_options(game, options), move_ms, bank_ms)
+        sizes = find_game(game).table_sizes
+        if players is not None and players not in sizes:
+            raise click.UsageError(f"--players must be one of: {', '.join(map(str, sizes))}.")
+        try:
+            handed_out = [code.starter_runs(game), *(_code_of(path).runs for path in starters)]
+        except BundleError as error:
+            raise click.UsageError(f"--starter is not a bot. {error}") from None
+
         entries = _read(found)
         runs = [each.runs for each in entries.values()]
         ignored = code.union([*handed_out, code.common_runs(runs)])

@@ -26,7 +26,9 @@ _MINUTES_TO_WAIT = 15  # enough for a site to build a language's image first
 )
 @click.option("--contest", metavar="SLUG", help="Enter this contest, and not the open ladders.")
 @click.option(
-    "--game", metavar="NAME", help="Which of the site's games it plays, if it has several."
+    "--game",
+    metavar="NAME",
+    help="Which of the site's games it plays. [default: as in its hegemon.toml]",
 )
 @click.option("--ladders", metavar="SLUGS", help="Only these, such as 2p,3p. [default: all]")
 def submit(
@@ -54,7 +56,8 @@ def submit(
         pack(bundle, file)
         file.seek(0)
         name = printable(own_name if name is None else name)
-        submitted = site.submit(name, file, contest, game and _name_on_site(game), ladders)
+        game = _name_on_site(game) if game else contestants.declared_game(source)
+        submitted = site.submit(name, file, contest, game, ladders)
 
     title = f"{submitted.name}, version {submitted.latest_version.number}"
     note(f"Uploaded {title}. Waiting for its check.")

@@ -34,7 +34,7 @@ from hegemon_kit.values import as_text
 from sandbox import Sandbox
 
 from . import INTERRUPTED, _games
-from ._game_options import game_option, options_option, read_options
+from ._game_options import bots_game_option, choose_game, options_option, read_options
 from ._submissions import at_least_two
 
 _FILLER_ID = 0
@@ -71,7 +71,7 @@ Settings = dict[str, Any]
     help="Repeat the same draw and deals, in trials only: a bot could guess a seed. "
     "[default: a fresh 256-bit secret]",
 )
-@game_option
+@bots_game_option
 @options_option
 @_games.jobs_option
 @_games.clock_options
@@ -79,7 +79,7 @@ Settings = dict[str, Any]
 def tournament(
     folder: Path,
     out: Path,
-    game: str,
+    given_game: str | None,
     options: tuple[str, ...],
     jobs: int,
     sandbox: str,
@@ -100,16 +100,19 @@ def tournament(
     """
     if out.resolve().is_relative_to(folder.resolve()) and out.resolve().parent != folder.resolve():
         raise click.UsageError("--out would mix the results with the bots. Name a separate folder.")
-    rules = find_game(game)
-    if settings["players"] is None:
-        settings["players"] = rules.table_sizes[0]
-    chosen = read_options(game, options).items()
-    settings["options"] = {key: value for key, value in chosen if value != rules.defaults[key]}
-    terms = _games.conditions(game, settings["options"], settings["move_ms"], settings["bank_ms"])
-    settings |= terms.clock.to_json()
-    output = OutputFolder(out, game)
     with _plain_errors(out), at_least_two(folder, leave_out=out) as found:
         submissions = found.submissions
+        game = choose_game(given_game, [each.path for each in submissions], by_majority=True)
+        rules = find_game(game)
+        if settings["players"] is None:
+            settings["players"] = rules.table_sizes[0]
+        chosen = read_options(game, options).items()
+        settings["options"] = {key: value for key, value in chosen if value != rules.defaults[key]}
+        terms = _games.conditions(
+            game, settings["options"], settings["move_ms"], settings["bank_ms"]
+        )
+        settings |= terms.clock.to_json()
+        output = OutputFolder(out, game)
         plan = _plan(game, submissions, settings)  # refuses bad flags before any bot is built
         with output.locked():
             if start := output.read_start():

@@ -16,7 +16,7 @@ from django.core.files.storage import default_storage
 from django.db import transaction
 from django.utils import timezone
 
-from arena.bundles import Bundle, BundleError, unpack
+from arena.bundles import Bundle, BundleError, settings_file, unpack
 from arena.courses.attempts import Attempt, Person
 from arena.courses.downloads import Download, read_zip
 from arena.text import counted
@@ -192,6 +192,7 @@ def _unpack(contest: Contest, row: Row, folder: Path) -> None:
     try:
         row.attempt.write(folder, limits)
         bundle = unpack(folder, folder.with_suffix(".bot"), limits)
+        settings_file.require_game(bundle, contest.ladder.game)
         if bundle.runtime not in contest.languages:
             raise BundleError(f"The contest does not allow {RUNTIMES[bundle.runtime].title}.")
         row.bundle = bundle

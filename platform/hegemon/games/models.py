@@ -28,7 +28,7 @@ class HostedGameQuerySet(models.QuerySet["HostedGame"]):
         if not name and len(games) == 1:
             [name] = games
         if (name or DEFAULT_GAME) not in games:
-            problem = "This site has no game of that name" if name else "Say which game you mean"
+            problem = f"This site has no game {name!r:.100}" if name else "Say which game you mean"
             raise Refused(f"{problem}. The site's games are: {', '.join(games)}.")
         return games[name or DEFAULT_GAME]
 

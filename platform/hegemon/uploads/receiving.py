@@ -12,7 +12,7 @@ from django.core.files.storage import default_storage
 from django.db import transaction
 from django.utils import timezone
 
-from arena.bundles import BundleError, BundleLimits, unpack_file
+from arena.bundles import BundleError, BundleLimits, settings_file, unpack_file
 from hegemon.accounts.models import Team, User
 from hegemon.bots import naming, sources
 from hegemon.bots.models import Bot, Version
@@ -27,6 +27,15 @@ from .checks import queue_check
 from .owner_actions import require_game, require_room
 
 logger = logging.getLogger(__name__)
+
+
+class NameInUse(Refused):
+    def __init__(self, bot: Bot) -> None:
+        super().__init__(
+            f"You already have a bot named {bot}. Choose another name, or confirm that this is a "
+            f"new version of {bot}.",
+            HTTPStatus.CONFLICT,
+        )
 
 
 @dataclass(frozen=True)
@@ -49,11 +58,13 @@ def upload(
     ladders: Sequence[Ladder] | None = None,
     terms: UploadTerms | None = None,
     game: str | None = None,
+    may_replace: bool = True,
 ) -> Version:
     """Add a version to the owner's bot of this name, making the bot if needed. Raises Refused.
 
     A `bot` that is given takes the name first.
     Without `ladders`, a new bot asks for the open ones and an old one keeps its choice.
+    If nothing else says which game it is for, the upload itself may.
     """
     game = game_of_upload(game, bot, ladders or ())
     if terms is None:
@@ -65,13 +76,13 @@ def upload(
         user.lock()  # or uploads sent together would be counted as one
         limit_rate("upload", user.pk, settings.UPLOADS_PER_HOUR, 3600)
 
-    version = _unpack_and_store(file, file_name, terms)
+    version, game = _unpack_and_store(file, file_name, terms, game)
     version.uploaded, version.uploaded_by, version.trust = terms.arrived, user, trust
     try:
         with transaction.atomic():
             if bot is not None:
                 naming.rename(Bot.objects.get(pk=bot.pk), name)  # a copy, as it may be undone
-            bot = _find_or_make(terms.owner, name, game)
+            bot = _find_or_make(terms.owner, name, game, may_replace or bot is not None)
             if ladders is not None:
                 bot.ladders.set(ladders)
             elif not bot.versions.exists():
@@ -85,9 +96,11 @@ def upload(
     return version
 
 
-def game_of_upload(named: str | None, bot: Bot | None, ladders: Sequence[Ladder]) -> str:
-    """The name of the one game that all of these mean. Raises Refused."""
+def game_of_upload(named: str | None, bot: Bot | None, ladders: Sequence[Ladder]) -> str | None:
+    """The name of the one game that all of these mean, if they mean any. Raises Refused."""
     implied = bot.game_id if bot else ladders[0].game if ladders else None
+    if not (named or implied):
+        return None
     game = HostedGame.objects.named(named or implied).name
     if bot and bot.game_id != game:
         raise Refused(f"{bot} plays {bot.game_id}. For {game}, upload a new bot.")
@@ -107,7 +120,9 @@ def _require_a_safe_place_to_run(trust: Trust) -> None:
         )
 
 
-def _unpack_and_store(file: BinaryIO, file_name: str, terms: UploadTerms) -> Version:
+def _unpack_and_store(
+    file: BinaryIO, file_name: str, terms: UploadTerms, game: str | None
+) -> tuple[Version, str]:
     try:
         with sources.scratch_folder() as folder:
             bundle = unpack_file(file, file_name, folder, terms.limits)
@@ -115,7 +130,13 @@ def _unpack_and_store(file: BinaryIO, file_name: str, terms: UploadTerms) -> Ver
                 allowed = ", ".join(RUNTIMES[runtime].title for runtime in terms.runtimes)
                 title = RUNTIMES[bundle.runtime].title
                 raise BundleError(f"This bot is in {title}. The contest allows: {allowed}.")
-            return sources.store(bundle)
+            game = HostedGame.objects.named(
+                game or settings_file.game_of(folder, bundle.entry)
+            ).name
+            settings_file.require_game(bundle, game)
+            return sources.store(bundle), game
+    except Refused:
+        raise
     except BundleError as error:
         raise Refused(str(error)) from None
     except Exception:  # each storage back end has errors of its own
@@ -126,9 +147,11 @@ def _unpack_and_store(file: BinaryIO, file_name: str, terms: UploadTerms) -> Ver
         ) from None
 
 
-def _find_or_make(owner: Team, name: str, game: str) -> Bot:
+def _find_or_make(owner: Team, name: str, game: str, may_replace: bool) -> Bot:
     Team.objects.select_for_update(no_key=True).get(pk=owner.pk)
     bot = naming.find_named(owner.bots.filter(game=game), name)
+    if bot and not may_replace:
+        raise NameInUse(bot)
     if bot is None or bot.withdrawn:  # a version that passes brings it back
         require_room(owner)
     return bot.lock() if bot else Bot.objects.create(owner=owner, name=name, game_id=game)

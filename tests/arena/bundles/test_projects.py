@@ -126,3 +126,19 @@ def test_a_config_file_is_never_the_entry(refusal):
 @pytest.mark.parametrize(("part", "runtime"), [(b'extern "C" int f();', "cpp"), (CODE, "c")])
 def test_c_gets_a_cpp_compiler_if_it_has_parts_that_need_one(upload, part, runtime):
     assert upload({"main.c": C, "part.cpp": part}).runtime == runtime
+
+
+@pytest.mark.parametrize("spell", [str.title, str.upper])
+@pytest.mark.parametrize(
+    ("name", "content", "entry"),
+    [
+        ("hegemon.toml", b'Entry = "b.py"', "b.py"),
+        ("package.json", b'{"main": "b.js"}', "b.js"),
+        ("pyproject.toml", b'[project.scripts]\nbot = "b:main"', "b.py"),
+        ("pom.xml", b"<mainClass>b</mainClass>", "b.java"),
+    ],
+)
+def test_a_projects_file_is_found_in_any_letter_case(upload, spell, name, content, entry):
+    bundle = upload({spell(name): content, entry: b"one", entry.replace("b", "a"): b"other"})
+    assert bundle.entry == entry
+    assert (bundle.folder / name).exists()

@@ -13,7 +13,8 @@ from .commands import hegemon
 def test_a_folder_with_other_files_gets_a_starter(tmp_path):
     (tmp_path / "README.md").write_text("mine")
     assert hegemon("new", tmp_path, "--language", "Rust").exit_code == 0
-    assert {path.name for path in tmp_path.rglob("*.*")} == {"README.md", "Cargo.toml", "main.rs"}
+    names = {path.name for path in tmp_path.rglob("*.*")}
+    assert names == {"README.md", "Cargo.toml", "main.rs", "hegemon.toml"}
 
 
 @pytest.mark.parametrize("existing", ["Cargo.toml", "main.py", "src"])

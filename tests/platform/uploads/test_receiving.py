@@ -2,12 +2,20 @@ import io
 
 import pytest
 from django.core.files.storage import default_storage
+from django.urls import reverse
 
 from arena.bundles import BundleLimits
+from arena.starters import starter_zip
+from hegemon.bots.built_bots import BuiltBots
 from hegemon.bots.models import Bot, Check, Version
+from hegemon.contests import entering
 from hegemon.jobs.models import Presence, Role, Trust
 from hegemon.lib.refusals import Refused, TooFast
+from hegemon.operations.hosting import add_game
 from hegemon.uploads import owner_actions, receiving
+from tests import bots
+from tests.arena.bundles.archives import zipped
+from tests.platform.contests import course
 from tests.platform.making import passed_version, upload
 
 
@@ -84,3 +92,31 @@ def test_a_site_that_cannot_confine_takes_only_staffs_bots_and_says_so(owner, st
         upload(owner)
     assert upload(staff).status == Version.Verdict.CHECKING
     assert "cannot confine bots" in client.get("/").text
+
+
+def test_an_upload_goes_to_the_game_that_it_names(owner, api_of, browser_of):
+    def starter():
+        return {"file": io.BytesIO(starter_zip("python", "connect_four"))}
+
+    api, form = api_of(owner), {"name": "c4"}
+    assert "no game 'connect_four'" in api.post("/api/v1/bots", form | starter()).json()["detail"]
+    add_game("connect_four")
+    assert api.post("/api/v1/bots", form | starter()).json()["game"] == "connect_four"
+    for other in ({"game": "civ"}, {"ladders": "2p"}):
+        refusal = api.post("/api/v1/bots", form | starter() | other).json()["detail"]
+        assert "This bot is for connect_four, not civ." in refusal
+    page = browser_of(owner).post(reverse("upload"), form | starter())
+    assert "You already have a bot named c4" in page.text
+    assert [str(version) for version in Version.objects.filter(uploaded_by=owner)] == ["c4 v1"]
+
+
+def test_a_contest_refuses_a_bot_for_another_game(staff):
+    contest, file = course.new_contest(staff), io.BytesIO(starter_zip("python", "hives"))
+    with pytest.raises(Refused, match="for hives, not civ"):
+        entering.upload(course.entrant(contest, "ada"), contest, "bees", file, "bees.zip")
+
+
+def test_a_stored_bot_plays_whatever_its_game_line_says(bot, local_sandbox):
+    files = {"main.py": bots.source(), "hegemon.toml": "game = Carta Impera"}
+    bot.current.source = default_storage.save("sources/old.zip", io.BytesIO(zipped(files)))
+    assert BuiltBots(local_sandbox).contestant(bot.current, "civ").name == "scout v1"

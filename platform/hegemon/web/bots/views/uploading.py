@@ -13,14 +13,16 @@ from hegemon import submissions
 from hegemon.bots.models import Bot, Version
 from hegemon.contests import entering
 from hegemon.contests.models import Contest
-from hegemon.games.models import GameVersion
+from hegemon.games.models import GameVersion, HostedGame
 from hegemon.lib.refusals import Refused
 from hegemon.queries.bot_activity import activity_of
 from hegemon.queries.source_files import OpenFile
+from hegemon.uploads.receiving import NameInUse
 from hegemon.web.bots import source_editing
 from hegemon.web.bots.forms import MAX_PASTED_LENGTH, UploadForm
 from hegemon.web.games.choosing import chosen_version
 from hegemon.web.shortcuts import UserRequest, login_required, submitted
+from hegemon_kit.games import DEFAULT_GAME
 from sandbox import RUNTIMES
 
 from .common import own_bot
@@ -49,18 +51,21 @@ def upload(request: UserRequest) -> HttpResponse:
                 contest=contest,
                 ladders=form.cleaned_data["ladders"],
                 may_replace=form.cleaned_data["replace"],
-                game=game_version.game_id,
+                game=None if bot or contest else request.GET.get("game"),
             )
             return redirect(version)
         except Refused as refusal:
             form.add_error(None, str(refusal))
-            status, is_name_in_use = refusal.status, isinstance(refusal, submissions.NameInUse)
+            status, is_name_in_use = refusal.status, isinstance(refusal, NameInUse)
 
     most_mib = settings.BUNDLE_LIMITS.upload_mib
     context = {
         "form": form,
         "bot": bot,
         "game_version": game_version,
+        # Unless the person has chosen a game, or the site has no default, the bot may choose.
+        "names_game": "game" in request.GET
+        or (game_version.game_id != DEFAULT_GAME and HostedGame.objects.count() > 1),
         "activity": bot and activity_of(request.user, bot),
         "draft": draft,
         "edited": edited,
