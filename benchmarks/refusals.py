@@ -1,7 +1,7 @@
 """What hostile uploads cost to refuse, against what an honest one costs to unpack.
 
 Run it with `python -m benchmarks.refusals`. Each upload is unpacked in a fresh process, at the
-default limits. Time is processor time, and memory is the growth of the peak resident size.
+default limits. Time is processor time, with the child's. Memory is the child's peak resident size.
 """
 
 import bz2
@@ -21,8 +21,6 @@ from collections.abc import Callable, Iterable
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
-
-import psutil
 
 from arena.bundles import BundleError, unpack
 
@@ -89,6 +87,7 @@ def repeated_header(name: str, kind: bytes = tarfile.REGTYPE) -> bytes:
 
 UPLOADS: dict[str, Callable[[], bytes]] = {
     "honest zip, near all limits": honest,
+    "honest zip of one small file": partial(zip_of, [("main.py", BOT)]),
     "zip bomb": partial(zip_bomb, zipfile.ZIP_DEFLATED),
     "zip bomb that claims 199 MiB": partial(zip_bomb, zipfile.ZIP_DEFLATED, 199 * MIB),
     "the same, with bzip2 inside": partial(zip_bomb, zipfile.ZIP_BZIP2, 199 * MIB),
@@ -117,16 +116,15 @@ def write_upload(label: str, path: Path) -> None:
 
 
 def measure(path: Path) -> tuple[float, float, str]:
-    resident = psutil.Process().memory_info().rss
     start = time.process_time()
     try:
         unpack(path, path.with_name("bundle"))
         outcome = "accepted"
     except BundleError as error:
         outcome = str(error).partition(". ")[0]
-    seconds = time.process_time() - start
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    return seconds, max(0, peak * (1 if sys.platform == "darwin" else 1024) - resident), outcome
+    child = resource.getrusage(resource.RUSAGE_CHILDREN)
+    seconds = time.process_time() - start + child.ru_utime + child.ru_stime
+    return seconds, child.ru_maxrss * (1 if sys.platform == "darwin" else 1024), outcome
 
 
 def main() -> None:

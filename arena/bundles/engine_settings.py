@@ -4,8 +4,7 @@ import shlex
 from posixpath import basename
 from typing import Any, NamedTuple
 
-from .bundle import Bundle
-from .errors import BundleError, quoted
+from .bundle import Bundle, BundleError, quoted
 from .listing import Files
 from .settings_file import NAME, has_line, nearest, parse
 from .sources import sample

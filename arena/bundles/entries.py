@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from posixpath import basename, dirname
 
 from . import engine_settings, projects, settings_file
-from .errors import BundleError, listed, quoted
+from .bundle import BundleError, listed, quoted
 from .languages import (
     ENTRIES,
     OTHER_LANGUAGES,

@@ -6,10 +6,11 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
+from arena.archives import CHUNK
+
 from . import junk
-from .errors import BundleError, quoted
+from .bundle import BundleError, quoted
 from .listing import DEEPEST_PATH, LINK_OR_DEVICE, Listing, Member
-from .streams import CHUNK
 
 
 def list_folder(folder: Path, listing: Listing, prefix: str = "") -> None:
@@ -38,6 +39,11 @@ def list_folder(folder: Path, listing: Listing, prefix: str = "") -> None:
             )
         else:
             listing.add(os.fsencode(path), LINK_OR_DEVICE)
+
+
+def on_disk(path: Path) -> Member:
+    """A file that the person has named, so it may be a link."""
+    return Member(path.stat().st_size, partial(read_chunks, path.resolve()))
 
 
 def unreadable(path: Path, error: OSError) -> BundleError:

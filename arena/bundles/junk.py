@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 
-from .errors import BundleError
+from .bundle import BundleError
 
 _JUNK = re.compile(
     r"""
@@ -26,6 +26,9 @@ _JUNK = re.compile(
     """,
     re.VERBOSE | re.IGNORECASE,
 )
+
+NEVER_READ = rf"(?isx) (?!.*vendor/) .*? {_JUNK.pattern}"
+"""Matches only paths that `by_name` rules out."""
 
 _SHIPPED_IN_CRATES = {".github", ".vscode", ".idea"}
 

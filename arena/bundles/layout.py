@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterable
 from posixpath import basename, commonpath, dirname
 
-from .errors import BundleError, listed
+from .bundle import BundleError, listed
 from .languages import RUNTIMES, suffix_of
 from .listing import Files
 from .projects import MAX_SOURCES_READ

@@ -10,8 +10,7 @@ from dataclasses import dataclass
 from arena.encodings import decoded, legacy_encoding
 
 from . import junk
-from .bundle import MIB, BundleLimits
-from .errors import BundleError, listed, quoted
+from .bundle import MIB, BundleError, BundleLimits, listed, quoted
 
 LONGEST_PATH = 700  # in bytes; macOS allows 1,024, with the folder that it is unpacked into
 LONGEST_NAME = 255
@@ -19,8 +18,6 @@ DEEPEST_PATH = 32
 
 # Junk does not count towards the limits. Skipping it takes time, so it has looser ones.
 ENTRIES_PER_FILE = 10
-BYTES_PER_BYTE = 2
-HEADER_BYTES_PER_ENTRY = 256
 LEAST_ALLOWANCE = 1000  # in files, so that a contest's tight limit does not count junk after all
 
 _NOT_A_NAME = re.compile(r"\.?|[A-Za-z]:")  # the root, the current folder or a drive
@@ -73,19 +70,11 @@ class Listing:
         self.allowance = max(limits.files, LEAST_ALLOWANCE)
         self._found: list[tuple[bytes, Member]] = []
         self._entries = 0
-        self._bytes = 0
-        self._admitted_bytes = 0
 
-    def count_entry(self, header_size: int = 0) -> None:
-        self._entries += 1 + header_size // HEADER_BYTES_PER_ENTRY
+    def count_entry(self) -> None:
+        self._entries += 1
         if self._entries > ENTRIES_PER_FILE * self.allowance:
-            raise self._too_many_files()
-
-    def count_bytes(self, size: int) -> None:
-        """Count data that has to be decompressed, whether or not it is kept."""
-        self._bytes += size
-        if self._bytes > BYTES_PER_BYTE * self.limits.unpacked_mib * MIB:
-            raise too_large(self.limits, self.left_out)
+            raise self.too_many_files()
 
     def wants(self, name: bytes) -> bool:
         """Whether the file, or the folder if the name ends in a slash, may be part of a bot."""
@@ -94,19 +83,13 @@ class Listing:
             self.left_out.add(unwanted[-LONGEST_PATH:])
         return not unwanted
 
-    def admit(self, name: bytes, size: int) -> None:
-        """Count a file that cannot wait for the end of the list to be read."""
-        self._admitted_bytes += size
-        if self._admitted_bytes > self.limits.unpacked_mib * MIB:
-            raise too_large(self.limits, [name.decode(errors="replace")])
-
     def add(self, name: bytes, member: Member) -> None:
         if len(name) > LONGEST_PATH:
             raise _too_long(name.decode(errors="replace"))
         self._found.append((name, member))
         # Some may yet prove to be junk, by what lies beside them.
         if len(self._found) > 2 * self.allowance:
-            raise self._too_many_files()
+            raise self.too_many_files()
 
     def finish(self, western: str) -> Files:
         """Hand over the files listed so far. `western` is the format's usual code page."""
@@ -126,7 +109,7 @@ class Listing:
             raise too_large(self.limits, [max(kept, key=lambda file: file[1].size)[0]])
         return _without_repeats(kept)
 
-    def _too_many_files(self) -> BundleError:
+    def too_many_files(self) -> BundleError:
         names = [name.decode(errors="replace") for name, _ in self._found]
         return _too_many_files(self.limits, names, self.left_out)
 

@@ -9,9 +9,10 @@ from contextlib import closing
 from pathlib import Path
 from typing import BinaryIO
 
+from arena.archives import CHUNK
+
 from .bundle import MIB, Bundle, BundleLimits
 from .listing import LONGEST_PATH
-from .streams import CHUNK
 
 _UNIX = 3
 _MAX_OVERHEAD_PER_FILE = 2 * LONGEST_PATH + 100

@@ -9,7 +9,7 @@ from pathlib import Path
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
-from .errors import listed, quoted
+from .bundle import listed, quoted
 from .sources import read_sample
 
 _MAX_LINE_LENGTH = 300

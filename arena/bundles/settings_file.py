@@ -10,8 +10,7 @@ from pathlib import Path, PurePosixPath
 from posixpath import basename, dirname, join, normpath
 from typing import Any
 
-from .bundle import Bundle
-from .errors import BundleError, quoted
+from .bundle import Bundle, BundleError, quoted
 from .languages import RUNTIMES, suffix_of
 from .layout import is_test
 from .listing import Files, Member

@@ -2,21 +2,20 @@
 
 import re
 import shutil
-from contextlib import ExitStack
 from pathlib import Path
 from posixpath import dirname, join
 from typing import BinaryIO
 
+from arena.archives import BLOCK
+
 from . import junk, settings_file
-from .bundle import Bundle, BundleLimits
+from .bundle import Bundle, BundleError, BundleLimits, listed, quoted
 from .entries import Entry, find_entry, no_entry
-from .errors import BundleError, listed, quoted
-from .folders import list_folder, unreadable
+from .folders import list_folder, on_disk
 from .layout import new_paths
-from .listing import Files, Listing, collision
+from .listing import Files, Listing, Member, collision
 from .packing import fits_upload
-from .tars import BLOCK
-from .uploads import is_archive, list_upload, over_upload_limit, spool
+from .uploads import as_member, is_archive, list_upload, over_upload_limit
 from .writing import RUNNABLE, write_files
 
 DEFAULT_LIMITS = BundleLimits()
@@ -27,16 +26,10 @@ _ARCHIVE_NAME = re.compile(r"(?i)\.(zip|tar|tgz|tbz2?|txz|tar\.\w+|rar|7z)\Z")
 
 def unpack(path: Path, into: Path, limits: BundleLimits = DEFAULT_LIMITS) -> Bundle:
     """Clean a file, an archive or a folder into `into`, an empty or missing folder."""
-    with ExitStack() as scratch:
-        listing = Listing(limits)
-        try:
-            file = scratch.enter_context(path.open("rb")) if path.is_file() else None
-        except OSError as error:
-            raise unreadable(path, error) from error
-        if file:
-            return unpack_file(file, path.name, into, limits)
-        list_folder(path, listing)
-        bundle = _make_bundle(listing.finish(western="cp1252"), listing, scratch, into)
+    if path.is_file():
+        return _unpack_upload(on_disk(path), path.name, into, limits)
+    list_folder(path, listing := Listing(limits))
+    bundle = _make_bundle(listing.finish(western="cp1252"), listing, into)
     if not fits_upload(bundle, limits):
         _empty(into)
         raise over_upload_limit(f"Packed, {quoted(str(path))}", limits)
@@ -47,13 +40,16 @@ def unpack_file(
     file: BinaryIO, name: str, into: Path, limits: BundleLimits = DEFAULT_LIMITS
 ) -> Bundle:
     """Clean a seekable upload into `into`, an empty or missing folder."""
-    with ExitStack() as scratch:
-        listing = Listing(limits)
-        return _make_bundle(list_upload(file, name, listing, scratch), listing, scratch, into)
+    return _unpack_upload(as_member(file), name, into, limits)
 
 
-def _make_bundle(files: Files, listing: Listing, scratch: ExitStack, into: Path) -> Bundle:
-    files, entry = _open_until_entry(files, listing, scratch)
+def _unpack_upload(upload: Member, name: str, into: Path, limits: BundleLimits) -> Bundle:
+    listing = Listing(limits)
+    return _make_bundle(list_upload(upload, name, listing), listing, into)
+
+
+def _make_bundle(files: Files, listing: Listing, into: Path) -> Bundle:
+    files, entry = _open_until_entry(files, listing)
     paths = _arrange(files, entry, listing.allowance)
     arranged: Files = {}
     for old, new in paths.items():
@@ -93,7 +89,7 @@ def _record_entry(path: str, files: Files, limits: BundleLimits) -> None:
         )
 
 
-def _open_until_entry(files: Files, listing: Listing, scratch: ExitStack) -> tuple[Files, Entry]:
+def _open_until_entry(files: Files, listing: Listing) -> tuple[Files, Entry]:
     """An archive beside an entry is the bot's data. Without an entry, the bot may be inside it."""
     opened = 0
     while True:
@@ -107,8 +103,7 @@ def _open_until_entry(files: Files, listing: Listing, scratch: ExitStack) -> tup
                 f"{quoted(path)} is an archive inside other archives. Pack the bot only once."
             )
         listing.left_out |= files.keys() - {path}
-        file = spool(files[path].chunks(), path, listing.limits, scratch)
-        files = list_upload(file, path, listing, scratch)
+        files = list_upload(files[path], path, listing)
 
 
 def _inner_archive(files: Files) -> str | None:

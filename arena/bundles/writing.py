@@ -3,6 +3,7 @@
 import hashlib
 import os
 from collections.abc import Iterable
+from itertools import chain
 from pathlib import Path
 from posixpath import dirname
 
@@ -10,7 +11,6 @@ from .bundle import MIB, BundleLimits
 from .languages import suffix_of
 from .listing import Files, Member, collision, too_large
 from .sources import LARGEST_SOURCE, clean_source, is_script, is_source
-from .streams import Stream
 
 READABLE = 0o644
 RUNNABLE = 0o755
@@ -21,15 +21,16 @@ def write_files(files: Files, runtime: str, into: Path, limits: BundleLimits) ->
     room = limits.unpacked_mib * MIB
     folders = {""}
     for path, member in sorted(files.items()):
-        content = Stream(_cleaned(path, member, runtime))
+        content = iter(_cleaned(path, member, runtime))
+        head = next(content, b"")
         # By content, because run bits are lost on the way and must not change the digest.
-        is_program = suffix_of(path) == ".sh" or content.peek(4).startswith((b"#!", b"\x7fELF"))
+        is_program = suffix_of(path) == ".sh" or head.startswith((b"#!", b"\x7fELF"))
         checksum = hashlib.sha256()
         on_disk = os.fsdecode(path.encode())  # UTF-8, whatever the locale
         try:
             _make_folders(into, dirname(on_disk), folders)
             with (into / on_disk).open("xb") as file:
-                for chunk in content:
+                for chunk in chain([head], content):
                     if (room := room - len(chunk)) < 0:
                         raise too_large(limits, [path])
                     checksum.update(chunk)

@@ -1,6 +1,5 @@
 """A learning platform's download, zipped or unpacked, as each student's last attempt."""
 
-import io
 import os
 import re
 import unicodedata
@@ -12,10 +11,11 @@ from functools import partial
 from pathlib import Path
 from typing import BinaryIO, NamedTuple, NoReturn
 
+from arena.archives import is_zip
 from arena.bundles import BundleError, BundleLimits
 from arena.bundles.folders import list_folder, read_chunks
 from arena.bundles.listing import Files, Listing, Member, decode_names
-from arena.bundles.zips import is_zip, list_zip
+from arena.bundles.uploads import as_member, list_archive
 from arena.text import printable
 
 from .attempts import Attempt, Person
@@ -46,11 +46,11 @@ class _Contents(Listing):
 
 
 def read_zip(file: BinaryIO) -> Download:
-    """The attempts can be written for as long as the file is open. Raises BundleError."""
-    file.seek(0)
-    if not is_zip(file.read(8)):
+    """Raises BundleError."""
+    archive, contents = as_member(file), _Contents()
+    if not is_zip(archive.head(8)):
         raise BundleError("This is not a zip file. Give the one that your learning platform made.")
-    list_zip(file, file.seek(0, io.SEEK_END), contents := _Contents())
+    list_archive(archive, contents, most_mib=max(2048, 10 * archive.size >> 20))
     return _recognise(contents.files("cp437"))
 
 

@@ -2,7 +2,6 @@
 
 import io
 import re
-import warnings
 
 _HIDES_ADDRESSES = re.compile(r"(?i)(INDIRECT|OFFSET)\(|#")
 _AREA = re.compile(r"(?i)[A-Z]{1,3}\d+(:[A-Z]{1,3}\d+)?|[A-Z]{1,3}:[A-Z]{1,3}")
@@ -16,12 +15,11 @@ def depending_on(data: bytes, column: Column) -> set[tuple[str, str]]:
     import openpyxl  # slow to load, as in `sheets`
 
     formulas = []
-    with warnings.catch_warnings(action="ignore"):
-        for sheet in openpyxl.load_workbook(io.BytesIO(data), read_only=True):
-            sheet.reset_dimensions()
-            for cell in (cell for row in sheet.rows for cell in row if cell.data_type == "f"):
-                read = _columns_read(str(getattr(cell.value, "text", cell.value)), sheet.title)
-                formulas.append((sheet.title, cell, {column} if read is None else read))
+    for sheet in openpyxl.load_workbook(io.BytesIO(data), read_only=True):
+        sheet.reset_dimensions()
+        for cell in (cell for row in sheet.rows for cell in row if cell.data_type == "f"):
+            read = _columns_read(str(getattr(cell.value, "text", cell.value)), sheet.title)
+            formulas.append((sheet.title, cell, {column} if read is None else read))
     changed = {column}
     while True:
         found = [(title, cell) for title, cell, read in formulas if read & changed]

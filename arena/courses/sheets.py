@@ -2,12 +2,11 @@
 
 import io
 import re
-import warnings
-import zipfile
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from arena import child
 from arena.spreadsheets import WORKBOOKS, InvalidTable, decode, find_header, split_rows
 
 MAX_BYTES = 4 * 1024 * 1024
@@ -16,7 +15,6 @@ MAX_COLUMNS = 1000
 TOP_ROWS = 50
 """The header is among these, and they show what each column holds."""
 
-_MAX_UNPACKED_BYTES = 16 * MAX_BYTES
 _SAVE_AGAIN = "Save the sheet as .xlsx or as CSV."
 
 Rows = dict[int, list[str]]
@@ -73,16 +71,30 @@ def _read_text(
     return Sheet(rows, delimiter, notes=(note,) if guess else (), encoding=encoding or guess)
 
 
-def _read_workbook(data: bytes, count_titles: Callable[[list[str]], int]) -> Sheet:
+def with_limits(work: Callable[..., child.Result], data: bytes, *arguments: Any) -> child.Result:
+    """For all that opens a workbook: a few bytes can make its libraries ask for gigabytes."""
     try:
-        with warnings.catch_warnings(action="ignore"):  # about styles that it does not know
-            sheets = list(_sheets(data))
-    except InvalidTable:
+        return child.call(work, data, *arguments, memory_mib=768, seconds=30)
+    except child.TooCostly:
+        raise InvalidTable(
+            "the workbook takes too much memory or time to read. Clear any cell that is far from "
+            "the table, or save only the sheet with the students, as CSV."
+        ) from None
+
+
+def _visible_sheets(data: bytes) -> list[Sheet]:
+    try:
+        return list(_sheets(data))
+    except (InvalidTable, MemoryError):
         raise
     except Exception:  # a damaged file raises whatever the library's parsers do
         raise InvalidTable(
             f"this is an archive, or a workbook that is damaged or has a password. {_SAVE_AGAIN}"
         ) from None
+
+
+def _read_workbook(data: bytes, count_titles: Callable[[list[str]], int]) -> Sheet:
+    sheets = with_limits(_visible_sheets, data)
 
     def merit(sheet: Sheet) -> int:
         return max(map(count_titles, islice(sheet.rows.values(), TOP_ROWS)), default=-1)
@@ -94,14 +106,10 @@ def _read_workbook(data: bytes, count_titles: Callable[[list[str]], int]) -> She
 
 
 def _sheets(data: bytes) -> Iterator[Sheet]:
-    # Imported only now, as they take longer to load than most commands take to start.
+    # Imported only now, as only the child process needs them.
     import openpyxl
     from python_calamine import CalamineWorkbook, SheetVisibleEnum
 
-    if data.startswith(b"PK"):
-        members = zipfile.ZipFile(io.BytesIO(data)).infolist()
-        if sum(member.file_size for member in members) > _MAX_UNPACKED_BYTES:
-            raise InvalidTable("the workbook is too large. Save only the sheet with the students.")
     if is_xlsx(data):  # openpyxl also knows the format that shows the number 71 as 0071
         for sheet in openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True):
             if sheet.sheet_state == "visible":

@@ -14,6 +14,7 @@ from arena.spreadsheets import InvalidTable
 from arena.text import printable
 
 from .formulas import depending_on
+from .sheets import with_limits
 
 _BOOK = "xl/workbook.xml"
 _PREFIX = r"(?P<prefix>(?:\w+:)?)"  # some exporters write <x:row>
@@ -23,6 +24,10 @@ _BEFORE_CALCULATION = "sheets|functionGroups|externalReferences|definedNames"
 
 def with_column(data: bytes, title: str, place: int, values: Mapping[int, float | str]) -> bytes:
     """`values` are by line, in the sheet of this title. Raises InvalidTable."""
+    return with_limits(_with_column, data, title, place, values)
+
+
+def _with_column(data: bytes, title: str, place: int, values: Mapping[int, float | str]) -> bytes:
     from openpyxl.reader.workbook import WorkbookParser  # slow to load, as in `sheets`
 
     source, content = ZipFile(io.BytesIO(data)), io.BytesIO()
@@ -39,7 +44,7 @@ def with_column(data: bytes, title: str, place: int, values: Mapping[int, float 
         with ZipFile(content, "w") as result:
             for member in source.infolist():
                 result.writestr(member, edited.get(member.filename) or source.read(member))
-    except InvalidTable:
+    except (InvalidTable, MemoryError):
         raise
     except Exception:  # as in `sheets`
         raise InvalidTable("this workbook cannot be edited. Export it again, or as CSV.") from None

@@ -134,7 +134,7 @@ def test_a_cut_off_archive_is_refused_wherever_it_ends(refusal, packer):
 
 def test_a_flipped_bit_is_noticed_and_leaves_nothing(refusal):
     data = zipped(PROJECT, zipfile.ZIP_STORED).replace(b"DOMAINS = 6", b"DOMAINS = 7")
-    assert '"helpers/cards.py" does not match its checksum' in refusal(data)
+    assert '"helpers/cards.py" cannot be read' in refusal(data)
 
 
 def test_an_encrypted_zip_is_refused(refusal):
@@ -147,10 +147,19 @@ def test_an_unknown_zip_method_is_named(refusal):
     assert "(number 9)" in refusal(bytes(data))
 
 
-def test_a_sparse_tar_member_is_refused(refusal):
-    header = tarfile.TarInfo("table")
-    header.pax_headers = {"GNU.sparse.major": "1"}
-    assert "sparse" in refusal(tarred({"main.py": BOT, header: b"1"}))
+def test_a_sparse_tar_member_counts_at_its_whole_size(upload, refusal):
+    def sparse(size):
+        header = tarfile.TarInfo("table")
+        header.pax_headers = {"GNU.sparse.map": "2,1", "GNU.sparse.size": str(size)}
+        return tarred({"main.py": BOT, header: b"1"})
+
+    assert read_folder(upload(sparse(4)).folder)["table"] == b"\0\x001\0"
+    assert 'limit of 200 MiB, with "table"' in refusal(sparse(2**40))
+
+
+def test_a_tar_with_a_spoilt_header_is_not_taken_to_end_there(refusal):
+    data = tarred({"main.py": BOT, "table": b"1"}).replace(b"table", b"cable")
+    assert "header cannot be read" in refusal(data)
 
 
 @pytest.mark.parametrize(

@@ -57,8 +57,8 @@ def test_a_tar_is_refused_on_its_header_alone(refusal):
 
 @pytest.mark.parametrize("kind", [tarfile.XHDTYPE, tarfile.GNUTYPE_LONGNAME])
 def test_huge_or_endless_tar_headers_are_refused(refusal, kind):
-    assert "header is too large" in refusal(tar_header("x", kind, 1024 * MIB).tobuf())
-    assert "limit of 10 files" in refusal(tar_header("x", kind).tobuf() * 10_001, files=10)
+    assert "too much memory" in refusal(tar_header("x", kind, 1024 * MIB).tobuf())
+    assert "damaged" in refusal(tar_header("x", kind).tobuf() * 10_001, files=10)
 
 
 def test_a_tar_is_not_read_far_past_its_end(refusal):
@@ -71,7 +71,7 @@ def test_a_zip_that_understates_a_size_is_stopped_in_little_memory(refusal, meth
     struct.pack_into("<I", data, data.rindex(b"PK\1\2") + 24, 10)
     tracemalloc.start()
     try:
-        assert '"table" is larger than it claims' in refusal(bytes(data))
+        assert '"table" cannot be read' in refusal(bytes(data))
         assert tracemalloc.get_traced_memory()[1] < 8 * MIB
     finally:
         tracemalloc.stop()
@@ -96,11 +96,11 @@ def test_an_xz_file_may_not_ask_for_a_huge_dictionary(refusal):
     data = bytearray(lzma.compress(BOT))
     data[16] = 38  # 2 GiB
     data[20:24] = zlib.crc32(data[12:20]).to_bytes(4, "little")
-    assert "MiB of memory" in refusal(bytes(data))
+    assert "too much memory" in refusal(bytes(data))
 
 
-def test_endless_empty_streams_are_refused(refusal):
-    assert "pieces" in refusal(gzip.compress(b"") * 10_001)
+def test_one_compressed_file_is_not_unpacked_past_the_limits(refusal):
+    assert "limit of 1 MiB" in refusal(gzip.compress(BOT * MIB), unpacked_mib=1)
 
 
 def test_archives_are_not_opened_without_end(refusal):

@@ -113,7 +113,7 @@ def test_a_broken_submission_stops_no_other_and_namesakes_stay_apart(tmp_path):
     (tmp_path / "all.zip").write_bytes(zipped(files).replace(b"damaged", b"DAMAGED"))
     with open_submissions(tmp_path / "all.zip") as found:
         assert [each.name for each in found.submissions if each.digest] == ["Bo (1)"]
-    causes = {"Bo (2)": "checksum", "Cy": "leads outside", "Di": "no files", "Ed": "both be named"}
+    causes = {"Bo (2)": "damaged", "Cy": "leads outside", "Di": "no files", "Ed": "both be named"}
     assert all(cause in found.unreadable[name] for name, cause in causes.items())
 
 

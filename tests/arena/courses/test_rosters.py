@@ -10,6 +10,7 @@ from arena.courses.columns import read_layout
 from arena.courses.rosters import Student, roster_of
 from arena.courses.sheets import MAX_BYTES, MAX_STUDENTS
 from arena.spreadsheets import InvalidTable
+from tests.arena.bundles.archives import zipped
 
 HEADER = "Name,Student ID,Email\n"
 ADA = "Ada Núñez,0017,ada@example.edu\n"
@@ -193,6 +194,19 @@ def test_a_hidden_sheet_is_not_read(saved):
     last_term = [["Name", "SID", "Email"], ["Cy", "3", "cy@example.edu"]]
     roster = read_roster(saved({"hidden": last_term, "visible": [["Name", "SID"], ["Ada", "17"]]}))
     assert [each[:3] for each in roster.students] == [(2, "Ada", "17")]
+
+
+def test_one_far_cell_is_refused_and_takes_none_of_our_memory():
+    far = (
+        '<table:table-row table:number-rows-repeated="48000"><table:table-cell/></table:table-row>'
+        '<table:table-row><table:table-cell table:number-columns-repeated="1000"/>'
+        '<table:table-cell office:value-type="float" office:value="1"/></table:table-row>'
+    )
+    near = zipfile.ZipFile(io.BytesIO(ods_of({"visible": [["Name", "SID"], ["Ada", "17"]]})))
+    end = b"</table:table>"
+    files = {name: near.read(name).replace(end, far.encode() + end) for name in near.namelist()}
+    with pytest.raises(InvalidTable, match="far from the table"):
+        read_roster(zipped(files))
 
 
 def test_corrections_outrank_the_guess_and_find_the_header():
