@@ -23,6 +23,17 @@ _NO_SOLUTION = re.compile(r"No matching distribution|ResolutionImpossible|resolu
 # pip goes on without an index that fails. Of several indexes, each may lack a name: 403 or 404.
 _INDEX_FAILED = re.compile(r"Could not fetch URL \S+ (?!40[34] )")
 _UNFIT_FILES = re.compile(r"none of the wheel's tags|a different Python|No sources permitted")
+# No option keeps pip from judging a marker such as `python_version < "3.12"` by its own Python.
+_PIP = """\
+import json, runpy, sys
+from pip._vendor.packaging.markers import Marker
+
+markers, evaluate = json.loads(sys.argv.pop(1)), Marker.evaluate
+Marker.evaluate = lambda self, environment=None, *rest, **named: evaluate(
+    self, markers | dict(environment or {}), *rest, **named
+)
+runpy.run_module("pip", run_name="__main__", alter_sys=True)
+"""
 
 
 class NoWheels(Exception):
@@ -55,16 +66,7 @@ def resolve(python: Interpreter, wanted: Sequence[str], limits: Sequence[str]) -
         flags = ["--dry-run", "--ignore-installed", "--report=-", "-c", constraints.name]
         report = json.loads(_pip_install(python, *flags, *wanted))
     chosen = [item["metadata"] for item in report["install"]]
-    pins = sorted(f"{canonicalize_name(one['name'])}=={Version(one['version'])}" for one in chosen)
-    # pip judges a marker such as `python_version > "3.11"` by the Python that it runs on.
-    needed = (Requirement(line) for one in chosen for line in one.get("requires_dist", ()))
-    names = set(map(name_of, pins))
-    missed = [
-        f"{one.name}{one.specifier}"
-        for one in needed
-        if python.needs(one) and canonicalize_name(one.name) not in names
-    ]
-    return resolve(python, [*wanted, *missed], limits) if missed else pins
+    return sorted(f"{canonicalize_name(one['name'])}=={Version(one['version'])}" for one in chosen)
 
 
 def unpack(python: Interpreter, pin: str, folder: Path) -> None:
@@ -76,7 +78,8 @@ def unpack(python: Interpreter, pin: str, folder: Path) -> None:
 
 def _pip_install(python: Interpreter, *arguments: str) -> str:
     with tempfile.NamedTemporaryFile("r", encoding="utf-8", errors="replace") as log:
-        command = [sys.executable, "-P", "-m", "pip", "install", "--quiet", f"--log={log.name}"]
+        command = [sys.executable, "-P", "-c", _PIP, json.dumps(python.markers)]
+        command += ["install", "--quiet", f"--log={log.name}"]
         command += ["--no-input", "--no-user", "--disable-pip-version-check", "--timeout=20"]
         command += ["--retries=2", "--only-binary=:all:", f"--python-version={python.version}"]
         command += [f"--platform={platform}" for platform in python.platforms]

@@ -1,10 +1,11 @@
 import socket
+import sys
 import tarfile
 from dataclasses import replace
 
 import pytest
 
-from sandbox import Limits, SandboxError, Source
+from sandbox import Limits, SandboxError, Source, wheels
 from sandbox.exchange import run_to_end
 from tests.sandbox.back_ends import DOCKER, TUNNEL, only, open_back_end
 
@@ -86,6 +87,17 @@ def test_wheels_are_chosen_for_the_sandboxs_python(sandbox, build, package_index
     package_index.publish("feather", "2.0")
     program = build("owl", "fox; sys_platform == 'win32'")
     assert output(sandbox, program) == "owl 1.0\nfeather 2.0\n"
+
+
+def test_markers_are_read_for_the_sandboxs_python(package_index):
+    here = f"python_version == '{sys.version_info.major}.{sys.version_info.minor}'"
+    needs = [f"unpublished; {here}", f"feather<2; {here}", "feather; python_version == '3.99'"]
+    package_index.publish("owl", "1.0", [*needs, "fox; sys_platform != 'elsewhere'"])
+    for name, version in [("feather", "1.0"), ("feather", "2.0"), ("fox", "1.0")]:
+        package_index.publish(name, version)
+    markers = {"python_version": "3.99", "sys_platform": "elsewhere"}
+    python = wheels.Interpreter("3.99.0", ["any"], markers, {})
+    assert wheels.resolve(python, ["owl"], []) == ["feather==2.0", "owl==1.0"]
 
 
 REAL_WORK = """
