@@ -82,6 +82,7 @@ class CellProcess(Process):
         self._resumed = time.monotonic()
         self._is_just_resumed = False
         self._delay_told = 0.0
+        self.ids_used = 0
         theirs: list[int] = []
         try:
             for ours_writes in (True, False, False, False):
@@ -150,6 +151,7 @@ class CellProcess(Process):
                 if self._aborts_on_full_heap and self._outcome == _ABORTED:
                     self._outcome = ExitReport(Ending.OUT_OF_MEMORY)
                 reusable = reply.get("reusable") is True
+                self.ids_used = ids if isinstance(ids := reply.get("ids"), int) else 0
             except SandboxError as error:
                 own_doing = self.cell.died_of_memory()
                 self._outcome = ExitReport(Ending.OUT_OF_MEMORY) if own_doing else error

@@ -134,6 +134,9 @@ class Sandbox(ABC):
     def start(self, program: Program, limits: Limits) -> Process:
         """Start a fresh run, which shares nothing with earlier or concurrent ones."""
 
+    def forget_removed(self) -> None:  # noqa: B027
+        """Keep no copy of a program whose folder is gone. Any thread may call this."""
+
     @abstractmethod
     def close(self) -> None:
         """Leave no process or container behind."""

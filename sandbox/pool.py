@@ -4,7 +4,7 @@ import contextlib
 import threading
 from abc import abstractmethod
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
@@ -19,6 +19,7 @@ from .runtimes import RUNTIMES, Runtime
 PROGRAM_FOLDER = "/bot"
 SCRATCH_FOLDERS = ["/tmp", "/dev/shm"]
 _HEAP_SHARE = 0.7  # The rest is for the virtual machine itself.
+_MAX_ID_STEP = 4096  # Beyond it, a new sandbox is cheaper than using up the ids.
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,10 @@ class Job:
     """Relative to `folder`."""
     vetted_folders: tuple[str, ...] | None = None
     """Where a Python's fork server may find packages. None if each run is a new program."""
+    inode: int = 0
+    """Of `folder`. A cell keeps the folder that it got, even if another takes its name."""
+    id_step: int = field(default=2, compare=False)
+    """The process ids that a run may use and leave its cell fit for another. A fork takes two."""
 
     def plan(self, walls: str, folder: str, scratch: list[str], search_path: str) -> Plan:
         """The job as it looks from inside a sandbox."""
@@ -56,6 +61,7 @@ class Job:
             vetted_folders=None if self.vetted_folders is None else list(self.vetted_folders),
             memory_mib=self.limits.memory_mib,
             processes=self.limits.processes,
+            id_step=self.id_step,
             cpus=self.limits.cpus,
             scratch_mib=self.limits.scratch_mib,
         )
@@ -67,6 +73,7 @@ class PooledSandbox(Sandbox):
         self.offered_packages = options.offered_packages
         self._idle: list[tuple[Job, Cell]] = []  # least recently used first
         self._running: dict[CellProcess, Job] = {}
+        self._id_steps: dict[Path, int] = {}
         self._pool_lock = threading.Lock()  # runs may be finished from several threads
 
     @abstractmethod
@@ -109,6 +116,8 @@ class PooledSandbox(Sandbox):
         with _host_faults("start the program"):
             builds.mark_used(program.folder)
             job = Job(program.runtime, program.folder, program.entry, command, limits, home)
+            id_step = self._id_steps.get(program.folder, job.id_step)
+            job = replace(job, inode=program.folder.stat().st_ino, id_step=id_step)
             if program.runtime == "python":
                 # Without packages, a folder of that name could only be the author's.
                 job = replace(
@@ -116,18 +125,27 @@ class PooledSandbox(Sandbox):
                 )
             return self._start(job)
 
+    def forget_removed(self) -> None:
+        with self._pool_lock:
+            for idle in [idle for idle in self._idle if not idle[0].folder.exists()]:
+                self._idle.remove(idle)
+                idle[1].close()
+
     def run_trial(self) -> None:
         """Raises SandboxError unless a program really runs here, and can read its own files."""
+        if (said := self._run_python("trial.py")) != "ok":
+            raise SandboxError(f"A trial program failed: {said[-300:]}.")
+
+    def _run_python(self, *arguments: str) -> str:
+        """What it printed, or else how it ended."""
         output = bytearray()
         with _host_faults("run a trial program"):
             self._toolchain_identity(RUNTIMES["python"])
             folder = builds.trial_folder(self.options.cache)
-            command = ("python3", "-S", "trial.py")
+            command = ("python3", "-S", *arguments)
             process = self._start(Job("python", folder, "trial.py", command, Limits()), False)
             report = run_to_end(process, PATIENCE_SECONDS, output.extend, output.extend)
-        if output != b"ok\n":
-            said = output.decode(errors="replace").strip()[-300:] or report.ending.value
-            raise SandboxError(f"A trial program failed: {said}.")
+        return output.decode(errors="replace").strip() or report.ending.value
 
     def close(self) -> None:
         for process in list(self._running):
@@ -138,6 +156,8 @@ class PooledSandbox(Sandbox):
     def _start(self, job: Job, keep_warm: bool = True) -> Process:
         def release(process: CellProcess, reusable: bool) -> None:
             del self._running[process]
+            if keep_warm and process.ids_used > job.id_step:
+                self._id_steps[job.folder] = min(1 << process.ids_used.bit_length(), _MAX_ID_STEP)
             if reusable and keep_warm:
                 self._idle.append((job, process.cell))
                 self._shrink_pool(self.options.pool_size)
@@ -158,9 +178,10 @@ class PooledSandbox(Sandbox):
                 return process
 
     def _take_idle(self, job: Job) -> Cell | None:
-        for index in reversed(range(len(self._idle))):
-            if self._idle[index][0] == job:
-                return self._idle.pop(index)[1]
+        with self._pool_lock:
+            for index in reversed(range(len(self._idle))):
+                if self._idle[index][0] == job:
+                    return self._idle.pop(index)[1]
         return None
 
     def _shrink_pool(self, size: int) -> None:

@@ -30,7 +30,7 @@ SLOW = re.compile(
       | engine/openspiel/test_(secrecy|search) | arena/play/test_engines
       | platform/(cli|games)/test_openspiel
       | platform/matches/test_long_lists
-      | sandbox/test_(builds|confinement|fair_time|forking|local|packages|runs)
+      | sandbox/test_(builds|confinement|fair_time|forking|local|packages|process_ids|runs)
     )""",
     re.VERBOSE,
 )

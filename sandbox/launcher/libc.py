@@ -14,3 +14,7 @@ def call(function: str, *arguments: int | bytes | None) -> int:
         number = ctypes.get_errno()
         raise OSError(number, f"{function}: {os.strerror(number)}")
     return result
+
+
+def address_of(function: str) -> int | None:
+    return ctypes.cast(getattr(_libc, function), ctypes.c_void_p).value

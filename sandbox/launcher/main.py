@@ -7,7 +7,7 @@ import signal
 import socket
 import sys
 
-from . import kernel, orders
+from . import kernel, orders, process_ids
 from .run import Run
 from .starting import Starter
 
@@ -44,6 +44,7 @@ class Launcher:
         self._plan = plan
         self._owner = owner
         self._run: Run | None = None
+        self._id_before_run = 0
         self._starter = Starter(plan)
         self._untouched_scratch = self._scratch_state()
 
@@ -76,6 +77,7 @@ class Launcher:
 
     def _obey(self, order: bytes, descriptors: list[int]) -> None:
         if order == orders.START:
+            self._id_before_run = process_ids.latest()
             self._run = Run(self._plan, self._starter, descriptors)
             return
         assert self._run
@@ -89,7 +91,10 @@ class Launcher:
             report = self._run.finish()
             # A changed scratch folder is thrown away, because cleaning it could miss something.
             clean = self._scratch_state() == self._untouched_scratch and self._starter.is_unharmed()
-            self._say({**report, "reusable": clean and report["ending"] != "out of memory"})
+            ids = process_ids.even_out(self._id_before_run, self._plan["id_step"])
+            clean = clean and 0 <= ids <= self._plan["id_step"]
+            reusable = clean and report["ending"] != "out of memory"
+            self._say({**report, "reusable": reusable, "ids": ids})
             self._run = None
 
     def _scratch_state(self) -> object:

@@ -32,5 +32,6 @@ class Plan(TypedDict):
     vetted_folders: list[str] | None  # of packages, for a Python's fork server; None for no server
     memory_mib: int
     processes: int
+    id_step: int  # how many process ids each run takes, whether it uses them or not
     cpus: float
     scratch_mib: int
