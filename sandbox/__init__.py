@@ -1,6 +1,6 @@
 """Runs an untrusted program under limits. Knows nothing of games."""
 
-from .choice import KINDS, needs_image, open_sandbox
+from .choice import KINDS, open_sandbox
 from .interface import (
     BuildFailed,
     Ending,
@@ -29,6 +29,5 @@ __all__ = [
     "Sandbox",
     "SandboxError",
     "Source",
-    "needs_image",
     "open_sandbox",
 ]

@@ -29,7 +29,7 @@ _MAX_MESSAGE_BYTES = 64 * 1024
 _MAX_OUTPUT_BYTES = 256 * 1024 * 1024
 _MAX_OUTPUT_FILES = 20_000
 _DOES_NOT_COMPILE = "The source does not compile."
-KEEP_DAYS = 30
+_KEEP_SECONDS = 30 * 24 * 3600
 
 # The results leave as an archive on stdout, so a build can write to no folder of the host.
 _FRAME = """\
@@ -72,7 +72,7 @@ def find_or_build(
         compile_with(start_compiler, options, folder, script)
 
     digest = _digest(source, " ".join([toolchain, *source.packages]), _framed(script))
-    store = options.cache.absolute() / "builds"
+    store = store_in(options.cache)
     program = Program(digest, store / digest, source.runtime, source.entry, source.packages)
     if not program.folder.is_dir():
         store.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -122,10 +122,15 @@ def mark_used(folder: Path) -> None:
     os.utime(folder)
 
 
-def forget_unused(store: Path) -> None:
-    for folder in store.iterdir():
+def store_in(cache: Path) -> Path:
+    return cache.absolute() / "builds"
+
+
+def forget_unused(store: Path, seconds: Callable[[str], float | None] = lambda _: None) -> None:
+    """`seconds` can give a folder, by its name, less time than the usual month."""
+    for folder in store.glob("*"):
         with contextlib.suppress(OSError):
-            if time.time() - folder.stat().st_mtime > KEEP_DAYS * 24 * 3600:
+            if time.time() - folder.stat().st_mtime > (seconds(folder.name) or _KEEP_SECONDS):
                 # Renamed first, so that half a build is never taken for a whole one.
                 shutil.rmtree(folder.rename(store / f"unused-{os.urandom(8).hex()}"))
 

@@ -44,10 +44,10 @@ def examine_docker(
     options: Options, build_images: bool, progress: Callable[[str], None]
 ) -> Iterator[Finding]:
     def is_untried(runtime: str) -> bool:
-        return not build_images and needs_image("docker", options, runtime)
+        return not build_images and needs_image(options, runtime)
 
     if is_untried("python"):
-        detail = "It answers and can enforce the limits. Images are built when first needed."
+        detail = "It answers. Its limits are tried once the first image is built."
         yield Finding("docker", "engine", Health.UNTRIED, detail)
         return
     try:
@@ -59,7 +59,7 @@ def examine_docker(
     with sandbox:
         detail = f"Docker {sandbox.info['ServerVersion']} limits memory, processes and CPU time."
         yield Finding("docker", "engine", Health.GOOD, detail)
-        if not sandbox.info.get("SwapLimit"):
+        if sandbox.info.get("MemoryLimit") and not sandbox.info.get("SwapLimit"):
             detail = "The engine cannot limit swap, so a bot can use it beyond its memory limit."
             cure = "Boot with swapaccount=1, or turn swap off."
             yield Finding("docker", "swap", Health.LIMITED, detail, cure)

@@ -6,6 +6,7 @@ import socket
 import sys
 import time
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any
 
 import docker
@@ -26,6 +27,7 @@ _SEARCH_PATH = "/usr/local/bin:/usr/bin:/bin"
 _CPU_PERIOD_MICROSECONDS = 100_000
 _LAUNCHER_THREADS = 2
 _MAX_DISMISSED = 2
+_PRINT_FILE = "import sys; print(open(sys.argv[1]).read())"
 
 
 class ContainerCell(Cell):
@@ -83,10 +85,13 @@ class DockerSandbox(PooledSandbox):
     def _prepare(self) -> None:
         with engine_faults("describe itself"):
             self.info = self._api.info()
-            require_limits(self.info)
             reaper.reap(self._api)
         self._mounts = own_mounts(self._api)
         self._image("python")
+        self._choose_route()
+        require_limits(self.info, partial(self._run_python, "-c", _PRINT_FILE))
+
+    def _choose_route(self) -> None:
         if not self.tunnelled:
             with contextlib.suppress(SandboxError):
                 self.run_trial()

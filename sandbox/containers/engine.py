@@ -2,7 +2,7 @@
 
 import contextlib
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +13,13 @@ from ..interface import SandboxError
 
 # The errors of `requests` are OSErrors. Those of urllib3 escape it when a reply is streamed.
 ENGINE_ERRORS = (docker.errors.DockerException, OSError, urllib3.exceptions.HTTPError)
-_LIMITS = {"MemoryLimit": "memory", "PidsLimit": "processes", "CpuCfsQuota": "CPU time"}
+# By the engine's name for each: ours, and the files that show it in cgroup v2 and v1.
+_LIMITS = {
+    "MemoryLimit": ("memory", "memory.max", "memory/memory.limit_in_bytes"),
+    "PidsLimit": ("processes", "pids.max", "pids/pids.max"),
+    "CpuCfsQuota": ("CPU time", "cpu.max", "cpu/cpu.cfs_quota_us"),
+}
+_NO_LIMIT_FROM = 2**60
 
 
 def connect() -> docker.APIClient:
@@ -43,8 +49,18 @@ def engine_faults(action: str) -> Iterator[None]:
         raise SandboxError(f"Docker could not {action}: {cause}") from error
 
 
-def require_limits(info: dict[str, Any]) -> None:
-    lacking = [title for key, title in _LIMITS.items() if not info.get(key)]
+def require_limits(info: dict[str, Any], read_inside: Callable[[str], str]) -> None:
+    """Podman on cgroup v2 denies limits that it has, so a container's own files decide then."""
+
+    def is_set(name: str) -> bool:
+        value = re.match(r"\d+", read_inside(f"/sys/fs/cgroup/{name}"))
+        return value is not None and int(value[0]) < _NO_LIMIT_FROM
+
+    lacking = [
+        title
+        for key, (title, *files) in _LIMITS.items()
+        if not (info.get(key) or any(map(is_set, files)))
+    ]
     if lacking:
         raise SandboxError(
             f"Docker cannot be used, because this engine cannot limit {' or '.join(lacking)}.\n"

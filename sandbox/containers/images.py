@@ -17,7 +17,7 @@ from ..interface import SandboxError
 from ..locks import exclusive
 from ..options import Options
 from ..runtimes import RUNTIMES
-from .engine import connect, engine_faults, require_limits
+from .engine import connect, engine_faults
 
 LAUNCHER_PARENT = "/opt/hegemon"
 _HERE = Path(__file__).parent
@@ -113,10 +113,9 @@ class Image:
 
 
 def lacks_image(runtime: str, options: Options) -> bool:
-    """False too where Docker cannot be used, since nothing would be built then."""
+    """False too where Docker does not answer, since nothing would be built then."""
     try:
-        with connect() as api, engine_faults("describe itself"):
-            require_limits(api.info())
+        with connect() as api:
             return not Image(runtime, options).exists(api)
     except SandboxError:
         return False

@@ -1,8 +1,10 @@
 import dataclasses
 
+import docker
 import pytest
 
-from sandbox import SandboxError, doctor, needs_image, open_sandbox
+from sandbox import SandboxError, doctor, open_sandbox
+from sandbox.choice import needs_image
 from sandbox.containers.engine import require_limits
 from sandbox.doctor import Health
 from sandbox.runtimes import RUNTIMES
@@ -15,7 +17,7 @@ def no_engine(monkeypatch, tmp_path):
 
 
 def test_without_an_engine_auto_is_local_and_says_why(no_engine, options):
-    assert not needs_image("auto", options)
+    assert not needs_image(options)
     with open_sandbox("auto", options) as sandbox:
         assert sandbox.name == "local"
         assert sandbox.explanation.endswith("Docker cannot be used, because no engine answers.")
@@ -26,9 +28,36 @@ def test_without_an_engine_docker_is_refused_with_the_cure(no_engine, options):
         open_sandbox("docker", options)
 
 
-def test_an_engine_that_cannot_enforce_a_limit_is_refused():
+def inside(files):
+    return lambda path: files.get(path.removeprefix("/sys/fs/cgroup/"), "Traceback")
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {},
+        {"memory.max": "max", "cpu.max": "max 100000"},
+        {"memory/memory.limit_in_bytes": "9223372036854771712", "cpu/cpu.cfs_quota_us": "-1"},
+    ],
+)
+def test_an_engine_that_cannot_enforce_a_limit_is_refused(files):
     with pytest.raises(SandboxError, match="cannot limit memory or CPU time"):
-        require_limits({"MemoryLimit": False, "PidsLimit": True})
+        require_limits({"MemoryLimit": False, "PidsLimit": True}, inside(files))
+
+
+def test_limits_that_podman_denies_on_cgroup_v2_are_found_in_the_container():
+    files = {"memory.max": "268435456", "pids.max": "66", "cpu.max": "100000 100000"}
+    require_limits({}, inside(files))
+
+
+@pytest.mark.services
+def test_an_engine_that_denies_the_limits_that_it_has_is_used(options, monkeypatch):
+    require_docker()
+    info = docker.APIClient.info
+    denied = dict.fromkeys(["MemoryLimit", "PidsLimit", "CpuCfsQuota"], False)
+    monkeypatch.setattr(docker.APIClient, "info", lambda api: info(api) | denied)
+    with open_sandbox("auto", options) as sandbox:
+        assert sandbox.name == "docker"
 
 
 def test_an_unknown_kind_is_refused(options):
@@ -57,15 +86,14 @@ def test_with_an_engine_auto_is_docker(options):
     require_docker()
     with open_sandbox("auto", options) as sandbox:
         assert (sandbox.name, sandbox.confined) == ("docker", True)
-    assert not needs_image("auto", options)
+    assert not needs_image(options)
 
 
 @pytest.mark.services
 def test_when_the_image_cannot_be_built_auto_is_local_and_docker_shows_the_cause(options):
     require_docker()
     broken = dataclasses.replace(options, base_image="Not A Name")
-    assert needs_image("auto", broken)
-    assert not needs_image("local", broken)
+    assert needs_image(broken)
     with open_sandbox("auto", broken) as sandbox:
         assert "could not build" in sandbox.explanation
     with pytest.raises(SandboxError, match="could not build"):

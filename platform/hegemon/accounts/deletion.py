@@ -9,7 +9,6 @@ from django.db.models import QuerySet
 from django.dispatch import Signal
 
 from hegemon.lib.refusals import Refused
-from sandbox.builds import KEEP_DAYS
 
 from .models import Team, User
 
@@ -20,8 +19,8 @@ team_abandoned = Signal()
 """Sent with `team`, whose last member is being deleted. Its code and all that quotes it must go."""
 
 REMAINING_COPIES = (
-    "Copies of the code stay in the site's backups. They also stay in the build cache of its "
-    f"workers, which drops them at the first build after {KEEP_DAYS} days without use."
+    "Copies of the code stay in the site's backups. Each of its workers removes its own copy "
+    "within a minute, or when it next starts."
 )
 
 

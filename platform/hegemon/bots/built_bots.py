@@ -1,20 +1,27 @@
-"""A worker's built bots."""
+"""A worker's built bots, and the removal of those whose source is deleted.
+
+Equal sources share a build. So each version leaves a claim on it: an empty file beside the builds.
+"""
 
 import io
 import zipfile
 from collections.abc import Callable
 from dataclasses import replace
+from pathlib import Path
 from typing import BinaryIO, cast
 
 from arena import contestants
 from arena.bundles import BundleLimits
 from arena.referee import Contestant
 from hegemon_kit.games import DEFAULT_GAME
-from sandbox import Sandbox
+from sandbox import Sandbox, builds
 
 from .models import Version
 
 _MAX_REMEMBERED = 2000
+_CLAIMS = "claims"
+_SECONDS_TO_CLAIM = 2
+_SECONDS_UNCLAIMED = 3600  # It may be unfinished, or from a release that left no claims.
 # A bot that was accepted under earlier limits must still play under the current ones.
 _STORED_LIMITS = BundleLimits(upload_mib=2**20, unpacked_mib=2**20, files=2**24)
 
@@ -47,6 +54,9 @@ class BuiltBots:
             built = contestants.load_archive(
                 self.sandbox, "", cast(BinaryIO, file), _STORED_LIMITS, game, version.packages
             )
+        claims = built.program.folder.parent.with_name(_CLAIMS)
+        claims.mkdir(exist_ok=True)
+        (claims / f"{built.program.digest}.{version.pk}.{version.digest}").touch()
         if version.packages is None:
             chosen = list(built.program.packages)
             undecided = Version.objects.filter(pk=version.pk, packages__isnull=True)
@@ -62,3 +72,25 @@ class BuiltBots:
             archive.writestr("main.py", "raise SystemExit('It is deleted, or no longer builds.')")
         content.seek(0)
         return contestants.load_archive(self.sandbox, str(version), content, _STORED_LIMITS)
+
+
+def remove_deleted_builds(cache: Path) -> None:
+    """A build holds its source, so it goes with the last version that has that source."""
+    store = builds.store_in(cache)
+    claims = {path: path.name.split(".") for path in store.with_name(_CLAIMS).glob("*.*.*")}
+    numbers = {int(pk) for _, pk, _ in claims.values()}
+    versions = Version.objects.only("source", "digest").in_bulk(numbers)
+    kept, deleted = set(), set()
+    for claim, (build, pk, digest) in claims.items():
+        version = versions.get(int(pk))
+        if not (store / build).exists():
+            claim.unlink(missing_ok=True)
+        elif version and version.digest == digest:  # Otherwise the cache has served another site.
+            (kept if version.source else deleted).add(build)
+
+    def seconds(build: str) -> float | None:
+        if build in kept:
+            return None
+        return _SECONDS_TO_CLAIM if build in deleted else _SECONDS_UNCLAIMED
+
+    builds.forget_unused(store, seconds)

@@ -11,7 +11,7 @@ from django.utils import timezone
 from hegemon.bots.models import Check
 from hegemon.jobs.capacity import current_capacity
 from hegemon.jobs.kinds import every_kind
-from hegemon.jobs.models import Job, Presence, Role, Status, lease
+from hegemon.jobs.models import Job, Presence, Role, Status, Trust, lease
 from hegemon.ladders.models import Entry
 from hegemon.matches import resting
 from hegemon.matches.models import Match
@@ -60,6 +60,10 @@ def _missing_parts() -> Iterator[Problem]:
             "No worker is ready, so nothing is checked or played. "
             "Start `hegemon worker`, or fix what its note says.",
         )
+    elif current_capacity().least_trust == Trust.STAFF and (
+        waiting := Presence.objects.ready_workers().filter(confined=True).first()
+    ):
+        yield Problem("workers", waiting.note)  # Docker is down.
 
 
 def _stall(last_game: datetime | None) -> Iterator[Problem]:

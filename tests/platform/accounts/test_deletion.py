@@ -1,3 +1,6 @@
+import os
+import time
+
 import pytest
 from django.core.files.storage import default_storage
 
@@ -8,6 +11,8 @@ from hegemon.challenges import running
 from hegemon.contests import entering, teams
 from hegemon.lib.refusals import Refused
 from hegemon.matches.models import Seat
+from sandbox import Limits
+from sandbox.exchange import run_to_end
 from tests.platform.contests import course
 from tests.platform.making import finished_match, passed_version, publish, upload
 
@@ -53,8 +58,37 @@ def test_the_page_and_the_message_say_which_copies_stay(owner, bot, browser_of):
     before = browser.get("/account/delete/").text
     after = browser.post("/account/delete/", {"proof": "owner's password"}, follow=True).text
     for page in (before, after):
-        assert "build cache" in page
-        assert "after 30 days without use" in page
+        assert "stay in the site&#x27;s backups" in page
+
+
+def test_a_worker_removes_the_builds_that_no_living_version_needs(owner, outsider, worker):
+    built_bots, _ = worker.worker_sandbox.built_bots()
+
+    def build(user, code):
+        version = upload(user, source=code, name=code[-3:])
+        return version, built_bots.contestant(version).program
+
+    def sweep(seconds_later):
+        for folder in own.folder.parent.iterdir():
+            os.utime(folder, (time.time() - seconds_later,) * 2)
+        worker.worker_sandbox.sweep()
+        return [folder.exists() for folder in (own.folder, shared.folder, unclaimed)]
+
+    def output(program):
+        said = bytearray()
+        run_to_end(built_bots.sandbox.start(program, Limits()), 20, said.extend, said.extend)
+        return said
+
+    (_, own), (_, shared) = build(owner, "print(1) # own"), build(owner, "print(2) # two")
+    build(outsider, "print(2) # two")
+    (unclaimed := own.folder.with_name("left-by-an-earlier-release")).mkdir()
+    assert output(own) == b"1\n"
+    assert sweep(60) == [True, True, True]
+    delete_account(owner)
+    assert sweep(60) == [False, True, True]
+    assert not built_bots.sandbox._idle
+    assert sweep(4000) == [False, True, False]
+    assert output(build(outsider, "print(1) # own")[1]) == b"1\n"
 
 
 def test_a_store_that_cannot_delete_does_not_stop_the_deletion(
