@@ -27,9 +27,14 @@ class Deal:
         return cls(secrets.token_bytes(32))
 
     @classmethod
+    def numbered(cls, secret: bytes, number: int) -> Self:
+        """One of the deals that a tournament's or a contest's secret gives."""
+        return cls(derive(secret, f"deal {number}"))
+
+    @classmethod
     def from_seed(cls, seed: int, number: int) -> Self:
         """For repeatable local play. A bot could guess a seed, so the site never rates these."""
-        return cls(derive(str(seed).encode(), f"deal {number}"))
+        return cls.numbered(str(seed).encode(), number)
 
     def setup(self, game: type[Game], players: int, options: Json | None = None) -> Json:
         draws = self._draws()
@@ -42,7 +47,7 @@ class Deal:
         return game.new_setup(players, shuffle, options)
 
     def bot_seed(self, seat: int) -> int:
-        """The same in every rotation, so that even the bots' own luck cancels out."""
+        """The same in every game of this deal, so that even the bots' own luck cancels out."""
         return int.from_bytes(derive(self.secret, f"bot_seed {seat}")[:4]) >> 1
 
     def _draws(self) -> Iterator[int]:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import Any
 
 from arena.deals import Deal
 from arena.players import protocol
@@ -24,8 +24,6 @@ from sandbox.interface import Limits, Program, Sandbox, SandboxError
 ATTEMPTS = 3
 # Long enough for an interpreter to load, and a hundredth of the time that a bot has to be ready.
 _SHARED_START_SECONDS = 0.1
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -77,12 +75,6 @@ class GameRecord:
     @property
     def ranks(self) -> list[int]:
         return list(self.replay.result["ranks"])
-
-
-def rotate(table: Sequence[T], rotation: int) -> list[T]:
-    """The seating for a match's game number `rotation`: everyone moves one seat earlier."""
-    shift = rotation % len(table)
-    return [*table[shift:], *table[:shift]]
 
 
 def available_cores() -> int:

@@ -3,14 +3,13 @@
 import multiprocessing
 import signal
 import sys
-from collections.abc import Generator, Iterable, Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator
 from dataclasses import dataclass
-from itertools import chain, count, islice
+from itertools import chain, islice
 from multiprocessing.connection import Connection, wait
 from typing import NamedTuple
 
-from arena.deals import Deal
-from arena.referee import Conditions, Contestant, Fixture, GameRecord, play_game, rotate
+from arena.referee import Fixture, GameRecord, play_game
 from hegemon_kit.game import GameError
 from sandbox import Options, Sandbox, SandboxError, open_sandbox
 
@@ -22,16 +21,6 @@ class Played(NamedTuple):
     """The fixture's place in the series, from 0."""
     fixture: Fixture
     record: GameRecord
-
-
-def paired_fixtures(
-    table: Sequence[Contestant], conditions: Conditions, seed: int | None
-) -> Iterator[Fixture]:
-    """Deal after deal, without end, each played in every rotation of the seats."""
-    for number in count():
-        deal = Deal.fresh() if seed is None else Deal.from_seed(seed, number)
-        for rotation in range(len(table)):
-            yield Fixture(rotate(table, rotation), deal, conditions)
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ import requests
 from django.db.models import Sum
 from django.utils import timezone
 
-from arena.tournaments import Format
+from arena.tournaments.plan import Format
 from hegemon.accounts.models import User
 from hegemon.bots.models import Version
 from hegemon.contests import entering, finals, setup

@@ -9,8 +9,8 @@ from django.contrib.auth.models import AnonymousUser
 from django.db import transaction
 from django.utils import timezone
 
-from arena.ratings import records
-from arena.tournaments import assess
+from arena.results import GameResult, MatchResult
+from arena.tournaments.state import TournamentState
 from hegemon.accounts.models import User
 from hegemon.bots.models import Version
 from hegemon.contests.models import Contest
@@ -18,7 +18,7 @@ from hegemon.jobs.capacity import Capacity
 from hegemon.ladders.models import Ladder
 from hegemon.matches.models import Game
 from hegemon.queries.game_lists import GameFilter, list_games
-from hegemon.tournaments import announcing, controls, entrants, running, scoresheets
+from hegemon.tournaments import announcing, controls, entrants, running, states
 from hegemon.tournaments.models import Tournament
 from tests.platform.tournaments.playing import finish, waiting
 
@@ -51,15 +51,13 @@ def _fill(games: int) -> None:
     finish(first)
     tournament.matches.exclude(pk=first.pk).delete()
     tournament.pairings.all().delete()
-    scoresheets.keep_only([])
-    chance, drawn = Random(0), assess(tournament.plan, tournament.secret, {}).pending
+    states.keep_only([])
+    state = TournamentState(tournament.plan, tournament.secret, {})
+    chance, drawn = Random(0), list(state.awaited.values())
     results = (
-        records.Match(
+        MatchResult(
             match.table,
-            [
-                records.Game(ranks, (False, False))
-                for ranks in chance.choices([(1, 2), (2, 1)], k=2)
-            ],
+            [GameResult(ranks, (False, False)) for ranks in chance.choices([(1, 2), (2, 1)], k=2)],
             first.pk + match.number - 1,
         )
         for match in drawn[1 : games // 2]

@@ -12,7 +12,7 @@ from arena import contestants
 from arena.house import HOUSE_BOTS, PREFIX
 from arena.referee import Conditions, Contestant, available_cores
 from arena.reports.scoreboard import Scoreboard
-from arena.series import Series, paired_fixtures
+from arena.series import Series
 from sandbox import Options, open_sandbox
 
 from .ratios import print_head, row
@@ -23,15 +23,15 @@ TARGETS = {2: 0.65, 3: 0.5, 4: 0.5}
 
 def contest(series: Series, table: Sequence[Contestant], games: int) -> str:
     players = len(table)
-    board, thinking = Scoreboard([each.name for each in table]), []
+    board, thinking = Scoreboard(table, Conditions()), []
     whole_deals = games + -games % players
-    for played in series.play(islice(paired_fixtures(table, Conditions(), SEED), whole_deals)):
+    for played in series.play(islice(board.fixtures(SEED), whole_deals)):
         board.add(played)
         seat = -played.number % players
         thinking.append(
             sum(move.ms or 0 for move in played.record.replay.moves if move.seat == seat)
         )
-    score, low, high = board.lines[0].score
+    score, low, high = board.tally(0).score
     return row(
         players,
         table[0].name,
@@ -39,7 +39,7 @@ def contest(series: Series, table: Sequence[Contestant], games: int) -> str:
         board.games,
         f"{score:.1%}{'' if score >= TARGETS[players] else ', missed'}",
         f"{low:.0%} to {high:.0%}",
-        sum(line.forfeits.total() for line in board.lines),
+        sum(reasons.total() for reasons in board.forfeits),
         f"{fmean(thinking):.0f} ms",
     )
 

@@ -8,7 +8,7 @@ import numpy as np
 from openskill.models import PlackettLuce
 
 from arena.ratings.bradley_terry import Floats, Integers, win_chance
-from hegemon_kit.statistics.scale import ELO_PER_LOG_ODDS
+from hegemon_kit.statistics import ELO_PER_LOG_ODDS
 
 from .ratings_simulation import FIRST_SEAT_ELO, GAMES_BETWEEN_FITS, kendall_tau
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from arena.ratings.records import Entrant
-from hegemon_kit.statistics.scale import ANCHOR_ELO
+from hegemon_kit.statistics import ANCHOR_ELO
 
 from .ratings_simulation import BOTS, SPREADS, SimulatedLadder, true_ratings
 from .ratios import print_head

@@ -10,17 +10,24 @@ games to choose from, and the truth is their expected score.
 import argparse
 import math
 from collections.abc import Callable, Sequence
+from itertools import repeat
 from random import Random
 from statistics import fmean
 
-from arena.ratings.records import Game, Match
-from arena.tournaments import Entry, Format, Plan, assess
-from hegemon_kit.statistics.repeats import Repeats
-from hegemon_kit.statistics.scale import ANCHOR_ELO, ELO_PER_LOG_ODDS
-from hegemon_kit.statistics.sequential import SequentialTest, Verdict, score_interval
+from arena.results import GameResult, MatchResult
+from arena.tournaments.plan import Entry, Format, Plan
+from arena.tournaments.state import TournamentState
+from hegemon_kit.statistics import (
+    ANCHOR_ELO,
+    ELO_PER_LOG_ODDS,
+    Repeats,
+    SequentialTest,
+    Verdict,
+)
 
 from .ratings_simulation import SimulatedLadder, true_ratings
 from .ratios import print_head
+from .sequential import interval
 
 BOTS = 10
 SPREAD = 200
@@ -38,18 +45,22 @@ def _fixed_game(seed: int, first: int, second: int, lead: float) -> tuple[bool, 
     return Random(name).random() < _win_chance(lead), name
 
 
+def _result(first_slot_wins: bool, fingerprint: str) -> GameResult:
+    return GameResult((2 - first_slot_wins, 1 + first_slot_wins), (False, False), (), fingerprint)
+
+
 def fixed_ladder(seed: int, detect: bool, games: int = 900) -> float:
     """The share of a ladder's intervals that hold the true rating."""
     truth = true_ratings(seed, SPREAD, BOTS).tolist()
 
     class FixedLadder(SimulatedLadder):
-        def match(self, versions: Sequence[int]) -> Match:
+        def match(self, versions: Sequence[int]) -> MatchResult:
             one, other = versions
             lead = truth[one] - truth[other]
             won, name = _fixed_game(seed, one, other, lead)
             lost, other_name = _fixed_game(seed, other, one, -lead)
-            played = [Game((2 - wins, 1 + wins), (False, False)) for wins in (won, not lost)]
-            return Match(versions, played, fingerprints=[name, other_name] if detect else ())
+            games = [_result(won, name * detect), _result(not lost, other_name * detect)]
+            return MatchResult(versions, games)
 
     ladder = FixedLadder(truth, seed)
     while ladder.games < games:
@@ -65,13 +76,15 @@ def fixed_round_robin(seed: int, detect: bool) -> float:
     """The share of a tournament's intervals that hold the true score."""
     truth = true_ratings(seed, SPREAD, BOTS).tolist()
     plan = Plan(Format.ROUND_ROBIN, tuple(Entry(bot, str(bot), str(bot)) for bot in range(BOTS)))
-    results, fingerprints = {}, {}
-    for match in assess(plan, b"", {}).pending:
-        games = [_fixed_game(seed, a, b, truth[a] - truth[b]) for a, b in match.seatings]
-        results[match.number] = [(2 - won, 1 + won) for won, _ in games]
-        fingerprints[match.number] = [name for _, name in games]
+    state, results = TournamentState(plan, b"", {}), {}
+    for number, match in state.awaited.items():
+        one, other = match.table
+        won, name = _fixed_game(seed, one, other, truth[one] - truth[other])
+        lost, other_name = _fixed_game(seed, other, one, truth[other] - truth[one])
+        results[number] = [_result(won, name * detect), _result(not lost, other_name * detect)]
+    state.add(results)
     covered = []
-    for row in assess(plan, b"", results, (), fingerprints if detect else None).standings:
+    for row in state.standings:
         own = truth[row.entry.id]
         wanted = fmean(_win_chance(own - other) for other in truth if other != own)
         covered.append(row.interval is not None and row.interval[0] <= wanted <= row.interval[1])
@@ -81,19 +94,18 @@ def fixed_round_robin(seed: int, detect: bool) -> float:
 def fixed_comparison(seed: int, detect: bool) -> float:
     """Whether `compare` gives no verdict on two equal bots."""
     (won, name), (lost, other_name) = _fixed_game(seed, 0, 1, 0), _fixed_game(seed, 1, 0, 0)
-    test = SequentialTest()
-    while not test.finished:
-        test.add([won, not lost], [name, other_name] if detect else ())
+    test = SequentialTest().run(repeat(([won, not lost], [name * detect, other_name * detect])))
     return test.verdict is Verdict.UNDECIDED
 
 
 def tiny_series(seed: int, detect: bool) -> float:
     """Whether the interval of 100 games of `hegemon play` holds the expected score."""
     games = Random(seed).choices(range(4), TINY_GAME_ODDS, k=100)
-    repeats = Repeats(f"{number % 2} {game}" * detect for number, game in enumerate(games))
+    repeats = Repeats()
+    repeats.add(f"{number % 2} {game}" * detect for number, game in enumerate(games))
     scores = [float(game in (0, 3)) for game in games]
     deals = zip(scores[::2], scores[1::2], strict=True)
-    _, low, high = score_interval(deals, repeats.evidence_share)
+    _, low, high = interval(deals, repeats.evidence_share)
     return low <= TINY_GAME_ODDS[0] + TINY_GAME_ODDS[3] <= high
 
 

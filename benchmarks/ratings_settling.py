@@ -8,7 +8,7 @@ from itertools import product
 
 import numpy as np
 
-from arena.ratings.pairing import Table, is_settled
+from arena.ratings.pairing import Lineup, is_settled
 from arena.ratings.records import Entrant
 
 from .ratings_simulation import SimulatedLadder, true_ratings
@@ -44,7 +44,7 @@ class TimedLadder(SimulatedLadder):
         ]
         super().__init__(truth, seed, players, entrants)
 
-    def play(self, table: Table) -> None:
+    def play(self, table: Lineup) -> None:
         super().play(table)
         for bot in table.versions:
             self.seconds[bot] += table.deals * self.players * (SEAT_SECONDS + self.pace[bot])

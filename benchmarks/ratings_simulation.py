@@ -9,10 +9,11 @@ import numpy as np
 
 from arena.ratings.bradley_terry import Floats
 from arena.ratings.fit import Fit
-from arena.ratings.pairing import Table, choose_tables
-from arena.ratings.records import Entrant, Estimate, Game, Match
-from arena.ratings.totals import Totals
-from hegemon_kit.statistics.scale import ELO_PER_LOG_ODDS
+from arena.ratings.pairing import Lineup, choose_tables
+from arena.ratings.records import Entrant, Estimate
+from arena.ratings.totals import LadderTotals
+from arena.results import GameResult, MatchResult
+from hegemon_kit.statistics import ELO_PER_LOG_ODDS, EXHAUSTED_SHARE
 
 BOTS = 30
 SPREADS = (100, 200, 400)
@@ -38,7 +39,7 @@ def kendall_tau(truth: Floats, ratings: Floats) -> Floats:
     return tau
 
 
-def play_deal(ratings: Sequence[float], rng: Random) -> list[Game]:
+def play_deal(ratings: Sequence[float], rng: Random) -> list[GameResult]:
     """One deal in every rotation, between bots of these true ratings."""
     players = len(ratings)
     deal = [rng.gauss() for _ in range(1 if players == 2 else players)]
@@ -59,7 +60,7 @@ def play_deal(ratings: Sequence[float], rng: Random) -> list[Game]:
             for rating, seat in zip(ratings, seats, strict=True)
         ]
         ranks = [1 + sum(other > own for other in form) for own in form]
-        games.append(Game(ranks, [False] * players))
+        games.append(GameResult(ranks, [False] * players))
     return games
 
 
@@ -78,15 +79,16 @@ class SimulatedLadder:
             Entrant(bot, bot, f"bot {bot}", owner_id=bot, anchor=bot == 0)
             for bot in range(len(truth))
         ]
-        self.totals = Totals()
+        self.totals = LadderTotals()
         self.games = 0
         self.estimates: dict[int, Estimate] = {}
         self._deals_per_table = 1
 
     def tick(self, games: int = GAMES_BETWEEN_FITS) -> Fit:
         """Play at least so many games, in whole tables, and then refit."""
-        played: list[Table] = []
-        target = self.games + games
+        played: list[Lineup] = []
+        target, rows = self.games + games, self.totals.pair_rows()
+        exhausted = [r[:2] for r in rows if r.stake <= (r.stake + r.repeats) * EXHAUSTED_SHARE]
         while self.games < target:
             count = math.ceil((target - self.games) / (self.players * self._deals_per_table))
             for table in choose_tables(
@@ -96,20 +98,22 @@ class SimulatedLadder:
                 players=self.players,
                 count=count,
                 rng=self.rng,
-                exhausted=self.totals.exhausted_pairs(),
+                exhausted=exhausted,
             ):
                 if self.games < target:
                     self.play(table)
                     played.append(table)
-        fit = Fit(self.entrants, self.totals.version_rows(), self.totals.pair_rows_with_repeats())
+        fit = Fit(self.entrants, self.totals.version_rows(), self.totals.pair_rows())
         self.estimates = {version: rating.estimate for version, rating in fit.ratings.items()}
         return fit
 
-    def play(self, table: Table) -> None:
+    def play(self, table: Lineup) -> None:
         for _ in range(table.deals):
             self.totals.add(self.match(table.versions))
         self.games += table.deals * self.players
         self._deals_per_table = table.deals
 
-    def match(self, versions: Sequence[int]) -> Match:
-        return Match(versions, play_deal([self.truth[version] for version in versions], self.rng))
+    def match(self, versions: Sequence[int]) -> MatchResult:
+        return MatchResult(
+            versions, play_deal([self.truth[version] for version in versions], self.rng)
+        )

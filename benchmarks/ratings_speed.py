@@ -8,9 +8,8 @@ from collections.abc import Callable
 from random import Random
 
 from arena.ratings.fit import Fit
-from arena.ratings.pairing import Table, choose_tables
+from arena.ratings.pairing import Lineup, choose_tables
 from arena.ratings.records import Entrant
-from arena.ratings.standings import standings
 
 from .ratings_simulation import SimulatedLadder, true_ratings
 from .ratios import print_head
@@ -38,7 +37,7 @@ def busy_ladder(versions_per_bot: int, deals_per_table: int) -> SimulatedLadder:
     while ladder.games < GAMES:
         newest = BOTS + (versions - BOTS + 1) * ladder.games // GAMES
         pair = ladder.rng.sample(range(newest - BOTS, newest), 2)
-        ladder.play(Table(tuple(pair), deals_per_table))
+        ladder.play(Lineup(tuple(pair), deals_per_table))
     return ladder
 
 
@@ -59,7 +58,7 @@ def report(ladder: SimulatedLadder) -> str:
         version: rating.estimate
         for version, rating in Fit(entrants, versions, pairs).ratings.items()
     }
-    refit = seconds(lambda: standings(Fit(entrants, versions, pairs)))
+    refit = seconds(lambda: Fit(entrants, versions, pairs).standings())
     pairing = seconds(
         lambda: choose_tables(entrants, estimates, [], players=2, count=16, rng=Random(0))
     )

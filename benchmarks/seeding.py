@@ -12,8 +12,8 @@ from django.utils import timezone
 
 from arena import house
 from arena.bundles import unpack
-from arena.ratings import records
-from arena.ratings.totals import Totals
+from arena.ratings.totals import LadderTotals
+from arena.results import GameResult, MatchResult
 from hegemon.accounts.models import User
 from hegemon.bots import sources
 from hegemon.bots.models import Bot, Version
@@ -63,7 +63,7 @@ def invent_history(games: int) -> None:
     model = making.finished_match(ladder, versions[:2])
     count_new_matches(ladder)
     model.refresh_from_db()
-    totals, bots = Totals(), {version.pk: version.bot_id for version in versions}
+    totals, bots = LadderTotals(), {version.pk: version.bot_id for version in versions}
     invented = islice(_results(list(bots), first_id=model.pk + 1), games // 2 - 1)
     while results := list(islice(invented, _MATCHES_AT_ONCE)):
         store(results, model, bots)
@@ -83,7 +83,7 @@ def index_all_games() -> None:
         pass
 
 
-def _results(versions: Sequence[int], first_id: int) -> Iterable[records.Match]:
+def _results(versions: Sequence[int], first_id: int) -> Iterable[MatchResult]:
     chance, ids = Random(0), count(first_id)
     while True:
         first = chance.randrange(len(versions))
@@ -92,24 +92,24 @@ def _results(versions: Sequence[int], first_id: int) -> Iterable[records.Match]:
         odds = 10 ** (2 * (first - second) / len(versions))  # 800 Elo from end to end
         for _ in range(_DEALS_A_TABLE if first != second else 0):
             ranks = chance.choices([(1, 2), (2, 1)], [odds, 1], k=2)
-            games = [records.Game(each, (False, False)) for each in ranks]
-            yield records.Match((versions[first], versions[second]), games, next(ids))
+            games = [GameResult(each, (False, False)) for each in ranks]
+            yield MatchResult((versions[first], versions[second]), games, next(ids))
 
 
 @transaction.atomic
-def store(results: Iterable[records.Match], model: Match, bots: dict[int, int]) -> None:
+def store(results: Iterable[MatchResult], model: Match, bots: dict[int, int]) -> None:
     """As copies of the model. Those of a series are numbered on from it, as their ids are."""
     matches, games, seats = [], [], []
     for result in results:
         counted = {"revision": result.id // _MATCHES_A_REVISION}
         counted |= {"number": model.number + result.id - model.pk} if model.number else {}
-        matches.append({"id": result.id, "slots": json.dumps(result.versions), **counted})
-        for rotation, (ranks, _) in enumerate(result.games):
+        matches.append({"id": result.id, "slots": json.dumps(result.entries), **counted})
+        for rotation, (ranks, *_) in enumerate(result.games):
             game = 2 * result.id + rotation
             games.append({"id": game, "match_id": result.id, "rotation": rotation})
             for number in range(2):
                 slot = (number + rotation) % 2
-                version, rank = result.versions[slot], ranks[slot]
+                version, rank = result.entries[slot], ranks[slot]
                 place = {"id": 2 * game + number, "game_id": game, "number": number}
                 who = {"version_id": version, "bot_id": bots[version]}
                 seats.append(place | who | {"rank": rank, "score": 2 - rank})
@@ -136,7 +136,7 @@ def _copy(model: models.Model, changes: Sequence[dict[str, Any]]) -> None:
 
 
 @transaction.atomic
-def _store_totals(ladder: Ladder, totals: Totals) -> None:
+def _store_totals(ladder: Ladder, totals: LadderTotals) -> None:
     ladder.pair_totals.all().delete()
     pairs = (PairTotal(ladder=ladder, **row._asdict()) for row in totals.pair_rows())
     PairTotal.objects.bulk_create(pairs, batch_size=1000)

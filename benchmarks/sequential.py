@@ -4,13 +4,14 @@ python -m benchmarks.sequential [--runs 2000]
 """
 
 import argparse
-from collections.abc import Iterator
-from itertools import islice
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice, product
 from random import Random
 from statistics import fmean
 
 from hegemon_kit.game import score
-from hegemon_kit.statistics.sequential import SequentialTest, Verdict, score_interval
+from hegemon_kit.statistics import Score, SequentialTest, Verdict, score_interval
 
 from .ratings_simulation import play_deal
 
@@ -32,22 +33,27 @@ def draws(pool: list[list[float]], rng: Random) -> Iterator[list[float]]:
         yield rng.choice(pool)
 
 
+def run_test(deals: Iterable[Sequence[float]], players: int = 2, **options: int) -> SequentialTest:
+    return SequentialTest(players, **options).run((scores, [""] * players) for scores in deals)
+
+
+def interval(deals: Iterable[Sequence[float]], evidence_share: float = 1) -> Score:
+    return score_interval(Counter((sum(each), len(each)) for each in deals), evidence_share)
+
+
 def report(players: int, gain: float, paired: bool, runs: int) -> str:
     pool = deal_pool(players, gain, paired)
     deals = draws(pool, Random(1))
-    tests = [SequentialTest(players) for _ in range(runs)]
-    for test in tests:
-        while not test.finished:
-            test.add(next(deals))
+    tests = [run_test(deals, players) for _ in range(runs)]
     true_score = fmean(map(fmean, pool))
-    scores = [score_interval(islice(deals, 24 // players)) for _ in range(runs)]
+    scores = [interval(islice(deals, 24 // players)) for _ in range(runs)]
     shares = [
         *(fmean(test.verdict is verdict for test in tests) for verdict in Verdict),
         fmean(low <= gain <= high for low, high in (test.interval for test in tests)),
         fmean(low <= true_score <= high for _, low, high in scores),
     ]
     cells = [
-        f"{players}{'' if paired else ', no luck shared'}",
+        f"{players}{'' if paired else ', fresh deals'}",
         gain,
         round(fmean(test.games for test in tests)),
         *(f"{share:.1%}" for share in shares),
@@ -63,7 +69,7 @@ def main() -> None:
         "| Players | Gain | Mean games | Better | Worse | Undecided | Elo covered "
         "| Score covered at 24 games |\n|---|---|---|---|---|---|---|---|"
     )
-    for players, paired in (2, True), (3, True), (4, True), (2, False):
+    for players, paired in product((2, 3, 4), (True, False)):
         for gain in 0, 50:
             print(report(players, gain, paired, runs), flush=True)
 

@@ -1,12 +1,13 @@
 """The A/B test of `hegemon compare`, for functions."""
 
+from itertools import count
 from random import Random
 from typing import NamedTuple
 
 from .game import Json, score
 from .games import DEFAULT_GAME
 from .local_games import Bot, Rules, play_game, rules_of
-from .statistics.sequential import DEFAULT_MAX_GAMES, SequentialTest
+from .statistics import DEFAULT_MAX_GAMES, SequentialTest, pairs_deals
 
 
 class Comparison(NamedTuple):
@@ -28,18 +29,20 @@ def compare(
     game: Rules = DEFAULT_GAME,
     options: Json | None = None,
 ) -> Comparison:
-    """Play each deal with `new` in each seat and `old` in the others, until the answer is clear."""
+    """Play with `new` in each seat and `old` in the others, until the answer is clear."""
     random, rules = Random(seed), rules_of(game)
     seats = range(rules.table_sizes[0] if players is None else players)
     if max_games < len(seats):
-        raise ValueError(f"max_games must be at least {len(seats)}, the games of one deal")
-    test = SequentialTest(len(seats), max_games)
-    while not test.finished:
+        raise ValueError(f"max_games must be at least {len(seats)}, the games of one match")
+
+    def match() -> tuple[list[float], list[str]]:
         deal, scores, fingerprints = random.getrandbits(64), [], []
         for own in seats:
             bots = [new if seat == own else old for seat in seats]
-            played = play_game(bots, deal, rules, options)
+            played = play_game(bots, deal if pairs_deals(rules) else deal + own, rules, options)
             scores.append(score(played.result.ranks, own))
             fingerprints.append("" if played.has_used_chance() else repr((own, played.account(0))))
-        test.add(scores, fingerprints)
+        return scores, fingerprints
+
+    test = SequentialTest(len(seats), max_games).run(match() for _ in count())
     return Comparison(test.verdict.value, test.elo, test.interval, test.score, test.games)

@@ -6,10 +6,11 @@ from arena import contestants
 from arena.deals import Deal
 from arena.ratings import records
 from arena.ratings.fit import Fit
-from arena.ratings.standings import standings
-from arena.ratings.totals import Totals
-from arena.referee import Conditions, Fixture, play_game, rotate
+from arena.ratings.totals import LadderTotals
+from arena.referee import Conditions, Fixture, play_game
 from arena.replays.files import dump_replay, load_replay
+from arena.results import GameResult, MatchResult
+from arena.seating import Layout
 from hegemon_kit.game import Game, IllegalAction, Result, rank
 from hegemon_kit.games import GAMES
 from tests.bots import write_bot
@@ -107,14 +108,14 @@ def test_its_results_are_rated(play):
     names = ["low", "high"]
 
     def game(deal, rotation):
-        ranks = play(rotate(names, rotation), deal).ranks
-        return records.Game(tuple(rotate(ranks, -rotation)), (False, False))
+        record = play(Layout(2).seated(names, rotation), deal)
+        return GameResult.from_replay(rotation, record.replay, record.used_chance)
 
-    totals = Totals(records.Match([0, 1], [game(deal, 0), game(deal, 1)]) for deal in range(3))
+    totals = LadderTotals(MatchResult([0, 1], [game(deal, 0), game(deal, 1)]) for deal in range(3))
     entrants = [
         records.Entrant(id=number, bot_id=number, name=name, owner_id=number, anchor=name == "low")
         for number, name in enumerate(names)
     ]
     fit = Fit(entrants, totals.version_rows(), totals.pair_rows())
-    assert [line.entrant.name for line in standings(fit)] == ["high", "low"]
+    assert [line.entrant.name for line in fit.standings()] == ["high", "low"]
     assert fit.ratings[1].elo > fit.ratings[0].elo + 200

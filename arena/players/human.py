@@ -10,7 +10,7 @@ from typing import Any, TextIO
 
 from arena.players.bot import Seat
 from arena.players.logs import LogRecorder
-from arena.referee import Conditions, Contestant, rotate
+from arena.referee import Conditions, Contestant
 from arena.text import printable
 from hegemon_kit.game import Json
 from hegemon_kit.values import as_json
@@ -43,7 +43,7 @@ class _HumanSeat(Seat):
 
     def greet(self, message: Json) -> None:
         self._seat = message["seat"]
-        names = rotate(self._human.table, -self._seat)
+        names = [*self._human.table[-self._seat :], *self._human.table[: -self._seat]]
         self._narrator = self._rules.narrator(names)
         self._say("", f"New game. The order of play is: {', '.join(names)}.", self._narrator.goal)
 

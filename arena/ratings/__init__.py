@@ -1,9 +1,8 @@
 """Ratings and pairing for a ladder, with no database. docs/ratings.md gives the method.
 
-    records    what a ladder knows: entrants and finished matches
+    records    what a ladder knows of its entrants
     totals     matches -> additive rows of integers
-    fit        entrants and totals -> a rating for every version
-    standings  entrants and totals -> the published table
+    fit        entrants and totals -> a rating for every version, and the published table
     pairing    entrants and stored ratings -> the tables to play next
     files      entrants and matches <-> CSV and JSON lines
 

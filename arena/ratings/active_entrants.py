@@ -6,7 +6,7 @@ from statistics import median_low
 import numpy as np
 from numpy.typing import NDArray
 
-from hegemon_kit.statistics.scale import ANCHOR_ELO, ELO_PER_LOG_ODDS, Z_95
+from hegemon_kit.statistics import ANCHOR_ELO, ELO_PER_LOG_ODDS, Z_95
 
 from .bradley_terry import Floats, win_chance
 from .fit import owner_numbers

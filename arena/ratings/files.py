@@ -1,7 +1,7 @@
 """A ladder's results as CSV or JSON lines: all that is needed to recompute its table.
 
 Both hold a record for each entrant and one for each game. A game lists its match's slots, in the
-same order in every rotation. No record depends on its place in the file.
+same order in every game. No record depends on its place in the file.
 """
 
 import io
@@ -11,10 +11,12 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import NamedTuple
 
+from arena.results import GameResult, MatchResult
+from arena.seating import Layout
 from arena.spreadsheets import InvalidTable, Row, csv_line, read_rows, safe_cell
 
-from .records import TABLE_SIZES, Entrant, Game, Match
-from .totals import Totals
+from .records import TABLE_SIZES, Entrant
+from .totals import LadderTotals
 
 _ENTRANT_COLUMNS = ("version", "bot", "name", "owner", "predecessor", "active", "anchor")
 _SLOTS = [
@@ -30,12 +32,12 @@ _JSON = re.compile(r'\A\s*[{[]|^\s*\{\s*"\w', re.MULTILINE)
 
 class Results(NamedTuple):
     entrants: list[Entrant]
-    totals: Totals
+    totals: LadderTotals
 
 
 def csv_lines(
     entrants: Iterable[Entrant],
-    matches: Iterable[Match],
+    matches: Iterable[MatchResult],
     *,
     players: int = _MIN_SLOTS_WRITTEN,
     fingerprints: bool = False,
@@ -55,7 +57,7 @@ def csv_lines(
         yield csv_line(map(record.get, columns))
 
 
-def json_lines(entrants: Iterable[Entrant], matches: Iterable[Match]) -> Iterator[str]:
+def json_lines(entrants: Iterable[Entrant], matches: Iterable[MatchResult]) -> Iterator[str]:
     """Lines with their endings: the rows of `csv_lines` as objects."""
     for record in _records(entrants, matches):
         yield json.dumps(record, separators=(",", ":")) + "\n"
@@ -78,7 +80,9 @@ def read_results(text: str) -> Results:
     return reader.finish()
 
 
-def _records(entrants: Iterable[Entrant], matches: Iterable[Match]) -> Iterator[dict[str, object]]:
+def _records(
+    entrants: Iterable[Entrant], matches: Iterable[MatchResult]
+) -> Iterator[dict[str, object]]:
     for entrant in entrants:
         yield {
             "type": "entrant",
@@ -92,13 +96,13 @@ def _records(entrants: Iterable[Entrant], matches: Iterable[Match]) -> Iterator[
         }
     for match in matches:
         finished = match.finished and match.finished.isoformat(timespec="seconds")
-        for number, (ranks, forfeits) in enumerate(match.games, 1):
+        for number, game in enumerate(match.games, 1):
             record = {"type": "game", "match": match.id, "finished": finished, "game": number}
-            slots = zip(match.versions, ranks, map(bool, forfeits), strict=True)
+            slots = zip(match.entries, game.ranks, game.forfeits, strict=True)
             for columns, cells in zip(_SLOTS, slots, strict=False):
                 record.update(zip(columns, cells, strict=True))
-            if match.fingerprints and match.fingerprints[number - 1]:
-                record["fingerprint"] = match.fingerprints[number - 1]
+            if game.fingerprint:
+                record["fingerprint"] = game.fingerprint
             yield record
 
 
@@ -123,8 +127,7 @@ def _json_rows(text: str) -> Iterator[Row]:
 class _OpenMatch(NamedTuple):
     line: int
     versions: list[int]
-    games: dict[int, Game]
-    fingerprints: list[str]
+    games: dict[int, GameResult]
 
 
 class _Reader:
@@ -132,7 +135,7 @@ class _Reader:
 
     def __init__(self) -> None:
         self._entrants: dict[int, Entrant] = {}
-        self._totals = Totals()
+        self._totals = LadderTotals()
         self._open: dict[int, _OpenMatch] = {}
         self._counted: set[int] = set()
         self._first_played: dict[int, int] = {}
@@ -164,7 +167,7 @@ class _Reader:
             forfeits.append(row.boolean(forfeit))
         match_id, number = row.integer("match"), _up_to(players, row, "game")
 
-        match = self._open.setdefault(match_id, _OpenMatch(row.line, versions, {}, []))
+        match = self._open.setdefault(match_id, _OpenMatch(row.line, versions, {}))
         if match_id in self._counted or number in match.games:
             raise InvalidTable(
                 f"line {row.line}: game {number} of match {match_id} is there twice. Delete one."
@@ -174,11 +177,10 @@ class _Reader:
                 f"line {row.line}: match {match_id} has other versions on line {match.line}. "
                 f"Sort whole rows only, {_DOWNLOAD_AGAIN}"
             )
-        match.games[number] = Game(ranks, forfeits)
-        match.fingerprints.append(row.cells.get("fingerprint", ""))
-        if len(match.games) == players:
+        match.games[number] = GameResult(ranks, forfeits, (), row.cells.get("fingerprint", ""))
+        if len(match.games) == Layout(players).games:
             games = list(self._open.pop(match_id).games.values())
-            self._totals.add(Match(versions, games, fingerprints=match.fingerprints))
+            self._totals.add(MatchResult(versions, games))
             self._counted.add(match_id)
             for played in versions:
                 self._first_played.setdefault(played, match.line)
@@ -187,7 +189,8 @@ class _Reader:
         for match_id, match in self._open.items():
             raise InvalidTable(
                 f"line {match.line}: match {match_id} has {len(match.games)} of its "
-                f"{len(match.versions)} games. Delete the whole match, {_DOWNLOAD_AGAIN}"
+                f"{Layout(len(match.versions)).games} games. "
+                f"Delete the whole match, {_DOWNLOAD_AGAIN}"
             )
         for version, line in self._first_played.items():
             if version not in self._entrants:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hegemon_kit.statistics.scale import ANCHOR_ELO, ELO_PER_LOG_ODDS, Z_95
+from hegemon_kit.statistics import ANCHOR_ELO, ELO_PER_LOG_ODDS, Z_95
 
 from .bradley_terry import Covariance, Floats, Graph, Integers, most_likely_strengths, win_chance
 from .records import PROVISIONAL_GAMES, Entrant, Estimate
@@ -49,12 +49,22 @@ class Rating(NamedTuple):
         return Estimate(self.elo, self.deviation, self.games)
 
 
+class Standing(NamedTuple):
+    """One line of the table."""
+
+    rank: int
+    entrant: Entrant
+    rating: Rating
+    level_with_above: bool
+    """It is not clearly different from the line above."""
+
+
 class Fit:
     """The ratings of all of a ladder's versions, retired or not.
 
     The rows are plain tuples in the order of `VersionRow` and `PairRow`, one for each key, in any
     order. Rows of versions that are not entrants are ignored, as are those between two bots of
-    one owner. The pair rows may all have the last column of `Totals.pair_rows_with_repeats`.
+    one owner.
     """
 
     def __init__(
@@ -85,6 +95,23 @@ class Fit:
             score = half_points / (2 * comparisons) if comparisons else None
             forfeit_rate = forfeits / played if played else None
             self.ratings[version] = Rating(elo, low, high, deviation, played, score, forfeit_rate)
+
+    def standings(self) -> list[Standing]:
+        """The active versions, best first, with ranks 1, 2, 3 and so on.
+
+        Provisional versions come after all the others, so a lucky start tops nothing, and those
+        with no games come last.
+        """
+
+        def place(entrant: Entrant) -> tuple[bool, bool, float, int]:
+            rating = self.ratings[entrant.id]
+            return rating.provisional, rating.games == 0, -rating.elo, entrant.id
+
+        table: list[Standing] = []
+        for entrant in sorted((each for each in self.entrants if each.active), key=place):
+            level = bool(table) and not self.tells_apart(table[-1].entrant.id, entrant.id)
+            table.append(Standing(len(table) + 1, entrant, self.ratings[entrant.id], level))
+        return table
 
     def tells_apart(self, first: int, second: int) -> bool:
         """Whether the 95% interval of the gap between two versions leaves out zero."""
@@ -171,9 +198,9 @@ def owner_numbers(entrants: Sequence[Entrant]) -> Integers:
 
 def _without_repeats(pairs: Integers) -> Floats:
     """Each pair's sums times its evidence share. That keeps its score, and lowers its weight."""
-    width = len(PairRow._fields)
-    stake, repeats = pairs[2], pairs[width:].sum(axis=0)
-    sums: Floats = pairs[2:width] * (stake / np.maximum(stake + repeats, 1))
+    last = PairRow._fields.index("repeats")  # a table that was frozen long ago has no such column
+    stake, repeats = pairs[2], pairs[last:].sum(axis=0)
+    sums: Floats = pairs[2:last] * (stake / np.maximum(stake + repeats, 1))
     return sums
 
 

@@ -11,6 +11,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from arena.seating import Layout
+
 from .active_entrants import ActiveEntrants, information
 from .bradley_terry import Floats
 from .records import PROVISIONAL_GAMES, TABLE_SIZES, Entrant, Estimate
@@ -35,7 +37,7 @@ _GAMES_PER_DEAL = 60  # a table gets one more deal for so many games of its leas
 _MAX_TABLE_SECONDS = 30.0
 
 
-class Table(NamedTuple):
+class Lineup(NamedTuple):
     """Versions by slot, and how many deals (that is, matches) they are to play in a row."""
 
     versions: tuple[int, ...]
@@ -45,13 +47,13 @@ class Table(NamedTuple):
 def choose_tables(
     entrants: Iterable[Entrant],
     estimates: Mapping[int, Estimate],
-    queued: Iterable[Table],
+    queued: Iterable[Lineup],
     *,
     players: int,
     count: int,
     rng: Random,
     exhausted: Iterable[tuple[int, int]] = (),
-) -> list[Table]:
+) -> list[Lineup]:
     """`count` tables, debuts first; none if the active entrants cannot fill one.
 
     `estimates` is by version id, and may be stale or lack new versions. `queued` is all that is
@@ -89,6 +91,7 @@ class _Matchmaker:
 
     def __init__(self, field: ActiveEntrants, players: int, rng: Random) -> None:
         self._field, self._players, self._rng = field, players, rng
+        self._games = Layout(players).games
         self._bots = {version: bot for bot, version in enumerate(field.ids)}
         self._confusion = field.misorder_risk()
         self._information = field.best_information()
@@ -99,10 +102,10 @@ class _Matchmaker:
         owners = int(field.owner.max()) + 1
         self._largest_share = min(max(4 / owners, 0.25), 0.4)
 
-    def expect(self, table: Table) -> None:
+    def expect(self, table: Lineup) -> None:
         field = self._field
         seated = {self._bots[version] for version in table.versions if version in self._bots}
-        games = table.deals * self._players
+        games = table.deals * self._games
         for bot in seated:
             gaps = field.strength[list(seated - {bot})] - field.strength[bot]
             learnt = (
@@ -111,7 +114,7 @@ class _Matchmaker:
             field.variance[bot] /= 1 + field.variance[bot] * learnt
             field.games[bot] += games
 
-    def debuts(self, count: int) -> list[Table]:
+    def debuts(self, count: int) -> list[Lineup]:
         """One deal against quick opponents for each version that has had none.
 
         Owners take turns, and one owner's debuts stop at about half of the tables.
@@ -124,7 +127,7 @@ class _Matchmaker:
         for bot in waiting:
             turns[bot] = seen[field.owner[bot]]
             seen[field.owner[bot]] += 1
-        tables: list[Table] = []
+        tables: list[Lineup] = []
         for bot in sorted(waiting, key=turns.__getitem__):
             if len(tables) < count and turns[bot] <= count // 2 and field.games[bot] == 0:
                 appeal = information(field.strength - field.strength[bot])
@@ -133,7 +136,7 @@ class _Matchmaker:
                 tables.append(self._seat(bot, appeal / slowness**8, share=1))
         return tables
 
-    def next_table(self) -> Table:
+    def next_table(self) -> Lineup:
         field = self._field
         learnt = field.variance * self._information
         gain = self._confusion * field.variance * learnt / (1 + learnt)
@@ -146,7 +149,7 @@ class _Matchmaker:
             appeal *= information(field.strength - field.strength[first]) ** _CLOSENESS
         return self._seat(first, appeal, self._largest_share)
 
-    def _seat(self, first: int, appeal: Floats, share: float) -> Table:
+    def _seat(self, first: int, appeal: Floats, share: float) -> Lineup:
         """Draw opponents for `first`: one bot of an owner, though a house bot may repeat."""
         field = self._field
         seated = [first]
@@ -162,7 +165,7 @@ class _Matchmaker:
                 weights[first] = _REPEAT_DISCOUNT * weights.max() or 1
         self._rng.shuffle(seated)  # rotating the seats never changes who follows whom
         deals = int(self._deals(seated[1:])[seated[0]])
-        table = Table(tuple(field.ids[bot] for bot in seated), deals)
+        table = Lineup(tuple(field.ids[bot] for bot in seated), deals)
         self.expect(table)
         return table
 
@@ -170,7 +173,7 @@ class _Matchmaker:
         """How many deals the table would play if each bot joined it."""
         field = self._field
         games = np.minimum(field.games, min((field.games[bot] for bot in seated), default=np.inf))
-        seconds = self._players * (field.seconds + sum(field.seconds[bot] for bot in seated))
+        seconds = self._games * (field.seconds + sum(field.seconds[bot] for bot in seated))
         deals: Floats = np.minimum(1 + games // _GAMES_PER_DEAL, _MAX_TABLE_SECONDS // seconds)
         return np.minimum(np.maximum(deals, 1), _MAX_DEALS)
 

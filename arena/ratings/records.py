@@ -1,8 +1,6 @@
-"""What a ladder knows: who has entered, and how their matches ended."""
+"""What a ladder knows of those who have entered."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import datetime
 from typing import NamedTuple
 
 from hegemon_kit.game import MAX_PLAYERS
@@ -30,25 +28,6 @@ class Entrant:
     """Held at 1500. Of several, the active one with the highest id counts."""
     seconds_per_game: float | None = None
     """The mean time that this bot alone takes in a game. Only pairing reads it."""
-
-
-class Game(NamedTuple):
-    """How a game ended, by slot of its match and not by seat. Rank 1 is the best."""
-
-    ranks: Sequence[int]
-    forfeits: Sequence[bool]
-
-
-class Match(NamedTuple):
-    """One deal, played once in each rotation of the seats."""
-
-    versions: Sequence[int]
-    """The version in each slot. A house bot may fill several."""
-    games: Sequence[Game]
-    id: int = 0
-    finished: datetime | None = None
-    fingerprints: Sequence[str] = ()
-    """Each game's `repeats.fingerprint`. May be left out if all are empty."""
 
 
 class Estimate(NamedTuple):

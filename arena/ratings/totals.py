@@ -10,10 +10,7 @@ from itertools import combinations
 from operator import add
 from typing import NamedTuple, TypeVar
 
-from hegemon_kit.game import MAX_PLAYERS
-from hegemon_kit.statistics.repeats import EXHAUSTED_SHARE
-
-from .records import TABLE_SIZES, Match
+from arena.results import MatchResult
 
 Key = TypeVar("Key")
 
@@ -60,96 +57,59 @@ class PairRow(NamedTuple):
     stake_squared: int
     stake_times_won: int
     won_squared: int
+    repeats: int
+    """k(k - 1) times the stake of a game that came k times. The pair's evidence share is
+    stake / (stake + repeats)."""
 
 
 VERSION_COLUMNS = VersionRow._fields[1:]
 PAIR_COLUMNS = PairRow._fields[2:]
 
 
-class Totals:
-    """Adds matches up. The rows of separate `Totals` can be added column by column."""
+class LadderTotals:
+    """Adds matches up. The rows of separate instances can be added column by column."""
 
     def __init__(
-        self, matches: Iterable[Match] = (), earlier: Mapping[str, int] | None = None
+        self, matches: Iterable[MatchResult] = (), earlier: Mapping[str, int] | None = None
     ) -> None:
         """`earlier` says how often each fingerprint came in totals that these will be added to."""
         self._copies = Counter(earlier)
-        self._repeats: Counter[tuple[int, int]] = Counter()
         self._versions: dict[int, tuple[int, ...]] = {}
         self._pairs: dict[tuple[int, int], tuple[int, ...]] = {}
         for match in matches:
             self.add(match)
 
-    def add(self, match: Match) -> None:
-        """Count a whole match. Raises ValueError, and counts nothing, if it is not whole."""
-        _require_whole(match)
-        players = len(match.versions)
-        slots: dict[int, list[int]] = {}
-        for slot, version in enumerate(match.versions):
-            slots.setdefault(version, []).append(slot)
-
+    def add(self, match: MatchResult) -> None:
+        """Count a whole match."""
+        players, games, versions = len(match.entries), len(match.games), sorted(set(match.entries))
         half_point = meeting_stake(players) // 2
         # As comparisons overlap, the variance that pairs show one by one is too small.
-        overlap = len(slots) + 1
+        overlap = len(versions) + 1
         earlier_copies = 0
         for fingerprint in filter(None, match.fingerprints):
             earlier_copies += self._copies[fingerprint]
             self._copies[fingerprint] += 1
 
-        half_points = dict.fromkeys(slots, 0)
-        for first, second in combinations(sorted(slots), 2):
-            outcomes = [
-                1 + (ranks[own] < ranks[other]) - (ranks[own] > ranks[other])
-                for ranks, _ in match.games
-                for own in slots[first]
-                for other in slots[second]
-            ]
+        records = {version: [games, match.forfeits(version), 0, 0] for version in versions}
+        for first, second in combinations(versions, 2):
+            outcomes = match.half_points(first, (second,))
             available, taken = 2 * len(outcomes), sum(outcomes)
-            half_points[first] += taken
-            half_points[second] += available - taken
+            for version, half_points in (first, taken), (second, available - taken):
+                records[version][2] += len(outcomes)
+                records[version][3] += half_points
             stake, won = available * half_point, taken * half_point
             products = (overlap * stake * stake, overlap * stake * won, overlap * won * won)
-            _accumulate(self._pairs, (first, second), (stake, won, *products))
-            if earlier_copies:
-                self._repeats[first, second] += 2 * earlier_copies * stake // players
+            repeats = 2 * earlier_copies * stake // games
+            _accumulate(self._pairs, (first, second), (stake, won, *products, repeats))
 
-        for version, own_slots in slots.items():
-            forfeits = sum(any(game.forfeits[slot] for slot in own_slots) for game in match.games)
-            comparisons = players * len(own_slots) * (players - len(own_slots))
-            record = (players, forfeits, comparisons, half_points[version])
-            _accumulate(self._versions, version, record)
+        for version, record in records.items():
+            _accumulate(self._versions, version, tuple(record))
 
     def version_rows(self) -> list[VersionRow]:
         return [VersionRow(version, *sums) for version, sums in self._versions.items()]
 
     def pair_rows(self) -> list[PairRow]:
         return [PairRow._make(pair + sums) for pair, sums in self._pairs.items()]
-
-    def pair_rows_with_repeats(self) -> list[tuple[int, ...]]:
-        """With one more column that adds up: k(k - 1) times the stake of a game that came k times.
-
-        The pair's evidence share is then stake / (stake + repeats).
-        """
-        return [(*pair, *sums, self._repeats[pair]) for pair, sums in self._pairs.items()]
-
-    def exhausted_pairs(self) -> list[tuple[int, int]]:
-        """The pairs of versions that mostly repeat their earlier games."""
-        return [
-            pair
-            for pair, repeats in self._repeats.items()
-            if self._pairs[pair][0] <= (self._pairs[pair][0] + repeats) * EXHAUSTED_SHARE
-        ]
-
-
-def _require_whole(match: Match) -> None:
-    players = len(match.versions)
-    if players not in TABLE_SIZES:
-        raise ValueError(f"match {match.id} has {players} slots; a table seats 2 to {MAX_PLAYERS}")
-    if len(match.games) != players:
-        raise ValueError(f"match {match.id} has {len(match.games)} of its {players} games")
-    for ranks, forfeits in match.games:
-        if len(ranks) != players or len(forfeits) != players:
-            raise ValueError(f"match {match.id} has a game without a result for every slot")
 
 
 def _accumulate(table: dict[Key, tuple[int, ...]], key: Key, values: tuple[int, ...]) -> None:

@@ -1,52 +1,50 @@
-"""The running result of a series between the same few bots."""
+"""Match after match between the same few bots, and their result so far."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
+from itertools import count
 
-from arena.ratings.fingerprints import fingerprint
-from arena.referee import rotate
+from arena.deals import Deal
+from arena.referee import Conditions, Contestant, Fixture
 from arena.reports.diagnosis import explain
 from arena.reports.report import Report
+from arena.results import GameResult, MatchResult, Tally
+from arena.seating import Dealing, Layout
 from arena.series import Played
-from hegemon_kit.game import score
-from hegemon_kit.statistics.repeats import Repeats
-from hegemon_kit.statistics.sequential import Score, score_interval
-
-
-@dataclass
-class Line:
-    name: str
-    scores_by_deal: defaultdict[int, list[float]] = field(default_factory=lambda: defaultdict(list))
-    wins: int = 0
-    forfeits: Counter[str] = field(default_factory=Counter)
-    first_forfeit: tuple[int, Report] | None = None
-    """The game's number, from 0, and what happened."""
-    repeats: Repeats = field(default_factory=Repeats)
-
-    @property
-    def score(self) -> Score:
-        return score_interval(self.scores_by_deal.values(), self.repeats.evidence_share)
 
 
 class Scoreboard:
-    """Takes the games of `paired_fixtures` in any order."""
-
-    def __init__(self, names: Sequence[str]) -> None:
-        self.repeats = Repeats()
-        self.lines = [Line(name, repeats=self.repeats) for name in names]
+    def __init__(self, table: Sequence[Contestant], conditions: Conditions) -> None:
+        self.table, self.layout = table, Layout(len(table))
         self.games = 0
+        self.forfeits: list[Counter[str]] = [Counter() for _ in table]
+        """By slot, and then by reason."""
+        self.first_forfeits: dict[int, tuple[int, Report]] = {}
+        """By slot: the game's number, from 0, and what happened."""
+        self._conditions = conditions
+        self._matches: defaultdict[int, list[GameResult]] = defaultdict(list)
 
-    def add(self, played: Played) -> None:
+    def fixtures(self, seed: int) -> Iterator[Fixture]:
+        """Without end."""
+        dealing = Dealing.of(self._conditions.rules)
+        for match in count():
+            for game in self.layout.seatings(self.table, Deal.from_seed(seed, match), dealing):
+                yield Fixture(*game, self._conditions)
+
+    def add(self, played: Played) -> MatchResult:
+        """Takes the games of `fixtures` in any order. Returns this one's match, as far as it is."""
         number, fixture, record = played
-        deal, rotation = divmod(number, len(self.lines))
+        match, game = divmod(number, self.layout.games)
         self.games += 1
-        self.repeats.add([fingerprint(record.replay, record.used_chance)])
-        for seat, line in enumerate(rotate(self.lines, rotation)):
-            points = score(record.ranks, seat)
-            line.scores_by_deal[deal].append(points)
-            line.wins += points == 1
-            if seat in record.faults:
-                line.forfeits[record.faults[seat].reason] += 1
-                if line.first_forfeit is None or number < line.first_forfeit[0]:
-                    line.first_forfeit = number, explain(fixture, record, seat)
+        self._matches[match].append(GameResult.from_replay(game, record.replay, record.used_chance))
+        slots = range(self.layout.slots)
+        for seat, fault in record.faults.items():
+            slot = self.layout.seated(slots, game)[seat]
+            self.forfeits[slot][fault.reason] += 1
+            if slot not in self.first_forfeits or number < self.first_forfeits[slot][0]:
+                self.first_forfeits[slot] = number, explain(fixture, record, seat)
+        return MatchResult(slots, self._matches[match])
+
+    def tally(self, slot: int) -> Tally:
+        slots = range(self.layout.slots)
+        return Tally(slot, (MatchResult(slots, games) for games in self._matches.values()))

@@ -1,4 +1,4 @@
-"""Archive format 1, and how it is written."""
+"""The archive's format, and how it is written."""
 
 import zipfile
 from collections.abc import Iterable, Sequence
@@ -6,15 +6,18 @@ from typing import IO
 
 import msgspec
 
+from arena.results import GameResult
+from arena.seating import Dealing
 from arena.spreadsheets import csv_file
 
 from .draw import commitment
 from .plan import Disqualification, Plan
 from .standings import Standing
-from .state import assess
+from .state import TournamentState
 
 FORMAT = "hegemon-tournament"
-VERSION = 1
+VERSIONS = {Dealing.PAIRED: 1, Dealing.FRESH: 2}
+"""The first that can say so. Older releases go on verifying what they understand."""
 MANIFEST = "tournament.json"
 STANDINGS = "standings.csv"
 
@@ -38,8 +41,8 @@ class _Game(msgspec.Struct):
     result: _Result
 
 
-def replay_path(number: int, rotation: int) -> str:
-    return f"replays/{number:06}-{rotation}.json"
+def replay_path(number: int, game: int) -> str:
+    return f"replays/{number:06}-{game}.json"
 
 
 def exact_table(standings: Iterable[Standing]) -> list[list[str]]:
@@ -62,25 +65,29 @@ def write_archive(
     """Write a finished tournament, a match at a time. The stream need not be seekable.
 
     `matches` gives, in any order, each played match's number and its replays as `dump_replay`
-    wrote them, in the order of `Match.seatings`. Raises ValueError if one is missing.
+    wrote them, in the order of its games. Raises ValueError if one is missing.
     """
+    version = VERSIONS[plan.dealing]
     manifest = Manifest(
-        FORMAT, VERSION, commitment(secret), secret.hex(), plan, tuple(disqualifications)
+        FORMAT, version, commitment(secret), secret.hex(), plan, tuple(disqualifications)
     )
     written = msgspec.structs.asdict(manifest) | {"plan": plan.to_json()}
     results = {}
     with zipfile.ZipFile(stream, "w") as archive:
         _add(archive, MANIFEST, msgspec.json.format(msgspec.json.encode(written)) + b"\n")
         for number, replays in matches:
-            results[number] = [
-                msgspec.json.decode(each, type=_Game).result.ranks for each in replays
-            ]
-            for rotation, replay in enumerate(replays):
-                _add(archive, replay_path(number, rotation), replay)
-        state = assess(plan, secret, results, disqualifications)
-        if state.pending:
-            raise ValueError(f"match {state.pending[0].number} is not played yet")
+            results[number] = [_result(game, replay) for game, replay in enumerate(replays)]
+            for game, replay in enumerate(replays):
+                _add(archive, replay_path(number, game), replay)
+        state = TournamentState(plan, secret, results, disqualifications)
+        if state.awaited:
+            raise ValueError(f"match {min(state.awaited)} is not played yet")
         _add(archive, STANDINGS, csv_file(exact_table(state.standings)))
+
+
+def _result(game: int, replay: bytes) -> GameResult:
+    ranks = msgspec.json.decode(replay, type=_Game).result.ranks
+    return GameResult.from_seats(game, [(rank, False, None) for rank in ranks])
 
 
 def _add(archive: zipfile.ZipFile, name: str, content: bytes) -> None:

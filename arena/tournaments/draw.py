@@ -3,14 +3,18 @@
 import hashlib
 import math
 import secrets
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 from arena.deals import Deal, derive
+from arena.results import GameResult, MatchResult, Tally
 
-from .match import Fingerprints, Match, Results
+from .cross_table import CrossTable, Meeting
 from .plan import Disqualification, Plan
-from .totals import Totals
+
+Results = Mapping[int, Sequence[GameResult]]
+"""The games of each whole match, by its number."""
 
 SECRET_BYTES = 32
 
@@ -24,12 +28,22 @@ def commitment(secret: bytes) -> str:
     return hashlib.sha256(secret).hexdigest()
 
 
-def deal_of(secret: bytes, number: int) -> Deal:
-    return Deal(derive(secret, f"deal {number}"))
+class DrawnMatch(NamedTuple):
+    """Show none of its games until all of them are finished."""
+
+    number: int
+    """From 1, perhaps with gaps. Once drawn, a number always means this table and this deal."""
+    round: int
+    table: tuple[int, ...]
+    """Entries' ids, by slot. The filler's may stand more than once."""
+    deal: Deal
+
+    def seatings(self, plan: Plan) -> Iterator[tuple[list[int], Deal]]:
+        return plan.layout.seatings(self.table, self.deal, plan.dealing)
 
 
 class Draw:
-    """What every format works from, and the matches that it has drawn so far."""
+    """What every format works from: the matches drawn so far, and their results added up."""
 
     def __init__(
         self,
@@ -37,30 +51,29 @@ class Draw:
         secret: bytes,
         results: Results,
         disqualifications: Sequence[Disqualification],
-        fingerprints: Fingerprints | None = None,
     ) -> None:
         self.plan = plan
-        self.results = dict(results)
         self.disqualifications = disqualifications
         self.by_lot = _by_lot(plan, secret)
         self.round = 1
-        self.matches: dict[int, Match] = {}
-        self.awaited: dict[int, Match] = {}
+        self.matches: dict[int, DrawnMatch] = {}
+        self.awaited: dict[int, DrawnMatch] = {}
         self.byes: dict[int, list[int]] = {}
-        self.totals = Totals(counted=self.remaining(after_round=math.inf))
+        self.meetings: CrossTable = defaultdict(lambda: defaultdict(Meeting))
+        self.forfeits: Counter[int] = Counter()
+        self.tallies = {entry: Tally(entry) for entry in self.remaining(after_round=math.inf)}
+        """Of the entries that count, against each other."""
+        self.ties: dict[tuple[int, int], Tally] = {}
+        """The same by entry and round, for those that a knockout asks for."""
         self._secret = secret
-        self._fingerprints = fingerprints or {}
+        self._results = dict(results)
+        """Of matches that are yet to be drawn again."""
         self._in_play = set(self.remaining(after_round=1))
 
-    @property
-    def pending(self) -> list[Match]:
-        return list(self.awaited.values())
-
-    def add(self, results: Results, fingerprints: Fingerprints) -> None:
+    def add(self, results: Results) -> None:
         """Results of awaited matches."""
-        self.results.update(results)
-        for number in results:
-            self._count(self.awaited.pop(number), fingerprints)
+        for number, games in results.items():
+            self._count(self.awaited.pop(number), games)
 
     def begin_round(self, number: int) -> None:
         self.round = number
@@ -71,34 +84,40 @@ class Draw:
         out = {ruling.entry for ruling in self.disqualifications if ruling.round <= after_round}
         return [entry for entry in self.by_lot if entry not in out]
 
-    def seat(self, entries: Sequence[int], numbers: Iterable[int]) -> list[Match]:
+    def seat(self, entries: Sequence[int], numbers: Iterable[int]) -> None:
         """Draw these matches for one table. With under two entries in play, none is waited for."""
         fillers = [self.plan.filler.id] if self.plan.filler else []
-        table = [*entries, *fillers * (self.plan.players - len(entries))]
-        matches = [self._match(table, number) for number in numbers]
-        self.matches.update((match.number, match) for match in matches)
+        table = [*entries, *fillers * (self.plan.layout.slots - len(entries))]
         is_contested = len(self._in_play.intersection(entries)) > 1
-        for match in matches:
-            if match.number in self.results:
-                self._count(match, self._fingerprints)
+        for number in numbers:
+            match = self.matches[number] = self._match(table, number)
+            if number in self._results:
+                self._count(match, self._results.pop(number))
             elif is_contested:
-                self.awaited[match.number] = match
-        return matches
+                self.awaited[number] = match
 
     def numbers(self, table: int) -> range:
         """The numbers of a table's matches, where tables are counted from 0."""
         return range(table * self.plan.deals + 1, (table + 1) * self.plan.deals + 1)
 
-    def _count(self, match: Match, fingerprints: Fingerprints) -> None:
-        all_new = [""] * self.plan.players
-        self.totals.add(match, self.results, fingerprints.get(match.number, all_new))
+    def _count(self, match: DrawnMatch, games: Sequence[GameResult]) -> None:
+        result, present = MatchResult(match.table, games), set(match.table)
+        for entry in present:
+            self.forfeits[entry] += result.forfeits(entry)
+            opponents = present - {entry}
+            for opponent in opponents:
+                half_points = result.half_points(entry, (opponent,))
+                self.meetings[entry][opponent].add(match.number, match.round, half_points)
+            for tally in self.tallies.get(entry), self.ties.get((entry, match.round)):
+                if tally:
+                    tally.add(result, rivals=self.tallies.keys() & opponents)
 
-    def _match(self, table: list[int], number: int) -> Match:
-        deal = deal_of(self._secret, number)
+    def _match(self, table: list[int], number: int) -> DrawnMatch:
+        deal = Deal.numbered(self._secret, number)
         if len(table) > 2:  # rotation alone would leave each bot the same neighbours
             places = sorted(range(len(table)), key=lambda at: derive(deal.secret, f"place {at}"))
             table = [table[place] for place in places]
-        return Match(number, self.round, tuple(table), deal)
+        return DrawnMatch(number, self.round, tuple(table), deal)
 
 
 def _by_lot(plan: Plan, secret: bytes) -> list[int]:

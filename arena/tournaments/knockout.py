@@ -5,6 +5,8 @@ from fractions import Fraction
 from itertools import count, islice, repeat
 from typing import Literal, NamedTuple
 
+from arena.results import Tally
+
 from .cross_table import Meeting
 from .draw import Draw
 
@@ -28,10 +30,6 @@ class Tie(NamedTuple):
 
 Bracket = list[list[Tie]]
 """Every round, the final last. The winners of ties 2n and 2n + 1 meet in the next round's tie n."""
-
-
-def draw_knockout(draw: Draw) -> Bracket:
-    return next(draw_brackets(draw))
 
 
 def draw_brackets(draw: Draw) -> Iterator[Bracket]:
@@ -104,9 +102,10 @@ def _decide_tie(draw: Draw, tie: Tie, first: int, seeds: dict[int, int], in_play
 def _play(draw: Draw, tie: Tie, pair: list[int], first: int) -> Tie:
     """Draw what the tie still needs, and bring its points up to date."""
     numbers = () if tie.matches else tuple(range(first, first + draw.plan.deals))
+    draw.ties.setdefault((pair[0], draw.round), Tally(pair[0]))
     while True:
         draw.seat(pair, numbers)
-        met = draw.totals.meetings[pair[0]].get(pair[1], Meeting())
+        met = draw.meetings[pair[0]].get(pair[1], Meeting())
         drawn = Fraction(met.drawn, 2)
         points = met.won + drawn, met.lost + drawn
         tie = tie._replace(points=points, matches=tie.matches + numbers)
@@ -117,4 +116,4 @@ def _play(draw: Draw, tie: Tie, pair: list[int], first: int) -> Tie:
 
 
 def _is_played(draw: Draw, tie: Tie) -> bool:
-    return sum(tie.points) == len(tie.matches) * draw.plan.players
+    return sum(tie.points) == len(tie.matches) * draw.plan.layout.games

@@ -11,16 +11,15 @@ from typing import IO, Any
 import msgspec
 
 from arena.players.logs import as_text
-from arena.ratings.fingerprints import fingerprint
 from arena.referee import GameRecord
 from arena.replays.files import dump_replay, read_replay
 from arena.replays.replay import InvalidReplay, Replay
 from arena.reports import Report
+from arena.results import GameResult
 from arena.spreadsheets import csv_file
 from arena.text import counted
 
 from .archive import STANDINGS, replay_path, write_archive
-from .match import Match, Results
 from .plan import Plan
 from .standings import Standing
 
@@ -49,8 +48,8 @@ class OutputFolder:
         """`game` is the folder of the rules, unless they are bundled."""
         self.folder = folder
         self._game = game
-        self.fingerprints: dict[int, list[str]] = {}
-        self._ranks: dict[tuple[int, int], list[int]] = {}
+        self.results: dict[tuple[int, int], GameResult] = {}
+        """By the numbers of the match and of its game."""
         self._forfeits: defaultdict[str, Counter[str]] = defaultdict(Counter)
         self._first_forfeit: dict[str, tuple[int, int]] = {}
 
@@ -85,37 +84,33 @@ class OutputFolder:
             file.flush()
             os.fsync(file.fileno())  # a lost replay can be played again, but this cannot
 
-    def has_game(self, number: int, rotation: int) -> bool:
+    def has_game(self, number: int, game: int) -> bool:
         """Whether this or an earlier run finished it. A power cut may leave a replay unreadable."""
-        if (number, rotation) not in self._ranks:
+        if (number, game) not in self.results:
             with suppress(InvalidReplay):
-                replay = read_replay(self.folder / replay_path(number, rotation), self._game)
+                replay = read_replay(self.folder / replay_path(number, game), self._game)
                 *_, end = replay.positions()
-                self._count(number, rotation, replay, end.has_used_chance())
-        return (number, rotation) in self._ranks
+                self._count(number, game, replay, end.has_used_chance())
+        return (number, game) in self.results
 
-    def save_game(self, number: int, rotation: int, record: GameRecord) -> None:
-        name = replay_path(number, rotation)
+    def save_game(self, number: int, game: int, record: GameRecord) -> None:
+        name = replay_path(number, game)
         for seat, log in enumerate(record.logs):
             if log:
                 with self._writing(f"logs/{Path(name).stem}.seat{seat}.log") as file:
                     file.write(as_text(log).encode())
         with self._writing(name) as file:
             file.write(dump_replay(record.replay))
-        self._count(number, rotation, record.replay, record.used_chance)
+        self._count(number, game, record.replay, record.used_chance)
 
-    def ranks(self, match: Match) -> list[list[int]]:
-        return [self._ranks[match.number, rotation] for rotation in range(len(match.table))]
-
-    def save_result(
-        self, start: SavedStart, results: Results, standings: Sequence[Standing]
-    ) -> None:
+    def save_result(self, start: SavedStart, standings: Sequence[Standing]) -> None:
         def stored(number: int) -> list[bytes]:
-            names = (replay_path(number, rotation) for rotation in range(start.plan.players))
+            names = (replay_path(number, game) for game in range(start.plan.layout.games))
             return [(self.folder / name).read_bytes() for name in names]
 
         with self._writing(ARCHIVE) as file:
-            matches = ((number, stored(number)) for number in sorted(results))
+            numbers = sorted({number for number, _ in self.results})
+            matches = ((number, stored(number)) for number in numbers)
             write_archive(file, start.plan, start.secret, [], matches)
         header = ("rank", "name", "score", "low", "high", "close_to_ranks", "games", "forfeits")
         with self._writing(STANDINGS) as file:
@@ -152,14 +147,13 @@ class OutputFolder:
         name = row.entry.name
         return [row.rank, name, *rounded, row.close_in_words, row.games, self.forfeits(name)]
 
-    def _count(self, number: int, rotation: int, replay: Replay, used_chance: bool) -> None:
-        self.fingerprints.setdefault(number, []).append(fingerprint(replay, used_chance))
-        game = number, rotation
-        self._ranks[game] = replay.result["ranks"]
+    def _count(self, number: int, game: int, replay: Replay, used_chance: bool) -> None:
+        key = number, game
+        self.results[key] = GameResult.from_replay(game, replay, used_chance)
         for forfeit in replay.forfeits:
             name = replay.players[forfeit.seat].name
             self._forfeits[name][forfeit.reason] += 1
-            self._first_forfeit[name] = min(self._first_forfeit.get(name, game), game)
+            self._first_forfeit[name] = min(self._first_forfeit.get(name, key), key)
 
     @contextmanager
     def _writing(self, name: str) -> Iterator[IO[bytes]]:

@@ -6,13 +6,12 @@ from typing import Self
 
 import msgspec
 
-from arena import house
 from arena.players.protocol import Clock
+from arena.seating import Dealing, Layout
 from hegemon_kit.game import MAX_PLAYERS, Game, InvalidSetup, Json
 from hegemon_kit.games import DEFAULT_GAME, find_game
 
 DEFAULT_DEALS = 10
-FILLER = house.filler()  # of the default game
 MAX_ENTRIES = 1000
 MAX_DEALS = 10_000
 MAX_ROUNDS = 100
@@ -43,7 +42,7 @@ class Disqualification(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     entry: int
     reason: str
     round: int
-    """`State.round` at the moment of the decision. The draws up to that round stand."""
+    """The round at the moment of the decision. The draws up to that round stand."""
 
 
 class Plan(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -67,6 +66,8 @@ class Plan(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """The game's name. Archives hold it, so it must never be passed to `find_game`."""
     options: Json = {}
     """Those that differ from the game's defaults."""
+    dealing: Dealing = Dealing.PAIRED
+    """A plan that does not say was made when all deals were paired."""
 
     def __post_init__(self) -> None:
         if self.game == DEFAULT_GAME:
@@ -106,14 +107,21 @@ class Plan(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
             raise InvalidPlan(f"{error}.") from None
 
     @property
+    def layout(self) -> Layout:
+        return Layout(self.players)
+
+    @property
     def participants(self) -> tuple[Entry, ...]:
         """All who may take a seat: the entries and the filler."""
         return (*self.entries, self.filler) if self.filler else self.entries
 
     def to_json(self) -> Json:
         data: Json = msgspec.json.decode(msgspec.json.encode(self))
+        # So that releases from before these fields can read it.
         if not self.options:
-            del data["options"]  # so that releases without options can read it
+            del data["options"]
+        if self.dealing is Dealing.PAIRED:
+            del data["dealing"]
         return data
 
     @classmethod

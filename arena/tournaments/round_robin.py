@@ -18,7 +18,7 @@ _OPENINGS_TRIED = 4
 
 
 def draw_round_robin(draw: Draw) -> None:
-    for index, places in enumerate(schedule(len(draw.by_lot), draw.plan.players)):
+    for index, places in enumerate(schedule(len(draw.by_lot), draw.plan.layout.slots)):
         draw.seat([draw.by_lot[place] for place in places], draw.numbers(index))
 
 

@@ -6,10 +6,12 @@ from fractions import Fraction
 from itertools import chain, combinations, pairwise
 from typing import NamedTuple
 
+from arena.results import Tally
+
+from .cross_table import TIE_BREAK_NAMES, ScoreTable, TieBreak
 from .draw import Draw
 from .knockout import Bracket
 from .plan import Entry
-from .scores import TIE_BREAK_NAMES, ScoreTable, TieBreak
 
 
 class Standing(NamedTuple):
@@ -36,9 +38,9 @@ class Standing(NamedTuple):
 
 
 def league_standings(draw: Draw, tie_breaks: Sequence[TieBreak]) -> list[Standing]:
-    tally = _scores(draw)
-    steps = [tally.places(tie_breaks[:applied]) for applied in range(len(tie_breaks) + 1)]
-    rows = _rows(draw, steps[-1], tally)
+    scores = _scores(draw)
+    steps = [scores.places(tie_breaks[:applied]) for applied in range(len(tie_breaks) + 1)]
+    rows = _rows(draw, steps[-1], scores)
     for tie_break, (before, after) in zip(tie_breaks, pairwise(steps), strict=True):
         for entry in chain.from_iterable(equals for equals in before if equals not in after):
             rows[entry] = rows[entry]._replace(tie_break=TIE_BREAK_NAMES[tie_break])
@@ -51,9 +53,9 @@ def league_standings(draw: Draw, tie_breaks: Sequence[TieBreak]) -> list[Standin
 
 
 def knockout_standings(draw: Draw, bracket: Bracket) -> list[Standing]:
-    tally = _scores(draw)
+    scores = _scores(draw)
     ties = [tie for ties in bracket for tie in ties]
-    rounds_won = {entry: sum(tie.winner == entry for tie in ties) for entry in tally.scores}
+    rounds_won = {entry: sum(tie.winner == entry for tie in ties) for entry in scores.scores}
     places = [
         [entry for entry, won in rounds_won.items() if won == level]
         for level in range(len(bracket), -1, -1)
@@ -62,14 +64,14 @@ def knockout_standings(draw: Draw, bracket: Bracket) -> list[Standing]:
     for number, round_ties in enumerate(bracket, 1):
         for upper, lower in (tie.entries for tie in round_ties):
             if upper is not None and lower is not None and {upper, lower} <= rounds_won.keys():
-                _, low, high = draw.totals.samples_by_round[upper, number].score
+                _, low, high = draw.ties.get((upper, number), Tally(upper)).score
                 if low <= 0.5 <= high:
                     close.append((upper, lower))
-    return _table(draw, _rows(draw, places, tally), close)
+    return _table(draw, _rows(draw, places, scores), close)
 
 
 def _scores(draw: Draw) -> ScoreTable:
-    return ScoreTable(draw.totals.meetings, draw.remaining(after_round=math.inf))
+    return ScoreTable(draw.meetings, list(draw.tallies))
 
 
 def _ranked(places: list[list[int]]) -> Iterator[tuple[int, int]]:
@@ -79,17 +81,16 @@ def _ranked(places: list[list[int]]) -> Iterator[tuple[int, int]]:
         rank += len(equals)
 
 
-def _rows(draw: Draw, places: list[list[int]], tally: ScoreTable) -> dict[int, Standing]:
+def _rows(draw: Draw, places: list[list[int]], scores: ScoreTable) -> dict[int, Standing]:
     entries = {entry.id: entry for entry in draw.plan.entries}
     rows = {}
     for entry, rank in _ranked(places):
         rows[entry] = Standing(entries[entry], rank)
-        if (sample := draw.totals.samples[entry]).matches:
-            score = tally.scores[entry]
-            mean, low, high = sample.score
+        if games := draw.tallies[entry].games:
+            score = scores.scores[entry]
+            mean, low, high = draw.tallies[entry].score
             shift = score - mean  # the score weighs opponents equally, and the mean weighs games
             interval = max(low + shift, 0.0), min(high + shift, 1.0)
-            games = sample.matches * draw.plan.players
             rows[entry] = Standing(entries[entry], rank, score, games, interval)
     return rows
 
@@ -102,7 +103,7 @@ def _within_luck(better: Standing, worse: Standing, draw: Draw) -> bool:
     if high - low > down + up:
         return False
     # In the matches that they share, one's good luck is the other's bad luck.
-    met = draw.totals.meetings[better.entry.id].get(worse.entry.id)
+    met = draw.meetings[better.entry.id].get(worse.entry.id)
     shared = met.games / math.sqrt(better.games * worse.games) if met else 0
     return (high - low) ** 2 <= down**2 + up**2 + 2 * shared * down * up
 

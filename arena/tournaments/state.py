@@ -4,13 +4,11 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from . import swiss
-from .cross_table import CrossTable
-from .draw import Draw
+from .cross_table import ScoreTable
+from .draw import Draw, Results
 from .knockout import EXTRA_DEALS, Bracket, draw_brackets
-from .match import Fingerprints, Match, Results
 from .plan import MAX_GAMES, Disqualification, Format, InvalidPlan, Plan
 from .round_robin import draw_round_robin, schedule
-from .scores import ScoreTable
 from .standings import Standing, knockout_standings, league_standings
 
 _SCORE = (
@@ -37,95 +35,66 @@ _TIE_BREAKS = {
 }
 
 
-class State:
-    round: int
-    """The round under way, or the last. A round robin is all one round."""
-    rounds: int
-    matches: dict[int, Match]
-    """All that are drawn so far, by number."""
-    awaited: dict[int, Match]
-    """The pending matches, by number."""
-    byes: dict[int, list[int]]
-    """Who sits out, by round."""
-    meetings: CrossTable
-    bracket: Bracket
-    """Empty unless it is a knockout."""
+class TournamentState(Draw):
+    """Making one costs more with every match, so go on with `add`.
 
-    def __init__(self, draw: Draw) -> None:
-        self._draw = draw
-        self.matches, self.awaited = draw.matches, draw.awaited
-        self.byes, self.meetings = draw.byes, draw.totals.meetings
+    It is over when no match is `awaited`. Those may be played in any order, or all at once. A
+    disqualification can take one off that list, but a new state still takes its result.
+    """
+
+    def __init__(
+        self,
+        plan: Plan,
+        secret: bytes,
+        results: Results,
+        disqualifications: Sequence[Disqualification] = (),
+    ) -> None:
+        estimate_games(plan)
+        super().__init__(plan, secret, results, tuple(disqualifications))
         self._steps: Iterator[Bracket | None] = iter(())
-        match draw.plan.format:
+        match plan.format:
             case Format.ROUND_ROBIN:
-                draw_round_robin(draw)
+                draw_round_robin(self)
                 self.rounds = 1
             case Format.SWISS:
-                self._steps = swiss.draw_rounds(draw)
-                self.rounds = swiss.swiss_rounds(draw.plan)
+                self._steps = swiss.draw_rounds(self)
+                self.rounds = swiss.swiss_rounds(plan)
             case Format.KNOCKOUT:
-                self._steps = draw_brackets(draw)
-                self.rounds = (len(draw.plan.entries) - 1).bit_length()
+                self._steps = draw_brackets(self)
+                self.rounds = (len(plan.entries) - 1).bit_length()
         self._draw_on()
 
-    @property
-    def pending(self) -> list[Match]:
-        """What to play now, in any order or all at once. Empty only when the tournament is over.
-
-        A disqualification can take a match off this list. `assess` still takes its result.
-        """
-        return self._draw.pending
-
-    def add(self, results: Results, fingerprints: Fingerprints | None = None) -> None:
-        """Take in results of pending matches, at a cost that earlier matches do not raise.
-
-        It then stands as `assess` would give it for all the results.
-        """
-        self._draw.add(results, fingerprints or {})
+    def add(self, results: Results) -> None:
+        super().add(results)
         self._draw_on()
         vars(self).pop("standings", None)
 
     def _draw_on(self) -> None:
         bracket = next(self._steps, None)
         self.bracket = bracket or []
-        self.round = self._draw.round
+        """Empty unless it is a knockout."""
 
     @cached_property
     def standings(self) -> list[Standing]:
         """The table so far, best first."""
         if self.bracket:
-            return knockout_standings(self._draw, self.bracket)
-        if self._draw.plan.format == Format.SWISS:
-            return league_standings(self._draw, swiss.TIE_BREAKS)
-        return league_standings(self._draw, (ScoreTable.head_to_head, ScoreTable.sonneborn_berger))
-
-
-def assess(
-    plan: Plan,
-    secret: bytes,
-    results: Results,
-    disqualifications: Sequence[Disqualification] = (),
-    fingerprints: Fingerprints | None = None,
-) -> State:
-    """A pure function. Its cost grows with the matches, so go on with `State.add`.
-
-    `fingerprints` change only the intervals and the close places.
-    """
-    estimate_games(plan)
-    return State(Draw(plan, secret, results, tuple(disqualifications), fingerprints))
+            return knockout_standings(self, self.bracket)
+        if self.plan.format == Format.SWISS:
+            return league_standings(self, swiss.TIE_BREAKS)
+        return league_standings(self, (ScoreTable.head_to_head, ScoreTable.sonneborn_berger))
 
 
 def estimate_games(plan: Plan) -> int:
     """Ignores extra deals and disqualifications. Raises InvalidPlan if the games are too many."""
-    entries = len(plan.entries)
+    entries, layout = len(plan.entries), plan.layout
     match plan.format:
         case Format.ROUND_ROBIN:
-            tables = sum(1 for _ in schedule(entries, plan.players))
+            tables = sum(1 for _ in schedule(entries, layout.slots))
         case Format.SWISS:
-            tables = swiss.swiss_rounds(plan) * swiss.tables_in_a_round(entries, plan.players)
+            tables = swiss.swiss_rounds(plan) * swiss.tables_in_a_round(entries, layout.slots)
         case Format.KNOCKOUT:
             tables = entries - 1
-    games = tables * plan.deals * plan.players
+    games = tables * plan.deals * layout.games
     if games > MAX_GAMES:
         raise InvalidPlan(
             f"That makes {games:,} games, and the limit is {MAX_GAMES:,}. "

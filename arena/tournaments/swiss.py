@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import chain, islice, permutations
 
+from .cross_table import ScoreTable
 from .draw import Draw
 from .plan import Plan
-from .scores import ScoreTable
 
 TIE_BREAKS = (ScoreTable.buchholz, ScoreTable.head_to_head)
 
@@ -23,26 +23,22 @@ def tables_in_a_round(entries: int, players: int) -> int:
     return entries // 2 if players == 2 else -(-entries // players)
 
 
-def draw_swiss(draw: Draw) -> None:
-    next(draw_rounds(draw), None)
-
-
 def draw_rounds(draw: Draw) -> Iterator[None]:
     """Each step draws as far as the results allow."""
     plan = draw.plan
     meetings: Meetings = Counter()
     for number in range(1, swiss_rounds(plan) + 1):
         draw.begin_round(number)
-        tally = ScoreTable(draw.totals.meetings, draw.remaining(after_round=number - 1))
+        tally = ScoreTable(draw.meetings, draw.remaining(after_round=number - 1))
         order = list(chain.from_iterable(tally.places(TIE_BREAKS)))
-        if plan.players == 2 and len(order) % 2:
+        if plan.layout.slots == 2 and len(order) % 2:
             rests = Counter(chain.from_iterable(draw.byes.values()))
             draw.byes[number] = [min(reversed(order), key=rests.__getitem__)]
             order.remove(draw.byes[number][0])
 
-        tables = _split_into_tables(order, plan.players)
+        tables = _split_into_tables(order, plan.layout.slots)
         _avoid_rematches(tables, meetings)
-        first = (number - 1) * tables_in_a_round(len(plan.entries), plan.players)
+        first = (number - 1) * tables_in_a_round(len(plan.entries), plan.layout.slots)
         for index, table in enumerate(tables, first):
             draw.seat(table, draw.numbers(index))
             meetings.update(permutations(table, 2))

@@ -13,18 +13,18 @@ from typing import IO, NamedTuple
 import msgspec
 
 from arena.deals import Deal
-from arena.ratings.fingerprints import fingerprint
 from arena.replays.files import load_replay
 from arena.replays.replay import InvalidReplay, Replay
+from arena.results import GameResult
 from hegemon_kit.game import GameError, Verdict
 from hegemon_kit.games import GAMES, find_game, is_name
 
-from .archive import FORMAT, MANIFEST, STANDINGS, VERSION, Manifest, exact_table, replay_path
+from .archive import FORMAT, MANIFEST, STANDINGS, VERSIONS, Manifest, exact_table, replay_path
 from .archive_files import ArchiveFiles, InvalidArchive, UnpackedArchive, ZippedArchive
-from .draw import SECRET_BYTES, commitment, deal_of
+from .draw import SECRET_BYTES, commitment
 from .plan import Disqualification, InvalidPlan, Plan
 from .standings import Standing
-from .state import State, assess, estimate_games
+from .state import TournamentState, estimate_games
 
 _REPLAY = re.compile(r"replays/([0-9]{6,9})-([0-9])\.json")
 
@@ -39,8 +39,7 @@ class Verified(NamedTuple):
 
 class _Game(NamedTuple):
     seats: tuple[int, ...]
-    ranks: tuple[int, ...]
-    fingerprint: str
+    result: GameResult
 
 
 class _Heading(msgspec.Struct):
@@ -67,10 +66,11 @@ def verify_archive(
     games: defaultdict[int, dict[int, _Game]] = defaultdict(dict)
     ids = {entry.name: entry.id for entry in plan.participants}
     for name in track(names := _list_replays(archive, plan)):
-        number, rotation = _numbers_in(name)
+        number, at = _numbers_in(name)
         try:
             replay = load_replay(archive.read(name), game)
-            games[number][rotation] = _check_game(replay, plan, ids, deal_of(secret, number))
+            deal = plan.dealing.deal(Deal.numbered(secret, number), at)
+            games[number][at] = _check_game(replay, at, plan, ids, deal)
         except InvalidReplay as error:
             raise InvalidArchive(f"{name}: {error}") from None
 
@@ -85,10 +85,11 @@ def _read_manifest(archive: ArchiveFiles) -> Manifest:
     content = archive.read(MANIFEST)
     try:
         heading = msgspec.json.decode(content, type=_Heading)
-        if (heading.format, heading.version) != (FORMAT, VERSION):
+        if heading.format != FORMAT or heading.version not in VERSIONS.values():
             raise InvalidPlan(
                 f"it is {reprlib.repr(heading.format)} version {heading.version}, and this "
-                f"Hegemon reads {FORMAT!r} version {VERSION}; a later release may read it"
+                f"Hegemon reads {FORMAT!r} up to version {max(VERSIONS.values())}; "
+                "a later release may read it"
             )
         manifest = msgspec.json.decode(content, type=Manifest)
         estimate_games(manifest.plan)
@@ -132,20 +133,20 @@ def _check_secret(manifest: Manifest, published: str | None) -> bytes:
 def _list_replays(archive: ArchiveFiles, plan: Plan) -> list[str]:
     replays = sorted(set(archive.names()) - {MANIFEST, STANDINGS})
     for name in replays:
-        if _numbers_in(name)[1] >= plan.players:
-            raise InvalidArchive(f"{name} is extra: a match has {plan.players} games")
+        if _numbers_in(name)[1] >= plan.layout.games:
+            raise InvalidArchive(f"{name} is extra: a match has {plan.layout.games} games")
     return replays
 
 
 def _numbers_in(name: str) -> tuple[int, int]:
     if found := _REPLAY.fullmatch(name):
-        number, rotation = map(int, found.groups())
-        if name == replay_path(number, rotation):
-            return number, rotation
+        number, at = map(int, found.groups())
+        if name == replay_path(number, at):
+            return number, at
     raise InvalidArchive(f"{name} is extra: no tournament's archive holds such a file")
 
 
-def _check_game(replay: Replay, plan: Plan, ids: dict[str, int], deal: Deal) -> _Game:
+def _check_game(replay: Replay, at: int, plan: Plan, ids: dict[str, int], deal: Deal) -> _Game:
     if (replay.game, len(replay.players)) != (plan.game, plan.players):
         raise InvalidReplay(f"it is not a game of {plan.game} for {plan.players} players")
     if replay.record and (caveat := replay.caveat()) and caveat.verdict is not Verdict.CHECKED:
@@ -162,34 +163,29 @@ def _check_game(replay: Replay, plan: Plan, ids: dict[str, int], deal: Deal) -> 
         if player.bot_seed != deal.bot_seed(seat):
             raise InvalidReplay(f"seat {seat}'s bot_seed is not the one that the secret gives")
     *_, end = replay.positions()
-    assert end.result is not None
     seats = tuple(ids[player.name] for player in replay.players)
-    return _Game(seats, end.result.ranks, fingerprint(replay, end.has_used_chance()))
+    return _Game(seats, GameResult.from_replay(at, replay, end.has_used_chance()))
 
 
-def _check_schedule(manifest: Manifest, secret: bytes, games: dict[int, dict[int, _Game]]) -> State:
+def _check_schedule(
+    manifest: Manifest, secret: bytes, games: dict[int, dict[int, _Game]]
+) -> TournamentState:
     plan = manifest.plan
-    rotations = range(plan.players)
+    whole = range(plan.layout.games)
     for number, played in games.items():
-        if missing := [rotation for rotation in rotations if rotation not in played]:
+        if missing := [at for at in whole if at not in played]:
             raise InvalidArchive(f"{replay_path(number, missing[0])} is missing")
-    results = {
-        number: [played[rotation].ranks for rotation in rotations]
-        for number, played in games.items()
-    }
-    fingerprints = {
-        number: [game.fingerprint for game in played.values()] for number, played in games.items()
-    }
-    state = assess(plan, secret, results, manifest.disqualifications, fingerprints)
+    results = {number: [played[at].result for at in whole] for number, played in games.items()}
+    state = TournamentState(plan, secret, results, manifest.disqualifications)
 
     names = {entry.id: entry.name for entry in plan.participants}
     for number in sorted(games.keys() & state.matches.keys()):
-        for rotation, seats in enumerate(state.matches[number].seatings):
-            if games[number][rotation].seats != tuple(seats):
+        for at, (seats, _) in enumerate(state.matches[number].seatings(plan)):
+            if games[number][at].seats != tuple(seats):
                 right = ", ".join(names[entry] for entry in seats)
-                raise InvalidArchive(f"{replay_path(number, rotation)}: the schedule seats {right}")
-    if state.pending:
-        raise InvalidArchive(f"{replay_path(state.pending[0].number, 0)} is missing")
+                raise InvalidArchive(f"{replay_path(number, at)}: the schedule seats {right}")
+    if state.awaited:
+        raise InvalidArchive(f"{replay_path(min(state.awaited), 0)} is missing")
     if extra := games.keys() - state.matches.keys():
         raise InvalidArchive(
             f"{replay_path(min(extra), 0)} is extra: the schedule has no such match"

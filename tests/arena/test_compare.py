@@ -4,9 +4,11 @@ from types import SimpleNamespace
 
 import pytest
 
-from arena.compare import Comparison
+from arena.compare import run_test
 from arena.referee import Conditions, Contestant
+from arena.reports.scoreboard import Scoreboard
 from arena.series import Played
+from hegemon_kit.statistics import SequentialTest
 
 NEW, OLD = Contestant("new", None), Contestant("old", None)
 
@@ -25,15 +27,17 @@ class Scripted:
                 luck = fixture.deal.bot_seed(fixture.seats.index(NEW)) / 2**31
                 rank = 1 if luck < self.win_rate else 3
                 ranks = [rank if seat is NEW else 2 for seat in fixture.seats]
-                record = SimpleNamespace(ranks=ranks, faults={}, replay=None, used_chance=True)
+                replay = SimpleNamespace(result={"ranks": ranks}, forfeits=[])
+                record = SimpleNamespace(faults={}, replay=replay, used_chance=True)
                 yield Played(number, fixture, record)
 
 
 def compared(series, players=2, max_games=1000):
-    comparison = Comparison(NEW, OLD, players, max_games)
-    numbers = [played.number for played in comparison.run(series, Conditions(), seed=1)]
-    assert numbers == list(range(comparison.test.games))
-    return comparison.test
+    board = Scoreboard([NEW, *[OLD] * (players - 1)], Conditions())
+    test, numbers = SequentialTest(players, max_games), []
+    run_test(test, board, series, 1, lambda played: numbers.append(played.number))
+    assert numbers == list(range(test.games))
+    return test
 
 
 @pytest.mark.parametrize("players", [2, 3, 4])

@@ -10,7 +10,6 @@ from django.utils import timezone
 
 from arena.deals import Deal
 from arena.players.logs import Passage
-from arena.referee import rotate
 from arena.replays.replay import Move, Player, Replay
 from engine.civ import Civ
 from hegemon.jobs.models import Status
@@ -62,7 +61,7 @@ def finished_match(
     match.save()
     replay, slots = random_replay(len(versions)), range(len(versions))
     for rotation in slots:
-        seating = rotate(slots, rotation)
+        seating = match.layout.seated(slots, rotation)
         seat_ranks = [ranks[slot] if ranks else slot + 1 for slot in seating]
         named = replace(replay, players=[Player(str(versions[slot])) for slot in seating])
         game = Game.objects.create(

@@ -6,7 +6,7 @@ from datetime import timedelta
 from django.utils import timezone
 
 from arena.courses.rosters import Student
-from arena.tournaments import Format
+from arena.tournaments.plan import Format
 from hegemon.accounts.models import User
 from hegemon.bots.models import Bot
 from hegemon.contests import (

@@ -6,8 +6,8 @@ from ninja import Field, Router, Schema, Status
 
 from hegemon import access
 from hegemon.challenges import running
-from hegemon.challenges.models import Challenge, State
-from hegemon_kit.statistics.sequential import Verdict
+from hegemon.challenges.models import Challenge, ChallengeState
+from hegemon_kit.statistics import Verdict
 
 from .auth import caller
 from .openapi import NEEDS_TOKEN
@@ -34,8 +34,8 @@ class ChallengeOut(Linked):
     ladder: str = Field(alias="ladder.slug")
     challenger: SideOut
     opponent: SideOut
-    state: State
-    games: int
+    state: ChallengeState
+    games: int = Field(alias="tally.games")
     score: float | None = Field(description="The challenger's share of opponents beaten.")
     forfeits: int
     opponent_forfeits: int
@@ -43,7 +43,7 @@ class ChallengeOut(Linked):
 
     @staticmethod
     def resolve_score(challenge: Challenge) -> float | None:
-        return challenge.score.score if challenge.games else None
+        return challenge.tally.score.score if challenge.results else None
 
     @staticmethod
     def resolve_comparison(challenge: Challenge) -> Any:

@@ -6,7 +6,7 @@ from ninja import Field, Query, Router, Schema
 
 from hegemon import access
 from hegemon.ladders.models import Rating
-from hegemon_kit.statistics.scale import ANCHOR_ELO
+from hegemon_kit.statistics import ANCHOR_ELO
 
 from .pagination import Linked, Page, Paging
 

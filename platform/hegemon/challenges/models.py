@@ -1,20 +1,20 @@
-from itertools import chain, zip_longest
+from functools import cached_property
 from typing import Literal, Self
 
+import msgspec
 from django.db import models
 from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
 
 from arena.deals import Deal
-from arena.tournaments.draw import deal_of
+from arena.results import GameResult, MatchResult, Tally
 from hegemon.bots.models import Bot, Version
 from hegemon.ladders.models import Ladder
 from hegemon.matches.models import Series
-from hegemon_kit.statistics.repeats import Repeats
-from hegemon_kit.statistics.sequential import Score, SequentialTest, score_interval
+from hegemon_kit.statistics import SequentialTest
 
-State = Literal["running", "finished", "stopped", "failed"]
+ChallengeState = Literal["running", "finished", "stopped", "failed"]
 
 
 class ChallengeQuerySet(models.QuerySet["Challenge"]):
@@ -44,13 +44,7 @@ class Challenge(models.Model):
         max_length=64, blank=True, editable=False, help_text="Of its deals; if empty, fresh ones."
     )
     most_deals = models.PositiveIntegerField()
-    scores = models.JSONField(default=list, help_text="The challenger's, by deal and then by game.")
-    fingerprints = models.JSONField(
-        default=list, blank=True, help_text="Its games', arranged as the scores are."
-    )
-    points = models.JSONField(default=list, help_text="Its scores by the game's own count.")
-    forfeits = models.PositiveIntegerField(default=0, help_text="The challenger's.")
-    opponent_forfeits = models.PositiveIntegerField(default=0)
+    results = models.JSONField(default=list, help_text="Each counted match's `GameResult`s.")
     created = models.DateTimeField(default=timezone.now)
 
     objects = ChallengeQuerySet.as_manager()
@@ -62,19 +56,25 @@ class Challenge(models.Model):
         return reverse("challenge", args=[self.pk])
 
     @property
-    def games(self) -> int:
-        return sum(map(len, self.scores))
+    def matches(self) -> list[MatchResult]:
+        """The challenger is entry 0, and its opponent is entry 1."""
+        matches = msgspec.convert(self.results, list[list[GameResult]])
+        return [MatchResult([0] + [1] * (len(games[0].ranks) - 1), games) for games in matches]
+
+    @cached_property
+    def tally(self) -> Tally:
+        return Tally(0, self.matches)
 
     @property
-    def repeats(self) -> Repeats:
-        return Repeats(chain.from_iterable(self.fingerprints))
+    def forfeits(self) -> int:
+        return sum(match.forfeits(0) for match in self.matches)
 
     @property
-    def score(self) -> Score:
-        return score_interval(self.scores, self.repeats.evidence_share)
+    def opponent_forfeits(self) -> int:
+        return sum(match.forfeits(1) for match in self.matches)
 
     @property
-    def state(self) -> State:
+    def state(self) -> ChallengeState:
         if not self.series.over:
             return "running"
         if self.is_decided():
@@ -82,15 +82,15 @@ class Challenge(models.Model):
         return "failed" if self.series.matches.all().failed().exists() else "stopped"
 
     def deal(self, number: int) -> Deal:
-        return deal_of(bytes.fromhex(self.secret), number + 1) if self.secret else Deal.fresh()
+        return (
+            Deal.numbered(bytes.fromhex(self.secret), number + 1) if self.secret else Deal.fresh()
+        )
 
     def test(self) -> SequentialTest:
         """The same test as `hegemon compare` makes."""
-        test = SequentialTest(self.ladder.players, self.most_deals * self.ladder.players)
-        # Challenges from before fingerprints were stored have none.
-        for scores, fingerprints in zip_longest(self.scores, self.fingerprints, fillvalue=()):
-            test.add(scores, fingerprints)
-        return test
+        games = self.ladder.layout.games
+        test = SequentialTest(games, self.most_deals * games)
+        return test.run((match.scores(0), match.fingerprints) for match in self.matches)
 
     def is_decided(self) -> bool:
-        return len(self.scores) >= self.most_deals or (self.is_comparison and self.test().finished)
+        return len(self.results) >= self.most_deals or (self.is_comparison and self.test().finished)

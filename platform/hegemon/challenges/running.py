@@ -6,6 +6,7 @@ from typing import Any
 from django.conf import settings
 from django.db import transaction
 
+from arena.seating import Dealing
 from hegemon.accounts.models import User
 from hegemon.bots.models import Bot, Version
 from hegemon.jobs.capacity import Capacity
@@ -15,8 +16,7 @@ from hegemon.ladders.models import Ladder
 from hegemon.lib.refusals import Refused, limit_rate
 from hegemon.matches.models import Match, Series
 from hegemon.matches.queueing import QueueFeeder
-from hegemon.matches.results import points_of_first_slot, results_of
-from hegemon_kit.game import score
+from hegemon.matches.results import results_of
 
 from .models import Challenge, ChallengeQuerySet
 
@@ -53,7 +53,7 @@ def compare_with_previous(user: User, version: Version) -> Challenge:
     ladder = version.bot.ladders.filter(players__in=sizes).first()
     if ladder is None:
         raise Refused(f"Choose a ladder on which both {version} and {previous} have passed.")
-    deals = COMPARISON_GAMES // ladder.players
+    deals = COMPARISON_GAMES // ladder.layout.games
     return _start(user, version, previous, ladder, deals, is_comparison=True)
 
 
@@ -93,11 +93,14 @@ def _start(
 
 
 def create(
-    challenger: Version, opponent: Version, ladder: Ladder, deals: int, **fields: Any
+    challenger: Version,
+    opponent: Version,
+    ladder: Ladder,
+    deals: int,
+    dealing: Dealing | None = None,
+    **fields: Any,
 ) -> Challenge:
-    series = Series.objects.create(
-        concealed=bool(fields.get("secret")), fixed_limits=ladder.fixed_rules()
-    )
+    series = Series.begin(ladder, dealing, concealed=bool(fields.get("secret")))
     series.versions.add(challenger, opponent)
     return Challenge.objects.create(
         series=series,
@@ -114,11 +117,9 @@ def advance(challenge: Challenge, capacity: Capacity) -> None:
     series = Series.objects.select_for_update(no_key=True).get(pk=challenge.series_id)
     if series.over:
         return
-    challenge.refresh_from_db(
-        fields=["scores", "points", "fingerprints", "forfeits", "opponent_forfeits"]
-    )
-    ahead = list(series.matches.filter(number__gte=len(challenge.scores)).order_by("number"))
-    dealt = len(challenge.scores) + len(ahead)
+    challenge.refresh_from_db(fields=["results"])
+    ahead = list(series.matches.filter(number__gte=len(challenge.results)).order_by("number"))
+    dealt = len(challenge.results) + len(ahead)
     # In the order dealt: quick games end sooner, and must not get to decide the test.
     _count(challenge, list(takewhile(lambda match: match.status == Status.FINISHED, ahead)))
 
@@ -126,7 +127,7 @@ def advance(challenge: Challenge, capacity: Capacity) -> None:
     if broken or challenge.is_decided():
         series.end()
         return
-    versions = [challenge.challenger, *[challenge.opponent] * (challenge.ladder.players - 1)]
+    versions = [challenge.challenger, *[challenge.opponent] * (challenge.ladder.layout.slots - 1)]
     paces = time_estimates.on_ladder(challenge.ladder, [version.pk for version in versions])
     QueueFeeder(str(series), paces, capacity).fill(
         Match.between(challenge.ladder, versions, challenge.deal(number), series, number=number)
@@ -135,16 +136,8 @@ def advance(challenge: Challenge, capacity: Capacity) -> None:
 
 
 def _count(challenge: Challenge, finished: list[Match]) -> None:
-    points = points_of_first_slot(finished)
-    for match, result in zip(finished, results_of(finished), strict=True):
-        if challenge.is_decided():
-            break
-        challenge.scores.append([score(game.ranks, 0) for game in result.games])
-        challenge.fingerprints.append(result.fingerprints)
-        challenge.points += points[match.pk]
-        challenge.forfeits += sum(game.forfeits[0] for game in result.games)
-        challenge.opponent_forfeits += sum(any(game.forfeits[1:]) for game in result.games)
+    for result in results_of(finished):
+        if not challenge.is_decided():
+            challenge.results.append(result.games)
     if finished:
-        challenge.save(
-            update_fields=["scores", "points", "fingerprints", "forfeits", "opponent_forfeits"]
-        )
+        challenge.save(update_fields=["results"])

@@ -22,11 +22,12 @@ from arena.series import Series
 from arena.text import counted, printable
 from hegemon_kit.game import GameError, Json
 from hegemon_kit.games import DEFAULT_GAME, find_game
-from hegemon_kit.statistics.repeats import Repeats
+from hegemon_kit.statistics import Repeats
 from sandbox import KINDS, Options, Sandbox, SandboxError, open_sandbox
 
 from . import INTERRUPTED
 
+T = TypeVar("T")
 Command = TypeVar("Command", bound=Callable[..., Any])
 
 _A_DAY_MS = 86_400_000
@@ -165,6 +166,11 @@ def progress_bar(*, hidden: bool = False) -> Progress:
     )
 
 
+def track(steps: Iterable[T], title: str, total: int, done: int = 0) -> Iterator[T]:
+    with progress_bar() as bar:
+        yield from bar.track(steps, total, completed=done, description=title)
+
+
 def report_repeats(repeats: Repeats) -> None:
     if repeats.count:
         click.echo(
@@ -174,10 +180,9 @@ def report_repeats(repeats: Repeats) -> None:
 
 
 def report_forfeits(board: Scoreboard) -> None:
-    for line in board.lines:
-        if line.first_forfeit is not None:
-            number, report = line.first_forfeit
-            reasons = ", ".join(f"{reason}: {games}" for reason, games in line.forfeits.items())
-            games = counted(line.forfeits.total(), "game")
-            note(f"\n{line.name} forfeited {games} ({reasons}), first game {number + 1}:", "red")
-            note(str(report))
+    for slot, (number, report) in sorted(board.first_forfeits.items()):
+        name, forfeits = board.table[slot].name, board.forfeits[slot]
+        reasons = ", ".join(f"{reason}: {games}" for reason, games in forfeits.items())
+        games = counted(forfeits.total(), "game")
+        note(f"\n{name} forfeited {games} ({reasons}), first game {number + 1}:", "red")
+        note(str(report))

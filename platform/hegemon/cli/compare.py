@@ -1,12 +1,14 @@
 import json
-from contextlib import closing
 from pathlib import Path
 
 import click
 
-from arena.compare import Comparison
+from arena.compare import run_test
+from arena.reports.scoreboard import Scoreboard
+from arena.seating import Layout
+from arena.series import Played
 from arena.text import counted, printable
-from hegemon_kit.statistics.sequential import DEFAULT_MAX_GAMES, SequentialTest, Verdict
+from hegemon_kit.statistics import DEFAULT_MAX_GAMES, SequentialTest, Verdict
 
 from . import _games
 from ._game_options import bots_game_option, choose_game, options_option, read_options, table_size
@@ -53,7 +55,7 @@ def compare(
     replays: Path | None,
     as_json: bool,
 ) -> None:
-    """Is NEW better than OLD? Play each deal from every seat, until the answer is clear.
+    """Is NEW better than OLD? Play from every seat, until the answer is clear.
 
     The verdict is better, worse or undecided. Equal bots are called different at most 5% of the
     time. NEW and OLD are bots, named as for `hegemon play`.
@@ -63,34 +65,38 @@ def compare(
       hegemon compare my_bot my_old_bot
     """
     game = choose_game(given_game, [new, old])
-    players = table_size(game, players)
-    if max_games < players:
-        raise click.BadParameter(f"one deal takes {players} games.", param_hint="--max-games")
+    layout = Layout(table_size(game, players))
+    if max_games < layout.games:
+        raise click.BadParameter(f"one match takes {layout.games} games.", param_hint="--max-games")
     conditions = _games.conditions(game, read_options(game, options), move_ms, bank_ms)
 
     with _games.open_series(sandbox, jobs) as series:
         loaded = _games.load_all(series.sandbox, [new, old], game)
-        comparison = Comparison(loaded[new], loaded[old], players, max_games)
-        keep = replay_saver(replays)
-        with (
-            _games.keeping_results(comparison.board) as stop,
-            closing(comparison.run(series, conditions, seed)) as results,
-            _games.progress_bar() as bar,
-        ):
+        board = Scoreboard([loaded[new], *[loaded[old]] * (layout.slots - 1)], conditions)
+        test, keep = SequentialTest(layout.games, max_games), replay_saver(replays)
+        with _games.keeping_results(board) as stop, _games.progress_bar() as bar:
             task = bar.add_task("Comparing", total=max_games)
-            for played in results:
-                keep(played)
-                forfeits = sum(comparison.forfeits)
-                alarm = f", {counted(forfeits, 'forfeit').upper()}" if forfeits else ""
-                bar.update(task, advance=1, description=_lead(comparison.test) + alarm)
 
-    _games.report_forfeits(comparison.board)
+            def show(played: Played) -> None:
+                keep(played)
+                forfeits = sum(_forfeits(board))
+                alarm = f", {counted(forfeits, 'forfeit').upper()}" if forfeits else ""
+                bar.update(task, advance=1, description=_lead(test) + alarm)
+
+            run_test(test, board, series, seed, show)
+
+    _games.report_forfeits(board)
     if as_json:
-        _print_json(comparison, seed)
-    elif comparison.test.games:
-        _print_verdict(comparison, seed)
+        _print_json(test, board, seed)
+    elif test.games:
+        _print_verdict(test, board, seed)
     if stop.exit_code:
         raise SystemExit(stop.exit_code)
+
+
+def _forfeits(board: Scoreboard) -> tuple[int, int]:
+    new, *old = (reasons.total() for reasons in board.forfeits)
+    return new, sum(old)
 
 
 def _lead(test: SequentialTest) -> str:
@@ -98,23 +104,22 @@ def _lead(test: SequentialTest) -> str:
     return f"{elo:+} Elo (95% interval {low:+} to {high:+})"
 
 
-def _print_json(comparison: Comparison, seed: int) -> None:
-    test = comparison.test
+def _print_json(test: SequentialTest, board: Scoreboard, seed: int) -> None:
     summary = {
         "verdict": test.verdict,
         "elo": round(test.elo, 1),
         "interval": [round(end, 1) for end in test.interval],
         "games": test.games,
         "seed": seed,
-        "forfeits": dict(zip(("new", "old"), comparison.forfeits, strict=True)),
+        "forfeits": dict(zip(("new", "old"), _forfeits(board), strict=True)),
     }
     if test.repeats.count:
         summary["repeated_games"] = test.repeats.count
     click.echo(json.dumps(summary))
 
 
-def _print_verdict(comparison: Comparison, seed: int) -> None:
-    test, (new, old, *_) = comparison.test, (line.name for line in comparison.board.lines)
+def _print_verdict(test: SequentialTest, board: Scoreboard, seed: int) -> None:
+    new, old, *_ = (bot.name for bot in board.table)
     if test.verdict is Verdict.UNDECIDED:
         headline = f"Undecided: {new} is not clearly better or worse than {old}."
     else:
@@ -130,13 +135,13 @@ def _print_verdict(comparison: Comparison, seed: int) -> None:
                 f"{test.score:.0%} in them. For more evidence, let a bot choose at random between "
                 "equally good moves."
             )
-        elif test.games + test.players > test.max_games:
+        elif test.games + board.layout.games > test.max_games:
             click.echo("More games may decide it: raise --max-games.")
         else:
             click.echo(
                 f"Any difference is under {test.gain_sought:.0f} Elo. Raise --max-games to find it."
             )
-    if any(comparison.forfeits):
-        by_new, by_old = comparison.forfeits
+    if any(_forfeits(board)):
+        by_new, by_old = _forfeits(board)
         warning = f"Forfeits count as losses here: {by_new} by {new}, {by_old} by {old}."
         click.secho(printable(f"{warning} Fix them before you trust this."), fg="red", bold=True)

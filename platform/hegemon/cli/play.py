@@ -15,9 +15,8 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from arena.players import human
-from arena.referee import Contestant, rotate
+from arena.referee import Contestant
 from arena.reports.scoreboard import Scoreboard
-from arena.series import paired_fixtures
 from arena.text import counted, printable
 from hegemon_kit.games import find_game
 from hegemon_kit.narration import sizes_in_words
@@ -38,7 +37,7 @@ if TYPE_CHECKING:
     type=click.IntRange(min=1),
     default=1,
     show_default=True,
-    help="How many. Each deal is played once in every rotation of the seats.",
+    help="How many. The bots take turns in each seat.",
 )
 @bots_game_option
 @options_option
@@ -86,8 +85,8 @@ def play(
 
     with _games.open_series(sandbox, 1 if has_human else jobs) as series:
         table = _seat(series.sandbox, bots, game, screen=sys.stderr if as_json else sys.stdout)
-        board = Scoreboard([contestant.name for contestant in table])
-        fixtures = islice(paired_fixtures(table, conditions, seed), games)
+        board = Scoreboard(table, conditions)
+        fixtures = islice(board.fixtures(seed), games)
         keep = replay_saver(replays)
         started = time.monotonic()
         with (
@@ -125,24 +124,21 @@ def _seat(sandbox: Sandbox, bots: Sequence[str], game: str, screen: TextIO) -> l
     loaded = _games.load_all(sandbox, (bot for bot in bots if bot != human.NAME), game)
     names = [loaded[bot].name if bot in loaded else bot for bot in bots]
     return [
-        loaded.get(bot) or human.Human(bot, human.NO_PROGRAM, rotate(names, at), sys.stdin, screen)
+        loaded.get(bot)
+        or human.Human(bot, human.NO_PROGRAM, names[at:] + names[:at], sys.stdin, screen)
         for at, bot in enumerate(bots)
     ]
 
 
 def _print_json(board: Scoreboard, seconds: float, seed: int) -> None:
-    bots = [
-        {
-            "name": line.name,
-            "score": line.score.score,
-            "interval": [line.score.low, line.score.high],
-            "forfeits": line.forfeits.total(),
-        }
-        for line in board.lines
-    ]
+    bots = []
+    for slot, bot in enumerate(board.table):
+        score, *interval = board.tally(slot).score
+        forfeits = board.forfeits[slot].total()
+        bots.append({"name": bot.name, "score": score, "interval": interval, "forfeits": forfeits})
     summary = {"games": board.games, "seconds": round(seconds, 3), "seed": seed, "bots": bots}
-    if board.repeats.count:
-        summary["repeated_games"] = board.repeats.count
+    if repeated := board.tally(0).repeats.count:
+        summary["repeated_games"] = repeated
     click.echo(json.dumps(summary))
 
 
@@ -152,16 +148,17 @@ def _print_table(board: Scoreboard, seconds: float, seed: int, game: str) -> Non
         for title in ("Score", "95% interval", "Wins", "Forfeits")
     )
     table = Table(Column("Bot", overflow="fold"), *figures, box=box.SIMPLE_HEAD)
-    for line in board.lines:
-        score, low, high = line.score
+    for slot, bot in enumerate(board.table):
+        tally = board.tally(slot)
+        score, low, high = tally.score
         table.add_row(
-            Text(printable(line.name)),
+            Text(printable(bot.name)),
             f"{score:.1%}",
             f"{low:.0%} to {high:.0%}",
-            str(line.wins),
-            str(line.forfeits.total()),
+            str(tally.wins),
+            str(board.forfeits[slot].total()),
         )
     Console().print(table)
     played = f"{counted(board.games, 'game')} of {printable(find_game(game).title)}"
     click.echo(f"{played} in {seconds:.1f} s, with --seed {seed}")
-    _games.report_repeats(board.repeats)
+    _games.report_repeats(tally.repeats)

@@ -9,9 +9,8 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from arena.ratings.files import read_results
-from arena.ratings.fit import Fit
+from arena.ratings.fit import Fit, Standing
 from arena.ratings.records import PROVISIONAL_GAMES
-from arena.ratings.standings import Standing, standings
 from arena.spreadsheets import InvalidTable, decode
 from arena.text import printable
 
@@ -38,7 +37,7 @@ def rate(file: BinaryIO, encoding: str | None, as_json: bool) -> None:
         raise click.ClickException(printable(f"{file.name}: {error}")) from None
     if guess:
         click.echo(f"Read as {guess}. If names look wrong, give --encoding.", err=True)
-    table = standings(Fit(entrants, totals.version_rows(), totals.pair_rows_with_repeats()))
+    table = Fit(entrants, totals.version_rows(), totals.pair_rows()).standings()
     (_print_json if as_json else _print_table)(table)
 
 

@@ -76,8 +76,9 @@ def _verify_replay(path: Path, game: str | None) -> str:
 
 def _verify_archive(path: Path, published: str | None, game: str | None) -> str:
     # Only now, as a replay needs neither the arena nor a progress bar.
-    from arena.tournaments import InvalidArchive, verify_archive
     from arena.tournaments.archive import MANIFEST
+    from arena.tournaments.archive_files import InvalidArchive
+    from arena.tournaments.verification import verify_archive
 
     from ._games import progress_bar
 
@@ -102,6 +103,7 @@ def _verify_archive(path: Path, published: str | None, game: str | None) -> str:
     lines = [
         f"{counted(verified.games, 'game')}; {plan.format}, {len(plan.entries)} entries, "
         f"{plan.players} players and {counted(plan.deals, 'deal')} a table",
+        f"Deals: {plan.dealing}",
         f"Commitment: {verified.commitment} ({advice})",
     ]
     if plan.options:

@@ -3,7 +3,7 @@
 from django.db import transaction
 from django.utils import timezone
 
-from arena.tournaments import Format
+from arena.tournaments.plan import Format
 from hegemon.accounts.models import User
 from hegemon.lib.refusals import Refused
 from hegemon.tournaments import announcing, controls, entrants

@@ -9,6 +9,8 @@ from typing import NamedTuple
 from django.db import transaction
 from django.utils import timezone
 
+from arena.deals import derive
+from arena.seating import Dealing
 from hegemon.accounts.models import User
 from hegemon.bots.models import Version
 from hegemon.challenges import running as challenges
@@ -159,15 +161,22 @@ def _in_turn(waiting: Iterable[MilestoneStatus]) -> list[MilestoneStatus]:
 def _start(contest: Contest, trial: MilestoneStatus) -> None:
     milestone, version = trial.milestone, trial.version
     assert version is not None
+    secret, dealing = _deals_of_grades(contest, milestone) if trial.is_grade else ("", None)
+    sides = version, milestone.opponent
     challenge = challenges.create(
-        version,
-        milestone.opponent,
-        contest.ladder,
-        milestone.deals,
-        requested=False,
-        secret=contest.secret if trial.is_grade else "",
+        *sides, contest.ladder, milestone.deals, dealing, requested=False, secret=secret
     )
     milestone.measurements.create(version=version, is_grade=trial.is_grade, challenge=challenge)
+
+
+def _deals_of_grades(contest: Contest, milestone: Milestone) -> tuple[str, Dealing]:
+    """The same for all entries, so that none has better luck."""
+    if first := milestone.measurements.filter(is_grade=True).first():
+        return first.challenge.secret, Dealing(first.challenge.series.dealing)
+    if (dealing := Dealing.of(contest.ladder.game_version.rules)) is Dealing.PAIRED:
+        return contest.secret, dealing
+    # Or an entry would meet each deal again at the next milestone.
+    return derive(bytes.fromhex(contest.secret), f"milestone {milestone.pk}").hex(), dealing
 
 
 def _resume(series: Series) -> None:

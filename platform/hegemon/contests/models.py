@@ -10,7 +10,7 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
-from arena.tournaments import commitment, new_secret
+from arena.tournaments.draw import commitment, new_secret
 from hegemon.accounts.models import Team, User, Visitor
 from hegemon.bots.models import Version
 from hegemon.challenges.models import Challenge
@@ -398,11 +398,12 @@ class Measurement(models.Model):
     @property
     def percent(self) -> float:
         # Rounded, so that a sum of thirds that is exactly the target is not just below it.
-        return round(100 * self.challenge.score.score, 6)
+        return round(100 * self.challenge.tally.score.score, 6)
 
     @property
     def mean_score(self) -> float | None:
-        points = self.challenge.points
+        games = [game for match in self.challenge.matches for game in match.games]
+        points = [own for game in games if (own := game.points[0]) is not None]
         return round(fmean(points), 4) if points else None
 
     @property

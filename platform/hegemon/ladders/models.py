@@ -10,10 +10,11 @@ from arena.players.protocol import Clock
 from arena.ratings.records import PROVISIONAL_GAMES, TABLE_SIZES, Entrant, Estimate
 from arena.ratings.totals import meeting_stake
 from arena.referee import Conditions
+from arena.seating import Layout
 from hegemon.bots.models import Bot, Version
 from hegemon.games.models import MAX_NAME_LENGTH, GameVersion, HostedGame
 from hegemon_kit.games import DEFAULT_GAME
-from hegemon_kit.statistics.repeats import EXHAUSTED_SHARE
+from hegemon_kit.statistics import EXHAUSTED_SHARE
 from sandbox import Limits
 
 
@@ -26,21 +27,10 @@ class LadderQuerySet(models.QuerySet["Ladder"]):
         return list(self.select_for_update(no_key=True).order_by("pk"))
 
 
-class Ladder(models.Model):
-    slug = models.SlugField(unique=True)
-    name = models.CharField(max_length=100)
-    is_open = models.BooleanField(default=False, help_text="Any bot outside a contest may enter.")
-    bots = models.ManyToManyField(Bot, related_name="ladders", blank=True)
+class Terms(models.Model):
+    """What games are played under."""
 
-    game = models.CharField(max_length=MAX_NAME_LENGTH, default=DEFAULT_GAME, editable=False)
-    game_version = models.ForeignKey(GameVersion, models.PROTECT, related_name="ladders")
     options = models.JSONField(default=dict, blank=True, help_text="The game's, as a JSON object.")
-    retired = models.BooleanField(
-        default=False, editable=False, help_text="The rules have changed, so its table is final."
-    )
-    players = models.PositiveSmallIntegerField(
-        choices=[(size, size) for size in TABLE_SIZES], default=2
-    )
     move_ms = models.PositiveIntegerField(
         default=Clock.move_ms, validators=[MinValueValidator(1), MaxValueValidator(60_000)]
     )
@@ -49,6 +39,32 @@ class Ladder(models.Model):
     )
     memory_mib = models.PositiveIntegerField(
         default=Limits.memory_mib, validators=[MinValueValidator(64), MaxValueValidator(16_384)]
+    )
+
+    class Meta:
+        abstract = True
+
+    @property
+    def clock(self) -> Clock:
+        return Clock(self.move_ms, self.bank_ms)
+
+    def conditions_for(self, game: str) -> Conditions:
+        return Conditions(game, self.clock, Limits(self.memory_mib), self.options)
+
+
+class Ladder(Terms):
+    slug = models.SlugField(unique=True)
+    name = models.CharField(max_length=100)
+    is_open = models.BooleanField(default=False, help_text="Any bot outside a contest may enter.")
+    bots = models.ManyToManyField(Bot, related_name="ladders", blank=True)
+
+    game = models.CharField(max_length=MAX_NAME_LENGTH, default=DEFAULT_GAME, editable=False)
+    game_version = models.ForeignKey(GameVersion, models.PROTECT, related_name="ladders")
+    retired = models.BooleanField(
+        default=False, editable=False, help_text="The rules have changed, so its table is final."
+    )
+    players = models.PositiveSmallIntegerField(
+        choices=[(size, size) for size in TABLE_SIZES], default=2
     )
 
     # Each change to the entries or their totals is a revision. The ratings trail behind.
@@ -82,11 +98,11 @@ class Ladder(models.Model):
     @property
     def conditions(self) -> Conditions:
         source = self.game_version.source if hasattr(self, "game_version") else self.game
-        return Conditions(source, self.clock, Limits(self.memory_mib), self.options)
+        return self.conditions_for(source)
 
     @property
-    def clock(self) -> Clock:
-        return Clock(self.move_ms, self.bank_ms)
+    def layout(self) -> Layout:
+        return Layout(self.players)
 
     @property
     def anchor_name(self) -> str:
@@ -96,10 +112,6 @@ class Ladder(models.Model):
         """Whether the bot is written for this ladder's game."""
         is_in_season = not bot.is_house or bot.season == self.game_version.season
         return bot.game_id == self.game and is_in_season
-
-    def fixed_rules(self) -> dict[str, Any]:
-        """For a series, which must not change its game half way."""
-        return {"game_version_id": self.game_version_id, "options": self.options}
 
     @property
     def contest(self) -> Any:

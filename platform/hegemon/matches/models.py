@@ -1,6 +1,5 @@
 import secrets
 from collections.abc import Sequence
-from copy import copy
 from typing import Any, Self
 
 from django.db import models
@@ -9,31 +8,40 @@ from django.urls import reverse
 from arena.deals import Deal
 from arena.referee import Conditions
 from arena.reports import Report
+from arena.seating import Dealing, Layout
 from hegemon.bots.models import Bot, Version
 from hegemon.games.models import GameVersion
 from hegemon.jobs.models import Job, JobQuerySet, Status, Trust
-from hegemon.ladders.models import Ladder
+from hegemon.ladders.models import Ladder, Terms
 
 OUTCOME_KEY = ("version", "opponent", "ladder", "is_rated", "ending", "lost", "forfeited")
 
 
-class Series(models.Model):
-    """Unrated matches that belong together, such as a challenge's or a tournament's."""
+class Series(Terms):
+    """Unrated matches that belong together, such as a challenge's or a tournament's.
+
+    It keeps the terms that its ladder had when it began.
+    """
 
     versions = models.ManyToManyField(
         Version, related_name="series", help_text="Their source is kept until it is over."
     )
     over = models.BooleanField(default=False, db_index=True)
     concealed = models.BooleanField(default=False, help_text="Others will play the same deals.")
-    fixed_limits = models.JSONField(
-        default=dict, blank=True, help_text="Its ladder's, safe from later edits."
-    )
+    game_version = models.ForeignKey(GameVersion, models.PROTECT, related_name="+", db_index=False)
+    dealing = models.CharField(max_length=10, default=Dealing.PAIRED.value)
 
     class Meta:
         verbose_name_plural = "series"
 
     def __str__(self) -> str:
         return f"series {self.pk}"
+
+    @classmethod
+    def begin(cls, ladder: Ladder, dealing: Dealing | None = None, **fields: Any) -> "Series":
+        fields |= {field.name: getattr(ladder, field.name) for field in Terms._meta.fields}
+        dealing = dealing or Dealing.of(ladder.game_version.rules)
+        return cls.objects.create(game_version=ladder.game_version, dealing=dealing, **fields)
 
     def end(self) -> None:
         self.over = True
@@ -62,7 +70,7 @@ class MatchQuerySet(JobQuerySet["Match"]):
 
 
 class Match(Job):
-    """One deal, played once in each rotation of the seats.
+    """A game for each of the seatings of `arena.seating`.
 
     Its games are stored together when the last is over, so nothing can show the deal too soon.
     """
@@ -126,10 +134,9 @@ class Match(Job):
         series: Series | None = None,
         **fields: Any,
     ) -> Self:
-        fixed = series.fixed_limits if series else {}
         return cls(
             ladder=ladder,
-            game_version_id=fixed.get("game_version_id", ladder.game_version_id),
+            game_version_id=(series or ladder).game_version_id,
             slots=[version.pk for version in versions],
             trust=min(version.trust for version in versions),
             secret=(deal or Deal.fresh()).secret.hex(),
@@ -140,11 +147,16 @@ class Match(Job):
 
     @property
     def conditions(self) -> Conditions:
-        ladder = copy(self.ladder)
-        for name, value in (self.series.fixed_limits if self.series else {}).items():
-            setattr(ladder, name, value)
-        ladder.game_version = self.game_version
-        return ladder.conditions
+        return (self.series or self.ladder).conditions_for(self.game_version.source)
+
+    @property
+    def layout(self) -> Layout:
+        return Layout(len(self.slots))
+
+    @property
+    def dealing(self) -> Dealing:
+        """For playing it."""
+        return Dealing(self.series.dealing) if self.series else Dealing.of(self.game_version.rules)
 
     @property
     def deal(self) -> Deal:

@@ -8,10 +8,10 @@ from django.db import transaction
 
 from arena.contestants import Unplayable
 from arena.players.faults import Reason
-from arena.ratings.fingerprints import fingerprint
-from arena.referee import Contestant, Fixture, GameRecord, play_game, rotate
+from arena.referee import Contestant, Fixture, GameRecord, play_game
 from arena.replays.replay import InvalidReplay
 from arena.reports.diagnosis import explain
+from arena.results import fingerprint, points_of
 from hegemon.bots.built_bots import BuiltBots
 from hegemon.bots.models import Version
 from hegemon.jobs.models import CannotBeDone
@@ -44,8 +44,8 @@ def _play(match: Match, built_bots: BuiltBots) -> None:
         table = [replace(bot, name=name) for bot, name in zip(table, match.names, strict=True)]
     games, seats = [], []
     with ExitStack() as if_spoiled:
-        for rotation in range(len(table)):
-            fixture = Fixture(rotate(table, rotation), match.deal, match.conditions)
+        for rotation, seating in enumerate(match.layout.seatings(table, match.deal, match.dealing)):
+            fixture = Fixture(*seating, match.conditions)
             record = play_game(built_bots.sandbox, fixture)
             replay = files.save_replay(match, record.replay)
             if_spoiled.callback(files.discard, replay)
@@ -58,11 +58,11 @@ def _play(match: Match, built_bots: BuiltBots) -> None:
                 concealed=match.series is not None and match.series.concealed,
                 replay=replay,
                 fingerprint=fingerprint(
-                    record.replay, record.used_chance, rotate(match.slots, rotation)
+                    record.replay, record.used_chance, match.layout.seated(match.slots, rotation)
                 ),
             )
             games.append(game)
-            for seat in _seats(game, rotate(versions, rotation), fixture, record):
+            for seat in _seats(game, match.layout.seated(versions, rotation), fixture, record):
                 seats.append(seat)
                 seat.log = log = files.save_log(match, record.logs[seat.number])
                 if_spoiled.callback(files.discard, log)
@@ -115,7 +115,7 @@ def _seats(
                 bot=version.bot,
                 rank=record.ranks[number],
                 score=score(record.ranks, number),
-                points=_points(record, number),
+                points=points_of(record.replay, number),
                 moves=len(own_moves),
                 ms=sum(own_moves)
                 + (fault.allowed_ms if fault and fault.reason is Reason.TIMEOUT else 0),
@@ -126,18 +126,10 @@ def _seats(
         )
     # By slot, not by seat, so that the one that stands for the bot takes every seat in turn.
     listed = set()
-    for seat in rotate(seats, -game.rotation):
+    for seat in game.match.layout.by_slot(seats, game.rotation):
         seat.repeat = seat.bot_id in listed
         listed.add(seat.bot_id)
     return seats
-
-
-def _points(record: GameRecord, seat: int) -> float | None:
-    """A forfeit earns nothing of what a stand-in scored, and never beats a bad game."""
-    scores: list[float] = record.replay.result.get("scores") or []
-    if seat in record.faults:
-        return min([0, *scores])
-    return scores[seat] if scores else None
 
 
 def _store(match: Match, games: list[Game], seats: list[Seat]) -> None:

@@ -2,47 +2,32 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import groupby
+from operator import itemgetter
+from typing import Any
 
-from arena.ratings import records
-from arena.referee import rotate
+from arena.results import GameResult, MatchResult
 
 from .models import Match, Seat
 
 
-def results_of(matches: Sequence[Match]) -> list[records.Match]:
-    """For finished matches, with one query."""
-    seats = Seat.objects.filter(game__match__in=[match.pk for match in matches])
-    games: defaultdict[tuple[int, int], list[tuple[int, bool]]] = defaultdict(list)
-    fingerprints: dict[tuple[int, int], str] = {}
-    for match_id, rotation, fingerprint, rank, forfeit in seats.order_by("number").values_list(
-        "game__match", "game__rotation", "game__fingerprint", "rank", "forfeit"
-    ):
-        games[match_id, rotation].append((rank, bool(forfeit)))
-        fingerprints[match_id, rotation] = fingerprint
+def games_by(key: str, **conditions: Any) -> dict[int, list[GameResult]]:
+    """The games of the matches that meet these conditions, by this field of the match.
 
-    def by_slot(match: Match, rotation: int) -> records.Game:
-        return records.Game(*zip(*rotate(games[match.pk, rotation], -rotation), strict=True))
-
-    return [
-        records.Match(
-            versions=match.slots,
-            games=[by_slot(match, rotation) for rotation in range(len(match.slots))],
-            id=match.pk,
-            finished=match.finished,
-            fingerprints=[fingerprints[match.pk, rotation] for rotation in range(len(match.slots))],
+    It is one query, so that it sees all of a match or none.
+    """
+    seats = Seat.objects.filter(**{f"game__match__{name}": v for name, v in conditions.items()})
+    game = f"game__match__{key}", "game__rotation", "game__fingerprint"
+    rows = seats.values_list(*game, "number", "rank", "forfeit", "points")
+    games = defaultdict(list)
+    for (match, rotation, fingerprint), table in groupby(sorted(rows), itemgetter(0, 1, 2)):
+        games[match].append(
+            GameResult.from_seats(rotation, [row[4:] for row in table], fingerprint)
         )
-        for match in matches
-    ]
+    return games
 
 
-def points_of_first_slot(matches: Sequence[Match]) -> dict[int, list[float]]:
-    """By match, in those of its games that have scores."""
-    points: dict[int, list[float]] = {match.pk: [] for match in matches}
-    sizes = {match.pk: len(match.slots) for match in matches}
-    seats = Seat.objects.filter(game__match__in=list(points)).order_by("game")
-    for match_id, rotation, number, scored in seats.values_list(
-        "game__match", "game__rotation", "number", "points"
-    ):
-        if scored is not None and (number + rotation) % sizes[match_id] == 0:
-            points[match_id].append(scored)
-    return points
+def results_of(matches: Sequence[Match]) -> list[MatchResult]:
+    """For finished matches."""
+    games = games_by("id", id__in=[match.pk for match in matches])
+    return [MatchResult(each.slots, games[each.pk], each.pk, each.finished) for each in matches]

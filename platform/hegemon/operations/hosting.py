@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from django.db import transaction
+from django.db.models import Q
 from django.utils.text import slugify
 
 from hegemon.bots.models import Bot, Check
@@ -150,11 +151,8 @@ def _move_contest(contest: Contest, version: GameVersion) -> None:
         return
     unplayed = ladder.matches.filter(is_rated=False).exclude(status=Status.FINISHED)
     unplayed.update(game_version=version)
-    for series in Series.objects.filter(challenge__ladder=ladder).union(
-        Series.objects.filter(tournament__ladder=ladder)
-    ):
-        series.fixed_limits["game_version_id"] = version.pk
-        series.save(update_fields=["fixed_limits"])
+    its_series = Q(challenge__ladder=ladder) | Q(tournament__ladder=ladder)
+    Series.objects.filter(its_series).update(game_version=version)
     unplayed.filter(series__over=False).failed_by_game().retry()
     _change_version(ladder, version)
     contest.record(None, f"changed the game from {ladder.game_version} to {version}")

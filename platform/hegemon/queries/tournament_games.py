@@ -18,7 +18,7 @@ def page_of_games(
     numbers: Collection[int] | None = None,
 ) -> tuple[list[Game], int | None]:
     """Of all matches, or of those with these numbers; and the `before` of the next page."""
-    most = GAMES_A_PAGE // tournament.plan.players
+    most = GAMES_A_PAGE // tournament.plan.layout.games
     matches = tournament.matches.filter(status=Status.FINISHED).order_by("-number")
     if before is not None:
         matches = matches.filter(number__lt=before)

@@ -7,6 +7,7 @@ from itertools import islice
 from django.db.models import Q
 
 from arena.ratings import files, records
+from arena.results import MatchResult
 from hegemon.ladders.models import Ladder
 from hegemon.matches.results import results_of
 
@@ -34,7 +35,7 @@ def entrants(ladder: Ladder) -> list[records.Entrant]:
     return [entry.as_entrant() for entry in entries]
 
 
-def rated_matches(ladder: Ladder) -> Iterator[records.Match]:
+def rated_matches(ladder: Ladder) -> Iterator[MatchResult]:
     """In short queries, so that a slow download holds neither memory nor a transaction."""
     rated = ladder.matches.filter(revision__lte=ladder.rated_revision).order_by("revision", "id")
     page = rated

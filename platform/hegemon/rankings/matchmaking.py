@@ -11,7 +11,7 @@ from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
 
-from arena.ratings.pairing import Table, choose_tables, is_settled
+from arena.ratings.pairing import Lineup, choose_tables, is_settled
 from arena.ratings.records import Estimate
 from hegemon.jobs.capacity import Capacity
 from hegemon.jobs.models import Priority
@@ -99,12 +99,12 @@ class _Field:
         seated = {version for match in self.queued for version in match.slots}
         return {version for version, entry in self.entries.items() if not entry.games} - seated
 
-    def choose(self, count: int, capacity: Capacity) -> list[Table]:
+    def choose(self, count: int, capacity: Capacity) -> list[Lineup]:
         entrants = [
             replace(entry.as_entrant(), active=entry.version.trust >= capacity.least_trust)
             for entry in self.entries.values()
         ]
-        queued = [Table(tuple(match.slots)) for match in self.queued]
+        queued = [Lineup(tuple(match.slots)) for match in self.queued]
         tables = choose_tables(
             entrants,
             self.estimates,
@@ -117,7 +117,7 @@ class _Field:
         all_stay_warm = len(self.paces) <= pool_size()
         return tables if all_stay_warm else [self._worth_its_containers(each) for each in tables]
 
-    def _worth_its_containers(self, table: Table) -> Table:
+    def _worth_its_containers(self, table: Lineup) -> Lineup:
         if not all(self.entries[version].games for version in table.versions):
             return table  # how long a newcomer thinks is not yet known
         seconds = self.players * _MIN_SECONDS_A_COLD_SEAT
@@ -155,7 +155,7 @@ def _feed(
         field.queued.extend(feed.save())
 
 
-def _still_playing(ladder: Ladder, tables: Sequence[Table]) -> list[Table]:
+def _still_playing(ladder: Ladder, tables: Sequence[Lineup]) -> list[Lineup]:
     """Takes the ladder's lock, so that no version retires before its matches are saved."""
     [ladder] = ladder.row().lock()
     if ladder.is_concluded:  # since the tables were chosen

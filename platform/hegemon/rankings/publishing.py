@@ -8,7 +8,6 @@ from django.db import connection, transaction
 from django.utils import timezone
 
 from arena.ratings.fit import Fit
-from arena.ratings.standings import standings
 from arena.ratings.totals import VERSION_COLUMNS, PairRow
 from hegemon.ladders.models import Entry, Ladder, Rating, RatingPoint
 
@@ -53,7 +52,7 @@ def refit(ladder: Ladder) -> None:
 def pair_rows(ladder: Ladder) -> list[tuple[int, ...]]:
     # Straight from the cursor: there can be half a million, and they need no conversion.
     with connection.cursor() as cursor:
-        rows = ladder.pair_totals.values_list(*PairRow._fields, "repeats")
+        rows = ladder.pair_totals.values_list(*PairRow._fields)
         cursor.execute(*rows.query.sql_with_params())
         return list(cursor.fetchall())
 
@@ -68,7 +67,7 @@ def rate(ladder: Ladder, entries: list[Entry], pairs: Sequence[Sequence[int]]) -
         [(each.version_id, *(getattr(each, name) for name in VERSION_COLUMNS)) for each in entries],
         pairs,
     )
-    table = {line.entrant.id: line for line in standings(fit)}
+    table = {line.entrant.id: line for line in fit.standings()}
     ratings = []
     for entry in entries:
         figures, line = fit.ratings[entry.version_id], table.get(entry.version_id)

@@ -7,7 +7,7 @@ from itertools import combinations
 from django.db import transaction
 from django.db.models import Count
 
-from arena.ratings.totals import PAIR_COLUMNS, VERSION_COLUMNS, Totals
+from arena.ratings.totals import PAIR_COLUMNS, VERSION_COLUMNS, LadderTotals
 from hegemon.ladders.models import Ladder, PairTotal
 from hegemon.matches import resting
 from hegemon.matches.models import Game, Match, Seat
@@ -16,7 +16,7 @@ from hegemon.matches.results import results_of
 from . import tallies
 
 _MAX_AT_ONCE = 400
-_SUMS = (*PAIR_COLUMNS, "repeats", "extra_meetings")
+_SUMS = (*PAIR_COLUMNS, "extra_meetings")
 
 
 @transaction.atomic
@@ -25,8 +25,8 @@ def count_new_matches(ladder: Ladder) -> None:
     matches = list(ladder.matches.all().uncounted().order_by("id")[:_MAX_AT_ONCE])
     if not matches:
         return
-    totals = Totals(results_of(matches), _earlier_copies(ladder, matches))
-    _add_to_pairs(ladder, totals.pair_rows_with_repeats(), _extra_meetings(matches))
+    totals = LadderTotals(results_of(matches), _earlier_copies(ladder, matches))
+    _add_to_pairs(ladder, totals.pair_rows(), _extra_meetings(matches))
     _add_to_entries(ladder, totals, matches)
     ladder.revise()
     counted = Match.objects.filter(pk__in=[match.pk for match in matches])
@@ -46,7 +46,7 @@ def _extra_meetings(matches: Sequence[Match]) -> Counter[tuple[int, int]]:
     for match in matches:
         seats = Counter(match.slots)
         for first, second in combinations(sorted(seats), 2):
-            extra[first, second] += (seats[first] * seats[second] - 1) * len(match.slots)
+            extra[first, second] += (seats[first] * seats[second] - 1) * match.layout.games
     return extra
 
 
@@ -71,7 +71,7 @@ def _add_to_pairs(
     )
 
 
-def _add_to_entries(ladder: Ladder, totals: Totals, matches: Sequence[Match]) -> None:
+def _add_to_entries(ladder: Ladder, totals: LadderTotals, matches: Sequence[Match]) -> None:
     rows = {row.version: row for row in totals.version_rows()}
     seats: dict[int, list[Seat]] = {version: [] for version in rows}
     tables: dict[int, list[Seat]] = {}

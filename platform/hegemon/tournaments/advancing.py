@@ -9,13 +9,13 @@ import msgspec
 from django.db import transaction
 from django.utils import timezone
 
-from arena.tournaments import Format, State
+from arena.tournaments.plan import Format
 from arena.tournaments.swiss import tables_in_a_round
 from hegemon.jobs.models import Status
 
 from . import archives, brackets
 from .models import Pairing, Place, Stage, Tournament
-from .scoresheets import Scoresheet
+from .states import StoredState
 
 # After a review the next waits this many times as long as it took, so that they stay a small cost.
 _REST_AFTER_REVIEW = 20
@@ -23,14 +23,14 @@ _MAX_PAIRINGS = 5000
 _FIGURES = [field.name for field in Place._meta.fields if not (field.is_relation or field.unique)]
 
 
-def review(tournament: Tournament, sheet: Scoresheet | None = None) -> None:
+def review(tournament: Tournament, state: StoredState | None = None) -> None:
     """No lock is held while thinking. If a ruling or another review comes first, this is void.
 
-    Without a sheet that is up to date, it reads all the games.
+    Without a state that is up to date, it reads all the games.
     """
-    sheet = sheet or Scoresheet(tournament)
-    began, state = time.monotonic(), sheet.state
-    places = list(_places(tournament, sheet))
+    state = state or StoredState(tournament)
+    began = time.monotonic()
+    places = list(_places(tournament, state))
     with transaction.atomic():
         latest = tournament.lock()
         if latest.revision != tournament.revision:
@@ -49,14 +49,14 @@ def review(tournament: Tournament, sheet: Scoresheet | None = None) -> None:
         if latest.stage == Stage.FINISHED:
             archives.queue_packing(latest)
         latest.revision += 1
-        latest.played = latest.reviewed = sheet.played
-        latest.expected = sheet.played + len(state.awaited) + _undrawn(latest, state)
+        latest.played = latest.reviewed = state.played
+        latest.expected = state.played + len(state.awaited) + _undrawn(latest, state)
         latest.round, latest.rounds = state.round, state.rounds
         latest.bracket = brackets.to_json(state.bracket)
         rest = timedelta(seconds=_REST_AFTER_REVIEW * (time.monotonic() - began))
         latest.review_after = timezone.now() + rest
         latest.save()
-    sheet.revision = latest.revision
+    state.revision = latest.revision
 
 
 def end(tournament: Tournament, stage: Stage) -> None:
@@ -69,11 +69,10 @@ def end(tournament: Tournament, stage: Stage) -> None:
 
 
 def has_unplayed_matches(tournament: Tournament) -> bool:
-    return bool(Scoresheet(tournament).state.awaited)
+    return bool(StoredState(tournament).awaited)
 
 
-def _places(tournament: Tournament, sheet: Scoresheet) -> Iterator[Place]:
-    state = sheet.state
+def _places(tournament: Tournament, state: StoredState) -> Iterator[Place]:
     for position, row in enumerate(state.standings):
         entry = row.entry.id
         low, high = row.interval or (None, None)
@@ -88,14 +87,14 @@ def _places(tournament: Tournament, sheet: Scoresheet) -> Iterator[Place]:
             close_in_words=row.close_in_words,
             tie_break=row.tie_break,
             games=row.games,
-            forfeits=sheet.forfeits[entry],
+            forfeits=state.forfeits[entry],
             disqualified=row.disqualified or "",
             byes=[number for number, resting in state.byes.items() if entry in resting],
             meetings_json=msgspec.to_builtins(dict(state.meetings[entry]), str_keys=True),
         )
 
 
-def _line_up(tournament: Tournament, state: State) -> None:
+def _line_up(tournament: Tournament, state: StoredState) -> None:
     """Make the queue and the pairings agree with what is pending."""
     pending = state.awaited
     unplayed = tournament.matches.filter(status__in=set(Status) - {Status.FINISHED})
@@ -114,10 +113,12 @@ def _line_up(tournament: Tournament, state: State) -> None:
     )
 
 
-def _undrawn(tournament: Tournament, state: State) -> int:
+def _undrawn(tournament: Tournament, state: StoredState) -> int:
     """The matches of the rounds to come, if nobody else is disqualified and no tie is level."""
     plan = tournament.plan
     if plan.format == Format.KNOCKOUT:
         return plan.deals * sum(map(len, state.bracket[state.round :]))
-    tables = tables_in_a_round(len(plan.entries) - len(tournament.disqualifications), plan.players)
+    tables = tables_in_a_round(
+        len(plan.entries) - len(tournament.disqualifications), plan.layout.slots
+    )
     return plan.deals * tables * (state.rounds - state.round)

@@ -7,8 +7,10 @@ from typing import NamedTuple
 from django.db import transaction
 
 from arena import house
-from arena.tournaments import Entry, Format, InvalidPlan, Plan, estimate_games, new_secret
-from arena.tournaments.plan import DEFAULT_DEALS
+from arena.seating import Dealing
+from arena.tournaments.draw import new_secret
+from arena.tournaments.plan import DEFAULT_DEALS, Entry, Format, InvalidPlan, Plan
+from arena.tournaments.state import estimate_games
 from hegemon.accounts.models import User
 from hegemon.bots.models import Bot, Version
 from hegemon.ladders.models import Ladder
@@ -17,8 +19,6 @@ from hegemon.matches.models import Series
 
 from . import entrants, time_estimates
 from .models import Place, Tournament
-
-_FIXED_LIMITS = ("move_ms", "bank_ms", "memory_mib")
 
 
 class Terms(NamedTuple):
@@ -49,6 +49,7 @@ def propose(ladder: Ladder, field: entrants.Entrants, terms: Terms) -> Tournamen
             clock=ladder.clock,
             game=ladder.game,
             options=ladder.options,
+            dealing=Dealing.of(ladder.game_version.rules),
         )
         games = estimate_games(plan)
     except InvalidPlan as error:
@@ -59,7 +60,7 @@ def propose(ladder: Ladder, field: entrants.Entrants, terms: Terms) -> Tournamen
         is_final=terms.is_final,
         plan_json=plan.to_json(),
         paces=time_estimates.measure(ladder, plan),
-        expected=games // plan.players,
+        expected=games // plan.layout.games,
     )
 
 
@@ -74,9 +75,7 @@ def announce(
     tournament = propose(ladder, field, terms)
     tournament.awaits_adoption = is_after_conclusion
     tournament.secret_hex = new_secret().hex()
-    tournament.series = Series.objects.create(
-        fixed_limits={name: getattr(ladder, name) for name in _FIXED_LIMITS} | ladder.fixed_rules()
-    )
+    tournament.series = Series.begin(ladder, tournament.plan.dealing)
     tournament.series.versions.set({abs(entry.id) for entry in tournament.plan.participants})
     tournament.save()
     Place.objects.bulk_create(Place(tournament=tournament, version=each) for each in field.versions)

@@ -9,7 +9,7 @@ from django.core.files import File
 from django.core.files.storage import default_storage
 from django.db import transaction
 
-from arena.tournaments import write_archive
+from arena.tournaments.archive import write_archive
 from hegemon.jobs.models import LeaseLost, Status, Trust
 from hegemon.matches.files import replay_bytes
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from arena.tournaments import Bracket
+from arena.tournaments.knockout import Bracket
 
 from .models import Place, Tournament
 

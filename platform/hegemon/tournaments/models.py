@@ -6,8 +6,9 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
-from arena.tournaments import Disqualification, Format, Plan, commitment
 from arena.tournaments.cross_table import Meeting
+from arena.tournaments.draw import commitment
+from arena.tournaments.plan import Disqualification, Format, Plan
 from hegemon.accounts.models import User
 from hegemon.bots.models import Version
 from hegemon.games.models import GameVersion
@@ -86,8 +87,7 @@ class Tournament(models.Model):
 
     @property
     def game_version(self) -> GameVersion:
-        fixed = self.series.fixed_limits.get("game_version_id", self.ladder.game_version_id)
-        return GameVersion.objects.get(pk=fixed)
+        return self.series.game_version
 
     @property
     def format_name(self) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from django.db.models import QuerySet
 
 from arena.spreadsheets import csv_line
-from arena.tournaments import Entry
+from arena.tournaments.plan import Entry
 
 from .models import Place, Tournament
 

@@ -5,8 +5,8 @@ from functools import cached_property
 
 from django.db.models import Min
 
-from arena.tournaments import Format
 from arena.tournaments.knockout import EXTRA_DEALS
+from arena.tournaments.plan import Format
 from arena.tournaments.swiss import swiss_rounds
 from hegemon.jobs.capacity import Capacity, current_capacity
 from hegemon.jobs.models import Presence, Role, Status
@@ -27,18 +27,18 @@ class Progress:
 
     @property
     def games_played(self) -> int:
-        return self.tournament.played * self.tournament.plan.players
+        return self.tournament.played * self.tournament.plan.layout.games
 
     @property
     def games_expected(self) -> int:
-        return max(self.tournament.expected * self.tournament.plan.players, self.games_played)
+        return max(self.tournament.expected * self.tournament.plan.layout.games, self.games_played)
 
     @property
     def most_extra_games(self) -> int:
         """If every tie of a knockout stays level, as it does between two copies of one bot."""
         plan = self.tournament.plan
         ties = len(plan.entries) - 1 if plan.format == Format.KNOCKOUT else 0
-        return ties * EXTRA_DEALS * plan.players
+        return ties * EXTRA_DEALS * plan.layout.games
 
     @property
     def swiss_rounds(self) -> int | None:

@@ -4,7 +4,7 @@ import msgspec
 from django.db import transaction
 from django.db.models import QuerySet
 
-from arena.tournaments import Disqualification
+from arena.tournaments.plan import Disqualification
 from hegemon.accounts.models import Team, User
 from hegemon.lib.refusals import Refused
 

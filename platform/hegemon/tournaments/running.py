@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from django.db import transaction
 from django.utils import timezone
 
-from arena.tournaments.draw import deal_of
+from arena.deals import Deal
 from hegemon.bots.models import Version
 from hegemon.jobs.capacity import Capacity
 from hegemon.jobs.models import Status
 from hegemon.matches.models import Match
 from hegemon.matches.queueing import QueueFeeder
 
-from . import scoresheets
+from . import states
 from .advancing import review
 from .models import Stage, Tournament
 from .rulings import drop_deleted_entries
@@ -29,14 +29,14 @@ _MAX_AT_ONCE = 500
 def advance(tournament: Tournament, capacity: Capacity) -> None:
     """One tournament's share of a tick."""
     drop_deleted_entries(tournament)
-    with scoresheets.up_to_date(tournament) as sheet:
-        played = sheet.played
+    with states.up_to_date(tournament) as state:
+        played = state.played
         if played > tournament.played:
             Tournament.objects.filter(pk=tournament.pk, played__lt=played).update(played=played)
         if played != tournament.reviewed and (
             tournament.review_after <= timezone.now() or _has_run_dry(tournament)
         ):
-            review(tournament, sheet)
+            review(tournament, state)
     with transaction.atomic():
         tournament = tournament.lock()
         if tournament.stage == Stage.RUNNING:
@@ -74,7 +74,7 @@ def _next_matches(tournament: Tournament) -> Iterator[Match]:
         yield Match.between(
             tournament.ladder,
             [versions[abs(entry)] for entry in pairing.table],
-            deal_of(tournament.secret, pairing.number),
+            Deal.numbered(tournament.secret, pairing.number),
             tournament.series,
             number=pairing.number,
             names=[names[entry] for entry in pairing.table],

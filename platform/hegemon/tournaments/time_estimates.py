@@ -4,7 +4,7 @@ from statistics import fmean
 
 from django.utils import timezone
 
-from arena.tournaments import Plan
+from arena.tournaments.plan import Plan
 from hegemon.jobs.models import Status
 from hegemon.ladders.models import Ladder
 from hegemon.ladders.time_estimates import on_ladder, seconds_a_match

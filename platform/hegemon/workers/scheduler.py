@@ -22,7 +22,7 @@ from hegemon.operations.housekeeping import Housekeeping
 from hegemon.rankings import scheduled_work as ladders
 from hegemon.tables.playing import end_idle_tables
 from hegemon.tournaments import running as tournaments
-from hegemon.tournaments import scoresheets
+from hegemon.tournaments import states
 from hegemon.tournaments.models import Tournament
 
 from .heartbeat import Heartbeat
@@ -50,7 +50,7 @@ def tick() -> None:
         with _alone(challenge):
             challenges.advance(challenge, capacity)
     under_way = list(Tournament.objects.under_way())
-    scoresheets.keep_only(under_way)
+    states.keep_only(under_way)
     for tournament in under_way:
         with _alone(tournament):
             tournaments.advance(tournament, capacity)

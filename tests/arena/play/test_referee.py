@@ -6,7 +6,7 @@ from arena import contestants
 from arena.deals import Deal
 from arena.players import protocol
 from arena.players.protocol import Clock
-from arena.referee import ATTEMPTS, Conditions, Fixture, play_game, rotate
+from arena.referee import ATTEMPTS, Conditions, Fixture, play_game
 from arena.replays.replay import Forfeit
 from arena.reports.diagnosis import explain
 from sandbox import SandboxError
@@ -185,7 +185,3 @@ def test_a_failure_of_the_platform_is_played_again_a_bounded_number_of_times(loc
     assert play_game(Unsteady(local_sandbox, ATTEMPTS - 1), fixture).faults == {}
     with pytest.raises(SandboxError, match="went away"):
         play_game(Unsteady(local_sandbox, ATTEMPTS), fixture)
-
-
-def test_rotations_give_everyone_every_seat():
-    assert ["".join(rotate("abc", game)) for game in range(4)] == ["abc", "bca", "cab", "abc"]

@@ -3,8 +3,9 @@
 from itertools import count
 
 from arena.ratings.fit import Fit
-from arena.ratings.records import Entrant, Game, Match
-from arena.ratings.totals import Totals
+from arena.ratings.records import Entrant
+from arena.ratings.totals import LadderTotals
+from arena.results import GameResult, MatchResult
 
 _match_ids = count(1)
 
@@ -20,8 +21,8 @@ def bots(number, **fields):
 
 
 def match(versions, *rankings):
-    games = [Game(ranks, [False] * len(versions)) for ranks in rankings]
-    return Match(versions, games, next(_match_ids))
+    games = [GameResult(ranks, [False] * len(versions)) for ranks in rankings]
+    return MatchResult(versions, games, next(_match_ids))
 
 
 def duel(first, second, *, won=0, split=0, lost=0):
@@ -32,5 +33,5 @@ def duel(first, second, *, won=0, split=0, lost=0):
 
 
 def fit(entrants, matches):
-    totals = Totals(matches)
+    totals = LadderTotals(matches)
     return Fit(entrants, totals.version_rows(), totals.pair_rows())

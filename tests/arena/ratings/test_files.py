@@ -6,8 +6,8 @@ from random import Random
 import pytest
 
 from arena.ratings.files import csv_lines, json_lines, read_results
-from arena.ratings.records import Game, Match
-from arena.ratings.totals import Totals
+from arena.ratings.totals import LadderTotals
+from arena.results import GameResult, MatchResult
 from arena.spreadsheets import InvalidTable, decode
 
 from .cast import bot
@@ -20,8 +20,10 @@ ENTRANTS = [
 ]
 FINISHED = datetime(2026, 3, 4, 5, 6, 7, tzinfo=UTC)
 MATCHES = [
-    Match((1, 0), [Game((1, 2), (False, False)), Game((2, 1), (True, False))], 7, FINISHED),
-    Match((0, 2, 0), [Game((2, 1, 2), (False,) * 3)] * 3, 1008, FINISHED),
+    MatchResult(
+        (1, 0), [GameResult((1, 2), (False, False)), GameResult((2, 1), (True, False))], 7, FINISHED
+    ),
+    MatchResult((0, 2, 0), [GameResult((2, 1, 2), (False,) * 3)] * 3, 1008, FINISHED),
 ]
 CSV = "".join(csv_lines(ENTRANTS, MATCHES))
 
@@ -29,8 +31,8 @@ CSV = "".join(csv_lines(ENTRANTS, MATCHES))
 def assert_reads_back(data):
     entrants, totals = read_results(decode(data).text)
     assert sorted(entrants, key=lambda entrant: entrant.id) == ENTRANTS
-    assert sorted(totals.pair_rows()) == sorted(Totals(MATCHES).pair_rows())
-    assert sorted(totals.version_rows()) == sorted(Totals(MATCHES).version_rows())
+    assert sorted(totals.pair_rows()) == sorted(LadderTotals(MATCHES).pair_rows())
+    assert sorted(totals.version_rows()) == sorted(LadderTotals(MATCHES).version_rows())
 
 
 @pytest.mark.parametrize("lines", [csv_lines, json_lines])

@@ -5,8 +5,8 @@ import pytest
 
 from arena.ratings import bradley_terry
 from arena.ratings.fit import Fit
-from arena.ratings.records import Match
-from arena.ratings.totals import Totals
+from arena.ratings.totals import LadderTotals
+from arena.results import MatchResult
 from benchmarks.ratings_simulation import play_deal
 
 from .cast import bot, bots, duel, fit, match
@@ -19,7 +19,7 @@ def width(rating):
 def random_matches(truth, players, deals, seed=0):
     rng = Random(seed)
     tables = (rng.sample(range(len(truth)), players) for _ in range(deals))
-    return [Match(table, play_deal([truth[each] for each in table], rng)) for table in tables]
+    return [MatchResult(table, play_deal([truth[each] for each in table], rng)) for table in tables]
 
 
 def test_ten_to_one_is_four_hundred_points_above_the_anchor():
@@ -132,7 +132,7 @@ def test_a_ladder_too_large_for_dense_matrices_gets_nearly_the_same_answer(monke
     rng = Random(0)
     entrants = [bot(version, active=version < 40) for version in range(500)]
     matches = random_matches([rng.gauss(0, 150) for _ in entrants], 2, 12_000)
-    totals = Totals(matches)
+    totals = LadderTotals(matches)
     rows = totals.version_rows(), totals.pair_rows()
     exact = Fit(entrants, *rows).ratings
     monkeypatch.setattr(bradley_terry, "DENSE_NODES", 60)

@@ -3,7 +3,7 @@ from random import Random
 
 import pytest
 
-from arena.ratings.pairing import Table, choose_tables, is_settled
+from arena.ratings.pairing import Lineup, choose_tables, is_settled
 from arena.ratings.records import Estimate
 from benchmarks.ratings_simulation import SimulatedLadder
 
@@ -77,7 +77,7 @@ def test_a_new_version_gets_one_deal_at_once_against_quick_opponents(players):
 
 
 def test_a_version_whose_debut_is_queued_lets_another_go_first():
-    queued = [Table((0, 4)), Table((1, 99))]
+    queued = [Lineup((0, 4)), Lineup((1, 99))]
     for seed in range(10):
         [table] = choose(
             [*house(), bot(4), bot(5)], known(1500, 1000, 1700, 1900), queued=queued, seed=seed

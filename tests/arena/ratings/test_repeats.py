@@ -1,3 +1,4 @@
+from itertools import repeat
 from random import Random
 from statistics import fmean
 
@@ -7,38 +8,45 @@ from arena.ratings.files import csv_lines, json_lines, read_results
 from arena.ratings.fit import Fit
 from arena.ratings.pairing import choose_tables, is_settled
 from arena.ratings.records import Estimate
-from arena.ratings.totals import Totals, meeting_stake
+from arena.ratings.totals import LadderTotals, meeting_stake
 from benchmarks import ratings_repeats
-from hegemon_kit.statistics.repeats import Repeats
-from hegemon_kit.statistics.sequential import SequentialTest, Verdict, score_interval
+from benchmarks.sequential import interval
+from hegemon_kit.statistics import Repeats, SequentialTest, Verdict
 
 from .cast import bot, bots, duel, fit, match
 
 
 def marked(matches, name):
-    return [each._replace(fingerprints=[f"{name} 0", f"{name} 1"]) for each in matches]
+    def games(match):
+        return [game._replace(fingerprint=f"{name} {n}") for n, game in enumerate(match.games)]
+
+    return [each._replace(games=games(each)) for each in matches]
+
+
+def counted(fingerprints):
+    repeats = Repeats()
+    repeats.add(fingerprints)
+    return repeats
 
 
 def ratings(matches):
-    totals = Totals(matches)
-    return Fit(bots(2), totals.version_rows(), totals.pair_rows_with_repeats()).ratings
+    totals = LadderTotals(matches)
+    return Fit(bots(2), totals.version_rows(), totals.pair_rows()).ratings
 
 
 def test_copies_of_a_game_are_one_observation_and_games_with_chance_are_never_copies():
-    assert Repeats("ab" * 7).evidence_share == 1 / 7
-    assert (Repeats("aaab").evidence_share, Repeats("aaab").count) == (4 / 10, 2)
-    assert (Repeats([""] * 9).evidence_share, Repeats([""] * 9).count) == (1, 0)
+    assert counted("ab" * 7).evidence_share == 1 / 7
+    assert (counted("aaab").evidence_share, counted("aaab").count) == (4 / 10, 2)
+    assert (counted([""] * 9).evidence_share, counted([""] * 9).count) == (1, 0)
 
 
 @pytest.mark.parametrize("deal", [(1, 1), (1, 0)])
 def test_a_repeated_deal_has_the_interval_of_one_deal(deal):
-    assert score_interval([deal] * 50, 1 / 50) == pytest.approx(score_interval([deal]))
+    assert interval([deal] * 50, 1 / 50) == pytest.approx(interval([deal]))
 
 
 def test_a_comparison_of_fixed_bots_stops_early_with_no_verdict():
-    test = SequentialTest()
-    while not test.finished:
-        test.add([1, 1], ["a", "b"])
+    test = SequentialTest().run(repeat(([1, 1], ["a", "b"])))
     assert (test.verdict, test.games, test.repeats.exhausted) == (Verdict.UNDECIDED, 10, True)
     assert test.interval[0] < 0 < test.interval[1]
 
@@ -57,9 +65,9 @@ def test_a_common_game_weighs_more_than_a_rare_one():
 
 def test_totals_are_the_same_whether_counted_at_once_or_in_parts():
     matches = marked(duel(1, 0, won=5), "a")
-    parts = Totals(matches[:2]), Totals(matches[2:], {"a 0": 2, "a 1": 2})
-    [whole] = Totals(matches).pair_rows_with_repeats()
-    assert sum(part.pair_rows_with_repeats()[0][-1] for part in parts) == whole[-1] == 4 * whole[2]
+    parts = LadderTotals(matches[:2]), LadderTotals(matches[2:], {"a 0": 2, "a 1": 2})
+    [whole] = LadderTotals(matches).pair_rows()
+    assert sum(part.pair_rows()[0][-1] for part in parts) == whole[-1] == 4 * whole[2]
 
 
 def test_pairing_avoids_exhausted_pairs_and_settles_when_only_those_are_left():
@@ -103,10 +111,10 @@ def test_every_table_size_is_paired_rated_and_read_back(players):
 
     header = next(csv_lines(entrants, matches, players=players))
     assert header.endswith(f",forfeit_{max(players, 4)}\r\n")
-    matches = [each._replace(fingerprints=[f"g{each.versions}"] * players) for each in matches]
+    matches = [marked([each], f"g{each.entries}")[0] for each in matches]
     with pytest.raises(ValueError, match="needs the columns"):
         list(csv_lines(entrants, matches))
     as_csv = csv_lines(entrants, matches, players=players, fingerprints=True)
     for lines in (as_csv, json_lines(entrants, matches)):
         totals = read_results("".join(lines).lstrip("\ufeff")).totals
-        assert totals.pair_rows_with_repeats() == Totals(matches).pair_rows_with_repeats()
+        assert totals.pair_rows() == LadderTotals(matches).pair_rows()

@@ -6,15 +6,10 @@ from random import Random
 import pytest
 
 from benchmarks.ratings_simulation import play_deal
+from benchmarks.sequential import interval
+from benchmarks.sequential import run_test as run
 from hegemon_kit.game import score
-from hegemon_kit.statistics.sequential import MAX_GAP, SequentialTest, Verdict, score_interval
-
-
-def run(deals, players=2, **options):
-    test = SequentialTest(players, **options)
-    while not test.finished:
-        test.add(next(deals))
-    return test
+from hegemon_kit.statistics import MAX_GAP, SequentialTest, Verdict
 
 
 def simulated(gain, players):
@@ -55,9 +50,10 @@ def test_equal_bots_are_seldom_called_different_and_fifty_points_are_found(playe
         assert (low < 0 < high) == (test.verdict is Verdict.UNDECIDED)
 
 
-def test_it_stops_at_the_last_whole_deal_and_ignores_stragglers():
-    test = run(repeat([1, 1, 0]), 3, max_games=10)
-    test.add([1, 1, 1])
+def test_it_stops_at_the_last_whole_match_and_asks_for_no_more():
+    deals = iter([[1, 1, 0]] * 3 + [[1, 1, 1]])
+    test = run(deals, 3, max_games=10)
+    assert list(deals) == [[1, 1, 1]]
     assert (test.games, test.verdict) == (9, Verdict.UNDECIDED)
     assert test.elo == pytest.approx(120.4, abs=0.1)
 
@@ -69,25 +65,20 @@ def test_more_games_look_for_a_smaller_gain():
 def test_before_the_first_deal_nothing_is_known():
     test = SequentialTest()
     assert (test.elo, test.interval) == (0, (-MAX_GAP, MAX_GAP))
-    assert score_interval([]) == (0.5, 0, 1)
-
-
-def test_part_of_a_deal_is_refused():
-    with pytest.raises(ValueError, match="3 games, not 2"):
-        SequentialTest(3).add([1, 0])
+    assert interval([]) == (0.5, 0, 1)
 
 
 def test_a_scores_interval_follows_the_deals_and_not_the_games():
-    assert score_interval([[1, 1], [0, 0]] * 200) == pytest.approx((0.5, 0.451, 0.549), abs=1e-3)
-    assert score_interval([[1, 0]] * 400) == pytest.approx((0.5, 0.4975, 0.5025), abs=1e-3)
+    assert interval([[1, 1], [0, 0]] * 200) == pytest.approx((0.5, 0.451, 0.549), abs=1e-3)
+    assert interval([[1, 0]] * 400) == pytest.approx((0.5, 0.4975, 0.5025), abs=1e-3)
 
 
 def test_a_few_wins_leave_room_for_doubt():
-    points, low, high = score_interval([[1, 1], [1, 1], [1]])
+    points, low, high = interval([[1, 1], [1, 1], [1]])
     assert points == high == 1
     assert 0.4 < low < 0.6
 
 
 def test_it_does_not_load_numpy():
-    code = "import sys, hegemon_kit.statistics.sequential; sys.exit('numpy' in sys.modules)"
+    code = "import sys, hegemon_kit.statistics; sys.exit('numpy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

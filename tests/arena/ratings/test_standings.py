@@ -1,5 +1,3 @@
-from arena.ratings.standings import standings
-
 from .cast import bot, bots, duel, fit
 
 
@@ -8,11 +6,11 @@ def order(table):
 
 
 def test_an_empty_ladder_has_an_empty_table():
-    assert standings(fit([], [])) == []
+    assert fit([], []).standings() == []
 
 
 def test_a_ladder_with_no_games_lists_everyone_as_provisional():
-    table = standings(fit(bots(3), []))
+    table = fit(bots(3), []).standings()
     assert [(line.rank, line.rating.elo, line.rating.provisional) for line in table] == [
         (rank, 1500, True) for rank in (1, 2, 3)
     ]
@@ -20,21 +18,21 @@ def test_a_ladder_with_no_games_lists_everyone_as_provisional():
 
 def test_a_lucky_start_does_not_top_the_table_but_a_long_run_does():
     established = duel(1, 0, won=60, lost=20)
-    table = standings(fit(bots(4), established + duel(2, 1, won=5)))
+    table = fit(bots(4), established + duel(2, 1, won=5)).standings()
     assert order(table) == [1, 0, 2, 3]
     assert table[2].rating.elo > table[0].rating.elo
-    assert order(standings(fit(bots(4), established + duel(2, 1, won=20)))) == [2, 1, 0, 3]
+    assert order(fit(bots(4), established + duel(2, 1, won=20)).standings()) == [2, 1, 0, 3]
 
 
 def test_retired_versions_are_rated_but_not_listed():
     fitted = fit([bot(0), bot(1, active=False)], duel(1, 0, won=30, lost=10))
-    assert order(standings(fitted)) == [0]
+    assert order(fitted.standings()) == [0]
     assert fitted.ratings[1].elo > 1650
 
 
 def test_lines_that_the_data_cannot_tell_apart_are_marked():
     matches = duel(1, 0, won=150, lost=50) + duel(2, 1, won=52, lost=48)
-    table = standings(fit(bots(3), matches))
+    table = fit(bots(3), matches).standings()
     assert [(line.entrant.id, line.level_with_above) for line in table] == [
         (2, False),
         (1, True),
@@ -43,8 +41,8 @@ def test_lines_that_the_data_cannot_tell_apart_are_marked():
 
 
 def test_overlapping_intervals_can_still_be_told_apart():
-    first, second, _ = standings(
-        fit(bots(3), duel(1, 0, won=15, lost=5) + duel(2, 1, won=600, lost=400))
-    )
+    first, second, _ = fit(
+        bots(3), duel(1, 0, won=15, lost=5) + duel(2, 1, won=600, lost=400)
+    ).standings()
     assert first.rating.low < second.rating.elo
     assert not second.level_with_above

@@ -15,16 +15,12 @@ from msgspec.structs import replace
 from arena.players.protocol import Clock
 from arena.replays.files import dump_replay
 from arena.replays.replay import Forfeit, Move, Player, Replay
-from arena.tournaments import (
-    Disqualification,
-    Entry,
-    Format,
-    InvalidArchive,
-    assess,
-    commitment,
-    verify_archive,
-    write_archive,
-)
+from arena.tournaments.archive import write_archive
+from arena.tournaments.archive_files import InvalidArchive
+from arena.tournaments.draw import commitment
+from arena.tournaments.plan import Disqualification, Entry, Format
+from arena.tournaments.state import TournamentState
+from arena.tournaments.verification import verify_archive
 from engine.civ import Civ
 
 from .fields import KINDS, SECRET, plan_of, play_out
@@ -62,7 +58,9 @@ def archive_of(plan, rulings=(), leave_out=None):
     names, stored = {entry.id: entry.name for entry in plan.participants}, {}
 
     def play(match):
-        replays = [short_game([names[n] for n in seats], match.deal) for seats in match.seatings]
+        replays = [
+            short_game([names[n] for n in seats], deal) for seats, deal in match.seatings(plan)
+        ]
         stored[match.number] = [dump_replay(replay) for replay in replays]
         return [replay.result["ranks"] for replay in replays]
 
@@ -120,7 +118,7 @@ def test_a_tournament_without_options_is_written_exactly_as_format_1_was(name):
 
 
 def test_deals_follow_from_the_secret_as_documented():
-    match = assess(plan_of(Format.ROUND_ROBIN, 3), SECRET, {}).matches[3]
+    match = TournamentState(plan_of(Format.ROUND_ROBIN, 3), SECRET, {}).matches[3]
     assert match.deal.secret == hmac.digest(SECRET, b"deal 3", "sha256")
 
 
@@ -143,7 +141,7 @@ def manifest(**values):
 
 
 def add_a_match(files):
-    deal = assess(plan_of(Format.ROUND_ROBIN, 4), SECRET, {}).matches[4].deal
+    deal = TournamentState(plan_of(Format.ROUND_ROBIN, 4), SECRET, {}).matches[4].deal
     for rotation in range(2):
         game = short_game(["bot 1", "bot 2"], deal)
         files[f"replays/000004-{rotation}.json"] = dump_replay(game)
@@ -158,7 +156,7 @@ TAMPERING = {
     "its own commitment is": manifest(secret="00" * 32),
     "its deal is not": manifest(secret="00" * 32, commitment=commitment(bytes(32))),
     "64 hex digits": manifest(secret="00"),
-    "a later release may read it": manifest(version=2, plan="something new"),
+    "a later release may read it": manifest(version=3, plan="something new"),
     "that was not entered": manifest(disqualifications=[{"entry": 7, "reason": "", "round": 1}]),
     "standings.csv: row ": manifest(disqualifications=[{"entry": 1, "reason": "", "round": 1}]),
     "deals must be": edit("tournament.json", lambda data: data["plan"].update(deals=10**9)),

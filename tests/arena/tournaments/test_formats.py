@@ -8,17 +8,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from arena.tournaments import (
-    Disqualification,
-    Entry,
-    Format,
-    InvalidPlan,
-    Plan,
-    assess,
-    estimate_games,
-)
 from arena.tournaments.knockout import EXTRA_DEALS
+from arena.tournaments.plan import Disqualification, Entry, Format, InvalidPlan, Plan
 from arena.tournaments.round_robin import schedule
+from arena.tournaments.state import TournamentState, estimate_games
 
 from .fields import (
     FILLER,
@@ -26,6 +19,7 @@ from .fields import (
     SECRET,
     by_chance,
     first_seat_wins,
+    games_of,
     lowest_id_wins,
     plan_of,
     play_out,
@@ -77,7 +71,10 @@ def test_swiss_has_no_rematch_in_as_many_rounds_as_half_the_field(size, secret):
 def test_swiss_seats_winners_with_winners():
     state, _ = play_out(plan_of(Format.SWISS, 16), lowest_id_wins, until_round=2)
     winners = {min(match.table) for match in state.matches.values() if match.round == 1}
-    assert Counter(len(winners & set(match.table)) for match in state.pending) == {0: 4, 2: 4}
+    assert Counter(len(winners & set(match.table)) for match in state.awaited.values()) == {
+        0: 4,
+        2: 4,
+    }
 
 
 def test_a_knockout_gives_byes_to_the_best_seeds_and_keeps_them_apart():
@@ -109,7 +106,7 @@ def test_every_format_finds_the_best_entry_at_every_table_size(kind, players):
 
 
 def test_a_bracket_is_whole_before_play():
-    state = assess(plan_of(Format.KNOCKOUT, 3, seeding=(3, 1, 2)), SECRET, {})
+    state = TournamentState(plan_of(Format.KNOCKOUT, 3, seeding=(3, 1, 2)), SECRET, {})
     assert [[tie.entries for tie in ties] for ties in state.bracket] == [
         [(3, None), (1, 2)],
         [(3, None)],
@@ -158,15 +155,15 @@ def test_a_drawn_match_never_changes_whatever_happens(kind, players, size, secre
     plan = plan_of(kind, size, players, deals=2)
     results, rulings, drawn = {}, [], {}
     while True:
-        state = assess(
+        state = TournamentState(
             Plan.from_json(json.loads(json.dumps(plan.to_json()))), secret, results, rulings
         )
         assert drawn.items() <= state.matches.items()
         drawn = state.matches
-        if not state.pending:
+        if not state.awaited:
             break
-        for match in luck.sample(state.pending, luck.randint(1, len(state.pending))):
-            results[match.number] = by_chance(match)  # some were under way at the ruling
+        for match in luck.sample(list(state.awaited.values()), luck.randint(1, len(state.awaited))):
+            results[match.number] = games_of(by_chance(match))  # some were under way at a ruling
         if luck.random() < 0.2:
             rulings.append(Disqualification(luck.randint(1, size), "copied", state.round))
     assert len({match.deal for match in drawn.values()}) == len(drawn)
@@ -180,8 +177,10 @@ def test_a_disqualification_afterwards_asks_for_no_more_games(kind, players):
     plan = plan_of(kind, 7, players)
     before, results = play_out(plan, lowest_id_wins)
     winner = before.standings[0].entry.id
-    after = assess(plan, SECRET, results, [Disqualification(winner, "copied", before.round)])
-    assert (after.pending, after.matches) == ([], before.matches)
+    after = TournamentState(
+        plan, SECRET, results, [Disqualification(winner, "copied", before.round)]
+    )
+    assert (after.awaited, after.matches) == ({}, before.matches)
     assert after.standings[0].rank == 1
     assert (after.standings[-1].entry.id, after.standings[-1].disqualified) == (winner, "copied")
 
@@ -199,9 +198,9 @@ def test_a_disqualified_entry_plays_no_more(kind):
 
 def test_the_secret_draws_the_lots_and_the_order_round_a_table():
     plan = plan_of(Format.ROUND_ROBIN, 4, players=4, deals=200)
-    assert len({match.table for match in assess(plan, SECRET, {}).pending}) == 24
+    assert len({match.table for match in TournamentState(plan, SECRET, {}).awaited.values()}) == 24
     plan = plan_of(Format.SWISS, 5)
-    byes = {assess(plan, random.Random(n).randbytes(32), {}).byes[1][0] for n in range(50)}
+    byes = {TournamentState(plan, random.Random(n).randbytes(32), {}).byes[1][0] for n in range(50)}
     assert byes == {1, 2, 3, 4, 5}
 
 

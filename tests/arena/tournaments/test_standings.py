@@ -4,19 +4,30 @@ from statistics import fmean
 
 import pytest
 
-from arena.tournaments import Disqualification, Format, assess
-from arena.tournaments.cross_table import meetings
-from arena.tournaments.scores import Tally
+from arena.tournaments.cross_table import ScoreTable
+from arena.tournaments.plan import Disqualification, Format
+from arena.tournaments.state import TournamentState
 from arena.tournaments.swiss import TIE_BREAKS
 
-from .fields import FILLER, KINDS, SECRET, by_chance, lowest_id_wins, plan_of, play_out, ranks_of
+from .fields import (
+    FILLER,
+    KINDS,
+    SECRET,
+    by_chance,
+    games_of,
+    lowest_id_wins,
+    plan_of,
+    play_out,
+    ranks_of,
+    seatings,
+)
 
 
 def wins(*pairs):
     """The first of each pair wins both games. All other games are drawn."""
 
     def play(match):
-        return [[1 + ((b, a) in pairs), 1 + ((a, b) in pairs)] for a, b in match.seatings]
+        return [[1 + ((b, a) in pairs), 1 + ((a, b) in pairs)] for a, b in seatings(match)]
 
     return play
 
@@ -45,8 +56,9 @@ def test_a_true_tie_shares_its_rank():
 def test_in_swiss_equal_scores_are_parted_by_the_opponents_scores():
     state, results = play_out(plan_of(Format.ROUND_ROBIN, 5), lowest_id_wins)
     met = [{1, 3}, {2, 5}, {3, 4}]
-    matches = [match for match in state.matches.values() if set(match.table) in met]
-    assert Tally(matches, results, range(1, 6)).places(TIE_BREAKS) == [[1], [2], [3], [5], [4]]
+    some = {number: results[number] for number in results if {*state.matches[number].table} in met}
+    meetings = TournamentState(state.plan, SECRET, some).meetings
+    assert ScoreTable(meetings, range(1, 6)).places(TIE_BREAKS) == [[1], [2], [3], [5], [4]]
 
 
 @pytest.mark.parametrize("players", [2, 3, 4])
@@ -60,8 +72,8 @@ def test_every_opponent_weighs_the_same_and_a_filler_nothing(size, players):
 
 @pytest.mark.parametrize(("kind", "players"), KINDS)
 def test_the_cross_table_adds_up_to_the_scores_and_leads_to_the_matches(kind, players):
-    state, results = play_out(plan_of(kind, 7, players, deals=2))
-    met = meetings(state.matches.values(), results)
+    state, _ = play_out(plan_of(kind, 7, players, deals=2))
+    met = state.meetings
     for row in state.standings:
         own = {other: each for other, each in met[row.entry.id].items() if other != FILLER.id}
         assert fmean(each.share for each in own.values()) == pytest.approx(row.score)
@@ -74,7 +86,7 @@ def test_the_cross_table_adds_up_to_the_scores_and_leads_to_the_matches(kind, pl
 def test_games_against_a_disqualified_entry_count_for_nobody():
     plan = plan_of(Format.ROUND_ROBIN, 3)
     _, results = play_out(plan, wins((1, 2), (2, 3), (3, 1)))
-    state = assess(plan, SECRET, results, [Disqualification(3, "copied", 1)])
+    state = TournamentState(plan, SECRET, results, [Disqualification(3, "copied", 1)])
     assert [(row.entry.id, row.score, row.games) for row in state.standings] == [
         (1, 1, 2),
         (2, 0, 2),
@@ -108,13 +120,17 @@ def test_results_added_in_any_order_give_what_a_fresh_assessment_does(kind, play
         drawn = state.round, state.rounds, state.byes, state.bracket, state.matches, state.awaited
         return *drawn, state.standings, met
 
-    luck, results, fingerprints = random.Random(players), {}, {}
+    luck, results = random.Random(players), {}
     plan, rulings = plan_of(kind, 6, players, deals=3), [Disqualification(2, "Copied.", 2)]
-    state = assess(plan, SECRET, {}, rulings)
-    while state.pending:
-        played = luck.sample(state.pending, min(len(state.pending), luck.randint(1, 4)))
-        latest = {match.number: by_chance(match) for match in played}
-        fingerprints |= {number: luck.choices(["", "a", "b"], k=players) for number in latest}
-        state.add(latest, fingerprints)
+    state = TournamentState(plan, SECRET, {}, rulings)
+    while awaited := list(state.awaited.values()):
+        latest = {
+            match.number: [
+                game._replace(fingerprint=luck.choice(["", "a", "b"]))
+                for game in games_of(by_chance(match))
+            ]
+            for match in luck.sample(awaited, min(len(awaited), luck.randint(1, 4)))
+        }
+        state.add(latest)
         results |= latest
-        assert summary(state) == summary(assess(plan, SECRET, results, rulings, fingerprints))
+        assert summary(state) == summary(TournamentState(plan, SECRET, results, rulings))

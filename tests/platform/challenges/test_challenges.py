@@ -26,7 +26,7 @@ def run(challenge, ranks):
 def test_a_challenge_plays_its_deals_and_moves_no_rating(ladder, owner, bot, greedy):
     challenge = running.challenge(owner, bot.current, greedy.current, ladder, deals=6)
     run(challenge, [1, 2])
-    assert (challenge.games, challenge.score.score, Match.objects.count()) == (12, 1, 6)
+    assert (challenge.tally.games, challenge.tally.score.score, Match.objects.count()) == (12, 1, 6)
     assert not Match.objects.uncounted().exists()
 
 
@@ -36,7 +36,7 @@ def test_a_comparison_stops_as_soon_as_the_answer_is_clear(owner, bot, browser_o
     challenge = newer.challenges.get()
     assert challenge.opponent == bot.current
     run(challenge, [2, 1])
-    assert challenge.games < 100
+    assert challenge.tally.games < 100
     assert "worse" in browser_of(owner).get(page).text
     assert not Match.objects.unfinished().exists()
 
@@ -46,10 +46,10 @@ def test_deals_count_in_the_order_dealt(ladder, owner, bot, greedy):
     running.advance(challenge, Capacity(workers=1))
     finish(challenge, Match.objects.get(number=1), [1, 2])
     running.advance(challenge, Capacity(workers=1))
-    assert challenge.scores == []
+    assert [match.scores(0) for match in challenge.matches] == []
     finish(challenge, Match.objects.get(number=0), [2, 1])
     running.advance(challenge, Capacity(workers=1))
-    assert challenge.scores == [[0, 0], [1, 1]]
+    assert [match.scores(0) for match in challenge.matches] == [[0, 0], [1, 1]]
 
 
 def test_stopping_calls_off_what_is_waiting(ladder, owner, bot, greedy, browser_of):
@@ -117,6 +117,6 @@ def test_a_comparison_that_only_repeats_games_stops_and_says_why(owner, bot, bro
         Game.objects.update(fingerprint=Cast("rotation", CharField()))
         running.advance(challenge, Capacity(workers=1))
         challenge.series.refresh_from_db()
-    assert (challenge.games, challenge.state) == (10, "finished")
-    assert challenge.score.low < 0.5
+    assert (challenge.tally.games, challenge.state) == (10, "finished")
+    assert challenge.tally.score.low < 0.5
     assert "would only repeat these" in browser_of(owner).get(challenge.get_absolute_url()).text

@@ -30,7 +30,7 @@ def test_forfeits_are_loud_and_namesakes_go_by_their_paths(tmp_path, monkeypatch
 def test_too_few_games_for_a_deal_are_refused():
     result = hegemon("compare", "house:greedy", "house:random", "--players", 3, "--max-games", 2)
     assert result.exit_code == 2
-    assert "one deal takes 3 games" in result.stderr
+    assert "one match takes 3 games" in result.stderr
 
 
 def test_two_fixed_bots_in_a_game_without_chance_give_no_verdict(tmp_path):

@@ -4,7 +4,6 @@ import pytest
 from click.testing import CliRunner
 
 from arena.ratings.files import csv_lines, json_lines
-from arena.ratings.standings import standings
 from hegemon.cli.rate import rate
 from tests.arena.ratings.cast import bot, duel, fit
 
@@ -23,7 +22,7 @@ def test_it_recomputes_the_published_table(lines, tmp_path):
     items = json.loads(run(path, "--json").stdout)["items"]
     assert [(item["rank"], item["name"], item["elo"], *item["interval"]) for item in items] == [
         (rank, entrant.name, rating.elo, rating.low, rating.high)
-        for rank, entrant, rating, _ in standings(fit(ENTRANTS, MATCHES))
+        for rank, entrant, rating, _ in fit(ENTRANTS, MATCHES).standings()
     ]
 
 

@@ -1,7 +1,7 @@
 import pytest
 from django.utils import timezone
 
-from arena.tournaments.draw import deal_of
+from arena.deals import Deal
 from hegemon import access
 from hegemon.contests import grades, rulings
 from hegemon.contests.models import Measurement
@@ -25,7 +25,7 @@ def test_practice_is_on_fresh_deals_and_every_grade_on_the_secrets(contest, ada,
     course.close(contest)
     course.measure(contest, wins=lambda match: match.number == 0 and first.pk in match.slots)
 
-    secrets_deals = [deal_of(bytes.fromhex(contest.secret), number) for number in (1, 2)]
+    secrets_deals = [Deal.numbered(bytes.fromhex(contest.secret), number) for number in (1, 2)]
     assert deals(first, is_grade=True) == deals(second, is_grade=True) == secrets_deals
     practice = {*deals(first, is_grade=False), *deals(second, is_grade=False)}
     assert len(practice - set(secrets_deals)) == 4
@@ -61,7 +61,10 @@ def test_a_grade_that_an_outage_broke_off_resumes_and_keeps_its_losses(contest, 
     course.advance(contest)
     assert grades.lines(contest)[0].provisional == "is being measured"
     course.measure(contest)
-    assert Measurement.objects.get().challenge.scores == [[0, 0], [1, 1]]
+    assert [each.scores(0) for each in Measurement.objects.get().challenge.matches] == [
+        [0, 0],
+        [1, 1],
+    ]
 
 
 def test_the_deals_stay_secret_until_the_last_extension_is_graded(

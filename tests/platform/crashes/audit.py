@@ -4,7 +4,7 @@ from django.db.models import Count
 from pytest import approx  # noqa: PT013
 
 from arena.ratings.fit import Fit
-from arena.ratings.totals import Totals
+from arena.ratings.totals import LadderTotals
 from arena.replays.files import load_replay
 from hegemon.bots.models import Bot, Version
 from hegemon.jobs.models import Status
@@ -58,7 +58,7 @@ def no_bot_was_blamed():
 
 def ratings_equal_a_fresh_fit():
     for ladder in Ladder.objects.filter(games__isnull=False).distinct():
-        totals = Totals(results_of(list(ladder.matches.filter(status=Status.FINISHED))))
+        totals = LadderTotals(results_of(list(ladder.matches.filter(status=Status.FINISHED))))
         entrants = [entry.as_entrant() for entry in ladder.entries.all()]
         fresh = Fit(entrants, totals.version_rows(), totals.pair_rows()).ratings
         published = {rating.entry.version_id: rating for rating in ladder.ratings.all()}

@@ -57,7 +57,9 @@ def test_retry_queues_one_job_or_all(queue, owner, staff, browser_of):
 
 def test_retry_drops_matches_that_nobody_waits_for(queue, owner, staff, browser_of):
     retired = queue()
-    ended, running = (queue(series=Series.objects.create(over=over)) for over in (True, False))
+    ended, running = (
+        queue(series=Series.begin(retired.ladder, over=over)) for over in (True, False)
+    )
     making.passed_version(owner)
     page = browser_of(staff).post("/status/retry/", follow=True).text
     assert status_of(retired, ended, running) == [Status.CANCELLED] * 2 + [Status.WAITING]

@@ -56,7 +56,7 @@ def busy_ladder(owner, outsider, greedy):
     finished_match(other, [greedy.current, own, rival])
     table = [greedy.current, own, *house]
     for forfeiting in ([], [1]):
-        unrated = Match.between(ladder, table, series=Series.objects.create(), batch=0)
+        unrated = Match.between(ladder, table, series=Series.begin(ladder), batch=0)
         finished_match(ladder, table, match=unrated, forfeiting=forfeiting)
     publish(other)
     publish(ladder)
@@ -100,7 +100,7 @@ def test_a_stopped_challenge_lists_the_games_in_its_figures(ladder, owner, bot, 
         finished_match(ladder, table, match=match)
     running.advance(challenge, Capacity(1))
     challenge.series.end()
-    assert len(games_at(client, challenge.get_absolute_url())) == challenge.games == 2
+    assert len(games_at(client, challenge.get_absolute_url())) == challenge.tally.games == 2
 
 
 def test_a_tournaments_record_opens_its_games(staff, client):

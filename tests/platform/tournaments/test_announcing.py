@@ -3,7 +3,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from arena.tournaments import Format
+from arena.tournaments.plan import Format
 from hegemon.accounts.models import User
 from hegemon.bots.models import Version
 from hegemon.contests import finals

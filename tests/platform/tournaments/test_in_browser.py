@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from arena.tournaments import Format
+from arena.tournaments.plan import Format
 from hegemon.accounts.models import Team
 from hegemon.bots.models import Bot
 from hegemon.jobs.models import Status

@@ -5,7 +5,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
-from arena.tournaments import Format
+from arena.tournaments.plan import Format
 from hegemon.accounts.models import User
 from hegemon.bots.models import Bot
 from hegemon.contests.models import Contest

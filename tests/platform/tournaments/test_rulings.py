@@ -1,6 +1,6 @@
 import pytest
 
-from arena.tournaments import Format
+from arena.tournaments.plan import Format
 from hegemon.accounts.deletion import delete_account
 from hegemon.contests.grades import final_places
 from hegemon.lib.refusals import Refused

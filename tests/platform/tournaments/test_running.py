@@ -4,7 +4,8 @@ from collections import Counter
 import pytest
 from django.core.files.storage import default_storage
 
-from arena.tournaments import Format, verify_archive
+from arena.tournaments.plan import Format
+from arena.tournaments.verification import verify_archive
 from hegemon.accounts.deletion import delete_account
 from hegemon.jobs.capacity import Capacity
 from hegemon.jobs.models import LeaseLost, Status, Trust

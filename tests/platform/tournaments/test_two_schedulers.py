@@ -4,8 +4,10 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from django.db import connection
 
-from arena.tournaments import Format, assess
+from arena.tournaments.plan import Format
+from arena.tournaments.state import TournamentState
 from hegemon.jobs.capacity import Capacity
+from hegemon.matches.results import games_by
 from hegemon.tournaments import rulings, running
 from hegemon.tournaments.models import Archive, Stage, Tournament
 from tests.waiting import wait_until
@@ -45,8 +47,8 @@ def test_two_schedulers_and_a_ruling_leave_exactly_the_schedule(organiser):
     assert [scheduler.exception() for scheduler in schedulers] == [None, None]
 
     tables = {match.number: tuple(match.slots) for match in finished.matches}
-    results = {number: [[1, 2], [2, 1]] for number in tables}
-    state = assess(finished.plan, finished.secret, results, finished.disqualifications)
-    assert (len(finished.disqualifications), state.pending) == (1, [])
+    results = games_by("number", series=finished.series)
+    state = TournamentState(finished.plan, finished.secret, results, finished.disqualifications)
+    assert (len(finished.disqualifications), state.awaited) == (1, {})
     assert tables == {number: state.matches[number].table for number in tables}
     assert Archive.objects.count() == 1

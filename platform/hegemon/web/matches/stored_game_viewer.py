@@ -9,7 +9,6 @@ from django.middleware.csrf import get_token
 from django.utils.text import Truncator
 
 from arena.players.logs import Log, Passage
-from arena.referee import rotate
 from arena.replays.files import load_replay
 from arena.replays.replay import Replay
 from hegemon import access
@@ -92,9 +91,10 @@ def _with_namesakes_apart(replay: Replay, game: Game) -> Replay:
 
 def _siblings(game: Game, players: list[Player]) -> list[Sibling]:
     """Each is named for the bot that moves first in it."""
-    siblings = []
+    layout, siblings = game.match.layout, []
+    by_slot = layout.by_slot(players, game.rotation)
     for other in game.match.games.order_by("rotation"):
-        first, *_ = rotate(players, other.rotation - game.rotation)
+        first, *_ = layout.seated(by_slot, other.rotation)
         label = f"{Truncator(first.name).chars(_MAX_LABEL_LENGTH)} starts"
         siblings.append(Sibling(label, other.get_absolute_url(), other == game))
     return siblings

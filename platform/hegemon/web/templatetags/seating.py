@@ -2,7 +2,6 @@ from typing import NamedTuple
 
 from django import template
 
-from arena.referee import rotate
 from hegemon.bots.models import Bot
 from hegemon.lib.storage import UnreadableFile
 from hegemon.matches.models import Game, Seat
@@ -27,7 +26,7 @@ def players(game: Game) -> list[Player]:
     """In seat order, and named as in the replay. The game comes from `listing.with_seats`."""
     seats = game.seats.all()
     if game.match.names:
-        return list(map(Player, seats, rotate(game.match.names, game.rotation)))
+        return list(map(Player, seats, game.match.layout.seated(game.match.names, game.rotation)))
     versions = [(seat, seat.version.bot, seat.version.number) for seat in seats]
     return [Player(seat, bot.name, None if bot.is_house else n) for seat, bot, n in versions]
 

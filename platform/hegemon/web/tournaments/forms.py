@@ -5,8 +5,7 @@ from django import forms
 from django.db.models.functions import Lower
 from django.http import QueryDict
 
-from arena.tournaments import Format
-from arena.tournaments.plan import DEFAULT_DEALS, MAX_DEALS, MAX_ROUNDS
+from arena.tournaments.plan import DEFAULT_DEALS, MAX_DEALS, MAX_ROUNDS, Format
 from hegemon import access
 from hegemon.accounts.models import User
 from hegemon.contests import finals

@@ -8,7 +8,7 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from arena.tournaments import tie_breaks
+from arena.tournaments.state import tie_breaks
 from hegemon import access
 from hegemon.contests import finals
 from hegemon.contests.models import Contest

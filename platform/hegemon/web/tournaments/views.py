@@ -7,7 +7,7 @@ from django.core.paginator import Paginator
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
-from arena.tournaments import tie_breaks
+from arena.tournaments.state import tie_breaks
 from hegemon import access
 from hegemon.lib.http import as_download
 from hegemon.lib.storage import open_zip

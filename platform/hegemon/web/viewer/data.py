@@ -28,7 +28,7 @@ class Private(NamedTuple):
 
 
 class Sibling(NamedTuple):
-    """One of the games that were played from the same deal."""
+    """One of the games of the same match."""
 
     label: str
     url: str

@@ -11,15 +11,15 @@
   function siblings() {
     function link({ label, url, current }) {
       const node = html("a", { class: "button small", "aria-current": current && "page" }, label);
-      // A seat is dealt the same in each game of a deal, so its view is the one to compare.
+      // Where deals are paired, a seat is dealt the same, so its view is the one to compare.
       const seat = () => (timeline.witness === null ? "" : `#seat=${timeline.witness}`);
       timeline.follow(() => node.setAttribute("href", url + seat()));
       return node;
     }
     return html(
       "nav",
-      { "aria-label": "Games of this deal" },
-      html("span", { class: "eyebrow" }, "Same deal"),
+      { "aria-label": "Games of this match" },
+      html("span", { class: "eyebrow" }, "Same match"),
       data.siblings.map(link),
     );
   }

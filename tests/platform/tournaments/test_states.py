@@ -3,9 +3,9 @@
 import pytest
 from django.utils import timezone
 
-from arena.tournaments import Format
+from arena.tournaments.plan import Format
 from hegemon.jobs.models import Status
-from hegemon.tournaments import rulings, scoresheets
+from hegemon.tournaments import rulings, states
 from hegemon.tournaments.advancing import review
 from hegemon.tournaments.models import Stage, Tournament
 from tests.platform.costs import steps
@@ -32,7 +32,7 @@ def stored_table(tournament):
 
 def test_a_review_costs_the_database_the_same_at_ten_times_the_games(contest, monkeypatch):
     monkeypatch.setattr("hegemon.tournaments.advancing._MAX_PAIRINGS", 20)
-    monkeypatch.setattr(scoresheets, "_ASKED_BY_NUMBER", 5)
+    monkeypatch.setattr(states, "_ASKED_BY_NUMBER", 5)
     tournament = cast.started(contest, deals=100)
     tick(tournament)
     tournament.matches.filter(number=1).update(status=Status.FAILED)  # it is awaited throughout
@@ -47,7 +47,7 @@ def test_a_review_costs_the_database_the_same_at_ten_times_the_games(contest, mo
 
 @pytest.mark.parametrize("kind", Format)
 def test_the_table_is_that_of_a_full_reading_whatever_the_order(contest, kind, monkeypatch):
-    monkeypatch.setattr(scoresheets, "_ASKED_BY_NUMBER", 2)
+    monkeypatch.setattr(states, "_ASKED_BY_NUMBER", 2)
     tournament = cast.started(contest, format=kind, deals=2)
     tick(tournament, workers=50)
     while tournament.stage == Stage.RUNNING:
@@ -65,6 +65,6 @@ def test_the_table_is_that_of_a_full_reading_whatever_the_order(contest, kind, m
 def test_a_tournament_that_is_over_leaves_the_schedulers_memory(contest):
     ended, running = play_out(cast.started(contest)), cast.started(contest)
     tick(running)
-    assert ended.secret_hex in scoresheets._kept
-    scoresheets.keep_only(Tournament.objects.under_way())
-    assert list(scoresheets._kept) == [running.secret_hex]
+    assert ended.secret_hex in states._kept
+    states.keep_only(Tournament.objects.under_way())
+    assert list(states._kept) == [running.secret_hex]

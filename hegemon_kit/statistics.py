@@ -1,17 +1,24 @@
-"""Statistics of paired deals: a score with its interval, and the sequential A/B test.
+"""What a run of games shows about a bot: a score with its interval, and the sequential A/B test.
 
-A deal is one observation, because its games share their luck. A game's score is
-`engine.game.score`. docs/ratings.md gives the method.
+A match is one observation, because its games may share their luck. See docs/ratings.md.
 """
 
 import math
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from enum import StrEnum
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
-from .repeats import Repeats
-from .scale import ELO_PER_LOG_ODDS, Z_95
+from .game import Game
+
+ANCHOR_ELO = 1500.0
+ELO_PER_LOG_ODDS = 400 / math.log(10)
+
+Z_95 = 1.959964
+"""How many standard errors a 95% interval reaches either way."""
+
+EXHAUSTED_SHARE = 0.2
+"""At this evidence share, a typical game has come five times, and more games would add little."""
 
 DEFAULT_MAX_GAMES = 1000
 MAX_GAP = 1200.0
@@ -36,18 +43,49 @@ class Score(NamedTuple):
     high: float
 
 
-def score_interval(deals: Iterable[Sequence[float]], evidence_share: float = 1.0) -> Score:
-    """One bot's mean score and its 95% interval, from its games' scores grouped by deal.
+def pairs_deals(rules: type[Game]) -> bool:
+    """Whether all the games of a match have one deal."""
+    return rules.perfect_information if rules.paired_deals is None else rules.paired_deals
 
-    A deal may be incomplete. With no games the score is a half and the interval is 0 to 1.
-    `evidence_share` is from `Repeats`. It widens the interval, and leaves the score as it is.
+
+class Repeats:
+    """Counts games by their fingerprints. A repeat counts in a score, but is no new evidence.
+
+    All copies of a game are one observation, weighted by their number. By Kish's effective sample
+    size, n games are then worth n² / Σk², where k is the number of copies of each different game.
     """
-    totals = Counter((sum(scores), len(scores)) for scores in deals if scores)
-    return interval_of_totals(totals, evidence_share)
+
+    def __init__(self) -> None:
+        self._copies: Counter[str] = Counter()
+        self._games = self._squares = 0
+
+    def add(self, fingerprints: Iterable[str]) -> None:
+        for each in fingerprints:
+            self._games += 1
+            self._squares += 1 + 2 * self._copies[each]
+            self._copies[each] += bool(each)
+
+    @property
+    def count(self) -> int:
+        """How many games repeated an earlier one."""
+        return sum(copies - 1 for copies in self._copies.values() if copies)
+
+    @property
+    def evidence_share(self) -> float:
+        """What each game is worth: 1 with no repeats, and 1/k if every game came k times."""
+        return self._games / self._squares if self._games else 1.0
+
+    @property
+    def exhausted(self) -> bool:
+        return self.evidence_share <= EXHAUSTED_SHARE
 
 
-def interval_of_totals(totals: Counter[tuple[float, int]], evidence_share: float = 1.0) -> Score:
-    """The same, from how many deals had each sum of scores and number of games."""
+def score_interval(totals: Counter[tuple[float, int]], evidence_share: float = 1.0) -> Score:
+    """From how many matches had each sum and number of scores. A match may be incomplete.
+
+    With no games the score is a half and the interval is 0 to 1. `evidence_share` is from
+    `Repeats`. It widens the interval, and leaves the score as it is.
+    """
     deals, games = totals.total(), sum(count * times for (_, count), times in totals.items())
     if not games:
         return Score(0.5, 0.0, 1.0)
@@ -68,10 +106,7 @@ def interval_of_totals(totals: Counter[tuple[float, int]], evidence_share: float
 
 
 class SequentialTest:
-    """Is NEW better than OLD? Feed it deals, in the order they were dealt, until `finished`.
-
-    At 3 and 4 players, NEW takes one slot and OLD all the others. Deals that arrive after the
-    end are ignored, so the answer does not depend on how many were being played at once.
+    """Is NEW better than OLD? NEW takes one slot of each match, and OLD all the others.
 
     It tests by betting. A gambler stakes a fixed part of her wealth, deal after deal, on NEW
     scoring above some figure. If that figure is the true mean the game is fair, and by Ville's
@@ -96,15 +131,20 @@ class SequentialTest:
         self.repeats = Repeats()
         self._deals: Counter[float] = Counter()
 
-    def add(self, scores: Sequence[float], fingerprints: Sequence[str] = ()) -> None:
-        """Count one whole deal: NEW's score in each rotation of the seats."""
-        if len(scores) != self.players:
-            raise ValueError(f"a deal has {self.players} games, not {len(scores)}")
-        if self.finished:
-            return
+    def run(self, matches: Iterable[tuple[Sequence[float], Sequence[str]]]) -> Self:
+        """Take whole matches, in the order dealt, and not one more than the answer needs.
+
+        Each has NEW's score and the fingerprint of every game.
+        """
+        waiting = iter(matches)
+        while not self.finished and (match := next(waiting, None)):
+            self._add(*match)
+        return self
+
+    def _add(self, scores: Sequence[float], fingerprints: Sequence[str]) -> None:
         self._deals[math.fsum(scores) / self.players] += 1
         self.games += self.players
-        self.repeats.add(fingerprints or [""] * self.players)
+        self.repeats.add(fingerprints)
         if self._surely_above(0.5):
             self.verdict = Verdict.BETTER
         elif self._surely_below(0.5):

@@ -1,0 +1,59 @@
+"""Which games make a match: who sits where in each, and on which deal.
+
+A match has a slot for each side of the game, and an entry in each slot. It has as many games, so
+that every slot plays every side. Archives and stored games are read by these rules, so a change to
+them needs a new name beside the old.
+"""
+
+from collections.abc import Iterator, Sequence
+from enum import StrEnum
+from typing import NamedTuple, TypeVar
+
+from arena.deals import Deal, derive
+from hegemon_kit.game import Game
+from hegemon_kit.statistics import pairs_deals
+
+T = TypeVar("T")
+
+
+class Dealing(StrEnum):
+    PAIRED = "paired"
+    """All the games of a match have its deal, so that the deal's luck cancels."""
+    FRESH = "fresh"
+    """Each has its own. A bot chooses when its game ends, and can read the clock in the next one.
+    That carries a few bits, which may be a whole hand."""
+
+    @staticmethod
+    def of(rules: type[Game]) -> "Dealing":
+        return Dealing.PAIRED if pairs_deals(rules) else Dealing.FRESH
+
+    def deal(self, of_match: Deal, game: int) -> Deal:
+        return of_match if self is Dealing.PAIRED else Deal(derive(of_match.secret, f"game {game}"))
+
+
+class Layout(NamedTuple):
+    """The seatings of a match. Each seat is a side. Slots, seats and games count from 0."""
+
+    players: int
+
+    @property
+    def slots(self) -> int:
+        return self.players
+
+    @property
+    def games(self) -> int:
+        return self.slots
+
+    def seated(self, by_slot: Sequence[T], game: int) -> list[T]:
+        """By seat. From one game to the next, everyone moves one seat earlier."""
+        return [*by_slot[game:], *by_slot[:game]]
+
+    def by_slot(self, by_seat: Sequence[T], game: int) -> list[T]:
+        return [*by_seat[-game:], *by_seat[:-game]]
+
+    def seatings(
+        self, by_slot: Sequence[T], deal: Deal, dealing: Dealing
+    ) -> Iterator[tuple[list[T], Deal]]:
+        """Each game of a match: who is in each seat, and its deal."""
+        for game in range(self.games):
+            yield self.seated(by_slot, game), dealing.deal(deal, game)
