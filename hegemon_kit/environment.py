@@ -1,7 +1,9 @@
-"""A game as a PettingZoo AEC environment. Needs the extra `hegemon[pettingzoo]`."""
+"""A game as a PettingZoo AEC environment."""
 
 from random import Random
 from typing import Any
+
+from .extras import how_to_install
 
 try:
     import numpy as np
@@ -11,7 +13,7 @@ try:
     from pettingzoo.utils.wrappers import OrderEnforcingWrapper
 except ModuleNotFoundError as error:
     raise ModuleNotFoundError(
-        f"{error}: install hegemon[pettingzoo], on Python 3.14 or older", name=error.name
+        f"{error}. {how_to_install('pettingzoo')}", name=error.name
     ) from error
 
 from .arrays import Encoder

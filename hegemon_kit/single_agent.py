@@ -4,12 +4,14 @@ from collections.abc import Sequence
 from random import Random
 from typing import Any
 
+from .extras import how_to_install
+
 try:
     import gymnasium
     import numpy as np
     from numpy.typing import NDArray
 except ModuleNotFoundError as error:
-    raise ModuleNotFoundError(f"{error}: install hegemon[gymnasium]", name=error.name) from error
+    raise ModuleNotFoundError(f"{error}. {how_to_install('gymnasium')}", name=error.name) from error
 
 from .arrays import Encoder
 from .episodes import start_episode

@@ -4,10 +4,11 @@ OpenSpiel is an optional library. Only `catalogue`, `adapter` and `probe` import
 be shown without it.
 """
 
+from hegemon_kit.extras import how_to_install
 from hegemon_kit.game import Game, GameError
 
 PREFIX = "openspiel:"
-INSTALL = 'pip install "hegemon[openspiel]", on Python 3.14 or older'
+INSTALL = how_to_install("openspiel")
 
 
 def find(name: str) -> type[Game]:
@@ -15,7 +16,7 @@ def find(name: str) -> type[Game]:
     try:
         from .catalogue import game_named
     except ImportError as error:
-        raise GameError(f"{name} needs OpenSpiel ({error}). Install it with: {INSTALL}") from None
+        raise GameError(f"{name} needs OpenSpiel ({error}). {INSTALL}") from None
     return game_named(name.removeprefix(PREFIX))
 
 

@@ -37,7 +37,7 @@ def rules_for(replay: "Replay") -> type[Game]:
     try:
         from .adapter import VERSION
     except ImportError:
-        text = f"{played}, and none is installed, {_NOT_CHECKED}. Install it with: {INSTALL}"
+        text = f"{played}, and none is installed, {_NOT_CHECKED}. {INSTALL}"
         return _recorded(replay, Caveat(Verdict.UNCHECKED, text))
     if version == VERSION:
         return find(replay.game)

@@ -69,7 +69,7 @@ def list_games(as_json: bool) -> None:
         sizes = f"{', '.join(map(str, rules.table_sizes))} players"
         click.echo(f"{name:{width}}  {sizes:22} {rules.title}")
     if len(games) == len(GAMES):
-        _games.note(f"For OpenSpiel's games too: {openspiel.INSTALL}")
+        _games.note(f"OpenSpiel has more games. {openspiel.INSTALL}")
 
 
 @game.command()

@@ -9,6 +9,7 @@ import environ
 from django.core.exceptions import ImproperlyConfigured
 
 from hegemon.lib import environment as env
+from hegemon_kit.extras import how_to_install
 
 
 def database(data: Path, lease_seconds: int) -> dict[str, Any]:
@@ -69,6 +70,5 @@ def file_store(data: Path) -> dict[str, Any]:
 def _require(module: str, setting: str, extra: str) -> None:
     if find_spec(module) is None:
         raise ImproperlyConfigured(
-            f"{env.PREFIX}{setting} needs a library that is not installed. "
-            f'In the checkout, run: pip install ".[{extra}]"'
+            f"{env.PREFIX}{setting} needs a library that is not installed. {how_to_install(extra)}"
         )

@@ -64,7 +64,7 @@ def test_without_openspiel_a_replay_opens_and_a_game_says_what_to_install(replay
     assert ": OK" not in verified.stdout
     assert without_openspiel("view", replay, "--out", tmp_path / "page.html").returncode == 0
     refused = without_openspiel("game", "check", "openspiel:chess")
-    assert 'pip install "hegemon[openspiel]"' in refused.stderr
+    assert 'pip install "open_spiel>=2.0.2,<3"' in refused.stderr
     assert "openspiel:" not in without_openspiel("game", "list", "--json").stdout
 
 
