@@ -41,6 +41,7 @@ class VersionOut(Schema):
     )
     uploaded: datetime
     notes: list[str] = Field(description="What unpacking changed. Only for its owner.")
+    set_aside: str = Field(description="Why an earlier one plays in its place. Only for its owner.")
     report: Report | None = Field(description="Why its check failed. Only for its owner.")
 
 
@@ -225,4 +226,4 @@ def _detail(request: HttpRequest, bot: Bot, latest: Version | None = None) -> di
 
 def _version(version: Version, *, private: bool) -> dict[str, Any]:
     public = {name: getattr(version, name) for name in VersionOut.model_fields}
-    return public if private else public | {"notes": [], "report": None}
+    return public if private else public | {"notes": [], "report": None, "set_aside": ""}

@@ -127,6 +127,19 @@ class Version(models.Model):
     becomes_current = models.BooleanField(db_default=True, default=True, editable=False)
     ends_withdrawal = models.BooleanField(db_default=True, default=True, editable=False)
 
+    is_on_trial = models.BooleanField(
+        db_default=False,
+        default=False,
+        editable=False,
+        help_text="If it forfeits, an earlier one may take its place.",
+    )
+    set_aside = models.TextField(
+        db_default="",
+        default="",
+        editable=False,
+        help_text="Why the site went back to an earlier version.",
+    )
+
     class Meta:
         constraints = [models.UniqueConstraint(fields=["bot", "number"], name="one_number_a_bot")]
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import click
 
-from arena.text import printable
+from arena.text import counted, printable
 from hegemon_kit.games import GAMES
 
 from . import _site
@@ -56,7 +56,7 @@ def add(
 
     try:
         with _site.errors(), installation.installation_lock():
-            version, is_new, retired = hosting.add_game(
+            version, is_new, retired, moved = hosting.add_game(
                 game, chosen, keep_ratings=keep_ratings, contests=contests
             )
     except Refused as refusal:
@@ -71,6 +71,11 @@ def add(
     site, ladders = _site.known_address() or "", Ladder.objects.filter(game=version.game_id)
     lines += [f"Open ladder: {site}{each.get_absolute_url()}" for each in ladders.open()]
     lines += [f"Final table of the old rules: {site}{each.get_absolute_url()}" for each in retired]
+    if moved:
+        lines.append(
+            f"The table sizes changed for {counted(len(moved), 'bot')}. Each is checked at any "
+            "new size before it plays there, and its version's page says so."
+        )
     lines += [
         f"The contest {each.slug} plays {each.game_version}."
         for each in ladders.filter(practice_for__concluded=False)

@@ -89,7 +89,9 @@ def candidate_entries(contest: Contest) -> dict[Registration, Version | None]:
     passed = arrivals.in_time(contest).filter(status=Version.Verdict.PASSED).exclude(source="")
     own = passed.filter(bot__owner=OuterRef("team")).values("pk")
     registrations = _with_members(contest).annotate(
-        entry=Coalesce(Subquery(own.filter(pk=OuterRef("chosen"))[:1]), Subquery(own[:1]))
+        entry=Coalesce(
+            Subquery(own.filter(pk=OuterRef("chosen"))[:1]), Subquery(own.filter(set_aside="")[:1])
+        )
     )
     versions = Version.objects.select_related("bot", "submission").in_bulk(
         [each.entry for each in registrations if each.entry]

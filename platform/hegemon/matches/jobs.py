@@ -24,11 +24,14 @@ def _outdated(failed: list[int]) -> list[int]:
     # Locked, so that no version retires between this look and the retry.
     ladders = Ladder.objects.filter(pk__in={match.ladder_id for match in matches}).lock()
     entries = Entry.objects.filter(ladder__in=ladders, active=True)
+    rules = {ladder.pk: ladder.game_version_id for ladder in ladders}
     active = set(entries.values_list("ladder", "version"))
 
     def is_outdated(match: Match) -> bool:
         if match.series:
             return match.series.over
+        if match.game_version_id != rules[match.ladder_id]:
+            return True
         # A retired version's source may be gone, and it would be blamed for that.
         return any((match.ladder_id, version) not in active for version in match.slots)
 

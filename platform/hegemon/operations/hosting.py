@@ -1,11 +1,12 @@
 """Putting a game on the site: its stored version, its open ladders and its house bots."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from django.db import transaction
 from django.db.models import Q
-from django.utils.text import slugify
+from django.utils.text import get_text_list, slugify
 
 from hegemon.bots.models import Bot, Check
 from hegemon.contests.models import Contest
@@ -17,6 +18,7 @@ from hegemon.ladders.models import Ladder
 from hegemon.lib.refusals import Refused
 from hegemon.matches import game_errors
 from hegemon.matches.models import Series
+from hegemon.uploads.checks import queue_check_for_new_sizes
 from hegemon.uploads.house_bots import install_house_bots
 from hegemon_kit.game import Json
 from hegemon_kit.games import find_game
@@ -30,6 +32,8 @@ class Added(NamedTuple):
     is_new: bool
     retired: list[Ladder]
     """The ladders whose ratings have ended."""
+    moved: list[Bot]
+    """The bots that now play at other table sizes."""
 
 
 @transaction.atomic
@@ -49,30 +53,61 @@ def add_game(
     new = versions.store(source, options or {}, keep_ratings=keep_ratings)
     version = new or HostedGame.objects.named(find_game(source).name).current
     moving = [_movable_contest(slug, version) for slug in contests]
-    retired = []
-    if new or moving:
-        # All the bots' locks come before any ladder's.
-        bots = list(
-            Bot.objects.filter(game=version.game).select_for_update(no_key=True).order_by("pk")
-        )
-        for contest in moving:
-            _move_contest(contest, version)
-        if new:
-            retired = _update_ladders(version, plain_names)
-            install_house_bots(version.game)
-        for bot in bots if retired else ():
-            update_entries(bot.lock())
-        Check.objects.filter(version__bot__game=version.game).failed_by_game().retry()
-    return Added(version, new is not None, retired)
+    # All the bots' locks come before any ladder's.
+    bots = list(Bot.objects.filter(game=version.game).select_for_update(no_key=True).order_by("pk"))
+    open_ladders = Ladder.objects.open().filter(game=version.game_id)
+    offered = set(open_ladders.values_list("players", flat=True))
+    chosen = defaultdict(set)
+    for bot_id, players in open_ladders.values_list("bots", "players"):
+        chosen[bot_id].add(players)
+
+    for contest in moving:
+        _move_contest(contest, version)
+    retired = _update_ladders(version, plain_names) if new else []
+    if new:
+        install_house_bots(version.game)
+    sizes = set(version.rules.table_sizes)
+    moved = [bot for bot in bots if new and _follow_sizes(bot, chosen[bot.pk], offered, sizes)]
+    for bot in bots if retired else moved:
+        update_entries(bot.lock())
+
+    # Also for a version that the site has: adding a fix again must clear what is left.
+    for ladder in _own_ladders(version):
+        game_errors.forget(ladder)
+    checks = Check.objects.filter(version__bot__game=version.game)
+    checks.failed_by_game().retry()
+    if new or moving:  # or they might yet fail by the old version
+        checks.running().update(status=Status.WAITING)
+    return Added(version, new is not None, retired, moved)
+
+
+def _follow_sizes(bot: Bot, chosen: set[int], offered: set[int], sizes: set[int]) -> bool:
+    """A bot that played at every size still does, and none is left without a ladder."""
+    wanted = sizes if chosen == offered else (chosen & sizes or sizes)
+    if bot.is_house or not chosen or wanted == chosen:
+        return False
+    bot.ladders.add(*Ladder.objects.open().filter(game=bot.game_id, players__in=wanted - chosen))
+    if bot.current is None:
+        return True
+    now = get_text_list([str(size) for size in sorted(wanted)], "and")
+    bot.current.notes.append(
+        f"The game's table sizes changed, so the bot is now entered for {now} players."
+    )
+    bot.current.save(update_fields=["notes"])
+    if not bot.withdrawn:
+        queue_check_for_new_sizes(bot.current)
+    return True
+
+
+def _own_ladders(version: GameVersion) -> list[Ladder]:
+    """Those of its game that follow each new version, locked."""
+    of_contests = Contest.objects.values("ladder")
+    ladders = Ladder.objects.filter(game=version.game_id, retired=False)
+    return ladders.exclude(pk__in=of_contests).lock()
 
 
 def _update_ladders(version: GameVersion, plain_names: bool) -> list[Ladder]:
-    of_contests = Contest.objects.values("ladder")
-    ladders = (
-        Ladder.objects.filter(game=version.game_id, retired=False)
-        .exclude(pk__in=of_contests)
-        .lock()
-    )
+    ladders = _own_ladders(version)
     sizes, retired = version.rules.table_sizes, []
     known_sizes = {ladder.players for ladder in ladders}
     for ladder in ladders:
@@ -125,7 +160,6 @@ def _free_slug(wanted: str) -> str:
 def _change_version(ladder: Ladder, version: GameVersion) -> None:
     ladder.row().update(game_version=version)
     ladder.matches.all().unfinished().rated().cancel()
-    game_errors.forget(ladder)
 
 
 def _movable_contest(slug: str, version: GameVersion) -> Contest:
@@ -147,12 +181,12 @@ def _movable_contest(slug: str, version: GameVersion) -> Contest:
 def _move_contest(contest: Contest, version: GameVersion) -> None:
     """Games that were played stand. All the others are played by the new version."""
     [ladder] = contest.ladder.row().lock()
-    if ladder.game_version == version:
-        return
     unplayed = ladder.matches.filter(is_rated=False).exclude(status=Status.FINISHED)
     unplayed.update(game_version=version)
     its_series = Q(challenge__ladder=ladder) | Q(tournament__ladder=ladder)
     Series.objects.filter(its_series).update(game_version=version)
     unplayed.filter(series__over=False).failed_by_game().retry()
-    _change_version(ladder, version)
-    contest.record(None, f"changed the game from {ladder.game_version} to {version}")
+    game_errors.forget(ladder)
+    if ladder.game_version != version:
+        _change_version(ladder, version)
+        contest.record(None, f"changed the game from {ladder.game_version} to {version}")

@@ -13,8 +13,7 @@ from hegemon.jobs.capacity import current_capacity
 from hegemon.jobs.kinds import every_kind
 from hegemon.jobs.models import Job, Presence, Role, Status, Trust, lease
 from hegemon.ladders.models import Entry
-from hegemon.matches import resting
-from hegemon.matches.models import Match
+from hegemon.matches import game_errors, resting
 
 _MIN_FREE_BYTES = 16 * 2**20
 _FAILURES_IN_A_ROW = 3
@@ -104,7 +103,7 @@ def _lost_files() -> Iterator[Problem]:
 
 
 def _game_errors() -> Iterator[Problem]:
-    matches = Match.objects.failed_by_game().exclude(ladder__practice_for__concluded=True)
+    matches = game_errors.unmended()
     checks = Check.objects.failed_by_game()
     errors = dict(
         checks.order_by("-id").values_list("version__bot__game", "error")[:_JOBS_LOOKED_AT]

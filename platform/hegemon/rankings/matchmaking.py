@@ -157,8 +157,9 @@ def _feed(
 
 def _still_playing(ladder: Ladder, tables: Sequence[Lineup]) -> list[Lineup]:
     """Takes the ladder's lock, so that no version retires before its matches are saved."""
-    [ladder] = ladder.row().lock()
-    if ladder.is_concluded:  # since the tables were chosen
+    [now] = ladder.row().lock()
+    # Either can have happened since the tables were chosen.
+    if now.is_concluded or now.game_version_id != ladder.game_version_id:
         return []
     ladder.row().update(paired_at=timezone.now())
     seated = {version for table in tables for version in table.versions}

@@ -79,7 +79,8 @@ def _pass(version: Version, sizes: list[int]) -> None:
     bot, is_new = version.bot, version.status == Version.Verdict.CHECKING
     version.status, version.failure = Version.Verdict.PASSED, None
     version.passed_sizes = sorted({*version.passed_sizes, *sizes})
-    version.save(update_fields=["status", "failure", "passed_sizes"])
+    version.is_on_trial |= is_new
+    version.save(update_fields=["status", "failure", "passed_sizes", "is_on_trial"])
     # Two uploads can pass in either order, and the later one must end up playing.
     later = bot.versions.filter(number__gt=version.number, status=Version.Verdict.PASSED)
     if is_new and version.becomes_current and not later.exists():

@@ -82,13 +82,14 @@ def play_version(version: Version) -> None:
             )
             raise Refused(f"{version} {cause}. Choose another version, or upload it again.")
         bot.current = version
+        bot.versions.filter(pk=version.pk).update(is_on_trial=False, set_aside="")
         _being_checked(bot).update(becomes_current=False)
 
 
 def play_latest(bot: Bot) -> None:
     """Undo `play_version`: the latest version that passed plays, or the next that does."""
     with _changing(bot) as bot:
-        passed = bot.versions.filter(status=Version.Verdict.PASSED).exclude(source="")
+        passed = bot.versions.filter(status=Version.Verdict.PASSED, set_aside="").exclude(source="")
         bot.current = passed.order_by("number").last() or bot.current
         _being_checked(bot).update(becomes_current=True)
 

@@ -24,6 +24,7 @@ from hegemon.tables.playing import end_idle_tables
 from hegemon.tournaments import running as tournaments
 from hegemon.tournaments import states
 from hegemon.tournaments.models import Tournament
+from hegemon.uploads.going_back import replace_failing_versions
 
 from .heartbeat import Heartbeat
 
@@ -46,6 +47,8 @@ def tick() -> None:
     for ladder in Ladder.objects.select_related("game_version", "practice_for"):
         with _alone(ladder):
             ladders.advance(ladder, capacity)
+    with _alone("failing versions"):
+        replace_failing_versions()
     for challenge in Challenge.objects.filter(series__over=False):
         with _alone(challenge):
             challenges.advance(challenge, capacity)

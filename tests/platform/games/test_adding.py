@@ -35,7 +35,7 @@ def test_a_game_gets_ladders_and_house_bots_of_its_own(heap, ladder):
 def test_the_same_files_again_change_nothing(heap, folder):
     again = folder()
     (again / ".notes").write_text("no part of the game")
-    assert add_game(str(again)) == (heap, False, [])
+    assert add_game(str(again)) == (heap, False, [], [])
     assert not add_game("civ").is_new
 
 
@@ -62,7 +62,7 @@ def test_changed_rules_start_new_ratings_but_not_in_a_contest(heap, folder, owne
     making.finished_match(old, [version, old_random.current])
     table = [line.entry_id for line in making.publish(old)]
 
-    second, _, retired = add_game(str(folder(*FIVE_AT_ONCE)))
+    second, _, retired, _ = add_game(str(folder(*FIVE_AT_ONCE)))
 
     assert [each.slug for each in retired] == ["heap-2p-v1", "heap-3p-v1"]
     assert [line.entry_id for line in making.publish(retired[0])] == table
@@ -82,7 +82,7 @@ def test_ratings_stay_on_request_and_old_replays_keep_their_rules(heap, folder, 
     Match.between(ladder, [random, random], batch=0).save()
     assert worker.work()
 
-    second, _, retired = add_game(str(folder(*FIVE_AT_ONCE)), keep_ratings=True)
+    second, _, retired, _ = add_game(str(folder(*FIVE_AT_ONCE)), keep_ratings=True)
 
     ladder.refresh_from_db()
     assert (retired, ladder.game_version, ladder.games.count()) == ([], second, 2)
@@ -145,3 +145,26 @@ def test_options_that_hang_the_game_are_refused(db, folder, monkeypatch):
     path = folder("def view", "    while self.stones > 99: pass\n\n    def view")
     with pytest.raises(Refused, match="does not start with them in 1 s"):
         add_game(str(path), {"stones": 100})
+
+
+@pytest.mark.parametrize(
+    ("chosen", "sizes", "then"),
+    [
+        ((2, 3), (3, 4), [3, 4]),
+        ((2, 3), (2, 3, 4), [2, 3, 4]),
+        ((2,), (3, 4), [3, 4]),
+        ((2, 3), (3,), [3]),
+        ((3,), (3, 4), [3]),
+    ],
+)
+def test_bots_follow_a_change_of_table_sizes(heap, folder, owner, worker, chosen, sizes, then):
+    ladders = Ladder.objects.filter(game="heap", players__in=chosen)
+    version = making.passed_version(owner, ladders=ladders)
+    moved = add_game(str(folder("(2, 3)", str(sizes)))).moved
+    while worker.work():
+        pass
+    entries = version.entries.filter(active=True, ladder__retired=False)
+    assert sorted(entry.ladder.players for entry in entries) == then
+    version.refresh_from_db()
+    is_told = "table sizes changed" in " ".join(version.notes)
+    assert is_told == (moved == [version.bot]) == (then != list(chosen))

@@ -10,6 +10,7 @@ from hegemon.jobs.capacity import Capacity
 from hegemon.ladders.models import Ladder
 from hegemon.matches import game_errors
 from hegemon.matches.models import Match, Seat
+from hegemon.operations import failures
 from hegemon.operations.hosting import add_game
 from hegemon.rankings.matchmaking import queue_matches
 from tests.platform import making
@@ -73,6 +74,42 @@ def test_a_ladder_slows_down_and_stops_and_rates_nothing(broken, folder, owner, 
     add_game(str(folder()), keep_ratings=True)
     assert not entry.ladder.entries.exclude(rest_reason="")
     assert "game" not in causes(client)
+
+
+def test_a_fix_that_comes_during_a_tick_gets_no_match_of_the_old_version(broken, folder, owner):
+    making.passed_version(owner, game="heap")
+    as_the_tick_began = Ladder.objects.get(slug="heap-2p")
+    add_game(str(folder()), keep_ratings=True)
+    queue_matches(as_the_tick_began, ONE_WORKER)
+    assert not Match.objects.unfinished()
+
+
+@pytest.mark.parametrize("clear", ["retry", "add again"])
+def test_a_failure_of_the_old_version_raises_no_alarm_after_the_fix(
+    broken, folder, owner, worker, client, clear
+):
+    making.passed_version(owner, game="heap")
+    ladders = Ladder.objects.filter(slug="heap-2p")
+    add_game(str(folder()), keep_ratings=True)
+    queue_matches(ladders.get(), ONE_WORKER)
+    Match.objects.update(game_version=broken)
+    assert worker.work()
+    assert Match.objects.failed_by_game()
+    assert "game" not in causes(client)
+    assert ladders.values_list("game_errors_in_a_row", "paused_until").get() == (0, None)
+
+    failed = Match.objects.failed().get()
+    failures.retry() if clear == "retry" else add_game(str(folder()))
+    failed.refresh_from_db()
+    assert failed.status == "cancelled"
+
+
+def test_a_check_that_is_running_when_the_fix_comes_starts_again(broken, folder, owner):
+    check = making.upload(owner, game="heap").checks.get()
+    assert check.claim("a worker")
+    add_game(str(folder()))
+    check.fail_by_game("the old version's fault")
+    assert Check.objects.due().get() == check
 
 
 def test_a_milestone_waits_until_its_contest_gets_the_fixed_game(broken, folder, staff, worker):
