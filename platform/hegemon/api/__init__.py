@@ -5,6 +5,7 @@ from http import HTTPStatus
 from django.core.exceptions import PermissionDenied, SuspiciousOperation
 from django.http import Http404, HttpRequest, HttpResponse
 from django.http.multipartparser import MultiPartParserError
+from ninja import Swagger
 from ninja.errors import ValidationError
 
 from hegemon.lib.http import refusal_response
@@ -14,7 +15,6 @@ from hegemon_kit.game import GameError
 from . import bots, challenges, contests, games, hosted_games, ladders
 from .auth import OptionalToken
 from .openapi import DescribedApi
-from .reference import ReferencePage
 
 api = DescribedApi(
     title="Hegemon",
@@ -25,7 +25,7 @@ api = DescribedApi(
         'A list is `{"items": […], "next": URL or null}`, an error `{"detail": TEXT}`.'
     ),
     auth=OptionalToken(),
-    docs=ReferencePage(),
+    docs=Swagger(settings={"validatorUrl": None}),  # or it would send our address to swagger.io
     urls_namespace="api",
 )
 for module in (bots, ladders, games, challenges, contests, hosted_games):

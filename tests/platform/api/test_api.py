@@ -138,7 +138,7 @@ def test_impossible_values_are_the_callers_error(furnished, client, path):
 
 def test_the_openapi_page_loads_nothing_from_elsewhere(furnished, client):
     page = client.get("/api/v1/docs").text
-    assert "items[].seats[].rank" in page
+    assert "/api/v1/openapi.json" in page
     assert all(re.match("/[^/]|/$|#", link) for link in re.findall('(?:src|href)="(.*?)"', page))
     assert "/api/v1/bots" in client.get("/api/v1/openapi.json").json()["paths"]
 

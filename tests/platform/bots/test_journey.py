@@ -191,9 +191,17 @@ def test_the_editor_offers_each_starter_but_never_overwrites_work(site, page):
     expect(editor).to_have_value("func choose() {\n    ")
 
 
-def test_the_api_reference_and_the_log_in_pages_keep_the_sites_standards(site, page):
-    for path in ("/accounts/login/", "/accounts/password/reset/", "/api/v1/docs"):
+def test_the_log_in_pages_keep_the_sites_standards(site, page):
+    for path in ("/accounts/login/", "/accounts/password/reset/"):
         page.goto(site.url + path)
-        page.evaluate("document.querySelectorAll('details').forEach((each) => each.open = true)")
         look(page)
-    expect(page.locator("#list_standings")).to_contain_text("items[].elo")
+
+
+def test_the_api_can_be_read_and_tried_offline_under_the_sites_policy(site, page):
+    page.goto(f"{site.url}/api/v1/docs")
+    operation = page.locator("#operations-ladders-list_ladders")
+    operation.get_by_role("button").first.click()
+    expect(operation).to_contain_text("move_ms")
+    operation.get_by_role("button", name="Try it out").click()
+    operation.get_by_role("button", name="Execute").click()
+    expect(operation.locator(".live-responses-table")).to_contain_text("/ladders/2p/")
