@@ -1,25 +1,60 @@
-"""Whatever people do, in whatever order, each keeps one row, their extension and a fair warning."""
+"""Whatever people do, in whatever order, each keeps one row, their extension and a fair warning.
 
+Their grade depends on what they handed in and on the terms in force, and on nothing else.
+"""
+
+import io
+import math
 from contextlib import suppress
+from datetime import UTC, datetime, timedelta
 from functools import partial
+from zoneinfo import ZoneInfo
 
 import pytest
 from django.db import transaction
 from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, initialize, rule, run_state_machine_as_test
+from hypothesis.stateful import (
+    RuleBasedStateMachine,
+    initialize,
+    invariant,
+    rule,
+    run_state_machine_as_test,
+)
 
 from arena.courses.rosters import Student
 from hegemon.accounts.models import User
-from hegemon.contests import changes, enrolment, grades, joining, rulings, teams
+from hegemon.contests import (
+    arrivals,
+    changes,
+    enrolment,
+    grades,
+    joining,
+    loading,
+    rulings,
+    setup,
+    teams,
+    weighting,
+)
 from hegemon.contests.previews import Consent, Unconfirmed
 from hegemon.lib.refusals import Refused
+from tests import bots
+from tests.arena.courses.test_downloads import zipped
 
 from . import course
 
 NAMES = ["ada", "bob", "cy", "di"]
 people = st.sampled_from(NAMES)
 rosters = st.dictionaries(people, st.sampled_from(["", "Owls", "Bats"]), min_size=1)
+
+
+def load(teacher, contest, files):
+    contest.refresh_from_db()
+    sources = {path: f"# {remark}\n{bots.source()}" for path, remark in files.items()}
+    download = loading.receive(contest, io.BytesIO(zipped(sources)))
+    with loading.planning(download, {}) as (_, rows):
+        loading.load(teacher, contest, rows, loading.Answers())
+    course.check_all()
 
 
 class Course(RuleBasedStateMachine):
@@ -140,6 +175,13 @@ class Course(RuleBasedStateMachine):
         if self.is_in(name):
             course.enter(self.users[name], self.contest)
 
+    @rule(name=people, day=st.integers(1, 3))
+    def load_a_download(self, name, day):
+        files = {f"Task_{name}_attempt_2026-03-0{day}-09-00-00_main.py": f"{name} {day}"}
+        load(self.teacher, self.contest, files)
+        if len(rows := self.rows(name)) == 1:
+            assert self.state()[str(rows[0].user or name)][1]
+
     @rule(roster=rosters)
     def import_roster(self, roster):
         students = [
@@ -180,9 +222,127 @@ class Course(RuleBasedStateMachine):
         return self.contest.members.filter(user=self.users[name]).exists()
 
 
-@pytest.mark.services  # for its length alone
-@pytest.mark.timeout(900)
-def test_a_place_survives_any_history(teacher, contest):
+def march(day, hour=0, zone=UTC):
+    return datetime(2026, 3, day, hour, tzinfo=zone)
+
+
+# By name: who handed it in, and what the download says. The truth is in TRUE_TIMES.
+ATTEMPTS = {
+    "ada-9": ("ada", march(9, 20, None)),
+    "ada-12": ("ada", march(12, 3, None)),
+    "ada-27": ("ada", march(27, 3, None)),
+    "bob-10": ("bob", march(10, 5, None)),
+    "bob-broken": ("bob", march(11, 5, None)),
+    "flo-broken": ("flo", "unknown"),
+    "cy-late": ("cy", "late"),
+    "di-unknown": ("di", "unknown"),
+    "ed-on-time": ("ed", "on time"),
+}
+TRUE_TIMES = {"cy-late": march(14, 6), "di-unknown": march(10, 6)}
+CLASS = ["ada", "bob", "cy", "di", "ed", "flo"]
+PATHS = {"late": "{}_LATE_1_801_main.py", "on time": "{}_2_802_main.py"}
+PATHS["unknown"] = "{}_3_assignsubmission_file/main.py"
+
+
+class Grading(RuleBasedStateMachine):
+    """After each step, the sheet is the one that is worked out here from the facts alone."""
+
+    def __init__(self, teacher, contest, seen):
+        super().__init__()
+        self.savepoint = transaction.savepoint()
+        self.teacher, self.contest, self.seen = teacher, contest, seen
+        self.deadline, self.due, self.zone = march(13), None, "UTC"
+        self.loaded, self.answered, self.extensions, self.pair = set(), set(), {}, ()
+        self.enrol(CLASS, "")
+
+    def teardown(self):
+        transaction.savepoint_rollback(self.savepoint)
+
+    def enrol(self, names, team):
+        students = [Student(n, name, "", "", name, team) for n, name in enumerate(names)]
+        enrolment.enrol(self.teacher, self.contest, students)
+
+    @initialize(names=st.sets(st.sampled_from(sorted(ATTEMPTS)), min_size=3))
+    def begin(self, names):
+        for name in sorted(names):
+            self.load_a_download(name)
+
+    @rule(name=st.sampled_from(sorted(ATTEMPTS)))
+    def load_a_download(self, name):
+        author, stated = ATTEMPTS[name]
+        path = PATHS.get(stated) or f"Task_{{}}_attempt_{stated:%F-%H-%M-%S}_main.py"
+        load(self.teacher, self.contest, {path.format(author): name})
+        self.loaded.add(name)
+
+    @rule()
+    def make_a_team(self):
+        self.enrol(pair := ("ada", "bob"), "Owls")
+        self.pair = pair
+
+    @rule(day=st.sampled_from([None, 8, 10, 12]))
+    def set_the_due_time(self, day):
+        with suppress(Refused):
+            terms = {"due": day and march(day), "late_percent": 10 if day else 0}
+            weighting.change(self.teacher, self.contest, terms, {})
+            self.due = terms["due"]
+
+    @rule(day=st.sampled_from([10, 13, 16]))
+    def move_the_deadline(self, day):
+        self.deadline = march(day)
+        setup.change(self.teacher, self.contest, {"deadline": self.deadline})
+
+    @rule(zone=st.sampled_from(["UTC", "Asia/Tokyo", "America/New_York"]))
+    def set_the_zone(self, zone):
+        self.zone = zone
+        setup.change(self.teacher, self.contest, {"time_zone": zone})
+
+    @rule(name=st.sampled_from(CLASS), day=st.sampled_from([None, 11, 17, 28]))
+    def extend(self, name, day):
+        with suppress(Refused):
+            member = self.contest.members.get(username=name)
+            rulings.extend(self.teacher, member, day and march(day))
+            self.extensions[name] = day and march(day)
+
+    @rule()
+    def answer_the_questions(self):
+        for question in arrivals.questions(self.contest).values():
+            [submission] = question.submissions
+            name = course.source_of(submission.version).split()[1]
+            rulings.answer(self.teacher, self.contest, {submission: TRUE_TIMES[name]})
+            self.answered.add(name)
+
+    def expected(self, person):
+        """Their entry, the days that it is late, and whether that waits for an answer."""
+        team = self.pair if person in self.pair else [person]
+        extensions = [*filter(None, map(self.extensions.get, team))]
+        deadline = max([self.deadline, *extensions])
+        due = max([min(self.due or self.deadline, self.deadline), *extensions])
+        counting = []
+        for name in self.loaded:
+            author, stated = ATTEMPTS[name]
+            if author not in team or "broken" in name:
+                continue
+            if name in TRUE_TIMES.keys() - self.answered:
+                return name, None if self.due else 0, True
+            if stated == "on time":
+                return name, 0, False
+            time = TRUE_TIMES.get(name) or stated.replace(tzinfo=ZoneInfo(self.zone))
+            counting += [(time, name)] if time <= deadline else []
+        time, name = max(counting, default=(due, None))
+        return name, max(0, math.ceil((time - due) / timedelta(days=1))) if self.due else 0, False
+
+    @invariant()
+    def the_sheet_follows_from_the_facts(self):
+        self.contest.refresh_from_db()
+        for line in grades.lines(self.contest):
+            entry = line.entry and course.source_of(line.entry).split()[1]
+            assert (entry, line.days_late, bool(line.provisional)) == self.expected(
+                str(line.member)
+            )
+            self.seen |= {line.status, "late" if line.days_late else "in time"}
+
+
+def run(machine, teacher, contest):
     seen = set()
     seeded = settings(
         derandomize=True,
@@ -193,5 +353,20 @@ def test_a_place_survives_any_history(teacher, contest):
         stateful_step_count=15,
         suppress_health_check=list(HealthCheck),
     )
-    run_state_machine_as_test(lambda: Course(teacher, contest, seen), settings=seeded)
+    run_state_machine_as_test(lambda: machine(teacher, contest, seen), settings=seeded)
+    return seen
+
+
+@pytest.mark.services  # for its length alone
+@pytest.mark.timeout(900)
+def test_a_place_survives_any_history(teacher, contest):
+    seen = run(Course, teacher, contest)
     assert seen == {"confirmed", "refused", "entry changed", "extension changed"}
+
+
+@pytest.mark.services
+@pytest.mark.timeout(900)
+def test_grades_depend_on_the_facts_and_not_on_the_order_of_the_steps(teacher):
+    contest = course.new_contest(teacher, team_size=2, opens=march(1), deadline=march(13))
+    seen = run(Grading, teacher, contest)
+    assert seen == {"final", "provisional", "no entry", "broken", "too late", "late", "in time"}
