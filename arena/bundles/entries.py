@@ -46,7 +46,7 @@ _NOT_SOURCE = {
     }.items()
 }
 
-_SET_ASIDE = re.compile(
+_VOID = re.compile(
     r"(?i)(?:^|/)(?:tests?|examples?|archive|previous|(?:old|bak|backups?)(?:[-_. \d][^/]*)?)/"
 )
 _LIKELY_NAME = re.compile(r"(?i)main|bot|agent|play|index|app")
@@ -256,7 +256,7 @@ def _named_entry(files: Files) -> Entry | None:
 
 def _check_is_not_set_aside(entry: str, files: Files) -> None:
     """With bot.py and old/main.py, the name points to one file and the folder to the other."""
-    for aside in _SET_ASIDE.finditer(entry):
+    for aside in _VOID.finditer(entry):
         above = dirname(entry[: aside.end() - 1])
         if rivals := [path for path in _sources(files) if dirname(path) == above]:
             raise BundleError(

@@ -17,7 +17,7 @@ from .models import UNTIMED, Contest, Registration, Submission, Timing
 
 LAST_FIRST = ("-arrived", "-uploaded", "-pk")
 IS_TOO_LATE = Q(arrived__gt=F("closes"))
-IS_SET_ASIDE = Q(submission__timing=Timing.SET_ASIDE)
+IS_VOID = Q(submission__timing=Timing.VOID)
 
 
 class Question(NamedTuple):
@@ -45,7 +45,7 @@ def uploads(contest: Contest) -> QuerySet[Version]:
 
 def in_time(contest: Contest) -> QuerySet[Version]:
     """Those that can be an entry if they pass, the last first."""
-    return uploads(contest).exclude(IS_TOO_LATE | IS_SET_ASIDE).order_by(*LAST_FIRST)
+    return uploads(contest).exclude(IS_TOO_LATE | IS_VOID).order_by(*LAST_FIRST)
 
 
 def of(version: Version) -> datetime | str:
@@ -72,7 +72,9 @@ def questions(contest: Contest) -> dict[Registration, Question]:
     teams = contest.registrations.filter(team__in=owners, disqualified="").exclude(members=None)
     if not (teams := teams.select_related("team").order_by("pk")):
         return {}
-    usable = ~Q(status=Version.Verdict.FAILED) & (~Q(source="") | Q(chosen_by__isnull=False))
+    usable = ~Q(status=Version.Verdict.FAILED) & (
+        Q(source__gt="", set_aside="") | Q(chosen_by__isnull=False)
+    )
     candidates, assumed = defaultdict(list), defaultdict(list)
     for version in in_time(contest).filter(usable).select_related("bot", "submission"):
         candidates[version.bot.owner_id].append(version)

@@ -138,8 +138,9 @@ def late_uploads(contest: Contest) -> QuerySet[Version]:
 
 
 def last_in_vain(contest: Contest) -> dict[int | None, Version]:
-    """By team id, its last upload that failed its check, came too late or was set aside."""
-    in_vain = Q(status=Version.Verdict.FAILED) | arrivals.IS_TOO_LATE | arrivals.IS_SET_ASIDE
+    """By team id, its last upload that cannot be its entry."""
+    in_vain = Q(status=Version.Verdict.FAILED) | arrivals.IS_TOO_LATE | arrivals.IS_VOID
+    in_vain |= ~Q(set_aside="")
     own = arrivals.uploads(contest).filter(in_vain, bot__owner=OuterRef("team"))
     last = contest.registrations.values(last=Subquery(own.order_by("-uploaded").values("pk")[:1]))
     versions = Version.objects.filter(pk__in=last).select_related("bot", "submission")

@@ -166,10 +166,12 @@ def _setback(team: Registration, entry: Version | None, last: Version | None) ->
     if last is None or (entry and entry.uploaded > last.uploaded):
         return None
     arrival = arrivals.of(last)
-    if arrival == Timing.SET_ASIDE:
-        return Setback("no entry", f"An organiser has set {last} aside.")
+    if arrival == Timing.VOID:
+        return Setback("no entry", f"An organiser has ruled that {last} does not count.")
     if isinstance(arrival, datetime) and arrival > team.deadline:
         return Setback("too late", f"{last} arrived after the deadline, at {as_utc_text(arrival)}.")
+    if last.set_aside:
+        return Setback("broken", last.set_aside)
     cause = last.report.summary if last.report else ""
     return Setback("broken", f"{last} failed its check. {cause}".strip())
 

@@ -255,11 +255,11 @@ class Timing(models.TextChoices):
     ON_TIME = "on time"
     LATE = "late"
     UNKNOWN = "unknown"
-    SET_ASIDE = "set aside", "An organiser has said that it does not count"
+    VOID = "void", "An organiser has said that it does not count"
     ASSUMED = "assumed", "An earlier release made its time up"
 
 
-UNTIMED = (Timing.ON_TIME, Timing.LATE, Timing.UNKNOWN, Timing.SET_ASIDE)
+UNTIMED = (Timing.ON_TIME, Timing.LATE, Timing.UNKNOWN, Timing.VOID)
 
 
 class Submission(models.Model):

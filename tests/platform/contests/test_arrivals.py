@@ -174,7 +174,7 @@ def test_the_organiser_says_which_of_two_teammates_submissions_counts(contest, d
     course.enrol(desk, "Name,ID,Team\nAda Li,1,Owls\nBo Ng,2,Owls")
     hand_in(moodle("a", "b"), is_on_time="on")
     assert "the last is not known" in column(contest, "Notes")[0]
-    answer(desk, timing="set aside")
+    answer(desk, timing="void")
     assert (remarks(contest), arrivals.questions(contest)) == (["b", "b"], {})
 
 

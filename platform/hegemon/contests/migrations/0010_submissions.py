@@ -38,7 +38,7 @@ class Migration(migrations.Migration):
                             ("on time", "On Time"),
                             ("late", "Late"),
                             ("unknown", "Unknown"),
-                            ("set aside", "An organiser has said that it does not count"),
+                            ("void", "An organiser has said that it does not count"),
                             ("assumed", "An earlier release made its time up"),
                         ],
                         default="unknown",

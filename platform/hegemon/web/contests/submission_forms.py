@@ -53,7 +53,7 @@ class ArrivalsForm(TimeZoneForm):
     def __init__(self, data: Any, contest: Contest, submissions: Sequence[Submission]) -> None:
         super().__init__(data, initial={"time_zone": contest.time_zone})
         self._submissions = submissions
-        words = [("", "—"), (Timing.ON_TIME, "On time"), (Timing.SET_ASIDE, "Does not count")]
+        words = [("", "—"), (Timing.ON_TIME, "On time"), (Timing.VOID, "Does not count")]
         for each in submissions:
             time = LocalTimeField(required=False)
             timing = forms.ChoiceField(choices=words, required=False)
