@@ -20,8 +20,9 @@ from arena.players.bot import Seat
 from arena.players.protocol import Clock
 from arena.referee import Contestant, Fixture, play_game
 from sandbox import RUNTIMES, Ending, ExitReport, Limits, Options, Process, Program, Sandbox, Source
-from sandbox.containers import DockerSandbox
-from sandbox.local import LocalSandbox, toolchains
+from sandbox.containers.backend import DockerSandbox
+from sandbox.local import toolchains
+from sandbox.local.backend import LocalSandbox
 
 from .ratios import Ratio, per_second, print_ratios, take_turns
 

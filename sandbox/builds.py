@@ -1,6 +1,5 @@
 """Turns sources into programs, inside the sandbox, and keeps them by their digest."""
 
-import contextlib
 import hashlib
 import io
 import os
@@ -8,15 +7,14 @@ import shlex
 import shutil
 import tarfile
 import tempfile
-import time
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path, PurePosixPath
 from typing import IO
 
+from .cache import exclusive, forget_unused, mark_used, store_in
 from .exchange import run_to_end
 from .interface import BuildFailed, Ending, ExitReport, Process, Program, Source
 from .layout import SPARE_PATH, link_by_full_path, link_from_above
-from .locks import exclusive
 from .options import Options
 from .runtimes import RUNTIMES
 
@@ -29,7 +27,6 @@ _MAX_MESSAGE_BYTES = 64 * 1024
 _MAX_OUTPUT_BYTES = 256 * 1024 * 1024
 _MAX_OUTPUT_FILES = 20_000
 _DOES_NOT_COMPILE = "The source does not compile."
-_KEEP_SECONDS = 30 * 24 * 3600
 
 # The results leave as an archive on stdout, so a build can write to no folder of the host.
 _FRAME = """\
@@ -116,23 +113,6 @@ def trial_folder(cache: Path) -> Path:
         if not (folder / "trial.py").is_file() or not (folder / "trial.py").stat().st_size:
             _store(io.BytesIO(b"print('ok')\n"), folder, "trial.py")
     return folder
-
-
-def mark_used(folder: Path) -> None:
-    os.utime(folder)
-
-
-def store_in(cache: Path) -> Path:
-    return cache.absolute() / "builds"
-
-
-def forget_unused(store: Path, seconds: Callable[[str], float | None] = lambda _: None) -> None:
-    """`seconds` can give a folder, by its name, less time than the usual month."""
-    for folder in store.glob("*"):
-        with contextlib.suppress(OSError):
-            if time.time() - folder.stat().st_mtime > (seconds(folder.name) or _KEEP_SECONDS):
-                # Renamed first, so that half a build is never taken for a whole one.
-                shutil.rmtree(folder.rename(store / f"unused-{os.urandom(8).hex()}"))
 
 
 def _files(source: Source) -> Iterator[tuple[str, Path]]:

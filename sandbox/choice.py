@@ -20,7 +20,7 @@ def open_sandbox(
         raise SandboxError(f"The sandbox must be auto, docker or local, not {kind!r}.")
     obstacle = None
     if kind != "local":
-        from .containers import DockerSandbox
+        from .containers.backend import DockerSandbox
 
         try:
             in_docker = DockerSandbox(options, progress)
@@ -33,7 +33,7 @@ def open_sandbox(
                 (options.cache / _DOCKER_HAS_WORKED).touch()
             return in_docker
 
-    from .local import LocalSandbox
+    from .local.backend import LocalSandbox
 
     sandbox = LocalSandbox(options)
     if obstacle:
@@ -49,6 +49,6 @@ def expects_docker(options: Options) -> bool:
 
 def needs_image(options: Options, runtime: str = "python") -> bool:
     """Whether an image must be built first, which takes a minute or so. Opening needs Python's."""
-    from .containers import lacks_image
+    from .containers.images import lacks_image
 
     return lacks_image(runtime, options)

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from .choice import needs_image
-from .containers import DockerSandbox
+from .containers.backend import DockerSandbox
 from .exchange import run_to_end
 from .interface import BuildFailed, Limits, Sandbox, SandboxError
 from .launcher import landlock, syscalls
-from .local import LocalSandbox
+from .local.backend import LocalSandbox
 from .local.confinement import how_to_get_bubblewrap
 from .options import Options
 from .runtimes import RUNTIMES, Runtime

@@ -16,9 +16,9 @@ from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 from . import wheels
-from .builds import Compile, forget_unused, mark_used
+from .builds import Compile
+from .cache import exclusive, forget_unused, mark_used
 from .interface import BuildFailed, SandboxError
-from .locks import exclusive
 from .options import Options
 from .wheels import Interpreter, NoWheels, name_of
 

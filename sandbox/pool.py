@@ -9,6 +9,7 @@ from functools import partial
 from pathlib import Path
 
 from . import builds
+from .cache import mark_used
 from .cell import PATIENCE_SECONDS, Cell, CellProcess
 from .exchange import run_to_end
 from .interface import Limits, Process, Program, Sandbox, SandboxError, Source
@@ -114,7 +115,7 @@ class PooledSandbox(Sandbox):
             for word in RUNTIMES[program.runtime].run
         )
         with _host_faults("start the program"):
-            builds.mark_used(program.folder)
+            mark_used(program.folder)
             job = Job(program.runtime, program.folder, program.entry, command, limits, home)
             id_step = self._id_steps.get(program.folder, job.id_step)
             job = replace(job, inode=program.folder.stat().st_ino, id_step=id_step)

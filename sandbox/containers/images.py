@@ -13,8 +13,8 @@ import docker
 from docker.auth import AuthConfig
 from docker.credentials import StoreError
 
+from ..cache import exclusive
 from ..interface import SandboxError
-from ..locks import exclusive
 from ..options import Options
 from ..runtimes import RUNTIMES
 from .engine import connect, engine_faults

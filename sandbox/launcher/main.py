@@ -88,14 +88,21 @@ class Launcher:
         elif order == orders.DELAY:
             self._say(self._run.host_delay())
         elif order == orders.FINISH:
-            report = self._run.finish()
+            self._finish(self._run)
+
+    def _finish(self, run: Run) -> None:
+        report, self._run = run.finish(), None
+        ids = process_ids.latest() - self._id_before_run  # below 0 if the counter wrapped round
+        reusable = (
             # A changed scratch folder is thrown away, because cleaning it could miss something.
-            clean = self._scratch_state() == self._untouched_scratch and self._starter.is_unharmed()
-            ids = process_ids.even_out(self._id_before_run, self._plan["id_step"])
-            clean = clean and 0 <= ids <= self._plan["id_step"]
-            reusable = clean and report["ending"] != "out of memory"
-            self._say({**report, "reusable": reusable, "ids": ids})
-            self._run = None
+            self._scratch_state() == self._untouched_scratch
+            and self._starter.is_unharmed()
+            and 0 <= ids <= self._plan["id_step"]
+            and report["ending"] != "out of memory"
+        )
+        self._say({**report, "reusable": reusable, "ids": ids})
+        if reusable:
+            process_ids.move_on(self._plan["id_step"] - ids)
 
     def _scratch_state(self) -> object:
         try:

@@ -11,33 +11,28 @@ import sys
 from .libc import address_of, call
 
 _RANDOM_STEPS = 64
+_THREADS_AT_ONCE = 4  # libc keeps the stacks of about so many
 
 
 def latest() -> int:
-    """0 where the kernel does not say."""
-    try:
-        with open("/proc/loadavg", "rb", buffering=0) as file:
-            return int(file.read(200).split()[-1])
-    except OSError:
-        return 0
-
-
-def even_out(before: int, step: int) -> int:
-    """Returns how many ids the run used, below 0 if the counter has wrapped round.
-
-    Unless that is from 0 to `step`, the trace stays.
-    """
+    """0 where the counter is the host's."""
     if os.getpid() != 1:
-        _use_up(os.urandom(1)[0] % _RANDOM_STEPS if sys.platform == "linux" else 0)
         return 0
-    used = latest() - before
-    _use_up(step - used if used >= 0 else 0)
-    return used
+    with open("/proc/loadavg", "rb", buffering=0) as file:
+        return int(file.read(200).split()[-1])
 
 
-def _use_up(count: int) -> None:
-    """A thread that only calls a function of libc is the cheapest thing that takes an id."""
-    thread = ctypes.c_ulong()
-    for _ in range(count):
-        if call("pthread_create", ctypes.addressof(thread), None, address_of("getpid"), None) == 0:
-            call("pthread_join", thread.value, None)
+def move_on(rest_of_step: int) -> None:
+    if sys.platform != "linux":
+        return
+    count = rest_of_step if os.getpid() == 1 else os.urandom(1)[0] % _RANDOM_STEPS
+    # A thread that only calls a function of libc is the cheapest thing that takes an id.
+    thread, work = ctypes.c_ulong(), address_of("getpid")
+    for done in range(0, count, _THREADS_AT_ONCE):
+        started = [
+            thread.value
+            for _ in range(min(_THREADS_AT_ONCE, count - done))
+            if call("pthread_create", ctypes.addressof(thread), None, work, None) == 0
+        ]
+        for each in started:
+            call("pthread_join", each, None)

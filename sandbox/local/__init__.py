@@ -1,5 +1,1 @@
 """The back end for hosts without Docker: subprocesses, confined by what the kernel offers."""
-
-from .backend import LocalSandbox
-
-__all__ = ["LocalSandbox"]

@@ -12,8 +12,8 @@ import venv
 from dataclasses import dataclass
 from pathlib import Path
 
+from ..cache import exclusive
 from ..interface import SandboxError
-from ..locks import exclusive
 from ..options import Options
 from ..runtimes import Runtime
 

@@ -5,7 +5,7 @@ import subprocess
 import pytest
 
 from sandbox import SandboxError
-from sandbox.local import LocalSandbox
+from sandbox.local.backend import LocalSandbox
 from sandbox.local.confinement import require
 from tests.services import missing
 
@@ -31,7 +31,7 @@ def require_docker():
 
 def open_back_end(name, options):
     if name in ("docker", "tunnel"):
-        from sandbox.containers import DockerSandbox
+        from sandbox.containers.backend import DockerSandbox
 
         require_docker()
         return DockerSandbox(options, tunnelled=name == "tunnel")

@@ -9,7 +9,7 @@ import pytest
 
 from sandbox import BuildFailed, Limits, Source, builds
 from sandbox.exchange import run_to_end
-from sandbox.local import LocalSandbox
+from sandbox.local.backend import LocalSandbox
 from tests.sandbox.back_ends import DOCKER, only
 from tests.sandbox.puppet import PUPPET
 

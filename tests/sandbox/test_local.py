@@ -13,7 +13,8 @@ import sandbox as package
 from sandbox import Limits, SandboxError
 from sandbox.exchange import run_to_end
 from sandbox.launcher import landlock, usage
-from sandbox.local import LocalSandbox, confinement, toolchains
+from sandbox.local import confinement, toolchains
+from sandbox.local.backend import LocalSandbox
 from tests.sandbox.back_ends import only, open_back_end
 from tests.sandbox.owners import OWNER, owner
 from tests.sandbox.puppet import PUPPET, Puppet

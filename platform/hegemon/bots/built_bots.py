@@ -14,7 +14,8 @@ from arena import contestants
 from arena.bundles import BundleLimits
 from arena.referee import Contestant
 from hegemon_kit.games import DEFAULT_GAME
-from sandbox import Sandbox, builds
+from sandbox import Sandbox
+from sandbox.cache import forget_unused, store_in
 
 from .models import Version
 
@@ -76,11 +77,11 @@ class BuiltBots:
 
 def remove_deleted_builds(cache: Path) -> None:
     """A build holds its source, so it goes with the last version that has that source."""
-    store = builds.store_in(cache)
+    store = store_in(cache)
     claims = {path: path.name.split(".") for path in store.with_name(_CLAIMS).glob("*.*.*")}
     numbers = {int(pk) for _, pk, _ in claims.values()}
     versions = Version.objects.only("source", "digest").in_bulk(numbers)
-    kept, deleted = set(), set()
+    kept, deleted = set[str](), set[str]()
     for claim, (build, pk, digest) in claims.items():
         version = versions.get(int(pk))
         if not (store / build).exists():
@@ -93,4 +94,4 @@ def remove_deleted_builds(cache: Path) -> None:
             return None
         return _SECONDS_TO_CLAIM if build in deleted else _SECONDS_UNCLAIMED
 
-    builds.forget_unused(store, seconds)
+    forget_unused(store, seconds)

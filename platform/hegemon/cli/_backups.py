@@ -11,12 +11,12 @@ from arena.text import counted, printable
 from . import _site
 
 if TYPE_CHECKING:
-    from hegemon.operations.backups import Contents
+    from hegemon.operations.backups.archive import Contents
 
 
 @contextmanager
 def errors() -> Iterator[None]:
-    from hegemon.operations.backups import BackupError
+    from hegemon.operations.backups.archive import BackupError
 
     try:
         with _site.errors():

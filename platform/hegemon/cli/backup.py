@@ -35,7 +35,7 @@ def backup(file: Path, force: bool, data: Path | None) -> None:
         raise click.ClickException(f"{file} exists. Choose another name, or add --force.")
     _site.load_django(data, install=False)
 
-    from hegemon.operations.backups import back_up
+    from hegemon.operations.backups.saving import back_up
 
     with _backups.errors(), click.open_file("-", "wb") if is_piped else _whole(file) as output:
         contents = back_up(output)

@@ -24,11 +24,11 @@ def restore(file: BinaryIO, data: Path | None) -> None:
 
     from django.conf import settings
 
-    from hegemon.operations import backups
+    from hegemon.operations.backups import restoring
 
     with _backups.errors(), tempfile.TemporaryFile(dir=settings.DATA) as copy:
         if not file.seekable():  # it is read twice: to test it, and then to load it
             shutil.copyfileobj(file, copy)
             copy.seek(0)
-        contents = backups.restore(file if file.seekable() else copy)
+        contents = restoring.restore(file if file.seekable() else copy)
     _backups.report("Restored", contents, ". Start the site with the same settings")

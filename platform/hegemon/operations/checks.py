@@ -6,7 +6,9 @@
 import os
 from collections.abc import Iterator
 from difflib import get_close_matches
+from pathlib import Path
 
+import psutil
 from django.conf import settings
 from django.core import checks
 
@@ -31,6 +33,7 @@ _READ_BY_THE_SANDBOX = [
     "SANDBOX_POOL",
 ]
 _MIN_SECRET_LENGTH = 32
+_NETWORK_SHARES = {"afpfs", "afs", "cifs", "fuse.sshfs", "nfs", "nfs4", "smb3", "smbfs"}
 
 
 def known_variables() -> set[str]:
@@ -67,6 +70,19 @@ def _errors() -> Iterator[checks.Error]:
             "Set HEGEMON_PUBLIC_URL to the address that visitors use.",
             id="hegemon.E004",
         )
+    database = settings.DATABASES["default"]
+    if database["ENGINE"].endswith("sqlite3") and _is_on_a_share(Path(database["NAME"])):
+        yield checks.Error(
+            f"{database['NAME']} is on a network share, where SQLite can damage it.",
+            "Move the data folder to a local disk and name it with --data, or use PostgreSQL.",
+            id="hegemon.E005",
+        )
+
+
+def _is_on_a_share(path: Path) -> bool:
+    kinds = {Path(disk.mountpoint): disk.fstype for disk in psutil.disk_partitions(all=True)}
+    nearest = (kinds[folder] for folder in path.resolve().parents if folder in kinds)
+    return next(nearest, "") in _NETWORK_SHARES
 
 
 def _misspellings() -> Iterator[checks.Warning]:

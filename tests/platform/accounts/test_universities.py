@@ -67,7 +67,7 @@ def log_in(settings, monkeypatch, furnished):
         browser = Client()
         state = dict(parse_qsl(urlsplit(browser.post(LOGIN).url).query))["state"]
         page = finish(browser, f"{LOGIN}callback/?code=1&state={state}", "ada")
-        return page.wsgi_request.user.is_authenticated
+        return page.wsgi_request.user
 
     with HTTPServer(("127.0.0.1", 0), Provider) as server:
         server.url = f"http://127.0.0.1:{server.server_port}"
@@ -78,7 +78,7 @@ def log_in(settings, monkeypatch, furnished):
 
 @pytest.mark.parametrize("registered", ["basic", "post"])
 def test_the_secret_is_sent_in_the_way_that_was_registered(log_in, registered):
-    assert log_in(ADA, {}, registered)
+    assert log_in(ADA, {}, registered).username == "ada"
 
 
 @pytest.mark.parametrize(
@@ -104,8 +104,16 @@ def test_which_address_takes_its_place(
     assert rows(contest) == [("Ada Li", "ada" if is_verified else None)]
 
 
+def test_another_providers_id_does_not_open_an_account(log_in, outsider):
+    earlier = {"id_token": {"iss": "https://earlier.example"}}
+    outsider.socialaccount_set.create(provider="university", uid="1", extra_data=earlier)
+    assert log_in(ADA, ADA).username == "ada"
+    outsider.socialaccount_set.all().delete()
+    assert log_in(ADA, ADA).username == "ada"
+
+
 def test_the_operator_is_told_if_the_provider_verifies_nothing(log_in, caplog):
-    assert log_in(ADA, ADA)
+    log_in(ADA, ADA)
     assert "set HEGEMON_OIDC_DOMAINS" in caplog.text
 
 
@@ -123,4 +131,4 @@ def test_only_the_universitys_accounts_sign_up(log_in, monkeypatch, is_google, c
     if is_google:
         monkeypatch.setattr(university, "GOOGLE", "127.0.0.1")
     claims = claims | {"email_verified": True}
-    assert log_in(claims, claims, domains="example.edu") == may_sign_up
+    assert log_in(claims, claims, domains="example.edu").is_authenticated == may_sign_up

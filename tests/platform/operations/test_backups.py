@@ -15,7 +15,10 @@ from django.db import connection
 from hegemon.accounts.models import User
 from hegemon.matches import files
 from hegemon.matches.models import Game, Seat
-from hegemon.operations.backups import BackupError, Contents, archive, back_up, restore, tables
+from hegemon.operations.backups import archive, tables
+from hegemon.operations.backups.archive import BackupError, Contents
+from hegemon.operations.backups.restoring import restore
+from hegemon.operations.backups.saving import back_up
 from tests.platform import making
 from tests.platform.cli.commands import hegemon
 
@@ -134,7 +137,7 @@ def test_the_command_overwrites_nothing_unasked_and_leaves_no_half_of_a_backup(
 
     (path := tmp_path / "site.tar.gz").write_text("yesterday's")
     monkeypatch.setattr("hegemon.cli._site.load_django", lambda *_, **__: None)
-    monkeypatch.setattr("hegemon.operations.backups.back_up", fill_the_disk)
+    monkeypatch.setattr("hegemon.operations.backups.saving.back_up", fill_the_disk)
     assert "--force" in hegemon("backup", path).stderr
     assert "No space left" in hegemon("backup", path, "--force").stderr
     assert "Choose another folder" in hegemon("backup", tmp_path / "nowhere" / "x").stderr

@@ -1,6 +1,7 @@
 import os
 import re
 import runpy
+from types import SimpleNamespace
 
 import pytest
 from django.core.exceptions import ImproperlyConfigured
@@ -97,6 +98,17 @@ def test_settings_that_do_not_go_together(changes, found, settings):
     for name, value in changes.items():
         setattr(settings, name, value)
     assert [finding.id for finding in check_settings()] == found
+
+
+@pytest.mark.parametrize(("folder", "found"), [("/home/a", ["hegemon.E005"]), ("/home/own", [])])
+def test_sqlite_is_refused_on_a_network_share(folder, found, settings, monkeypatch):
+    mounts = {"/": "ext4", "/home": "nfs4", "/home/own": "ext4"}
+    disks = [SimpleNamespace(mountpoint=path, fstype=kind) for path, kind in mounts.items()]
+    monkeypatch.setattr("psutil.disk_partitions", lambda **_: disks)
+    database = {"ENGINE": "django.db.backends.sqlite3", "NAME": f"{folder}/hegemon.sqlite3"}
+    with monkeypatch.context() as patch:
+        patch.setitem(settings.DATABASES, "default", database)
+        assert [finding.id for finding in check_settings()] == found
 
 
 def test_a_misspelt_or_senseless_variable_is_pointed_out(monkeypatch):

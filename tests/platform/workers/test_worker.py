@@ -64,7 +64,7 @@ def test_strangers_code_waits_for_docker_where_docker_is_expected(
         sandbox.name = "docker"
         return sandbox
 
-    monkeypatch.setattr("sandbox.containers.DockerSandbox", docker)
+    monkeypatch.setattr("sandbox.containers.backend.DockerSandbox", docker)
     monkeypatch.setattr(worker_sandbox, "needs_image", lambda _: False)
     if sign == "has worked":
         is_up = True

@@ -10,12 +10,12 @@ import sys
 from pathlib import Path
 
 from sandbox import Limits, Options, Source
-from sandbox.local import LocalSandbox
+from sandbox.local.backend import LocalSandbox
 
 back_end, cache, puppet, code = sys.argv[1:]
 options = Options.from_environment(cache=Path(cache))
 if back_end in ("docker", "tunnel"):
-    from sandbox.containers import DockerSandbox
+    from sandbox.containers.backend import DockerSandbox
 
     sandbox = DockerSandbox(options, tunnelled=back_end == "tunnel")
 else:

@@ -1,11 +1,12 @@
 """OpenID Connect as universities' providers speak it, where django-allauth's defaults fail."""
 
+import hashlib
 import logging
 from typing import Any
 from urllib.parse import quote_plus
 
 from allauth.account.models import EmailAddress
-from allauth.socialaccount.models import SocialApp, SocialLogin
+from allauth.socialaccount.models import SocialAccount, SocialApp, SocialLogin
 from allauth.socialaccount.providers.oauth2.client import OAuth2Client, OAuth2Error
 from allauth.socialaccount.providers.oauth2.views import OAuth2CallbackView
 from allauth.socialaccount.providers.openid_connect.views import OpenIDConnectOAuth2Adapter
@@ -63,6 +64,7 @@ class _University(OpenIDConnectOAuth2Adapter):  # type: ignore[misc]
         self, request: HttpRequest, app: SocialApp, *arguments: Any, **options: Any
     ) -> SocialLogin:
         login = super().complete_login(request, app, *arguments, **options)
+        login.account.uid = _own_id(login.account, self.openid_config["issuer"])
         verdicts: dict[str, list[bool]] = {}
         for source in ("userinfo", "id_token"):
             claims = login.account.extra_data.get(source, {})
@@ -80,6 +82,15 @@ class _University(OpenIDConnectOAuth2Adapter):  # type: ignore[misc]
             for email, said in verdicts.items()
         ]
         return login
+
+
+def _own_id(account: SocialAccount, issuer: str) -> str:
+    """An earlier provider of this site may have given the same ID to someone else."""
+    plain: str = account.uid
+    qualified = hashlib.sha256(f"{issuer} {plain}".encode()).hexdigest()
+    known = SocialAccount.objects.filter(provider=account.provider, uid__in=[plain, qualified])
+    issuers = dict(known.values_list("uid", "extra_data__id_token__iss"))
+    return qualified if qualified in issuers or issuers.get(plain) not in (None, issuer) else plain
 
 
 def _is_within(address: str, domains: list[str]) -> bool:
