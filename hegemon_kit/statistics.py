@@ -178,6 +178,13 @@ class SequentialTest:
             -_boundary(lambda gap: self._surely_below(_to_score(-gap))),
         )
 
+    @property
+    def interval_in_words(self) -> str:
+        low, high = map(round, self.interval)
+        if high == MAX_GAP:
+            return "open at both ends" if low == -MAX_GAP else f"{low:+} or more"
+        return f"{high:+} or less" if low == -MAX_GAP else f"{low:+} to {high:+}"
+
     def _surely_above(self, figure: float) -> bool:
         return self._beats_the_odds([(score / figure, n) for score, n in self._deals.items()])
 

@@ -34,7 +34,7 @@ class Rating(NamedTuple):
     high: float
     """With `low`, the 95% interval. It is relative to the anchor, whose own has no width."""
     deviation: float
-    """The standard error among its opponents, which leaves out the anchor's. For pairing."""
+    """See `Estimate`."""
     games: int
     score: float | None
     """The share of opponents beaten. A tie counts half. None before the first game."""

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from hegemon_kit.game import MAX_PLAYERS
+from hegemon_kit.statistics import Z_95
 
 TABLE_SIZES = range(2, MAX_PLAYERS + 1)
 
@@ -31,8 +32,16 @@ class Entrant:
 
 
 class Estimate(NamedTuple):
-    """All that pairing needs from a fit, to be kept between ticks."""
+    """What pairing and pages need from a fit."""
 
     elo: float
     deviation: float
+    """The standard error of its gap to its rivals: the mean of those that it has played, each
+    weighted by what their games tell. The anchor's error is no part of it."""
     games: int
+
+    @property
+    def among_rivals(self) -> tuple[float, float]:
+        """The 95% interval of its rating, with its rivals' mean taken as it stands."""
+        margin = Z_95 * self.deviation
+        return round(self.elo - margin, 2), round(self.elo + margin, 2)

@@ -47,7 +47,7 @@ class GameOut(Linked):
     game: str = Field(alias="ladder.game")
     game_version: int = Field(alias="match.game_version.number")
     ladder: str = Field(alias="ladder.slug")
-    match: int = Field(alias="match_id", description="The same for all the games of one deal.")
+    match: int = Field(alias="match_id", description="The same for all the games of one match.")
     rated: bool = Field(alias="match.is_rated")
     finished: datetime
     ending: str

@@ -37,6 +37,9 @@ class StandingOut(Schema):
     interval: tuple[float, float] = Field(
         description=f"95%, measured from the game's anchor, a house bot, at {ANCHOR_ELO:.0f}."
     )
+    interval_among_rivals: tuple[float, float] = Field(
+        alias="among_rivals", description="95%, measured from the bots that it has played."
+    )
     games: int
     score: float | None
     forfeit_rate: float | None

@@ -100,8 +100,7 @@ def _forfeits(board: Scoreboard) -> tuple[int, int]:
 
 
 def _lead(test: SequentialTest) -> str:
-    elo, low, high = map(round, (test.elo, *test.interval))
-    return f"{elo:+} Elo (95% interval {low:+} to {high:+})"
+    return f"{round(test.elo):+} Elo (95% interval {test.interval_in_words})"
 
 
 def _print_json(test: SequentialTest, board: Scoreboard, seed: int) -> None:

@@ -50,6 +50,7 @@ def _print_json(table: list[Standing]) -> None:
             "name": entrant.name,
             "elo": rating.elo,
             "interval": [rating.low, rating.high],
+            "interval_among_rivals": rating.estimate.among_rivals,
             "games": rating.games,
             "score": rating.score,
             "forfeit_rate": rating.forfeit_rate,
@@ -70,11 +71,13 @@ def _print_table(table: list[Standing]) -> None:
     names = Counter(line.entrant.name for line in table)
     for rank, entrant, rating, level in table:
         which = f" (bot {entrant.bot_id})" if names[entrant.name] > 1 else ""
+        low, high = rating.estimate.among_rivals
+        elo = f"{rating.elo:.0f}{'?' if rating.provisional else ' '}"
+        interval = "anchor" if entrant.anchor else f"{low:.0f} to {high:.0f}"
         page.add_row(
             f"{'=' * level}{rank}",
             Text(printable(entrant.name + which)),
-            f"{rating.elo:.0f}{'?' if rating.provisional else ' '}",
-            "anchor" if entrant.anchor else f"{rating.low:.0f} to {rating.high:.0f}",
+            *((elo, interval) if rating.games else ("", "")),
             f"{rating.games:,}",
             *(
                 "" if share is None else f"{share:.1%}"
@@ -82,6 +85,7 @@ def _print_table(table: list[Standing]) -> None:
             ),
         )
     Console().print(page)
+    click.echo("An interval is measured from the bot's rivals, and not from the anchor.")
     if any(line.level_with_above for line in table):
         click.echo("= not clearly different from the line above")
     if any(line.rating.provisional for line in table):

@@ -63,7 +63,7 @@ def lines(contest: Contest) -> list[GradeLine]:
     trials, places = milestones.statuses(contest, entries), final_places(contest)
     teams = {team.pk: team for team in entries}
     rated = contest.ladder.ratings.filter(
-        frozen=False, entry__version__in=[entry for entry in entries.values() if entry]
+        frozen=False, games__gt=0, entry__version__in=[entry for entry in entries.values() if entry]
     )
     ratings = {each.entry.version_id: each for each in rated.select_related("entry")}
     elos = sorted(rating.elo for rating in ratings.values())

@@ -72,7 +72,8 @@ class Ladder(Terms):
     rated_revision = models.BigIntegerField(default=0, editable=False)
     rated_at = models.DateTimeField(null=True, editable=False)
     rate_after = models.DateTimeField(default=timezone.now, editable=False)
-    settled = models.BooleanField(default=False, editable=False)
+    idle = models.BooleanField(default=False, editable=False, help_text="It wants no more games.")
+    settled = models.BooleanField(default=False, editable=False, help_text="Idle, as it is sure.")
     paired_at = models.DateTimeField(default=timezone.now, editable=False)
     game_errors_in_a_row = models.PositiveIntegerField(default=0, editable=False)
     paused_until = models.DateTimeField(null=True, editable=False)
@@ -145,7 +146,7 @@ class Ladder(Terms):
         return Ladder.objects.filter(pk=self.pk)
 
     def revise(self) -> None:
-        self.row().update(revision=models.F("revision") + 1, settled=False)
+        self.row().update(revision=models.F("revision") + 1, idle=False, settled=False)
 
 
 class Entry(models.Model):
@@ -205,7 +206,7 @@ class PairTotal(models.Model):
     stake_squared = models.BigIntegerField(default=0)
     stake_times_won = models.BigIntegerField(default=0)
     won_squared = models.BigIntegerField(default=0)
-    repeats = models.BigIntegerField(default=0, help_text="See `Totals.pair_rows_with_repeats`.")
+    repeats = models.BigIntegerField(default=0, help_text="See `PairRow`.")
     extra_meetings = models.BigIntegerField(
         default=0, help_text="Those beyond one a game, when a version had several seats."
     )
@@ -265,12 +266,16 @@ class Rating(Figures):
         return Estimate(self.elo, self.deviation, self.games)
 
     @property
+    def among_rivals(self) -> tuple[float, float]:
+        return self.estimate.among_rivals
+
+    @property
     def places_gained(self) -> int:
         return self.earlier_rank - self.rank if self.earlier_rank and self.rank else 0
 
 
 class RatingPoint(Figures):
-    """Rating history. Points thin out as an entry's games grow, so there are never many."""
+    """Rating history, with the interval among rivals. Points thin out, so there are never many."""
 
     entry = models.ForeignKey(Entry, models.PROTECT, related_name="history")
     at = models.DateTimeField(default=timezone.now)

@@ -45,7 +45,7 @@ def add_ladders_and_house_bots() -> None:
             install_house_bots(game)
         except (GameError, Refused) as error:  # one broken game must not stop the site
             logger.error("The game %s cannot be loaded: %s", game.name, error)
-    Ladder.objects.update(settled=False)  # this start may have other settings
+    Ladder.objects.update(idle=False, settled=False)  # this start may have other settings
 
 
 @contextmanager

@@ -2,12 +2,13 @@
 
 import unicodedata
 
-from django.db.models import Case, IntegerField, QuerySet, When
+from django.db.models import Case, F, IntegerField, QuerySet, When
 
 from arena.ratings.records import PROVISIONAL_GAMES
 from hegemon import access
 from hegemon.accounts.models import Visitor
 from hegemon.ladders.models import Rating
+from hegemon_kit.statistics import Z_95
 from sandbox import RUNTIMES
 
 _BOT = "entry__version__bot"
@@ -52,7 +53,9 @@ def strongest(standings: QuerySet[Rating], count: int) -> list[Rating]:
 
     One earns a place here by the low end of its interval, so a lucky start is not enough.
     """
-    proven = Case(When(games__lt=PROVISIONAL_GAMES, then="low"), default="elo")
+    proven = Case(
+        When(games__lt=PROVISIONAL_GAMES, then=F("elo") - Z_95 * F("deviation")), default="elo"
+    )
     has_played = Case(When(games=0, then=False), default=True)
     chosen = standings.order_by(has_played.desc(), proven.desc(), "rank")[:count]
     return sorted(chosen, key=lambda rating: (not rating.games, -rating.elo, rating.rank))

@@ -74,7 +74,7 @@ def _where(
     is_frozen = all(access.is_frozen(visitor, entry.ladder) for entry in activity.entries)
     if is_frozen and not access.owns(visitor, version.bot):
         return _PLAY, State.AHEAD, "Hidden while the table is frozen"
-    return _PLAY, State.UNDER_WAY, "Playing one deal from every seat"
+    return _PLAY, State.UNDER_WAY, "Playing from every seat"
 
 
 def _where_in_check(version: Version, job: Check | None) -> tuple[int, State, str]:

@@ -12,7 +12,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from arena.ratings.pairing import Lineup, choose_tables, is_settled
-from arena.ratings.records import Estimate
+from arena.ratings.records import PROVISIONAL_GAMES, Estimate
 from hegemon.jobs.capacity import Capacity
 from hegemon.jobs.models import Priority
 from hegemon.ladders import time_estimates
@@ -29,14 +29,16 @@ _MIN_SECONDS_A_COLD_SEAT = 0.45
 
 def queue_matches(ladder: Ladder, capacity: Capacity) -> None:
     trickle_due = timezone.now() > ladder.paired_at + timedelta(seconds=settings.TRICKLE_SECONDS)
-    if not capacity.workers or (ladder.settled and not trickle_due):
+    if not capacity.workers or (ladder.idle and not trickle_due):
         return
     if ladder.paused_until and timezone.now() < ladder.paused_until:
         return
     field = _Field.of(ladder)
     if field.is_settled():
         # Unless it was revised meanwhile, or newcomers are yet to be counted.
-        ladder.row().filter(revision=ladder.rated_revision).update(settled=True)
+        ladder.row().filter(revision=ladder.rated_revision).update(
+            idle=True, settled=_is_sure(ladder)
+        )
         if trickle_due and not field.queued:
             _feed(ladder, field, capacity, max_tables=1)
         return
@@ -51,6 +53,14 @@ def queue_matches(ladder: Ladder, capacity: Capacity) -> None:
     _feed(ladder, quick, capacity, weight=1 - slow_share)
     unplayed = [version for version, entry in quick.entries.items() if not entry.games]
     _feed(ladder, field.without(unplayed), capacity, weight=slow_share, is_slow_lane=True)
+
+
+def _is_sure(ladder: Ladder) -> bool:
+    """A ladder is also idle when its bots cannot play. Only a resting one may be left unsure."""
+    listed = ladder.ratings.filter(frozen=False, rank__isnull=False).order_by("-elo")
+    lines = list(listed.values_list("games", "entry__rest_reason"))
+    needed = lines[:1] + [line for line in lines if not line[1]]
+    return bool(needed) and all(games >= PROVISIONAL_GAMES for games, _ in needed)
 
 
 @dataclass

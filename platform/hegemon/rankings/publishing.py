@@ -101,5 +101,6 @@ def _carry_over(ladder: Ladder, ratings: list[Rating]) -> None:
         if rating.games > rating.charted_games * (_GROWTH_BETWEEN_POINTS if same_day else 1):
             rating.charted_games = rating.games
             figures = {name: getattr(rating, name) for name in _FIGURES}
+            figures["low"], figures["high"] = rating.among_rivals
             points.append(RatingPoint(entry=rating.entry, **figures))
     RatingPoint.objects.bulk_create(points)

@@ -1,5 +1,6 @@
 import math
 from random import Random
+from statistics import fmean
 
 import pytest
 
@@ -7,6 +8,7 @@ from arena.ratings import bradley_terry
 from arena.ratings.fit import Fit
 from arena.ratings.totals import LadderTotals
 from arena.results import MatchResult
+from benchmarks.ratings_intervals import FAR_ANCHOR, coverage
 from benchmarks.ratings_simulation import play_deal
 
 from .cast import bot, bots, duel, fit, match
@@ -63,6 +65,12 @@ def test_intervals_cover_the_truth(players):
         if version
     ]
     assert 0.75 < math.sqrt(sum(error**2 for error in errors) / len(errors)) < 1.15
+
+
+def test_a_far_anchor_does_not_blur_the_places_among_rivals():
+    ladders = [coverage(FAR_ANCHOR._replace(games=1000), seed) for seed in range(8)]
+    assert all(each.margin_among_rivals < 80 < 250 < each.margin_from_anchor for each in ladders)
+    assert fmean(each.among_rivals for each in ladders) > 0.85
 
 
 def test_bots_that_win_or_lose_everything_get_finite_ratings_and_wide_intervals():

@@ -35,6 +35,8 @@ def test_a_clean_sweep_is_a_quick_and_finite_verdict(players):
     assert lost.elo == pytest.approx(-won.elo)
     assert lost.interval == pytest.approx((-MAX_GAP, -won.interval[0]))
     assert won.games <= 10 * players
+    assert won.interval_in_words == f"+{won.interval[0]:.0f} or more"
+    assert lost.interval_in_words == f"-{won.interval[0]:.0f} or less"
 
 
 @pytest.mark.parametrize("players", [2, 4])

@@ -15,6 +15,7 @@ from msgspec.structs import replace
 from arena.players.protocol import Clock
 from arena.replays.files import dump_replay
 from arena.replays.replay import Forfeit, Move, Player, Replay
+from arena.seating import Dealing
 from arena.tournaments.archive import write_archive
 from arena.tournaments.archive_files import InvalidArchive
 from arena.tournaments.draw import commitment
@@ -115,6 +116,26 @@ def test_a_tournament_without_options_is_written_exactly_as_format_1_was(name):
         secret = bytes.fromhex(json.loads(old.read("tournament.json"))["secret"])
         write_archive(written, verified.plan, secret, verified.disqualifications, matches.items())
         assert zipfile.ZipFile(written).read("tournament.json") == old.read("tournament.json")
+
+
+def test_an_archive_of_format_1_has_paired_deals_even_in_a_game_with_secrets():
+    with (Path(__file__).parent / "format-1/liars-dice.zip").open("rb") as file:
+        verified = verify_archive(file)
+    assert (verified.plan.game, verified.plan.dealing) == ("liars_dice", "paired")
+    assert [row.entry.name for row in verified.standings] == ["bot2", "bot0", "bot1"]
+
+
+@pytest.mark.parametrize(("kind", "players"), KINDS)
+def test_fresh_deals_are_all_different_and_the_archive_says_so(kind, players):
+    content, _ = archive_of(plan_of(kind, 4, players, dealing=Dealing.FRESH))
+    files, games = files_of(content), verify_archive(io.BytesIO(content)).games
+    replays = [json.loads(files[name]) for name in files if name.startswith("replays/")]
+    assert len({str(replay["setup"]) for replay in replays}) == games
+    written = json.loads(files["tournament.json"])
+    assert (written["version"], written["plan"]["dealing"]) == (2, "fresh")
+    edit("tournament.json", lambda data: data["plan"].pop("dealing"))(files)
+    with pytest.raises(InvalidArchive, match="its deal is not"):
+        verify_archive(zipped(files))
 
 
 def test_deals_follow_from_the_secret_as_documented():

@@ -6,6 +6,7 @@ import zipfile
 import pytest
 
 from arena.tournaments.output_folder import OutputFolder
+from hegemon_kit.games import find_game
 from tests.bots import source, write_bot
 from tests.games import HEAP, PIG
 
@@ -100,6 +101,21 @@ def test_it_does_not_go_on_with_other_flags_or_bots_or_beside_another_run(again,
     assert "added, removed or changed: crasher" in again().stderr
     (tmp_path / "out/start.json").unlink()
     assert "holds standings.csv from something else" in again().stderr
+
+
+def test_one_begun_with_paired_deals_goes_on_with_them(tmp_path, monkeypatch):
+    write_bot(tmp_path, "a")
+    write_bot(tmp_path, "b")
+    command = ("tournament", tmp_path, "--out", tmp_path / "out", *FLAGS, "--game", "liars_dice")
+    with monkeypatch.context() as before:
+        before.setattr(find_game("liars_dice"), "paired_deals", True)
+        hegemon(*command)
+    (tmp_path / "out/replays/000001-1.json").unlink()
+    assert "1 played, 1 to play now" in hegemon(*command).stderr
+    assert "Deals: paired" in hegemon("verify", tmp_path / "out/archive.zip").stdout
+    shutil.rmtree(tmp_path / "out")
+    hegemon(*command)
+    assert "Deals: fresh" in hegemon("verify", tmp_path / "out/archive.zip").stdout
 
 
 def test_a_house_bot_fills_a_short_table(tmp_path):

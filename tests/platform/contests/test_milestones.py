@@ -8,6 +8,7 @@ from hegemon.contests.models import Measurement
 from hegemon.jobs.models import Status
 from hegemon.lib.refusals import Refused
 from hegemon.matches.models import Match
+from hegemon_kit.games import find_game
 
 from . import course
 from .course import HOUR, enter, place_of
@@ -31,6 +32,38 @@ def test_practice_is_on_fresh_deals_and_every_grade_on_the_secrets(contest, ada,
     assert len(practice - set(secrets_deals)) == 4
     trials = [line.trials[0] for line in grades.lines(contest)]
     assert [(each.measurement.percent, each.is_met) for each in trials] == [(50, True), (0, False)]
+
+
+def test_with_secrets_entries_share_a_milestones_deals_but_meet_none_twice(
+    contest, ada, bob, monkeypatch
+):
+    monkeypatch.setattr(find_game("civ"), "paired_deals", False)
+    entries = enter(ada, contest), enter(bob, contest)
+    course.add_milestone(contest, 60), course.add_milestone(contest, 70)
+    course.close(contest)
+    course.measure(contest)
+    first, second = (
+        sorted(
+            deal.secret
+            for match in Match.objects.filter(series__challenge__challenger=entry)
+            for _, deal in match.layout.seatings(match.slots, match.deal, match.dealing)
+        )
+        for entry in entries
+    )
+    assert first == second
+    assert len(set(first)) == len(first) == 8
+
+
+def test_a_late_entry_gets_the_deals_on_which_others_were_graded(contest, ada, bob, monkeypatch):
+    first, second = enter(ada, contest), enter(bob, contest)
+    course.add_milestone(contest)
+    course.close(contest)
+    course.measure(contest)
+    Measurement.objects.filter(version=second).delete()
+    monkeypatch.setattr(find_game("civ"), "paired_deals", False)
+    course.measure(contest)
+    assert deals(first, is_grade=True) == deals(second, is_grade=True)
+    assert {match.dealing for match in Match.objects.filter(is_rated=False)} == {"paired"}
 
 
 def test_a_new_upload_calls_off_the_old_ones_measurement(contest, ada):

@@ -8,6 +8,7 @@ from hegemon.queries import head_to_head
 from hegemon.rankings import exports
 from hegemon.web.ladders import views
 from hegemon.web.ladders.interval_chart import Axis
+from hegemon_kit.statistics import Z_95
 from tests.platform import making
 from tests.platform.pages.contests import practice_ladder
 from tests.platform.pages.reading import Html
@@ -43,7 +44,13 @@ def records(grid):
 def test_a_line_shows_its_owner_language_rating_interval_and_record(table, client):
     first, text = table[0], Html(client.get("/ladders/2p/")).text
     assert f"1 scout v1 provisional owner · Python {first.elo:.0f}±" in text
-    assert f"{first.low:.0f} to {first.high:.0f} 8 75% 0%" in text
+    low, high = first.among_rivals
+    assert first.low < low < high < first.high
+    assert f"{low:.0f} to {high:.0f} 8 75% 0%" in text
+
+
+def test_a_bot_with_no_games_is_shown_no_rating(table, client):
+    assert "Python {0} 0 {0} {0}".format("\N{EN DASH}") in Html(client.get("/ladders/2p/")).text
 
 
 def test_ties_and_movement_are_marked_but_no_tie_spans_a_gap(table, ladder, client):
@@ -145,8 +152,8 @@ def test_a_frozen_ladder_shows_entrants_the_same_page_whatever_happens_since(
 
 
 def test_a_newcomers_interval_runs_off_the_axis_and_does_not_stretch_it():
-    established = Rating(elo=1500, low=1350, high=1650, games=100)
-    newcomer = Rating(elo=1600, low=900, high=2300, games=2)
+    established = Rating(elo=1500, deviation=150 / Z_95, games=100)
+    newcomer = Rating(elo=1600, deviation=400, games=2)
     axis = Axis.spanning([established, newcomer])
     assert axis.bar(established) == (3.1, 50, 96.9)
     assert axis.bar(newcomer) == (0, 81.2, 100)

@@ -83,6 +83,25 @@ def test_resting_and_unconfinable_bots_are_not_paired(ladder, bot, staff):
     }
 
 
+def test_a_ladder_that_cannot_play_is_not_called_settled(ladder, client):
+    publish(ladder)
+    tick(ladder)
+    page = client.get(ladder.get_absolute_url()).text
+    assert ("Settled" in page, "Waiting for bots" in page) == (False, True)
+
+
+@pytest.mark.parametrize(("elo", "is_settled"), [(3000, False), (0, True)])
+def test_a_resting_bot_may_be_provisional_on_a_settled_ladder_unless_it_is_the_best(
+    ladder, bot, elo, is_settled
+):
+    publish(ladder)
+    Rating.objects.update(games=100_000, deviation=2)
+    Rating.objects.filter(entry__version=bot.current).update(games=20, elo=elo)
+    Entry.objects.filter(version=bot.current).update(rest_reason="It forfeits.")
+    tick(ladder)
+    assert Ladder.objects.get(pk=ladder.pk).settled == is_settled
+
+
 def test_a_settled_ladder_slows_to_a_trickle_until_something_changes(ladder, bot, outsider):
     publish(ladder)
     Entry.objects.update(games=100_000)

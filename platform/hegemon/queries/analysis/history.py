@@ -71,7 +71,7 @@ def points_of(
         if points and (points[-1].version, points[-1].games) == (number, latest.games):
             points.pop()
         points.append(
-            Point(number, ladder.rated_at, latest.elo, latest.low, latest.high, latest.games)
+            Point(number, ladder.rated_at, latest.elo, *latest.among_rivals, latest.games)
         )
     return points
 

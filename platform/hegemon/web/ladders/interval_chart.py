@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
-from hegemon.ladders.models import Figures
+from hegemon.ladders.models import Rating
 
 _MAX_TICKS = 5
 _STEPS = (10, 20, 50, 100, 200, 500, 1000)
@@ -30,17 +30,18 @@ class Axis:
     high: float
 
     @classmethod
-    def spanning(cls, ratings: Sequence[Figures]) -> Self:
+    def spanning(cls, ratings: Sequence[Rating]) -> Self:
         """A newcomer's wide interval runs off the ends, so as not to squeeze all the others."""
         established = [rating for rating in ratings if not rating.provisional] or ratings
-        ends = [end for rating in established for end in (rating.low, rating.high)]
+        ends = [end for rating in established for end in rating.among_rivals]
         ends += [rating.elo for rating in ratings]
         low, high = min(ends, default=0), max(ends, default=0)
         margin = max(10, (high - low) / 30)
         return cls(low - margin, high + margin)
 
-    def bar(self, rating: Figures) -> Bar:
-        return Bar(self._place(rating.low), self._place(rating.elo), self._place(rating.high))
+    def bar(self, rating: Rating) -> Bar:
+        low, high = rating.among_rivals
+        return Bar(self._place(low), self._place(rating.elo), self._place(high))
 
     @property
     def ticks(self) -> list[Tick]:

@@ -24,7 +24,11 @@ class StandingsLine(NamedTuple):
 
     @property
     def margin(self) -> float:
-        return (self.rating.high - self.rating.low) / 2
+        return self.rating.among_rivals[1] - self.rating.elo
+
+    @property
+    def is_anchor(self) -> bool:
+        return self.rating.low == self.rating.high
 
 
 class StandingsTable(NamedTuple):

@@ -54,7 +54,7 @@ class TournamentForm(forms.Form):
         min_value=1,
         max_value=MAX_DEALS,
         initial=DEFAULT_DEALS,
-        help_text="Each is played once from every seat. Four times as many deals halve the error.",
+        help_text="Each means a game from every seat. Four times as many halve the error.",
     )
 
     def __init__(self, user: User, contest: Contest | None, data: QueryDict | None) -> None:
