@@ -110,8 +110,8 @@ def play_starters(games: int) -> None:
     with open_sandbox("auto", options) as sandbox, tempfile.TemporaryDirectory() as folder:
         series = Series(sandbox, options, available_cores())
         tactician = contestants.load(sandbox, "house:tactician")
-        for language in search_starters():
-            write_starter(language, Path(folder, language), search=True)
+        for language in search_starters("civ"):
+            write_starter(language, Path(folder, language), "civ", search=True)
             starter = contestants.load(sandbox, Path(folder, language))
             print(house.contest(series, [starter, tactician], games), flush=True)
 

@@ -100,7 +100,7 @@ def a_large_class() -> None:
         f"{path.parent.name}.{path.stem}": path.read_text(encoding="utf-8")
         for path in random.Random(1).sample(fit, wanted)
     }
-    starter = {"main.py": starter_files("python")["main.py"].decode()}
+    starter = {"main.py": starter_files("python", "civ")["main.py"].decode()}
     bots = {name: starter | {"own.py": text} for name, text in with_copies(sources, COPIED).items()}
     pairs, seconds = similar(
         bots | {f"starter {n}": starter for n in range(UNCHANGED)}, "--code-only"

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from arena.bundles import settings_file
 from arena.bundles.languages import ENTRIES
-from hegemon_kit.games import DEFAULT_GAME, find_game
+from hegemon_kit.games import find_game
 
 _BUILD_OUTPUT = {"__pycache__", ".DS_Store", "node_modules", "target"}
 # For languages that have no JSON of their own. Every game's starter can use the same reader.
@@ -35,7 +35,7 @@ LANGUAGES = {
 }
 
 
-def starter_files(language: str, game: str = DEFAULT_GAME) -> dict[str, bytes]:
+def starter_files(language: str, game: str) -> dict[str, bytes]:
     """By relative path, the source first."""
     starter = LANGUAGES[language]
     folder = own_starters(game).get(language, Path(__file__).parent / language)
@@ -60,14 +60,14 @@ def own_starters(game: str) -> dict[str, Path]:
     }
 
 
-def search_starters(game: str = DEFAULT_GAME) -> dict[str, Path]:
+def search_starters(game: str) -> dict[str, Path]:
     """By language, the game's starters that look ahead."""
     game_folder = find_game(game).folder
     folders = {name: Path(game_folder or "", "starters", "search", name) for name in LANGUAGES}
     return {name: folder for name, folder in folders.items() if game_folder and folder.is_dir()}
 
 
-def search_starter_files(language: str, game: str = DEFAULT_GAME) -> dict[str, bytes]:
+def search_starter_files(language: str, game: str) -> dict[str, bytes]:
     """With the game's model in C, except for Python, whose kit has it."""
     folder = search_starters(game)[language]
     model = {} if language == "python" else _files_in(folder.parents[2] / "native")
@@ -81,7 +81,7 @@ def _files_in(folder: Path) -> dict[str, bytes]:
     return {name: (folder / name).read_bytes() for name in names}
 
 
-def starter_zip(language: str, game: str = DEFAULT_GAME) -> bytes:
+def starter_zip(language: str, game: str) -> bytes:
     """The same bytes each time. It unpacks to one folder, and can be uploaded as it is."""
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w") as archive:
@@ -92,9 +92,7 @@ def starter_zip(language: str, game: str = DEFAULT_GAME) -> bytes:
     return content.getvalue()
 
 
-def write_starter(
-    language: str, folder: Path, game: str = DEFAULT_GAME, *, search: bool = False
-) -> None:
+def write_starter(language: str, folder: Path, game: str, *, search: bool = False) -> None:
     """Raises FileExistsError, having written nothing, if the folder already holds a bot."""
     files = (search_starter_files if search else starter_files)(language, game)
     for name in (*files, *ENTRIES.values(), "Cargo.toml"):

@@ -8,7 +8,7 @@ from arena.starters import starter_files
 from benchmarks.disguises import DISGUISES, disguised
 from hegemon_kit.games import find_game
 
-STARTER = starter_files("python")["main.py"].decode()
+STARTER = starter_files("python", "civ")["main.py"].decode()
 
 
 def house_bot(game, name):
@@ -39,7 +39,7 @@ def test_unrelated_bots_are_not_alike():
 
 @pytest.mark.parametrize("language", ["javascript", "c", "cpp", "rust", "go", "java"])
 def test_renaming_and_layout_hide_nothing_in_any_language(language):
-    path, data = next(iter(starter_files(language).items()))
+    path, data = next(iter(starter_files(language, "civ").items()))
     original = data.decode()
     copy = re.sub(r"\b(legal|view|action|message|seat)\b", r"my_\1", original)
     copy = copy.replace(" {\n", "\n{ /* mine */\n\n").replace(", ", ",").replace("\n", "\r\n")

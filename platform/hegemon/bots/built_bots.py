@@ -13,7 +13,6 @@ from typing import BinaryIO, cast
 from arena import contestants
 from arena.bundles import BundleLimits
 from arena.referee import Contestant
-from hegemon_kit.games import DEFAULT_GAME
 from sandbox import Sandbox
 from sandbox.cache import forget_unused, store_in
 
@@ -34,7 +33,7 @@ class BuiltBots:
         """The worker sets this, to follow the job that it is doing."""
         self._built: dict[tuple[int, str], Contestant] = {}
 
-    def contestant(self, version: Version, game: str = DEFAULT_GAME) -> Contestant:
+    def contestant(self, version: Version, game: str) -> Contestant:
         """The version, ready to play that game. It is fetched and built only once.
 
         Raises Unplayable, or UnreadableFile if the fault is the site's.

@@ -21,7 +21,7 @@ from arena.reports.scoreboard import Scoreboard
 from arena.series import Series
 from arena.text import counted, printable
 from hegemon_kit.game import GameError, Json
-from hegemon_kit.games import DEFAULT_GAME, find_game
+from hegemon_kit.games import find_game
 from hegemon_kit.statistics import Repeats
 from sandbox import KINDS, Options, Sandbox, SandboxError, open_sandbox
 
@@ -105,7 +105,7 @@ def open_series(kind: str, jobs: int = 1) -> Iterator[Series]:
 
 
 def load(
-    sandbox: Sandbox, bot: str, game: str = DEFAULT_GAME, preferred_versions: Sequence[str] = ()
+    sandbox: Sandbox, bot: str, game: str, preferred_versions: Sequence[str] = ()
 ) -> Contestant:
     try:
         return contestants.load(sandbox, bot, game=game, preferred_versions=preferred_versions)
@@ -119,9 +119,7 @@ def suggest_doctor(sandbox: Sandbox, failure: Report) -> None:
         failure.cure += " If a library is missing, `hegemon doctor` says what to install."
 
 
-def load_all(
-    sandbox: Sandbox, bots: Iterable[str], game: str = DEFAULT_GAME
-) -> dict[str, Contestant]:
+def load_all(sandbox: Sandbox, bots: Iterable[str], game: str) -> dict[str, Contestant]:
     """Each bot once. Different bots of one name, as new/bot.py and old/bot.py, go by their path."""
     loaded = {bot: load(sandbox, bot, game) for bot in dict.fromkeys(bots)}
     names = Counter(contestant.name for contestant in loaded.values())

@@ -12,9 +12,6 @@ from hegemon.ladders.entries import update_entries
 from hegemon.ladders.models import Ladder
 from hegemon.lib.refusals import Refused
 
-ANCHOR_NAME = house.PREFIX + house.ANCHOR
-"""Of the default game."""
-
 
 def install_house_bots(game: HostedGame | None = None) -> None:
     """Put a game's, or every game's, on its open ladders. One that changed gets a new version."""

@@ -9,7 +9,7 @@ from tests.sandbox.back_ends import require_docker
 
 @pytest.mark.services
 @pytest.mark.timeout(900)
-@pytest.mark.parametrize("language", search_starters())
+@pytest.mark.parametrize("language", search_starters("civ"))
 def test_it_builds_in_docker_and_beats_random_play_with_the_compiled_model(language, tmp_path):
     require_docker()
     assert hegemon("new", tmp_path / "bot", "--language", language, "--search").exit_code == 0

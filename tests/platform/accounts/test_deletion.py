@@ -66,7 +66,7 @@ def test_a_worker_removes_the_builds_that_no_living_version_needs(owner, outside
 
     def build(user, code):
         version = upload(user, source=code, name=code[-3:])
-        return version, built_bots.contestant(version).program
+        return version, built_bots.contestant(version, "civ").program
 
     def sweep(seconds_later):
         for folder in own.folder.parent.iterdir():

@@ -39,7 +39,7 @@ def upload_files(user, files):
 def test_the_pasted_starter_is_the_same_bot_as_its_file(owner, browser_of):
     browser = browser_of(owner)
     starter = browser.get("/bots/new/").context["form"]["code"].value()
-    assert starter.encode() == starter_files("python")["main.py"]
+    assert starter.encode() == starter_files("python", "civ")["main.py"]
     reply = browser.post("/bots/new/", {"name": "pasted", "code": starter.replace("\n", "\r\n")})
     pasted = Version.objects.get(bot__name="pasted")
     assert reply.url == pasted.get_absolute_url()

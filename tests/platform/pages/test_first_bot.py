@@ -21,7 +21,10 @@ pytestmark = pytest.mark.django_db
 
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_each_language_shows_its_starter_and_offers_it_as_a_zip(client, language):
-    page, files = Html(client.get(f"/first-bot/?language={language}")), starter_files(language)
+    page, files = (
+        Html(client.get(f"/first-bot/?language={language}")),
+        starter_files(language, "civ"),
+    )
     assert " ".join(files[LANGUAGES[language].source].decode().split()) in page.text
     [link] = [link for link in page.links if link.endswith(".zip")]
     archive = zipfile.ZipFile(io.BytesIO(client.get(link).content))
@@ -41,7 +44,7 @@ def test_the_wheel_in_the_install_command_is_a_whole_hegemon(client, tmp_path):
     paths = os.pathsep.join([str(installed), sysconfig.get_path("purelib")])
     command = [sys.executable, "-S", installed / "bin/hegemon", "new", "my_bot"]
     subprocess.run(command, env=os.environ | {"PYTHONPATH": paths}, cwd=tmp_path, check=True)
-    assert (tmp_path / "my_bot/main.py").read_bytes() == starter_files("python")["main.py"]
+    assert (tmp_path / "my_bot/main.py").read_bytes() == starter_files("python", "civ")["main.py"]
     assert {path.stem for path in installed.glob("hegemon/docs/*.md")} == set(manual.pages())
     for part in ("hegemon/templates/base.html", "hegemon_kit/bot.py", "sandbox/containers"):
         assert (installed / part).exists()

@@ -45,7 +45,10 @@ def test_a_version_that_crashes_in_only_one_seat_does_not_pass(owner, bot, worke
 @pytest.mark.parametrize(
     ("code", "advice"),
     [
-        (starter_files("javascript")["main.js"].decode(), "looks like JavaScript, but it was"),
+        (
+            starter_files("javascript", "civ")["main.js"].decode(),
+            "looks like JavaScript, but it was",
+        ),
         ("import sys\nprint(", "the first error"),
     ],
     ids=["javascript", "python"],

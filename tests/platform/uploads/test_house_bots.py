@@ -1,7 +1,7 @@
 from arena.house import HOUSE_BOTS
 from hegemon.bots.models import Bot, Version
 from hegemon.ladders.models import Ladder
-from hegemon.uploads.house_bots import ANCHOR_NAME, install_house_bots
+from hegemon.uploads.house_bots import install_house_bots
 
 
 def test_every_house_bot_is_on_every_open_ladder_once(furnished):
@@ -13,4 +13,4 @@ def test_a_changed_house_bot_gets_a_new_version_but_the_anchor_never_does(furnis
     Version.objects.update(digest="from an earlier release")
     install_house_bots()
     assert Bot.objects.get(name="house:random").current.number == 2
-    assert Bot.objects.get(name=ANCHOR_NAME).current.number == 1
+    assert Bot.objects.get(name="house:tactician").current.number == 1

@@ -42,7 +42,7 @@ def test_a_version_keeps_its_packages_on_another_machine(
 
     package_index.publish("owl", "2.0")
     with open_sandbox("local", Options(tmp_path / "elsewhere")) as sandbox:
-        assert BuiltBots(sandbox).contestant(version).program.packages == ("owl==1.0",)
+        assert BuiltBots(sandbox).contestant(version, "civ").program.packages == ("owl==1.0",)
 
 
 def test_a_failure_names_the_line_that_was_ignored(owner, ladder, worker):
