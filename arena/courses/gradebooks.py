@@ -15,7 +15,7 @@ from .workbooks import with_column
 _NUMBER = r"\d{1,6}(?:[.,]\d+)?"
 _THOUSANDS = re.compile(r"(?<=\d)(,(?=\d{3}[. \]])|\.(?=\d{3},))")  # 1,000.00 and 1.000,00
 # How Brightspace and Blackboard give a column's full marks in its title.
-_FULL_MARKS = re.compile(rf"(?:MaxPoints|\[[^]:]*): ?(?:up to )?({_NUMBER})")
+_FULL_MARKS = re.compile(rf"(?i)(?:Max ?Points|\[[^]:]*): ?(?:up to )?({_NUMBER})")
 _FULL_MARKS_ROWS = {"pointspossible", "möglichepunkte", "pointspossibles", "puntosposibles"}
 _FULL_MARKS_COLUMNS = {"maximumgrade", "bestwertung", "notemaximale", "calificaciónmáxima"}
 _GRADE_COLUMNS = {"grade", "bewertung", "note", "calificación"}

@@ -78,7 +78,7 @@ def roster_of(layout: Layout) -> Roster:
     # A name is enough only in a roster that holds nothing better.
     has_better = any(row.text(name) for row, _ in _rows(layout) for name in _IDENTITIES)
     for row, cells in _rows(layout):
-        if why := _why_skipped(row):
+        if why := _why_skipped(row, cells):
             shown = _quoted(", ".join(filter(None, cells)))
             roster.notes.append(f"Line {row.line} {why}, and is skipped: {shown}.")
             continue
@@ -113,13 +113,13 @@ def _describe(layout: Layout) -> str:
     return f"Line {layout.header_line} is the header. These columns are read: {titles}."
 
 
-def _why_skipped(row: Row) -> str:
+def _why_skipped(row: Row, cells: list[str]) -> str:
     if row.above_header:
         return "is above the table"
     names = [" ".join(row.text(part).casefold().split()) for part in ("name", "family", "given")]
     is_filler = (
         not re.search(r"\w", "".join(row.cells.values()))
-        or "".join(names) in _TOTALS  # even with a sum under the IDs
+        or _TOTALS & {"".join(names), cells[0].casefold()}  # even with a sum under the IDs
         or (_NOT_STUDENTS & {*names} and not any(map(row.text, _IDENTITIES)))
     )
     if is_filler or is_staff_role(row.text("role")):

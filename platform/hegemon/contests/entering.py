@@ -1,5 +1,6 @@
 """Uploading to a contest, and which version is a team's entry."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from datetime import datetime, timedelta
 from http import HTTPStatus
@@ -137,14 +138,20 @@ def late_uploads(contest: Contest) -> QuerySet[Version]:
     return late.filter(bot__owner__registration__in=_with_members(contest))
 
 
-def last_in_vain(contest: Contest) -> dict[int | None, Version]:
-    """By team id, its last upload that cannot be its entry."""
+def last_in_vain(
+    contest: Contest, entries: Mapping[Registration, Version | None]
+) -> dict[int | None, Version]:
+    """By team id, its last upload that cannot be an entry, unless its entry came later."""
     in_vain = Q(status=Version.Verdict.FAILED) | arrivals.IS_TOO_LATE | arrivals.IS_VOID
-    in_vain |= ~Q(set_aside="")
-    own = arrivals.uploads(contest).filter(in_vain, bot__owner=OuterRef("team"))
-    last = contest.registrations.values(last=Subquery(own.order_by("-uploaded").values("pk")[:1]))
-    versions = Version.objects.filter(pk__in=last).select_related("bot", "submission")
-    return {version.bot.owner_id: version for version in versions}
+    uploads = arrivals.uploads(contest).filter(in_vain | ~Q(set_aside="")).order_by("uploaded")
+    since = {team.team_id: entry.uploaded for team, entry in entries.items() if entry}
+    last = {
+        team: pk
+        for team, pk, uploaded in uploads.values_list("bot__owner", "pk", "uploaded")
+        if uploaded >= since.get(team, uploaded)
+    }
+    versions = Version.objects.select_related("bot", "submission").in_bulk(last.values())
+    return {version.bot.owner_id: version for version in versions.values()}
 
 
 def contests_open_to(user: User) -> list[Contest]:

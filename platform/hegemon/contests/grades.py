@@ -73,7 +73,7 @@ def lines(contest: Contest) -> list[GradeLine]:
         for milestone in contest.milestones.select_related("opponent__bot")
     ]
 
-    in_vain = entering.last_in_vain(contest)
+    in_vain = entering.last_in_vain(contest, entries)
     unloaded = {
         each.member.registration_id: Setback("broken", f"The submission is no bot. {each.problem}")
         for each in contest.submissions.filter(version=None).select_related("member").order_by("pk")
@@ -92,8 +92,10 @@ def lines(contest: Contest) -> list[GradeLine]:
         place = places.get(team.team_id)
         note = _final_note(entry, place) if entry and places else ""
         rank = 1 + len(elos) - bisect_right(elos, rating.elo) if rating else None
-        setback = _setback(team, entry, in_vain.get(team.team_id))
-        setback = setback or (None if entry else unloaded.get(team.pk))
+        if last := in_vain.get(team.team_id):
+            setback: Setback | None = _setback(team, last)
+        else:
+            setback = None if entry else unloaded.get(team.pk)
         return GradeLine(
             member, team, entry, trials[team], rating, place, provisional, note, rank, setback
         )
@@ -117,6 +119,8 @@ def days_late(team: Registration, entry: Version | None) -> int | None:
     """A day that has begun counts in full. None if that is not known."""
     if entry is None or team.contest.due is None:
         return 0
+    if arrivals.is_assumed(entry) and not team.contest.concluded:
+        return None
     arrival = arrivals.of(entry)
     if arrival == Timing.ON_TIME or entry.uploaded <= team.on_time_until:
         return 0
@@ -162,14 +166,13 @@ def unlike_the_final(
     ]
 
 
-def _setback(team: Registration, entry: Version | None, last: Version | None) -> Setback | None:
-    if last is None or (entry and entry.uploaded > last.uploaded):
-        return None
+def _setback(team: Registration, last: Version) -> Setback:
     arrival = arrivals.of(last)
     if arrival == Timing.VOID:
         return Setback("no entry", f"An organiser has ruled that {last} does not count.")
     if isinstance(arrival, datetime) and arrival > team.deadline:
-        return Setback("too late", f"{last} arrived after the deadline, at {as_utc_text(arrival)}.")
+        verb = "was given a time" if arrivals.is_assumed(last) else "arrived"
+        return Setback("too late", f"{last} {verb} after the deadline, {as_utc_text(arrival)}.")
     if last.set_aside:
         return Setback("broken", last.set_aside)
     cause = last.report.summary if last.report else ""

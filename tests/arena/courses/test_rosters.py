@@ -30,7 +30,7 @@ EXPORTS = {
         Student(2, "Bo Bell", "", "", "bbell", ""),
     ),
     "a registry with short titles": (
-        b"ACCT,SNUM,CWL,LAST,PREF_NAME\na1b2,1018,bbell,Bell,Bo\n",
+        b"ACCT,SNUM,CWL,LAST,PREF_NAME\na1b2,1018,bbell,Bell,Bo\nTotal,1018\n",
         Student(2, "Bo Bell", "1018", "", "bbell", ""),
     ),
     "a registry with legal names": (
