@@ -4,6 +4,7 @@ import hashlib
 from collections import Counter
 from collections.abc import Container, Iterable, Sequence
 from datetime import datetime
+from itertools import compress
 from typing import NamedTuple, Self
 
 import msgspec
@@ -59,18 +60,18 @@ class MatchResult(NamedTuple):
     def half_points(self, entry: int, opponents: Container[int]) -> list[int]:
         """For each time that it met one of these: 2 for a win, 1 for a tie and 0 for a loss."""
         theirs = [slot for slot, each in enumerate(self.entries) if each in opponents]
+        rankings = [game.ranks for game in self.games]
         return [
-            1 + (game.ranks[own] < game.ranks[other]) - (game.ranks[own] > game.ranks[other])
+            1 + (ranks[own] < ranks[other]) - (ranks[own] > ranks[other])
             for own, each in enumerate(self.entries)
             if each == entry
-            for game in self.games
             for other in theirs
+            for ranks in rankings
         ]
 
     def forfeits(self, entry: int) -> int:
         """The games in which it forfeited, in any of its slots."""
-        slots = [slot for slot, each in enumerate(self.entries) if each == entry]
-        return len({at for at, game in enumerate(self.games) for s in slots if game.forfeits[s]})
+        return sum(entry in compress(self.entries, game.forfeits) for game in self.games)
 
 
 class Tally:

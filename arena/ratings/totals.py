@@ -90,20 +90,22 @@ class LadderTotals:
             earlier_copies += self._copies[fingerprint]
             self._copies[fingerprint] += 1
 
-        records = {version: [games, match.forfeits(version), 0, 0] for version in versions}
+        half_points = dict.fromkeys(versions, 0)
         for first, second in combinations(versions, 2):
             outcomes = match.half_points(first, (second,))
             available, taken = 2 * len(outcomes), sum(outcomes)
-            for version, half_points in (first, taken), (second, available - taken):
-                records[version][2] += len(outcomes)
-                records[version][3] += half_points
+            half_points[first] += taken
+            half_points[second] += available - taken
             stake, won = available * half_point, taken * half_point
             products = (overlap * stake * stake, overlap * stake * won, overlap * won * won)
             repeats = 2 * earlier_copies * stake // games
             _accumulate(self._pairs, (first, second), (stake, won, *products, repeats))
 
-        for version, record in records.items():
-            _accumulate(self._versions, version, tuple(record))
+        for version in versions:
+            own = match.entries.count(version)
+            comparisons = games * own * (players - own)
+            record = (games, match.forfeits(version), comparisons, half_points[version])
+            _accumulate(self._versions, version, record)
 
     def version_rows(self) -> list[VersionRow]:
         return [VersionRow(version, *sums) for version, sums in self._versions.items()]
