@@ -63,7 +63,9 @@ def test_ties_and_movement_are_marked_but_no_tie_spans_a_gap(table, ladder, clie
     assert marks == ["up 2 today", tie, "down 1 today"]
 
     ends = {"standings": ladder.ratings.filter(rank__in=[1, 3]).order_by("rank")}
-    drawn = render_to_string("ladders/_standings.html", ends | {"user": AnonymousUser()})
+    drawn = render_to_string(
+        "ladders/_standings.html", ends | {"user": AnonymousUser(), "request": None}
+    )
     assert tie not in Html(drawn).values_of("aria-label")
 
 
@@ -161,7 +163,7 @@ def test_a_newcomers_interval_runs_off_the_axis_and_does_not_stretch_it():
 
 
 def test_an_anchor_alone_is_drawn_in_the_middle():
-    anchor = Rating(elo=1500, low=1500, high=1500, games=0)
+    anchor = Rating(elo=1500, deviation=0, games=0)
     assert Axis.spanning([anchor]).bar(anchor) == (50, 50, 50)
 
 
