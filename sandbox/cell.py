@@ -15,6 +15,7 @@ from .launcher import orders
 
 PATIENCE_SECONDS = 20.0
 _LONGEST_REPLY = 8192
+_JUST_NOW_SECONDS = 0.02
 _ABORTED = ExitReport(Ending.SIGNALLED, signal.SIGABRT)
 
 
@@ -80,7 +81,6 @@ class CellProcess(Process):
         self._outcome: ExitReport | SandboxError | None = None
         self._open: list[int] = []
         self._resumed = time.monotonic()
-        self._is_just_resumed = False
         self._delay_told = 0.0
         self.ids_used = 0
         theirs: list[int] = []
@@ -107,13 +107,12 @@ class CellProcess(Process):
 
     def resume(self) -> None:
         if not self._outcome:
-            self._resumed, self._is_just_resumed, self._delay_told = time.monotonic(), True, 0.0
+            self._resumed, self._delay_told = time.monotonic(), 0.0
             self.cell.tell(orders.RESUME)
 
     def restart_delay(self) -> None:
-        if not self._is_just_resumed:
+        if time.monotonic() - self._resumed > _JUST_NOW_SECONDS:  # Quick moves cost no order.
             self.resume()
-        self._is_just_resumed = False
 
     def host_delay(self) -> float:
         if self._outcome:

@@ -166,4 +166,4 @@ def test_a_freeze_counts_only_from_the_start_of_the_decision(puppet):
         return puppet.process.host_delay()
 
     assert delay_after_freeze(before=1, during=0) < 0.5
-    assert delay_after_freeze(before=0, during=1) > 0.5
+    assert delay_after_freeze(before=0.05, during=1) > 0.5
