@@ -19,8 +19,9 @@ from hegemon.jobs.capacity import current_capacity
 from hegemon.jobs.models import Status
 from hegemon.ladders.models import Ladder
 from hegemon.matches.models import Game
-from hegemon.tournaments import announcing, controls, time_estimates
+from hegemon.tournaments import announcing, controls
 from hegemon.tournaments.models import Archive, Tournament
+from hegemon.tournaments.progress import seconds_left
 from hegemon.uploads import owner_actions, receiving
 from tests import bots
 from tests.site import Site
@@ -108,7 +109,7 @@ def _bot(skill: float) -> str:
 def _play(organiser: User, final: Tournament) -> Figures:
     announced, estimate = (
         final.expected,
-        time_estimates.seconds_left(final, current_capacity().workers),
+        seconds_left(final, current_capacity().workers),
     )
     controls.start(organiser, final)
 

@@ -266,6 +266,10 @@ class Rating(Figures):
         return Estimate(self.elo, self.deviation, self.games)
 
     @property
+    def is_anchor(self) -> bool:
+        return self.low == self.high
+
+    @property
     def among_rivals(self) -> tuple[float, float]:
         return self.estimate.among_rivals
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from statistics import median_low
 
+from arena.seating import Layout
 from hegemon.bots.models import Version
 
 from .models import Ladder
@@ -38,5 +39,5 @@ def from_thinking(seconds: Mapping[int, float | None]) -> Paces:
 
 
 def seconds_a_match(table: Sequence[float]) -> float:
-    """From the pace of each seat. A match has a game for each of them."""
-    return len(table) * sum(table)
+    """From the pace of each seat."""
+    return Layout(len(table)).games * sum(table)

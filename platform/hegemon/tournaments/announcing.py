@@ -14,10 +14,11 @@ from arena.tournaments.state import estimate_games
 from hegemon.accounts.models import User
 from hegemon.bots.models import Bot, Version
 from hegemon.ladders.models import Ladder
+from hegemon.ladders.time_estimates import on_ladder
 from hegemon.lib.refusals import Refused
 from hegemon.matches.models import Series
 
-from . import entrants, time_estimates
+from . import entrants
 from .models import Place, Tournament
 
 
@@ -54,12 +55,13 @@ def propose(ladder: Ladder, field: entrants.Entrants, terms: Terms) -> Tournamen
         games = estimate_games(plan)
     except InvalidPlan as error:
         raise Refused(str(error)) from None
+    paces = on_ladder(ladder, {abs(entry.id) for entry in plan.participants})
     return Tournament(
         name=terms.name,
         ladder=ladder,
         is_final=terms.is_final,
         plan_json=plan.to_json(),
-        paces=time_estimates.measure(ladder, plan),
+        paces={str(version): seconds for version, seconds in paces.items()},
         expected=games // plan.layout.games,
     )
 

@@ -1,20 +1,24 @@
-"""How far a tournament has come, and what is in its way."""
+"""How far a tournament has come, how long it will take, and what is in its way."""
 
 from dataclasses import dataclass
 from functools import cached_property
+from statistics import fmean
 
 from django.db.models import Min
+from django.utils import timezone
 
 from arena.tournaments.knockout import EXTRA_DEALS
 from arena.tournaments.plan import Format
 from arena.tournaments.swiss import swiss_rounds
 from hegemon.jobs.capacity import Capacity, current_capacity
 from hegemon.jobs.models import Presence, Role, Status
+from hegemon.ladders.time_estimates import seconds_a_match
 
-from . import time_estimates
 from .models import Stage, Tournament
 
 _FAILURES_SHOWN = 5
+_RECENT_MATCHES = 500
+_MIN_MATCHES_TO_JUDGE_BY = 10
 
 
 @dataclass
@@ -52,7 +56,7 @@ class Progress:
 
     @cached_property
     def time_left(self) -> str:
-        return time_estimates.in_words(time_estimates.seconds_left(self.tournament, self.workers))
+        return in_words(seconds_left(self.tournament, self.workers))
 
     @cached_property
     def obstacle(self) -> str:
@@ -90,3 +94,24 @@ class Progress:
         if self.tournament.stage == Stage.FINISHED:
             return self.tournament.archive.status in (Status.WAITING, Status.RUNNING)
         return not self.tournament.is_over
+
+
+def seconds_left(tournament: Tournament, workers: int) -> float:
+    """By the latest matches if it is running, and otherwise by the bots' pace on the ladder."""
+    left = max(tournament.expected - tournament.played, 0)
+    if tournament.stage == Stage.RUNNING:
+        latest = tournament.matches.filter(status=Status.FINISHED).order_by("-number")
+        ends = latest.values_list("finished", flat=True)[:_RECENT_MATCHES]
+        recent = [end for end in ends if end and end >= (tournament.resumed or end)]
+        if len(recent) >= _MIN_MATCHES_TO_JUDGE_BY:
+            return left * (timezone.now() - min(recent)).total_seconds() / len(recent)
+    paces: list[float] = [tournament.paces[str(entry.id)] for entry in tournament.plan.entries]
+    return left * seconds_a_match([fmean(paces)] * tournament.plan.players) / max(workers, 1)
+
+
+def in_words(seconds: float) -> str:
+    """Rounded, because the estimate is rough."""
+    for unit, length in (("day", 86_400), ("hour", 3600), ("minute", 60)):
+        if seconds >= 2 * length:
+            return f"about {round(seconds / length)} {unit}s"
+    return "a minute or two" if seconds >= 60 else "under a minute"

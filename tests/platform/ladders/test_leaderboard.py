@@ -154,7 +154,7 @@ def test_a_frozen_ladder_shows_entrants_the_same_page_whatever_happens_since(
 
 
 def test_a_newcomers_interval_runs_off_the_axis_and_does_not_stretch_it():
-    established = Rating(elo=1500, deviation=150 / Z_95, games=100)
+    established = Rating(elo=1500, low=0, deviation=150 / Z_95, games=100)
     newcomer = Rating(elo=1600, deviation=400, games=2)
     axis = Axis.spanning([established, newcomer])
     assert axis.bar(established) == (3.1, 50, 96.9)

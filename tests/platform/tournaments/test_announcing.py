@@ -9,7 +9,7 @@ from hegemon.bots.models import Version
 from hegemon.contests import finals
 from hegemon.ladders.models import Entry
 from hegemon.lib.refusals import Refused
-from hegemon.tournaments import time_estimates
+from hegemon.tournaments import progress
 from hegemon.tournaments.models import Tournament
 from tests.platform import making
 
@@ -105,9 +105,7 @@ def test_a_knockout_is_seeded_from_the_ladder_and_the_unrated_by_lot(contest, gr
 def test_the_time_is_estimated_from_the_ladder_and_then_from_the_games_played(contest):
     Entry.objects.create(ladder=contest.ladder, version=cast.version(1), games=10, seconds=50)
     tournament = cast.started(contest, deals=10)
-    assert time_estimates.seconds_left(tournament, workers=4) == pytest.approx(
-        120 * 2 * 5 / 4, rel=0.05
-    )
+    assert progress.seconds_left(tournament, workers=4) == pytest.approx(120 * 2 * 5 / 4, rel=0.05)
 
     tick(tournament, workers=20)
     for match in waiting(tournament):
@@ -115,7 +113,4 @@ def test_the_time_is_estimated_from_the_ladder_and_then_from_the_games_played(co
     tick(tournament)
     tournament.resumed -= timedelta(hours=1)
     tournament.matches.filter(number=1).update(finished=timezone.now() - timedelta(minutes=30))
-    assert (
-        time_estimates.in_words(time_estimates.seconds_left(tournament, workers=4))
-        == "about 60 minutes"
-    )
+    assert progress.in_words(progress.seconds_left(tournament, workers=4)) == "about 60 minutes"

@@ -32,7 +32,7 @@ class Bars(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Comparison:
+class Contrast:
     ladder: Ladder
     own: Tallies
     leaders: Tallies

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from arena.players.faults import Reason
 from arena.text import counted
 
-from .comparisons import Comparison
+from .comparisons import Contrast
 from .opponents import Opponent
 
 MIN_GAMES = 10
@@ -32,7 +32,7 @@ class Finding(NamedTuple):
     is_urgent: bool = False
 
 
-def findings(comparison: Comparison, opponents: Sequence[Opponent]) -> list[Finding]:
+def findings(comparison: Contrast, opponents: Sequence[Opponent]) -> list[Finding]:
     found = list(_forfeits(comparison))
     if comparison.own.games >= MIN_GAMES:
         found += [*_losses(comparison), *_effects(comparison), *_hardest(opponents)]
@@ -40,7 +40,7 @@ def findings(comparison: Comparison, opponents: Sequence[Opponent]) -> list[Find
     return found
 
 
-def _forfeits(comparison: Comparison) -> Iterator[Finding]:
+def _forfeits(comparison: Contrast) -> Iterator[Finding]:
     if forfeits := comparison.own.under("forfeit"):
         [(reason, _)] = forfeits.most_common(1)
         yield Finding(
@@ -53,7 +53,7 @@ def _forfeits(comparison: Comparison) -> Iterator[Finding]:
         )
 
 
-def _losses(comparison: Comparison) -> Iterator[Finding]:
+def _losses(comparison: Contrast) -> Iterator[Finding]:
     if losses := comparison.own.under("loss"):
         [(ending, count)] = losses.most_common(1)
         games = {"result": "beaten", "ending": ending}
@@ -73,7 +73,7 @@ def _losses(comparison: Comparison) -> Iterator[Finding]:
         )
 
 
-def _effects(comparison: Comparison) -> Iterator[Finding]:
+def _effects(comparison: Contrast) -> Iterator[Finding]:
     if comparison.leaders.games < MIN_GAMES:
         return
     uses = [(line.leaders or 0, line.own or 0, line.label) for line in comparison.effects().lines]
@@ -100,7 +100,7 @@ def _hardest(opponents: Sequence[Opponent]) -> Iterator[Finding]:
         )
 
 
-def _time(comparison: Comparison) -> Iterator[Finding]:
+def _time(comparison: Contrast) -> Iterator[Finding]:
     own, theirs = comparison.own.ms_a_move, comparison.leaders.ms_a_move
     allowed = comparison.ladder.move_ms
     if own is not None and theirs is not None and _FAR_LESS * own < allowed / 20 < theirs:

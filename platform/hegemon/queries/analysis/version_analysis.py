@@ -10,7 +10,7 @@ from hegemon.matches.models import Seat
 from hegemon.queries.standings_search import strongest
 from hegemon.rankings.tallies import Tallies
 
-from .comparisons import Comparison
+from .comparisons import Contrast
 from .findings import Finding, findings
 from .history import Chart, chart_of, points_of
 from .opponents import Opponents, opponents_of
@@ -22,7 +22,7 @@ _FORFEITS = 5
 
 @dataclass(frozen=True)
 class PlayFigures:
-    comparison: Comparison
+    comparison: Contrast
     leaders: list[Rating]
     opponents: Opponents
     findings: list[Finding]
@@ -97,7 +97,7 @@ def _play(
 ) -> PlayFigures:
     theirs = Entry.objects.filter(pk__in=[leader.entry_id for leader in leaders])
     example = Tallies.blend(list(theirs.values_list("tallies", flat=True)))
-    comparison = Comparison(entry.ladder, Tallies(entry.tallies), example)
+    comparison = Contrast(entry.ladder, Tallies(entry.tallies), example)
     opponents = opponents_of(entry, None if all_opponents else _OPPONENTS)
     return PlayFigures(
         comparison,

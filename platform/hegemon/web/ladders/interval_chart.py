@@ -31,9 +31,11 @@ class Axis:
 
     @classmethod
     def spanning(cls, ratings: Sequence[Rating]) -> Self:
-        """A newcomer's wide interval runs off the ends, so as not to squeeze all the others."""
+        """A newcomer's or a far anchor's interval runs off the ends, not to squeeze the others."""
         established = [rating for rating in ratings if not rating.provisional] or ratings
-        ends = [end for rating in established for end in rating.among_rivals]
+        ends = [
+            end for rating in established if not rating.is_anchor for end in rating.among_rivals
+        ]
         ends += [rating.elo for rating in ratings]
         low, high = min(ends, default=0), max(ends, default=0)
         margin = max(10, (high - low) / 30)

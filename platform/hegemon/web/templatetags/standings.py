@@ -26,10 +26,6 @@ class StandingsLine(NamedTuple):
     def margin(self) -> float:
         return self.rating.among_rivals[1] - self.rating.elo
 
-    @property
-    def is_anchor(self) -> bool:
-        return self.rating.low == self.rating.high
-
 
 class StandingsTable(NamedTuple):
     lines: list[StandingsLine]
