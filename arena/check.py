@@ -6,7 +6,9 @@ from functools import cache
 
 from arena import contestants
 from arena.deals import Deal
-from arena.referee import Conditions, Contestant, Fixture, play_game
+from arena.players.bot import Contestant
+from arena.players.player import Conditions
+from arena.referee import Fixture, play_game
 from arena.reports import Report
 from arena.reports.diagnosis import explain
 from sandbox import Sandbox, SandboxError

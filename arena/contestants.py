@@ -13,9 +13,9 @@ from arena.bundles.engine_settings import entry_to_build, read_engine
 from arena.bundles.requirements import Requirements, read_requirements, with_defaults
 from arena.bundles.settings_file import game_of, require_game
 from arena.bundles.sources import SAMPLE
-from arena.kit import add_kit, has_kit, may_use_kit, names_any
-from arena.players.engines import SEATS, Engine
-from arena.referee import Contestant
+from arena.kit import add_kit, has_kit, may_use_kit, packages_on_demand
+from arena.players.bot import Contestant
+from arena.players.engines import PROTOCOLS, Engine
 from arena.reports import Report
 from arena.reports.log_advice import advice_from_build, lfs_advice
 from arena.text import printable
@@ -128,7 +128,8 @@ def _build(
     if bundle.runtime == "python":
         if packages is None:
             named = read_requirements(bundle.folder, bundle.entry, sandbox.offered_packages)
-        wanted = with_defaults(packages or named.lines, _packages_of_the_game(bundle, game))
+        given = *find_game(game).bot_packages, *packages_on_demand(bundle.folder, game)
+        wanted = with_defaults(packages or named.lines, given)
         source = replace(source, packages=wanted, preferred_versions=tuple(preferred_versions))
         _give_kit(bundle, game)
     try:
@@ -144,14 +145,8 @@ def _build(
     return Contestant(name, program, notes=notes)
 
 
-def _packages_of_the_game(bundle: Bundle, game: str) -> tuple[str, ...]:
-    rules = find_game(game)
-    on_demand = rules.packages_on_demand.items()
-    return *rules.bot_packages, *(one for one, by in on_demand if names_any(bundle.folder, *by))
-
-
 def _require_its_game(protocol: str, game: str) -> None:
-    if (its_game := SEATS[protocol].game) != game:
+    if (its_game := PROTOCOLS[protocol].game) != game:
         summary = f"A {protocol.upper()} engine plays {its_game}, not {find_game(game).name}."
         cure = "Choose that game, or remove the protocol from hegemon.toml."
         raise Unplayable(Report("bundle", summary, cure))

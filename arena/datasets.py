@@ -6,9 +6,10 @@ from typing import Any, BinaryIO
 
 import numpy as np
 
-from arena.replays.replay import InvalidReplay, Replay
+from arena.replays.format import InvalidReplay
+from arena.replays.replay import Replay
 from hegemon_kit.arrays import Encoder
-from hegemon_kit.game import score
+from hegemon_kit.rules import score
 
 
 class Dataset:
@@ -39,7 +40,7 @@ class Dataset:
             )
         encoder, wanted = self._encoder, [is_wanted(player.name) for player in replay.players]
         rows = [
-            (encoder.observation(game, move.seat), encoder.mask(game), move)
+            (encoder.observation(game, move.seat), encoder.mask(game, move.seat), move)
             for game, move in zip(replay.positions(), [*replay.moves, None], strict=True)
             if move and wanted[move.seat] and move.seat not in game.forfeited  # not a stand-in's
         ]

@@ -11,7 +11,8 @@ from dataclasses import dataclass
 from itertools import count
 from typing import Any, Self
 
-from hegemon_kit.game import Game, Json
+from hegemon_kit.game import Game
+from hegemon_kit.rules import Json
 
 
 def derive(secret: bytes, label: str) -> bytes:

@@ -4,15 +4,21 @@ import shutil
 from pathlib import Path
 
 import hegemon_kit
-from hegemon_kit.bot import RULES_FOLDER
-from hegemon_kit.folders import rule_files
+from arena.rules.publishing import files_for_bots
+from hegemon_kit.decision import RULES_FOLDER
 from hegemon_kit.games import BUNDLED, DEFAULT_GAME, FAMILIES, IN_A_BOTS_KIT, find_game
+from hegemon_kit.traits import optional_module
 
 
 def names_any(folder: Path, *modules: str) -> bool:
     """Code cannot import what it never names."""
     sources = (path.read_bytes() for path in folder.rglob("*.py") if path.is_file())
     return any(module.encode() in source for source in sources for module in modules)
+
+
+def packages_on_demand(folder: Path, game: str) -> list[str]:
+    offered = find_game(game).packages_on_demand.items()
+    return [package for package, modules in offered if names_any(folder, *modules)]
 
 
 def may_use_kit(folder: Path) -> bool:
@@ -32,17 +38,19 @@ def add_kit(folder: Path, game: str = DEFAULT_GAME) -> None:
         return
     kit, rules = folder / "hegemon_kit", find_game(game)
     bundled = kit / Path(IN_A_BOTS_KIT).name
-    _copy_modules(Path(hegemon_kit.__path__[0]), kit)
     # The kit offers the default game's names to every bot.
-    for name in (DEFAULT_GAME, *(one for one in FAMILIES if game.startswith(f"{one}:"))):
-        for source in Path(BUNDLED, name), Path(BUNDLED, f"{name}.py"):
+    wanted = [DEFAULT_GAME]
+    if rules.perfect_information or packages_on_demand(folder, game):
+        wanted += [family for family in FAMILIES if game.startswith(f"{family}:")]
+    _copy_modules(Path(hegemon_kit.__path__[0]), kit)
+    for source in Path(BUNDLED).iterdir():
+        if source.stem in wanted:
             _copy_modules(source, bundled / source.name)
-    if native := rules.native():
+    if native := optional_module(rules, "native"):
         for name, path in native.files_for_bots().items():
             _copy(Path(path), bundled / rules.name / name)
-    if rules.perfect_information and rules.folder:
-        for name in rule_files(rules.folder):
-            _copy(Path(rules.folder, name), kit / Path(RULES_FOLDER).name / name)
+    for name, path in files_for_bots(game).items():
+        _copy(path, kit / Path(RULES_FOLDER).name / name)
 
 
 def _copy_modules(source: Path, target: Path) -> None:

@@ -1,55 +1,30 @@
-"""Plays one game between sandboxed bots."""
+"""Drives a playthrough with its players, to its end or until it must wait for someone else."""
 
 import os
 import time
-from collections.abc import Callable, Sequence
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
-from typing import Any
+from functools import partial
 
 from arena.deals import Deal
-from arena.players import protocol
-from arena.players.bot import Forfeited, Seat
-from arena.players.faults import Fault
+from arena.players.bot import Contestant
+from arena.players.faults import Fault, Forfeited
 from arena.players.logs import Log
-from arena.players.protocol import Clock, Messages
-from arena.replays.files import ActionBudget
-from arena.replays.replay import Forfeit, Move, Player, Replay
+from arena.players.player import Conditions, Player, Reply
+from arena.replays.format import Participant
+from arena.replays.recording import Recording
+from arena.replays.replay import Replay
+from arena.rules.claims import confirmed_error
 from arena.rules.watchdog import GameCode, watching
-from hegemon_kit.game import Game, IllegalAction, Json
-from hegemon_kit.games import DEFAULT_GAME, find_game
-from sandbox.interface import Limits, Program, Sandbox, SandboxError
+from hegemon_kit.rules import Json
+from sandbox.interface import Sandbox, SandboxError
 
 ATTEMPTS = 3
 # Long enough for an interpreter to load, and a hundredth of the time that a bot has to be ready.
 _SHARED_START_SECONDS = 0.1
-
-
-@dataclass(frozen=True)
-class Contestant:
-    name: str
-    program: Program
-    on_move: Callable[[float], None] | None = field(default=None, compare=False, kw_only=True)
-    """Called after each move with the seconds used in this game. An error ends the game."""
-    notes: tuple[str, ...] = field(default=(), compare=False, kw_only=True)
-    """For its author: which of its requirements were not met, and why."""
-
-    def sit_down(self, sandbox: Sandbox, conditions: "Conditions") -> Seat:
-        return Seat(sandbox.start(self.program, conditions.limits), conditions.clock)
-
-
-@dataclass(frozen=True)
-class Conditions:
-    game: str = DEFAULT_GAME
-    """A bundled game's name, or a game's folder."""
-    clock: Clock = field(default_factory=Clock)
-    limits: Limits = field(default_factory=Limits)
-    options: Json = field(default_factory=dict, hash=False)
-
-    @property
-    def rules(self) -> type[Game]:
-        return find_game(self.game)
 
 
 @dataclass(frozen=True)
@@ -71,6 +46,8 @@ class GameRecord:
     seconds: float
     used_chance: bool = True
     """If not, the deal made no difference to this game."""
+    error_in_copies: str = ""
+    """A fault in the game's own code, which a bot met while it looked ahead."""
 
     @property
     def ranks(self) -> list[int]:
@@ -91,173 +68,151 @@ def play_game(sandbox: Sandbox, fixture: Fixture) -> GameRecord:
     with watching(fixture.conditions.rules.name) as game_code:
         for _ in range(ATTEMPTS - 1):
             try:
-                return _Referee(fixture, game_code).play(sandbox)
+                return _play(sandbox, fixture, game_code)
             except SandboxError:
                 continue
-        return _Referee(fixture, game_code).play(sandbox)
+        return _play(sandbox, fixture, game_code)
 
 
-_Answer = tuple[Any, float] | Fault
+def _play(sandbox: Sandbox, fixture: Fixture, game_code: GameCode) -> GameRecord:
+    bots, conditions = fixture.seats, fixture.conditions
+    players = [Participant(bot.name, packages=list(bot.program.packages) or None) for bot in bots]
+    recording = Recording.new(players, conditions, fixture.deal, game_code)
+    seats = {seat: partial(bot.sit_down, sandbox, conditions) for seat, bot in enumerate(bots)}
+    on_move = {seat: bot.on_move for seat, bot in enumerate(bots) if bot.on_move}
+    with closing(Referee(seats, on_move)) as referee:
+        while recording.game.result is None:
+            referee.advance(recording)
+        referee.say_farewell(recording)
+    return referee.record(recording)
 
 
-class _Referee:
-    def __init__(self, fixture: Fixture, game_code: GameCode) -> None:
-        players, rules = len(fixture.seats), fixture.conditions.rules
-        self._fixture, self._game_code = fixture, game_code
-        with game_code:
-            self._setup = fixture.deal.setup(rules, players, fixture.conditions.options)
-            self._game = rules(players, self._setup)
-        self._messages = [Messages(self._game, seat) for seat in range(players)]
-        self._budgets = [ActionBudget(players) for _ in range(players)]
-        self._seconds_used = [0.0] * players
-        self._seats: list[Seat] = []
-        self._moves: list[Move] = []
-        self._forfeits: list[Forfeit] = []
+class Referee:
+    """It keeps the players, and no game: each call may bring the same game, loaded afresh.
+
+    So players can join at any move. Their first question then tells all that they have missed.
+    """
+
+    def __init__(
+        self,
+        seats: Mapping[int, Callable[[], Player]],
+        on_move: Mapping[int, Callable[[float], None]] | None = None,
+    ) -> None:
+        """The caller itself answers for any other seat."""
+        self._seats, self._on_move = seats, on_move or {}
+        self._players: dict[int, Player] = {}
         self._faults: dict[int, Fault] = {}
+        self._claims: dict[int, object] = {}
+        self._told = Counter[int]()
+        self._seconds_used = dict.fromkeys(seats, 0.0)
+        self._started = time.monotonic()
 
-    def play(self, sandbox: Sandbox) -> GameRecord:
-        started = time.monotonic()
-        with ExitStack() as cleanup:
-            for contestant in self._fixture.seats:
-                self._seats.append(contestant.sit_down(sandbox, self._fixture.conditions))
-                cleanup.callback(self._seats[-1].close)
-            self._greet()
-            while self._game.result is None:
-                self._play_round()
-            self._say_farewell()
-        logs = [seat.log.passages() for seat in self._seats]
-        seconds, used_chance = time.monotonic() - started, self._game.has_used_chance()
-        return GameRecord(self._replay(), logs, self._faults, seconds, used_chance)
+    def advance(self, recording: Recording) -> None:
+        """Seat the players if need be. Play while the same seats are to move, if all are ours."""
+        recording.told = self._told
+        if not self._players and recording.game.result is None:
+            self._greet(recording)
+        if not (movers := recording.waiting()) or any(seat not in self._players for seat in movers):
+            return
+        if len(movers) == 1:
+            self._players[movers[0]].resume()  # It wakes while its question is being made.
+        while recording.waiting() == movers:
+            self._play_round(recording, movers)
+        for seat in movers:
+            self._players[seat].pause()
 
-    def _greet(self) -> None:
+    def say_farewell(self, recording: Recording) -> None:
+        recording.told = self._told
+        for seat, player in self._players.items():
+            if seat not in self._faults:
+                player.say_farewell(recording.farewell(seat))
+
+    def close(self) -> None:
+        with ExitStack() as closing:
+            for player in self._players.values():
+                closing.callback(player.close)
+
+    def record(self, recording: Recording) -> GameRecord:
+        """Of a game that is over, once the players are closed."""
+        game, seconds = recording.game, time.monotonic() - self._started
+        logs = [self._players[s].log() if s in self._players else [] for s in range(game.players)]
+        errors = (
+            confirmed_error(type(game), recording.greeting(seat), claim, recording.game_code)
+            for seat, claim in self._claims.items()
+        )
+        error = next(filter(None, errors), "")
+        return GameRecord(
+            recording.replay, logs, self._faults, seconds, game.has_used_chance(), error
+        )
+
+    def _greet(self, recording: Recording) -> None:
         """The bots start together, off the clock. Those that need longer then go on one by one."""
-        deal, clock = self._fixture.deal, self._fixture.conditions.clock
-        for number, seat in enumerate(self._seats):
-            seat.greet(self._messages[number].start(deal.bot_seed(number), clock))
+        for seat, sit_down in self._seats.items():
+            if seat not in recording.game.forfeited:
+                self._players[seat] = sit_down()
+        for seat, player in self._players.items():
+            player.greet(recording.greeting(seat))
         deadline = time.monotonic() + _SHARED_START_SECONDS
-        for seat in self._seats:
-            seat.warm_up(deadline)
+        for player in self._players.values():
+            player.warm_up(deadline)
         faults = {}
-        for number, seat in enumerate(self._seats):
+        for seat, player in self._players.items():
             try:
-                seat.await_ready()
+                player.await_ready()
             except Forfeited as forfeit:
-                faults[number] = forfeit.fault
-            seat.pause()
-        self._put_out(faults)
+                faults[seat] = forfeit.fault
+            player.pause()
+        self._put_out(recording, faults)
 
-    def _play_round(self) -> None:
-        """One move of each seat that is to move. In most games that is one seat."""
-        game = self._game
-        with self._game_code:
-            movers = game.to_move()
-            questions = {
-                number: self._messages[number].decide(move, int(self._seats[number].bank_ms))
-                for move, number in enumerate(movers, len(self._moves))
-                if number not in game.forfeited
-            }
-        moves, faults = {}, {}
-        for number, answer in self._ask_all(questions).items():
-            answer = self._checked(number, questions[number], answer)
-            if isinstance(answer, Fault):
-                faults[number] = answer
-            else:
-                action, ms = answer
-                moves[number] = Move(number, action, round(ms, 2), questions[number]["bank_ms"])
-                self._seconds_used[number] += ms / 1000
-                if on_move := self._fixture.seats[number].on_move:
-                    on_move(self._seconds_used[number])
-        # Together and first, so that no seat gains from its place in the order.
-        self._put_out(faults)
-        with self._game_code:
-            for number in movers if game.result is None else ():
-                move = moves.get(number) or Move(number, game.stand_in_action(), ms=0)
-                game.apply(move.action)
-                self._moves.append(move)
-            # A bot runs through its own run of decisions, and is stopped before anyone else's.
-            next_movers = game.to_move() if game.result is None else ()
-        if next_movers != movers:
-            for number in questions:
-                self._seats[number].pause()
-            if len(next_movers) == 1:
-                self._seats[next_movers[0]].resume()  # It wakes while its question is being made.
+    def _play_round(self, recording: Recording, movers: Sequence[int]) -> None:
+        with recording.game_code:
+            questions = {seat: recording.question(seat) for seat in movers}
+        faults = {}
+        for seat, reply in self._ask_all(questions).items():
+            if fault := self._take(recording, seat, questions[seat], reply):
+                faults[seat] = fault
+        self._put_out(recording, faults)
 
-    def _ask_all(self, questions: dict[int, Json]) -> dict[int, _Answer]:
+    def _ask_all(self, questions: dict[int, Json]) -> dict[int, Reply | Fault]:
         if len(questions) < 2:
-            return {number: self._ask(number, question) for number, question in questions.items()}
+            return {seat: self._ask(seat, question) for seat, question in questions.items()}
 
-        def ask_and_stop(number: int) -> _Answer:
-            answer = self._ask(number, questions[number])
-            self._seats[number].pause()
-            return answer
+        def ask_and_stop(seat: int) -> Reply | Fault:
+            reply = self._ask(seat, questions[seat])
+            self._players[seat].pause()
+            return reply
 
-        bots = [number for number in questions if not self._seats[number].is_person]
+        bots = [seat for seat in questions if not self._players[seat].is_person]
         with ThreadPoolExecutor(available_cores()) as threads:
-            answers = dict(zip(bots, threads.map(ask_and_stop, bots), strict=True))
-        # A person is asked in this thread, where Ctrl-C arrives.
-        return {number: answers.get(number) or ask_and_stop(number) for number in questions}
+            replies = dict(zip(bots, threads.map(ask_and_stop, bots), strict=True))
+        return {seat: replies.get(seat) or ask_and_stop(seat) for seat in questions}
 
-    def _ask(self, number: int, question: Json) -> _Answer:
+    def _ask(self, seat: int, question: Json) -> Reply | Fault:
         try:
-            return self._seats[number].decide(question)
+            return self._players[seat].decide(question)
         except Forfeited as forfeit:
             return forfeit.fault
 
-    def _checked(self, number: int, question: Json, answer: _Answer) -> _Answer:
-        """Where actions are not listed, the game itself judges the answer."""
-        while question["legal"] is None and not isinstance(answer, Fault):
-            with self._game_code:
-                try:
-                    self._budgets[number].spend(answer[0])
-                    self._game.accept(number, answer[0])
-                    break
-                except IllegalAction as error:
-                    reason = str(error)
+    def _take(
+        self, recording: Recording, seat: int, question: Json, reply: Reply | Fault
+    ) -> Fault | None:
+        while isinstance(reply, Reply):
+            action, ms, game_error = reply
+            if (refusal := recording.answer(seat, action, ms and round(ms, 2))) is None:
+                if game_error is not None:
+                    self._claims.setdefault(seat, game_error)
+                if seat in self._on_move:
+                    self._seconds_used[seat] += (ms or 0) / 1000
+                    self._on_move[seat](self._seconds_used[seat])
+                return None
             try:
-                self._seats[number].refuse(reason)
+                self._players[seat].refuse(refusal)
             except Forfeited as forfeit:
                 return forfeit.fault
-            answer = self._ask(number, {**question, "events": []})
-        return answer
+            reply = self._ask(seat, {**question, "events": []})
+        return reply
 
-    def _put_out(self, faults: dict[int, Fault]) -> None:
-        if faults and self._game.result is None:
+    def _put_out(self, recording: Recording, faults: dict[int, Fault]) -> None:
+        if faults:
             self._faults |= faults
-            self._forfeits += [
-                Forfeit(number, len(self._moves), fault.reason.value)
-                for number, fault in faults.items()
-            ]
-            with self._game_code:
-                self._game.forfeit(*faults)
-
-    def _say_farewell(self) -> None:
-        remaining = [number for number in range(len(self._seats)) if number not in self._faults]
-        for number in remaining:
-            self._seats[number].say_farewell(self._messages[number].end())
-        deadline = time.monotonic() + protocol.FAREWELL_SECONDS
-        for number in remaining:
-            self._seats[number].await_exit(deadline)
-
-    def _replay(self) -> Replay:
-        assert self._game.result is not None
-        fixture = self._fixture
-        with self._game_code:
-            record = self._game.replay_record()
-        return Replay(
-            game=self._game.name,
-            players=[
-                Player(
-                    contestant.name,
-                    fixture.deal.bot_seed(number),
-                    packages=list(contestant.program.packages) or None,
-                )
-                for number, contestant in enumerate(fixture.seats)
-            ],
-            setup=self._setup,
-            moves=self._moves,
-            forfeits=self._forfeits,
-            result=self._game.result.to_json(),
-            clock=fixture.conditions.clock.to_json(),
-            source=fixture.conditions.game,
-            record=record,
-        )
+            recording.put_out({seat: fault.reason.value for seat, fault in faults.items()})

@@ -11,7 +11,7 @@ import msgspec
 
 from arena.replays.replay import Replay
 from arena.seating import Layout
-from hegemon_kit.game import score
+from hegemon_kit.rules import score
 from hegemon_kit.statistics import Repeats, Score, score_interval
 
 

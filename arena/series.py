@@ -10,7 +10,7 @@ from multiprocessing.connection import Connection, wait
 from typing import NamedTuple
 
 from arena.referee import Fixture, GameRecord, play_game
-from hegemon_kit.game import GameError
+from hegemon_kit.rules import GameError
 from sandbox import Options, Sandbox, SandboxError, open_sandbox
 
 _SECONDS_TO_CLEAN_UP = 15

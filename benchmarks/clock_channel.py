@@ -13,8 +13,9 @@ from pathlib import Path
 
 from arena import contestants
 from arena.deals import Deal
-from arena.players.protocol import Clock
-from arena.referee import Conditions, Fixture, play_game
+from arena.players.player import Conditions
+from arena.referee import Fixture, play_game
+from hegemon_kit.playthrough import Clock
 from sandbox import Options, Sandbox, open_sandbox
 
 GAMES = 200

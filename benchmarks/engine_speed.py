@@ -12,7 +12,7 @@ from random import Random
 import pyspiel
 import rlcard
 
-from engine.civ import Civ
+from engine.civ.game import Civ
 
 from .ratios import Ratio, per_second, print_ratios, take_turns
 
@@ -23,7 +23,7 @@ chance = Random(0)
 
 
 def civ(with_views: bool) -> int:
-    game, steps = Civ(2, Civ.deal(2, chance.shuffle)), 0
+    game, steps = Civ(2, Civ.new_setup(2, chance.shuffle)), 0
     while game.result is None:
         if with_views:
             game.view(game.seat)

@@ -10,7 +10,9 @@ from statistics import fmean
 
 from arena import contestants
 from arena.house import HOUSE_BOTS, PREFIX
-from arena.referee import Conditions, Contestant, available_cores
+from arena.players.bot import Contestant
+from arena.players.player import Conditions
+from arena.referee import available_cores
 from arena.reports.scoreboard import Scoreboard
 from arena.series import Series
 from sandbox import Options, open_sandbox

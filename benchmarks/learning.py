@@ -17,10 +17,12 @@ from statistics import fmean
 from typing import Any
 
 from arena.replays.files import ReplayFolder
-from arena.replays.replay import Move, Player, Replay
-from engine.civ import Civ
+from arena.replays.format import Participant
+from arena.replays.replay import Replay
+from engine.civ.game import Civ
 from hegemon_kit import gym_env, play_game
 from hegemon_kit.environment import env
+from hegemon_kit.playthrough import Move
 
 from .engine_speed import ROUNDS, SECONDS_A_TURN
 from .ratios import Ratio, per_second, print_ratios, take_turns
@@ -74,8 +76,10 @@ def measure_dataset(rows: int = 1_000_000) -> None:
         while rows > 0:
             game, seed = play_game(["house:random"] * 4, seed + 1), seed + 1
             moves = [Move(seat, action) for seat, action, _ in game.history]
-            setup, result = Civ.deal(4, Random(seed).shuffle), game.result.to_json()
-            replays.save(seed, Replay("civ", [Player("bot")] * 4, setup, moves, [], result), [])
+            setup, result = Civ.new_setup(4, Random(seed).shuffle), game.result.to_json()
+            replays.save(
+                seed, Replay("civ", [Participant("bot")] * 4, setup, moves, [], result), []
+            )
             rows -= len(moves)
         command = ["-m", "hegemon", "dataset", folder, "--out", f"{folder}/rows.npz"]
         subprocess.run([sys.executable, *command], check=True)

@@ -20,7 +20,8 @@ from arena import contestants
 from arena.referee import available_cores
 from arena.series import Series
 from arena.starters import search_starters, write_starter
-from engine.civ import Civ, native
+from engine.civ import native
+from engine.civ.game import Civ
 from hegemon_kit import playouts
 from sandbox import Options, open_sandbox
 from tests.engine.civ.native import play_side_by_side
@@ -31,7 +32,7 @@ from .ratios import Ratio, per_second, print_ratios, take_turns
 
 BATCH = 100
 chance = Random(0)
-STARTS = [Civ(2, Civ.deal(2, chance.shuffle)) for _ in range(50)]
+STARTS = [Civ(2, Civ.new_setup(2, chance.shuffle)) for _ in range(50)]
 
 
 def python_playout() -> int:

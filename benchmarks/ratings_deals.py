@@ -11,11 +11,12 @@ import argparse
 import numpy as np
 
 from arena.deals import Deal
-from arena.players.protocol import Clock, Messages
-from engine.civ import Civ
 from engine.civ.bots.tactician import main as tactician
+from engine.civ.game import Civ
 from hegemon_kit import Decision
-from hegemon_kit.game import score
+from hegemon_kit.decision import at_random
+from hegemon_kit.playthrough import Playthrough
+from hegemon_kit.rules import score
 
 from .ratios import print_head
 
@@ -29,17 +30,13 @@ def first_bots_scores(blunders: tuple[float, ...], deal: Deal) -> list[float]:
     setup = deal.setup(Civ, players)
     for rotation in range(players):
         game = Civ(players, setup)
-        messages = [Messages(game, seat) for seat in range(players)]
-        decisions = [
-            Decision(messages[seat].start(deal.bot_seed(seat), Clock())) for seat in range(players)
-        ]
+        playthrough = Playthrough(game, [deal.bot_seed(seat) for seat in range(players)])
+        decisions = [Decision(playthrough.greeting(seat)) for seat in range(players)]
         while game.result is None:
-            decision = decisions[game.seat]
-            decision.update(messages[game.seat].decide(len(game.history), bank_ms=0))
-            if decision.random.random() < blunders[game.seat - rotation]:
-                game.apply(decision.random.choice(decision.legal))
-            else:
-                game.apply(tactician.choose(decision))
+            decision = decisions[seat := game.seat]
+            decision.update(playthrough.question(seat))
+            blunders_now = decision.random.random() < blunders[seat - rotation]
+            playthrough.answer(seat, (at_random if blunders_now else tactician.choose)(decision))
         scores.append(score(game.result.ranks, rotation))
     return scores
 

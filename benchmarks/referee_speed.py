@@ -16,7 +16,8 @@ import kaggle_environments
 
 from arena import contestants
 from arena.deals import Deal
-from arena.referee import Contestant, Fixture, play_game
+from arena.players.bot import Contestant
+from arena.referee import Fixture, play_game
 from sandbox import Options, Sandbox, open_sandbox
 
 from .ratios import Ratio, per_second, print_ratios, take_turns

@@ -18,11 +18,10 @@ from statistics import fmean, stdev
 from typing import Any
 
 from arena.deals import Deal
-from arena.players.protocol import Messages
-from arena.referee import Conditions
+from arena.players.player import Conditions
+from arena.replays.recording import Recording
 from arena.replays.replay import Replay
 from arena.reviews import Review, review
-from arena.tables.progress import Progress
 from engine.civ.bots.master.master_bot.player import HURRIED_EFFORT, Master
 from engine.civ.review.judge import Judge, chances
 from hegemon_kit import Decision
@@ -54,19 +53,19 @@ def play(game: str, random_shares: Sequence[float], seed: int) -> Replay:
     """Each seat makes that share of its moves at random."""
     players, random = len(random_shares), Random(seed)
     bots = [good_player(game) for _ in range(players)]
-    progress = Progress.new(["bot"] * players, Conditions(game), Deal.from_seed(seed, 0))
-    messages = [Messages(progress.game, seat) for seat in range(players)]
-    decisions = [Decision(one.start(seed, progress.clock), find_game(game)) for one in messages]
-    opening = 0 if progress.game.has_used_chance() else _RANDOM_OPENING_MOVES
-    while (seat := progress.mover) is not None:
-        decision = decisions[seat]
-        decision.update(as_json(messages[seat].decide(len(progress.moves), 10**6)))
-        if random.random() < random_shares[seat] or len(progress.moves) < opening:
-            progress.play(random.choice(decision.legal))
+    recording = Recording.new(["bot"] * players, Conditions(game), Deal.from_seed(seed, 0))
+    greetings = (recording.greeting(seat) | {"bot_seed": seed} for seat in range(players))
+    decisions = [Decision(greeting, find_game(game)) for greeting in greetings]
+    opening = 0 if recording.game.has_used_chance() else _RANDOM_OPENING_MOVES
+    while waiting := recording.waiting():
+        decision = decisions[seat := waiting[0]]
+        decision.update(as_json(recording.question(seat)) | {"bank_ms": 10**6})
+        if random.random() < random_shares[seat] or len(recording.moves) < opening:
+            recording.answer(seat, random.choice(decision.legal))
             bots[seat] = good_player(game)  # with no plan, as that is now spoiled
         else:
-            progress.play(bots[seat](decision))
-    return progress.replay
+            recording.answer(seat, bots[seat](decision))
+    return recording.replay
 
 
 def timed_review(replay: Replay, seconds: list[float]) -> Review:

@@ -16,9 +16,9 @@ from functools import partial
 from pathlib import Path
 
 from arena.deals import Deal
-from arena.players.bot import Seat
-from arena.players.protocol import Clock
-from arena.referee import Contestant, Fixture, play_game
+from arena.players.bot import BotPlayer, Contestant
+from arena.referee import Fixture, play_game
+from hegemon_kit.playthrough import Clock
 from sandbox import RUNTIMES, Ending, ExitReport, Limits, Options, Process, Program, Sandbox, Source
 from sandbox.containers.backend import DockerSandbox
 from sandbox.local import toolchains
@@ -115,7 +115,7 @@ def games_a_second(sandbox: Sandbox, program: Program) -> float:
 def turns_a_second(sandbox: Sandbox, program: Program, *, stopping: bool) -> float:
     """Two bots answer in turn, with no game, whose noise would drown the cost of stopping."""
     with ExitStack() as cleanup:
-        seats = [Seat(sandbox.start(program, Limits()), Clock()) for _ in range(2)]
+        seats = [BotPlayer(sandbox.start(program, Limits()), Clock()) for _ in range(2)]
         for seat in seats:
             cleanup.callback(seat.close)
             seat.greet({"type": "start"})
@@ -123,7 +123,7 @@ def turns_a_second(sandbox: Sandbox, program: Program, *, stopping: bool) -> flo
 
         def take_a_turn_each() -> int:
             for seat in seats:
-                seat.decide({"type": "decide", "id": 1, "legal": ["end"]})
+                seat.decide({"type": "decide", "id": 1, "legal": ["end"], "bank_ms": 5000})
                 if stopping:
                     seat.pause()
             return len(seats)

@@ -10,7 +10,7 @@ from itertools import islice, product
 from random import Random
 from statistics import fmean
 
-from hegemon_kit.game import score
+from hegemon_kit.rules import score
 from hegemon_kit.statistics import Score, SequentialTest, Verdict, score_interval
 
 from .ratings_simulation import play_deal

@@ -8,7 +8,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from hegemon_kit.game import Json
+from hegemon_kit.rules import Json
 from tests.site import Site
 from tests.waiting import wait_until
 

@@ -18,8 +18,10 @@ import chess.engine
 
 from arena import contestants
 from arena.deals import Deal
-from arena.players.protocol import Clock
-from arena.referee import Conditions, Contestant, Fixture, play_game
+from arena.players.bot import Contestant
+from arena.players.player import Conditions
+from arena.referee import Fixture, play_game
+from hegemon_kit.playthrough import Clock
 from sandbox import Options, Sandbox, open_sandbox
 
 from .ratios import Ratio, per_second, print_ratios, take_turns

@@ -3,9 +3,10 @@
 from importlib import import_module
 from typing import Any
 
-from .bot import Decision, run
-from .game import IllegalAction, score
+from .bot import run
+from .decision import Decision
 from .games import bundled_module
+from .rules import IllegalAction, score
 
 __all__ = ["Decision", "IllegalAction", "run", "score"]
 

@@ -12,14 +12,14 @@ from engine.civ.kit.unseen import Contradiction as Contradiction
 
 from .bases import SimultaneousGame as SimultaneousGame
 from .bases import TurnGame as TurnGame
-from .bot import Decision as Decision
 from .bot import run as run
 from .comparison import compare as compare
+from .decision import Decision as Decision
 from .drawing import Picture as Picture
-from .game import IllegalAction as IllegalAction
-from .game import score as score
 from .local_games import play_game as play_game
 from .local_games import playouts as playouts
 from .narration import Narrator as Narrator
 from .openspiel import openspiel_bot as openspiel_bot
+from .rules import IllegalAction as IllegalAction
+from .rules import score as score
 from .single_agent import gym_env as gym_env

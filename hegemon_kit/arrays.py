@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .game import Game, GameError
+from .game import Game
+from .rules import GameError
 from .values import as_text
 
 
@@ -27,12 +28,12 @@ class Encoder:
         """Made only of what the seat can see."""
         return np.array(self._encoding.encode(game.view(seat), seat), self.dtype)
 
-    def mask(self, game: Game) -> NDArray[np.bool_]:
-        """Which actions the seat to move may take."""
-        legal = () if game.result else game.legal()
+    def mask(self, game: Game, seat: int) -> NDArray[np.bool_]:
+        """Which actions the seat may take now."""
+        legal = game.legal_for(seat) if seat in game.to_move() else ()
         if legal is None:
             raise GameError(f"{game.name} does not list its actions, so they cannot be numbered.")
-        mask, indexes = bytearray(self.choices), self._indexes[game.seat]
+        mask, indexes = bytearray(self.choices), self._indexes[seat]
         for action in legal:
             mask[indexes[action if type(action) is str else _key(action)]] = 1
         return np.frombuffer(mask, np.bool_)

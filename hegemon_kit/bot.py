@@ -1,74 +1,17 @@
 """A bot's side of the protocol."""
 
 import json
-import os
 import sys
-from collections.abc import Callable
 from contextlib import redirect_stdout
-from random import Random
+from types import FrameType
 from typing import Any
 
-from .game import Game, Json, Model
-from .games import DEFAULT_GAME, find_game, is_name
+from .copies import error_after
+from .decision import Choose, Decision, at_random
+from .rounds import RoundGame
+from .rules import Json
 
-RULES_FOLDER = os.path.join(os.path.dirname(__file__), "game_in_play")
-"""In a sandbox, the platform puts the game's rules here if they give no secret away."""
-
-
-class Decision:
-    """What a bot knows when it must choose. One object serves a whole game."""
-
-    view: Any
-    legal: Any
-    """A list of actions, or None if they are too many to list."""
-    example: Any = None
-    """Some legal action, where `legal` is None."""
-
-    def __init__(self, start: Json, game: type[Game] | None = None) -> None:
-        self.seat: int = start["seat"]
-        self.players: int = start["players"]
-        self.rules: Any = start["rules"]
-        self.move_ms: float = start["clock"]["move_ms"]
-        self.bank_ms: float = start["clock"]["bank_ms"]
-        self.random = Random(start["bot_seed"])
-        self.events: list[Any] = []
-        """All that this seat has seen happen, from the first move on."""
-        self._start, self._game = start, game
-        self._model: Model | None = None
-
-    def update(self, message: Json) -> None:
-        """Take in a `decide` message."""
-        self.view, self.legal, self.bank_ms = message["view"], message["legal"], message["bank_ms"]
-        self.example = message.get("example")
-        self.events += message["events"]
-
-    @property
-    def me(self) -> Any:
-        """This seat's part of a view that lists "players"."""
-        return self.view["players"][self.seat]
-
-    @property
-    def known(self) -> Any:
-        """What this seat is sure of among the secrets, in a game whose model works that out."""
-        return self._current_model().known(self.view, self.events)
-
-    @property
-    def state(self) -> Any:
-        """In an OpenSpiel game of perfect information: a new copy of the `pyspiel.State`."""
-        return self.sample().state
-
-    def sample(self) -> Any:
-        """A whole game to search: a copy if nothing is hidden, or else a new guess at it."""
-        return self._current_model().sample(self.view, self.events)
-
-    def _current_model(self) -> Model:
-        if self._model is None:
-            game = self._game or _rules_for(self._start.get("game", DEFAULT_GAME))
-            self._model = game.model(self._start, self.random)
-        return self._model
-
-
-Choose = Callable[[Decision], Any]
+_MAX_CLAIM_BYTES = 32 * 1024  # an answer must fit in one line of the protocol
 
 
 def run(choose: Choose) -> None:
@@ -78,19 +21,87 @@ def run(choose: Choose) -> None:
         for line in sys.stdin:
             message = json.loads(line)
             if message["type"] == "start":
-                decision = Decision(message)
+                decision = _ExcusedDecision(message)
                 print('{"ready":true}', file=referee, flush=True)
             elif message["type"] == "decide":
                 decision.update(message)
-                answer = {"id": message["id"], "action": choose(decision)}
+                answer = {"id": message["id"], **decision.answer(choose)}
                 print(json.dumps(answer), file=referee, flush=True)
 
 
-def _rules_for(name: str) -> type[Game]:
-    folder = RULES_FOLDER if os.path.isdir(RULES_FOLDER) else os.environ.get("HEGEMON_GAME")
-    if folder is None and not is_name(name):
-        raise NotImplementedError(
-            f"There is no copy of {name} here. A game with secrets cannot be copied. For any other "
-            "game, outside `hegemon`, set HEGEMON_GAME to its folder."
-        )
-    return find_game(folder or name)
+class _ExcusedDecision(Decision):
+    """Keeps a bot from being blamed for an error in the game's own code, met in a copy.
+
+    The bot plays on, so it can gain nothing by claiming such an error.
+    """
+
+    def __init__(self, start: Json) -> None:
+        super().__init__(start)
+        self._excused: set[object] = set()
+        self._claim: Json = {}
+        """For the next answer: the events after which the referee can meet the error too."""
+
+    def sample(self) -> Any:
+        if isinstance(game := super().sample(), RoundGame):
+            game._progress.excuse = self._is_the_games_error
+        return game
+
+    def answer(self, choose: Choose) -> Json:
+        try:
+            action = choose(self)
+        except Exception as error:
+            if not self._came_from_the_game(error):
+                raise
+            action = at_random(self)
+        claim, self._claim = self._claim, {}
+        return {"action": action, **claim}
+
+    def _came_from_the_game(self, error: Exception) -> bool:
+        for frame, _ in _frames(error):
+            if frame.f_code is Decision.sample.__code__:
+                return self._fails_to_copy(error)
+            if isinstance(game := frame.f_locals.get("self"), RoundGame):
+                return self._is_the_games_error(game, error)
+        return False
+
+    def _fails_to_copy(self, error: Exception) -> bool:
+        fresh = Decision(self._start)
+        fresh.view, fresh.events = self.view, self.events
+        try:
+            fresh.sample()
+        except NotImplementedError:  # the game has secrets, as its page says
+            return False
+        except Exception:
+            self._report(error, self.events)
+            return True
+        return False
+
+    def _is_the_games_error(self, game: RoundGame, error: Exception) -> bool:
+        """It is, if the same moves fail on a fresh game, which the bot cannot have changed."""
+        events = game._progress.events
+        if _place(error) not in self._excused:
+            if type(error_after(type(game), self._start, events)) is not type(error):
+                return False
+            self._report(error, events)
+        return True
+
+    def _report(self, error: Exception, events: list[Json]) -> None:
+        from traceback import print_exception  # only now, as it would slow every bot's start
+
+        if _place(error) not in self._excused:
+            self._excused.add(_place(error))
+            print("The game's own code failed in a copy. This bot is not at fault, and plays on.")
+            print_exception(error, limit=-3)
+            if len(json.dumps(events)) < _MAX_CLAIM_BYTES:
+                self._claim = {"game_error": events.copy()}
+
+
+def _frames(error: Exception) -> list[tuple[FrameType, int]]:
+    from traceback import walk_tb
+
+    return list(walk_tb(error.__traceback__))
+
+
+def _place(error: Exception) -> object:
+    frame, line = _frames(error)[-1]
+    return type(error), frame.f_code, line

@@ -5,7 +5,7 @@ from collections.abc import Iterable, MutableSequence, Sequence
 from random import Random, SystemRandom
 from typing import Any, Self, TypeVar
 
-from .game import GameError
+from .rules import GameError
 
 T = TypeVar("T")
 
@@ -31,10 +31,10 @@ class Chance(SystemRandom):
     def unlock(self) -> None:
         self.is_locked, self._recent = False, []
 
-    def lock(self) -> str:
+    def lock(self) -> Sequence[int]:
         """Returns the draws since `unlock`, with which a `CopiedChance` repeats them."""
         self.is_locked = True
-        return " ".join([f"{number:x}" for number in self._recent])
+        return self._recent
 
     def _draw(self, bound: int) -> int:
         from hashlib import shake_256  # only now, as it would slow every bot's start
@@ -88,13 +88,13 @@ class Chance(SystemRandom):
 class CopiedChance(Chance):
     """In a bot's copy of a game: it repeats the draws that the bot was told, then makes its own."""
 
-    def __init__(self, random: Random) -> None:
+    def __init__(self, random: Random, told: Iterable[int] = ()) -> None:
         super().__init__(b"")
         self._random = random
-        self._told: deque[int] = deque()
+        self.tell(told)
 
-    def tell(self, draws: str) -> None:
-        self._told = deque(int(number, 16) for number in draws.split())
+    def tell(self, draws: Iterable[int]) -> None:
+        self.told = deque(draws)
 
     def _draw(self, bound: int) -> int:
-        return self._told.popleft() if self._told else self._random.randrange(bound)
+        return self.told.popleft() % bound if self.told else self._random.randrange(bound)

@@ -4,9 +4,9 @@ from itertools import count
 from random import Random
 from typing import NamedTuple
 
-from .game import Json, score
 from .games import DEFAULT_GAME
-from .local_games import Bot, Rules, play_game, rules_of
+from .local_games import Bot, NamedGame, play_game, rules_of
+from .rules import Json, score
 from .statistics import DEFAULT_MAX_GAMES, SequentialTest, pairs_deals
 
 
@@ -26,7 +26,7 @@ def compare(
     players: int | None = None,
     max_games: int = DEFAULT_MAX_GAMES,
     seed: int | None = None,
-    game: Rules = DEFAULT_GAME,
+    game: NamedGame = DEFAULT_GAME,
     options: Json | None = None,
 ) -> Comparison:
     """Play with `new` in each seat and `old` in the others, until the answer is clear."""

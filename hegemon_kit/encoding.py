@@ -4,12 +4,13 @@ Seats are counted from the agent's own, so that one policy can play them all.
 """
 
 from functools import cache
+from typing import Final
 
 from . import DOMAINS, View, actions, cards
 
 LARGEST = sum(map(sum, cards.AGES))
 """No number in an observation is larger."""
-_STEPS = ("play", "discard", "scrap", "recall", "take", "give")
+_STEPS: Final = ("play", "discard", "scrap", "recall", "take", "give")
 
 
 @cache

@@ -17,16 +17,16 @@ except ModuleNotFoundError as error:
     ) from error
 
 from .arrays import Encoder
-from .game import IllegalAction, score
 from .games import DEFAULT_GAME
-from .local_games import Rules, deal, rules_of
+from .local_games import NamedGame, deal, rules_of
+from .rules import IllegalAction, score
 from .single_agent import gym_env as gym_env
 
 Observation = dict[str, NDArray[Any]]
 
 
 def env(
-    players: int = 2, render_mode: str | None = None, game: Rules = DEFAULT_GAME
+    players: int = 2, render_mode: str | None = None, game: NamedGame = DEFAULT_GAME
 ) -> AECEnv[str, Observation, int | None]:
     return OrderEnforcingWrapper(GameEnv(players, render_mode, game))
 
@@ -37,7 +37,7 @@ class GameEnv(AECEnv[str, Observation, int | None]):
     metadata = {"render_modes": ["ansi", "human"], "is_parallelizable": False}
 
     def __init__(
-        self, players: int = 2, render_mode: str | None = None, game: Rules = DEFAULT_GAME
+        self, players: int = 2, render_mode: str | None = None, game: NamedGame = DEFAULT_GAME
     ) -> None:
         super().__init__()  # type: ignore[no-untyped-call]
         if render_mode not in (None, "ansi", "human"):
@@ -81,7 +81,7 @@ class GameEnv(AECEnv[str, Observation, int | None]):
 
     def observe(self, agent: str) -> Observation:
         seat = self.possible_agents.index(agent)
-        mask = self._encoder.mask(self.game) & (seat == self.game.seat)
+        mask = self._encoder.mask(self.game, seat) & (seat == self.game.seat)
         observation = self._encoder.observation(self.game, seat)
         return {"observation": observation, "action_mask": mask.view(np.int8)}
 

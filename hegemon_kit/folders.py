@@ -1,16 +1,20 @@
-"""A game is a folder with a game.py. This loads one, and says which of its files are the rules."""
+"""A game is a folder with a game.py. This loads one."""
 
 import os
 import re
 import sys
 from functools import cache
 from importlib import import_module
-from itertools import count, product
+from itertools import count
 from types import ModuleType
 
-from .game import MAX_PLAYERS, Game, GameError, explain_error
+from . import narration, rounds
+from .game import Game, explain_error
+from .rules import GameError
+from .traits import MAX_PLAYERS
 
 GAME_FILE = "game.py"
+PRIVATE_FOLDERS = ("bots", "data", "review")
 _NAME = re.compile(r"[a-z][a-z0-9_-]{0,39}")
 _numbers = count(1)
 
@@ -55,21 +59,18 @@ def game_in(module: ModuleType) -> type[Game]:
             f"{game.__name__} needs a line such as table_sizes = (2,) or (2, 3, 4), with sizes "
             f"from 2 to {MAX_PLAYERS}."
         )
+    if isinstance(public := game.public_files, str) or not all(map(_is_private_path, public)):
+        raise GameError(
+            f'{game.__name__} needs a line such as public_files = ("data", "bots/greedy.py"). '
+            "Each is bots, data or review, or a path in one of those. The rest is public already."
+        )
     game.table_sizes = tuple(sorted(set(sizes)))
     game.folder = os.path.dirname(module.__file__ or "")
     return game
 
 
-def rule_files(folder: str) -> list[str]:
-    """By relative path: the files beside game.py, except pages, and all that is in data/."""
-    paths = [name for name in os.listdir(folder) if not name.endswith((".md", ".html"))]
-    for parent, _, names in os.walk(os.path.join(folder, "data")):
-        paths += [os.path.relpath(os.path.join(parent, name), folder) for name in names]
-    return sorted(
-        path
-        for path in paths
-        if os.path.isfile(os.path.join(folder, path)) and not os.path.basename(path).startswith(".")
-    )
+def _is_private_path(path: object) -> bool:
+    return isinstance(path, str) and path.split("/")[0] in PRIVATE_FOLDERS
 
 
 def package_at(folder: str) -> str:
@@ -83,9 +84,9 @@ def package_at(folder: str) -> str:
 def _import(folder: str) -> ModuleType:
     """As a package of its own, so that two games, or two versions of one, share no module."""
     package = package_at(folder)
-    # In game folder 1, a game that wrote a narrator could import these only from their old place.
-    for name, old in product(("game", "narration"), ("engine", f"{__package__}.engine")):
-        sys.modules[f"{old}.{name}"] = import_module(f".{name}", __package__)
+    # In game folder 1, a narrator could import what it needs only from these places.
+    for old in ("engine", f"{__package__}.engine"):
+        sys.modules[f"{old}.game"], sys.modules[f"{old}.narration"] = rounds, narration
     known = set(sys.modules)
     # Bytecode is checked by the second, and could hide an edit that was made just now.
     settings = sys.path, sys.dont_write_bytecode

@@ -11,7 +11,8 @@ from importlib.machinery import PathFinder
 from types import ModuleType
 
 from .folders import GAME_FILE, game_in, load_game, package_at
-from .game import Game, GameError
+from .game import Game
+from .rules import GameError
 
 DEFAULT_GAME = "civ"
 _KIT = os.path.dirname(os.path.realpath(__file__))
@@ -40,8 +41,12 @@ def named_games() -> dict[str, type[Game]]:
 
 def find_game(game: str) -> type[Game]:
     """This runs a folder's code, so a `game` from a replay or a visitor must pass `is_name`."""
+    if game in GAMES:
+        return _bundled(game)
     if is_name(game):
-        return _named(game)
+        family, name = game.split(":", 1)
+        found: type[Game] = bundled_module(family).find(name)
+        return found
     if os.path.basename(game) == GAME_FILE:
         game = os.path.dirname(game) or os.curdir
     if not os.path.isdir(game):
@@ -57,12 +62,8 @@ def bundled_module(name: str) -> ModuleType:
 
 
 @cache
-def _named(game: str) -> type[Game]:
-    if game in GAMES:
-        return game_in(bundled_module(f"{game}.game"))
-    family, name = game.split(":", 1)
-    found: type[Game] = bundled_module(family).find(name)
-    return found
+def _bundled(game: str) -> type[Game]:
+    return game_in(bundled_module(f"{game}.game"))
 
 
 @cache

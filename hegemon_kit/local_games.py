@@ -8,23 +8,25 @@ from random import Random, getrandbits
 from types import CodeType
 from typing import Any
 
-from .bases import RulesGame
-from .bot import Choose, Decision
-from .game import Game, Json
+from .decision import Choose, Decision, at_random
+from .game import Game
 from .games import BUNDLED, DEFAULT_GAME, find_game
+from .playthrough import Playthrough
+from .rounds import RoundGame
+from .rules import IllegalAction, Json
+from .traits import optional_module
 from .values import as_json
 
 Bot = Choose | str
 """A function, or "house:NAME"."""
-Rules = str | os.PathLike[str] | type[Game]
-_CLOCK = {"move_ms": 100, "bank_ms": 5000}
+NamedGame = str | os.PathLike[str] | type[Game]
 _HOUSE = "house:"
 
 
 def play_game(
     bots: Sequence[Bot],
     seed: int | None = None,
-    game: Rules = DEFAULT_GAME,
+    game: NamedGame = DEFAULT_GAME,
     options: Json | None = None,
 ) -> Any:
     """Play `choose` functions or house bots against each other, and return the finished game.
@@ -32,9 +34,8 @@ def play_game(
     They are told what the protocol would tell them, but their clock never runs.
     """
     random, rules = Random(seed), rules_of(game)
-    table = Table(deal(rules, len(bots), random, options), bots, random)
-    table.play_on()
-    return table.game
+    LocalGame(played := deal(rules, len(bots), random, options), bots, random).play_on()
+    return played
 
 
 def playouts(game: Game, n: int, seed: int | None = None, policy: str = "random") -> list[float]:
@@ -42,7 +43,7 @@ def playouts(game: Game, n: int, seed: int | None = None, policy: str = "random"
 
     Every seat plays by `policy`. The game that is passed in stays as it is.
     """
-    native = game.native()
+    native = optional_module(type(game), "native")
     policies = native.POLICIES if native else ("random",)
     if policy not in policies:
         raise ValueError(f"policy must be {' or '.join(map(repr, policies))}, not {policy!r}")
@@ -61,8 +62,10 @@ def playouts_in_python(game: Game, n: int, random: Random, policy: str) -> list[
     totals = [0.0] * game.players
     for _ in range(n):
         copy = game.imagined(random)
-        Table(copy, [f"house:{policy}"] * game.players, random).play_on()
-        assert copy.result is not None
+        if policy != "random":
+            LocalGame(copy, [f"house:{policy}"] * game.players, random).play_on()
+        while copy.result is None:
+            copy.apply(copy.example(copy.seat, random))
         for seat, rank in enumerate(copy.result.ranks):
             totals[seat] += 1 / copy.result.ranks.count(1) if rank == 1 else 0
     return [total / n for total in totals]
@@ -74,7 +77,7 @@ def _say_that_it_is_slow() -> None:
     print(f"hegemon_kit: {message}. It takes a C compiler beside Hegemon.", file=sys.stderr)
 
 
-def rules_of(game: Rules) -> type[Game]:
+def rules_of(game: NamedGame) -> type[Game]:
     return game if isinstance(game, type) else find_game(os.fspath(game))
 
 
@@ -82,51 +85,42 @@ def deal(rules: type[Game], players: int, random: Random, options: Json | None) 
     return rules(players, rules.new_setup(players, random.shuffle, options))
 
 
-class Table:
+class LocalGame:
     """A game and its bots. A seat whose bot is None is played by the caller."""
 
     def __init__(self, game: Game, bots: Sequence[Bot | None], random: Random) -> None:
-        self.game, self._random = game, random
+        seats = range(game.players)
+        self.playthrough = Playthrough(game, [random.getrandbits(31) for _ in seats])
         self._bots = [_house_bot(bot, type(game)) if isinstance(bot, str) else bot for bot in bots]
         # Such a game's views may hold its own lists, which a bot must not be able to change.
-        self._as_sent = as_json if isinstance(game, RulesGame) else lambda message: message
-        start = {"players": game.players, "rules": game.rules(), "clock": _CLOCK}
-        start |= game.public_setup()
-        seeds = [{"seat": seat, "bot_seed": random.getrandbits(31)} for seat in range(game.players)]
-        self._decisions = [Decision(self._as_sent(start | own), type(game)) for own in seeds]
-        self._told = [0] * game.players
+        self._as_sent = as_json if isinstance(game, RoundGame) else _with_list_of_actions
+        greetings = (as_json(self.playthrough.greeting(seat)) for seat in seats)
+        self._decisions = [Decision(greeting, type(game)) for greeting in greetings]
 
     def play_on(self) -> None:
         """Until the game is over, or the caller must move."""
-        game = self.game
-        while game.result is None and (bot := self._bots[game.seat]) is not None:
-            decision = self._decisions[game.seat]
-            if bot is _at_random:  # it reads no message, so none is made
-                game.apply(game.example(game.seat, decision.random))
+        playthrough, game = self.playthrough, self.playthrough.game
+        playthrough.make_complete_rounds()
+        while (seats := playthrough.waiting()) and (bot := self._bots[seat := seats[0]]):
+            decision = self._decisions[seat]
+            if bot is at_random:  # it reads no message, so none is made
+                action = game.example(seat, decision.random)
             else:
-                decision.update(self._as_sent(self._message(game.seat)))
-                game.apply(bot(decision))
-
-    def _message(self, seat: int) -> Json:
-        game, legal = self.game, self.game.legal()
-        events, self._told[seat] = game.events(seat, self._told[seat]), game.event_count()
-        return {
-            "view": game.view(seat),
-            "events": events,
-            "legal": legal and list(legal),
-            "example": None if legal else game.example(seat, self._random),
-            **_CLOCK,
-        }
+                decision.update(self._as_sent(playthrough.question(seat)))
+                action = bot(decision)
+            if (refusal := playthrough.answer(seat, action)) is not None:
+                raise IllegalAction(f"{action!r} is not legal: {refusal}")
 
 
-def _at_random(decision: Decision) -> Any:
-    return decision.random.choice(decision.legal or [decision.example])
+def _with_list_of_actions(question: Json) -> Json:
+    question["legal"] = list(question["legal"])
+    return question
 
 
 def _house_bot(name: str, rules: type[Game]) -> Choose:
     """Its file is run again for each game, so that it remembers nothing."""
     if name == f"{_HOUSE}random":
-        return _at_random
+        return at_random
     code = _house_code(name, rules)
     names: dict[str, Any] = {"__name__": "house_bot", "__file__": code.co_filename}
     search_path, sys.path = sys.path, [os.path.dirname(code.co_filename), *sys.path]

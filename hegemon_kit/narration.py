@@ -3,7 +3,8 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from .game import FORFEIT, Game, Json
+from .rules import FORFEIT, Json
+from .traits import Traits
 from .values import as_json, as_text
 
 _FORFEIT_CAUSES = {
@@ -16,6 +17,10 @@ _FORFEIT_CAUSES = {
 }
 
 
+def chooses(action: Any) -> str:
+    return f"chooses {as_text(action)}"
+
+
 class Narrator:
     """Tells one game from protocol messages alone, so it can tell no more than a seat was told.
 
@@ -26,9 +31,7 @@ class Narrator:
     goal = ""
     """A few lines for a person who has never played."""
 
-    def __init__(
-        self, names: Sequence[str], in_words: Callable[[Any], str] = Game.action_in_words
-    ) -> None:
+    def __init__(self, names: Sequence[str], in_words: Callable[[Any], str] = chooses) -> None:
         self._in_words = in_words
         self.names = [
             f"{name} (seat {seat})" if names.count(name) > 1 else name
@@ -81,18 +84,17 @@ class Narrator:
         """What a person types for each of the legal actions."""
         return [as_text(action) for action in legal]
 
+    def labels(self, view: Json, legal: Sequence[Any]) -> list[str]:
+        """For a list: the game's own short names, such as "Nf3", or else what each action does."""
+        labels = list(self.names_of(view, legal))
+        for place, action in enumerate(as_json(legal)):
+            if labels[place] == as_text(action) and self._in_words(action) != chooses(action):
+                labels[place] = self._in_words(action)
+        return labels
+
     def hint(self, action: Any) -> str:
         """What an action would do, where its name does not say."""
         return ""
-
-
-def action_names(game: Game, view: Json, legal: Sequence[Any]) -> list[str]:
-    """The game's own short names, such as "Nf3", or else what each action does."""
-    names = game.narrator([""] * game.players).names_of(view, legal)
-    return [
-        game.action_in_words(action).removeprefix("chooses ") if name == as_text(action) else name
-        for action, name in zip(as_json(legal), names, strict=True)
-    ]
 
 
 def view_as_lines(view: Json) -> list[str]:
@@ -117,7 +119,7 @@ def listed(words: Sequence[str]) -> str:
     return f"{', '.join(words[:-1])} and {words[-1]}" if len(words) > 1 else "".join(words)
 
 
-def sizes_in_words(game: type[Game]) -> str:
+def sizes_in_words(game: type[Traits]) -> str:
     """As in "2 to 4", or "2 or 4"."""
     sizes = game.table_sizes
     if len(sizes) > 2 and len(sizes) == sizes[-1] - sizes[0] + 1:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from .bot import Choose, Decision
+from .decision import Choose, Decision
 
 
 def openspiel_bot(bot: Any) -> Choose:
@@ -20,7 +20,10 @@ def openspiel_bot(bot: Any) -> Choose:
             game = state.get_game()
             own = bot if hasattr(bot, "step") else bot(game, decision.seat)
             players[decision] = _Player(own, game, decision.seat)
-        return players[decision].step(state)
+        action = players[decision].step(state)
+        # OpenSpiel's Go offers moves that repeat a position. Here the bot passes instead.
+        repeats = action in state.legal_actions() and action not in (decision.legal or [action])
+        return int(decision.legal[-1]) if repeats else action
 
     return choose
 

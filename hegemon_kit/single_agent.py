@@ -15,9 +15,9 @@ except ModuleNotFoundError as error:
 
 from .arrays import Encoder
 from .episodes import start_episode
-from .game import Json, score
 from .games import DEFAULT_GAME
-from .local_games import Bot, Rules, deal, rules_of
+from .local_games import Bot, NamedGame, deal, rules_of
+from .rules import Json, score
 
 _DEALS_TO_TRY = 100
 
@@ -33,7 +33,7 @@ class SingleAgentEnv(gymnasium.Env[NDArray[Any], Any]):
         opponent: Bot | Sequence[Bot] = "house:random",
         players: int | None = None,
         seat: int | None = None,
-        game: Rules = DEFAULT_GAME,
+        game: NamedGame = DEFAULT_GAME,
         options: Json | None = None,
     ) -> None:
         """Each game draws its opponents from those given, and the agent's seat unless it is set."""

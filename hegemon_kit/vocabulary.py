@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from .traits import Traits, optional_module
+
 
 class EndingWords(NamedTuple):
     title: str
@@ -32,3 +34,8 @@ class Vocabulary(NamedTuple):
     def ending(self, reason: str) -> EndingWords:
         words = reason.replace("_", " ")
         return self.endings.get(reason) or EndingWords(words.capitalize(), f"by “{words}”")
+
+
+def vocabulary_of(game: type[Traits]) -> Vocabulary:
+    own = optional_module(game, "vocabulary")
+    return own.VOCABULARY if own else Vocabulary()

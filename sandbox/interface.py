@@ -88,7 +88,7 @@ class Process(ABC):
     def resume(self) -> None:
         """Let them run again. Harmless after it has ended."""
 
-    def restart_delay(self) -> None:  # noqa: B027
+    def restart_delay(self) -> None:
         """Forget the host's delays so far, as a new decision begins."""
 
     def host_delay(self) -> float:
@@ -134,7 +134,7 @@ class Sandbox(ABC):
     def start(self, program: Program, limits: Limits) -> Process:
         """Start a fresh run, which shares nothing with earlier or concurrent ones."""
 
-    def forget_removed(self) -> None:  # noqa: B027
+    def forget_removed(self) -> None:
         """Keep no copy of a program whose folder is gone. Any thread may call this."""
 
     @abstractmethod

@@ -15,7 +15,7 @@ settings.load_profile("seeded")
 # They need no service, but each plays whole games, contests or sites.
 SLOW = re.compile(
     r"""tests/(
-        arena/(house/|play/test_(any_game|referee|zoo)|test_any_input|tournaments/test_formats)
+        arena/(house/|play/test_(any_game|errors_in_copies|referee|zoo)|test_any_input|tournaments/test_formats)
       | arena/kit/test_local_games | engine/civ/test_native
       | platform/cli/test_(check|compare|dataset|game|play|rerun|similar|tournament)
       | platform/contests/test_(conclusion|exports|milestones|people|places|rulings|secrecy)

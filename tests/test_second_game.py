@@ -4,15 +4,17 @@ import pytest
 
 from arena import contestants
 from arena.deals import Deal
+from arena.players.player import Conditions
 from arena.ratings import records
 from arena.ratings.fit import Fit
 from arena.ratings.totals import LadderTotals
-from arena.referee import Conditions, Fixture, play_game
+from arena.referee import Fixture, play_game
 from arena.replays.files import dump_replay, load_replay
 from arena.results import GameResult, MatchResult
 from arena.seating import Layout
-from hegemon_kit.game import Game, IllegalAction, Result, rank
+from hegemon_kit.game import Game
 from hegemon_kit.games import GAMES
+from hegemon_kit.rules import IllegalAction, Result, rank
 from tests.bots import write_bot
 
 

@@ -12,8 +12,8 @@ from typing import NamedTuple
 
 from arena.house import house_bots
 from arena.rules import watchdog
-from hegemon_kit.game import GameError, Json, score
 from hegemon_kit.games import find_game
+from hegemon_kit.rules import GameError, Json, score
 
 from .inspections import INSPECTIONS, REPEATABLE, Inspection
 from .other_process import same_in_other_processes

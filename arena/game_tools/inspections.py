@@ -1,18 +1,22 @@
 """Each of these plays a trial again, looks for one kind of fault, and raises GameError on it."""
 
 from collections.abc import Callable, Set
-from contextlib import suppress
 from dataclasses import replace
 from inspect import getattr_static, isfunction
 from random import Random
 from typing import Any
 from xml.etree import ElementTree
 
-from arena.players.protocol import Clock, Messages
 from arena.replays.files import dump_replay, load_replay
-from arena.replays.replay import InvalidReplay, Move, Player, Replay
+from arena.replays.format import InvalidReplay, Participant
+from arena.replays.replay import Replay
 from arena.replays.story import narrate
-from hegemon_kit.game import Game, GameError, IllegalAction, Model
+from arena.rules.fairness import ADVICE, hides_chance
+from hegemon_kit.copies import Model, has_copies, model_for
+from hegemon_kit.game import Game
+from hegemon_kit.games import is_name
+from hegemon_kit.playthrough import Move, Playthrough
+from hegemon_kit.rules import GameError, IllegalAction
 from hegemon_kit.values import as_json
 
 from .trial import Trial, choice_of, digest, parts_of, to_json, view_of
@@ -55,7 +59,7 @@ def views(trial: Trial) -> None:
 
 def replay(trial: Trial) -> None:
     """Nobody asks for a view while a replay is verified, so this too finds views that write."""
-    players = [Player(f"seat {seat}", 0) for seat in range(trial.case.players)]
+    players = [Participant(f"seat {seat}", 0) for seat in range(trial.case.players)]
     moves = [Move(move.seat, move.action, 10.25, 5000) for move in trial.moves]
     name = trial.start().name
     trial.place = "in its replay"
@@ -70,7 +74,7 @@ def replay(trial: Trial) -> None:
             ) from None
         advice = "`view`, `actions`, `check` and `example` must only read the state."
         try:
-            *_, game = loaded.positions()
+            game = loaded.verify()
         except InvalidReplay as error:
             raise GameError(f"the replay does not verify. {advice}\n{error}") from None
         if digest(game) != trial.rounds[-1].position:
@@ -162,13 +166,13 @@ def words(trial: Trial) -> None:
 def copies_for_bots(trial: Trial) -> None:
     models: dict[int, Model] = {}
     first = trial.start()
-    with trial.code, suppress(NotImplementedError):
-        for seat in range(first.players):
-            start = as_json(Messages(first, seat).start(0, Clock()))
-            models[seat] = first.model(start, Random(trial.case.seed))
+    with trial.code:
+        for seat in range(first.players) if has_copies(first) else ():
+            start = as_json(Playthrough(first).greeting(seat))
+            models[seat] = model_for(type(first), start, Random(trial.case.seed))
 
     def inspect(game: Game) -> None:
-        for seat in game.to_move() if game.result is None else ():
+        for seat in game.to_move():
             sample = models[seat].sample(view_of(game, seat), as_json(game.events(seat)))
             if choice_of(sample, seat) != choice_of(game, seat):
                 raise GameError(
@@ -178,6 +182,15 @@ def copies_for_bots(trial: Trial) -> None:
 
     if models:
         trial.follow("a bot's copy shares state with the game. Keep all state on self.", inspect)
+
+
+def hidden_chance(trial: Trial) -> None:
+    game, options, players, seed = trial.case
+    trial.place = "in what its bots are told"
+    if not is_name(game) and hides_chance(
+        game, players, options, trial.code, len(trial.moves), seed
+    ):
+        raise GameError(ADVICE)
 
 
 Inspection = Callable[[Trial], None]
@@ -194,6 +207,7 @@ INSPECTIONS: dict[Inspection, Set[Inspection]] = {
     pictures: REPEATABLE,
     words: REPEATABLE,
     copies_for_bots: {*REPEATABLE, copies},
+    hidden_chance: REPEATABLE,
 }
 
 

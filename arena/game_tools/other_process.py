@@ -6,13 +6,14 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from collections.abc import Iterator
 from contextlib import redirect_stdout
 from pathlib import Path
 
+from arena.rules.publishing import files_to_download
 from arena.rules.watchdog import watching
-from hegemon_kit.folders import rule_files
-from hegemon_kit.game import GameError
-from hegemon_kit.games import find_game
+from hegemon_kit.games import find_game, is_name
+from hegemon_kit.rules import GameError
 
 from .trial import Case, Trial
 
@@ -26,19 +27,42 @@ def same_in_other_processes(trial: Trial) -> None:
             "The same deal gave a different game. The order of a set, and `hash` of text, change "
             "from one process to the next. Use sorted(...) wherever you go through a set."
         )
-    if rules.perfect_information and rules.folder and _has_other_files(rules.folder):
-        trial.place = "in a bot's copy, which has only data/ and the files beside game.py"
-        with tempfile.TemporaryDirectory(prefix="hegemon-") as copy:
-            for name in rule_files(rules.folder):
-                Path(copy, name).parent.mkdir(parents=True, exist_ok=True)
-                shutil.copyfile(Path(rules.folder, name), Path(copy, name))
-            if _positions(trial.case._replace(game=copy), 1) != expected:
-                raise GameError("The same deal gave a different game.")
+    if rules.perfect_information and (missing := files_not_public(trial.case)):
+        trial.place = "in a bot's copy of the game"
+        raise GameError(missing)
 
 
-def _has_other_files(folder: str) -> bool:
-    usual = {"game.py", "rules.md", "bots", "starters", "__pycache__"}
-    return any(path.name not in usual for path in Path(folder).iterdir())
+def files_not_public(case: Case) -> str:
+    """Says so if the game plays differently from only the files that anyone may have."""
+    if is_name(case.game):
+        return ""
+    public = files_to_download(case.game)
+    if all(name in public for name in _all_files(case.game)):
+        return ""
+    with tempfile.TemporaryDirectory(prefix="hegemon-") as copy:
+        for name, path in public.items():
+            Path(copy, name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(path, Path(copy, name))
+        expected = _positions(case, 1)
+        try:
+            if _positions(case._replace(game=copy), 1) == expected:
+                return ""
+            cause = "the same deal gives another game"
+        except GameError as error:
+            cause = str(error).replace(f"{copy}/", "")
+    return (
+        "The rules need a file that is not public. If anyone may have it, keep it in data/, and "
+        f'add a line such as public_files = ("data",) to the class. Without it: {cause}'
+    )
+
+
+def _all_files(folder: str) -> Iterator[str]:
+    """But for those that no rules read."""
+    for path in Path(folder).rglob("*"):
+        name = path.relative_to(folder)
+        is_ours = name.parts[0] in ("bots", "review", "starters") or "__pycache__" in name.parts
+        if path.is_file() and not is_ours and not name.parts[0].startswith("."):
+            yield name.as_posix()
 
 
 def _positions(case: Case, hash_seed: int) -> object:

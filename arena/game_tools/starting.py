@@ -8,9 +8,9 @@ import subprocess
 import sys
 
 from arena.rules.watchdog import HANG_SECONDS, watching
-from engine import openspiel
-from hegemon_kit.game import GameError, InvalidSetup, Json
+from engine.openspiel.traits import PREFIX
 from hegemon_kit.games import find_game
+from hegemon_kit.rules import GameError, InvalidSetup, Json
 
 from .trial import Case, Trial
 
@@ -21,7 +21,7 @@ def require_start(game: str, options: Json, players: int) -> None:
     """Raises InvalidSetup. The defaults are left to `hegemon game check`."""
     rules = find_game(game)
     is_default = rules.all_options(options) == rules.all_options()
-    if is_default or game.startswith(openspiel.PREFIX):  # whose `all_options` has tried them
+    if is_default or game.startswith(PREFIX):  # whose `all_options` has tried them
         return
     refusal = f"a game of {players} players does not start with them"
     try:
@@ -47,7 +47,7 @@ def _main() -> None:
         with watching(find_game(case.game).name) as code:
             game = Trial(case, code).start()
             with code:
-                for seat in game.to_move() if game.result is None else ():
+                for seat in game.to_move():
                     game.view(seat)
                     game.legal_for(seat)
     except GameError as error:

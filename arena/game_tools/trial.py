@@ -8,14 +8,14 @@ from random import Random
 from typing import Any, NamedTuple
 
 from arena.deals import Deal
-from arena.players.protocol import MAX_LINE_BYTES, Clock, Messages
+from arena.players.protocol import MAX_LINE_BYTES
 from arena.replays.files import ActionBudget
-from arena.replays.replay import Move
 from arena.rules.watchdog import GameCode
-from hegemon_kit.bases import MAX_MOVES, MOVE_LIMIT
-from hegemon_kit.game import Game, GameError, IllegalAction, Json
+from hegemon_kit.game import Game
 from hegemon_kit.games import find_game
-from hegemon_kit.values import as_json
+from hegemon_kit.playthrough import Move, Playthrough
+from hegemon_kit.rounds import MAX_MOVES, MOVE_LIMIT, RoundGame
+from hegemon_kit.rules import GameError, IllegalAction, Json
 
 MAX_EXACT_NUMBER = 2**53
 _INSPECTED_AT_FIRST = 8  # positions; later ones are inspected ever more rarely
@@ -58,30 +58,30 @@ class Trial:
     def play(self, to_follow: bool = True) -> None:
         """It is quicker if nobody will follow it."""
         game, random = self.start(), Random(self.case.seed)
-        messages = [Messages(game, seat) for seat in range(game.players)]
-        budgets = [ActionBudget(game.players) for _ in messages]
+        playthrough, budgets = Playthrough(game), [ActionBudget(game.players)] * game.players
         with self.code:
-            to_json(messages[0].start(0, Clock()), "the options")
-        made, limit = 0, getattr(game, "max_moves", MAX_MOVES)
+            to_json(playthrough.greeting(0), "the options")
+        limit = game.max_moves if isinstance(game, RoundGame) else MAX_MOVES
         while game.result is None:
-            self.place = f"at move {made}"
+            self.place = f"at move {(made := len(playthrough.moves))}"
             with self.code:
                 if made >= limit:
                     raise _never_ends()
                 position, moves = digest(game) if to_follow else "", []
-                for seat in game.to_move():
-                    message = to_json(messages[seat].decide(made, 0), "a message")
-                    self.message_bytes.append(len(message))
-                    moves.append(Move(seat, _random_action(game, seat, random, budgets[seat])))
-                for move in moves:
-                    game.apply(move.action)
-            made += len(moves)
+                for seat in playthrough.waiting():
+                    self.message_bytes.append(len(to_json(playthrough.question(seat), "a message")))
+                    moves.append(Move(seat, _random_action(game, seat, random)))
+                for seat, action, *_ in moves:
+                    if game.legal_for(seat) is None:
+                        budgets[seat] = _within_budget(budgets[seat], action)
+                    if (refusal := playthrough.answer(seat, action)) is not None:
+                        raise _refused(action, refusal)
             self.rounds.append(Round(position, moves))
         self.place = "at the end"
         with self.code:
             if game.result.reason == MOVE_LIMIT and limit == MAX_MOVES:
                 raise _never_ends()
-            to_json(messages[0].end(), "the result")
+            to_json(playthrough.farewell(0), "the result")
             self.rounds.append(Round(digest(game), []))
             self.record = game.replay_record() if to_follow else None
         self.result = game.result
@@ -155,7 +155,7 @@ def parts_of(value: Any, path: tuple[Any, ...] = ()) -> Iterator[tuple[tuple[Any
             yield from parts_of(value[key], (*path, key))
 
 
-def _random_action(game: Game, seat: int, random: Random, budget: ActionBudget) -> Any:
+def _random_action(game: Game, seat: int, random: Random) -> Any:
     text = to_json(game.example(seat, random), f"an action of seat {seat}")
     action = json.loads(text)
     if len(text) > MAX_LINE_BYTES - 100:
@@ -165,13 +165,18 @@ def _random_action(game: Game, seat: int, random: Random, budget: ActionBudget) 
             f"the action {action!r:.200} holds a number above 2**53, which bots in some "
             "languages would round. Write it as text."
         )
-    if game.legal_for(seat) is None:
-        try:
-            budget.spend(action)
-            game.accept(seat, as_json(action))
-        except IllegalAction as error:
-            raise GameError(f"`example` gave {action!r:.200}, which is refused: {error}") from None
     return action
+
+
+def _within_budget(budget: ActionBudget, action: Any) -> ActionBudget:
+    try:
+        return budget.after(action)
+    except IllegalAction as error:
+        raise _refused(action, str(error)) from None
+
+
+def _refused(action: Any, reason: str) -> GameError:
+    return GameError(f"`example` gave {action!r:.200}, which is refused: {reason}")
 
 
 def _never_ends() -> GameError:

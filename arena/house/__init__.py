@@ -6,7 +6,8 @@ The folders here play any game. A game adds its own in its `bots/` folder.
 from pathlib import Path
 from typing import NamedTuple
 
-from hegemon_kit.games import DEFAULT_GAME, find_game
+from arena.rules.publishing import is_public
+from hegemon_kit.games import DEFAULT_GAME, find_game, is_name
 
 PREFIX = "house:"
 _HERE = Path(__file__).parent
@@ -15,6 +16,8 @@ _HERE = Path(__file__).parent
 class HouseBot(NamedTuple):
     source: Path
     description: str
+    is_public: bool = True
+    """Whether anyone may read its source."""
 
 
 def house_bots(game: str = DEFAULT_GAME) -> dict[str, HouseBot]:
@@ -25,7 +28,8 @@ def house_bots(game: str = DEFAULT_GAME) -> dict[str, HouseBot]:
     bots = {"random": HouseBot(_HERE / "random", "Takes any legal action.")}
     for name in [*rules.house_bots, *own]:
         if name in own:
-            bots[name] = HouseBot(own[name], rules.house_bots.get(name, ""))
+            is_open = is_name(game) or is_public(f"bots/{own[name].name}", rules.public_files)
+            bots[name] = HouseBot(own[name], rules.house_bots.get(name, ""), is_open)
     if rules.perfect_information:
         description = "Searches by playing many random games from the position."
         bots.setdefault("mcts", HouseBot(_HERE / "mcts", description))

@@ -1,40 +1,51 @@
 """One bot's side of one game: its process, its clock and its log."""
 
 import contextlib
-from typing import Any
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
 
 from arena.players import protocol
-from arena.players.faults import Fault, Symptom
-from arena.players.logs import LogRecorder
+from arena.players.faults import Fault, Forfeited, Symptom
+from arena.players.logs import Log, LogRecorder
 from arena.players.pipes import BotPipes, NoAnswer
-from arena.players.protocol import Clock
+from arena.players.player import Conditions, Player, Reply
 from arena.players.stopwatch import Stopwatch
-from hegemon_kit.game import Json
+from hegemon_kit.playthrough import Clock, move_of
+from hegemon_kit.rules import Json
 from hegemon_kit.values import as_json, as_text, find
-from sandbox.interface import Ending, Process, SandboxError
+from sandbox.interface import Ending, Process, Program, Sandbox, SandboxError
 
 
-class Forfeited(Exception):
-    def __init__(self, fault: Fault) -> None:
-        super().__init__(fault)
-        self.fault = fault
+@dataclass(frozen=True)
+class Contestant:
+    """Someone who can be given a seat. By default, a built program that speaks our protocol."""
+
+    name: str
+    program: Program
+    on_move: Callable[[float], None] | None = field(default=None, compare=False, kw_only=True)
+    """Called after each move with the seconds used in this game. An error ends the game."""
+    notes: tuple[str, ...] = field(default=(), compare=False, kw_only=True)
+    """For its author: which of its requirements were not met, and why."""
+
+    def sit_down(self, sandbox: Sandbox, conditions: Conditions) -> Player:
+        return BotPlayer(sandbox.start(self.program, conditions.limits), conditions.clock)
 
 
-class Seat:
-    """`await_ready` and `decide` raise Forfeited, and the process is then gone."""
+class BotPlayer(Player):
+    """When it raises Forfeited, its process is gone."""
 
-    is_person = False
     _parse = staticmethod(protocol.parse_reply)
 
     def __init__(self, process: Process, clock: Clock) -> None:
-        self.log = LogRecorder()
-        self.bank_ms = float(clock.bank_ms)
+        self._log = LogRecorder()
         self._clock = clock
         self._process = process
-        self._pipes = BotPipes(process, self.log, self._parse)
+        self._pipes = BotPipes(process, self._log, self._parse)
         self._paused = False
         self._finished = False
         self._allowed_ms = 0.0
+        self._must_exit_by: float | None = None
         self._question: Json = {}
 
     def greet(self, message: Json) -> None:
@@ -42,31 +53,28 @@ class Seat:
         self._pipes.send(protocol.encode(message))
 
     def warm_up(self, deadline: float) -> None:
-        """Let it run off the clock, and stop it at its first output or at the deadline."""
-        self._pipes.await_output(deadline)
+        self._pipes.await_output(deadline)  # off the clock
         self.pause()
 
     def await_ready(self) -> None:
         self._await_reply("ready", self._start_clock(protocol.READY_SECONDS * 1000))
 
-    def decide(self, message: Json) -> tuple[Any, float]:
-        """The bot's action, which is legal if the message lists them, and its milliseconds."""
-        self.log.moment = protocol.move_of(message)
+    def decide(self, message: Json) -> Reply:
+        """Its action is legal if the message lists them."""
+        self._log.moment = move_of(message)
         self._question, line = message, protocol.encode(message)
-        stopwatch = self._start_clock(self._clock.move_ms + self.bank_ms)
+        stopwatch = self._start_clock(self._clock.move_ms + message["bank_ms"])
         self._pipes.send(line)
         reply, ms = self._await_reply("action", stopwatch)
-        self._charge(ms)
         if type(reply.get("id")) not in (int, float) or reply["id"] != message["id"]:
             raise self._forfeit(Symptom.WRONG_ID)
         if message["legal"] is None:
-            return reply["action"], ms
+            return Reply(reply["action"], ms, reply.get("game_error"))
         if (place := find(reply["action"], message["legal"])) is None:
             raise self._forfeit(Symptom.ILLEGAL_ACTION)
-        return as_json(message["legal"][place]), ms
+        return Reply(as_json(message["legal"][place]), ms, reply.get("game_error"))
 
     def refuse(self, reason: str) -> None:
-        """The game did not accept its last action. A bot forfeits, and a person tries again."""
         raise self._forfeit(Symptom.ILLEGAL_ACTION, reason)
 
     def pause(self) -> None:
@@ -82,22 +90,23 @@ class Seat:
     def say_farewell(self, message: Json) -> None:
         self._hang_up(protocol.encode(message))
 
-    def await_exit(self, deadline: float) -> None:
-        self._pipes.log_until_exit(deadline)
+    def log(self) -> Log:
+        return self._log.passages()
 
     def close(self) -> None:
+        if self._must_exit_by and not self._finished:
+            self._pipes.log_until_exit(self._must_exit_by)
+        self._finished = True
         # By now the game is decided or already lost to another error, so this one changes nothing.
         with contextlib.suppress(SandboxError):
             self._process.finish()
 
     def _hang_up(self, farewell: bytes) -> None:
-        self.log.moment = "end"
+        self._log.moment = "end"
+        self._must_exit_by = time.monotonic() + protocol.FAREWELL_SECONDS
         self._pipes.send(farewell)
         self._pipes.hang_up()
         self.resume()
-
-    def _charge(self, ms: float) -> None:
-        self.bank_ms = max(0.0, self.bank_ms - max(0.0, ms - self._clock.move_ms))
 
     def _start_clock(self, allowed_ms: float) -> Stopwatch:
         self._allowed_ms = allowed_ms
@@ -120,7 +129,7 @@ class Seat:
         return Forfeited(
             Fault(
                 symptom=Symptom.OUT_OF_MEMORY if report.ending is Ending.OUT_OF_MEMORY else symptom,
-                move=protocol.move_of(message),
+                move=move_of(message),
                 sent=protocol.encode(message).decode().rstrip(),
                 reply=reply,
                 legal=tuple(map(as_text, message.get("legal") or ())),

@@ -63,3 +63,9 @@ class Fault:
     @property
     def reason(self) -> Reason:
         return self.symptom.reason
+
+
+class Forfeited(Exception):
+    def __init__(self, fault: Fault) -> None:
+        super().__init__(fault)
+        self.fault = fault

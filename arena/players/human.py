@@ -1,18 +1,16 @@
 """A person at the terminal, in a bot's place. They are shown only what a bot would be sent."""
 
 import json
-import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
 from typing import Any, TextIO
 
-from arena.players.bot import Seat
-from arena.players.logs import LogRecorder
-from arena.referee import Conditions, Contestant
+from arena.players.bot import Contestant
+from arena.players.player import Conditions, Player, Reply
 from arena.text import printable
-from hegemon_kit.game import Json
+from hegemon_kit.rules import Json
 from hegemon_kit.values import as_json
 from sandbox import Program, Sandbox
 
@@ -27,18 +25,16 @@ class Human(Contestant):
     keyboard: TextIO
     screen: TextIO
 
-    def sit_down(self, sandbox: Sandbox, conditions: Conditions) -> Seat:
-        return _HumanSeat(self, conditions)
+    def sit_down(self, sandbox: Sandbox, conditions: Conditions) -> Player:
+        return _PersonAtTerminal(self, conditions)
 
 
-class _HumanSeat(Seat):
-    """It has no process and no clock. The end of input stops the game as Ctrl-C does."""
+class _PersonAtTerminal(Player):
+    """The end of input stops the game as Ctrl-C does."""
 
     is_person = True
 
     def __init__(self, human: Human, conditions: Conditions) -> None:
-        self.log = LogRecorder()
-        self.bank_ms = conditions.clock.bank_ms
         self._human, self._rules = human, conditions.rules
 
     def greet(self, message: Json) -> None:
@@ -47,19 +43,16 @@ class _HumanSeat(Seat):
         self._narrator = self._rules.narrator(names)
         self._say("", f"New game. The order of play is: {', '.join(names)}.", self._narrator.goal)
 
-    def decide(self, message: Json) -> tuple[Any, float]:
+    def decide(self, message: Json) -> Reply:
         self._tell(message["events"])
         view, legal, narrator = message["view"], message["legal"], self._narrator
         if legal and len(legal) == 1:
-            return as_json(legal[0]), 0.0
+            return Reply(as_json(legal[0]))
         self._say("", narrator.chapter, *narrator.position(view, self._seat))
         self._say("", narrator.question(view))
-        started = time.monotonic()
         if legal:
-            action = self._read_choice(legal, narrator.names_of(view, legal))
-        else:
-            action = self._read_json(message["example"])
-        return action, (time.monotonic() - started) * 1000
+            return Reply(self._read_choice(legal, narrator.names_of(view, legal)))
+        return Reply(self._read_json(message["example"]))
 
     def refuse(self, reason: str) -> None:
         self._say(f"That is not legal: {reason}")
@@ -67,24 +60,6 @@ class _HumanSeat(Seat):
     def say_farewell(self, message: Json) -> None:
         self._tell(message["events"])
         self._say("", self._narrator.ending(message["result"]))
-
-    def warm_up(self, deadline: float) -> None:
-        pass
-
-    def await_ready(self) -> None:
-        pass
-
-    def pause(self) -> None:
-        pass
-
-    def resume(self) -> None:
-        pass
-
-    def await_exit(self, deadline: float) -> None:
-        pass
-
-    def close(self) -> None:
-        pass
 
     def _menu(self, legal: Sequence[str]) -> list[str]:
         """Actions that differ only in their last word share an entry, or 60 would not fit."""

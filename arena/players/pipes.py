@@ -8,7 +8,7 @@ from collections.abc import Callable
 from arena.players.faults import Symptom
 from arena.players.logs import LogRecorder
 from arena.players.protocol import MAX_LINE_BYTES, parse_reply
-from hegemon_kit.game import Json
+from hegemon_kit.rules import Json
 from sandbox.interface import Process
 
 _READ_BYTES = 64 * 1024

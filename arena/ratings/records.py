@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from hegemon_kit.game import MAX_PLAYERS
 from hegemon_kit.statistics import Z_95
+from hegemon_kit.traits import MAX_PLAYERS
 
 TABLE_SIZES = range(2, MAX_PLAYERS + 1)
 

@@ -1,18 +1,20 @@
 """Replays as bytes: plain or gzipped, perhaps saved again by an editor, perhaps hostile."""
 
 import json
-import math
 import re
 import zlib
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
+from typing import Any, NamedTuple, Self
 
 import msgspec
 
 from arena.players.logs import Log, as_text
-from arena.replays.replay import InvalidReplay, Replay
-from hegemon_kit.game import IllegalAction
+from arena.replays.format import InvalidReplay
+from arena.replays.replay import Replay
+from hegemon_kit.rules import IllegalAction
 
 MAX_REPLAY_MIB = 8
 _MAX_BYTES = MAX_REPLAY_MIB * 1024 * 1024
@@ -20,7 +22,7 @@ _MAX_BYTES = MAX_REPLAY_MIB * 1024 * 1024
 _MAX_VALUES = 250_000
 _MAX_DEPTH = 32
 _TOO_DEEP = "its brackets nest far deeper than any replay's"
-_SURROGATE = re.compile("[\ud800-\udfff]")
+_strict_json = json.JSONEncoder(ensure_ascii=False, allow_nan=False, separators=(",", ":")).encode
 
 
 class ReplayFolder:
@@ -39,22 +41,25 @@ class ReplayFolder:
         unfinished.replace(self._folder / f"{number:04}.json")
 
 
-class ActionBudget:
+class ActionBudget(NamedTuple):
     """Keeps a bot that writes its own actions from making a replay that nobody could open."""
 
-    def __init__(self, players: int) -> None:
-        self._bytes, self._values = _MAX_BYTES // 2 // players, _MAX_VALUES * 3 // 4 // players
+    players: int
+    size: int = 0
+    values: int = 0
 
-    def spend(self, action: object) -> None:
+    def after(self, action: object) -> Self:
+        """Raises IllegalAction."""
         try:
-            _check_writable(action, _MAX_DEPTH // 2)
-        except InvalidReplay:
+            content = _strict_json(action).encode()
+        except (ValueError, RecursionError):
             raise IllegalAction("it holds NaN, half a character, or too many brackets") from None
-        content = msgspec.json.encode(action)
-        self._bytes -= len(content)
-        self._values -= sum(map(content.count, b"[{,"))
-        if self._bytes < 0 or self._values < 0:
+        if _nests_deeper(action, _MAX_DEPTH // 2):
+            raise IllegalAction("it holds too many brackets")
+        size, values = self.size + len(content), self.values + sum(map(content.count, b"[{,"))
+        if size > _MAX_BYTES // 2 // self.players or values > _MAX_VALUES * 3 // 4 // self.players:
             raise IllegalAction("its actions in this game are too large for a replay to hold")
+        return self._replace(size=size, values=values)
 
 
 def dump_replay(replay: Replay) -> bytes:
@@ -89,39 +94,26 @@ def load_replay(content: bytes, game: str | None = None) -> Replay:
         raise InvalidReplay("the file is empty; download or write the replay again")
     if sum(map(content.count, b"[{,")) > _MAX_VALUES:
         raise InvalidReplay("it holds far more values, or they nest far deeper, than any replay's")
-    replay = Replay.from_json(_parse(content))
-    _check_writable(replay.to_json(), _MAX_DEPTH)
-    return replace(replay, source=game)
-
-
-def _parse(content: bytes) -> object:
     try:
-        # Given bytes, `json` tells UTF-8 from UTF-16 and skips a byte-order mark.
-        return json.loads(content)
-    except json.JSONDecodeError as error:
-        raise InvalidReplay(
-            f"this is not JSON, or it is cut off: line {error.lineno}, column {error.colno}: "
-            f"{error.msg}"
-        ) from None
+        data = msgspec.json.decode(content.decode(json.detect_encoding(content)))
     except UnicodeDecodeError:
         raise InvalidReplay("this is not UTF-8 text; save it as UTF-8") from None
+    except msgspec.DecodeError as error:
+        raise InvalidReplay(f"this is not JSON, or it is cut off: {error}") from None
     except RecursionError:
         raise InvalidReplay(_TOO_DEEP) from None
-    except ValueError:
-        raise InvalidReplay("it holds a number far longer than any replay's") from None
+    if _nests_deeper(data, _MAX_DEPTH):
+        raise InvalidReplay(_TOO_DEEP)
+    return replace(Replay.from_json(data), source=game)
 
 
-def _check_writable(value: object, levels_left: int) -> None:
-    """Python's parser lets through things that JSON cannot hold, and that nobody can show."""
-    if isinstance(value, dict | list):
-        if not levels_left:
-            raise InvalidReplay(_TOO_DEEP)
-        for item in [*value, *value.values()] if isinstance(value, dict) else value:
-            _check_writable(item, levels_left - 1)
-    elif isinstance(value, float) and not math.isfinite(value):
-        raise InvalidReplay(f"it holds {value} for a number; download the replay again")
-    elif isinstance(value, str) and _SURROGATE.search(value):
-        raise InvalidReplay("it holds half of a Unicode character; download the replay again")
+def _nests_deeper(value: object, levels: int) -> bool:
+    layer: list[Any] = [[value]]
+    for _ in range(levels + 1):
+        inner = chain.from_iterable(one.values() if type(one) is dict else one for one in layer)
+        if not (layer := [item for item in inner if type(item) in (dict, list)]):
+            return False
+    return True
 
 
 def _check_size(content: bytes) -> None:

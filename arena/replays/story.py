@@ -2,7 +2,9 @@
 
 from typing import NamedTuple
 
-from hegemon_kit.game import FORFEIT
+from hegemon_kit.game import Game
+from hegemon_kit.narration import Narrator
+from hegemon_kit.rules import FORFEIT
 
 from .replay import Replay
 
@@ -22,23 +24,26 @@ class Story(NamedTuple):
     """One for each move and each forfeit, in order."""
     final_position: list[str]
     ending: str
+    """Empty while the game goes on."""
+    narrator: Narrator
 
 
-def narrate(replay: Replay, seat: int | None = None) -> Story:
-    """A game as one seat saw it, or by default with nothing hidden. Raises InvalidReplay."""
-    reasons = {forfeit.seat: forfeit.reason for forfeit in replay.forfeits}
-    opening: list[str] = []
-    for moves, game in enumerate(replay.positions()):
-        if moves == 0:
-            narrator = game.narrator([player.name for player in replay.players])
-            seats = range(game.players) if seat is None else [seat]
-            opening = [text for one in seats for text in narrator.opening(game.view(one), one)]
+def narrate(replay: Replay, seat: int | None = None, game: Game | None = None) -> Story:
+    """A game as one seat saw it, or by default with nothing hidden. Raises InvalidReplay.
+
+    `game` is where the replay has got to, if that is known.
+    """
+    game = game or replay.verify()
+    start, narrator = replay.start(type(game)), game.narrator([one.name for one in replay.players])
+    witnesses = range(game.players) if seat is None else [seat]
+    opening = [text for one in witnesses for text in narrator.opening(start.view(one), one)]
 
     # A mover sees all of its own move, so the movers' accounts together hide nothing.
-    accounts = [game.account(witness) for witness in range(game.players)]
+    accounts = {witness: game.account(witness) for witness in witnesses}
+    reasons = {forfeit.seat: forfeit.reason for forfeit in replay.forfeits}
     lines: list[Line] = []
     move = 0
-    for index, public in enumerate(accounts[0]):
+    for index, public in enumerate(accounts[witnesses[0]]):
         mover, is_forfeit = public["seat"], public.get("action") == FORFEIT
         chapter = narrator.chapter
         text = narrator.event(accounts[mover if seat is None else seat][index], reasons.get(mover))
@@ -47,4 +52,5 @@ def narrate(replay: Replay, seat: int | None = None) -> Story:
     position = narrator.position(game.view(seat or 0), seat)
     if game.perfect_information:
         position = position or narrator.position(game.view(0), 0)
-    return Story(opening, lines, position, narrator.ending(replay.result))
+    ending = narrator.ending(game.result.to_json()) if game.result else ""
+    return Story(opening, lines, position, ending, narrator)

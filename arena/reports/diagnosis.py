@@ -6,12 +6,13 @@ import signal
 
 from arena.players import engines, protocol
 from arena.players.faults import Fault, Symptom
-from arena.players.logs import last_lines
+from arena.players.logs import Log, last_lines
+from arena.players.player import Conditions
 from arena.referee import Fixture, GameRecord
 from arena.reports.log_advice import advice_from_log, entry_advice
 from arena.reports.report import Report
 from arena.text import printable, shorten
-from sandbox import Ending, Limits
+from sandbox import Ending, Limits, Program
 
 _LOG_LINES = 25
 _MAX_ACTIONS_SHOWN = 200
@@ -19,24 +20,34 @@ _RERUN = (
     "`hegemon rerun` sends it the same messages again, from the site's replay or `play --replays`."
 )
 _FLUSH = "End each answer with a newline, and flush stdout after it."
-_ENGINE_ANSWERS = {
-    "uci": ("`uciok` after `uci`, or `readyok` after `isready`", "bestmove"),
-    "gtp": ("`= 2` after `protocol_version`", "="),
-}
 
 
 def explain(fixture: Fixture, record: GameRecord, seat: int) -> Report:
-    fault, players = record.faults[seat], len(fixture.seats)
-    log = last_lines(record.logs[seat], _LOG_LINES)
-    limits = fixture.conditions.limits
+    """For a game that was played, and so can be run again."""
+    where = seat, len(fixture.seats)
+    fault, log = record.faults[seat], record.logs[seat]
+    return explain_fault(fault, log, fixture.seats[seat].program, fixture.conditions, where, _RERUN)
+
+
+def explain_fault(
+    fault: Fault,
+    whole_log: Log,
+    program: Program,
+    conditions: Conditions,
+    where: tuple[int, int],
+    after_a_crash: str = "",
+) -> Report:
+    """`where` is the seat, and the number of players."""
+    (seat, players), log, limits = where, last_lines(whole_log, _LOG_LINES), conditions.limits
     happened, cure = _diagnose(fault, limits)
     if fault.symptom is Symptom.ENDED:
-        program = fixture.seats[seat].program
+        if fault.exit.code and not fault.exit.detail:
+            cure = f"{cure} {after_a_crash}".strip()
         if fault.move is None and fault.exit.ending is Ending.EXITED and fault.exit.code == 0:
             cure = entry_advice(program) + cure
         cure = advice_from_log(log, program, limits) or cure
     if fault.move is None and not fault.protocol:
-        cure += _advise_an_engine(fixture.conditions.game)
+        cure += _advise_an_engine(conditions.game)
     when = "At the start" if fault.move is None else f"At move {fault.move}"
     return Report(
         reason=fault.reason.value,
@@ -98,15 +109,16 @@ def _diagnose(fault: Fault, limits: Limits) -> tuple[str, str]:
 def _advise_an_engine(game: str) -> str:
     return "".join(
         f' If it speaks {name.upper()}, add a file hegemon.toml with the line: protocol = "{name}"'
-        for name, seat in engines.SEATS.items()
+        for name, seat in engines.PROTOCOLS.items()
         if seat.game == game
     )
 
 
 def _example(fault: Fault) -> str:
     if fault.protocol:
-        at_start, in_play = _ENGINE_ANSWERS[fault.protocol]
-        return at_start if fault.move is None else f"`{in_play} {fault.legal[0]}`"
+        kind = engines.PROTOCOLS[fault.protocol]
+        in_play = fault.move is not None
+        return f"`{kind.answer_in_play} {fault.legal[0]}`" if in_play else kind.answer_at_start
     if fault.move is None:
         return '{"ready": true}'
     return json.dumps({"id": json.loads(fault.sent)["id"], "action": _offered(fault)[0]})
@@ -159,10 +171,10 @@ def _describe_exit(fault: Fault) -> tuple[str, str]:
     if fault.exit.ending is Ending.SIGNALLED:
         name = signal.Signals(code).name if code in set(signal.Signals) else f"signal {code}"
         return f"was killed by {name}", (
-            f"Look for a bad index or pointer, endless recursion or a failed assertion. {_RERUN}"
+            "Look for a bad index or pointer, endless recursion or a failed assertion."
         )
     if code == 0:
         return "exited before the game was over", (
             f"Keep reading lines until stdin closes, and answer each like {_example(fault)}"
         )
-    return f"crashed with exit code {code}", f"The end of its log should say why. {_RERUN}"
+    return f"crashed with exit code {code}", "The end of its log should say why."

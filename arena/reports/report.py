@@ -4,7 +4,7 @@ import textwrap
 from dataclasses import asdict, dataclass, field
 
 from arena.text import printable, shorten
-from hegemon_kit.game import Json
+from hegemon_kit.rules import Json
 
 _MAX_CHARACTERS = 8000
 

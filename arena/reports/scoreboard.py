@@ -5,7 +5,9 @@ from collections.abc import Iterator, Sequence
 from itertools import count
 
 from arena.deals import Deal
-from arena.referee import Conditions, Contestant, Fixture
+from arena.players.bot import Contestant
+from arena.players.player import Conditions
+from arena.referee import Fixture
 from arena.reports.diagnosis import explain
 from arena.reports.report import Report
 from arena.results import GameResult, MatchResult, Tally
@@ -21,6 +23,7 @@ class Scoreboard:
         """By slot, and then by reason."""
         self.first_forfeits: dict[int, tuple[int, Report]] = {}
         """By slot: the game's number, from 0, and what happened."""
+        self.error_in_copies = ""
         self._conditions = conditions
         self._matches: defaultdict[int, list[GameResult]] = defaultdict(list)
 
@@ -36,6 +39,7 @@ class Scoreboard:
         number, fixture, record = played
         match, game = divmod(number, self.layout.games)
         self.games += 1
+        self.error_in_copies = self.error_in_copies or record.error_in_copies
         self._matches[match].append(GameResult.from_replay(game, record.replay, record.used_chance))
         slots = range(self.layout.slots)
         for seat, fault in record.faults.items():

@@ -6,17 +6,19 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol, Self
 
-from arena.players.protocol import Clock, Messages
 from arena.replays.replay import Replay
 from arena.rules.watchdog import GameCode
 from hegemon_kit import Decision
-from hegemon_kit.game import FORFEIT, Game, Json
-from hegemon_kit.narration import action_names
+from hegemon_kit.copies import has_copies
+from hegemon_kit.game import Game
+from hegemon_kit.playthrough import Clock, Move
+from hegemon_kit.rules import FORFEIT, Json
 from hegemon_kit.values import as_json, find, is_same
 
 from .search import SearchJudge
 
 JUDGE_FILE = "review/judge.py"
+_AS_IN_ANY_GAME = {"bot_seed": 0, "clock": Clock().to_json()}
 COSTLY = 0.05
 """A smaller loss may be only the judge's own error."""
 
@@ -84,29 +86,26 @@ def review(
     """
     players, moves = len(replay.players), []
     judge, game_code = judge or require_judge(replay.rules)(players), GameCode(replay.game)
-    chances = [[1 / players] * players]
-    bots: dict[int, tuple[Messages, Decision]] = {}
-    positions = replay.positions()
-    for number, ((seat, action, *_), game) in enumerate(zip(replay.moves, positions, strict=False)):
-        found = None
-        if seat not in game.forfeited and (seats is None or seat in seats):
-            with game_code:
-                if seat not in bots:
-                    messages = Messages(game, seat)
-                    bots[seat] = messages, Decision(as_json(messages.start(0, Clock())), type(game))
-                messages, decision = bots[seat]
-                decision.update(as_json(messages.decide(number, 0)))
-                try:
-                    found = judge.assess(decision, action)
-                except NotImplementedError:  # from `decision.sample`
-                    break
-                if found:
-                    moves.append(_reviewed(number, game, decision, action, found))
-        chances.append(_among_those_in_play(found["chances"] if found else chances[-1], game))
-    if len(chances) <= len(replay.moves):
+    if isinstance(judge, SearchJudge) and not has_copies(replay.start()):
         raise NoReview(
             "This game has no review: its options give it secrets, or its rules are not here."
         )
+    chances = [[1 / players] * players]
+    decisions: dict[int, Decision] = {}
+    for playthrough, move in replay.walk():
+        if not isinstance(move, Move):
+            continue
+        game, seat, found = playthrough.game, move.seat, None
+        if seat not in game.forfeited and (seats is None or seat in seats):
+            with game_code:
+                if seat not in decisions:
+                    start = playthrough.greeting(seat) | _AS_IN_ANY_GAME
+                    decisions[seat] = Decision(as_json(start), type(game))
+                decisions[seat].update(as_json(playthrough.question(seat) | {"bank_ms": 0}))
+                if found := judge.assess(decisions[seat], move.action):
+                    number = len(playthrough.moves)
+                    moves.append(_reviewed(number, game, decisions[seat], move.action, found))
+        chances.append(_among_those_in_play(found["chances"] if found else chances[-1], game))
     if replay.result["reason"] != FORFEIT:  # which comes after the last move
         chances[-1] = _shares([float(rank == 1) for rank in replay.result["ranks"]])
     return Review(moves, chances)
@@ -119,9 +118,8 @@ def _reviewed(
     if loss <= 0 or is_same(best, action):
         return ReviewedMove(number, decision.seat, action, action, 0.0)
     offered = decision.legal or [best]
-    advice = (
-        found.get("advice") or action_names(game, decision.view, offered)[find(best, offered) or 0]
-    )
+    labels = game.narrator([""] * game.players).labels(decision.view, offered)
+    advice = found.get("advice") or labels[find(best, offered) or 0]
     habit = found.get("habit") or "Other mistakes"
     return ReviewedMove(number, decision.seat, action, best, loss, advice, habit)
 

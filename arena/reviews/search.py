@@ -10,7 +10,8 @@ from statistics import fmean, pvariance
 from typing import Any
 
 from hegemon_kit import Decision
-from hegemon_kit.game import Game, Json, score
+from hegemon_kit.game import Game
+from hegemon_kit.rules import Json, score
 from hegemon_kit.values import is_same
 
 # Effort is counted in moves tried, and not in seconds, so that a review always repeats itself.

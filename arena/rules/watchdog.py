@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from types import TracebackType
 
-from hegemon_kit.game import GameError, explain_error
+from hegemon_kit.game import explain_error
+from hegemon_kit.rules import GameError
 from sandbox import SandboxError
 
 HANG_SECONDS = 10

@@ -13,11 +13,13 @@ from numpy.typing import NDArray
 from arena import contestants
 from arena.bundles import BundleLimits
 from arena.deals import Deal
-from arena.players.bot import Forfeited
-from arena.referee import Conditions, Contestant, Fixture, play_game
+from arena.players.bot import Contestant
+from arena.players.faults import Forfeited
+from arena.players.player import Conditions
+from arena.referee import Fixture, play_game
 from arena.rerun import transcript
 from arena.starters import starter_zip
-from hegemon_kit.game import Json
+from hegemon_kit.rules import Json
 from sandbox import Sandbox
 
 from .pairs import least_for_handout
@@ -54,15 +56,16 @@ class Quiz:
 
     def ask(self, bot: Contestant, bot_seed: int) -> Answers:
         """Give each bot a seed of its own, or two that only roll dice would agree."""
-        answers = []
+        answers, clock = [], self._conditions.clock
         for start, *decisions in self._games:
-            given, seconds = {}, 0.0
+            given, seconds, bank_ms = {}, 0.0, float(clock.bank_ms)
             seat = bot.sit_down(self._sandbox, self._conditions)
             with closing(seat), suppress(Forfeited):  # the answers before a failure still count
                 seat.greet(start | {"bot_seed": bot_seed})
                 seat.await_ready()
                 for message in decisions:
-                    action, ms = seat.decide(message | {"bank_ms": int(seat.bank_ms)})
+                    action, taken, _ = seat.decide(message | {"bank_ms": int(bank_ms)})
+                    bank_ms = clock.bank_after(bank_ms, ms := taken or 0)
                     given[message["id"]], seconds = _number(action), seconds + ms / 1000
                     if bot.on_move:
                         bot.on_move(seconds)

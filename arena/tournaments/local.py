@@ -9,7 +9,9 @@ from arena import contestants, house
 from arena.check import check
 from arena.courses.submissions import Collection, Submission, digest_of
 from arena.deals import derive
-from arena.referee import Conditions, Contestant, Fixture
+from arena.players.bot import Contestant
+from arena.players.player import Conditions
+from arena.referee import Fixture
 from arena.reports import Report
 from arena.seating import Dealing
 from arena.series import Series
@@ -60,7 +62,7 @@ class LocalTournament:
             deals=self.settings["deals"],
             rounds=self.settings["rounds"],
             filler=Entry(_FILLER_ID, filler, digest_of(source) or "") if players > 2 else None,
-            clock=self.conditions.clock,
+            clock=self.conditions.clock.to_json(),
             game=rules.name,
             options=self.conditions.options,
             dealing=Dealing.of(rules),

@@ -13,7 +13,8 @@ import msgspec
 from arena.players.logs import as_text
 from arena.referee import GameRecord
 from arena.replays.files import dump_replay, read_replay
-from arena.replays.replay import InvalidReplay, Replay
+from arena.replays.format import InvalidReplay
+from arena.replays.replay import Replay
 from arena.reports import Report
 from arena.results import GameResult
 from arena.spreadsheets import csv_file

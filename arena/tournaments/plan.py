@@ -6,10 +6,11 @@ from typing import Self
 
 import msgspec
 
-from arena.players.protocol import Clock
 from arena.seating import Dealing, Layout
-from hegemon_kit.game import MAX_PLAYERS, Game, InvalidSetup, Json
+from hegemon_kit.game import Game
 from hegemon_kit.games import DEFAULT_GAME, find_game
+from hegemon_kit.rules import InvalidSetup, Json
+from hegemon_kit.traits import MAX_PLAYERS
 
 DEFAULT_DEALS = 10
 MAX_ENTRIES = 1000
@@ -60,7 +61,7 @@ class Plan(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """Knockout only: ids, strongest first. Entries left out follow by lot."""
     filler: Entry | None = None
     """The house bot that takes the empty seats at tables of more than 2."""
-    clock: Clock | None = None
+    clock: dict[str, int] | None = None
     """If given, verifying demands it of every replay."""
     game: str = DEFAULT_GAME
     """The game's name. Archives hold it, so it must never be passed to `find_game`."""

@@ -14,10 +14,12 @@ import msgspec
 
 from arena.deals import Deal
 from arena.replays.files import load_replay
-from arena.replays.replay import InvalidReplay, Replay
+from arena.replays.format import InvalidReplay
+from arena.replays.replay import Replay
 from arena.results import GameResult
-from hegemon_kit.game import GameError, Verdict
+from hegemon_kit.game import Verdict
 from hegemon_kit.games import GAMES, find_game, is_name
+from hegemon_kit.rules import GameError
 
 from .archive import FORMAT, MANIFEST, STANDINGS, VERSIONS, Manifest, exact_table, replay_path
 from .archive_files import ArchiveFiles, InvalidArchive, UnpackedArchive, ZippedArchive
@@ -155,7 +157,7 @@ def _check_game(replay: Replay, at: int, plan: Plan, ids: dict[str, int], deal: 
         raise InvalidReplay(
             "its deal is not the one that the secret gives, with the plan's options"
         )
-    if plan.clock and replay.clock != plan.clock.to_json():
+    if plan.clock and replay.clock != plan.clock:
         raise InvalidReplay("its clock is not the tournament's")
     for seat, player in enumerate(replay.players):
         if player.name not in ids:

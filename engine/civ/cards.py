@@ -7,7 +7,8 @@ from collections.abc import Iterable, Sequence
 from itertools import compress
 from typing import NamedTuple
 
-from hegemon_kit.game import InvalidSetup, Json, Shuffle
+from hegemon_kit.game import Shuffle
+from hegemon_kit.rules import InvalidSetup, Json
 
 NAMES = ("military", "religion", "economy", "science", "culture", "politics")
 DOMAINS = MILITARY, RELIGION, ECONOMY, SCIENCE, CULTURE, POLITICS = tuple(range(len(NAMES)))
@@ -23,7 +24,7 @@ HAND_LIMIT = 3
 ROUND_LIMIT = 100
 
 
-class Table(NamedTuple):
+class Thresholds(NamedTuple):
     """The figures that depend on the number of players."""
 
     removed: int
@@ -40,9 +41,9 @@ class Table(NamedTuple):
 
 
 TABLES = {
-    2: Table(removed=3, level1=3, level2=5, hegemony=8),
-    3: Table(removed=3, level1=3, level2=5, hegemony=7),
-    4: Table(removed=0, level1=2, level2=4, hegemony=7),
+    2: Thresholds(removed=3, level1=3, level2=5, hegemony=8),
+    3: Thresholds(removed=3, level1=3, level2=5, hegemony=7),
+    4: Thresholds(removed=0, level1=2, level2=4, hegemony=7),
 }
 
 
@@ -67,7 +68,7 @@ def spell(counts: Sequence[int]) -> list[str]:
     return names
 
 
-def table_for(players: int) -> Table:
+def table_for(players: int) -> Thresholds:
     if players not in TABLES:
         raise InvalidSetup(f"CIV is for 2, 3 or 4 players, not {players}")
     return TABLES[players]

@@ -4,16 +4,13 @@ A `place` is the `data-zone` of an element that the scripts in web/ draw.
 """
 
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
 
-from hegemon_kit.game import Json
+from hegemon_kit.rules import Json
 
 from . import draft
 from .actions import ACTIONS, DISCOVERY_DRAW, EFFECTS, Action, Effect
 from .cards import CULTURE, DOMAINS, ECONOMY, MILITARY, NAMES, POLITICS, RELIGION, SCIENCE
-
-if TYPE_CHECKING:
-    from .game import Civ
+from .position import Position
 
 _TITLES = tuple(name.title() for name in NAMES)
 _FREE_EFFECTS = {
@@ -47,7 +44,7 @@ _QUESTIONS = {
 }
 
 
-def question(game: "Civ") -> str:
+def question(game: Position) -> str:
     if game.legal() == ("pass",):
         return "You have no card that may be played."
     if not game.pending:
@@ -56,7 +53,7 @@ def question(game: "Civ") -> str:
     return _QUESTIONS[game.pending[0]] + (f" {steps} to go." if steps > 1 else "")
 
 
-def choices(game: "Civ", names: Sequence[str]) -> list[Json]:
+def choices(game: Position, names: Sequence[str]) -> list[Json]:
     return [
         {"action": name, "steps": steps}
         for name in game.legal()
@@ -64,7 +61,7 @@ def choices(game: "Civ", names: Sequence[str]) -> list[Json]:
     ]
 
 
-def guide(game: "Civ") -> list[Json]:
+def guide(game: Position) -> list[Json]:
     """The rules in a few lines, for someone who has never played."""
     table = game.table
     lines = [
@@ -89,7 +86,7 @@ def guide(game: "Civ") -> list[Json]:
     return lines
 
 
-def _ways(game: "Civ", action: Action, names: Sequence[str]) -> Iterator[list[Json]]:
+def _ways(game: Position, action: Action, names: Sequence[str]) -> Iterator[list[Json]]:
     verb, domain, target, effect = action
     if verb == "end":
         drawn = min(game.hand_limit - sum(game.hands[game.seat]), len(game.deck) - game.drawn)

@@ -2,61 +2,32 @@
 
 import os
 from collections.abc import Callable, Sequence
-from random import Random
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
-from hegemon_kit.game import Game, IllegalAction, Json, Model, Result, Shuffle
+from hegemon_kit.game import Shuffle
+from hegemon_kit.narration import Narrator
+from hegemon_kit.rules import IllegalAction, Json
 
 from . import cards, draft, views
 from .actions import ACTIONS, DISCOVERY_DRAW, Action
 from .cards import CULTURE, ECONOMY, HAND_LIMIT, MILITARY, NO_CARDS, POLITICS, RELIGION, SCIENCE
 from .legal import legal_actions
+from .position import Markers, Position, Secret
 from .scoring import Ending, final_result
-from .views import Record, Secret
-
-if TYPE_CHECKING:
-    from hegemon_kit.narration import Narrator
-    from hegemon_kit.vocabulary import Vocabulary
 
 
-class Civ(Game):
+class Civ(Position):
     """A game of CIV.
 
     >>> import random
-    >>> game = Civ(2, Civ.deal(2, random.Random(1).shuffle))
+    >>> game = Civ(2, Civ.new_setup(2, random.Random(1).shuffle))
     >>> while game.result is None:
     ...     game.apply(game.legal()[0])
     >>> game.result.to_json()["reason"]
     'hegemony'
-
-    Piles that change often are lists of six counts. All else is immutable and replaced whole,
-    which lets copies share it.
     """
 
-    __slots__ = (
-        "_legal",
-        "areas",
-        "deck",
-        "democracies",
-        "discard",
-        "draft",
-        "drawn",
-        "embargoes",
-        "forfeited",
-        "give_to",
-        "hand_limit",
-        "hands",
-        "history",
-        "opponents",
-        "pending",
-        "players",
-        "result",
-        "round",
-        "seat",
-        "table",
-        "used_discard",
-        "used_permanent",
-    )
+    __slots__ = ()
 
     name = "civ"
     title = "CIV: Carta Impera Victoria"
@@ -73,51 +44,26 @@ class Civ(Game):
     # Greedy would not do: it loses nearly every game to a bot that uses effects, and such games
     # say little of the gap.
     anchor = "tactician"
+    optional_modules = ("model", "native", "viewer", "vocabulary")
     folder = os.path.dirname(__file__)  # also for a program that imports the class itself
 
-    pending: tuple[str, ...]
-    """The steps now owed, in order."""
-    used_permanent: tuple[int, ...]
-    used_discard: tuple[int, ...]
+    @classmethod
+    def new_setup(cls, players: int, shuffle: Shuffle, options: Json | None = None) -> Json:
+        """The deck, with `options` beside it unless they are the defaults."""
+        setup, options = cards.deal(players, shuffle), cls.all_options(options)
+        return setup if options == cls.defaults else {**setup, "options": options}
 
     @classmethod
-    def deal(cls, players: int, shuffle: Shuffle) -> Json:
-        return cards.deal(players, shuffle)
-
-    @classmethod
-    def narrator(cls, names: Sequence[str]) -> "Narrator":
-        from .narration import CivNarrator
+    def narrator(cls, names: Sequence[str]) -> Narrator:
+        from .narration import CivNarrator  # only now, as bots have no use for it
 
         return CivNarrator(names)
-
-    @classmethod
-    def model(cls, start: Json, random: Random) -> Model:
-        from .kit.model import CivModel
-
-        return CivModel(start["seat"], random)
 
     @classmethod
     def encoding(cls) -> Any:
         from hegemon_kit import encoding
 
         return encoding
-
-    @classmethod
-    def native(cls) -> Any:
-        from . import native
-
-        return native
-
-    @classmethod
-    def vocabulary(cls) -> "Vocabulary":
-        from .vocabulary import VOCABULARY
-
-        return VOCABULARY
-
-    def viewer(self) -> Any:
-        from .viewer import CivViewer
-
-        return CivViewer(self)
 
     def __init__(self, players: int, setup: Json) -> None:
         self.deck = cards.read_deck(players, setup)
@@ -131,12 +77,12 @@ class Civ(Game):
         self.discard = list(NO_CARDS)
         self.embargoes = self.democracies = (NO_CARDS,) * players
         self.forfeited = frozenset()
-        self.result: Result | None = None
-        self.history: list[Record] = []
+        self.result = None
+        self.history = []
         self.round = 1
-        self.give_to: int | None = None
-        self._legal: tuple[str, ...] | None = None
-        self.draft: draft.Draft | None = None
+        self.give_to = None
+        self._legal = None
+        self.draft = None
         self._begin_turn(0)
         if "options" in setup and self.all_options(setup["options"])["draft"]:
             self._deal_packets()
@@ -176,6 +122,12 @@ class Civ(Game):
     def events(self, seat: int, since: int = 0) -> list[Json]:
         return [views.event(record, seat) for record in self.history[since:]]
 
+    def event_count(self) -> int:
+        return len(self.history)
+
+    def account(self, seat: int) -> list[Json]:
+        return self.events(seat)
+
     def habits(self, seat: int) -> dict[str, int]:
         from .habits import habits  # only now, as bots have no use for it
 
@@ -185,6 +137,12 @@ class Civ(Game):
         if self._legal is None:
             self._legal = legal_actions(self)
         return self._legal
+
+    def legal_for(self, seat: int) -> tuple[str, ...]:
+        return self._legal or self.legal()
+
+    def stand_in_action(self) -> str:
+        return self.legal()[0]
 
     def apply(self, action: str) -> None:
         if action not in (self._legal or self.legal()):
@@ -201,9 +159,6 @@ class Civ(Game):
         self.history += [(seat, "forfeit", None) for seat in seats]
         if self.players - len(self.forfeited) < 2:
             self._finish(Ending.FORFEIT)
-
-    def cards_for_hegemony(self, seat: int, domain: int) -> int:
-        return self.table.hegemony + self.democracies[seat][domain]
 
     # The draft
 
@@ -362,9 +317,6 @@ class Civ(Game):
     def _democracy(self, action: Action) -> None:
         self._pay(POLITICS)
         self.democracies = _with_marker(self.democracies, action)
-
-
-Markers = tuple[tuple[int, ...], ...]
 
 
 def _with_marker(markers: Markers, action: Action) -> Markers:

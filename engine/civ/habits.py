@@ -1,17 +1,14 @@
 """How a seat played: the effects that it used, and the domains that it won with."""
 
 from collections import Counter
-from typing import TYPE_CHECKING
 
 from .actions import ACTIONS, STEPS
 from .cards import NAMES
+from .position import Position
 from .scoring import Ending, majorities
 
-if TYPE_CHECKING:
-    from .game import Civ
 
-
-def habits(game: "Civ", seat: int) -> dict[str, int]:
+def habits(game: Position, seat: int) -> dict[str, int]:
     counts: Counter[str] = Counter()
     for mover, name, _ in game.history:
         if mover == seat and name in ACTIONS:

@@ -1,7 +1,6 @@
 """What the seat to move may do, in the protocol's fixed order."""
 
 from itertools import compress
-from typing import TYPE_CHECKING
 
 from . import draft
 from .actions import (
@@ -25,14 +24,12 @@ from .cards import (
     RELIGION,
     SCIENCE,
     TABLES,
-    Table,
+    Thresholds,
 )
-
-if TYPE_CHECKING:
-    from .game import Civ
+from .position import Position
 
 
-def _effects_by_cards(table: Table, domain: int) -> list[tuple[Effect, ...]]:
+def _effects_by_cards(table: Thresholds, domain: int) -> list[tuple[Effect, ...]]:
     """The domain's permanent effects that each number of its cards reaches."""
     own = tuple(effect for effect in EFFECTS if effect.domain == domain)
     return [own[: table.level(cards)] for cards in range(sum(age[domain] for age in AGES) + 1)]
@@ -44,7 +41,7 @@ _EFFECTS_BY_CARDS = {
 }
 
 
-def legal_actions(game: "Civ") -> tuple[str, ...]:
+def legal_actions(game: Position) -> tuple[str, ...]:
     seat = game.seat
     if game.pending:
         step = game.pending[0]
@@ -77,17 +74,17 @@ def _unembargoed(pile: list[int], embargoes: tuple[int, ...]) -> list[int]:
     return open_pile
 
 
-def _playable(game: "Civ") -> list[int]:
+def _playable(game: Position) -> list[int]:
     return _unembargoed(game.hands[game.seat], game.embargoes[game.seat])
 
 
-def _source(game: "Civ", step: str) -> list[int]:
+def _source(game: Position, step: str) -> list[int]:
     if step == "take":
         return game.discard
     return game.areas[game.seat] if step in ("scrap", "recall") else game.hands[game.seat]
 
 
-def _reached(game: "Civ", area: list[int]) -> tuple[Effect, ...]:
+def _reached(game: Position, area: list[int]) -> tuple[Effect, ...]:
     """The permanent effects whose level `area` has."""
     military, religion, economy, science, _, politics = area
     effects = _EFFECTS_BY_CARDS[game.players]
@@ -100,7 +97,7 @@ def _reached(game: "Civ", area: list[int]) -> tuple[Effect, ...]:
     )
 
 
-def _can_complete(game: "Civ", effect: Effect) -> bool:
+def _can_complete(game: Position, effect: Effect) -> bool:
     if effect.domain == RELIGION:
         return True
     if effect.domain == MILITARY:
@@ -110,7 +107,7 @@ def _can_complete(game: "Civ", effect: Effect) -> bool:
     return sum(game.areas[game.seat]) >= effect.level and sum(_playable(game)) >= effect.level
 
 
-def _add_inspirations(game: "Civ", actions: list[str]) -> None:
+def _add_inspirations(game: Position, actions: list[str]) -> None:
     culture = game.areas[game.seat][CULTURE]
     best = None
     for seat in game.opponents[game.seat]:
@@ -124,7 +121,7 @@ def _add_inspirations(game: "Civ", actions: list[str]) -> None:
             actions.append(INSPIRATIONS[effect.name])
 
 
-def _add_discard_effects(game: "Civ", area: list[int], actions: list[str]) -> None:
+def _add_discard_effects(game: Position, area: list[int], actions: list[str]) -> None:
     used = game.used_discard
     opponents = game.opponents[game.seat]
     if area[MILITARY] and MILITARY not in used:

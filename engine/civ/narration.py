@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from hegemon_kit.game import Json
 from hegemon_kit.narration import Narrator, listed
+from hegemon_kit.rules import Json
 
 from . import draft
 from .actions import ACTIONS, DISCOVERY_DRAW, Action, Effect

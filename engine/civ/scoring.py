@@ -3,7 +3,7 @@
 import enum
 from collections.abc import Collection, Sequence
 
-from hegemon_kit.game import Result, rank
+from hegemon_kit.rules import Result, rank
 
 from .cards import DOMAINS
 

@@ -1,25 +1,17 @@
 """What the scripts in web/ are given to draw. Whatever takes a rule to know is worked out here."""
 
-from typing import TYPE_CHECKING
-
-from hegemon_kit.game import Json
+from hegemon_kit.narration import Narrator
+from hegemon_kit.rules import Json
 
 from . import choices
 from .cards import DOMAINS, NAMES, NO_CARDS
+from .position import Position
 from .scoring import majorities
 
-if TYPE_CHECKING:
-    from hegemon_kit.narration import Narrator
 
-    from .game import Civ
-
-
-class CivViewer:
-    def __init__(self, game: "Civ") -> None:
+class Viewer:
+    def __init__(self, game: Position) -> None:
         self._game = game
-
-    def for_seat(self, seat: int) -> "SeatViewer":
-        return SeatViewer(self, seat)
 
     def setting(self) -> Json:
         game = self._game
@@ -33,7 +25,7 @@ class CivViewer:
             ],
         }
 
-    def position(self, game: "Civ") -> Json:
+    def position(self, game: Position) -> Json:
         held = majorities(game.areas)
         position: Json = {"ages": game.view(0)["deck"], "discard": list(game.discard)}
         distances = []
@@ -56,21 +48,21 @@ class CivViewer:
 class SeatViewer:
     """For a person who plays a seat. It leaves out the deck and the other hands."""
 
-    def __init__(self, whole: CivViewer, seat: int) -> None:
-        self._whole, self._seat = whole, seat
+    def __init__(self, game: Position, seat: int) -> None:
+        self._whole, self._seat = Viewer(game), seat
 
     def setting(self) -> Json:
         return self._whole.setting() | {"deck": []}
 
-    def position(self, game: "Civ") -> Json:
+    def position(self, game: Position) -> Json:
         position = self._whole.position(game)
         for other in game.opponents[self._seat]:
             position |= {f"hand{other}": NO_CARDS, f"unseen{other}": sum(game.hands[other])}
         return position
 
-    def guide(self, game: "Civ", narrator: "Narrator") -> list[Json]:
+    def guide(self, game: Position, narrator: Narrator) -> list[Json]:
         return choices.guide(game)
 
-    def turn(self, game: "Civ", narrator: "Narrator") -> Json:
+    def turn(self, game: Position, narrator: Narrator) -> Json:
         offered = choices.choices(game, narrator.names)
         return {"question": choices.question(game), "choices": offered}

@@ -1,22 +1,14 @@
 """What a seat may know. Nothing else leaves the engine for a bot."""
 
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING
 
-from hegemon_kit.game import Json
+from hegemon_kit.rules import Json
 
 from .cards import NAMES, spell
-
-if TYPE_CHECKING:
-    from .game import Civ
-
-Secret = tuple[tuple[int, ...], int]
-"""Cards that moved face down, and the seat that saw them besides the mover."""
-Record = tuple[int, str, Secret | None]
-"""An event with nothing hidden: the seat, its action and the secret."""
+from .position import Position, Record
 
 
-def view(game: "Civ", seat: int) -> Json:
+def view(game: Position, seat: int) -> Json:
     seen: Json = {
         "round": game.round,
         "hand": spell(game.hands[seat]),
@@ -80,7 +72,7 @@ def _counts(pile: Sequence[int]) -> dict[str, int]:
     }
 
 
-def _left_by_age(game: "Civ") -> list[int]:
+def _left_by_age(game: Position) -> list[int]:
     left = len(game.deck) - game.drawn
     _, second, third = game.table.age_sizes
     return [max(0, left - second - third), max(0, min(second, left - third)), min(third, left)]

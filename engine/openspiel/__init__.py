@@ -5,9 +5,11 @@ be shown without it.
 """
 
 from hegemon_kit.extras import how_to_install
-from hegemon_kit.game import Game, GameError
+from hegemon_kit.game import Game
+from hegemon_kit.rules import GameError
 
-PREFIX = "openspiel:"
+from .traits import PREFIX
+
 INSTALL = how_to_install("openspiel")
 
 

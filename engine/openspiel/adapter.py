@@ -12,31 +12,21 @@ from functools import lru_cache
 from itertools import accumulate
 from operator import itemgetter
 from random import Random
-from typing import TYPE_CHECKING, Any, ClassVar, Self
+from typing import Any, ClassVar, Self
 
 import pyspiel
 
-from hegemon_kit.bases import MOVE_LIMIT
-from hegemon_kit.chance import Chance
-from hegemon_kit.game import (
-    DEFAULT_BANK_MS,
-    FORFEIT,
-    Caveat,
-    Game,
-    IllegalAction,
-    InvalidSetup,
-    Json,
-    Model,
-    Result,
-    Verdict,
-    rank,
-)
+from hegemon_kit.chance import CopiedChance
+from hegemon_kit.game import Caveat, Verdict
+from hegemon_kit.rounds import as_scores
+from hegemon_kit.rules import FORFEIT, IllegalAction, InvalidSetup, Json
+from hegemon_kit.traits import DEFAULT_BANK_MS
 
-from . import PREFIX, probe
-from .base import RESIGN, TextGame
-
-if TYPE_CHECKING:
-    from arena.replays.replay import Replay
+from . import probe
+from .base import TextGame
+from .page import page
+from .traits import PREFIX
+from .words import RESIGN
 
 VERSION: str = pyspiel.__version__
 MAX_LISTED = 1000
@@ -45,6 +35,8 @@ MAX_RECORDED_TEXT = 512 * 1024
 """Of a replay's positions. A game that prints more records only its last one."""
 _FREE_MS_A_GAME = 20_000
 _MOVE_MS_CHOICES = (500, 200, 100, 50, 20)
+_NO_REPEATS = "no_repeats"
+"""In a record. A game without it may have ended in a draw by a repeated position."""
 _PERFECT = pyspiel.GameType.Information.PERFECT_INFORMATION
 
 
@@ -53,30 +45,24 @@ class OpenSpielGame(TextGame):
     """OpenSpiel's `GameType`."""
     max_moves = probe.MAX_MOVES
 
-    def __init__(self, players: int, setup: Json, told: Iterable[int] = ()) -> None:
-        """`told` are the first outcomes of chance. Any more follow from the seed."""
-        if players not in self.table_sizes:
-            sizes = ", ".join(map(str, self.table_sizes))
-            raise InvalidSetup(f"{self.name} is for {sizes} players, not {players}")
-        if not isinstance(seed := setup.get("seed", ""), str):
-            raise InvalidSetup("the seed must be text")
-        self._begin(players, self.all_options(setup.get("options")), Chance(seed.encode()), told)
+    _recorded: Json | None = None
+    _told: deque[int] = deque()
+    """Outcomes of chance from a replay's record. They take the place of those drawn."""
+    _follows_seed = True
 
-    def _begin(self, players: int, options: Json, random: Random, told: Iterable[int]) -> None:
-        self.players, self.options = players, options
-        self._loaded: tuple[str, str] = self.kind.short_name, self._parameters(players, options)
+    def start(self) -> None:
+        self._loaded = self.kind.short_name, self._parameters(self.players, self.options)
         self._game = _load(*self._loaded)
         self.state = self._game.new_initial_state()
         """OpenSpiel's own. It holds every secret."""
         # Not `perfect_information`, as an option can add secrets.
-        self.has_secrets: bool = self._game.get_type().information != _PERFECT
-        self.seat, self.forfeited, self.result, self.history = 0, frozenset(), None, []
-        self._random, self._told = random, deque(told)
+        self._progress.is_open = self._game.get_type().information == _PERFECT
+        self._forbids_repeats = self.traits.forbids_repeats and (
+            self._recorded is None or _NO_REPEATS in self._recorded
+        )
         self._outcomes: list[int] = []
-        self._follows_seed = self._names_moves = True
-        self._recorded: Json | None = None
-        self._moves = self._revealed = 0
-        self._first_outcomes = self._advance()
+        self._advance()
+        self._free_at_first = frozenset(self.state.legal_actions() if self._forbids_repeats else ())
 
     # Setting up
 
@@ -118,136 +104,116 @@ class OpenSpielGame(TextGame):
         in_force = self._game.get_parameters()
         return {key: in_force.get(key, value) for key, value in self.options.items()}
 
-    def public_setup(self) -> Json:
-        outcomes = self._first_outcomes
-        return {"outcomes": outcomes} if outcomes and not self.has_secrets else {}
-
     # Playing
 
-    def to_move(self) -> tuple[int, ...]:
-        return self._waiting if self.result is None else ()
-
-    def legal(self) -> Any:
-        """None if the actions are too many to list."""
-        return self.legal_for(self.seat)
+    def actions(self, seat: int) -> Sequence[int] | None:
+        return actions if len(actions := self._all_actions(seat)) <= MAX_LISTED else None
 
     def legal_for(self, seat: int) -> tuple[Any, ...] | None:
-        actions = self._actions(seat)
-        return actions if len(actions) <= MAX_LISTED else None
+        return super().legal_for(seat) if seat in self.to_move() else ()
 
     def example(self, seat: int, random: Random) -> Any:
-        return random.choice(self._actions(seat))
+        return random.choice(self._all_actions(seat))
 
     def stand_in_action(self) -> Any:
-        return self._actions(self.seat)[0]
+        return self._all_actions(self.seat)[0]
 
     def accept(self, seat: int, action: Any) -> Any:
         if self.result is not None:
             raise IllegalAction("the game is over")
-        if type(action) in (int, float) and action in self._actions(seat):
+        if type(action) in (int, float) and action in self._all_actions(seat):
             return int(action)
         if action == RESIGN and self.traits.engine_protocol == "gtp":
             return action
-        spans = (f"{a}" if a == b else f"{a} to {b}" for a, b in _ranges(self._actions(seat)))
+        spans = (f"{a}" if a == b else f"{a} to {b}" for a, b in _ranges(self._all_actions(seat)))
         raise IllegalAction(f"the legal actions are: {', '.join(spans):.500}")
-
-    def apply(self, action: Any) -> None:
-        seat, action = self.seat, self.accept(self.seat, action)
-        event = {"seat": seat, "action": action}
-        self.history.append(event)
-        self._moves += 1
-        if action == RESIGN:
-            best, worst = self._game.max_utility(), self._game.min_utility()
-            self._finish("resignation", [worst if one == seat else best for one in (0, 1)])
-            return
-        if self._names_moves:
-            event["name"] = self._name(seat, action)
-        self._chosen[seat] = action
-        if self._waiting[1:]:
-            self._wait_for(self._waiting[1:])
-            return
-        if self.state.is_simultaneous_node():
-            self.state.apply_actions([self._chosen.get(one, 0) for one in range(self.players)])
-        else:
-            self.state.apply_action(action)
-        if (outcomes := self._advance()) and not self.has_secrets:
-            event["outcomes"] = outcomes
-
-    def forfeit(self, *seats: int) -> None:
-        self._record_forfeit(seats)
-        if not self._chosen:
-            self._revealed = len(self.history)
-        if self.players - len(self.forfeited) < 2:
-            self._finish(FORFEIT, self.state.returns())
 
     def copy(self) -> Self:
         twin = object.__new__(type(self))
         vars(twin).update(vars(self))
-        twin.state, twin.history = self.state.clone(), self.history.copy()
-        twin._chosen, twin._legal = self._chosen.copy(), self._legal.copy()
+        twin.state, twin._progress = self.state.clone(), self._progress.copy()
+        twin.history, twin._legal = twin._progress.events, self._legal.copy()
         twin._outcomes, twin._told = self._outcomes.copy(), self._told.copy()
-        if isinstance(self._random, Chance):  # a bot's copies share its Random, so that they vary
-            twin._random = self._random.__deepcopy__({})
         return twin
 
-    def imagined(self, random: Random) -> Self:
-        twin = self.copy()
-        twin._random = random
-        return twin
+    def _event_of_move(self, seat: int, action: Any) -> Json:
+        # A bot's search has no use for names, and some take long.
+        if action == RESIGN or type(self.random) is CopiedChance:
+            return {"seat": seat, "action": action}
+        return {"seat": seat, "action": action, "name": self._name(seat, action)}
 
-    def _advance(self) -> list[int]:
-        """Play chance up to the next decision, and return its outcomes."""
-        state, known = self.state, len(self._outcomes)
+    def _make_chosen_moves(self, actions: dict[int, Any]) -> None:
+        if self.state.is_simultaneous_node():
+            self.state.apply_actions([actions.get(seat, 0) for seat in range(self.players)])
+        elif (action := actions[self.seat]) != RESIGN:
+            self.state.apply_action(action)
+        else:
+            best, worst = self._game.max_utility(), self._game.min_utility()
+            self.finish([worst if seat == self.seat else best for seat in (0, 1)], "resignation")
+        self._advance()
+
+    def _coming_movers(self) -> Sequence[int]:
+        if self.state.is_simultaneous_node():
+            return [seat for seat in range(self.players) if self.state.legal_actions(seat)]
+        return (self.state.current_player(),)
+
+    def _advance(self) -> None:
+        """Play chance up to the next decision."""
+        state = self.state
         while state.is_chance_node():
             self._outcomes.append(self._draw(state.chance_outcomes()))
             if self.traits.solves_deal:
                 state = self.state = _dealt(*self._loaded, tuple(self._outcomes)).clone()
             else:
                 state.apply_action(self._outcomes[-1])
-        self._chosen: dict[int, int] = {}
-        self._legal: dict[int, tuple[int, ...]] = {}
-        self._revealed = len(self.history)
+        self._legal: dict[int, list[int]] = {}
         if state.is_terminal():
-            self._finish("end", state.returns())
-        elif self._moves >= self.max_moves:
-            self._finish(MOVE_LIMIT, state.returns())
-        elif state.is_simultaneous_node():
-            self._wait_for([seat for seat in range(self.players) if state.legal_actions(seat)])
-        else:
-            self._wait_for([state.current_player()])
-        return self._outcomes[known:]
+            self.finish(state.returns())
 
     def _draw(self, chances: list[tuple[int, float]]) -> int:
-        bounds = list(accumulate(map(itemgetter(1), chances)))
-        drawn = chances[bisect(bounds, self._random.random() * bounds[-1])][0]
-        if not self._told:
-            return drawn
-        told = self._told.popleft()
-        if told != drawn and not dict(chances).get(told):
+        chance = self._progress.random
+        if type(chance) is CopiedChance and chance.told:
+            told = chance.told.popleft()
+        else:
+            bounds = list(accumulate(map(itemgetter(1), chances)))
+            drawn = chances[bisect(bounds, chance.random() * bounds[-1])][0]
+            if not self._told or (told := self._told.popleft()) == drawn:
+                return drawn
+        if not dict(chances).get(told):
             raise IllegalAction(f"chance cannot give the outcome {told} here")
-        self._follows_seed &= told == drawn
+        self._follows_seed = False
         return told
 
-    def _wait_for(self, seats: Sequence[int]) -> None:
-        self.seat, self._waiting = seats[0], tuple(seats)
+    def _chance_to_tell(self, draws: Sequence[int]) -> Json:
+        return {"outcomes": self._outcomes[-len(draws) :]}
 
-    def _actions(self, seat: int) -> tuple[int, ...]:
-        if seat not in self.to_move():
-            return ()
+    @classmethod
+    def _chance_as_told(cls, told: Json) -> list[int]:
+        return list(told.get("outcomes", ()))
+
+    def _all_actions(self, seat: int) -> list[int]:
         if seat not in self._legal:
-            self._legal[seat] = tuple(self.state.legal_actions(seat))
+            actions = self.state.legal_actions(seat)
+            self._legal[seat] = self._without_repeats(actions) if self._forbids_repeats else actions
         return self._legal[seat]
 
-    def _finish(self, reason: str, returns: Sequence[float]) -> None:
-        scores = _tidy(returns)
-        self.result = Result(reason, rank(scores, self.forfeited), {"scores": scores})
-        self._revealed = len(self.history)
+    def _without_repeats(self, actions: list[int]) -> list[int]:
+        """In Go. Only a point that has held the mover's stone before can bring a position back."""
+        *points, passing = actions
+        own, state = set(self.state.history()[-2::-2]), self.state
+        suspects = own.intersection(points) | set(points) - self._free_at_first
+        is_last_move = state.move_number() + 1 >= self._game.max_game_length()
+        for point in suspects:
+            after = state.child(point)
+            if after.is_terminal() and not (is_last_move and any(after.returns())):
+                points.remove(point)
+        return [*points, passing]
 
     # What a seat is told
 
     def view(self, seat: int) -> Json:
         if (legal := self.legal_for(seat)) is None:
-            ranges = _ranges(self._actions(seat))[:MAX_LISTED]
+            ranges = _ranges(self._all_actions(seat))[:MAX_LISTED]
             return {"text": self.text(seat), "names": [], "ranges": ranges}
         return {"text": self.text(seat), "names": [self._name(seat, action) for action in legal]}
 
@@ -258,27 +224,8 @@ class OpenSpielGame(TextGame):
             return str(self.state.observation_string(seat))
         return str(self.state.information_state_string(seat))
 
-    def events(self, seat: int, since: int = 0) -> list[Json]:
-        return [one for one in self.history[since : self._revealed] if self._may_see(seat, one)]
-
-    def event_count(self) -> int:
-        return self._revealed
-
-    def account(self, seat: int) -> list[Json]:
-        return [one if self._may_see(seat, one) else {"seat": one["seat"]} for one in self.history]
-
-    def _may_see(self, seat: int, event: Json) -> bool:
-        return not self.has_secrets or event["seat"] == seat or event["action"] == FORFEIT
-
     def _name(self, seat: int, action: int) -> str:
         return str(self.state.action_to_string(seat, action))
-
-    @classmethod
-    def model(cls, start: Json, random: Random) -> Model:
-        game = object.__new__(cls)  # the referee has tried these options already
-        game._begin(start["players"], start["rules"], random, start.get("outcomes", ()))
-        game._names_moves = False  # a search has no use for them, and some take long
-        return super().model(start, random) if game.has_secrets else _Follower(game, start["seat"])
 
     # Showing and recording
 
@@ -290,21 +237,20 @@ class OpenSpielGame(TextGame):
         return {action: self._name(seat, action) for action in legal}
 
     def current_scores(self) -> list[float] | None:
-        return list(self.result.details["scores"]) if self.result else _tidy(self.state.returns())
-
-    def has_used_chance(self) -> bool:
-        return bool(self._outcomes)
+        return (
+            super().current_scores()
+            if self.result
+            else as_scores(self.state.returns(), self.players)
+        )
 
     @classmethod
     def rules_page(cls) -> str:
-        from .page import page
-
         return page(cls)
 
     def replay_record(self) -> Json:
-        again = object.__new__(type(self))
-        again._begin(self.players, self.options, Random(0), self._outcomes)
-        again._names_moves = False
+        start = {"options": self.options}
+        again = type(self)(self.players, start, CopiedChance(Random(0), self._outcomes))
+        again._forbids_repeats = False  # its moves are known to be legal
         moves = [event for event in self.history if event["action"] != FORFEIT]
         positions, size = [], 0
         for move in moves:
@@ -319,15 +265,17 @@ class OpenSpielGame(TextGame):
             "chance": self._outcomes,
             "names": [move.get("name", RESIGN) for move in moves],
             "positions": [*positions, self.text(None)],
+            **({_NO_REPEATS: True} if self._forbids_repeats else {}),
         }
 
     @classmethod
-    def from_replay(cls, replay: "Replay") -> Game:
+    def from_record(cls, players: int, setup: Json, record: Json | None) -> Self:
+        game = cls.__new__(cls)
+        game._recorded, game._told = record, deque((record or {}).get("chance", ()))
         try:
-            game = cls(len(replay.players), replay.setup, (replay.record or {}).get("chance", ()))
+            cls.__init__(game, players, setup)
         except IllegalAction as error:
             raise InvalidSetup(str(error)) from None
-        game._recorded = replay.record
         return game
 
     def check_record(self) -> Caveat | None:
@@ -339,7 +287,7 @@ class OpenSpielGame(TextGame):
             if not is_dealt:
                 raise IllegalAction("its chance outcomes are not those that its seed gives")
             for key, right in self.replay_record().items():
-                if self._recorded[key] != right:
+                if self._recorded.get(key) != right:
                     raise IllegalAction(f"its {key} are not those that its moves give")
             return None
         versions = f"It was played with OpenSpiel {version}, and checked with {VERSION}"
@@ -350,26 +298,6 @@ class OpenSpielGame(TextGame):
             f"{versions}, which draws other chance from its seed. The moves and the result fit "
             f"the recorded chance, but that could not be checked. Use OpenSpiel {version}.",
         )
-
-
-class _Follower(Model):
-    """Plays a game of perfect information along, from a seat's events."""
-
-    def __init__(self, game: OpenSpielGame, seat: int) -> None:
-        self._game, self._seat, self._followed = game, seat, 0
-
-    def sample(self, view: Json, events: Sequence[Json]) -> Game:
-        for event in events[self._followed :]:
-            self._game._told.extend(event.get("outcomes", ()))
-            if event["action"] == FORFEIT:
-                self._game.forfeit(event["seat"])
-            else:
-                self._game.apply(event["action"])
-        self._followed = len(events)
-        game = self._game.copy()
-        if game.result is None:  # so that `legal` and `apply` start with the bot
-            game._wait_for(sorted(game.to_move(), key=lambda seat: seat != self._seat))
-        return game
 
 
 def uci_moves(state: Any, actions: Iterable[int]) -> Iterator[str]:
@@ -415,7 +343,3 @@ def _ranges(actions: Sequence[int]) -> list[list[int]]:
         else:
             ranges.append([action, action])
     return ranges
-
-
-def _tidy(returns: Sequence[float]) -> list[float]:
-    return [int(number) if number == int(number) else number for number in returns]

@@ -1,26 +1,18 @@
 """What a game that OpenSpiel plays shares with one that is only read from its replay."""
 
-import re
 from abc import abstractmethod
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import ClassVar
 
-from hegemon_kit.bases import RulesGame
-from hegemon_kit.game import FORFEIT, Game, Json, Shuffle
+from hegemon_kit.narration import Narrator
+from hegemon_kit.rounds import RoundGame
 
-from . import PREFIX
-from .traits import Traits
-
-if TYPE_CHECKING:
-    from hegemon_kit.narration import Narrator
-
-RESIGN = "resign"
-"""An action that is never listed. The referee makes it for an engine that gives up."""
-_COLOR_CODE = re.compile(r"\x1b\[[\d;]*m")
+from .traits import PREFIX, Traits
+from .words import TextNarrator, in_words, without_colors
 
 
-class TextGame(Game):
-    """A game whose positions are text and whose moves have names. Its `history` holds events."""
+class TextGame(RoundGame):
+    """A game whose positions are text and whose moves have names."""
 
     traits: ClassVar[Traits]
     credit = "The game is OpenSpiel's, under the Apache License 2.0."
@@ -32,14 +24,6 @@ class TextGame(Game):
     def choices(self, seat: int | None) -> dict[int, str]:
         """The seat's legal actions, each with a name that says its cells on the board."""
         return {}
-
-    @classmethod
-    def deal(cls, players: int, shuffle: Shuffle) -> Json:
-        return cls.new_setup(players, shuffle)
-
-    @classmethod
-    def new_setup(cls, players: int, shuffle: Shuffle, options: Json | None = None) -> Json:
-        return {**RulesGame.new_setup(players, shuffle), "options": cls.all_options(options)}
 
     def position_text(self, seat: int | None) -> str:
         return without_colors(self.text(seat))
@@ -54,20 +38,7 @@ class TextGame(Game):
         return draw(Position(text, last, seat, self.choices(seat))) if text else None
 
     @classmethod
-    def narrator(cls, names: Sequence[str]) -> "Narrator":
-        from .words import TextNarrator
-
+    def narrator(cls, names: Sequence[str]) -> Narrator:
         return TextNarrator(names, cls.traits)
 
-    def _record_forfeit(self, seats: Sequence[int]) -> None:
-        self._check_forfeit(seats)
-        self.forfeited = self.forfeited.union(seats)
-        self.history += [{"seat": seat, "action": FORFEIT} for seat in seats]
-
-    @staticmethod
-    def action_in_words(action: Any) -> str:
-        return "resigns" if action == RESIGN else Game.action_in_words(action)
-
-
-def without_colors(text: str) -> str:
-    return _COLOR_CODE.sub("", text).strip("\n")
+    action_in_words = staticmethod(in_words)

@@ -5,11 +5,11 @@ from typing import Any
 
 import pyspiel
 
-from hegemon_kit.game import MAX_PLAYERS, GameError
+from hegemon_kit.rules import GameError
+from hegemon_kit.traits import MAX_PLAYERS
 
-from . import PREFIX
 from .adapter import VERSION, OpenSpielGame
-from .traits import COOPERATIVE, traits_of
+from .traits import COOPERATIVE, PREFIX, traits_of
 
 _Type = pyspiel.GameType
 

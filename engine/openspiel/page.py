@@ -2,15 +2,12 @@
 
 import json
 from random import Random
-from typing import TYPE_CHECKING
+from typing import Any
 
-from hegemon_kit.game import Json
 from hegemon_kit.narration import listed, sizes_in_words
+from hegemon_kit.rules import Json
 
-from .base import without_colors
-
-if TYPE_CHECKING:
-    from .adapter import OpenSpielGame
+from .words import without_colors
 
 _MOVES_BEFORE_EXAMPLE = 8
 _ACTIONS_SHOWN = 8
@@ -28,7 +25,7 @@ _ENGINES = {
 }
 
 
-def page(rules: type["OpenSpielGame"]) -> str:
+def page(rules: type[Any]) -> str:
     game, traits = _example_position(rules), rules.traits
     view, legal = game.view(game.seat), game.legal() or ()
     choices = list(zip(legal, view["names"], strict=True))[:_ACTIONS_SHOWN]
@@ -48,7 +45,7 @@ def page(rules: type["OpenSpielGame"]) -> str:
         f"`view.text` is the position as your seat may see it. Seat {game.seat} sees this after "
         f"{len(game.history)} moves of one game:",
         f"````text\n{without_colors(view['text'])}\n````",
-        _SECRET if game.has_secrets else _OPEN,
+        _OPEN if rules.perfect_information else _SECRET,
         "## What a bot answers",
         "An action is one of the whole numbers in `legal`. `view.names` says what each one means, "
         f"in the same order. In the position above, these are {count} {len(legal)} actions:",
@@ -73,7 +70,7 @@ def page(rules: type["OpenSpielGame"]) -> str:
     return "\n\n".join(parts) + "\n"
 
 
-def _example_position(rules: type["OpenSpielGame"]) -> "OpenSpielGame":
+def _example_position(rules: type[Any]) -> Any:
     random, players = Random(0), rules.table_sizes[0]
     game = rules(players, rules.new_setup(players, random.shuffle))
     shown = game.copy()

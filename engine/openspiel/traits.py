@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+PREFIX = "openspiel:"
 COOPERATIVE = "all seats share one score, so there is no winner"
 
 
@@ -19,6 +20,8 @@ class Traits(NamedTuple):
     """All its chance comes first, and then takes a second, so recent deals are remembered."""
     clock: tuple[int, int] | None = None
     """One that real engines can keep. Otherwise it follows from the length of random games."""
+    forbids_repeats: bool = False
+    """OpenSpiel lets a move repeat a position and calls that a draw, which a loser would take."""
     engine_protocol: str = ""
 
 
@@ -46,6 +49,7 @@ _TRAITS = {
     "go": Traits(
         goal="Surround more of the board than the other side. Every stone left on it counts.",
         sides=("Black", "White"),
+        forbids_repeats=True,
         engine_protocol="gtp",
         clock=(200, 60_000),
     ),

@@ -1,18 +1,22 @@
 """An OpenSpiel game in words: the names of its moves, and its positions as it prints them."""
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
-from hegemon_kit.game import Json
-from hegemon_kit.narration import Narrator
+from hegemon_kit.narration import Narrator, chooses
+from hegemon_kit.rules import Json
 
-from .base import RESIGN, TextGame, without_colors
 from .traits import Traits
+
+RESIGN = "resign"
+"""An action that is never listed. The referee makes it for an engine that gives up."""
+_COLOR_CODE = re.compile(r"\x1b\[[\d;]*m")
 
 
 class TextNarrator(Narrator):
     def __init__(self, names: Sequence[str], traits: Traits) -> None:
-        super().__init__(names, TextGame.action_in_words)
+        super().__init__(names, in_words)
         self._sides = traits.sides[: len(names)]
         self.goal = " ".join([traits.goal, *map(self._side, range(len(self._sides)))]).strip()
 
@@ -32,6 +36,14 @@ class TextNarrator(Narrator):
 
     def _side(self, seat: int) -> str:
         return f"{self.names[seat]} plays {self._sides[seat]}."
+
+
+def in_words(action: Any) -> str:
+    return "resigns" if action == RESIGN else chooses(action)
+
+
+def without_colors(text: str) -> str:
+    return _COLOR_CODE.sub("", text).strip("\n")
 
 
 def _one_line(name: str) -> str:

@@ -5,7 +5,7 @@ import json
 from pathlib import Path
 
 from arena.replays.files import dump_replay, load_replay
-from arena.replays.replay import InvalidReplay
+from arena.replays.format import InvalidReplay
 
 CONFORMANCE = Path(__file__).parents[1] / "engine/civ/conformance.jsonl.gz"
 EDIT = b"\0"

@@ -5,7 +5,8 @@ from types import SimpleNamespace
 import pytest
 
 from arena.compare import run_test
-from arena.referee import Conditions, Contestant
+from arena.players.bot import Contestant
+from arena.players.player import Conditions
 from arena.reports.scoreboard import Scoreboard
 from arena.series import Played
 from hegemon_kit.statistics import SequentialTest

@@ -6,10 +6,11 @@ import pytest
 from arena import contestants
 from arena.deals import Deal
 from arena.players import protocol
-from arena.players.protocol import Clock
-from arena.referee import Conditions, Fixture, play_game
+from arena.players.player import Conditions
+from arena.referee import Fixture, play_game
 from arena.replays.replay import Replay
 from arena.rerun import guesses, transcript
+from hegemon_kit.playthrough import Clock
 from tests.bots import ANSWER, write_bot
 from tests.engine.civ.test_conformance import LINES
 

@@ -3,7 +3,8 @@ from itertools import islice
 import pytest
 
 from arena.deals import Deal, derive
-from arena.referee import Conditions, Contestant
+from arena.players.bot import Contestant
+from arena.players.player import Conditions
 from arena.reports.scoreboard import Scoreboard
 from arena.results import GameResult, MatchResult, Tally
 from arena.seating import Dealing, Layout

@@ -7,8 +7,8 @@ import pytest
 
 from hegemon_kit import play_game
 from hegemon_kit.chance import Chance
-from hegemon_kit.game import GameError, IllegalAction, InvalidSetup
 from hegemon_kit.games import find_game
+from hegemon_kit.rules import GameError, IllegalAction, InvalidSetup
 from tests.games import BUILDERS, HEAP, PIG, SEALED_BIDS, write_game
 
 
@@ -100,7 +100,7 @@ def test_a_bots_copy_cannot_foretell_chance():
 
 
 def test_a_game_with_secrets_gives_no_copy():
-    with pytest.raises(NotImplementedError, match="has secrets"):
+    with pytest.raises(NotImplementedError, match="with secrets"):
         play_game([lambda decision: decision.sample()] * 2, 0, SEALED_BIDS)
 
 

@@ -7,8 +7,8 @@ from runpy import run_path
 import pytest
 
 from hegemon_kit import play_game
-from hegemon_kit.game import IllegalAction, score
 from hegemon_kit.games import find_game
+from hegemon_kit.rules import IllegalAction, score
 from tests.games import BUILDERS, write_game
 
 LADDERS = {

@@ -2,7 +2,8 @@ import json
 
 import pytest
 
-from arena.replays.replay import InvalidReplay, Replay
+from arena.replays.format import InvalidReplay
+from arena.replays.replay import Replay
 
 from .civ.test_conformance import LINES
 
@@ -32,9 +33,9 @@ HEGEMONY, STAND_IN = 3, 7
         (HEGEMONY, ["game"], "chess", "'chess' is not one of: civ"),
         (HEGEMONY, ["players"], [], "set-up: CIV is for 2, 3 or 4"),
         (HEGEMONY, ["setup", "deck", 0], "politics", "set-up: Age I"),
-        (HEGEMONY, ["moves", 4], 7, r"moves\[4\] must be an object"),
-        (HEGEMONY, ["moves", 4, "seat"], True, r"moves\[4\].seat must be a whole number"),
-        (HEGEMONY, ["moves", 4, "ms"], float("nan"), r"moves\[4\].ms must be a number"),
+        (HEGEMONY, ["moves", 4], 7, r"Expected `object`.*moves\[4\]"),
+        (HEGEMONY, ["moves", 4, "seat"], True, r"Expected `int`.*moves\[4\].seat"),
+        (HEGEMONY, ["moves", 4, "ms"], float("nan"), r"Expected `float`.*moves\[4\].ms"),
         (HEGEMONY, ["moves", 0, "seat"], 1, "move 0: seat 1 moves, but it is seat 0's turn"),
         (HEGEMONY, ["moves", 0, "action"], "end", "move 0: seat 0 plays 'end', but the legal"),
         (HEGEMONY, ["moves"], [], "not over after its 0 moves"),
@@ -42,7 +43,7 @@ HEGEMONY, STAND_IN = 3, 7
         (HEGEMONY, ["result", "majorities"], [6, 6], '"majorities" is'),
         (STAND_IN, ["forfeits", 0, "move"], 999, "never reached"),
         (STAND_IN, ["forfeits", 0, "seat"], 9, "move 2: only seats"),
-        (STAND_IN, ["forfeits", 0, "reason"], "boredom", "'boredom' is not one of"),
+        (STAND_IN, ["forfeits", 0, "reason"], "boredom", r"'boredom'.*forfeits\[0\].reason"),
         (STAND_IN, ["moves", 2, "action"], "play economy", "its stand-in must play"),
     ],
 )

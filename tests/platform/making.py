@@ -10,15 +10,17 @@ from django.utils import timezone
 
 from arena.deals import Deal
 from arena.players.logs import Passage
-from arena.replays.replay import Move, Player, Replay
-from engine.civ import Civ
+from arena.replays.format import Participant
+from arena.replays.replay import Replay
+from engine.civ.game import Civ
 from hegemon.jobs.models import Status
 from hegemon.matches import files
 from hegemon.matches.models import Game, Match, Seat
 from hegemon.rankings.publishing import refit
 from hegemon.rankings.totals import count_new_matches
 from hegemon.uploads import checks, receiving
-from hegemon_kit.game import score
+from hegemon_kit.playthrough import Move
+from hegemon_kit.rules import score
 from tests import bots
 
 REPORT = {"reason": "crash", "summary": "The bot crashed.", "cure": "Mend it.", "log": "private"}
@@ -45,7 +47,7 @@ def random_replay(players):
     while game.result is None:
         moves.append(Move(game.seat, chance.choice(game.legal()[:3]), 1.0, 5000))
         game.apply(moves[-1].action)
-    return Replay("civ", [Player("bot")] * players, setup, moves, [], game.result.to_json())
+    return Replay("civ", [Participant("bot")] * players, setup, moves, [], game.result.to_json())
 
 
 def finished_match(
@@ -63,7 +65,7 @@ def finished_match(
     for rotation in slots:
         seating = match.layout.seated(slots, rotation)
         seat_ranks = [ranks[slot] if ranks else slot + 1 for slot in seating]
-        named = replace(replay, players=[Player(str(versions[slot])) for slot in seating])
+        named = replace(replay, players=[Participant(str(versions[slot])) for slot in seating])
         game = Game.objects.create(
             match=match,
             rotation=rotation,

@@ -1,16 +1,19 @@
-"""Engines that speak UCI or GTP. The referee translates, so an engine runs as it is."""
+"""Engines that speak a protocol of their own. Each module here translates one."""
 
+import pkgutil
 from dataclasses import dataclass, field
+from importlib import import_module
 
-from arena.players.bot import Seat
-from arena.referee import Conditions, Contestant
-from hegemon_kit.game import Json
+from arena.players.bot import Contestant
+from arena.players.player import Conditions, Player
+from hegemon_kit.rules import Json
 from sandbox import Sandbox
 
-from .gtp import GtpSeat
-from .uci import UciSeat
+from .player import EnginePlayer
 
-SEATS = {seat.protocol: seat for seat in (UciSeat, GtpSeat)}
+for _module in pkgutil.iter_modules(__path__):
+    import_module(f".{_module.name}", __name__)
+PROTOCOLS = {kind.protocol: kind for kind in EnginePlayer.__subclasses__()}
 
 
 @dataclass(frozen=True)
@@ -18,6 +21,6 @@ class Engine(Contestant):
     protocol: str
     options: Json = field(default_factory=dict, hash=False)
 
-    def sit_down(self, sandbox: Sandbox, conditions: Conditions) -> Seat:
+    def sit_down(self, sandbox: Sandbox, conditions: Conditions) -> Player:
         process = sandbox.start(self.program, conditions.limits)
-        return SEATS[self.protocol](process, conditions, self.options)
+        return PROTOCOLS[self.protocol](process, conditions, self.options)

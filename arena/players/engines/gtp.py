@@ -4,18 +4,19 @@ from collections.abc import Iterable
 
 from arena.players.faults import Symptom
 from arena.players.stopwatch import Stopwatch
-from engine.openspiel.base import RESIGN
 from engine.openspiel.boards import go_stones
-from hegemon_kit.game import Json
+from engine.openspiel.words import RESIGN
+from hegemon_kit.rules import Json
 
-from .seat import EngineSeat
+from .player import EnginePlayer
 
 _COLORS = "BW"
 _CLEAN_UP = "kgs-genmove_cleanup"
 
 
-class GtpSeat(EngineSeat):
+class GtpPlayer(EnginePlayer):
     protocol, game, greeting = "gtp", "openspiel:go", "protocol_version"
+    answer_at_start, answer_in_play = "`= 2` after `protocol_version`", "="
 
     @staticmethod
     def _parse(line: bytes, awaited: str) -> Json | None:

@@ -4,13 +4,15 @@ import json
 from collections.abc import Iterable
 
 from arena.players.stopwatch import Stopwatch
-from hegemon_kit.game import Json
+from hegemon_kit.rules import Json
 
-from .seat import EngineSeat
+from .player import EnginePlayer
 
 
-class UciSeat(EngineSeat):
+class UciPlayer(EnginePlayer):
     protocol, game, greeting = "uci", "openspiel:chess", "uci"
+    answer_at_start = "`uciok` after `uci`, or `readyok` after `isready`"
+    answer_in_play = "bestmove"
 
     @staticmethod
     def _parse(line: bytes, awaited: str) -> Json | None:

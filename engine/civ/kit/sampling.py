@@ -223,7 +223,7 @@ def _first_hand(view: View, seat: int, events: Sequence[Event]) -> list[int]:
 
 @cache
 def _any_game(players: int) -> Civ:
-    return Civ(players, Civ.deal(players, lambda _: None))
+    return Civ(players, Civ.new_setup(players, lambda _: None))
 
 
 def _visible_position(view: View, seat: int) -> Civ:

@@ -7,9 +7,9 @@ from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 from ..cards import AGES, NO_CARDS, TABLES
+from ..position import Position
 
 if TYPE_CHECKING:
-    from ..game import Civ
     from .episodes import Episode
 
 POLICIES = ("random", "greedy", "tactician")
@@ -20,7 +20,7 @@ _STEPS = ("discard", "scrap", "recall", "take", "give", "keep", "pick")
 _VERB_OF_STEP = {step: number for number, step in enumerate(_STEPS, start=3)}  # as in civ.h
 
 
-def playouts(game: "Civ", count: int, seed: int, policy: str) -> list[float] | None:
+def playouts(game: Position, count: int, seed: int, policy: str) -> list[float] | None:
     """None if there is no compiled model."""
     if (model := library()) is None:
         return None
@@ -31,7 +31,7 @@ def playouts(game: "Civ", count: int, seed: int, policy: str) -> list[float] | N
     return scores[: game.players]
 
 
-def episode(game: "Civ", seat: int, policies: Sequence[str], seed: int) -> "Episode | None":
+def episode(game: Position, seat: int, policies: Sequence[str], seed: int) -> "Episode | None":
     """None if the model cannot play this game."""
     from .episodes import Episode
 
@@ -39,7 +39,7 @@ def episode(game: "Civ", seat: int, policies: Sequence[str], seed: int) -> "Epis
     return model and Episode(model, as_struct(game), seat, policies, seed)
 
 
-def as_struct(game: "Civ") -> bytes:
+def as_struct(game: Position) -> bytes:
     """The position as a CivGame of civ.h."""
     absent = (NO_CARDS,) * (_SEATS - game.players)
     packets, centre = game.draft or ((NO_CARDS,) * game.players, NO_CARDS)

@@ -13,7 +13,7 @@ from engine.civ.bots.master.master_bot.lines import Line
 from engine.civ.bots.master.master_bot.network import trained_network
 from engine.civ.bots.master.master_bot.planner import GAMBLES, Effort, Planner, plan_of
 from hegemon_kit import Civ, Decision, actions, cards
-from hegemon_kit.game import Json
+from hegemon_kit.rules import Json
 
 # Work is counted in positions judged, and not in seconds, so that a review always repeats itself.
 # The more of its share a seat has used, the cheaper its plans are.

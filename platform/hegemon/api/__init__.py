@@ -10,7 +10,7 @@ from ninja.errors import ValidationError
 
 from hegemon.lib.http import refusal_response
 from hegemon.lib.refusals import Refused, game_failed
-from hegemon_kit.game import GameError
+from hegemon_kit.rules import GameError
 
 from . import bots, challenges, contests, games, hosted_games, ladders
 from .auth import OptionalToken

@@ -12,7 +12,7 @@ from typing import BinaryIO, cast
 
 from arena import contestants
 from arena.bundles import BundleLimits
-from arena.referee import Contestant
+from arena.players.bot import Contestant
 from sandbox import Sandbox
 from sandbox.cache import forget_unused, store_in
 

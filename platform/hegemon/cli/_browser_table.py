@@ -3,43 +3,40 @@
 import json
 import secrets
 import threading
-import time
 from collections.abc import Generator, Iterable
 from contextlib import closing, suppress
-from functools import cached_property
+from functools import cached_property, partial
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any, Self
 from urllib.parse import parse_qsl, urlsplit
 
 from arena.players import human
-from arena.players.protocol import FAREWELL_SECONDS
-from arena.referee import Fixture, GameRecord
+from arena.referee import Fixture, GameRecord, Referee
+from arena.replays.recording import Recording
 from arena.series import Played
-from arena.tables.opponents import Opponents
-from arena.tables.progress import Progress
 from hegemon.web import viewer
-from hegemon_kit.game import GameError, IllegalAction, Json
+from hegemon_kit.rules import GameError, IllegalAction, Json
 from sandbox import Sandbox
 
 from ._browser import open_in_browser
 from ._games import note
 
 
-class _Table:
+class _BrowserGame:
     """The page's requests change it in the server's threads, and the bots in the main one."""
 
     def __init__(self, fixture: Fixture, is_last: bool) -> None:
         names = [contestant.name for contestant in fixture.seats]
         self.seat = [isinstance(one, human.Human) for one in fixture.seats].index(True)
-        self.progress = Progress.new(names, fixture.conditions, fixture.deal)
+        self.recording = Recording.new(names, fixture.conditions, fixture.deal)
         self.game, self.is_last = fixture.conditions.game, is_last
         self.error: GameError | None = None
         self.changed = threading.Condition()
 
     @cached_property
     def replay_page(self) -> str:
-        data = viewer.viewer_data(replay := self.progress.replay)
+        data = viewer.viewer_data(replay := self.recording.replay)
         return viewer.offline_page(data | {"review": viewer.review_now(replay)}, self.game)
 
     def answer(self, name: str, query: dict[str, str], body: bytes) -> Json:
@@ -47,11 +44,11 @@ class _Table:
             self.changed.notify()
             try:
                 if name == "move":
-                    viewer.play_answer(self.progress, self.seat, body)
+                    viewer.play_answer(self.recording, self.seat, body)
                 elif name == "resign":
-                    self.progress.put_out(self.seat, "resigned")
+                    self.recording.put_out({self.seat: "resigned"})
                 since = viewer.frames_wanted(query.get("since", ""))
-                return viewer.live_data(self.progress, self.seat, since)
+                return viewer.live_data(self.recording, self.seat, since)
             except IllegalAction as error:
                 return viewer.refusal_data(error)
             except GameError as error:
@@ -63,7 +60,7 @@ class BrowserTables:
     """Only this machine can connect, and only with the secret in the address."""
 
     def __init__(self) -> None:
-        self._tables: dict[str, _Table] = {}
+        self._tables: dict[str, _BrowserGame] = {}
         self._secret = secrets.token_urlsafe(12)
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), self._handler())
 
@@ -78,7 +75,7 @@ class BrowserTables:
     def play(self, sandbox: Sandbox, fixtures: Iterable[Fixture]) -> Generator[Played, None, None]:
         waiting = list(fixtures)
         for number, fixture in enumerate(waiting):
-            table = self._tables[str(number + 1)] = _Table(fixture, fixture is waiting[-1])
+            table = self._tables[str(number + 1)] = _BrowserGame(fixture, fixture is waiting[-1])
             url = f"http://127.0.0.1:{self._server.server_port}/{self._secret}/{number + 1}/"
             note(f"Play at {url}")
             if number == 0:  # in a thread, as some browsers return only when they are closed
@@ -100,7 +97,7 @@ class BrowserTables:
             return "application/json", json.dumps(
                 table.answer(name, dict(parse_qsl(url.query)), body)
             )
-        if name == "replay" and table.progress.mover is None:
+        if name == "replay" and table.recording.game.result:
             return "text/html", table.replay_page
         urls = {name: name for name in ("state", "move", "resign", "replay")}
         urls |= {} if table.is_last else {"again": f"../{int(number) + 1}/"}
@@ -131,24 +128,19 @@ class BrowserTables:
         return Handler
 
 
-def _play(sandbox: Sandbox, fixture: Fixture, table: _Table) -> GameRecord:
-    seats, started = range(len(fixture.seats)), time.monotonic()
-    opponents = Opponents(
-        [number for number in seats if number != table.seat],
-        lambda number: fixture.seats[number].sit_down(sandbox, fixture.conditions),
-    )
-    progress = table.progress
-    with closing(opponents):
-        while progress.mover is not None:
+def _play(sandbox: Sandbox, fixture: Fixture, table: _BrowserGame) -> GameRecord:
+    bots = {seat: bot for seat, bot in enumerate(fixture.seats) if seat != table.seat}
+    seats = {seat: partial(bot.sit_down, sandbox, fixture.conditions) for seat, bot in bots.items()}
+    recording = table.recording
+    with closing(Referee(seats)) as referee:
+        while recording.game.result is None:
             with table.changed:
-                opponents.advance(progress)
+                referee.advance(recording)
                 # Even between two bots it waits a moment, in which the page can be answered.
                 table.changed.wait(0.02)
-                table.changed.wait_for(lambda: table.error or progress.mover != table.seat)
+                table.changed.wait_for(lambda: table.error or table.seat not in recording.waiting())
                 if table.error:
                     raise table.error
         with table.changed:
-            opponents.say_farewell(progress, time.monotonic() + FAREWELL_SECONDS)
-    logs = [opponents.log_of(number) for number in seats]
-    seconds, used_chance = time.monotonic() - started, progress.game.has_used_chance()
-    return GameRecord(progress.replay, logs, opponents.faults, seconds, used_chance)
+            referee.say_farewell(recording)
+    return referee.record(recording)

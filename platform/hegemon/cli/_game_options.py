@@ -10,9 +10,9 @@ from pathlib import Path
 import click
 
 from arena.text import printable
-from hegemon_kit.game import GameError, InvalidSetup, Json
 from hegemon_kit.games import DEFAULT_GAME, find_game, is_name
 from hegemon_kit.narration import sizes_in_words
+from hegemon_kit.rules import GameError, InvalidSetup, Json
 
 from . import config_folder
 

@@ -14,14 +14,16 @@ from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
 
 from arena import contestants
-from arena.players.protocol import Clock
-from arena.referee import Conditions, Contestant, available_cores
+from arena.players.bot import Contestant
+from arena.players.player import Conditions
+from arena.referee import available_cores
 from arena.reports import Report
 from arena.reports.scoreboard import Scoreboard
 from arena.series import Series
 from arena.text import counted, printable
-from hegemon_kit.game import GameError, Json
 from hegemon_kit.games import find_game
+from hegemon_kit.playthrough import Clock
+from hegemon_kit.rules import GameError, Json
 from hegemon_kit.statistics import Repeats
 from sandbox import KINDS, Options, Sandbox, SandboxError, open_sandbox
 
@@ -63,8 +65,8 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print the re
 
 def clock_options(command: Command) -> Command:
     for flag, usual, text in (
-        ("--bank-ms", Clock.bank_ms, "Time for a whole game, beyond the free time."),
-        ("--move-ms", Clock.move_ms, "Free time for each decision."),
+        ("--bank-ms", Clock().bank_ms, "Time for a whole game, beyond the free time."),
+        ("--move-ms", Clock().move_ms, "Free time for each decision."),
     ):
         limits = click.IntRange(0, _A_DAY_MS)
         text += f" [default: {usual}, unless the game has its own]"
@@ -184,3 +186,6 @@ def report_forfeits(board: Scoreboard) -> None:
         games = counted(forfeits.total(), "game")
         note(f"\n{name} forfeited {games} ({reasons}), first game {number + 1}:", "red")
         note(str(report))
+    if board.error_in_copies:
+        note("\nA bot met an error in the game while it looked ahead, and played on.", "yellow")
+        note(printable(board.error_in_copies))

@@ -11,7 +11,8 @@ from typing import TYPE_CHECKING
 import click
 
 from arena.replays.files import ReplayFolder, read_replay
-from arena.replays.replay import InvalidReplay, Replay
+from arena.replays.format import InvalidReplay
+from arena.replays.replay import Replay
 from arena.text import printable
 from hegemon_kit.game import Verdict
 from hegemon_kit.games import is_name

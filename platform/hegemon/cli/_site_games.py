@@ -2,13 +2,14 @@
 
 import io
 import shlex
-import tempfile
 import zipfile
 import zlib
+from collections.abc import Iterable
 from pathlib import Path
 
 import click
 
+from arena.rules.publishing import files_to_download, unpack
 from arena.text import counted, printable
 from hegemon_kit.games import GAMES
 
@@ -39,8 +40,9 @@ def add(
 ) -> None:
     """Put a game, or its next version, on a site.
 
-    The site keeps a copy, which anyone can download. The game's code runs in the site's own
-    processes, so add only code that you trust. Changed rules or options start new ratings.
+    The site keeps a copy. Anyone can download its rules, its starters and its `public_files`.
+    The game's code runs in the site's own processes, so add only code that you trust. Changed
+    rules or options start new ratings.
 
     \b
     Example:
@@ -64,10 +66,13 @@ def add(
 
     lines = [f"Added {version}." if is_new else f"The site already has this game, as {version}."]
     if is_new and version.file:
-        stored = {name.partition("/")[0] for name in folders.read(Path(version.source)).files}
-        lines.append(f"Stored, for anyone to download: {', '.join(sorted(stored))}")
-        if left_out := sorted({path.name for path in Path(game).glob("[!._]*")} - stored):
-            lines.append(f"Left out: {', '.join(left_out)}")
+        stored, public = folders.read(Path(version.source)).files, files_to_download(version.source)
+        lines.append(f"Stored, for anyone to download: {_tops(public)}")
+        if private := stored.keys() - public:
+            lines.append(f"Stored, and kept private: {_tops(private)}")
+        tops = {Path(name).parts[0] for name in stored}
+        if left_out := {path.name for path in Path(game).glob("[!._]*")} - tops:
+            lines.append(f"Left out: {_tops(left_out)}")
     site, ladders = _site.known_address() or "", Ladder.objects.filter(game=version.game_id)
     lines += [f"Open ladder: {site}{each.get_absolute_url()}" for each in ladders.open()]
     lines += [f"Final table of the old rules: {site}{each.get_absolute_url()}" for each in retired]
@@ -116,17 +121,18 @@ def fetch(name: str, address: str | None, version: int | None, out: Path | None)
     click.echo(printable(f"Play it:  hegemon play human house:random --game {where}"))
 
 
+def _tops(names: Iterable[str]) -> str:
+    """A game's own bots are named one by one, and other folders as a whole."""
+    paths = (Path(name).parts for name in names)
+    return ", ".join(sorted({"/".join(path[: 1 + (path[0] == "bots")]) for path in paths}))
+
+
 def _unpack(content: bytes, folder: Path) -> None:
-    """Whole or not at all. zipfile keeps every path inside the folder, and makes no links."""
     try:
-        with (
-            zipfile.ZipFile(io.BytesIO(content)) as archive,
-            tempfile.TemporaryDirectory(dir=folder.parent) as scratch,
-        ):
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
             if sum(member.file_size for member in archive.infolist()) > MAX_GAME_BYTES:
                 raise zipfile.BadZipFile
-            archive.extractall(whole := Path(scratch, "game"))
-            whole.rename(folder)
+            unpack(archive, folder)
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError):
         raise SiteError("What the site sent is not a game's zip. Tell its operator.") from None
     except OSError as error:

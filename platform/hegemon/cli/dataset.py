@@ -5,9 +5,9 @@ import click
 
 from arena.datasets import Dataset
 from arena.replays.files import is_log, read_replay
-from arena.replays.replay import InvalidReplay
+from arena.replays.format import InvalidReplay
 from arena.text import counted, printable
-from hegemon_kit.game import GameError
+from hegemon_kit.rules import GameError
 
 from ._game_options import replay_game_option
 from ._games import progress_bar
@@ -48,7 +48,7 @@ def dataset(
                     names.update(player.name for player in replay.players)
                     rows = Dataset(replay) if rows is None else rows
                     rows.add(replay, lambda name: bot is None or _is_version_of(name, bot))
-            except (InvalidReplay, GameError, NotImplementedError) as error:
+            except (InvalidReplay, GameError) as error:
                 raise click.ClickException(printable(f"{path}: {error}")) from None
     if not rows:
         found = ", ".join(map(one_line, sorted(names)[:20]))

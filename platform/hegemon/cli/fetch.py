@@ -10,7 +10,7 @@ import click
 
 from arena.contestants import name_of
 from arena.replays.files import dump_replay, load_replay
-from arena.replays.replay import InvalidReplay
+from arena.replays.format import InvalidReplay
 from arena.text import counted, printable
 
 from ._api import Bot, Game, Site, SiteError, Unavailable

@@ -11,12 +11,14 @@ from arena import contestants, house, starters
 from arena.check import check as check_contestant
 from arena.game_tools.check import Figures, check_game, check_house_bots
 from arena.game_tools.new import write_game
-from arena.referee import Conditions
+from arena.game_tools.other_process import files_not_public
+from arena.game_tools.trial import Case
+from arena.players.player import Conditions
 from arena.reports import Report
 from arena.text import counted, printable
 from engine import openspiel
-from hegemon_kit.game import GameError
 from hegemon_kit.games import GAMES, find_game, is_name, named_games
+from hegemon_kit.rules import GameError
 
 from . import _games, _site_games
 from ._game_options import GameType, options_option, read_options, table_size
@@ -119,6 +121,8 @@ def check(
     if not faults and not is_name(source):  # bots cannot be judged by broken rules
         for name, failure in _failing_bots(Conditions(source, options=chosen), sizes, sandbox):
             report(f"in {name}", failure, failure.players or sizes[0], seed)
+    if not faults and (missing := files_not_public(Case(source, chosen, sizes[0], seed))):
+        click.echo(printable(f"Authors who download this game cannot play it at home. {missing}"))
     try:
         check_house_bots(source)
     except GameError as error:

@@ -15,7 +15,7 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from arena.players import human
-from arena.referee import Contestant
+from arena.players.bot import Contestant
 from arena.reports.scoreboard import Scoreboard
 from arena.text import counted, printable
 from hegemon_kit.games import find_game

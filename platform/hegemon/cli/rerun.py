@@ -7,11 +7,11 @@ import click
 from arena import contestants
 from arena.players import protocol
 from arena.players.logs import as_text
-from arena.players.protocol import move_of
 from arena.replays.replay import Replay
 from arena.rerun import Answer, Rerun, guesses, transcript
 from arena.text import counted
-from hegemon_kit.game import Json
+from hegemon_kit.playthrough import move_of
+from hegemon_kit.rules import Json
 
 from . import INTERRUPTED, _games
 from ._game_options import replay_game_option

@@ -9,7 +9,7 @@ from arena.replays.replay import Replay
 from arena.replays.story import narrate
 from arena.reviews import Review
 from arena.text import counted, printable
-from hegemon_kit.game import GameError
+from hegemon_kit.rules import GameError
 
 from . import _games
 from ._game_options import replay_game_option

@@ -15,7 +15,7 @@ from rich.text import Text
 from arena import contestants
 from arena.bundles import BundleError, unpack
 from arena.courses.submissions import Collection
-from arena.referee import Conditions
+from arena.players.player import Conditions
 from arena.similarity import code
 from arena.similarity.code import Code, Excerpt
 from arena.similarity.pairs import CAUTION, Pair, likest_first

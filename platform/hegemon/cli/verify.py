@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from arena.replays.files import is_log
-from arena.replays.replay import InvalidReplay
+from arena.replays.format import InvalidReplay
 from arena.text import counted, printable
 from hegemon_kit.game import Verdict
 

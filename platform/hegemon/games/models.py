@@ -5,10 +5,11 @@ from django.urls import reverse
 from django.utils import timezone
 
 from arena.game_tools.starting import require_start
-from arena.players.protocol import Clock
 from hegemon.lib.refusals import Refused
-from hegemon_kit.game import Game, InvalidSetup, Json
+from hegemon_kit.game import Game
 from hegemon_kit.games import DEFAULT_GAME, find_game
+from hegemon_kit.playthrough import Clock
+from hegemon_kit.rules import InvalidSetup, Json
 
 from . import folders
 
@@ -62,7 +63,7 @@ class HostedGame(models.Model):
 
 
 class GameVersion(models.Model):
-    """One `hegemon game add`. It never changes, and is never deleted."""
+    """One `hegemon game add`. Its files and options never change, and it is never deleted."""
 
     game = models.ForeignKey(HostedGame, models.PROTECT, related_name="versions")
     number = models.PositiveIntegerField()
@@ -78,6 +79,10 @@ class GameVersion(models.Model):
     options = models.JSONField(default=dict, blank=True, help_text="Those of the open ladders.")
     anchor = models.TextField(help_text="The house bot from which ratings are measured.")
     added = models.DateTimeField(default=timezone.now)
+    predates_public_files = models.BooleanField(
+        default=False, help_text="Its bots keep all of data/, and its chance is not examined."
+    )
+    error_in_copies = models.TextField(blank=True, help_text="The first that a bot has met.")
 
     class Meta:
         ordering = ["id"]
@@ -98,9 +103,10 @@ class GameVersion(models.Model):
     @property
     def source(self) -> str:
         """What `find_game` takes, on this machine. Raises UnreadableFile."""
-        return self.bundled or str(
-            folders.unpacked(self.file.name, self.digest, f"The game {self}")
-        )
+        if self.bundled:
+            return self.bundled
+        subject, is_old = f"The game {self}", self.predates_public_files
+        return str(folders.unpacked(self.file.name, self.digest, subject, is_old=is_old))
 
     @property
     def rules(self) -> type[Game]:
@@ -111,6 +117,10 @@ class GameVersion(models.Model):
     def clock(self) -> Clock:
         """That of a new ladder or contest."""
         return Clock(*self.rules.default_clock(self.options))
+
+    def note_error_in_copies(self, error: str) -> None:
+        if error:
+            GameVersion.objects.filter(pk=self.pk, error_in_copies="").update(error_in_copies=error)
 
     def require_playable(self, players: int, options: Json) -> None:
         rules = self.rules

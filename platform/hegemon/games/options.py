@@ -2,7 +2,8 @@
 
 import json
 
-from hegemon_kit.game import Game, Json
+from hegemon_kit.game import Game
+from hegemon_kit.rules import Json
 
 
 def as_text(value: object) -> str:

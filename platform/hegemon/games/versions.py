@@ -1,14 +1,18 @@
 """Storing a game, or its next version."""
 
+from contextlib import suppress
 from pathlib import Path
 
 from django.core.files.storage import default_storage
 
 from arena import house
+from arena.game_tools.other_process import files_not_public
 from arena.game_tools.starting import require_start
+from arena.game_tools.trial import Case
+from arena.rules import fairness, publishing
 from hegemon.lib.refusals import Refused
-from hegemon_kit.game import GameError, InvalidSetup, Json
 from hegemon_kit.games import find_game, is_name
+from hegemon_kit.rules import GameError, InvalidSetup, Json
 
 from . import folders
 from .models import GameVersion, HostedGame
@@ -43,6 +47,8 @@ def store(source: str, options: Json, *, keep_ratings: bool = False) -> GameVers
         version.file = folders.store(contents)
     try:
         _require_working(version)
+        if contents and rules.perfect_information:
+            _require_sound_copies(version)
     except Refused:
         if version.file.name:
             default_storage.delete(version.file.name)
@@ -83,10 +89,20 @@ def _require_working(version: GameVersion) -> None:
     except GameError as error:
         raise Refused(
             "The game does not load from its stored copy, which has only the files beside game.py "
-            f"and in {', '.join(folders.SUBFOLDERS)}. Move there what it needs.\n{error}"
+            f"and in {', '.join(publishing.FOLDERS)}. Move there what it needs.\n{error}"
         ) from None
     if version.anchor not in bots:
         raise Refused(
             f'The game\'s anchor, "{version.anchor}", is not one of its house bots: '
             f"{', '.join(bots)}."
         )
+
+
+def _require_sound_copies(version: GameVersion) -> None:
+    """Bots get its rules and all its chance, which must neither fail them nor tell a secret."""
+    source, sizes = version.source, version.rules.table_sizes
+    if fairness.has_hidden_chance(source, sizes, version.options):
+        raise Refused(fairness.ADVICE)
+    with suppress(GameError):  # it fails with all its files too, as `hegemon game check` tells
+        if missing := files_not_public(Case(source, version.options, sizes[0], 0)):
+            raise Refused(missing)

@@ -6,14 +6,14 @@ from django.urls import reverse
 from django.utils import timezone
 
 from arena import house
-from arena.players.protocol import Clock
+from arena.players.player import Conditions
 from arena.ratings.records import PROVISIONAL_GAMES, TABLE_SIZES, Entrant, Estimate
 from arena.ratings.totals import meeting_stake
-from arena.referee import Conditions
 from arena.seating import Layout
 from hegemon.bots.models import Bot, Version
 from hegemon.games.models import MAX_NAME_LENGTH, GameVersion, HostedGame
 from hegemon_kit.games import DEFAULT_GAME
+from hegemon_kit.playthrough import Clock
 from hegemon_kit.statistics import EXHAUSTED_SHARE
 from sandbox import Limits
 
@@ -32,10 +32,10 @@ class Terms(models.Model):
 
     options = models.JSONField(default=dict, blank=True, help_text="The game's, as a JSON object.")
     move_ms = models.PositiveIntegerField(
-        default=Clock.move_ms, validators=[MinValueValidator(1), MaxValueValidator(60_000)]
+        default=Clock().move_ms, validators=[MinValueValidator(1), MaxValueValidator(60_000)]
     )
     bank_ms = models.PositiveIntegerField(
-        default=Clock.bank_ms, validators=[MaxValueValidator(600_000)]
+        default=Clock().bank_ms, validators=[MaxValueValidator(600_000)]
     )
     memory_mib = models.PositiveIntegerField(
         default=Limits.memory_mib, validators=[MinValueValidator(64), MaxValueValidator(16_384)]

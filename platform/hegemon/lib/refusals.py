@@ -10,7 +10,7 @@ from django.http import HttpRequest
 from ninja.throttling import BaseThrottle
 
 from arena.text import counted
-from hegemon_kit.game import GameError
+from hegemon_kit.rules import GameError
 
 logger = logging.getLogger(__name__)
 

@@ -14,6 +14,7 @@ from hegemon.jobs.models import Status
 from hegemon.ladders.models import Ladder
 
 from .models import Match, MatchQuerySet
+from .resting import FORFEITED
 
 ERRORS_BEFORE_A_REST = 3
 _MAX_PAUSE_SECONDS = 600
@@ -51,6 +52,8 @@ def unmended() -> MatchQuerySet:
 def forget(ladder: Ladder) -> None:
     """Once its game has another version. The caller holds the ladder's lock."""
     ladder.row().update(game_errors_in_a_row=0, paused_until=None)
-    ladder.entries.filter(rest_reason=REST_REASON).update(rest_reason="")
+    # Forfeits too may have come from the old version's faults. If not, the bot soon rests again.
+    resting = Q(rest_reason=REST_REASON) | Q(rest_reason__startswith=FORFEITED)
+    ladder.entries.filter(resting).update(rest_reason="", recent_forfeits="")
     ladder.matches.filter(_NOBODY_WAITS).failed_by_game().cancel()
     ladder.revise()

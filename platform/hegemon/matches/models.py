@@ -6,7 +6,7 @@ from django.db import models
 from django.urls import reverse
 
 from arena.deals import Deal
-from arena.referee import Conditions
+from arena.players.player import Conditions
 from arena.reports import Report
 from arena.seating import Dealing, Layout
 from hegemon.bots.models import Bot, Version

@@ -7,9 +7,10 @@ from dataclasses import replace
 from django.db import transaction
 
 from arena.contestants import Unplayable
+from arena.players.bot import Contestant
 from arena.players.faults import Reason
-from arena.referee import Contestant, Fixture, GameRecord, play_game
-from arena.replays.replay import InvalidReplay
+from arena.referee import Fixture, GameRecord, play_game
+from arena.replays.format import InvalidReplay
 from arena.reports.diagnosis import explain
 from arena.results import fingerprint, points_of
 from hegemon.bots.built_bots import BuiltBots
@@ -17,7 +18,7 @@ from hegemon.bots.models import Version
 from hegemon.jobs.models import CannotBeDone
 from hegemon.lib.storage import DamagedFile
 from hegemon.matches import game_errors, resting
-from hegemon_kit.game import GameError, score
+from hegemon_kit.rules import GameError, score
 
 from . import files
 from .models import Game, Match, Seat
@@ -47,6 +48,7 @@ def _play(match: Match, built_bots: BuiltBots) -> None:
         for rotation, seating in enumerate(match.layout.seatings(table, match.deal, match.dealing)):
             fixture = Fixture(*seating, match.conditions)
             record = play_game(built_bots.sandbox, fixture)
+            match.game_version.note_error_in_copies(record.error_in_copies)
             replay = files.save_replay(match, record.replay)
             if_spoiled.callback(files.discard, replay)
             game = Game(
@@ -93,7 +95,7 @@ def _seats(
     game: Game, versions: Sequence[Version], fixture: Fixture, record: GameRecord
 ) -> list[Seat]:
     try:
-        *_, final_position = record.replay.positions()
+        final_position = record.replay.verify()
     except InvalidReplay as error:
         raise GameError(
             f"The game {record.replay.game} went differently when its moves were played again, as "

@@ -13,7 +13,8 @@ from hegemon.matches.models import Match, Seat
 
 RECENT_GAMES = 20
 MAX_FORFEITS = 10
-# Entries are found by this text, so a new wording needs a data migration.
+# Entries are found by these texts, so a new wording needs a data migration.
+FORFEITED = "It forfeited"
 _DAMAGED_SOURCE = (
     "The site's copy of its source is missing or damaged. This is the site's fault, and it lost no "
     "game. It plays again when the operator restores the file, or when you upload it again."
@@ -27,7 +28,7 @@ def note_games(entry: Entry, seats: Sequence[Seat]) -> None:
     reports = [seat.report for seat in seats if seat.report]
     if reports and recent.count("1") >= MAX_FORFEITS and not entry.version.bot.is_house:
         entry.rest_reason = (
-            f"It forfeited {recent.count('1')} of its last {len(recent)} games. "
+            f"{FORFEITED} {recent.count('1')} of its last {len(recent)} games. "
             f"{reports[-1].summary} {reports[-1].cure}"
         )
 

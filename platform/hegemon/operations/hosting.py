@@ -20,8 +20,8 @@ from hegemon.matches import game_errors
 from hegemon.matches.models import Series
 from hegemon.uploads.checks import queue_check_for_new_sizes
 from hegemon.uploads.house_bots import install_house_bots
-from hegemon_kit.game import Json
 from hegemon_kit.games import find_game
+from hegemon_kit.rules import Json
 
 _INHERITED = ("slug", "name", "is_open", "players", "move_ms", "bank_ms", "memory_mib")
 _MAX_SLUG_STEM = 42  # leaves room for a table size and a number

@@ -16,8 +16,8 @@ from hegemon.ladders.models import Ladder
 from hegemon.lib.refusals import Refused
 from hegemon.operations.hosting import add_game
 from hegemon.uploads.house_bots import install_house_bots
-from hegemon_kit.game import GameError
 from hegemon_kit.games import DEFAULT_GAME
+from hegemon_kit.rules import GameError
 
 logger = logging.getLogger(__name__)
 

@@ -18,6 +18,7 @@ from hegemon.ladders.models import Ladder
 from hegemon.matches import resting
 from hegemon.matches.models import Game
 
+from .game_warnings import game_warnings
 from .problems import Problem, find_problems
 
 MAX_COUNTED = 1000
@@ -65,6 +66,9 @@ class SiteState:
     @cached_property
     def problems(self) -> list[Problem]:
         return find_problems(self.last_game)
+
+    def game_warnings(self) -> list[str]:
+        return list(game_warnings())
 
     def damaged_sources(self) -> list[Version]:
         return resting.with_damaged_source()

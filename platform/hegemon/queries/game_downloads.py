@@ -1,18 +1,20 @@
 """A game's files as responses, the same for pages and the API."""
 
+import io
 from http import HTTPStatus
+from pathlib import Path
 
 from django.core.exceptions import PermissionDenied
 from django.http import FileResponse, HttpResponse
 from django.shortcuts import get_object_or_404
 
 from arena.players.logs import as_text
+from arena.rules import publishing
 from hegemon import access
 from hegemon.accounts.models import Visitor
 from hegemon.games.models import GameVersion
 from hegemon.lib.http import as_download
 from hegemon.lib.refusals import Refused
-from hegemon.lib.storage import open_zip
 from hegemon.matches import files
 
 
@@ -31,9 +33,12 @@ def log_response(visitor: Visitor, game_id: int, seat_number: int) -> HttpRespon
 
 
 def folder_response(version: GameVersion) -> FileResponse:
-    """The code of a game that the site hosts."""
+    """The public files of a game that the site hosts."""
     if not version.file:
         text = f"{version.game_id} comes with Hegemon. Play it with `--game {version.bundled}`."
         raise Refused(text, HTTPStatus.NOT_FOUND)
-    file = open_zip(version.file.name, f"The game {version}")
-    return FileResponse(file, as_attachment=True, filename=f"{version.folder_name}.zip")
+    files = publishing.files_to_download(source := version.source)
+    if version.predates_public_files:  # so that it plays at home as it does here
+        files[publishing.OLD_FOLDER_MARK] = Path(source, publishing.OLD_FOLDER_MARK)
+    content = io.BytesIO(publishing.pack(files))
+    return FileResponse(content, as_attachment=True, filename=f"{version.folder_name}.zip")

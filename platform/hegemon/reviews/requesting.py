@@ -8,7 +8,7 @@ from hegemon.games.models import GameVersion
 from hegemon.lib.refusals import Refused, limit_rate
 from hegemon.matches.models import Game
 from hegemon.tables.models import Table
-from hegemon_kit.game import GameError
+from hegemon_kit.rules import GameError
 
 from .models import BEHIND_GAMES, Review
 

@@ -6,16 +6,16 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
-from arena.players.protocol import Clock
-from arena.referee import Conditions
+from arena.players.player import Conditions
 from arena.replays.files import dump_replay, load_replay
+from arena.replays.recording import Recording
 from arena.replays.replay import Replay
-from arena.tables.progress import Progress
 from hegemon.accounts.models import User
 from hegemon.games.models import GameVersion
 from hegemon.jobs.models import Trust
 from hegemon.ladders.models import Ladder
 from hegemon.matches.models import Game
+from hegemon_kit.playthrough import Clock
 
 
 class State(models.TextChoices):
@@ -97,14 +97,15 @@ class Table(models.Model):
             options=replay.setup.get("options", {}),
         )
 
-    def fields_for(self, progress: Progress) -> dict[str, object]:
-        states = {None: State.FINISHED, self.seat: State.PERSON_TO_MOVE}
-        state = states.get(progress.mover, State.BOT_TO_MOVE)
-        return {"record": dump_replay(progress.replay).decode(), "state": state}
+    def fields_for(self, recording: Recording) -> dict[str, object]:
+        waiting = recording.waiting()
+        state = State.PERSON_TO_MOVE if self.seat in waiting else State.BOT_TO_MOVE
+        state = state if waiting else State.FINISHED
+        return {"record": dump_replay(recording.replay).decode(), "state": state}
 
-    def store(self, progress: Progress) -> bool:
+    def store(self, recording: Recording) -> bool:
         """False if someone else changed the table first."""
-        return self._change(**self.fields_for(progress))
+        return self._change(**self.fields_for(recording))
 
     def stop(self, problem: str) -> bool:
         return self._change(state=State.STOPPED, problem=problem)

@@ -9,8 +9,8 @@ from django.db import transaction
 from django.db.models import Q
 
 from arena.deals import Deal
+from arena.replays.recording import Recording
 from arena.replays.replay import Replay
-from arena.tables.progress import Progress
 from arena.text import counted
 from hegemon.accounts.models import User
 from hegemon.bots.models import Version
@@ -56,8 +56,8 @@ def against(guest: Guest, version: Version, ladder: Ladder, seat: int) -> Table:
     _require_seat(seat, ladder.players)
     versions = [None if other == seat else version for other in range(ladder.players)]
     names = [str(each) if each else guest.name for each in versions]
-    progress = Progress.new(names, ladder.conditions, Deal.fresh())
-    return _open(guest, progress, versions, ladder=ladder, game_version=ladder.game_version)
+    recording = Recording.new(names, ladder.conditions, Deal.fresh())
+    return _open(guest, recording, versions, ladder=ladder, game_version=ladder.game_version)
 
 
 def play_on(guest: Guest, source: Source, moves: int, seat: int) -> Table:
@@ -70,12 +70,12 @@ def play_on(guest: Guest, source: Source, moves: int, seat: int) -> Table:
     substitute = slots[seat] or 0  # for a seat that a person had
     versions = [by_id[slot or substitute] if at != seat else None for at, slot in enumerate(slots)]
     names = [str(each) if each else guest.name for each in versions]
-    progress = Progress.taken_over(replay, moves, names)
-    if seat in progress.game.forfeited:
+    recording = Recording.taken_over(replay, moves, names)
+    if seat in recording.game.forfeited:
         raise Refused("That seat has forfeited by this move. Choose another, or an earlier move.")
     rules = {"ladder": source.ladder, "game_version": source.game_version}
-    first_move = len(progress.moves)
-    return _open(guest, progress, versions, **rules, origin=source.origin, first_move=first_move)
+    first_move = len(recording.moves)
+    return _open(guest, recording, versions, **rules, origin=source.origin, first_move=first_move)
 
 
 def _require_seat(seat: int, players: int) -> None:
@@ -85,7 +85,7 @@ def _require_seat(seat: int, players: int) -> None:
 
 @transaction.atomic
 def _open(
-    guest: Guest, progress: Progress, versions: Sequence[Version | None], **fields: object
+    guest: Guest, recording: Recording, versions: Sequence[Version | None], **fields: object
 ) -> Table:
     bots = [version for version in versions if version]
     for version in bots:
@@ -102,7 +102,7 @@ def _open(
 
     slots = [version and version.pk for version in versions]
     table = Table(slots=slots, trust=trust, **guest._asdict(), **fields)
-    vars(table).update(table.fields_for(progress))
+    vars(table).update(table.fields_for(recording))
     table.save()
     return table
 

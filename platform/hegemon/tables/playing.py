@@ -8,10 +8,10 @@ from datetime import timedelta
 from django.conf import settings
 from django.utils import timezone
 
-from arena.replays.replay import InvalidReplay
-from arena.tables.progress import Progress
+from arena.replays.format import InvalidReplay
+from arena.replays.recording import Recording
 from hegemon.lib.storage import UnreadableFile
-from hegemon_kit.game import GameError
+from hegemon_kit.rules import GameError
 
 from .models import State, Table
 
@@ -32,11 +32,11 @@ def resign(table: Table, reason: str = "resigned") -> None:
     """At a table of three or more, the bots then play the game out."""
     while table.is_open:
         with stopping_on_game_error(table):
-            progress = Progress(table.replay)
-            if table.seat in progress.game.forfeited:
+            recording = Recording(table.replay)
+            if table.seat in recording.game.forfeited:
                 return  # a new revision would make the bots start again, and never finish
-            progress.put_out(table.seat, reason)
-            if table.store(progress):
+            recording.put_out({table.seat: reason})
+            if table.store(recording):
                 return
         table.refresh_from_db()  # a bot has just moved
 

@@ -47,7 +47,7 @@ def propose(ladder: Ladder, field: entrants.Entrants, terms: Terms) -> Tournamen
             rounds=terms.rounds,
             seeding=entrants.seeding(ladder, versions) if terms.format == Format.KNOCKOUT else (),
             filler=_filler(ladder) if ladder.players > 2 else None,
-            clock=ladder.clock,
+            clock=ladder.clock.to_json(),
             game=ladder.game,
             options=ladder.options,
             dealing=Dealing.of(ladder.game_version.rules),

@@ -36,8 +36,9 @@ def _install(game: HostedGame, name: str, house_bot: house.HouseBot) -> None:
             version = sources.store(bundle)
             version.trust, version.status = Trust.HOUSE, Version.Verdict.PASSED
             sources.add_version(bot, version)
-            bot.current, bot.source_is_public = version, True
-            bot.save()
+            bot.current = version
+    bot.source_is_public = house_bot.is_public
+    bot.save()
     bot.current.passed_sizes = sorted({*bot.current.passed_sizes, *latest.rules.table_sizes})
     bot.current.save(update_fields=["passed_sizes"])
     bot.ladders.add(*Ladder.objects.open().filter(game=game.name, game_version__season=bot.season))

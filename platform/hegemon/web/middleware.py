@@ -11,7 +11,7 @@ from django.http import HttpRequest, HttpResponse, HttpResponseNotAllowed, JsonR
 
 from hegemon.lib.http import refusal_response
 from hegemon.lib.refusals import Refused, game_failed
-from hegemon_kit.game import GameError
+from hegemon_kit.rules import GameError
 
 logger = logging.getLogger(__name__)
 

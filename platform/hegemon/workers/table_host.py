@@ -7,21 +7,21 @@ from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing, suppress
 from dataclasses import dataclass
+from functools import partial
 
 from django.conf import settings
 from django.db import Error as DatabaseError
 from django.db import connection
 
-from arena.players.bot import Seat
-from arena.players.protocol import FAREWELL_SECONDS
-from arena.tables.opponents import Opponents
-from arena.tables.progress import Progress
+from arena.players.player import Player
+from arena.referee import Referee
+from arena.replays.recording import Recording
 from hegemon.bots.built_bots import BuiltBots
 from hegemon.bots.models import Version
 from hegemon.jobs.models import Presence
 from hegemon.tables.models import State, Table
 from hegemon.tables.playing import stopping_on_game_error
-from hegemon_kit.game import GameError
+from hegemon_kit.rules import GameError
 
 from .worker_sandbox import WorkerSandbox
 
@@ -33,9 +33,9 @@ _ATTEMPTS, _SECONDS_AFTER_A_FAILURE = 4, 2
 
 @dataclass
 class _Hosted:
-    opponents: Opponents
+    referee: Referee
     table: Table
-    step: Future[Progress | None] | None = None
+    step: Future[Recording | None] | None = None
     """The bots' moves that are being made from `table`. It gives None if they made none."""
 
 
@@ -111,23 +111,22 @@ class TableHost:
         ):
             return
         if pk not in self._hosted:
-            bots = [number for number, slot in enumerate(table.slots) if slot]
-            self._hosted[pk] = _Hosted(Opponents(bots, self._seater(table)), table)
+            self._hosted[pk] = _Hosted(Referee(self._seats_of_bots(table)), table)
         hosted = self._hosted[pk]
 
-        def advance() -> Progress | None:
+        def advance() -> Recording | None:
             time.sleep(_SECONDS_AFTER_A_FAILURE * self._failures.get(pk, 0))
-            hosted.opponents.advance(progress := Progress(table.replay))
-            return None if table.fields_for(progress)["record"] == table.record else progress
+            hosted.referee.advance(recording := Recording(table.replay))
+            return None if table.fields_for(recording)["record"] == table.record else recording
 
         hosted.table, hosted.step = table, self._threads.submit(advance)
         hosted.step.add_done_callback(lambda _: self._woken.set())
 
-    def _finish_step(self, hosted: _Hosted, step: Future[Progress | None]) -> None:
+    def _finish_step(self, hosted: _Hosted, step: Future[Recording | None]) -> None:
         table, error = hosted.table, step.exception()
         if error is None:
-            progress = step.result()
-            is_in_step = progress is None or table.store(progress)
+            recording = step.result()
+            is_in_step = recording is None or table.store(recording)
             self._failures.pop(table.pk, None)
         elif isinstance(error, GameError):
             with stopping_on_game_error(table):
@@ -155,16 +154,15 @@ class TableHost:
         def dismiss() -> None:
             with suppress(Exception):  # the game is decided, whatever happens now
                 if ended:
-                    deadline = time.monotonic() + FAREWELL_SECONDS
-                    hosted.opponents.say_farewell(Progress(ended.replay), deadline)
-            hosted.opponents.close()
+                    hosted.referee.say_farewell(Recording(ended.replay))
+            hosted.referee.close()
 
         self._threads.submit(dismiss)
 
-    def _seater(self, table: Table) -> Callable[[int], Seat]:
+    def _seats_of_bots(self, table: Table) -> dict[int, Callable[[], Player]]:
         versions = Version.objects.select_related("bot").in_bulk(filter(None, table.slots))
 
-        def sit_down(number: int) -> Seat:
+        def sit_down(number: int) -> Player:
             conditions = table.conditions
             with self._sandbox_lock, closing(connection):  # a first build uses the database
                 assert self._worker_sandbox.offer is not None
@@ -175,4 +173,4 @@ class TableHost:
                 contestant = bots.contestant(versions[table.slots[number]], conditions.game)
                 return contestant.sit_down(bots.sandbox, conditions)
 
-        return sit_down
+        return {seat: partial(sit_down, seat) for seat, slot in enumerate(table.slots) if slot}

@@ -11,7 +11,7 @@ from hegemon.bots.built_bots import BuiltBots
 from hegemon.jobs.kinds import Kind, kinds, kinds_with
 from hegemon.jobs.models import CannotBeDone, Job, LeaseLost, Role, Status
 from hegemon.lib.storage import DamagedFile, UnreadableFile
-from hegemon_kit.game import GameError
+from hegemon_kit.rules import GameError
 from sandbox import SandboxError
 
 from .backoff import Backoff

@@ -6,7 +6,8 @@ from arena import contestants
 from arena.bundles import unpack
 from arena.deals import Deal
 from arena.house import HOUSE_BOTS, PREFIX, house_folder
-from arena.referee import Conditions, Fixture, play_game
+from arena.players.player import Conditions
+from arena.referee import Fixture, play_game
 
 
 @pytest.mark.parametrize("players", [2, 3, 4])

@@ -13,7 +13,7 @@ import pytest
 import engine
 import hegemon_kit
 from arena.kit import add_kit, may_use_kit
-from engine.civ import Civ
+from engine.civ.game import Civ
 from hegemon_kit import play_game, score
 
 MANUAL = Path(__file__).parents[3] / "docs" / "kit.md"
@@ -24,7 +24,10 @@ def first_decision(folder, source, *flags):
     """Run a bot that has an engine.py of its own, and return its answers and its log."""
     (folder / "main.py").write_text(source)
     (folder / "engine.py").write_text("raise SystemExit('the wrong engine')")
-    game, clock = Civ(2, Civ.deal(2, random.Random(0).shuffle)), {"move_ms": 100, "bank_ms": 5000}
+    game, clock = (
+        Civ(2, Civ.new_setup(2, random.Random(0).shuffle)),
+        {"move_ms": 100, "bank_ms": 5000},
+    )
     start = {"seat": 0, "players": 2, "bot_seed": 7, "rules": game.rules(), "clock": clock}
     decide = {"id": 0, "view": game.view(0), "events": [], "legal": game.legal(), "bank_ms": 5000}
     messages = [{"type": "start", **start}, {"type": "decide", **decide}, {"type": "end"}]

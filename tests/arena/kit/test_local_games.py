@@ -8,7 +8,8 @@ import pytest
 
 from arena.house import house_bots
 from arena.kit import add_kit
-from engine.civ import Civ, native
+from engine.civ import native
+from engine.civ.game import Civ
 from hegemon_kit import TurnGame, compare, play_game, playouts
 from hegemon_kit.games import GAMES, find_game
 from hegemon_kit.local_games import playouts_in_python
@@ -45,7 +46,7 @@ def test_compare_tells_better_from_worse_and_finds_no_gap_between_equals():
 
 def near_the_end(players, seed):
     played = play_game(["house:random"] * players, seed)
-    game = Civ(players, Civ.deal(players, Random(seed).shuffle))
+    game = Civ(players, Civ.new_setup(players, Random(seed).shuffle))
     for _, action, _ in played.history[:-12]:
         game.apply(action)
     return game
@@ -95,7 +96,7 @@ def test_a_bots_copy_of_the_kit_plays_out_with_or_without_a_compiler(
 ):
     (tmp_path / "main.py").write_text(
         "from hegemon_kit import Civ, playouts\n"
-        "print(sum(playouts(Civ(2, Civ.deal(2, list.sort)), 1, policy='tactician')))"
+        "print(sum(playouts(Civ(2, Civ.new_setup(2, list.sort)), 1, policy='tactician')))"
     )
     if has_compiler:
         model()

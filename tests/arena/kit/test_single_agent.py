@@ -4,6 +4,7 @@ from gymnasium.utils.env_checker import check_env
 
 from engine.civ.bots.greedy.main import choose as greedy
 from hegemon_kit import gym_env
+from hegemon_kit.rules import GameError
 from tests.engine.civ.native import model
 
 
@@ -46,5 +47,5 @@ def test_an_illegal_action_loses_the_game(opponent):
 
 
 def test_a_game_with_no_encoding_is_told_what_to_add():
-    with pytest.raises(NotImplementedError, match=r"Add encoding\.py"):
+    with pytest.raises(GameError, match=r"Add encoding\.py"):
         gym_env(game="liars_dice")

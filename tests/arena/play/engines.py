@@ -4,9 +4,10 @@ import pytest
 
 from arena import contestants
 from arena.deals import Deal
-from arena.players.protocol import Clock
-from arena.referee import Conditions, Fixture, play_game
+from arena.players.player import Conditions
+from arena.referee import Fixture, play_game
 from arena.reports.diagnosis import explain
+from hegemon_kit.playthrough import Clock
 
 pytest.importorskip("pyspiel")
 

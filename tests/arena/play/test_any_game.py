@@ -8,15 +8,17 @@ import pytest
 
 from arena import contestants, referee
 from arena.deals import Deal
-from arena.players.protocol import Clock
-from arena.referee import Conditions, Fixture, play_game
+from arena.players.bot import BotPlayer
+from arena.players.player import Conditions
+from arena.referee import Fixture, play_game
 from arena.replays.files import dump_replay, load_replay
-from arena.replays.replay import InvalidReplay
+from arena.replays.format import InvalidReplay
 from arena.replays.story import narrate
 from arena.reports.diagnosis import explain
 from arena.rerun import transcript
 from arena.rules import watchdog
-from hegemon_kit.game import GameError
+from hegemon_kit.playthrough import Clock
+from hegemon_kit.rules import GameError
 from hegemon_kit.values import as_json
 from tests.bots import write_bot
 from tests.games import BUILDERS, HEAP, PIG, SEALED_BIDS, write_game
@@ -86,9 +88,9 @@ def test_seats_that_fail_in_one_round_share_the_last_place(table):
 
 def test_seats_think_at_the_same_time(table, monkeypatch):
     monkeypatch.setattr(referee, "available_cores", lambda: 2)
-    both_asked, decide = threading.Barrier(2, timeout=60), referee.Seat.decide
+    both_asked, decide = threading.Barrier(2, timeout=60), BotPlayer.decide
     monkeypatch.setattr(
-        referee.Seat, "decide", lambda *arguments: (both_asked.wait(), decide(*arguments))[1]
+        BotPlayer, "decide", lambda *arguments: (both_asked.wait(), decide(*arguments))[1]
     )
     assert len(table(SEALED_BIDS, "house:random", "house:random")[1].replay.moves) == 8
 

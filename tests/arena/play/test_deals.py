@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from arena.deals import Deal
-from engine.civ import Civ
+from engine.civ.game import Civ
 from hegemon_kit.games import find_game
 
 PROTOCOL = Path(__file__).parents[3] / "docs/protocol.md"

@@ -3,8 +3,8 @@
 import pytest
 
 from arena import contestants
-from arena.players.protocol import Clock
 from arena.rerun import Rerun, transcript
+from hegemon_kit.playthrough import Clock
 
 from .engines import Played, load_engine
 

@@ -6,8 +6,8 @@ import pytest
 
 from arena import contestants
 from arena.check import check
-from arena.players.protocol import Clock
-from arena.referee import Conditions
+from arena.players.player import Conditions
+from hegemon_kit.playthrough import Clock
 from tests.services import program
 
 from .engines import Played, load_engine

@@ -5,10 +5,10 @@ import pytest
 from arena import contestants
 from arena.deals import Deal
 from arena.players import protocol
-from arena.players.protocol import Clock
-from arena.referee import ATTEMPTS, Conditions, Fixture, play_game
-from arena.replays.replay import Forfeit
+from arena.players.player import Conditions
+from arena.referee import ATTEMPTS, Fixture, play_game
 from arena.reports.diagnosis import explain
+from hegemon_kit.playthrough import Clock, Forfeit
 from sandbox import SandboxError
 from tests.bots import ANSWER, write_bot
 

@@ -4,19 +4,19 @@ import tracemalloc
 import pytest
 
 from arena.replays.files import dump_replay, load_replay
-from arena.replays.replay import InvalidReplay
+from arena.replays.format import InvalidReplay
 from tests.engine.test_replay import HEGEMONY, changed
 
 
 @pytest.mark.parametrize(
     ("path", "value", "complaint"),
     [
-        (["players", 0, "name"], "\ud800", "half of a Unicode character"),
-        (["setup", "\udfff"], 1, "half of a Unicode character"),
-        (["clock"], {"move_ms": float("nan")}, "nan for a number"),
-        (["result", "more"], [float("inf")], "inf for a number"),
+        (["players", 0, "name"], "\ud800", "not JSON.*(surrogate|escape)"),
+        (["setup", "\udfff"], 1, "not JSON.*(surrogate|escape)"),
+        (["clock"], {"move_ms": float("nan")}, "not JSON.*invalid character"),
+        (["result", "more"], [float("inf")], "not JSON.*invalid character"),
         (["clock"], {"move_ms": json.loads("[" * 100 + "]" * 100)}, "nest far deeper"),
-        (["moves", 0, "ms"], 10**400, "must be a number of milliseconds"),
+        (["moves", 0, "ms"], 10**400, r"moves\[0\].ms"),
     ],
     ids=["name", "key", "nan", "infinity", "nesting", "huge time"],
 )

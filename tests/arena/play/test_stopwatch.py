@@ -12,9 +12,10 @@ import pytest
 from arena import contestants
 from arena.deals import Deal
 from arena.players import stopwatch
-from arena.players.protocol import Clock
+from arena.players.player import Conditions
 from arena.players.stopwatch import HostStalled, Stopwatch
-from arena.referee import Conditions, Fixture, play_game
+from arena.referee import Fixture, play_game
+from hegemon_kit.playthrough import Clock
 from sandbox import Options
 from tests.bots import ANSWER, write_bot
 from tests.sandbox.back_ends import open_back_end
@@ -133,8 +134,9 @@ PLAY_AND_COUNT_FORFEITS = """
 import sys
 from arena import contestants
 from arena.deals import Deal
-from arena.players.protocol import Clock
-from arena.referee import Conditions, Fixture, play_game
+from arena.players.player import Conditions
+from hegemon_kit.playthrough import Clock
+from arena.referee import Fixture, play_game
 from sandbox import Options, open_sandbox
 
 with open_sandbox("local", Options.from_environment()) as sandbox:

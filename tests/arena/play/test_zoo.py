@@ -10,8 +10,9 @@ import pytest
 
 from arena import contestants
 from arena.deals import Deal
-from arena.players.protocol import Clock
-from arena.referee import Conditions, Fixture, play_game
+from arena.players.player import Conditions
+from arena.referee import Fixture, play_game
+from hegemon_kit.playthrough import Clock
 from sandbox import Options
 from tests.sandbox.back_ends import DOCKER, LANDLOCK_LATER, TUNNEL, open_back_end
 

@@ -8,7 +8,7 @@ import pytest
 from benchmarks.ratings_simulation import play_deal
 from benchmarks.sequential import interval
 from benchmarks.sequential import run_test as run
-from hegemon_kit.game import score
+from hegemon_kit.rules import score
 from hegemon_kit.statistics import MAX_GAP, SequentialTest, Verdict
 
 

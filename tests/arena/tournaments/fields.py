@@ -6,7 +6,7 @@ from arena.results import GameResult
 from arena.seating import Layout
 from arena.tournaments.plan import Entry, Format, Plan
 from arena.tournaments.state import TournamentState
-from hegemon_kit.game import rank
+from hegemon_kit.rules import rank
 
 SECRET = bytes(range(32))
 FILLER = Entry(0, "house:greedy", "house")

@@ -12,9 +12,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from arena.players.protocol import Clock
 from arena.replays.files import dump_replay
-from arena.replays.replay import Forfeit, Move, Player, Replay
+from arena.replays.format import Participant
+from arena.replays.replay import Replay
 from arena.seating import Dealing
 from arena.tournaments.archive import write_archive
 from arena.tournaments.archive_files import InvalidArchive
@@ -22,7 +22,8 @@ from arena.tournaments.draw import commitment
 from arena.tournaments.plan import Disqualification, Entry, Format
 from arena.tournaments.state import TournamentState
 from arena.tournaments.verification import verify_archive
-from engine.civ import Civ
+from engine.civ.game import Civ
+from hegemon_kit.playthrough import Clock, Forfeit, Move
 
 from .fields import KINDS, SECRET, plan_of, play_out
 
@@ -40,7 +41,7 @@ def short_game(names, deal):
         out = luck.choice([seat for seat in range(len(names)) if seat not in game.forfeited])
         forfeits.append(Forfeit(out, len(moves), "crash"))
         game.forfeit(out)
-    players = [Player(name, deal.bot_seed(seat)) for seat, name in enumerate(names)]
+    players = [Participant(name, deal.bot_seed(seat)) for seat, name in enumerate(names)]
     return Replay("civ", players, setup, moves, forfeits, game.result.to_json(), Clock().to_json())
 
 
@@ -73,7 +74,7 @@ def archive_of(plan, rulings=(), leave_out=None):
 
 @cache
 def sample():
-    return archive_of(plan_of(Format.ROUND_ROBIN, 3, clock=Clock()))[0]
+    return archive_of(plan_of(Format.ROUND_ROBIN, 3, clock=Clock().to_json()))[0]
 
 
 def files_of(content):

@@ -5,8 +5,9 @@ from ctypes import byref, c_uint64, create_string_buffer
 from functools import cache
 from random import Random
 
-from engine.civ import Civ, native
+from engine.civ import native
 from engine.civ.actions import ACTIONS
+from engine.civ.game import Civ
 from tests.services import missing
 
 _MAX_ACTIONS = 80

@@ -2,8 +2,8 @@
 
 import random
 
-from engine.civ import Civ
 from engine.civ.cards import NAMES, count, spell
+from engine.civ.game import Civ
 
 
 def pile(text):
@@ -19,7 +19,7 @@ def pile(text):
 
 
 def new_game(players=2, seed=0):
-    return Civ(players, Civ.deal(players, random.Random(seed).shuffle))
+    return Civ(players, Civ.new_setup(players, random.Random(seed).shuffle))
 
 
 def position(

@@ -3,8 +3,8 @@ from random import Random
 
 import pytest
 
-from engine.civ import Civ
 from engine.civ.bots.tactician import main as tactician
+from engine.civ.game import Civ
 from hegemon_kit import play_game
 
 DRAFT = {"draft": True}

@@ -1,6 +1,6 @@
 import pytest
 
-from hegemon_kit.game import IllegalAction, score
+from hegemon_kit.rules import IllegalAction, score
 
 from .tables import new_game, play, position
 

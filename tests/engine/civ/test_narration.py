@@ -5,11 +5,12 @@ from dataclasses import replace
 
 import pytest
 
-from arena.replays.replay import Player, Replay
+from arena.replays.format import Participant
+from arena.replays.replay import Replay
 from arena.replays.story import narrate
-from engine.civ import Civ
 from engine.civ.actions import ACTIONS
-from hegemon_kit.game import Game
+from engine.civ.game import Civ
+from hegemon_kit.appearance import Appearance
 
 from .test_conformance import LINES
 
@@ -18,7 +19,7 @@ NAMES = ["Red", "Blue", "Green", "Gold"]
 
 def game(number):
     replay = Replay.from_json(json.loads(LINES[number])["replay"])
-    return replace(replay, players=[Player(name) for name in NAMES[: len(replay.players)]])
+    return replace(replay, players=[Participant(name) for name in NAMES[: len(replay.players)]])
 
 
 def told(*actions, players=3):
@@ -112,13 +113,13 @@ def test_namesakes_are_told_apart_by_seat():
 
 
 def test_a_game_without_words_of_its_own_is_told_plainly(monkeypatch):
-    monkeypatch.setattr(Civ, "narrator", vars(Game)["narrator"])
+    monkeypatch.setattr(Civ, "narrator", vars(Appearance)["narrator"])
     story = narrate(game(0))
     assert story.lines[0].text == "Red chooses play culture."
     assert story.lines[-1].text == "Blue forfeits: it stopped running."
     assert story.ending == "Red wins (forfeit)."
 
 
-def test_the_kit_does_not_load_the_narration():
-    code = "import sys, hegemon_kit.rules; sys.exit(any('narration' in m for m in sys.modules))"
+def test_a_bot_does_not_load_civs_words():
+    code = "import sys; from hegemon_kit import Civ; exit('engine.civ.narration' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

@@ -8,10 +8,10 @@ from random import Random
 import msgspec
 import pytest
 
-from engine.civ import Civ, actions, cards, draft, native
+from engine.civ import actions, cards, draft, native
 from engine.civ.bots.tactician.main import choose
-from engine.civ.kit import encoding
-from hegemon_kit import Decision, play_game
+from engine.civ.game import Civ
+from hegemon_kit import Decision, encoding, play_game
 
 from .native import legal, model, play_side_by_side, tactician
 
@@ -30,7 +30,7 @@ def test_they_agree_at_every_decision_of_games_that_meet_every_action():
 
 
 def test_they_agree_at_the_round_limit():
-    game = Civ(2, Civ.deal(2, Random(0).shuffle))
+    game = Civ(2, Civ.new_setup(2, Random(0).shuffle))
     game.round = cards.ROUND_LIMIT
     struct = create_string_buffer(native.as_struct(game))
     while not game.result:
@@ -98,7 +98,7 @@ def test_a_sample_gives_the_same_view_and_holds_every_drawn_card_once(players):
 
 
 def test_samples_follow_the_odds_of_a_fair_deal():
-    game = Civ(2, Civ.deal(2, Random(0).shuffle))
+    game = Civ(2, Civ.new_setup(2, Random(0).shuffle))
     view, held = read_view(game), Counter()
     for seed in range(2000):
         held.update(dict(enumerate(sample(view, seed)[6:12])))
@@ -108,7 +108,7 @@ def test_samples_follow_the_odds_of_a_fair_deal():
 
 
 def test_only_a_decide_message_is_a_view_and_spaces_do_not_matter():
-    game = Civ(3, Civ.deal(3, Random(0).shuffle))
+    game = Civ(3, Civ.new_setup(3, Random(0).shuffle))
     assert read_view(game, lambda message: json.dumps(message).encode()).raw == read_view(game).raw
     for message in (b"", b'{"type":"end","events":[]}', b'{"view":{}}', b'{"view":'):
         assert not model().civ_read_view(create_string_buffer(SIZE + 4), message, 0)

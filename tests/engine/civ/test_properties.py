@@ -5,10 +5,10 @@ import random
 
 import pytest
 
-from engine.civ import Civ
 from engine.civ.actions import ACTIONS
 from engine.civ.cards import ECONOMY, POLITICS, count, unpile
-from hegemon_kit.game import IllegalAction
+from engine.civ.game import Civ
+from hegemon_kit.rules import IllegalAction
 
 from .tables import new_game
 

@@ -18,7 +18,7 @@ LIKINGS = (
 def positions(players, seed):
     """A random game that leans to the effects that hide or show cards."""
     chance, likings = random.Random(seed), LIKINGS[seed % len(LIKINGS)]
-    game = Civ(players, Civ.deal(players, chance.shuffle))
+    game = Civ(players, Civ.new_setup(players, chance.shuffle))
     while game.result is None:
         yield game
         weights = [
@@ -95,7 +95,7 @@ def arranged(players, top, *moves):
     first_age = cards.spell(cards.AGES[0])
     for name in top.split():
         first_age.remove(name)
-    deck = Civ.deal(players, random.Random(0).shuffle)["deck"]
+    deck = Civ.new_setup(players, random.Random(0).shuffle)["deck"]
     size = cards.TABLES[players].age_sizes[0]
     game = Civ(players, {"deck": (top.split() + first_age)[:size] + deck[size:]})
     for move in moves:

@@ -2,15 +2,15 @@ from collections import Counter
 
 import pytest
 
-from engine.civ import Civ
 from engine.civ.cards import NAMES, spell
-from hegemon_kit.game import IllegalAction, InvalidSetup
+from engine.civ.game import Civ
+from hegemon_kit.rules import IllegalAction, InvalidSetup
 
 from .tables import holds, new_game, play, position
 
 
 def unshuffled(players):
-    return Civ.deal(players, lambda cards: None)
+    return Civ.new_setup(players, lambda cards: None)
 
 
 def test_four_players_use_all_104_cards_with_age_one_on_top():

@@ -6,9 +6,11 @@ from random import Random
 import pytest
 
 from arena.deals import Deal
-from arena.replays.replay import Move, Player, Replay
+from arena.replays.format import Participant
+from arena.replays.replay import Replay
 from engine import openspiel
 from hegemon_kit.games import find_game
+from hegemon_kit.playthrough import Move
 
 pyspiel = pytest.importorskip("pyspiel")
 
@@ -41,7 +43,7 @@ def random_replay(name, seed=0, players=None, **options):
     while game.result is None:
         moves.append(Move(game.seat, game.example(game.seat, random), 10.25, 5000))
         game.apply(moves[-1].action)
-    seats = [Player(f"bot{seat}", seat) for seat in range(players)]
+    seats = [Participant(f"bot{seat}", seat) for seat in range(players)]
     result = game.result.to_json()
     return Replay(game.name, seats, setup, moves, [], result, record=game.replay_record())
 

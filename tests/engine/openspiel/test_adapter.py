@@ -6,10 +6,13 @@ import pytest
 
 from arena.game_tools.inspections import INSPECTIONS
 from arena.game_tools.trial import Case, Trial
-from arena.players.protocol import Clock, Messages, encode
+from arena.kit import packages_on_demand
+from arena.players.protocol import encode
 from arena.rules.watchdog import watching
-from hegemon_kit.game import GameError, IllegalAction, InvalidSetup
+from hegemon_kit.copies import model_for
 from hegemon_kit.games import find_game
+from hegemon_kit.playthrough import Playthrough
+from hegemon_kit.rules import GameError, IllegalAction, InvalidSetup
 from hegemon_kit.values import as_json
 
 from .games import NAMES, play, pyspiel, rules_of, start
@@ -125,7 +128,7 @@ def test_nobody_sees_an_action_before_its_round_is_over():
 
 def test_a_bots_copy_repeats_past_chance_and_cannot_foresee_the_next():
     game, random = start("backgammon"), Random(0)
-    model = game.model(as_json(Messages(game, 0).start(0, Clock())), random)
+    model = model_for(type(game), as_json(Playthrough(game).greeting(0)), random)
     for _ in range(6):
         game.apply(game.example(game.seat, random))
     copies = [model.sample({}, as_json(game.events(0))) for _ in range(10)]
@@ -135,18 +138,18 @@ def test_a_bots_copy_repeats_past_chance_and_cannot_foresee_the_next():
 
 def test_an_option_that_adds_secrets_hides_the_moves_and_the_state():
     game = start("goofspiel", imp_info=True, num_cards=5)
-    message = Messages(game, 0).start(0, Clock())
+    message = Playthrough(game).greeting(0)
     game.apply(0)
     game.apply(1)
     assert "outcomes" not in message
     assert [list(event) for event in game.events(1)] == [["seat", "action", "name"]]
-    with pytest.raises(NotImplementedError, match="has secrets"):
-        game.model(message, Random())
+    with pytest.raises(NotImplementedError, match="with secrets"):
+        model_for(type(game), message, Random()).sample({}, [])
 
 
 def test_twenty_thousand_bets_go_as_ranges_in_a_small_message():
     game = start("universal_poker", bettingAbstraction="fullgame", stack="20000 20000")
-    line = encode(Messages(game, game.seat).decide(0, 0))
+    line = encode(Playthrough(game).question(game.seat))
     message = json.loads(line)
     assert len(line) < 500
     assert message["legal"] is None
@@ -192,11 +195,13 @@ def test_the_longer_the_game_the_less_free_time_for_a_move():
     ("source", "gets_it"),
     [
         (b"import json, random; random.sample(state, 1)", False),
-        (b"from hegemon_kit import run", False),
+        (b"from hegemon_kit import run", True),
         (b"from hegemon_kit import run; decision.state", True),
         (b"import pyspiel", True),
     ],
 )
-def test_only_a_bot_that_may_use_openspiel_waits_for_its_download(source, gets_it):
-    wanted = (f"open_spiel=={pyspiel.__version__}",)
-    assert rules_of("chess").packages_for([source]) == wanted * gets_it
+def test_only_a_bot_that_may_use_openspiel_waits_for_its_download(source, gets_it, tmp_path):
+    (tmp_path / "main.py").write_bytes(source)
+    wanted = [f"open_spiel=={pyspiel.__version__}"]
+    assert packages_on_demand(tmp_path, "openspiel:chess") == wanted * gets_it
+    assert packages_on_demand(tmp_path, "openspiel:kuhn_poker") == wanted * (b"spiel" in source)

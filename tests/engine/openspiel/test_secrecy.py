@@ -8,8 +8,9 @@ from random import Random
 
 import pytest
 
-from arena.players.protocol import Clock, Messages, encode
-from hegemon_kit.game import IllegalAction
+from arena.players.protocol import encode
+from hegemon_kit.playthrough import Playthrough
+from hegemon_kit.rules import IllegalAction, InvalidSetup
 
 from .games import NAMES, rules_of, setup_of
 
@@ -35,14 +36,15 @@ class Story:
     def __init__(self, rules, setup, seat, outcomes, moves, random=None, length=0):
         players, setup = setup
         # Another seed too, so that nothing in a message may come from the seed.
-        self.game = game = rules(players, {**setup, "seed": repr((outcomes, moves))}, outcomes)
-        messages = Messages(game, seat)
-        self.knew, self.sent = [], [encode(messages.start(0, Clock()))]
-        self.moves, waiting = [], list(moves)
+        setup = {**setup, "seed": repr((outcomes, moves))}
+        self.game = game = rules.from_record(players, setup, {"chance": outcomes})
+        messages = Playthrough(game)
+        self.knew, self.sent = [], [encode(messages.greeting(seat))]
+        self.moves, waiting = messages.moves, list(moves)
         while game.result is None:
             if game.seat == seat:
                 self.knew.append(knowledge(game, seat))
-                self.sent.append(encode(messages.decide(len(self.moves), 0)))
+                self.sent.append(encode(messages.question(seat)))
             if waiting:
                 mover, action = waiting.pop(0)
             elif len(self.moves) < length:
@@ -79,7 +81,9 @@ def changed(story, seat, random):
             outcomes[one] = random.randrange(kind.max_chance_outcomes())
     elif others:
         at, way = random.choice(others), random.randrange(3)
-        before = type(story.game)(story.game.players, {"options": story.game.options}, outcomes)
+        before = story.game.from_record(
+            story.game.players, {"options": story.game.options}, {"chance": outcomes}
+        )
         for _, action in moves[:at]:
             before.apply(action)
         another = (before.seat, random.choice(before.legal()))
@@ -113,7 +117,7 @@ def compare_games(name):
         outcomes, moves = changed(one, seat, random)
         try:
             other = Story(rules, setup, seat, outcomes, moves)
-        except IllegalAction:
+        except (IllegalAction, InvalidSetup):
             continue
         count = same_knowledge(one, other)
         assert one.sent[: count + 1] == other.sent[: count + 1]
@@ -138,7 +142,7 @@ def test_the_comparison_finds_an_id_that_counts_the_tries_of_the_other_seat(monk
 @pytest.mark.parametrize(
     "leak",
     [
-        ("_may_see", lambda game, seat, event: True),
+        ("_may_see_event", lambda game, seat, event: True),
         ("text", lambda game, seat: game.state.observation_string(1 - (seat or 0))),
     ],
 )

@@ -5,10 +5,12 @@ import numpy as np
 import pytest
 
 from arena.replays.files import ReplayFolder
-from arena.replays.replay import Forfeit, Move, Player, Replay
+from arena.replays.format import Participant
+from arena.replays.replay import Replay
 from hegemon_kit.encoding import action_names, encode
-from hegemon_kit.game import score
 from hegemon_kit.games import find_game
+from hegemon_kit.playthrough import Forfeit, Move
+from hegemon_kit.rules import score
 
 from .commands import hegemon
 
@@ -24,7 +26,7 @@ def random_replay(name="civ", players=2, forfeit_at=None):
         action = game.stand_in_action() if stands_in else random.choice(game.legal())
         moves.append(Move(game.seat, action))
         game.apply(action)
-    names = [Player(f"bot{seat} v2") for seat in range(players)]
+    names = [Participant(f"bot{seat} v2") for seat in range(players)]
     forfeits = [Forfeit(0, forfeit_at, "crash")] if forfeit_at else []
     return Replay(name, names, setup, moves, forfeits, game.result.to_json())
 

@@ -1,11 +1,10 @@
-import io
 import shutil
-import zipfile
 from pathlib import Path
 
 import pytest
 
 from arena.game_tools import starting
+from arena.rules.publishing import game_files
 from hegemon.bots.models import Bot
 from hegemon.contests import setup
 from hegemon.games.models import GameVersion
@@ -44,15 +43,14 @@ def test_a_machine_without_the_folder_gets_it_from_the_store(heap):
     assert "class Heap" in Path(heap.source, "game.py").read_text()
 
 
-def test_only_the_games_own_files_are_published(db, folder, client, settings):
+def test_only_the_games_own_files_are_stored(db, folder, client, settings):
     path = folder()
     settings.DATA = path / "data" / "site"
     for name in ("data/map.txt", "data/site/secret-key", "solution/main.py", ".env"):
         (path / name).parent.mkdir(parents=True, exist_ok=True)
         (path / name).write_text("x")
-    add_game(str(path))
-    content = client.get("/game/heap/folder.zip").getvalue()
-    assert zipfile.ZipFile(io.BytesIO(content)).namelist() == ["data/map.txt", "game.py"]
+    stored = Path(add_game(str(path)).version.source)
+    assert list(game_files(stored)) == ["data/map.txt", "game.py"]
 
 
 def test_changed_rules_start_new_ratings_but_not_in_a_contest(heap, folder, owner, staff):

@@ -6,10 +6,10 @@ import pytest
 from click.testing import CliRunner
 
 from arena.deals import Deal
-from arena.referee import Conditions
+from arena.players.player import Conditions
 from arena.replays.files import dump_replay
+from arena.replays.recording import Recording
 from arena.reviews import NoReview, review
-from arena.tables.progress import Progress
 from benchmarks.reviews import play
 from hegemon.cli import main
 from tests.games import BUILDERS, HEAP, PIG, SEALED_BIDS, write_game
@@ -23,15 +23,15 @@ def lopsided():
 
 
 def scripted(game, actions, **options):
-    progress = Progress.new(["a", "b"], Conditions(game, options=options), Deal.from_seed(0, 0))
+    recording = Recording.new(["a", "b"], Conditions(game, options=options), Deal.from_seed(0, 0))
     for action in actions:
-        progress.play(action)
-    return progress
+        recording.answer(recording.game.seat, action)
+    return recording
 
 
-def resigned(progress):
-    progress.put_out(0, "resigned")
-    return progress.replay
+def resigned(recording):
+    recording.put_out({0: "resigned"})
+    return recording.replay
 
 
 def test_random_moves_cost_more_and_every_better_move_is_legal():
@@ -49,14 +49,14 @@ def test_random_moves_cost_more_and_every_better_move_is_legal():
 
 
 def test_a_move_of_civ_is_judged_without_the_cards_that_its_seat_had_not_seen():
-    progress = Progress.taken_over(lopsided(), 40, ["a", "b"])
-    deck, drawn = progress.replay.setup["deck"], progress.game.drawn
+    recording = Recording.taken_over(lopsided(), 40, ["a", "b"])
+    deck, drawn = recording.replay.setup["deck"], recording.game.drawn
     ends = [max(drawn, end) for end in (drawn, 25, 54, 95)]
     unseen = [card for at in range(3) for card in sorted(deck[ends[at] : ends[at + 1]])]
-    other = Progress(replace(progress.replay, setup={"deck": [*deck[:drawn], *unseen]}))
-    assert other.game.deck != progress.game.deck
+    other = Recording(replace(recording.replay, setup={"deck": [*deck[:drawn], *unseen]}))
+    assert other.game.deck != recording.game.deck
     moves = review(resigned(other)).moves
-    assert moves == review(resigned(progress)).moves
+    assert moves == review(resigned(recording)).moves
     assert any(move.loss for move in moves)
 
 
@@ -74,10 +74,10 @@ def test_the_search_does_not_know_the_coming_dice(tmp_path):
     )
 
     def first_move(seed):
-        progress = started(game, seed=seed)
-        progress.play(progress.game.legal()[0])
-        found = review(resigned(progress))
-        return progress.game.view(0), found.moves
+        recording = started(game, seed=seed)
+        recording.answer(recording.game.seat, recording.game.legal()[0])
+        found = review(resigned(recording))
+        return recording.game.view(0), found.moves
 
     views, moves = zip(*map(first_move, range(3)), strict=True)
     assert views.count(views[0]) < 3
@@ -86,16 +86,16 @@ def test_the_search_does_not_know_the_coming_dice(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "progress",
+    "recording",
     [lambda: started(BUILDERS, 3, moves=3), lambda: started(players=3, moves=20, draft=True)],
     ids=["unlisted and simultaneous", "draft"],
 )
-def test_a_game_with_a_stand_in_is_reviewed(progress):
-    progress = progress()
-    progress.put_out(2, "crash")
-    played_on(progress, 3).put_out(1, "crash")
-    found = review(progress.replay)
-    assert len(found.chances) == len(progress.moves) + 1
+def test_a_game_with_a_stand_in_is_reviewed(recording):
+    recording = recording()
+    recording.put_out({2: "crash"})
+    played_on(recording, 3).put_out({1: "crash"})
+    found = review(recording.replay)
+    assert len(found.chances) == len(recording.moves) + 1
     assert found.chances[-2][2] == 0
     assert all(sum(row) == pytest.approx(1, abs=0.01) for row in found.chances)
 

@@ -8,8 +8,8 @@ import pytest
 from django.test import Client
 from django.utils import timezone
 
+from arena.referee import Referee
 from arena.replays.files import load_replay
-from arena.tables.opponents import Opponents
 from hegemon.bots.models import Bot, Version
 from hegemon.jobs.models import Presence
 from hegemon.matches.models import Game, Match
@@ -147,14 +147,14 @@ def test_one_failure_of_the_site_does_not_slow_the_rest_of_the_game(client, host
     waits = []
     monkeypatch.setattr(table_host, "time", SimpleNamespace(sleep=waits.append))
     failures = [OSError("no room")]
-    advance = Opponents.advance
+    advance = Referee.advance
 
     def fail_once(*arguments):
         if failures:
             raise failures.pop()
         advance(*arguments)
 
-    monkeypatch.setattr(Opponents, "advance", fail_once)
+    monkeypatch.setattr(Referee, "advance", fail_once)
     play(client, host, sit_down(client, bot), moves=4)
     assert waits[:3] == [0, 2, 0]
 
@@ -175,7 +175,7 @@ def test_an_unreadable_table_does_not_keep_the_others_open(client, host, greedy)
 
 def test_a_game_that_cannot_be_recorded_stops_only_its_own_table(client, host, greedy, monkeypatch):
     sit_down(client, greedy, seat=1)
-    monkeypatch.setattr(Opponents, "advance", lambda _, progress: progress.put_out(0, "crash"))
+    monkeypatch.setattr(Referee, "advance", lambda _, progress: progress.put_out({0: "crash"}))
     monkeypatch.setattr(Table.objects.get().replay.rules, "replay_record", lambda game: 1 / 0)
     let_bots_move(host)
     assert "own code failed" in Table.objects.get().problem

@@ -7,7 +7,7 @@ from hegemon.jobs.capacity import Capacity
 from hegemon.jobs.models import Status
 from hegemon.tournaments import running
 from hegemon.tournaments.models import Stage, Tournament
-from hegemon_kit.game import rank
+from hegemon_kit.rules import rank
 from tests.platform import making
 
 

@@ -6,8 +6,10 @@ import random
 from pathlib import Path
 
 import tests.engine.civ
-from arena.replays.replay import Forfeit, Move, Player, Replay
-from engine.civ import Civ
+from arena.replays.format import Participant
+from arena.replays.replay import Replay
+from engine.civ.game import Civ
+from hegemon_kit.playthrough import Forfeit, Move
 
 NAMES = ("Ada", "Ben", "Cy", "Di")
 HOSTILE = '</script><!--<img src=x onerror="document.title=1">\x1b[31m'
@@ -16,7 +18,7 @@ HOSTILE = '</script><!--<img src=x onerror="document.title=1">\x1b[31m'
 def played(players=2, *, seed=1, names=NAMES, forfeits=()):
     """A game of random moves. `forfeits` holds (move, reason), for whoever is then to move."""
     chance = random.Random(seed)
-    setup = Civ.deal(players, chance.shuffle)
+    setup = Civ.new_setup(players, chance.shuffle)
     game, moves, out, due = Civ(players, setup), [], [], dict(forfeits)
     while game.result is None:
         if reason := due.pop(len(moves), None):
@@ -30,7 +32,7 @@ def played(players=2, *, seed=1, names=NAMES, forfeits=()):
             move = Move(game.seat, action, len(moves) + 0.25, 5000 - len(moves))
         moves.append(move)
         game.apply(move.action)
-    seats = [Player(name) for name in names[:players]]
+    seats = [Participant(name) for name in names[:players]]
     return Replay("civ", seats, setup, moves, out, game.result.to_json())
 
 

@@ -5,9 +5,11 @@ from random import Random
 
 import pytest
 
-from arena.replays.replay import Move, Player, Replay
+from arena.replays.format import Participant
+from arena.replays.replay import Replay
 from hegemon.web.viewer import Private, offline_page, viewer_data
 from hegemon_kit.games import find_game
+from hegemon_kit.playthrough import Move
 from tests.games import BUILDERS, PIG, SEALED_BIDS, write_game
 
 SCRIPTED = """\
@@ -23,7 +25,7 @@ def played(game, players=2):
     while state.result is None:
         moves.append(Move(state.seat, state.example(state.seat, random)))
         state.apply(moves[-1].action)
-    names = [Player(f"bot {seat}") for seat in range(players)]
+    names = [Participant(f"bot {seat}") for seat in range(players)]
     return Replay(rules.name, names, setup, moves, [], state.result.to_json(), source=game)
 
 

@@ -4,10 +4,12 @@ from dataclasses import replace
 import pytest
 
 from arena.players.logs import Passage
-from arena.replays.replay import Forfeit, InvalidReplay, Replay
+from arena.replays.format import InvalidReplay
+from arena.replays.replay import Replay
 from arena.reports import Report
 from engine.civ.cards import NAMES
 from hegemon.web.viewer import LIVE_SCRIPTS, SCRIPTS, STATIC, STYLES, SYMBOLS, Private, viewer_data
+from hegemon_kit.playthrough import Forfeit
 
 from .games import played, reference_games
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from hegemon.ladders.models import Ladder
 from hegemon.rankings.tallies import Tallies
-from hegemon_kit.vocabulary import Vocabulary
+from hegemon_kit.vocabulary import Vocabulary, vocabulary_of
 
 
 class ComparedFigure(NamedTuple):
@@ -39,7 +39,7 @@ class Contrast:
 
     @property
     def vocabulary(self) -> Vocabulary:
-        return self.ladder.conditions.rules.vocabulary()
+        return vocabulary_of(self.ladder.conditions.rules)
 
     def by_seat(self) -> Bars:
         seats = range(self.ladder.players)

@@ -12,6 +12,7 @@ from hegemon.bots.models import NAME_LENGTH, Bot, Version
 from hegemon.ladders.models import Ladder
 from hegemon.queries.analysis.version_analysis import ladders_of
 from hegemon.queries.game_lists import GameFilter
+from hegemon_kit.vocabulary import vocabulary_of
 from sandbox import RUNTIMES
 
 from . import source_editing
@@ -100,7 +101,7 @@ class GamesForm(forms.Form):
         asked = [ending] if (ending := self.data.get("ending", "")).isprintable() and ending else []
         endings: dict[str, str] = {}
         for ladder in self._ladders.values():
-            words = ladder.conditions.rules.vocabulary()
+            words = vocabulary_of(ladder.conditions.rules)
             endings |= {name: words.ending(name).title for name in [*words.endings, *asked]}
         choices = {
             "ending": list(endings.items()),

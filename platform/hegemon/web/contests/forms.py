@@ -13,7 +13,6 @@ from django.utils import timezone
 from arena import house
 from arena.bundles import BundleError, BundleLimits, pack, unpack_file
 from arena.courses import rosters
-from arena.players.protocol import Clock
 from arena.text import printable
 from hegemon.bots.models import NAME_LENGTH, Bot
 from hegemon.bots.sources import scratch_folder
@@ -21,7 +20,9 @@ from hegemon.contests.models import Contest, Member, Milestone, Registration
 from hegemon.games.models import GameVersion, HostedGame
 from hegemon.games.options import without_defaults
 from hegemon.ladders.models import Ladder
-from hegemon_kit.game import Game, InvalidSetup
+from hegemon_kit.game import Game
+from hegemon_kit.playthrough import Clock
+from hegemon_kit.rules import InvalidSetup
 from sandbox import RUNTIMES, Limits
 
 from .option_fields import OptionField
@@ -168,8 +169,8 @@ def default_terms() -> dict[str, Any]:
         "freezes": None,
         "team_size": 1,
         "players": 2,
-        "move_ms": Clock.move_ms,
-        "bank_ms": Clock.bank_ms,
+        "move_ms": Clock().move_ms,
+        "bank_ms": Clock().bank_ms,
         "memory_mib": Limits.memory_mib,
         "upload_mib": settings.BUNDLE_LIMITS.upload_mib,
         "languages": list(RUNTIMES),

@@ -6,7 +6,8 @@ from typing import Any
 from django import forms
 
 from hegemon.games.options import as_text
-from hegemon_kit.game import Game, InvalidSetup
+from hegemon_kit.game import Game
+from hegemon_kit.rules import InvalidSetup
 
 
 class OptionField(forms.CharField):

@@ -17,7 +17,7 @@ from hegemon.lib.storage import UnreadableFile
 from hegemon.matches import files
 from hegemon.matches.models import Game, Seat
 from hegemon.web.viewer import Private, Sibling, viewer_data
-from hegemon_kit.game import Json
+from hegemon_kit.rules import Json
 
 _MAX_LABEL_LENGTH = 22
 

@@ -10,7 +10,7 @@ from hegemon.reviews import requesting
 from hegemon.reviews.models import Review
 from hegemon.tables.models import Table
 from hegemon.web.viewer import review_data
-from hegemon_kit.game import Json
+from hegemon_kit.rules import Json
 
 SWITCHED_OFF = "The organiser has switched reviews off for this contest."
 

@@ -7,7 +7,7 @@ from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from arena.tables.progress import Progress
+from arena.replays.recording import Recording
 from hegemon import access
 from hegemon.bots.models import Bot, Version
 from hegemon.lib.http import as_download
@@ -18,7 +18,7 @@ from hegemon.web.matches.stored_game_viewer import play_on_form
 from hegemon.web.reviews.offers import review_offer
 from hegemon.web.templatetags.hosted_games import query
 from hegemon.web.viewer import frames_wanted, live_data, play_answer, refusal_data, viewer_data
-from hegemon_kit.game import IllegalAction, Json
+from hegemon_kit.rules import IllegalAction, Json
 
 from .guests import own_tables
 
@@ -59,10 +59,10 @@ def move(request: HttpRequest, key: str) -> HttpResponse:
     table = _own_table(request, key)
     if table.state == State.PERSON_TO_MOVE:
         with playing.stopping_on_game_error(table):
-            progress = Progress(table.replay)
+            recording = Recording(table.replay)
             answer = request.body if request.content_type == "application/json" else b""
             try:
-                if play_answer(progress, table.seat, answer) and not table.store(progress):
+                if play_answer(recording, table.seat, answer) and not table.store(recording):
                     table.refresh_from_db()
             except IllegalAction as error:
                 return JsonResponse(refusal_data(error))
@@ -91,7 +91,7 @@ def _state_response(request: HttpRequest, table: Table) -> HttpResponse:
 
 def _state(table: Table, since: int) -> Json:
     with playing.stopping_on_game_error(table):
-        data = live_data(Progress(table.replay), table.seat, since)
+        data = live_data(Recording(table.replay), table.seat, since)
         return data | {"revision": table.revision, "stopped": table.problem}
     raise Refused("The game's own code failed, so this game cannot be shown.")
 

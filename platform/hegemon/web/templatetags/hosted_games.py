@@ -6,12 +6,12 @@ from urllib.parse import urlencode
 
 from django import template
 
-from arena.players.protocol import Clock
 from hegemon.games.models import GameVersion, HostedGame
 from hegemon.games.options import as_assignments
 from hegemon.ladders.models import Ladder
 from hegemon.lib.storage import UnreadableFile
-from hegemon_kit.game import GameError, InvalidSetup, Json
+from hegemon_kit.playthrough import Clock
+from hegemon_kit.rules import GameError, InvalidSetup, Json
 
 register = template.Library()
 register.filter("assignments", as_assignments)

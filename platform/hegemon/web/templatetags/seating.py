@@ -5,8 +5,8 @@ from django import template
 from hegemon.bots.models import Bot
 from hegemon.lib.storage import UnreadableFile
 from hegemon.matches.models import Game, Seat
-from hegemon_kit.game import GameError
-from hegemon_kit.vocabulary import Vocabulary
+from hegemon_kit.rules import GameError
+from hegemon_kit.vocabulary import Vocabulary, vocabulary_of
 
 register = template.Library()
 
@@ -62,6 +62,6 @@ def ending(game: Game) -> str:
 
 def _vocabulary(game: Game) -> Vocabulary:
     try:
-        return game.match.game_version.rules.vocabulary()
+        return vocabulary_of(game.match.game_version.rules)
     except (GameError, UnreadableFile):  # a list holds other games too, and must still open
         return Vocabulary()

@@ -1,11 +1,13 @@
 """The viewer's static files, named from the `STATIC` folder, and those that a game brings."""
 
+import os
+from fnmatch import fnmatchcase
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from engine import openspiel
-from hegemon_kit.games import find_game
+from arena.bundles.sources import clean_source
+from hegemon_kit.games import GAMES, find_game, is_name
 
 STATIC = Path(__file__).with_name("static")
 STYLES = ("viewer/theme.css", "viewer/viewer.css")
@@ -46,7 +48,10 @@ def game_assets(game: str) -> GameAssets:
 
 
 def game_files(game: str, pattern: str) -> str:
-    # OpenSpiel's games bring no files, and their replays open without it.
-    folder = None if game.startswith(openspiel.PREFIX) else find_game(game).folder
-    paths = sorted(Path(folder).glob(pattern)) if folder else []
-    return "\n".join(path.read_text("utf-8-sig", errors="replace") for path in paths)
+    """As one text. The pattern is in small letters, and the files' names may be in any case."""
+    # A library's games bring no files, and their replays open without it.
+    folder = None if is_name(game) and game not in GAMES else find_game(game).folder
+    inner, pattern = os.path.split(pattern)
+    found = Path(folder, inner).glob("*") if folder else ()
+    paths = sorted(path for path in found if fnmatchcase(path.name.lower(), pattern))
+    return "\n".join(clean_source(path.read_bytes()).decode(errors="replace") for path in paths)

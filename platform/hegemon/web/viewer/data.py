@@ -1,16 +1,18 @@
-"""A replay as the frames that the viewer's scripts show: the deal, each event, and the ending."""
+"""A replay as the viewer's data, with the notes that only a seat's owner may read."""
 
-from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 from arena.players.logs import Log, Moment
+from arena.replays.frames import frames
 from arena.replays.replay import Replay
 from arena.replays.story import Line, narrate
 from arena.reports import Report
 from arena.text import printable
-from hegemon_kit.game import Game, Json
+from hegemon_kit.game import Game
+from hegemon_kit.rules import Json
+from hegemon_kit.traits import optional_module
 from hegemon_kit.values import as_text
 
 from .positions import Positions
@@ -47,10 +49,14 @@ def viewer_data(
     `private` holds the seats that the reader owns, and `links` the players' pages, by seat.
     """
     replay = with_tidy_names(replay)
-    telling = _Telling(replay)
-    game = replay.start()
-    table = game.viewer() or Positions()
-    frames = list(_frames(replay, game, table.position, telling, _Owner(replay, private or {})))
+    end = replay.verify()
+    own, owner = optional_module(type(end), "viewer"), _Owner(replay, private or {})
+    table = own.Viewer(end) if own else Positions()
+    story, *by_seat = (narrate(replay, seat, end) for seat in (None, *range(end.players)))
+    shown = list(frames(replay, story, table.position, by_seat=by_seat, notes=owner.before))
+    for frame in shown[0], shown[-1]:
+        if notes := owner.outside_play(frame["anchor"]):
+            frame["notes"] = notes
     return {
         "game": replay.game,
         "players": [
@@ -64,7 +70,7 @@ def viewer_data(
         "owned": sorted(private or {}),
         "siblings": [Sibling(*sibling)._asdict() for sibling in siblings],
         "setting": table.setting(),
-        "frames": frames,
+        "frames": shown,
     }
 
 
@@ -76,29 +82,6 @@ def with_tidy_names(replay: Replay) -> Replay:
             name = f"{name[:_MAX_NAME_CHARACTERS]}…"
         players.append(player._replace(name=name))
     return replace(replay, players=players)
-
-
-class _Telling:
-    """The story with nothing hidden, and as each seat saw it."""
-
-    def __init__(self, replay: Replay) -> None:
-        self.story = narrate(replay)
-        self._by_seat = [narrate(replay, seat) for seat in range(len(replay.players))]
-
-    def opening(self) -> Json:
-        return _sentences(
-            " ".join(self.story.opening), [" ".join(story.opening) for story in self._by_seat]
-        )
-
-    def event(self, index: int) -> Json:
-        return _sentences(
-            self.story.lines[index].text, [story.lines[index].text for story in self._by_seat]
-        )
-
-
-def _sentences(whole: str, by_seat: list[str]) -> Json:
-    seen = {str(seat): text for seat, text in enumerate(by_seat) if text != whole}
-    return {"text": whole, "seen": seen}
 
 
 class _Owner:
@@ -122,7 +105,7 @@ class _Owner:
     def before(self, line: Line, game: Game) -> list[Json]:
         if line.seat not in self._reports or line.seat in game.forfeited:
             return []
-        movers = game.to_move() if game.result is None else ()
+        movers = game.to_move()
         # A forfeit comes before its round, though the bot was asked for a move within it.
         move = line.move + (movers.index(line.seat) if line.seat in movers else 0)
         note: Json = {"seat": line.seat, "log": self._log(line.seat, move)}
@@ -151,38 +134,3 @@ class _Owner:
 def _legal(game: Game, seat: int) -> tuple[str, ...] | None:
     legal = game.legal_for(seat)
     return tuple(map(as_text, legal)) if legal and len(legal) <= _MAX_ACTIONS_SHOWN else None
-
-
-def _frames(
-    replay: Replay, game: Game, snapshot: Callable[[Game], Json], telling: _Telling, owner: _Owner
-) -> Iterator[Json]:
-    """Each holds only the keys of the position that it changed, and no empty field."""
-    position = snapshot(game)
-    yield frame("start", **telling.opening(), changes=position, notes=owner.outside_play("start"))
-
-    # A forfeit has the number of the move that follows it, which is then "17.1".
-    repeats = Counter[int]()
-    for index, line in enumerate(telling.story.lines):
-        notes = owner.before(line, game)
-        is_mid_round = not line.is_forfeit and len(game.to_move()) > 1
-        if not line.is_forfeit:
-            game.apply(replay.moves[line.move].action)
-        elif game.result is None:
-            game.forfeit(line.seat)
-        former, position = position, snapshot(game)
-        yield frame(
-            f"{line.move}.{repeats[line.move]}".removesuffix(".0"),
-            **telling.event(index),
-            chapter=line.chapter,
-            forfeit=line.is_forfeit,
-            midRound=is_mid_round,
-            changes={key: value for key, value in position.items() if value != former[key]},
-            notes=notes,
-        ) | {"seat": line.seat}
-        repeats[line.move] += 1
-
-    yield frame("end", text=telling.story.ending, notes=owner.outside_play("end"))
-
-
-def frame(anchor: str, **fields: object) -> Json:
-    return {"anchor": anchor, **{name: value for name, value in fields.items() if value}}

@@ -4,50 +4,52 @@ Everything here is made from what one seat may know.
 """
 
 import json
-from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
-from arena.replays.replay import Forfeit
-from arena.tables.progress import Progress
+from arena.replays.frames import frames
+from arena.replays.recording import Recording
+from arena.replays.story import narrate
 from arena.text import shorten
 from hegemon_kit.chance import Chance
 from hegemon_kit.drawing import Picture, has_text_in
-from hegemon_kit.game import Game, IllegalAction, Json
-from hegemon_kit.narration import Narrator, action_names
+from hegemon_kit.game import Game
+from hegemon_kit.narration import Narrator
+from hegemon_kit.rules import IllegalAction, Json
+from hegemon_kit.traits import optional_module
 from hegemon_kit.values import as_json
 
-from .data import frame, with_tidy_names
+from .data import with_tidy_names
 from .positions import Positions
 
 MAX_ANSWER_BYTES = 64 * 1024
 
 
-def live_data(progress: Progress, seat: int, since: int = 0) -> Json:
+def live_data(recording: Recording, seat: int, since: int = 0) -> Json:
     """The frames from number `since` on, and the seat's choices. Raises GameError."""
-    replay, game = with_tidy_names(progress.replay), progress.game
-    names = [player.name for player in replay.players]
-    with progress.game_code:
-        own_table = game.viewer() if hasattr(game.viewer(), "for_seat") else None
-        table = own_table.for_seat(seat) if own_table else _SeatPictures(seat)
-        narrator = game.narrator(names)
-        frames = list(_frames(progress, seat, narrator, table, since))
+    replay, game, waiting = with_tidy_names(recording.replay), recording.game, recording.waiting()
+    with recording.game_code:
+        own = optional_module(type(game), "viewer")
+        table = own.SeatViewer(game, seat) if own else _SeatPictures(seat)
+        story = narrate(replay, seat, game)
+        story = story._replace(opening=story.opening or ["The game begins."])
         ranks = game.result.ranks if game.result else [None] * game.players
+        players = zip(replay.players, ranks, strict=True)
         return {
-            "table": own_table and replay.game,
+            "table": own and replay.game,
             "seat": seat,
-            "players": [{"name": n, "rank": rank} for n, rank in zip(names, ranks, strict=True)],
+            "players": [{"name": player.name, "rank": rank} for player, rank in players],
             "since": since,
-            "frames": frames,
+            "frames": list(frames(replay, story, table.position, witness=seat, since=since)),
             "setting": table.setting(),
-            "guide": table.guide(game, narrator),
-            "mover": progress.mover,
-            "move": _own_moves(progress, seat),
-            "turn": table.turn(game, narrator) if progress.mover == seat else None,
+            "guide": table.guide(game, story.narrator),
+            "mover": seat if seat in waiting else next(iter(waiting), None),
+            "move": _own_moves(recording, seat),
+            "turn": table.turn(game, story.narrator) if seat in waiting else None,
         }
 
 
-def play_answer(progress: Progress, seat: int, answer: bytes) -> bool:
+def play_answer(recording: Recording, seat: int, answer: bytes) -> bool:
     """Make the move that the page sent. Raises IllegalAction.
 
     False for one that is sent twice, or by a page that is out of date. It changes nothing.
@@ -57,8 +59,9 @@ def play_answer(progress: Progress, seat: int, answer: bytes) -> bool:
         move, action = sent["move"], sent["action"]
     except (ValueError, RecursionError, LookupError, TypeError):
         raise IllegalAction("it is not a move in JSON, or it is too long") from None
-    if is_due := progress.mover == seat and move == _own_moves(progress, seat):
-        progress.play(action)
+    is_due = seat in recording.waiting() and move == _own_moves(recording, seat)
+    if is_due and (refusal := recording.answer(seat, action)) is not None:
+        raise IllegalAction(refusal)
     return bool(is_due)
 
 
@@ -71,38 +74,9 @@ def frames_wanted(since: str) -> int:
     return int(since) if since.isdecimal() and len(since) < 10 else 0
 
 
-def _own_moves(progress: Progress, seat: int) -> int:
+def _own_moves(recording: Recording, seat: int) -> int:
     """It tells one question from the next. The others' count may be a secret."""
-    return sum(move.seat == seat for move in progress.moves)
-
-
-def _frames(
-    progress: Progress, seat: int, narrator: Narrator, table: Any, since: int
-) -> Iterator[Json]:
-    told = iter(progress.game.account(seat))
-    position: Json = {}
-    played, shown, movers, count = 0, 0, 1, 0
-    for game, step in progress.history():
-        fields: Json = {"chapter": narrator.chapter}
-        if step is None:
-            anchor, text = "start", " ".join(narrator.opening(game.view(seat), seat))
-            fields["text"] = text or "The game begins."
-        else:
-            reason = step.reason if isinstance(step, Forfeit) else None
-            fields |= {"text": narrator.event(next(told), reason), "forfeit": bool(reason)}
-            fields["midRound"] = reason is None and movers > 1
-            played += reason is None
-            goes_on = [move.seat for move in progress.moves[played : played + 1]] == [step.seat]
-            if game.secret_move_count and step.seat != seat and goes_on and not reason:
-                continue  # another seat's run of moves shows as one
-            anchor, shown = str(shown), shown + (reason is None)
-        movers, count = len(game.to_move()), count + 1
-        if count > since:
-            former, position = position, table.position(game)
-            changes = {k: v for k, v in position.items() if k not in former or former[k] != v}
-            yield frame(anchor, **fields, changes=changes) | ({"seat": step.seat} if step else {})
-    if progress.game.result and count >= since:
-        yield frame("end", text=narrator.ending(progress.game.result.to_json()))
+    return sum(move.seat == seat for move in recording.moves) + (seat in recording.answers)
 
 
 class _SeatPictures(Positions):
@@ -128,7 +102,7 @@ class _SeatPictures(Positions):
             return {"question": "Type your move as JSON.", "example": example, "view": view}
         marks = self._marks(game)
         choices = []
-        for action, label in zip(as_json(legal), action_names(game, view, legal), strict=True):
+        for action, label in zip(as_json(legal), narrator.labels(view, legal), strict=True):
             step = {"label": label, "hint": narrator.hint(action)}
             ways = marks.get(_key(action), [])
             choices += [{"action": action, "steps": way, **step} for way in ways]

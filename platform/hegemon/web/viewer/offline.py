@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from urllib.parse import quote
 
-from hegemon_kit.game import Json
+from hegemon_kit.rules import Json
 
 from .assets import LIVE_SCRIPTS, SCRIPTS, STATIC, STYLES, SYMBOLS, game_assets
 

@@ -2,8 +2,9 @@
 
 import re
 
-from hegemon_kit.game import Game, Json, explain_error
+from hegemon_kit.game import Game, explain_error
 from hegemon_kit.narration import view_as_lines
+from hegemon_kit.rules import Json
 
 _SVG = "http://www.w3.org/2000/svg"
 

@@ -2,7 +2,7 @@
 
 from arena.replays.replay import Replay
 from arena.reviews import NoReview, Review, review
-from hegemon_kit.game import GameError, Json
+from hegemon_kit.rules import GameError, Json
 
 
 def review_data(found: Review) -> Json:

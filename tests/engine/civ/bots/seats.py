@@ -2,7 +2,7 @@
 
 from random import Random
 
-from engine.civ import Civ
+from engine.civ.game import Civ
 from hegemon_kit import Decision
 
 
@@ -39,7 +39,7 @@ class Seat(Decision):
 def turn_starts(players, seed):
     """The position at the start of each turn, in a game of random moves that favour growth."""
     random = Random(seed)
-    game = Civ(players, Civ.deal(players, random.shuffle))
+    game = Civ(players, Civ.new_setup(players, random.shuffle))
     while game.result is None:
         yield game.copy()
         seat = game.seat

@@ -1,67 +1,70 @@
-"""What the seats of all engines share: commands as lines of text, on a bot's clock."""
+"""What all engines share: commands as lines of text, on a bot's clock."""
 
+from abc import abstractmethod
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from random import Random
 from typing import Any, ClassVar
 
 from arena.players import protocol
-from arena.players.bot import Forfeited, Seat
-from arena.players.faults import Symptom
+from arena.players.bot import BotPlayer
+from arena.players.faults import Forfeited, Symptom
 from arena.players.pipes import NoAnswer
+from arena.players.player import Conditions, Reply
 from arena.players.stopwatch import Stopwatch
-from arena.referee import Conditions
-from hegemon_kit.game import Json
+from hegemon_kit.copies import model_for
+from hegemon_kit.rules import Json
 from sandbox import Process
 
 
-class EngineSeat(Seat):
+class EnginePlayer(BotPlayer):
     """It follows the game in a `pyspiel` state of its own, from the messages that a bot gets."""
 
     protocol: ClassVar[str]
     game: ClassVar[str]
     greeting: ClassVar[str]
+    answer_at_start: ClassVar[str]
+    answer_in_play: ClassVar[str]
+    """For advice: what it should have said, and the word before a move."""
 
     def __init__(self, process: Process, conditions: Conditions, options: Json) -> None:
         super().__init__(process, conditions.clock)
         self._rules, self._options = conditions.rules, options
         self._sent: list[str] = []
 
+    @abstractmethod
     def _set_up(self, stopwatch: Stopwatch) -> None:
         """Take the answer to the greeting, and start a game."""
-        raise NotImplementedError
 
+    @abstractmethod
     def _note_move(self, seat: int, action: int) -> None:
         """It is about to be made in `_state`."""
-        raise NotImplementedError
 
-    def _think(self, bank_ms: int, stopwatch: Stopwatch) -> Any:
-        raise NotImplementedError
+    @abstractmethod
+    def _think(self, bank_ms: int, stopwatch: Stopwatch) -> Any: ...
 
+    @abstractmethod
     def _moves(self) -> Iterable[tuple[str, int]]:
         """The legal actions, each after its name in this protocol."""
-        raise NotImplementedError
 
     def greet(self, message: Json) -> None:
         self._question = self._start = message
-        game: Any = self._rules.model(message, Random()).sample({}, [])
+        game: Any = model_for(self._rules, message, Random()).sample({}, [])
         self._state = game.state
         self._send(self.greeting)
 
     def await_ready(self) -> None:
         self._set_up(self._start_clock(protocol.READY_SECONDS * 1000))
 
-    def decide(self, message: Json) -> tuple[Any, float]:
-        self.log.moment = message["id"]
+    def decide(self, message: Json) -> Reply:
+        self._log.moment = message["id"]
         self._question, self._sent = message, []
         for event in message["events"]:
             self._note_move(event["seat"], event["action"])
             self._state.apply_action(event["action"])
-        stopwatch = self._start_clock(self._clock.move_ms + self.bank_ms)
+        stopwatch = self._start_clock(self._clock.move_ms + message["bank_ms"])
         action = self._think(int(message["bank_ms"]), stopwatch)
-        ms = stopwatch.stop() * 1000
-        self._charge(ms)
-        return action, ms
+        return Reply(action, stopwatch.stop() * 1000)
 
     def say_farewell(self, message: Json) -> None:
         self._hang_up(b"quit\n")

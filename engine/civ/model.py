@@ -5,16 +5,17 @@ from collections.abc import Sequence
 from random import Random
 from typing import Any
 
-from hegemon_kit.game import Model
+from hegemon_kit.copies import Model
+from hegemon_kit.rules import Json
 
-from ..game import Civ
-from .sampling import Sampler
-from .unseen import Contradiction
+from .game import Civ
+from .kit.sampling import Sampler
+from .kit.unseen import Contradiction
 
 
-class CivModel(Model):
-    def __init__(self, seat: int, random: Random) -> None:
-        self._seat, self._random = seat, random
+class GuessingModel(Model):
+    def __init__(self, start: Json, random: Random) -> None:
+        self._seat, self._random = start["seat"], random
         self._sampler: Sampler | None = None
         self._followed: tuple[Any, int]
 

@@ -1,0 +1,82 @@
+"""A playthrough that is kept as a replay, so that it can be stored at any move."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any, Self
+
+from arena.deals import Deal
+from arena.players.player import Conditions
+from arena.rules.fairness import require_fair
+from arena.rules.watchdog import GameCode, GameCodeInAnyThread
+from hegemon_kit.playthrough import Playthrough
+
+from .files import ActionBudget
+from .format import Participant
+from .replay import Replay
+
+
+class Recording(Playthrough):
+    """It goes on from where its replay stops. An error or a hang in the game raises GameError."""
+
+    def __init__(self, replay: Replay, game_code: GameCode | None = None) -> None:
+        self._start, self.game_code = replay, game_code or GameCodeInAnyThread(replay.game)
+        self._budgets = [ActionBudget(len(replay.players)) for _ in replay.players]
+        with self.game_code:
+            super().__init__(replay.start(), replay.bot_seeds, replay.known_clock)
+            for _ in self.follow(replay.moves, replay.forfeits):
+                pass
+            self.make_complete_rounds()
+
+    @classmethod
+    def new(
+        cls,
+        players: Sequence[str | Participant],
+        conditions: Conditions,
+        deal: Deal,
+        game_code: GameCode | None = None,
+    ) -> Self:
+        rules, game_code = conditions.rules, game_code or GameCodeInAnyThread(conditions.rules.name)
+        require_fair(conditions.game, len(players), conditions.options)
+        with game_code:
+            setup = deal.setup(rules, len(players), conditions.options)
+        named = (Participant(one) if isinstance(one, str) else one for one in players)
+        seated = [one._replace(bot_seed=deal.bot_seed(seat)) for seat, one in enumerate(named)]
+        clock = conditions.clock.to_json()
+        return cls(Replay(rules.name, seated, setup, [], [], {}, clock, conditions.game), game_code)
+
+    @classmethod
+    def taken_over(cls, replay: Replay, moves: int, names: Sequence[str]) -> Self:
+        """After that many moves of a replay, or at the start of their round, with these players."""
+        players = list(map(Participant, names, replay.bot_seeds))
+        replay = replace(replay, players=players, record=None)
+        return cls(_cut(replay, min(moves, len(cls(_cut(replay, moves)).moves))))
+
+    @property
+    def replay(self) -> Replay:
+        moves = [*self.moves, *self.answers.values()]
+        so_far = replace(self._start, moves=moves, forfeits=[*self.forfeits], result={})
+        if self.game.result is None:
+            return so_far
+        with self.game_code:
+            record = self.game.replay_record()
+        return replace(so_far, result=self.game.result.to_json(), record=record)
+
+    def answer(self, seat: int, action: Any, ms: float | None = None) -> str | None:
+        with self.game_code:
+            return super().answer(seat, action, ms)
+
+    def put_out(self, reasons: Mapping[int, str]) -> None:
+        with self.game_code:
+            super().put_out(reasons)
+
+    def _accept(self, seat: int, action: Any) -> Any:
+        if self.game.legal_for(seat) is not None:
+            return super()._accept(seat, action)
+        left = self._budgets[seat].after(action)
+        action, self._budgets[seat] = super()._accept(seat, action), left
+        return action
+
+
+def _cut(replay: Replay, moves: int) -> Replay:
+    forfeits = [out for out in replay.forfeits if out.move < moves]
+    return replace(replay, moves=replay.moves[:moves], forfeits=forfeits)

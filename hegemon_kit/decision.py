@@ -1,0 +1,82 @@
+"""What a bot knows when it must choose."""
+
+import os
+from collections.abc import Callable
+from functools import cached_property
+from random import Random
+from typing import Any
+
+from .copies import Model, model_for
+from .game import Game
+from .games import DEFAULT_GAME, find_game, is_name
+from .rules import Json
+
+RULES_FOLDER = os.path.join(os.path.dirname(__file__), "game_in_play")
+"""In a sandbox, the platform puts the game's rules here if they give no secret away."""
+
+
+class Decision:
+    """One object serves a whole game."""
+
+    view: Any
+    legal: Any
+    """A list of actions, or None if they are too many to list."""
+    example: Any = None
+    """Some legal action, where `legal` is None."""
+
+    def __init__(self, start: Json, game: type[Game] | None = None) -> None:
+        self.seat: int = start["seat"]
+        self.players: int = start["players"]
+        self.rules: Any = start["rules"]
+        self.move_ms: float = start["clock"]["move_ms"]
+        self.bank_ms: float = start["clock"]["bank_ms"]
+        self.random = Random(start["bot_seed"])
+        self.events: list[Any] = []
+        """All that this seat has seen happen, from the first move on."""
+        self._start, self._game = start, game
+
+    def update(self, message: Json) -> None:
+        """Take in a `decide` message."""
+        self.view, self.legal, self.bank_ms = message["view"], message["legal"], message["bank_ms"]
+        self.example = message.get("example")
+        self.events += message["events"]
+
+    @property
+    def me(self) -> Any:
+        """This seat's part of a view that lists "players"."""
+        return self.view["players"][self.seat]
+
+    @property
+    def known(self) -> Any:
+        """What this seat is sure of among the secrets, in a game whose model works that out."""
+        return self._model.known(self.view, self.events)
+
+    @property
+    def state(self) -> Any:
+        """In an OpenSpiel game of perfect information: a new copy of the `pyspiel.State`."""
+        return self.sample().state
+
+    def sample(self) -> Any:
+        """A whole game to search: a copy if nothing is hidden, or else a new guess at it."""
+        return self._model.sample(self.view, self.events)
+
+    @cached_property
+    def _model(self) -> Model:
+        rules = self._game or _rules_for(self._start.get("game", DEFAULT_GAME))
+        return model_for(rules, self._start, self.random) if rules else Model()
+
+
+Choose = Callable[[Decision], Any]
+
+
+def at_random(decision: Decision) -> Any:
+    return decision.random.choice(decision.legal or [decision.example])
+
+
+def _rules_for(name: str) -> type[Game] | None:
+    """None for a game with secrets, whose rules a sandbox does not have."""
+    if os.path.isdir(RULES_FOLDER):
+        return find_game(RULES_FOLDER)
+    if folder := os.environ.get("HEGEMON_GAME"):
+        return find_game(folder)
+    return find_game(name) if is_name(name) else None

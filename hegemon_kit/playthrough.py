@@ -1,0 +1,244 @@
+"""One game as a log of questions and answers.
+
+It does no input or output. Its log is all that is needed to go on with it in another process.
+"""
+
+import reprlib
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from .chance import Chance
+from .game import Game
+from .rules import IllegalAction, Json
+from .traits import DEFAULT_BANK_MS, DEFAULT_MOVE_MS
+from .values import as_json, is_same
+
+PROTOCOL = 1
+
+
+class Clock(NamedTuple):
+    move_ms: int = DEFAULT_MOVE_MS
+    bank_ms: int = DEFAULT_BANK_MS
+
+    def to_json(self) -> Json:
+        return self._asdict()
+
+    def bank_after(self, bank_ms: float, ms: float) -> float:
+        return bank_ms if ms <= self.move_ms else max(0, bank_ms - (ms - self.move_ms))
+
+
+class Move(NamedTuple):
+    seat: int
+    action: Any
+    ms: float | None = None
+    bank_ms: float | None = None
+
+
+class Forfeit(NamedTuple):
+    seat: int
+    move: int
+    """How many moves were made before it."""
+    reason: str
+
+
+class Asking(NamedTuple):
+    """The moment at which a round's questions go out."""
+
+    seats: Sequence[int]
+
+
+Step = Move | Forfeit | Asking
+
+
+class _Renumbered(dict[str, Any]):
+    """A question whose id does not tell how many moves the others have made."""
+
+    move: int
+
+
+def move_of(message: Json) -> Any:
+    """The number in the log of the move that a message asks for, or None."""
+    return message.move if type(message) is _Renumbered else message.get("id")
+
+
+class Playthrough:
+    """Ask the seats in `waiting`, and give it their answers. It plays for those that forfeit."""
+
+    def __init__(
+        self, game: Game, bot_seeds: Sequence[int] = (), clock: Clock | None = None
+    ) -> None:
+        self.game, self.clock = game, clock or Clock()
+        self.moves: list[Move] = []
+        self.forfeits: list[Forfeit] = []
+        self.answers: dict[int, Move] = {}
+        """Held back until their round is complete."""
+        self.told = Counter[int]()
+        """By seat, up to which event it has been told."""
+        self._bot_seeds = bot_seeds or [0] * game.players
+        self._banks: list[float] = [self.clock.bank_ms] * game.players
+
+    def waiting(self) -> Sequence[int]:
+        """The seats that owe an answer. There are none only when the game is over."""
+        movers, out = self.game.to_move(), self.game.forfeited
+        if out or self.answers:
+            return tuple(seat for seat in movers if seat not in out and seat not in self.answers)
+        return movers
+
+    # What a seat is told
+
+    def greeting(self, seat: int) -> Json:
+        return {
+            "type": "start",
+            "protocol": PROTOCOL,
+            "game": self.game.name,
+            "seat": seat,
+            "players": self.game.players,
+            "bot_seed": self._bot_seeds[seat],
+            "rules": self.game.rules(),
+            "clock": self.clock.to_json(),
+            **self.game.public_setup(),
+        }
+
+    def question(self, seat: int) -> Json:
+        game = self.game
+        move = len(self.moves) + game.to_move().index(seat)
+        message: Json = {
+            "type": "decide",
+            "id": move,
+            "view": game.view(seat),
+            "events": self._news(seat),
+            "legal": game.legal_for(seat),
+            "bank_ms": int(self._banks[seat]),
+        }
+        if game.secret_move_count:
+            own = sum(event["seat"] == seat for event in game.events(seat))
+            message = _Renumbered(message, id=own)
+            message.move = move
+        if message["legal"] is None:
+            chance = Chance(b"example %d %d" % (self._bot_seeds[seat], message["id"]))  # repeatable
+            message["example"] = game.example(seat, chance)
+        return message
+
+    def farewell(self, seat: int) -> Json:
+        assert self.game.result is not None
+        return {"type": "end", "events": self._news(seat), "result": self.game.result.to_json()}
+
+    def _news(self, seat: int) -> list[Json]:
+        events = self.game.events(seat, self.told[seat])
+        self.told[seat] = self.game.event_count()
+        return events
+
+    # What a seat does
+
+    def answer(self, seat: int, action: Any, ms: float | None = None) -> str | None:
+        """Returns why the action is not legal, and then nothing has changed.
+
+        `ms` is None for a player who has no clock.
+        """
+        try:
+            action = self._accept(seat, action)
+        except IllegalAction as refusal:
+            return str(refusal)
+        self.answers[seat] = Move(seat, action, ms, None if ms is None else int(self._banks[seat]))
+        self.make_complete_rounds()
+        return None
+
+    def put_out(self, reasons: Mapping[int, str]) -> None:
+        """Together, and before their round, so that no seat gains from its place in the order."""
+        made, game = len(self.moves), self.game
+        if game.result is None:
+            leaving = (seat for seat in reasons if seat not in game.forfeited)
+            self._forfeit([Forfeit(seat, made, reasons[seat]) for seat in leaving])
+            self.make_complete_rounds()
+
+    def make_complete_rounds(self) -> None:
+        game, answers = self.game, self.answers
+        while movers := game.to_move():
+            for seat in movers:
+                if seat not in answers and seat not in game.forfeited:
+                    return
+            for seat in movers:
+                is_own = seat in answers
+                self._make(answers.pop(seat) if is_own else Move(seat, game.stand_in_action(), 0))
+        answers.clear()
+
+    def _accept(self, seat: int, action: Any) -> Any:
+        return as_json(self.game.accept(seat, action))
+
+    def _make(self, move: Move) -> None:
+        self.game.apply(move.action)
+        self.moves.append(move)
+        if move.ms:
+            self._banks[move.seat] = self.clock.bank_after(self._banks[move.seat], move.ms)
+
+    def _forfeit(self, leavers: Sequence[Forfeit]) -> None:
+        if leavers:
+            self.game.forfeit(*(out.seat for out in leavers))
+            self.forfeits += leavers
+            for out in leavers:
+                self.answers.pop(out.seat, None)
+
+    # Going through a log
+
+    def follow(self, moves: Sequence[Move], forfeits: Sequence[Forfeit]) -> Iterator[Step]:
+        """Yields each step just before it is made. Raises IllegalAction at the first false one.
+
+        The moves of a last round that is not complete become held answers.
+        """
+        game, due = self.game, sorted(forfeits, key=lambda out: out.move)
+        while movers := game.to_move():
+            made = len(self.moves)
+            played, asked = moves[made : made + len(movers)], list[Forfeit]()
+            if due and due[0].move == made:
+                unasked, asked = self._by_moment([out for out in due if out.move == made])
+                del due[: len(unasked) + len(asked)]
+                yield from unasked
+                self._forfeit(unasked)
+                if game.result:
+                    break
+            for move in played:
+                if move.bank_ms is not None and move.seat in movers:
+                    self._banks[move.seat] = move.bank_ms
+            yield Asking(self.waiting())
+            if asked:
+                yield from asked
+                self._forfeit(asked)
+            if game.result or len(played) < len(movers):
+                break
+            for move in played:
+                self._require_legal(move)
+                yield move
+                self._make(move)
+        if game.result and len(moves) > len(self.moves):
+            raise IllegalAction("the game is already over")
+        if due:
+            raise IllegalAction(f"the forfeit at move {due[0].move} is never reached")
+        waiting = self.waiting()
+        self.answers = {
+            move.seat: move for move in moves[len(self.moves) :] if move.seat in waiting
+        }
+
+    def _by_moment(self, leavers: list[Forfeit]) -> tuple[list[Forfeit], list[Forfeit]]:
+        """Those that left before the questions, as when they never got ready, and the others."""
+        game, movers = self.game, self.game.to_move()
+        asked = [out for out in leavers[-len(movers) :] if out.seat in movers]
+        unasked = leavers[: -len(movers)] + [o for o in leavers[-len(movers) :] if o not in asked]
+        ends_there = game.players - len(game.forfeited) - len(unasked) < 2
+        return (leavers, []) if ends_there else (unasked, asked)
+
+    def _require_legal(self, move: Move) -> None:
+        game, seat = self.game, move.seat
+        if seat != game.seat:
+            raise IllegalAction(f"seat {seat} moves, but it is seat {game.seat}'s turn")
+        try:
+            self._accept(seat, move.action)
+        except IllegalAction as error:
+            raise IllegalAction(
+                f"seat {seat} plays {reprlib.repr(move.action)}, but {error}"
+            ) from None
+        if seat in game.forfeited and not is_same(move.action, game.stand_in_action()):
+            raise IllegalAction(
+                f"seat {seat} has forfeited, so its stand-in must play "
+                f"{game.stand_in_action()!r}, not {reprlib.repr(move.action)}"
+            )
