@@ -11,7 +11,7 @@ from functools import partial
 
 from arena.deals import Deal
 from arena.players.bot import Contestant
-from arena.players.faults import Fault, Forfeited
+from arena.players.faults import Fault, Forfeited, Missed
 from arena.players.logs import Log
 from arena.players.player import Conditions, Player, Reply
 from arena.replays.format import Participant
@@ -48,6 +48,8 @@ class GameRecord:
     """If not, the deal made no difference to this game."""
     error_in_copies: str = ""
     """A fault in the game's own code, which a bot met while it looked ahead."""
+    first_misses: dict[int, Fault] = field(default_factory=dict)
+    """By seat, the first time that the default action was played for it."""
 
     @property
     def ranks(self) -> list[int]:
@@ -102,6 +104,7 @@ class Referee:
         self._seats, self._on_move = seats, on_move or {}
         self._players: dict[int, Player] = {}
         self._faults: dict[int, Fault] = {}
+        self._first_misses: dict[int, Fault] = {}
         self._claims: dict[int, object] = {}
         self._told = Counter[int]()
         self._seconds_used = dict.fromkeys(seats, 0.0)
@@ -140,10 +143,9 @@ class Referee:
             confirmed_error(type(game), recording.greeting(seat), claim, recording.game_code)
             for seat, claim in self._claims.items()
         )
-        error = next(filter(None, errors), "")
-        return GameRecord(
-            recording.replay, logs, self._faults, seconds, game.has_used_chance(), error
-        )
+        replay, used_chance = recording.replay, game.has_used_chance()
+        error, misses = next(filter(None, errors), ""), self._first_misses
+        return GameRecord(replay, logs, self._faults, seconds, used_chance, error, misses)
 
     def _greet(self, recording: Recording) -> None:
         """The bots start together, off the clock. Those that need longer then go on one by one."""
@@ -173,11 +175,11 @@ class Referee:
                 faults[seat] = fault
         self._put_out(recording, faults)
 
-    def _ask_all(self, questions: dict[int, Json]) -> dict[int, Reply | Fault]:
+    def _ask_all(self, questions: dict[int, Json]) -> dict[int, Reply | Forfeited]:
         if len(questions) < 2:
             return {seat: self._ask(seat, question) for seat, question in questions.items()}
 
-        def ask_and_stop(seat: int) -> Reply | Fault:
+        def ask_and_stop(seat: int) -> Reply | Forfeited:
             reply = self._ask(seat, questions[seat])
             self._players[seat].pause()
             return reply
@@ -187,30 +189,35 @@ class Referee:
             replies = dict(zip(bots, threads.map(ask_and_stop, bots), strict=True))
         return {seat: replies.get(seat) or ask_and_stop(seat) for seat in questions}
 
-    def _ask(self, seat: int, question: Json) -> Reply | Fault:
+    def _ask(self, seat: int, question: Json) -> Reply | Forfeited:
         try:
             return self._players[seat].decide(question)
         except Forfeited as forfeit:
-            return forfeit.fault
+            return forfeit
 
     def _take(
-        self, recording: Recording, seat: int, question: Json, reply: Reply | Fault
+        self, recording: Recording, seat: int, question: Json, reply: Reply | Forfeited
     ) -> Fault | None:
         while isinstance(reply, Reply):
-            action, ms, game_error = reply
-            if (refusal := recording.answer(seat, action, ms and round(ms, 2))) is None:
-                if game_error is not None:
-                    self._claims.setdefault(seat, game_error)
-                if seat in self._on_move:
-                    self._seconds_used[seat] += (ms or 0) / 1000
-                    self._on_move[seat](self._seconds_used[seat])
-                return None
+            ms = reply.ms and round(reply.ms, 2)
+            if (refusal := recording.answer(seat, reply.action, ms)) is None:
+                if reply.game_error is not None:
+                    self._claims.setdefault(seat, reply.game_error)
+                break
             try:
                 self._players[seat].refuse(refusal)
+                reply = self._ask(seat, {**question, "events": []})
             except Forfeited as forfeit:
-                return forfeit.fault
-            reply = self._ask(seat, {**question, "events": []})
-        return reply
+                reply = forfeit
+        if isinstance(reply, Missed):
+            self._first_misses.setdefault(seat, reply.fault)
+            recording.play_default(seat, reply.fault.reason.value, round(reply.ms, 2))
+        elif isinstance(reply, Forfeited):
+            return reply.fault
+        if seat in self._on_move:
+            self._seconds_used[seat] += (reply.ms or 0) / 1000
+            self._on_move[seat](self._seconds_used[seat])
+        return None
 
     def _put_out(self, recording: Recording, faults: dict[int, Fault]) -> None:
         if faults:

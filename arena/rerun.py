@@ -5,7 +5,7 @@ from contextlib import closing
 from typing import Any, NamedTuple
 
 from arena.players.bot import Contestant
-from arena.players.faults import Forfeited
+from arena.players.faults import Forfeited, Missed
 from arena.players.logs import Log
 from arena.players.player import Conditions, Player
 from arena.replays.replay import Replay
@@ -88,7 +88,10 @@ class Rerun:
             player.await_ready()
         elif message["type"] == "decide":
             self.move = move = move_of(message)
-            action, ms, _ = player.decide(message)
+            try:
+                action, ms, _ = player.decide(message)
+            except Missed:  # the game would go on with its default action
+                return
             recorded = _recorded(self._replay, self._seat, move)
             self.answers.append(Answer(move, action, ms or 0, recorded and recorded.action))
         else:

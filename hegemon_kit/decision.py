@@ -27,6 +27,8 @@ class Decision:
     def __init__(self, start: Json, game: type[Game] | None = None) -> None:
         self.seat: int = start["seat"]
         self.players: int = start["players"]
+        self.sides: list[list[int]] = start.get("sides") or [[one] for one in range(self.players)]
+        """The seats that play together."""
         self.rules: Any = start["rules"]
         self.move_ms: float = start["clock"]["move_ms"]
         self.bank_ms: float = start["clock"]["bank_ms"]

@@ -6,7 +6,7 @@ import sys
 from functools import cache
 from importlib import import_module
 from itertools import count
-from types import ModuleType
+from types import FunctionType, ModuleType
 
 from . import narration, rounds
 from .game import Game, explain_error
@@ -53,11 +53,11 @@ def game_in(module: ModuleType) -> type[Game]:
             f'{game.__name__} needs a line such as name = "my_game": up to 40 small letters, '
             "digits, _ and -, with a letter first."
         )
-    allowed = range(2, MAX_PLAYERS + 1)
+    allowed = range(1, MAX_PLAYERS + 1)
     if not isinstance(sizes, tuple | list | range) or not sizes or set(sizes) - set(allowed):
         raise GameError(
             f"{game.__name__} needs a line such as table_sizes = (2,) or (2, 3, 4), with sizes "
-            f"from 2 to {MAX_PLAYERS}."
+            f"from 1 to {MAX_PLAYERS}."
         )
     if isinstance(public := game.public_files, str) or not all(map(_is_private_path, public)):
         raise GameError(
@@ -65,6 +65,8 @@ def game_in(module: ModuleType) -> type[Game]:
             "Each is bots, data or review, or a path in one of those. The rest is public already."
         )
     game.table_sizes = tuple(sorted(set(sizes)))
+    if any(type(vars(base).get("seats_by_side")) is FunctionType for base in game.__mro__):
+        raise GameError("`seats_by_side` is called with no game. Write @classmethod above it.")
     game.folder = os.path.dirname(module.__file__ or "")
     return game
 

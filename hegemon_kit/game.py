@@ -5,10 +5,11 @@ from abc import abstractmethod
 from collections.abc import Callable
 from enum import Enum
 from random import Random
-from typing import Any, NamedTuple, Self
+from typing import Any, ClassVar, NamedTuple, Self
 
 from .appearance import Appearance
 from .rules import GameError, GameRules, Json
+from .sides import Shape, rivals
 from .traits import Traits, module_beside
 
 Shuffle = Callable[[list[Any]], None]
@@ -32,6 +33,9 @@ class Game(Traits, GameRules, Appearance):
 
     __slots__ = ()
 
+    default_action: ClassVar[Callable[[Any, int], Any] | None] = None
+    """A method, if the game has a move for a seat whose answer is late or illegal."""
+
     @classmethod
     @abstractmethod
     def new_setup(cls, players: int, shuffle: Shuffle, options: Json | None = None) -> Json:
@@ -39,6 +43,10 @@ class Game(Traits, GameRules, Appearance):
 
     @abstractmethod
     def __init__(self, players: int, setup: Json) -> None: ...
+
+    @property
+    def contest_shape(self) -> Shape:
+        return rivals(self.players)
 
     def has_used_chance(self) -> bool:
         """If not, the same moves would give the same game from any deal."""
@@ -80,6 +88,13 @@ class Game(Traits, GameRules, Appearance):
     def check_record(self) -> Caveat | None:
         """At the end of a game from `from_record`. Raises IllegalAction if the record is false."""
         return None
+
+
+def value(game: Game, seat: int) -> float:
+    """What a seat has gained, with higher always better. A game under way counts as it stands."""
+    shape, scores = game.contest_shape, game.current_scores() or [0] * game.players
+    ranks = game.result.ranks if game.result else shape.ranks(scores, game.forfeited)
+    return shape.value(ranks, scores, seat)
 
 
 def explain_error(error: BaseException, when: str) -> GameError:

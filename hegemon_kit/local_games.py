@@ -41,6 +41,7 @@ def play_game(
 def playouts(game: Game, n: int, seed: int | None = None, policy: str = "random") -> list[float]:
     """Each seat's mean score over n games from this position: 1 for a win, a share for a tie.
 
+    A game that is ranked by score gives the mean of its side's scores instead.
     Every seat plays by `policy`. The game that is passed in stays as it is.
     """
     native = optional_module(type(game), "native")
@@ -59,15 +60,19 @@ def playouts(game: Game, n: int, seed: int | None = None, policy: str = "random"
 
 
 def playouts_in_python(game: Game, n: int, random: Random, policy: str) -> list[float]:
-    totals = [0.0] * game.players
+    totals, shape = [0.0] * game.players, game.contest_shape
     for _ in range(n):
         copy = game.imagined(random)
         if policy != "random":
             LocalGame(copy, [f"house:{policy}"] * game.players, random).play_on()
         while copy.result is None:
             copy.apply(copy.example(copy.seat, random))
-        for seat, rank in enumerate(copy.result.ranks):
-            totals[seat] += 1 / copy.result.ranks.count(1) if rank == 1 else 0
+        winners = [seats for seats in shape.sides if copy.result.ranks[seats[0]] == 1]
+        if shape.ranked_by == "wins":
+            by_side = [(seats in winners) / len(winners) for seats in shape.sides]
+        else:
+            by_side = shape.side_scores(copy.result.details["scores"])
+        totals = [total + by_side[shape.side_of(seat)] for seat, total in enumerate(totals)]
     return [total / n for total in totals]
 
 
@@ -108,8 +113,11 @@ class LocalGame:
             else:
                 decision.update(self._as_sent(playthrough.question(seat)))
                 action = bot(decision)
-            if (refusal := playthrough.answer(seat, action)) is not None:
+            if (refusal := playthrough.answer(seat, action)) is None:
+                continue
+            if type(game).default_action is None:
                 raise IllegalAction(f"{action!r} is not legal: {refusal}")
+            playthrough.play_default(seat, "illegal")
 
 
 def _with_list_of_actions(question: Json) -> Json:

@@ -7,7 +7,7 @@ from .rules import FORFEIT, Json
 from .traits import Traits
 from .values import as_json, as_text
 
-_FORFEIT_CAUSES = {
+CAUSES = {
     "timeout": "it did not answer in time",
     "crash": "it stopped running",
     "memory": "it used too much memory",
@@ -46,7 +46,7 @@ class Narrator:
         if event.get("action") != FORFEIT:
             return f"{self.mover(seat)} {self.deed(event)}."
         self.forfeited.add(seat)
-        cause = f": {_FORFEIT_CAUSES[forfeit_reason]}" if forfeit_reason else ""
+        cause = f": {CAUSES[forfeit_reason]}" if forfeit_reason else ""
         return f"{self.names[seat]} forfeits{cause}."
 
     def mover(self, seat: int) -> str:
@@ -62,7 +62,12 @@ class Narrator:
 
     def ending(self, result: Json) -> str:
         reason, scores = str(result["reason"]).replace("_", " "), result.get("scores")
-        sentence = f"{self.who_wins(result)}{'' if reason == 'end' else f' ({reason})'}."
+        cause = "" if reason == "end" else f" ({reason})"
+        if len(result.get("sides", self.names)) == 1:
+            subject = f"{self.names[0]} scores" if len(self.names) == 1 else "Together they score"
+            failed = f"The game has failed{cause}." if self.forfeited else ""
+            return failed or f"{subject} {sum(scores or ()) / len(self.names):g}{cause}."
+        sentence = f"{self.who_wins(result)}{cause}."
         if not isinstance(scores, list):
             return sentence
         by_seat = (f"{name} {score:g}" for name, score in zip(self.names, scores, strict=True))
@@ -70,7 +75,9 @@ class Narrator:
 
     def who_wins(self, result: Json) -> str:
         winners = [self.names[seat] for seat, rank in enumerate(result["ranks"]) if rank == 1]
-        return f"{listed(winners)} {'wins' if len(winners) == 1 else 'share the win'}"
+        sides = [seats for seats in result.get("sides", ()) if result["ranks"][seats[0]] == 1]
+        together = "win" if len(sides) == 1 else "share the win"
+        return f"{listed(winners)} {'wins' if len(winners) == 1 else together}"
 
     def position(self, view: Json, seat: int | None) -> list[str]:
         """A view as lines for a fixed-width font. With no seat, only what is public."""

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from .chance import Chance
 from .game import Game
-from .rules import IllegalAction, Json
+from .rules import GameError, IllegalAction, Json
 from .traits import DEFAULT_BANK_MS, DEFAULT_MOVE_MS
 from .values import as_json, is_same
 
@@ -33,6 +33,8 @@ class Move(NamedTuple):
     action: Any
     ms: float | None = None
     bank_ms: float | None = None
+    default: str | None = None
+    """Why the game's default action was played for the seat: "timeout" or "illegal"."""
 
 
 class Forfeit(NamedTuple):
@@ -97,6 +99,7 @@ class Playthrough:
             "bot_seed": self._bot_seeds[seat],
             "rules": self.game.rules(),
             "clock": self.clock.to_json(),
+            **self.game.contest_shape.to_json(),
             **self.game.public_setup(),
         }
 
@@ -144,6 +147,12 @@ class Playthrough:
         self.make_complete_rounds()
         return None
 
+    def play_default(self, seat: int, reason: str, ms: float | None = None) -> None:
+        """In a game that has a `default_action`."""
+        action, bank_ms = self._default_action(seat), int(self._banks[seat])
+        self.answers[seat] = Move(seat, action, ms, bank_ms, reason)
+        self.make_complete_rounds()
+
     def put_out(self, reasons: Mapping[int, str]) -> None:
         """Together, and before their round, so that no seat gains from its place in the order."""
         made, game = len(self.moves), self.game
@@ -165,6 +174,15 @@ class Playthrough:
 
     def _accept(self, seat: int, action: Any) -> Any:
         return as_json(self.game.accept(seat, action))
+
+    def _default_action(self, seat: int) -> Any:
+        if (default_action := type(self.game).default_action) is None:
+            raise IllegalAction("this game has no default action")
+        action = default_action(self.game, seat)
+        try:
+            return as_json(self.game.accept(seat, action))
+        except IllegalAction as error:
+            raise GameError(f"`default_action` gave {action!r:.200}, but {error}") from None
 
     def _make(self, move: Move) -> None:
         self.game.apply(move.action)
@@ -224,7 +242,9 @@ class Playthrough:
         game, movers = self.game, self.game.to_move()
         asked = [out for out in leavers[-len(movers) :] if out.seat in movers]
         unasked = leavers[: -len(movers)] + [o for o in leavers[-len(movers) :] if o not in asked]
-        ends_there = game.players - len(game.forfeited) - len(unasked) < 2
+        if any(out.seat not in range(game.players) for out in leavers):
+            return leavers, []  # which the game refuses
+        ends_there = game.contest_shape.is_ended_by([*game.forfeited, *(o.seat for o in unasked)])
         return (leavers, []) if ends_there else (unasked, asked)
 
     def _require_legal(self, move: Move) -> None:
@@ -237,6 +257,8 @@ class Playthrough:
             raise IllegalAction(
                 f"seat {seat} plays {reprlib.repr(move.action)}, but {error}"
             ) from None
+        if move.default and not is_same(move.action, self._default_action(seat)):
+            raise IllegalAction(f"seat {seat}'s move is marked as the default action, but is not")
         if seat in game.forfeited and not is_same(move.action, game.stand_in_action()):
             raise IllegalAction(
                 f"seat {seat} has forfeited, so its stand-in must play "

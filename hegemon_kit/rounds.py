@@ -9,7 +9,8 @@ from typing import Any, ClassVar, NoReturn, Self
 
 from .chance import Chance, CopiedChance
 from .game import Game, Shuffle
-from .rules import FORFEIT, GameError, IllegalAction, InvalidSetup, Json, Result, rank
+from .rules import FORFEIT, GameError, IllegalAction, InvalidSetup, Json, Result
+from .sides import Shape, shape_of
 from .values import as_json
 
 MAX_MOVES = 10_000
@@ -19,8 +20,9 @@ MOVE_LIMIT = "move_limit"
 class _Progress:
     """The platform's own record of a game, kept apart so that a game can use nearly any name."""
 
-    def __init__(self, players: int, options: Json, random: Chance, is_open: bool) -> None:
-        self.players, self.options, self.random = players, options, random
+    def __init__(self, shape: Shape, options: Json, random: Chance, is_open: bool) -> None:
+        self.shape, self.options, self.random = shape, options, random
+        self.players = sum(map(len, shape.sides))
         self.is_open = is_open
         """Whether nothing is secret, so that every seat is told all moves and all chance."""
         self.seat = self.moves = 0
@@ -73,6 +75,7 @@ class RoundGame(Game):
     result = _kept_by_the_platform("result")
     players = _kept_by_the_platform("players")
     forfeited = _kept_by_the_platform("forfeited")
+    contest_shape = _kept_by_the_platform("shape")
     random: Random = _kept_by_the_platform("random")
     options: Json = _kept_by_the_platform("options")
 
@@ -91,13 +94,14 @@ class RoundGame(Game):
         raise GameError("a game needs `actions`, or else both `check` and `example`.")
 
     def finish(self, scores: Sequence[float] | Mapping[int, float], reason: str = "end") -> None:
-        """End the game. Higher is better, and equal scores tie. Only the first call counts."""
+        """End the game, with a score for each seat. Only the first call counts."""
         if self._progress.result is None:
             numbers = as_scores(scores, self.players)
             if numbers is None:
                 raise GameError(f"finish needs a number for each seat, but got {scores!r}.")
-            ranks = rank(numbers, self.forfeited)
-            self._progress.result = Result(reason, ranks, {"scores": numbers})
+            shape = self._progress.shape
+            ranks = shape.ranks(numbers, self.forfeited)
+            self._progress.result = Result(reason, ranks, {"scores": numbers, **shape.to_json()})
 
     # What a kind of game writes
 
@@ -137,7 +141,8 @@ class RoundGame(Game):
         if not isinstance(seed := setup.get("seed", ""), str):
             raise InvalidSetup("the seed must be text")
         chance, options = chance or Chance(seed.encode()), self.all_options(setup.get("options"))
-        self._progress = progress = _Progress(players, options, chance, self.perfect_information)
+        shape = shape_of(type(self), players, options)
+        self._progress = progress = _Progress(shape, options, chance, self.perfect_information)
         self.history = progress.events  # never read, so a game may take this name over
         chance.unlock()
         self.start()
@@ -214,7 +219,7 @@ class RoundGame(Game):
         self._progress.events += [{"seat": seat, "action": FORFEIT} for seat in seats]
         if not self._progress.chosen:
             self._progress.revealed = len(self._progress.events)
-        if self.players - len(self.forfeited) < 2:
+        if self._progress.shape.is_ended_by(self.forfeited):
             self._stop_early(FORFEIT)
 
     def events(self, seat: int, since: int = 0) -> list[Json]:

@@ -1,5 +1,6 @@
 """What a game declares. All of it is known without starting one."""
 
+from collections.abc import Iterable
 from importlib import import_module
 from typing import Any, ClassVar
 
@@ -34,6 +35,11 @@ class Traits:
     perfect_information: ClassVar[bool] = False
     paired_deals: ClassVar[bool | None] = None
     """Whether all the games of a match share one deal. If None, only with perfect information."""
+    ranked_by: ClassVar[str | None] = None
+    """One of wins, score and relative. If None: wins with several sides, and else score."""
+    lower_is_better: ClassVar[bool] = False
+    worst_score: ClassVar[float | None] = None
+    """What a failed game scores, where games are ranked by their scores."""
     secret_move_count: ClassVar[bool] = False
     """If true, a message's `id` counts only that seat's own decisions."""
     house_bots: ClassVar[dict[str, str]] = {}
@@ -70,6 +76,15 @@ class Traits:
                 raise InvalidSetup(f"the option {key} must be {_KINDS[kind]}, not {as_text(value)}")
             options[key] = value
         return options
+
+    @classmethod
+    def seats_by_side(cls, players: int, options: Json) -> Iterable[Iterable[int]]:
+        return [(seat,) for seat in range(players)]
+
+    @classmethod
+    def ranking_in_force(cls, players: int, options: Json) -> tuple[str | None, float | None]:
+        """`ranked_by` and `worst_score`, for a library whose options change them."""
+        return cls.ranked_by, cls.worst_score
 
     @classmethod
     def default_clock(cls, options: Json | None = None) -> tuple[int, int]:

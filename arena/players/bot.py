@@ -3,10 +3,10 @@
 import contextlib
 import time
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from arena.players import protocol
-from arena.players.faults import Fault, Forfeited, Symptom
+from arena.players.faults import Fault, Forfeited, Missed, Symptom
 from arena.players.logs import Log, LogRecorder
 from arena.players.pipes import BotPipes, NoAnswer
 from arena.players.player import Conditions, Player, Reply
@@ -14,7 +14,9 @@ from arena.players.stopwatch import Stopwatch
 from hegemon_kit.playthrough import Clock, move_of
 from hegemon_kit.rules import Json
 from hegemon_kit.values import as_json, as_text, find
-from sandbox.interface import Ending, Process, Program, Sandbox, SandboxError
+from sandbox.interface import Ending, ExitReport, Process, Program, Sandbox, SandboxError
+
+_MISSES = {Symptom.SILENT, Symptom.NO_NEWLINE, Symptom.NOT_READING, Symptom.ILLEGAL_ACTION}
 
 
 @dataclass(frozen=True)
@@ -29,22 +31,25 @@ class Contestant:
     """For its author: which of its requirements were not met, and why."""
 
     def sit_down(self, sandbox: Sandbox, conditions: Conditions) -> Player:
-        return BotPlayer(sandbox.start(self.program, conditions.limits), conditions.clock)
+        process = sandbox.start(self.program, conditions.limits)
+        return BotPlayer(process, conditions.clock, conditions.rules.default_action is not None)
 
 
 class BotPlayer(Player):
-    """When it raises Forfeited, its process is gone."""
+    """When it forfeits, its process is gone."""
 
     _parse = staticmethod(protocol.parse_reply)
 
-    def __init__(self, process: Process, clock: Clock) -> None:
+    def __init__(self, process: Process, clock: Clock, may_miss: bool = False) -> None:
         self._log = LogRecorder()
-        self._clock = clock
+        self._clock, self._may_miss = clock, may_miss
+        self._missed: list[object] = []
+        """The ids of questions whose answers may still come, and count for nothing."""
         self._process = process
         self._pipes = BotPipes(process, self._log, self._parse)
         self._paused = False
         self._finished = False
-        self._allowed_ms = 0.0
+        self._allowed_ms = self._used_ms = 0.0
         self._must_exit_by: float | None = None
         self._question: Json = {}
 
@@ -57,7 +62,8 @@ class BotPlayer(Player):
         self.pause()
 
     def await_ready(self) -> None:
-        self._await_reply("ready", self._start_clock(protocol.READY_SECONDS * 1000))
+        self._await_reply("ready", stopwatch := self._start_clock(protocol.READY_SECONDS * 1000))
+        stopwatch.stop()
 
     def decide(self, message: Json) -> Reply:
         """Its action is legal if the message lists them."""
@@ -65,7 +71,11 @@ class BotPlayer(Player):
         self._question, line = message, protocol.encode(message)
         stopwatch = self._start_clock(self._clock.move_ms + message["bank_ms"])
         self._pipes.send(line)
-        reply, ms = self._await_reply("action", stopwatch)
+        reply = self._await_reply("action", stopwatch)
+        while reply.get("id") in self._missed:
+            self._missed.remove(reply["id"])
+            reply = self._await_reply("action", stopwatch)
+        self._used_ms = ms = stopwatch.stop() * 1000
         if type(reply.get("id")) not in (int, float) or reply["id"] != message["id"]:
             raise self._forfeit(Symptom.WRONG_ID)
         if message["legal"] is None:
@@ -113,28 +123,33 @@ class BotPlayer(Player):
         self.resume()
         return Stopwatch(self._process, self._clock.move_ms / 1000, allowed_ms / 1000)
 
-    def _await_reply(self, awaited: str, stopwatch: Stopwatch) -> tuple[Json, float]:
+    def _await_reply(self, awaited: str, stopwatch: Stopwatch) -> Json:
         try:
             reply = self._pipes.await_reply(awaited, stopwatch.patience)
         except NoAnswer as failure:
             raise self._forfeit(failure.symptom) from None
-        return reply, stopwatch.stop() * 1000
+        return reply
 
     def _forfeit(self, symptom: Symptom, refusal: str = "") -> Forfeited:
         message = self._question
         reply = self._pipes.last_line.decode(errors="replace").rstrip("\r")
+        fault = Fault(
+            symptom=symptom,
+            move=move_of(message),
+            sent=protocol.encode(message).decode().rstrip(),
+            reply=reply,
+            legal=tuple(map(as_text, message.get("legal") or ())),
+            allowed_ms=self._allowed_ms,
+            exit=ExitReport(Ending.STOPPED),
+            refusal=refusal,
+        )
+        if self._may_miss and fault.move is not None and symptom in _MISSES:
+            if symptom is Symptom.ILLEGAL_ACTION:
+                return Missed(fault, self._used_ms)
+            self._missed.append(message["id"])
+            return Missed(fault, self._allowed_ms)
         self._pipes.log_until_exit(deadline=0)
         self._finished = True
         report = self._process.finish()
-        return Forfeited(
-            Fault(
-                symptom=Symptom.OUT_OF_MEMORY if report.ending is Ending.OUT_OF_MEMORY else symptom,
-                move=move_of(message),
-                sent=protocol.encode(message).decode().rstrip(),
-                reply=reply,
-                legal=tuple(map(as_text, message.get("legal") or ())),
-                allowed_ms=self._allowed_ms,
-                exit=report,
-                refusal=refusal,
-            )
-        )
+        symptom = Symptom.OUT_OF_MEMORY if report.ending is Ending.OUT_OF_MEMORY else symptom
+        return Forfeited(replace(fault, symptom=symptom, exit=report))

@@ -69,3 +69,11 @@ class Forfeited(Exception):
     def __init__(self, fault: Fault) -> None:
         super().__init__(fault)
         self.fault = fault
+
+
+class Missed(Forfeited):
+    """In a game with a default action: it loses only this move, and its process goes on."""
+
+    def __init__(self, fault: Fault, ms: float) -> None:
+        super().__init__(fault)
+        self.ms = ms

@@ -113,6 +113,7 @@ class _Move(msgspec.Struct):
     action: Any
     ms: _Milliseconds | None = None
     bank_ms: _Milliseconds | None = None
+    default: Literal["timeout", "illegal"] | None = None
 
 
 class _Forfeit(msgspec.Struct):

@@ -1,6 +1,7 @@
 """A replay that the installed OpenSpiel cannot play, or none is there, is told from its record."""
 
 from collections.abc import Callable, Sequence
+from itertools import chain
 from typing import Annotated, Any, ClassVar
 
 import msgspec
@@ -32,6 +33,7 @@ class _Outcome(msgspec.Struct):
     reason: str
     ranks: list[Any]
     scores: list[Any]
+    sides: list[list[int]] = []
 
 
 def rules_for(replay: ReplayData, fault_under: Callable[[type[Game]], str | None]) -> type[Game]:
@@ -73,7 +75,7 @@ class RecordedGame(TextGame):
     _caveat: ClassVar[Caveat]
     perfect_information = True
     public_actions = True
-    table_sizes = tuple(range(2, MAX_PLAYERS + 1))
+    table_sizes = tuple(range(1, MAX_PLAYERS + 1))
 
     @classmethod
     def all_options(cls, chosen: Json | None = None) -> Json:
@@ -92,6 +94,9 @@ class RecordedGame(TextGame):
                 msgspec.convert(numbers, tuple[(_Number,) * self.players])  # type: ignore[misc]
         except msgspec.ValidationError as error:
             raise InvalidSetup(f"each seat needs a rank and a score: {error}") from None
+        seats = sorted(chain(*outcome.sides))
+        if outcome.sides and (seats != [*range(self.players)] or not all(outcome.sides)):
+            raise InvalidSetup("the result's sides must name each seat once")
         self._stop_early("")
 
     def rules(self) -> Json:
@@ -139,5 +144,7 @@ class RecordedGame(TextGame):
         """It ends where its replay does, and nowhere else."""
         replay, outcome = self._replay, self._outcome
         if (self._progress.moves, len(self.forfeited)) == (len(replay.moves), len(replay.forfeits)):
-            details = {"scores": outcome.scores}
+            details = {"scores": outcome.scores} | (
+                {"sides": outcome.sides} if outcome.sides else {}
+            )
             self._progress.result = Result(outcome.reason, tuple(outcome.ranks), details)

@@ -65,6 +65,10 @@ class Recording(Playthrough):
         with self.game_code:
             return super().answer(seat, action, ms)
 
+    def play_default(self, seat: int, reason: str, ms: float | None = None) -> None:
+        with self.game_code:
+            super().play_default(seat, reason, ms)
+
     def put_out(self, reasons: Mapping[int, str]) -> None:
         with self.game_code:
             super().put_out(reasons)

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from hegemon_kit.game import Game
-from hegemon_kit.narration import Narrator
+from hegemon_kit.narration import CAUSES, Narrator
 from hegemon_kit.rules import FORFEIT
 
 from .replay import Replay
@@ -46,7 +46,10 @@ def narrate(replay: Replay, seat: int | None = None, game: Game | None = None) -
     for index, public in enumerate(accounts[witnesses[0]]):
         mover, is_forfeit = public["seat"], public.get("action") == FORFEIT
         chapter = narrator.chapter
-        text = narrator.event(accounts[mover if seat is None else seat][index], reasons.get(mover))
+        event = accounts[mover if seat is None else seat][index]
+        text = narrator.event(event, reasons.get(mover))
+        if not is_forfeit and "action" in event and (default := replay.moves[move].default):
+            text += f" That is the default action: {CAUSES[default]}."
         lines.append(Line(move, mover, text, chapter, is_forfeit))
         move += not is_forfeit
     position = narrator.position(game.view(seat or 0), seat)

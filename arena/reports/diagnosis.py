@@ -3,6 +3,8 @@
 import difflib
 import json
 import signal
+from collections import Counter
+from dataclasses import replace
 
 from arena.players import engines, protocol
 from arena.players.faults import Fault, Symptom
@@ -12,6 +14,7 @@ from arena.referee import Fixture, GameRecord
 from arena.reports.log_advice import advice_from_log, entry_advice
 from arena.reports.report import Report
 from arena.text import printable, shorten
+from hegemon_kit.narration import listed
 from sandbox import Ending, Limits, Program
 
 _LOG_LINES = 25
@@ -19,6 +22,7 @@ _MAX_ACTIONS_SHOWN = 200
 _RERUN = (
     "`hegemon rerun` sends it the same messages again, from the site's replay or `play --replays`."
 )
+_MISSED = {"timeout": "late", "illegal": "not legal"}
 _FLUSH = "End each answer with a newline, and flush stdout after it."
 
 
@@ -27,6 +31,17 @@ def explain(fixture: Fixture, record: GameRecord, seat: int) -> Report:
     where = seat, len(fixture.seats)
     fault, log = record.faults[seat], record.logs[seat]
     return explain_fault(fault, log, fixture.seats[seat].program, fixture.conditions, where, _RERUN)
+
+
+def explain_defaults(fixture: Fixture, record: GameRecord, seat: int) -> Report:
+    """For a seat in `first_misses`."""
+    own = [move for move in record.replay.moves if move.seat == seat]
+    reasons = Counter(move.default for move in own if move.default)
+    counts = listed([f"{times:,} {_MISSED[reason]}" for reason, times in reasons.items()])
+    fault, bot, where = record.first_misses[seat], fixture.seats[seat], (seat, len(fixture.seats))
+    first = explain_fault(fault, record.logs[seat], bot.program, fixture.conditions, where)
+    summary = f"The default action replaced {reasons.total():,} of its {len(own):,} answers"
+    return replace(first, summary=f"{summary}: {counts}. {first.summary}")
 
 
 def explain_fault(

@@ -20,6 +20,7 @@ from hegemon_kit.chance import CopiedChance
 from hegemon_kit.game import Caveat, Verdict
 from hegemon_kit.rounds import as_scores
 from hegemon_kit.rules import FORFEIT, IllegalAction, InvalidSetup, Json
+from hegemon_kit.sides import rivals
 from hegemon_kit.traits import DEFAULT_BANK_MS
 
 from . import probe
@@ -37,6 +38,8 @@ _FREE_MS_A_GAME = 20_000
 _MOVE_MS_CHOICES = (500, 200, 100, 50, 20)
 _NO_REPEATS = "no_repeats"
 """In a record. A game without it may have ended in a draw by a repeated position."""
+_SIDES = "sides"
+"""In a record. Without it, partners were ranked as rivals."""
 _PERFECT = pyspiel.GameType.Information.PERFECT_INFORMATION
 
 
@@ -60,6 +63,8 @@ class OpenSpielGame(TextGame):
         self._forbids_repeats = self.traits.forbids_repeats and (
             self._recorded is None or _NO_REPEATS in self._recorded
         )
+        if self._recorded is not None and _SIDES not in self._recorded and self.traits.teams == 2:
+            self._progress.shape = rivals(self.players)
         self._outcomes: list[int] = []
         self._advance()
         self._free_at_first = frozenset(self.state.legal_actions() if self._forbids_repeats else ())
@@ -72,6 +77,22 @@ class OpenSpielGame(TextGame):
         if options != cls.defaults:
             cls._moves_per_seat(options)
         return options
+
+    @classmethod
+    def seats_by_side(cls, players: int, options: Json) -> Iterable[Iterable[int]]:
+        teams = cls.traits.teams
+        sides = teams if teams and players % teams == 0 else players
+        return [range(side, players, sides) for side in range(sides)]
+
+    @classmethod
+    def ranking_in_force(cls, players: int, options: Json) -> tuple[str | None, float | None]:
+        """Returns have a size if they go beyond a win and a loss at the smallest table."""
+        here, smallest = (
+            _load(cls.kind.short_name, cls._parameters(size, options))
+            for size in (players, cls.table_sizes[0])
+        )
+        has_size = smallest.min_utility() < -1 or smallest.max_utility() > 1
+        return cls.traits.ranked_by or ("score" if has_size else None), here.min_utility()
 
     @classmethod
     def default_clock(cls, options: Json | None = None) -> tuple[int, int]:
@@ -265,6 +286,7 @@ class OpenSpielGame(TextGame):
             "chance": self._outcomes,
             "names": [move.get("name", RESIGN) for move in moves],
             "positions": [*positions, self.text(None)],
+            **self.contest_shape.to_json(),
             **({_NO_REPEATS: True} if self._forbids_repeats else {}),
         }
 

@@ -9,7 +9,7 @@ from hegemon_kit.rules import GameError
 from hegemon_kit.traits import MAX_PLAYERS
 
 from .adapter import VERSION, OpenSpielGame
-from .traits import COOPERATIVE, PREFIX, traits_of
+from .traits import PREFIX, traits_of
 
 _Type = pyspiel.GameType
 
@@ -23,10 +23,8 @@ def refusal(name: str) -> str | None:
     kind = _registered()[name]
     if not kind.default_loadable:
         return "it is built from another game or from a file"
-    if kind.max_num_players < 2:
-        return "it is for one player"
-    if kind.utility == _Type.Utility.IDENTICAL:
-        return COOPERATIVE
+    if kind.dynamics == _Type.Dynamics.MEAN_FIELD:
+        return "its player stands for a whole crowd"
     if kind.chance_mode == _Type.ChanceMode.SAMPLED_STOCHASTIC:
         return "it draws its own chance, so a deal could not be repeated or checked"
     return traits_of(name).refusal
@@ -46,7 +44,10 @@ def game_named(name: str) -> type[OpenSpielGame]:
             "that can."
         )
     kind, traits = _registered()[name], traits_of(name)
-    sizes = range(max(2, kind.min_num_players), min(kind.max_num_players, MAX_PLAYERS) + 1)
+    most = min(kind.max_num_players, MAX_PLAYERS)
+    sizes = range(max(min(2, most), kind.min_num_players), most + 1)
+    if kind.utility == _Type.Utility.IDENTICAL:
+        traits = traits._replace(teams=1)
     is_open = kind.information == _Type.Information.PERFECT_INFORMATION
     needs_it = ("spiel", "hegemon_kit") if is_open else ("spiel",)
     declared = {

@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 PREFIX = "openspiel:"
-COOPERATIVE = "all seats share one score, so there is no winner"
 
 
 class Traits(NamedTuple):
@@ -14,6 +13,10 @@ class Traits(NamedTuple):
     table_sizes: tuple[int, ...] = ()
     """Where not all of the declared range works."""
     refusal: str | None = None
+    teams: int | None = None
+    """How many sides the seats form in turn: 1 if all play together, 2 for partners."""
+    ranked_by: str | None = None
+    """Where the range of its returns misleads."""
     secret_move_count: bool = False
     """A seat may need several tries for one move, and the others must not learn how many."""
     solves_deal: bool = False
@@ -31,7 +34,7 @@ _TRAITS = {
         goal="Step forward, capture diagonally, and be the first to reach the far row.",
         sides=("b, from the top", "w, from the bottom"),
     ),
-    "bridge": Traits(solves_deal=True),
+    "bridge": Traits(solves_deal=True, teams=2),
     "checkers": Traits(
         goal="Jump over the other side's pieces until it cannot move.",
         sides=("o, from the bottom", "+, from the top"),
@@ -43,9 +46,12 @@ _TRAITS = {
         clock=(100, 5000),
     ),
     "chinese_checkers": Traits(table_sizes=(2, 3, 4, 6)),
+    "cribbage": Traits(teams=2),
+    "crossword": Traits(refusal="it does not list its actions"),
     "dark_chess": Traits(sides=("Black", "White")),
     "dark_hex": _RETRIES,
     "dark_hex_ir": _RETRIES,
+    "euchre": Traits(teams=2),
     "go": Traits(
         goal="Surround more of the board than the other side. Every stone left on it counts.",
         sides=("Black", "White"),
@@ -57,18 +63,23 @@ _TRAITS = {
         goal="Join your two edges of the board with a chain of stones.",
         sides=("x, from top to bottom", "o, from left to right"),
     ),
-    "lewis_signaling": Traits(refusal=COOPERATIVE),
+    "lewis_signaling": Traits(teams=1),
+    "maedn": Traits(ranked_by="wins"),
     "othello": Traits(
         goal="Turn discs over by enclosing them, and end with the most.", sides=("Black", "White")
     ),
-    "pathfinding": Traits(refusal="its map is for one player"),
+    "pathfinding": Traits(table_sizes=(1,)),
     "phantom_go": _RETRIES,
     "phantom_ttt": _RETRIES,
     "phantom_ttt_ir": _RETRIES,
     "repeated_leduc_poker": Traits(refusal="it shows a seat the cards that others have folded"),
+    "skat": Traits(ranked_by="score"),
     "snake": Traits(table_sizes=(2, 4)),
+    "spades": Traits(teams=2),
     "tic_tac_toe": Traits("Tic-tac-toe", "Make a line of three.", ("x", "o")),
-    "trade_comm": Traits(refusal=COOPERATIVE),
+    "tiny_bridge_4p": Traits(teams=2),
+    "tiny_hanabi": Traits(table_sizes=(2,)),
+    "trade_comm": Traits(teams=1),
     "universal_poker": Traits(table_sizes=(2,)),
 }
 

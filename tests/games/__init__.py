@@ -5,6 +5,9 @@ from pathlib import Path
 HEAP, PIG, SEALED_BIDS, BUILDERS = (
     str(Path(__file__).with_name(name)) for name in ("heap", "pig", "sealed_bids", "builders")
 )
+HARVEST, RELAY, TUG, HIDE, WAGERS = (
+    str(Path(__file__).with_name(name)) for name in ("harvest", "relay", "tug", "hide", "wagers")
+)
 
 
 def write_game(folder, like=HEAP, **changes):

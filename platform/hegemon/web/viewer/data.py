@@ -110,7 +110,7 @@ class _Owner:
         move = line.move + (movers.index(line.seat) if line.seat in movers else 0)
         note: Json = {"seat": line.seat, "log": self._log(line.seat, move)}
         if not line.is_forfeit:
-            _, action, ms, bank_ms = self._replay.moves[line.move]
+            _, action, ms, bank_ms, _ = self._replay.moves[line.move]
             note |= {
                 "action": as_text(action),
                 "legal": _legal(game, line.seat),
