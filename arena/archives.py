@@ -35,7 +35,7 @@ class Bounds(NamedTuple):
     bytes_in_all: int
 
 
-class Entry(NamedTuple):
+class ArchivedFile(NamedTuple):
     name: bytes
     """Empty if the archive is only one compressed file."""
     size: int
@@ -76,7 +76,7 @@ def is_tar(head: bytes) -> bool:
     return False
 
 
-def extract(source: int, target: int, bounds: Bounds) -> list[Entry]:
+def extract(source: int, target: int, bounds: Bounds) -> list[ArchivedFile]:
     """Between two open files. Raises this module's errors, or OSError if `target` is full."""
     with open(source, "rb") as file, open(target, "wb") as out:
         read = _from_zip if is_zip(file.peek(BLOCK)) else _from_stream
@@ -93,7 +93,7 @@ def _judged(error: Exception) -> Exception:
     return error if is_known else Damaged(str(error)[:200])
 
 
-def _from_zip(file: BufferedIOBase, out: IO[bytes], bounds: Bounds) -> Iterator[Entry]:
+def _from_zip(file: BufferedIOBase, out: IO[bytes], bounds: Bounds) -> Iterator[ArchivedFile]:
     import zipfile
 
     # Some programs mark names as UTF-8 that are not. This way, all names can be had as bytes.
@@ -119,7 +119,7 @@ def _from_zip(file: BufferedIOBase, out: IO[bytes], bounds: Bounds) -> Iterator[
         is_regular = kind in (0, stat.S_IFREG) or (kind == stat.S_IFIFO and size > 0)
         if is_regular and not _is_skipped(name, bounds):
             content = _zip_content(archive, member, out, bounds)
-        entries[member] = Entry(name, size, content)
+        entries[member] = ArchivedFile(name, size, content)
     return (entries[member] for member in members if member in entries)
 
 
@@ -149,7 +149,7 @@ def _zip_content(
         return judged
 
 
-def _from_stream(file: BufferedIOBase, out: IO[bytes], bounds: Bounds) -> Iterator[Entry]:
+def _from_stream(file: BufferedIOBase, out: IO[bytes], bounds: Bounds) -> Iterator[ArchivedFile]:
     import tarfile
 
     head = file.read(BLOCK)
@@ -161,7 +161,7 @@ def _from_stream(file: BufferedIOBase, out: IO[bytes], bounds: Bounds) -> Iterat
     file.seek(0)
     if is_one_file:
         _copy(file, out, bounds.bytes_each + 1)
-        yield Entry(b"", out.tell(), 0)
+        yield ArchivedFile(b"", out.tell(), 0)
         return
 
     archive, total = tarfile.TarFile(fileobj=file, encoding="utf-8"), 0
@@ -174,9 +174,11 @@ def _from_stream(file: BufferedIOBase, out: IO[bytes], bounds: Bounds) -> Iterat
         if total > bounds.bytes_in_all or (member.size > bounds.bytes_each and not is_skipped):
             raise TooLarge(max(archive.members, key=lambda each: each.size).name)  # type: ignore[attr-defined]
         if member.isreg() and not is_skipped:
-            yield Entry(name, member.size, _copy(archive.extractfile(member), out, member.size))
+            yield ArchivedFile(
+                name, member.size, _copy(archive.extractfile(member), out, member.size)
+            )
         elif not member.isdir() and not (member.islnk() and member.linkname == member.name):
-            yield Entry(name, member.size, None)
+            yield ArchivedFile(name, member.size, None)
 
     # `tarfile` takes any header that it cannot read for the end. A checksum may follow the end.
     is_whole = file.tell() == archive.offset + BLOCK

@@ -9,9 +9,9 @@ from arena.deals import Deal
 from arena.players.bot import Contestant
 from arena.players.player import Conditions
 from arena.referee import Fixture, play_game
-from arena.reports import Report
 from arena.reports.diagnosis import explain
-from sandbox import Sandbox, SandboxError
+from arena.reports.report import Report
+from sandbox.interface import Sandbox, SandboxError
 
 # The random bot tries every action, so it shows a bot more of the game than a better player would.
 _OPPONENT = "house:random"

@@ -5,14 +5,14 @@ from contextlib import closing
 from itertools import islice
 
 from arena.reports.scoreboard import Scoreboard
-from arena.series import Played, Series
+from arena.series import LocalSeries, Played
 from hegemon_kit.statistics import SequentialTest
 
 
 def run_test(
     test: SequentialTest,
     board: Scoreboard,
-    series: Series,
+    series: LocalSeries,
     seed: int,
     on_game: Callable[[Played], object],
 ) -> None:

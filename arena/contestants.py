@@ -8,19 +8,22 @@ from pathlib import Path
 from typing import BinaryIO
 
 from arena import house
-from arena.bundles import Bundle, BundleError, BundleLimits, languages, unpack, unpack_file
+from arena.bundles import languages
+from arena.bundles.bundle import Bundle, BundleError, BundleLimits
 from arena.bundles.engine_settings import entry_to_build, read_engine
 from arena.bundles.requirements import Requirements, read_requirements, with_defaults
 from arena.bundles.settings_file import game_of, require_game
 from arena.bundles.sources import SAMPLE
+from arena.bundles.unpacking import unpack, unpack_file
 from arena.kit import add_kit, has_kit, may_use_kit, packages_on_demand
 from arena.players.bot import Contestant
 from arena.players.engines import PROTOCOLS, Engine
-from arena.reports import Report
 from arena.reports.log_advice import advice_from_build, lfs_advice
+from arena.reports.report import Report
 from arena.text import printable
-from hegemon_kit.games import DEFAULT_GAME, find_game
-from sandbox import RUNTIMES, BuildFailed, Sandbox
+from hegemon_kit.games import find_game
+from sandbox.interface import BuildFailed, Sandbox
+from sandbox.runtimes import RUNTIMES
 
 _MAY_LOOK_LIKE = {"cpp": "c", "typescript": "javascript"}
 
@@ -36,9 +39,9 @@ class Unplayable(Exception):
 def load(
     sandbox: Sandbox,
     bot: str | Path,
+    game: str,
     limits: BundleLimits | None = None,
     tell: Callable[[str], None] = lambda note: None,
-    game: str = DEFAULT_GAME,
     preferred_versions: Sequence[str] = (),
 ) -> Contestant:
     """`tell` is called with what unpacking chose and left out, and with what was installed."""
@@ -61,7 +64,7 @@ def load_archive(
     name: str,
     file: BinaryIO,
     limits: BundleLimits,
-    game: str = DEFAULT_GAME,
+    game: str,
     packages: Sequence[str] | None = None,
 ) -> Contestant:
     """`packages` are those of an earlier build. They take the place of the bot's requirements."""
@@ -80,7 +83,7 @@ def declared_game(path: Path) -> str | None:
     return None
 
 
-def locate(bot: str | Path, game: str = DEFAULT_GAME) -> tuple[str, Path]:
+def locate(bot: str | Path, game: str) -> tuple[str, Path]:
     """A bot's name for tables and replays, and its source."""
     if isinstance(bot, str) and bot.startswith(house.PREFIX):
         bots = {house.PREFIX + name: one for name, one in house.house_bots(game).items()}

@@ -32,7 +32,7 @@ def has_kit(folder: Path) -> bool:
     return kit.exists() or kit.is_symlink() or kit.with_suffix(".py").exists()
 
 
-def add_kit(folder: Path, game: str = DEFAULT_GAME) -> None:
+def add_kit(folder: Path, game: str) -> None:
     """Copy `hegemon_kit/` into a bot's source folder. A bot that brings its own keeps it."""
     if has_kit(folder):
         return

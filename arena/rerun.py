@@ -9,12 +9,12 @@ from arena.players.faults import Forfeited, Missed
 from arena.players.logs import Log
 from arena.players.player import Conditions, Player
 from arena.replays.replay import Replay
-from arena.reports import Report
 from arena.reports.diagnosis import explain_fault
+from arena.reports.report import Report
 from hegemon_kit.playthrough import Asking, Clock, Move, move_of
 from hegemon_kit.rules import Json
 from hegemon_kit.values import is_same
-from sandbox import Sandbox
+from sandbox.interface import Sandbox
 
 
 class Answer(NamedTuple):

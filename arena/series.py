@@ -11,7 +11,9 @@ from typing import NamedTuple
 
 from arena.referee import Fixture, GameRecord, play_game
 from hegemon_kit.rules import GameError
-from sandbox import Options, Sandbox, SandboxError, open_sandbox
+from sandbox.choice import open_sandbox
+from sandbox.interface import Sandbox, SandboxError
+from sandbox.options import Options
 
 _SECONDS_TO_CLEAN_UP = 15
 
@@ -24,7 +26,7 @@ class Played(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Series:
+class LocalSeries:
     sandbox: Sandbox
     options: Options
     jobs: int = 1

@@ -16,7 +16,9 @@ from arena.deals import Deal
 from arena.players.player import Conditions
 from arena.referee import Fixture, play_game
 from hegemon_kit.playthrough import Clock
-from sandbox import Options, Sandbox, open_sandbox
+from sandbox.choice import open_sandbox
+from sandbox.interface import Sandbox
+from sandbox.options import Options
 
 GAMES = 200
 CYCLE_MS = 100

@@ -15,8 +15,7 @@ from hegemon.accounts.models import User
 from hegemon.bots.models import Version
 from hegemon.contests import entering, finals, setup
 from hegemon.contests.models import Contest
-from hegemon.jobs.capacity import current_capacity
-from hegemon.jobs.models import Status
+from hegemon.jobs.models import Status, current_capacity
 from hegemon.ladders.models import Ladder
 from hegemon.matches.models import Game
 from hegemon.tournaments import announcing, controls
@@ -70,7 +69,7 @@ def hold_contest(site: Site, entries: int, kind: str, deals: int) -> Figures:
         f"{len(field.versions)} and {len(field.left_out)}",
     )
 
-    terms = announcing.Terms("Final", Format(kind), deals, is_final=True)
+    terms = announcing.Announcement("Final", Format(kind), deals, is_final=True)
     final = announcing.announce(organiser, contest.ladder, field, terms)
     yield from _play(organiser, final)
     yield from _verify(site, final)

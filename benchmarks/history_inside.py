@@ -14,7 +14,7 @@ from arena.tournaments.state import TournamentState
 from hegemon.accounts.models import User
 from hegemon.bots.models import Version
 from hegemon.contests.models import Contest
-from hegemon.jobs.capacity import Capacity
+from hegemon.jobs.models import Capacity
 from hegemon.ladders.models import Ladder
 from hegemon.matches.models import Game
 from hegemon.queries.game_lists import GameFilter, list_games
@@ -43,7 +43,7 @@ def _fill(games: int) -> None:
     seeding.invent_history(games)
 
     tables = len(versions) * (len(versions) - 1) // 2
-    terms = announcing.Terms("Benchmark", deals=games // tables)
+    terms = announcing.Announcement("Benchmark", deals=games // tables)
     tournament = announcing.announce(None, ladder, entrants.Entrants(versions, []), terms)
     controls.start(User.objects.earliest("id"), tournament)
     running.advance(Tournament.objects.get(), Capacity(workers=1))

@@ -9,13 +9,14 @@ from itertools import islice, pairwise
 from statistics import fmean
 
 from arena import contestants
-from arena.house import HOUSE_BOTS, PREFIX
+from arena.house import PREFIX, house_bots
 from arena.players.bot import Contestant
 from arena.players.player import Conditions
 from arena.referee import available_cores
 from arena.reports.scoreboard import Scoreboard
-from arena.series import Series
-from sandbox import Options, open_sandbox
+from arena.series import LocalSeries
+from sandbox.choice import open_sandbox
+from sandbox.options import Options
 
 from .ratios import print_head, row
 
@@ -23,7 +24,7 @@ SEED = 1
 TARGETS = {2: 0.65, 3: 0.5, 4: 0.5}
 
 
-def contest(series: Series, table: Sequence[Contestant], games: int) -> str:
+def contest(series: LocalSeries, table: Sequence[Contestant], games: int) -> str:
     players = len(table)
     board, thinking = Scoreboard(table, Conditions()), []
     whole_deals = games + -games % players
@@ -56,8 +57,8 @@ def main() -> None:
         "Players", "Bot", "Against", "Games", "Score", "95% interval", "Forfeits", "Its time a game"
     )
     with open_sandbox("local", options) as sandbox:
-        series = Series(sandbox, options, asked.jobs)
-        bots = [contestants.load(sandbox, PREFIX + name) for name in HOUSE_BOTS]
+        series = LocalSeries(sandbox, options, asked.jobs)
+        bots = [contestants.load(sandbox, PREFIX + name, "civ") for name in house_bots("civ")]
         for players in asked.players:
             for below, bot in pairwise(bots):
                 print(contest(series, [bot, *[below] * (players - 1)], asked.games), flush=True)

@@ -24,7 +24,7 @@ def measure_imports() -> None:
         statement: [] for statement in ("import json", "import json, random", "import hegemon_kit")
     }
     with tempfile.TemporaryDirectory() as folder:
-        add_kit(Path(folder))
+        add_kit(Path(folder), "civ")
         compileall.compile_dir(folder, quiet=1)
         for _ in range(STARTS):
             for statement, times in samples.items():

@@ -18,12 +18,13 @@ import pyspiel
 
 from arena import contestants
 from arena.referee import available_cores
-from arena.series import Series
+from arena.series import LocalSeries
 from arena.starters import search_starters, write_starter
 from engine.civ import native
 from engine.civ.game import Civ
 from hegemon_kit import playouts
-from sandbox import Options, open_sandbox
+from sandbox.choice import open_sandbox
+from sandbox.options import Options
 from tests.engine.civ.native import play_side_by_side
 
 from . import house
@@ -109,11 +110,11 @@ def check_agreement(games: int) -> None:
 def play_starters(games: int) -> None:
     options = Options.from_environment()
     with open_sandbox("auto", options) as sandbox, tempfile.TemporaryDirectory() as folder:
-        series = Series(sandbox, options, available_cores())
-        tactician = contestants.load(sandbox, "house:tactician")
+        series = LocalSeries(sandbox, options, available_cores())
+        tactician = contestants.load(sandbox, "house:tactician", "civ")
         for language in search_starters("civ"):
             write_starter(language, Path(folder, language), "civ", search=True)
-            starter = contestants.load(sandbox, Path(folder, language))
+            starter = contestants.load(sandbox, Path(folder, language), "civ")
             print(house.contest(series, [starter, tactician], games), flush=True)
 
 

@@ -15,7 +15,7 @@ from random import Random
 from statistics import fmean
 
 from arena.results import GameResult, MatchResult
-from arena.tournaments.plan import Entry, Format, Plan
+from arena.tournaments.plan import Competitor, Format, Plan
 from arena.tournaments.state import TournamentState
 from hegemon_kit.statistics import (
     ANCHOR_ELO,
@@ -75,7 +75,9 @@ def fixed_ladder(seed: int, detect: bool, games: int = 900) -> float:
 def fixed_round_robin(seed: int, detect: bool) -> float:
     """The share of a tournament's intervals that hold the true score."""
     truth = true_ratings(seed, SPREAD, BOTS).tolist()
-    plan = Plan(Format.ROUND_ROBIN, tuple(Entry(bot, str(bot), str(bot)) for bot in range(BOTS)))
+    plan = Plan(
+        Format.ROUND_ROBIN, tuple(Competitor(bot, str(bot), str(bot)) for bot in range(BOTS))
+    )
     state, results = TournamentState(plan, b"", {}), {}
     for number, match in state.awaited.items():
         one, other = match.table

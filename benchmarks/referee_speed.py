@@ -18,7 +18,9 @@ from arena import contestants
 from arena.deals import Deal
 from arena.players.bot import Contestant
 from arena.referee import Fixture, play_game
-from sandbox import Options, Sandbox, open_sandbox
+from sandbox.choice import open_sandbox
+from sandbox.interface import Sandbox
+from sandbox.options import Options
 
 from .ratios import Ratio, per_second, print_ratios, take_turns
 
@@ -48,7 +50,7 @@ def ratios() -> Iterator[Ratio]:
         tempfile.TemporaryDirectory() as cache,
         open_sandbox("docker", Options.from_environment(Path(cache))) as sandbox,
     ):
-        games["ours"] = partial(ours, sandbox, contestants.load(sandbox, "house:random"))
+        games["ours"] = partial(ours, sandbox, contestants.load(sandbox, "house:random", "civ"))
         games["ours"]()  # warms its containers
         turns = {
             name: partial(per_second, game, time.perf_counter, SECONDS_A_TURN)

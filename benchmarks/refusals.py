@@ -22,7 +22,8 @@ from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
 
-from arena.bundles import BundleError, unpack
+from arena.bundles.bundle import BundleError
+from arena.bundles.unpacking import unpack
 
 MIB = 1024 * 1024
 GIB = 1024 * MIB

@@ -21,7 +21,7 @@ from arena.deals import Deal
 from arena.players.player import Conditions
 from arena.replays.recording import Recording
 from arena.replays.replay import Replay
-from arena.reviews import Review, review
+from arena.reviews.judging import GameReview, review
 from engine.civ.bots.master.master_bot.player import HURRIED_EFFORT, Master
 from engine.civ.review.judge import Judge, chances
 from hegemon_kit import Decision
@@ -68,14 +68,14 @@ def play(game: str, random_shares: Sequence[float], seed: int) -> Replay:
     return recording.replay
 
 
-def timed_review(replay: Replay, seconds: list[float]) -> Review:
+def timed_review(replay: Replay, seconds: list[float]) -> GameReview:
     started = time.process_time()
     found = review(replay)
     seconds.append(time.process_time() - started)
     return found
 
 
-def print_calibration(reviews: Sequence[Review]) -> None:
+def print_calibration(reviews: Sequence[GameReview]) -> None:
     print_head("Chance given", "Positions", "Games", "Mean given", "Won", "95% interval")
     for band in range(_BANDS):
         by_game = [

@@ -19,10 +19,12 @@ from arena.deals import Deal
 from arena.players.bot import BotPlayer, Contestant
 from arena.referee import Fixture, play_game
 from hegemon_kit.playthrough import Clock
-from sandbox import RUNTIMES, Ending, ExitReport, Limits, Options, Process, Program, Sandbox, Source
 from sandbox.containers.backend import DockerSandbox
+from sandbox.interface import Ending, ExitReport, Limits, Process, Program, Sandbox, Source
 from sandbox.local import toolchains
 from sandbox.local.backend import LocalSandbox
+from sandbox.options import Options
+from sandbox.runtimes import RUNTIMES
 
 from .ratios import Ratio, per_second, print_ratios, take_turns
 

@@ -11,7 +11,7 @@ from django.db import connection, models, transaction
 from django.utils import timezone
 
 from arena import house
-from arena.bundles import unpack
+from arena.bundles.unpacking import unpack
 from arena.ratings.totals import LadderTotals
 from arena.results import GameResult, MatchResult
 from hegemon.accounts.models import User
@@ -34,7 +34,7 @@ _MATCHES_AT_ONCE = 10_000
 def enter_bots(bots: int) -> None:
     """A ladder of random players alone. Each has an owner, and source that differs by a comment."""
     install()
-    code = (house.house_folder("random") / "main.py").read_text()
+    code = (house.house_bots("civ")["random"].source / "main.py").read_text()
     with transaction.atomic():
         ladder = Ladder.objects.create(slug=LADDER, name="Benchmark")
         for number in range(bots):

@@ -8,7 +8,7 @@ from functools import partial
 from django.db import transaction
 
 from hegemon.bots.models import Version
-from hegemon.jobs.capacity import Capacity
+from hegemon.jobs.models import Capacity
 from hegemon.ladders.models import Ladder
 from hegemon.rankings.matchmaking import queue_matches
 from hegemon.rankings.publishing import refit

@@ -22,7 +22,9 @@ from arena.players.bot import Contestant
 from arena.players.player import Conditions
 from arena.referee import Fixture, play_game
 from hegemon_kit.playthrough import Clock
-from sandbox import Options, Sandbox, open_sandbox
+from sandbox.choice import open_sandbox
+from sandbox.interface import Sandbox
+from sandbox.options import Options
 
 from .ratios import Ratio, per_second, print_ratios, take_turns
 

@@ -10,7 +10,7 @@ from .rules import Json, score
 from .statistics import DEFAULT_MAX_GAMES, SequentialTest, pairs_deals
 
 
-class Comparison(NamedTuple):
+class ComparisonResult(NamedTuple):
     verdict: str
     """Of the new bot: "better", "worse" or "undecided"."""
     elo: float
@@ -28,7 +28,7 @@ def compare(
     seed: int | None = None,
     game: NamedGame = DEFAULT_GAME,
     options: Json | None = None,
-) -> Comparison:
+) -> ComparisonResult:
     """Play with `new` in each seat and `old` in the others, until the answer is clear."""
     random, rules = Random(seed), rules_of(game)
     seats = range(rules.table_sizes[0] if players is None else players)
@@ -45,4 +45,4 @@ def compare(
         return scores, fingerprints
 
     test = SequentialTest(len(seats), max_games).run(match() for _ in count())
-    return Comparison(test.verdict.value, test.elo, test.interval, test.score, test.games)
+    return ComparisonResult(test.verdict.value, test.elo, test.interval, test.score, test.games)

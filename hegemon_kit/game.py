@@ -15,7 +15,7 @@ from .traits import Traits, module_beside
 Shuffle = Callable[[list[Any]], None]
 
 
-class Verdict(Enum):
+class Confirmation(Enum):
     CHECKED = "OK"
     UNCHECKED = "not checked"
     DISPUTED = "cannot be confirmed"
@@ -24,7 +24,7 @@ class Verdict(Enum):
 class Caveat(NamedTuple):
     """About a replay that was played under rules that are not quite those at hand."""
 
-    verdict: Verdict
+    verdict: Confirmation
     text: str
 
 

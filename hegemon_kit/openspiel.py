@@ -12,14 +12,14 @@ def openspiel_bot(bot: Any) -> Choose:
     """
     from weakref import WeakKeyDictionary  # only now, as it would slow every bot's start
 
-    players: WeakKeyDictionary[Decision, _Player] = WeakKeyDictionary()
+    players: WeakKeyDictionary[Decision, _OpenSpielPlayer] = WeakKeyDictionary()
 
     def choose(decision: Decision) -> int:
         state = decision.state
         if decision not in players:
             game = state.get_game()
             own = bot if hasattr(bot, "step") else bot(game, decision.seat)
-            players[decision] = _Player(own, game, decision.seat)
+            players[decision] = _OpenSpielPlayer(own, game, decision.seat)
         action = players[decision].step(state)
         # OpenSpiel's Go offers moves that repeat a position. Here the bot passes instead.
         repeats = action in state.legal_actions() and action not in (decision.legal or [action])
@@ -28,7 +28,7 @@ def openspiel_bot(bot: Any) -> Choose:
     return choose
 
 
-class _Player:
+class _OpenSpielPlayer:
     def __init__(self, bot: Any, game: Any, seat: int) -> None:
         self._bot, self._seat, self._seen = bot, seat, game.new_initial_state()
         bot.restart()

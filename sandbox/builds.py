@@ -12,8 +12,7 @@ from pathlib import Path, PurePosixPath
 from typing import IO
 
 from .cache import exclusive, forget_unused, mark_used, store_in
-from .exchange import run_to_end
-from .interface import BuildFailed, Ending, ExitReport, Process, Program, Source
+from .interface import BuildFailed, Ending, ExitReport, Process, Program, Source, run_to_end
 from .layout import SPARE_PATH, link_by_full_path, link_from_above
 from .options import Options
 from .runtimes import RUNTIMES

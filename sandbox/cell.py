@@ -19,7 +19,9 @@ _JUST_NOW_SECONDS = 0.02
 _ABORTED = ExitReport(Ending.SIGNALLED, signal.SIGABRT)
 
 
-def launcher_command(python: str, parent_folder: str, plan: orders.Plan, address: str) -> list[str]:
+def launcher_command(
+    python: str, parent_folder: str, plan: orders.LaunchPlan, address: str
+) -> list[str]:
     start = f"import sys; sys.path.append({parent_folder!r}); import launcher.main as m; m.main()"
     return [python, "-I", "-S", "-X", "utf8", "-c", start, json.dumps(plan), address]
 

@@ -37,7 +37,7 @@ def open_sandbox(
 
     sandbox = LocalSandbox(options)
     if obstacle:
-        sandbox.explanation += f" {str(obstacle).splitlines()[0]}"
+        sandbox.explanation += f" {obstacle.cause}"
     return sandbox
 
 

@@ -1,7 +1,12 @@
 """What every back end offers: limits in, pipes out, and one exit report at the end."""
 
+import contextlib
 import enum
+import os
+import selectors
+import time
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
@@ -9,6 +14,10 @@ from typing import Self
 
 class SandboxError(Exception):
     """The sandbox itself failed. This is never the program's fault."""
+
+    def __init__(self, cause: str, cure: str = "") -> None:
+        super().__init__(f"{cause}\n{cure}".rstrip())
+        self.cause, self.cure = cause, cure
 
 
 class BuildFailed(Exception):
@@ -146,3 +155,32 @@ class Sandbox(ABC):
 
     def __exit__(self, *exception: object) -> None:
         self.close()
+
+
+def run_to_end(
+    process: Process,
+    seconds: float,
+    on_stdout: Callable[[bytes], object],
+    on_stderr: Callable[[bytes], object],
+    message: bytes = b"",
+) -> ExitReport:
+    """The report says STOPPED if the time ran out. `message` must fit in a pipe."""
+    deadline = time.monotonic() + seconds
+    try:
+        with contextlib.suppress(BrokenPipeError):
+            os.write(process.stdin, message)
+        process.close_stdin()
+        with selectors.DefaultSelector() as selector:
+            selector.register(process.stdout, selectors.EVENT_READ, on_stdout)
+            selector.register(process.stderr, selectors.EVENT_READ, on_stderr)
+            selector.register(process.ended, selectors.EVENT_READ)
+            while selector.get_map() and (left := deadline - time.monotonic()) > 0:
+                for key, _ in selector.select(left):
+                    chunk = os.read(key.fd, 65536)
+                    if chunk and key.data:
+                        key.data(chunk)
+                    else:
+                        selector.unregister(key.fd)
+    finally:
+        report = process.finish()
+    return report

@@ -11,9 +11,8 @@ from pathlib import Path
 from . import builds
 from .cache import mark_used
 from .cell import PATIENCE_SECONDS, Cell, CellProcess
-from .exchange import run_to_end
-from .interface import Limits, Process, Program, Sandbox, SandboxError, Source
-from .launcher.orders import Plan
+from .interface import Limits, Process, Program, Sandbox, SandboxError, Source, run_to_end
+from .launcher.orders import LaunchPlan
 from .options import Options
 from .runtimes import RUNTIMES, Runtime
 
@@ -24,7 +23,7 @@ _MAX_ID_STEP = 4096  # Beyond it, a new sandbox is cheaper than using up the ids
 
 
 @dataclass(frozen=True)
-class Job:
+class CellCommand:
     """A command to run in a folder. Only equal jobs ever share a cell."""
 
     runtime: str
@@ -41,10 +40,10 @@ class Job:
     id_step: int = field(default=2, compare=False)
     """The process ids that a run may use and leave its cell fit for another. A fork takes two."""
 
-    def plan(self, walls: str, folder: str, scratch: list[str], search_path: str) -> Plan:
+    def plan(self, walls: str, folder: str, scratch: list[str], search_path: str) -> LaunchPlan:
         """The job as it looks from inside a sandbox."""
         own = RUNTIMES[self.runtime].environment
-        return Plan(
+        return LaunchPlan(
             command=list(self.command),
             environment={
                 "PATH": search_path,
@@ -72,8 +71,8 @@ class PooledSandbox(Sandbox):
     def __init__(self, options: Options) -> None:
         self.options = options
         self.offered_packages = options.offered_packages
-        self._idle: list[tuple[Job, Cell]] = []  # least recently used first
-        self._running: dict[CellProcess, Job] = {}
+        self._idle: list[tuple[CellCommand, Cell]] = []  # least recently used first
+        self._running: dict[CellProcess, CellCommand] = {}
         self._id_steps: dict[Path, int] = {}
         self._pool_lock = threading.Lock()  # runs may be finished from several threads
 
@@ -82,14 +81,14 @@ class PooledSandbox(Sandbox):
         """Make the runtime ready. Builds are reused only while the answer stays the same."""
 
     @abstractmethod
-    def _open_cell(self, job: Job) -> Cell:
+    def _open_cell(self, job: CellCommand) -> Cell:
         """A new cell whose launcher is ready."""
 
     def build(self, source: Source) -> Program:
         runtime = RUNTIMES[source.runtime]
 
         def start_in(entry: str, folder: Path, command: tuple[str, ...]) -> Process:
-            job = Job(runtime.name, folder, entry, command, self.options.build_limits)
+            job = CellCommand(runtime.name, folder, entry, command, self.options.build_limits)
             return self._start(job, keep_warm=False)
 
         start_compiler = partial(start_in, source.entry)
@@ -116,7 +115,7 @@ class PooledSandbox(Sandbox):
         )
         with _host_faults("start the program"):
             mark_used(program.folder)
-            job = Job(program.runtime, program.folder, program.entry, command, limits, home)
+            job = CellCommand(program.runtime, program.folder, program.entry, command, limits, home)
             id_step = self._id_steps.get(program.folder, job.id_step)
             job = replace(job, inode=program.folder.stat().st_ino, id_step=id_step)
             if program.runtime == "python":
@@ -144,7 +143,9 @@ class PooledSandbox(Sandbox):
             self._toolchain_identity(RUNTIMES["python"])
             folder = builds.trial_folder(self.options.cache)
             command = ("python3", "-S", *arguments)
-            process = self._start(Job("python", folder, "trial.py", command, Limits()), False)
+            process = self._start(
+                CellCommand("python", folder, "trial.py", command, Limits()), False
+            )
             report = run_to_end(process, PATIENCE_SECONDS, output.extend, output.extend)
         return output.decode(errors="replace").strip() or report.ending.value
 
@@ -154,7 +155,7 @@ class PooledSandbox(Sandbox):
                 process.finish()
         self._shrink_pool(0)
 
-    def _start(self, job: Job, keep_warm: bool = True) -> Process:
+    def _start(self, job: CellCommand, keep_warm: bool = True) -> Process:
         def release(process: CellProcess, reusable: bool) -> None:
             del self._running[process]
             if keep_warm and process.ids_used > job.id_step:
@@ -178,7 +179,7 @@ class PooledSandbox(Sandbox):
                 self._running[process] = job
                 return process
 
-    def _take_idle(self, job: Job) -> Cell | None:
+    def _take_idle(self, job: CellCommand) -> Cell | None:
         with self._pool_lock:
             for index in reversed(range(len(self._idle))):
                 if self._idle[index][0] == job:

@@ -103,6 +103,6 @@ def _pip_install(python: Interpreter, *arguments: str) -> str:
     fetches = re.findall(r"Could not fetch URL .*", details)
     cause = (fetches or pip.stderr.strip().splitlines() or ["nothing"])[-1][:400]
     raise SandboxError(
-        "A bot's Python packages could not be fetched, which is not the bot's fault. Check that "
-        f"this machine reaches its package index. pip said: {cause}"
+        "A bot's Python packages could not be fetched, which is not the bot's fault.",
+        f"Check that this machine reaches its package index. pip said: {cause}",
     )

@@ -5,7 +5,8 @@ import signal
 import pytest
 from hypothesis import settings
 
-from sandbox import Options, open_sandbox
+from sandbox.choice import open_sandbox
+from sandbox.options import Options
 from tests.package_index import PackageIndex
 
 # Every property test draws the same examples in every run, however loaded the machine is.

@@ -77,7 +77,7 @@ def play(monkeypatch, local_sandbox, tmp_path):
     choices = {"high": "legal[-1]", "low": "legal[0]", "cheat": "'take 99'"}
     bots = {
         name: contestants.load(
-            local_sandbox, write_bot(tmp_path, name, decide=f"say(id=id, action={choice})")
+            local_sandbox, write_bot(tmp_path, name, decide=f"say(id=id, action={choice})"), "civ"
         )
         for name, choice in choices.items()
     }

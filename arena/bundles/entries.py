@@ -16,7 +16,7 @@ from .languages import (
     suffix_of,
 )
 from .layout import common_folder, is_paperwork, is_test, links_refused
-from .listing import Files, Member
+from .listing import Files, ListedFile
 from .sources import is_source, sample
 
 CARGO = "Cargo.toml"
@@ -56,7 +56,7 @@ _PLAIN_START = re.compile(r"(exec )?(python3?( -u)?|node) (\./)?(?P<file>[\w.]+)
 
 
 @dataclass(frozen=True)
-class Entry:
+class EntryPoint:
     path: str
     runtime: str
     name: str
@@ -67,7 +67,7 @@ class Entry:
     """Whether it was found by reading the project, and not by its name."""
 
 
-def find_entry(files: Files) -> Entry | None:
+def find_entry(files: Files) -> EntryPoint | None:
     if program := _engine_program(files):
         return program
     entry = _declared_entry(files) or _typescript_or_other_entry(files) or _last_resort(files)
@@ -77,7 +77,7 @@ def find_entry(files: Files) -> Entry | None:
     return replace(entry, runtime="cpp") if entry.runtime == "c" and _needs_cpp(files) else entry
 
 
-def _engine_program(files: Files) -> Entry | None:
+def _engine_program(files: Files) -> EntryPoint | None:
     """An engine may be a compiled program: the one that is named, or the only code there is."""
     if not engine_settings.is_declared(files):
         return None
@@ -96,11 +96,13 @@ def _engine_program(files: Files) -> Entry | None:
             f"{settings_file.NAME}, with a line such as: {settings_file.entry_line(programs[0])}"
         )
     return (
-        Entry(programs[0], "shell", basename(programs[0]), is_inferred=True) if programs else None
+        EntryPoint(programs[0], "shell", basename(programs[0]), is_inferred=True)
+        if programs
+        else None
     )
 
 
-def _declared_entry(files: Files) -> Entry | None:
+def _declared_entry(files: Files) -> EntryPoint | None:
     if not (settings := settings_file.find(files)):
         return None
     path = settings_file.read_entry(files, settings)
@@ -110,10 +112,10 @@ def _declared_entry(files: Files) -> Entry | None:
             f"{quoted(settings)} names the entry {quoted(path)}, in a language with no runtime "
             "here. Name a source file, a Cargo.toml or a .sh file that starts the bot."
         )
-    return Entry(path, runtime, basename(path))
+    return EntryPoint(path, runtime, basename(path))
 
 
-def _typescript_or_other_entry(files: Files) -> Entry | None:
+def _typescript_or_other_entry(files: Files) -> EntryPoint | None:
     """TypeScript comes last: it is often a viewer beside the bot, or comes with its own output."""
     typed = _in_runtimes(files, "typescript")
     others = {path: member for path, member in files.items() if path not in typed}
@@ -133,9 +135,9 @@ def _typescript_or_other_entry(files: Files) -> Entry | None:
     return entry and replace(entry, is_inferred=entry.is_inferred or bool(scripts))
 
 
-def _last_resort(files: Files) -> Entry | None:
+def _last_resort(files: Files) -> EntryPoint | None:
     path = projects.node_index(files, common_folder(files))
-    return Entry(path, "javascript", basename(path), is_inferred=True) if path else None
+    return EntryPoint(path, "javascript", basename(path), is_inferred=True) if path else None
 
 
 def _in_runtimes(files: Files, *runtimes: str) -> Files:
@@ -147,7 +149,7 @@ def _reads_input(files: Files) -> bool:
     return any(_INPUT.search(sample(files[path])) for path in paths)
 
 
-def _undeclared_entry(files: Files) -> Entry | None:
+def _undeclared_entry(files: Files) -> EntryPoint | None:
     try:
         entry = _named_entry(files) or _only_source(files)
     except BundleError:
@@ -159,11 +161,11 @@ def _undeclared_entry(files: Files) -> Entry | None:
     if entry.runtime == "python" and not _by_name(entry.path) and projects.has_script(files):
         return _inferred_entry(files) or entry  # It is imported by its name, so it keeps that.
     if caller := projects.caller_of(entry.path, files):
-        return Entry(caller, "python", basename(caller), is_inferred=True)
+        return EntryPoint(caller, "python", basename(caller), is_inferred=True)
     return entry
 
 
-def _inferred_entry(files: Files) -> Entry | None:
+def _inferred_entry(files: Files) -> EntryPoint | None:
     top = common_folder(files)
     named = [entry for path in files if (entry := _by_name(path))]
     paths = projects.candidates(files, top) or ([] if named else projects.own_sources(files, top))
@@ -174,7 +176,7 @@ def _inferred_entry(files: Files) -> Entry | None:
     # Of main.py and run.sh, only one has a main. That does not make it the entry.
     if any(one.runtime != runtime and not projects.is_spare(one.path, top) for one in named):
         return None
-    return Entry(path, runtime, basename(path), is_inferred=True)
+    return EntryPoint(path, runtime, basename(path), is_inferred=True)
 
 
 def _needs_cpp(files: Files) -> bool:
@@ -225,7 +227,7 @@ def no_entry(files: Files, left_out: set[str]) -> BundleError:
     return BundleError(f"No entry file: found {found}. {_NAME_IT}{_declare_it(files)}")
 
 
-def _check_is_code(path: str, member: Member) -> None:
+def _check_is_code(path: str, member: ListedFile) -> None:
     if not member.is_regular:
         raise links_refused([path])
     text = sample(member)
@@ -234,7 +236,7 @@ def _check_is_code(path: str, member: Member) -> None:
             raise BundleError(f"{quoted(path)} is {verdict}")
 
 
-def _named_entry(files: Files) -> Entry | None:
+def _named_entry(files: Files) -> EntryPoint | None:
     entries = [entry for path in files if (entry := _by_name(path))]
     if [entry.runtime for entry in entries] == ["java"] and _sources(files) == [entries[0].path]:
         return None  # it is named after its class
@@ -266,10 +268,10 @@ def _check_is_not_set_aside(entry: str, files: Files) -> None:
             )
 
 
-def _by_name(path: str) -> Entry | None:
+def _by_name(path: str) -> EntryPoint | None:
     name = basename(path).lower().removesuffix(".txt")
     if name == CARGO.lower():
-        return Entry(path, "rust", CARGO)
+        return EntryPoint(path, "rust", CARGO)
     suffix = suffix_of(name)
     if suffix in RUNTIMES:
         entry = _by_suffix(path, suffix)
@@ -278,11 +280,11 @@ def _by_name(path: str) -> Entry | None:
     return None
 
 
-def _by_suffix(path: str, suffix: str) -> Entry:
+def _by_suffix(path: str, suffix: str) -> EntryPoint:
     runtime = RUNTIMES[suffix]
     tells_node_the_module_system = suffix in (".mjs", ".cjs")
     name = f"main{suffix}" if tells_node_the_module_system else ENTRIES[runtime]
-    return Entry(path, runtime, name)
+    return EntryPoint(path, runtime, name)
 
 
 def _is_below(folder: str, others: set[str]) -> bool:
@@ -293,7 +295,7 @@ def _is_below(folder: str, others: set[str]) -> bool:
     return False
 
 
-def _settle_rivals(entries: list[Entry], files: Files) -> list[Entry]:
+def _settle_rivals(entries: list[EntryPoint], files: Files) -> list[EntryPoint]:
     """Of the entries in one folder, drop those that another one accounts for."""
     entries = [entry for entry in entries if suffix_of(entry.path) != ".txt"] or entries
     if any(entry.name == CARGO for entry in entries):
@@ -306,7 +308,7 @@ def _settle_rivals(entries: list[Entry], files: Files) -> list[Entry]:
     commands = "\n".join(line for line in lines if not _SHELL_CEREMONY.fullmatch(line[:200]))
     start = _PLAIN_START.fullmatch(commands)
     if start and len(others) == 1 and start["file"].lower() == others[0].name:
-        return [Entry(others[0].path, others[0].runtime, others[0].name, scripts[0].path)]
+        return [EntryPoint(others[0].path, others[0].runtime, others[0].name, scripts[0].path)]
     return scripts if re.search(r"(?i)\b(main|cargo|make)\b", commands) else entries
 
 
@@ -320,7 +322,7 @@ def _is_settings(path: str) -> bool:
     return basename(path) == settings_file.NAME
 
 
-def _only_source(files: Files) -> Entry | None:
+def _only_source(files: Files) -> EntryPoint | None:
     paths = (
         _sources(files)
         or [path for path in files if buried_suffix(path)]
@@ -336,5 +338,5 @@ def _only_source(files: Files) -> Entry | None:
     if not suffix and "\0" not in text and suffix_of(path) not in OTHER_LANGUAGES:
         suffix = suffix_by_content(text)
     if suffix == ".java":
-        return Entry(path, "java", f"{java_class(text)}.java")
+        return EntryPoint(path, "java", f"{java_class(text)}.java")
     return _by_suffix(path, suffix) if suffix else None

@@ -10,7 +10,7 @@ from arena.archives import CHUNK
 
 from . import junk
 from .bundle import BundleError, quoted
-from .listing import DEEPEST_PATH, LINK_OR_DEVICE, Listing, Member
+from .listing import DEEPEST_PATH, LINK_OR_DEVICE, ListedFile, Listing
 
 
 def list_folder(folder: Path, listing: Listing, prefix: str = "") -> None:
@@ -35,15 +35,15 @@ def list_folder(folder: Path, listing: Listing, prefix: str = "") -> None:
             list_folder(folder / name, listing, path)
         elif stat.S_ISREG(status.st_mode):
             listing.add(
-                os.fsencode(path), Member(status.st_size, partial(read_chunks, folder / name))
+                os.fsencode(path), ListedFile(status.st_size, partial(read_chunks, folder / name))
             )
         else:
             listing.add(os.fsencode(path), LINK_OR_DEVICE)
 
 
-def on_disk(path: Path) -> Member:
+def on_disk(path: Path) -> ListedFile:
     """A file that the person has named, so it may be a link."""
-    return Member(path.stat().st_size, partial(read_chunks, path.resolve()))
+    return ListedFile(path.stat().st_size, partial(read_chunks, path.resolve()))
 
 
 def unreadable(path: Path, error: OSError) -> BundleError:

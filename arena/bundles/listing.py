@@ -35,7 +35,7 @@ _SPELLINGS = {
 
 
 @dataclass(frozen=True, slots=True)
-class Member:
+class ListedFile:
     size: int
     chunks: Callable[[], Iterable[bytes]]
     is_regular: bool = True
@@ -55,9 +55,9 @@ class Member:
         return checksum.digest()
 
 
-LINK_OR_DEVICE = Member(0, tuple, is_regular=False)
+LINK_OR_DEVICE = ListedFile(0, tuple, is_regular=False)
 
-Files = dict[str, Member]
+Files = dict[str, ListedFile]
 """Members by their POSIX paths."""
 
 
@@ -68,7 +68,7 @@ class Listing:
         self.limits = limits
         self.left_out: set[str] = set()
         self.allowance = max(limits.files, LEAST_ALLOWANCE)
-        self._found: list[tuple[bytes, Member]] = []
+        self._found: list[tuple[bytes, ListedFile]] = []
         self._entries = 0
 
     def count_entry(self) -> None:
@@ -83,7 +83,7 @@ class Listing:
             self.left_out.add(unwanted[-LONGEST_PATH:])
         return not unwanted
 
-    def add(self, name: bytes, member: Member) -> None:
+    def add(self, name: bytes, member: ListedFile) -> None:
         if len(name) > LONGEST_PATH:
             raise _too_long(name.decode(errors="replace"))
         self._found.append((name, member))
@@ -178,7 +178,7 @@ def _respelled(paths: list[str]) -> list[str]:
     return list(map(respelled, paths))
 
 
-def _without_repeats(found: list[tuple[str, Member]]) -> Files:
+def _without_repeats(found: list[tuple[str, ListedFile]]) -> Files:
     files: Files = {}
     for path, member in found:
         first = files.setdefault(path, member)

@@ -13,7 +13,7 @@ from typing import Any
 from .bundle import Bundle, BundleError, quoted
 from .languages import RUNTIMES, suffix_of
 from .layout import is_test
-from .listing import Files, Member
+from .listing import Files, ListedFile
 from .sources import read_sample, sample
 
 NAME = "hegemon.toml"
@@ -99,5 +99,5 @@ def record(entry: str, files: Files) -> None:
     lines = sample(files[NAME]).splitlines(keepends=True) if NAME in files else []
     others = "".join(line for line in lines if not _ENTRY_LINE.match(line))
     content = f"{entry_line(entry)}\n{others}".encode()
-    files[NAME] = Member(len(content), lambda: [content])
+    files[NAME] = ListedFile(len(content), lambda: [content])
     read_entry(files, NAME)  # The author's own lines may spoil it.

@@ -9,7 +9,7 @@ from arena.encodings import decoded, legacy_encoding, wide_encoding
 from .bundle import MIB
 from .junk import is_vendored
 from .languages import RUNTIMES, suffix_of
-from .listing import Member
+from .listing import ListedFile
 
 LARGEST_SOURCE = 8 * MIB  # anything larger was generated, and is left as it is
 SAMPLE = 128 * 1024
@@ -51,7 +51,7 @@ def clean_source(data: bytes) -> bytes:
     return data
 
 
-def sample(member: Member) -> str:
+def sample(member: ListedFile) -> str:
     """The start of a file, as text to be judged."""
     return clean_source(member.head(SAMPLE)).decode(errors="replace")
 

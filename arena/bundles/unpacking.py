@@ -10,10 +10,10 @@ from arena.archives import BLOCK
 
 from . import junk, settings_file
 from .bundle import Bundle, BundleError, BundleLimits, listed, quoted
-from .entries import Entry, find_entry, no_entry
+from .entries import EntryPoint, find_entry, no_entry
 from .folders import list_folder, on_disk
 from .layout import new_paths
-from .listing import Files, Listing, Member, collision
+from .listing import Files, ListedFile, Listing, collision
 from .packing import fits_upload
 from .uploads import as_member, is_archive, list_upload, over_upload_limit
 from .writing import RUNNABLE, write_files
@@ -43,7 +43,7 @@ def unpack_file(
     return _unpack_upload(as_member(file), name, into, limits)
 
 
-def _unpack_upload(upload: Member, name: str, into: Path, limits: BundleLimits) -> Bundle:
+def _unpack_upload(upload: ListedFile, name: str, into: Path, limits: BundleLimits) -> Bundle:
     listing = Listing(limits)
     return _make_bundle(list_upload(upload, name, listing), listing, into)
 
@@ -89,7 +89,7 @@ def _record_entry(path: str, files: Files, limits: BundleLimits) -> None:
         )
 
 
-def _open_until_entry(files: Files, listing: Listing) -> tuple[Files, Entry]:
+def _open_until_entry(files: Files, listing: Listing) -> tuple[Files, EntryPoint]:
     """An archive beside an entry is the bot's data. Without an entry, the bot may be inside it."""
     opened = 0
     while True:
@@ -111,7 +111,7 @@ def _inner_archive(files: Files) -> str | None:
     return paths[0] if len(paths) == 1 and is_archive(files[paths[0]].head(BLOCK)) else None
 
 
-def _arrange(files: Files, entry: Entry, most_folders: int) -> dict[str, str]:
+def _arrange(files: Files, entry: EntryPoint, most_folders: int) -> dict[str, str]:
     paths = new_paths(files, entry.path)
     paths[entry.path] = join(dirname(paths[entry.path]), entry.name)
     # A renamed entry can make junk of its neighbours, and a second unpacking would drop them.

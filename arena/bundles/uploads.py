@@ -14,7 +14,7 @@ from arena.archives import BLOCK, CHUNK, COMPRESSIONS, Bounds, is_tar, is_zip
 
 from . import junk
 from .bundle import MIB, BundleError, BundleLimits, one_line, quoted
-from .listing import ENTRIES_PER_FILE, LINK_OR_DEVICE, Files, Listing, Member, too_large
+from .listing import ENTRIES_PER_FILE, LINK_OR_DEVICE, Files, ListedFile, Listing, too_large
 
 _OTHER_ARCHIVES = {b"Rar!\x1a\7": "rar", b"7z\xbc\xaf\x27\x1c": "7z", b"\x28\xb5\x2f\xfd": "zstd"}
 _LONGEST_LABEL = 200
@@ -24,15 +24,15 @@ def is_archive(head: bytes) -> bool:
     return is_zip(head) or head.startswith((*COMPRESSIONS, *_OTHER_ARCHIVES)) or is_tar(head)
 
 
-def as_member(file: BinaryIO) -> Member:
+def as_member(file: BinaryIO) -> ListedFile:
     def chunks() -> Iterator[bytes]:
         file.seek(0)
         yield from iter(partial(file.read, CHUNK), b"")
 
-    return Member(file.seek(0, io.SEEK_END), chunks)
+    return ListedFile(file.seek(0, io.SEEK_END), chunks)
 
 
-def list_upload(upload: Member, name: str, listing: Listing) -> Files:
+def list_upload(upload: ListedFile, name: str, listing: Listing) -> Files:
     # A lone file is renamed, so its name is only a hint and need not be a valid path.
     name = one_line(re.split(r"[/\\]", name[-_LONGEST_LABEL:])[-1]) or "upload"
     limits, head = listing.limits, upload.head(BLOCK)
@@ -58,7 +58,7 @@ def list_upload(upload: Member, name: str, listing: Listing) -> Files:
     return listing.finish(western="cp437" if is_zip(head) else "cp1252")
 
 
-def list_archive(archive: Member, listing: Listing, most_mib: int) -> Member | None:
+def list_archive(archive: ListedFile, listing: Listing, most_mib: int) -> ListedFile | None:
     """Returns the content of what is only one compressed file. `most_mib` includes junk."""
     limits, contents = listing.limits, _Spool()
     bounds = Bounds(
@@ -92,9 +92,11 @@ def list_archive(archive: Member, listing: Listing, most_mib: int) -> Member | N
         if content is None:
             member = LINK_OR_DEVICE
         elif isinstance(content, int):
-            member = Member(size, partial(contents.chunks, content, size))
+            member = ListedFile(size, partial(contents.chunks, content, size))
         else:  # told only if the file is wanted
-            member = Member(size, partial(_refuse, content, name.decode(errors="replace"), limits))
+            member = ListedFile(
+                size, partial(_refuse, content, name.decode(errors="replace"), limits)
+            )
         if not name and len(entries) == 1:
             return member
         if listing.wants(name):

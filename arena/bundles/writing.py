@@ -9,7 +9,7 @@ from posixpath import dirname
 
 from .bundle import MIB, BundleLimits
 from .languages import suffix_of
-from .listing import Files, Member, collision, too_large
+from .listing import Files, ListedFile, collision, too_large
 from .sources import LARGEST_SOURCE, clean_source, is_script, is_source
 
 READABLE = 0o644
@@ -42,7 +42,7 @@ def write_files(files: Files, runtime: str, into: Path, limits: BundleLimits) ->
     return digest.hexdigest()
 
 
-def _cleaned(path: str, member: Member, runtime: str) -> Iterable[bytes]:
+def _cleaned(path: str, member: ListedFile, runtime: str) -> Iterable[bytes]:
     if member.size <= LARGEST_SOURCE and (
         is_source(path, runtime) or (runtime == "shell" and is_script(path, member.head(8)))
     ):

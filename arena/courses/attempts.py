@@ -6,7 +6,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
-from arena.bundles import BundleError, BundleLimits
+from arena.bundles.bundle import BundleError, BundleLimits
 from arena.bundles.listing import Files, Listing, collision
 
 

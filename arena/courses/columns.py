@@ -65,7 +65,7 @@ _WORDS = re.compile(r"[^\W\d][^\d@_=(){};:]{0,80}")
 
 
 @dataclass(frozen=True)
-class Layout:
+class SheetLayout:
     sheet: Sheet
     header_line: int
     """0 if the sheet has no header."""
@@ -114,7 +114,7 @@ def read_layout(
     encoding: str | None = None,
     corrections: Corrections | None = None,
     header_line: int | None = None,
-) -> Layout:
+) -> SheetLayout:
     """Raises InvalidTable. The layout may still lack the columns that a roster needs."""
     corrections = corrections or {}
     count_titles = partial(_count_titles, _KNOWN | {key for key in corrections if corrections[key]})
@@ -129,9 +129,11 @@ def read_layout(
                 above if above and used_width(top[above]) >= used_width(top[first_person]) else 0
             )
     if header_line in top:
-        layout = Layout(sheet, header_line, header_line + 1, top[header_line][:MAX_COLUMNS], {})
+        layout = SheetLayout(
+            sheet, header_line, header_line + 1, top[header_line][:MAX_COLUMNS], {}
+        )
     else:
-        layout = Layout(sheet, 0, first_person, [""] * max(map(used_width, top.values())), {})
+        layout = SheetLayout(sheet, 0, first_person, [""] * max(map(used_width, top.values())), {})
 
     keys = list(map(layout.key, range(len(layout.titles))))
     guessed = _by_title(layout, keys) or _by_content(layout)
@@ -169,7 +171,7 @@ def used_width(cells: list[str]) -> int:
     return max(at for at, cell in enumerate(cells, 1) if cell)
 
 
-def _by_title(layout: Layout, keys: list[str]) -> dict[str, int]:
+def _by_title(layout: SheetLayout, keys: list[str]) -> dict[str, int]:
     # A title that needs no tidying wins: "First name" over "Legal first name".
     places = {_plain_title(title): at for at, title in enumerate(layout.titles)}
     places |= {key: at for at, key in enumerate(keys)}
@@ -196,7 +198,7 @@ def _by_title(layout: Layout, keys: list[str]) -> dict[str, int]:
     return columns
 
 
-def _kind_of_identity(layout: Layout, place: int, known: Mapping[str, int]) -> str:
+def _kind_of_identity(layout: SheetLayout, place: int, known: Mapping[str, int]) -> str:
     if layout.mostly(place, EMAIL.fullmatch):
         return "email"
     # GitHub Classroom's "identifier" is whatever the teacher chose to know a student by.
@@ -205,7 +207,7 @@ def _kind_of_identity(layout: Layout, place: int, known: Mapping[str, int]) -> s
     return "student_id" if is_id and not is_second_id else "username"
 
 
-def _by_content(layout: Layout) -> dict[str, int]:
+def _by_content(layout: SheetLayout) -> dict[str, int]:
     """Nothing, unless an email or an ID shows that the rows are people."""
     tests: dict[str, Callable[[str], object]] = {
         "email": EMAIL.fullmatch,

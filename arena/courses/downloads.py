@@ -12,9 +12,9 @@ from pathlib import Path
 from typing import BinaryIO, NamedTuple, NoReturn
 
 from arena.archives import is_zip
-from arena.bundles import BundleError, BundleLimits
+from arena.bundles.bundle import BundleError, BundleLimits
 from arena.bundles.folders import list_folder, read_chunks
-from arena.bundles.listing import Files, Listing, Member, decode_names
+from arena.bundles.listing import Files, ListedFile, Listing, decode_names
 from arena.bundles.uploads import as_member, list_archive
 from arena.text import printable
 
@@ -34,9 +34,9 @@ class _Contents(Listing):
 
     def __init__(self) -> None:
         super().__init__(BundleLimits(files=100_000))
-        self._members: dict[bytes, Member] = {}
+        self._members: dict[bytes, ListedFile] = {}
 
-    def add(self, name: bytes, member: Member) -> None:
+    def add(self, name: bytes, member: ListedFile) -> None:
         self._members[name] = member
 
     def files(self, western: str) -> Files:
@@ -65,9 +65,9 @@ def read_folder(folder: Path, leave_out: str = "") -> Download:
             if path.is_dir():
                 list_folder(path, contents, f"{path.name}/")
             elif path.is_file():
-                contents.add(name, Member(path.stat().st_size, partial(read_chunks, path)))
+                contents.add(name, ListedFile(path.stat().st_size, partial(read_chunks, path)))
         except BundleError as error:  # it is told when this student's files are written
-            contents.add(name + b"/unreadable", Member(0, partial(_raise, error)))
+            contents.add(name + b"/unreadable", ListedFile(0, partial(_raise, error)))
     return _recognise(contents.files("cp1252"))
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from arena.encodings import decoded
 from arena.spreadsheets import InvalidTable, csv_line, decode
 
-from .columns import Layout, comparable, used_width
+from .columns import SheetLayout, comparable, used_width
 from .sheets import is_xlsx
 from .workbooks import with_column
 
@@ -35,7 +35,7 @@ class Target(NamedTuple):
     decimal_mark: str = "."
 
 
-def likely_column(layout: Layout, title: str) -> int | None:
+def likely_column(layout: SheetLayout, title: str) -> int | None:
     """The one that is named like this. Any other may be for another task, even if it is empty."""
     free = [at for at in range(len(layout.titles)) if at not in layout.columns.values()]
     # Moodle writes "Assignment: Bot (Real)".
@@ -46,7 +46,7 @@ def likely_column(layout: Layout, title: str) -> int | None:
     return named[0] if len(named) == 1 else None
 
 
-def full_marks(layout: Layout, place: int) -> float | None:
+def full_marks(layout: SheetLayout, place: int) -> float | None:
     """What the platform says that this column is out of."""
     stated = _FULL_MARKS.findall(_THOUSANDS.sub("", layout.titles[place]))
     stated += [cell(row, place) for row in layout.sheet.rows.values() if _is_full_marks_row(row)]
@@ -66,7 +66,7 @@ def number(text: str) -> float | None:
     return float(text.replace(",", ".")) if re.fullmatch(_NUMBER, text) else None
 
 
-def decimal_mark(layout: Layout) -> str:
+def decimal_mark(layout: SheetLayout) -> str:
     """As the file's own numbers have it. Without any, semicolons suggest a comma."""
     cells = (text for row in layout.sheet.rows.values() for text in row)
     marks = (found[1] for text in cells if (found := re.fullmatch(r"\d+([.,])\d\d?", text)))
@@ -81,7 +81,7 @@ def written(grade: float, mark: str) -> str:
     return f"{grade:.2f}".rstrip("0").rstrip(".").replace(".", mark)
 
 
-def fill(data: bytes, layout: Layout, target: Target, grades: Mapping[int, float]) -> bytes:
+def fill(data: bytes, layout: SheetLayout, target: Target, grades: Mapping[int, float]) -> bytes:
     """The same file, with a grade in each of these lines. Raises InvalidTable."""
     sheet, place, last = layout.sheet, target.place, len(layout.titles) - 1
     if place is None and sheet.delimiter and layout.key(last) == _END_OF_LINE:
@@ -99,7 +99,7 @@ def fill(data: bytes, layout: Layout, target: Target, grades: Mapping[int, float
 
 
 def _fill_text(
-    data: bytes, layout: Layout, target: Target, place: int, grades: Mapping[int, float]
+    data: bytes, layout: SheetLayout, target: Target, place: int, grades: Mapping[int, float]
 ) -> bytes:
     """Writing the rows again would change their quotes and endings, so only cells are replaced."""
     codec, delimiter = _exact_codec(data, layout.sheet.encoding), layout.sheet.delimiter

@@ -11,9 +11,9 @@ from typing import Any, NamedTuple
 
 import yaml
 
-from arena.bundles import BundleError
+from arena.bundles.bundle import BundleError
 from arena.bundles.languages import RUNTIMES, suffix_of
-from arena.bundles.listing import Files, Member
+from arena.bundles.listing import Files, ListedFile
 
 from .attempts import Attempt, Person
 
@@ -130,7 +130,7 @@ def _own_files(found: Found, files: Files) -> Files:
     return {match["file"]: files[path] for path, match in found.items() if match["file"]}
 
 
-def _head(member: Member) -> bytes:
+def _head(member: ListedFile) -> bytes:
     """Damage is reported later, for that student alone."""
     with suppress(BundleError):
         return member.head(_MAX_READ_BYTES)

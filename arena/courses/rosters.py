@@ -8,7 +8,7 @@ from typing import NamedTuple
 from arena.spreadsheets import InvalidTable, Row
 from arena.text import printable, shorten
 
-from .columns import EMAIL, MEANINGS, Layout, comparable, is_staff_role
+from .columns import EMAIL, MEANINGS, SheetLayout, comparable, is_staff_role
 
 MAX_CELL_LENGTH = 150
 
@@ -47,7 +47,7 @@ class Student(NamedTuple):
     team: str
 
 
-class Problem(NamedTuple):
+class RosterProblem(NamedTuple):
     line: int
     message: str
     """The cause and the fix."""
@@ -56,7 +56,7 @@ class Problem(NamedTuple):
 class Roster(NamedTuple):
     students: list[Student]
     """The good rows. No two share a student id, an email or a username, in any case."""
-    problems: list[Problem]
+    problems: list[RosterProblem]
     """One for each bad row."""
     notes: list[str]
     """What was assumed or skipped. Show them in the preview."""
@@ -66,7 +66,7 @@ class _BadRow(Exception):
     pass
 
 
-def roster_of(layout: Layout) -> Roster:
+def roster_of(layout: SheetLayout) -> Roster:
     """Raises InvalidTable if the columns name nobody."""
     if not layout.columns.keys() & MEANINGS.keys() - {"team", "role", "status"}:
         raise InvalidTable(
@@ -92,21 +92,21 @@ def roster_of(layout: Layout) -> Roster:
             _claim_identity(student, _IDENTITIES if has_better else {"name": "name"}, taken)
             roster.students.append(student)
         except _BadRow as problem:
-            roster.problems.append(Problem(row.line, str(problem)))
+            roster.problems.append(RosterProblem(row.line, str(problem)))
     if not roster.students and not roster.problems:
         where = f"line {layout.header_line} is the header, but " if layout.header_line else ""
         raise InvalidTable(f"{where}no student follows. Add them.")
     return roster
 
 
-def _rows(layout: Layout) -> Iterator[tuple[Row, list[str]]]:
+def _rows(layout: SheetLayout) -> Iterator[tuple[Row, list[str]]]:
     for line, cells in layout.sheet.rows.items():
         if line != layout.header_line and cells != layout.titles:
             named = {name: cells[at] for name, at in layout.columns.items() if at < len(cells)}
             yield Row(line, named, line < layout.first_line), cells
 
 
-def _describe(layout: Layout) -> str:
+def _describe(layout: SheetLayout) -> str:
     if not layout.header_line:
         return "The sheet has no header."
     titles = ", ".join(_quoted(layout.titles[at]) for at in sorted(layout.columns.values()))

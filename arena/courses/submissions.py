@@ -10,14 +10,16 @@ from pathlib import Path
 from typing import NamedTuple
 
 from arena import house
-from arena.bundles import BundleError, BundleLimits, junk, unpack
+from arena.bundles import junk
+from arena.bundles.bundle import BundleError, BundleLimits
+from arena.bundles.unpacking import unpack
 from arena.spreadsheets import InvalidTable, decode
 from arena.text import printable
 
 from .downloads import Download, read_folder, read_zip, tidy_name
 
 
-class Submission(NamedTuple):
+class SubmittedWork(NamedTuple):
     name: str
     path: Path
     digest: str | None
@@ -25,7 +27,7 @@ class Submission(NamedTuple):
 
 
 class Collection(NamedTuple):
-    submissions: list[Submission]
+    submissions: list[SubmittedWork]
     platform: str = ""
     """The learning platform whose download it is, if any."""
     unreadable: dict[str, str] = {}
@@ -50,7 +52,7 @@ def open_submissions(source: Path, leave_out: Path | None = None) -> Iterator[Co
 
 def _written(download: Download, folder: Path) -> Collection:
     names = Counter(attempt.name for attempt in download.attempts)
-    submissions: dict[str, Submission] = {}
+    submissions: dict[str, SubmittedWork] = {}
     unreadable = {}
     for number, attempt in enumerate(download.attempts):
         name = attempt.name if names[attempt.name] == 1 else f"{attempt.name} ({attempt.author})"
@@ -59,11 +61,13 @@ def _written(download: Download, folder: Path) -> Collection:
             attempt.write(path, BundleLimits())
         except BundleError as error:
             unreadable[name] = str(error)
-        submissions[name] = Submission(name, path, None if name in unreadable else digest_of(path))
+        submissions[name] = SubmittedWork(
+            name, path, None if name in unreadable else digest_of(path)
+        )
     return Collection(list(submissions.values()), download.platform, unreadable)
 
 
-def find_submissions(folder: Path, leave_out: Path) -> list[Submission]:
+def find_submissions(folder: Path, leave_out: Path) -> list[SubmittedWork]:
     """Each file and subfolder under a name of its own: its stem, unless another shares that."""
     paths = [
         path
@@ -73,10 +77,10 @@ def find_submissions(folder: Path, leave_out: Path) -> list[Submission]:
         and not (path.is_dir() and path.resolve() == leave_out.resolve())
     ]
     stems = Counter(map(_stem, paths))
-    submissions: dict[str, Submission] = {}
+    submissions: dict[str, SubmittedWork] = {}
     for path in paths:
         name = _unused(_stem(path) if stems[_stem(path)] == 1 else _tidy(path.name), submissions)
-        submissions[name] = Submission(name, path, digest_of(path))
+        submissions[name] = SubmittedWork(name, path, digest_of(path))
     return list(submissions.values())
 
 

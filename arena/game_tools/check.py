@@ -23,7 +23,7 @@ SECONDS = 4.0
 MIN_GAMES, MAX_GAMES = 8, 1000
 
 
-class Fault(NamedTuple):
+class GameFlaw(NamedTuple):
     case: Case
     place: str
     text: str
@@ -36,7 +36,7 @@ class Fault(NamedTuple):
 
 
 @dataclass
-class Figures:
+class SizeFigures:
     """Of the games at one table size."""
 
     players: int
@@ -73,7 +73,7 @@ def check_house_bots(game: str) -> None:
 
 def check_game(
     game: str, options: Json, sizes: Sequence[int], seed: int, games: int | None = None
-) -> Iterator[Figures | Fault]:
+) -> Iterator[SizeFigures | GameFlaw]:
     """Each different fault, and the figures of each size that has none.
 
     A check of one game with a fault's seed finds it again. Without `games`, it takes about
@@ -85,7 +85,7 @@ def check_game(
     told: set[str] = set()
     with watchdog.watching(find_game(game).name) as code:
         for players in sizes:
-            figures, started, is_sound = Figures(players), time.monotonic(), True
+            figures, started, is_sound = SizeFigures(players), time.monotonic(), True
             for number in range(games) if games else count():
                 used = 0 if games or not number else time.monotonic() - started
                 enough = MAX_GAMES if used <= share else MIN_GAMES if is_sound else 1
@@ -112,12 +112,12 @@ def check_game(
 
 def _faults_in(
     trial: Trial, inspections: dict[Inspection, Set[Inspection]], failed: set[Inspection]
-) -> Iterator[Fault]:
+) -> Iterator[GameFlaw]:
     """`failed` has the inspections that found a fault, in this game or an earlier one."""
     try:
         trial.play(to_follow=bool(inspections))
     except GameError as error:
-        yield Fault(trial.case, trial.place, str(error))
+        yield GameFlaw(trial.case, trial.place, str(error))
         return
     for inspect, relied_on in inspections.items():
         try:
@@ -125,4 +125,4 @@ def _faults_in(
                 inspect(trial)
         except GameError as error:
             failed.add(inspect)
-            yield Fault(trial.case, trial.place, str(error))
+            yield GameFlaw(trial.case, trial.place, str(error))

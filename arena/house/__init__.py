@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from arena.rules.publishing import is_public
-from hegemon_kit.games import DEFAULT_GAME, find_game, is_name
+from hegemon_kit.games import find_game, is_name
 
 PREFIX = "house:"
 _HERE = Path(__file__).parent
@@ -20,7 +20,7 @@ class HouseBot(NamedTuple):
     """Whether anyone may read its source."""
 
 
-def house_bots(game: str = DEFAULT_GAME) -> dict[str, HouseBot]:
+def house_bots(game: str) -> dict[str, HouseBot]:
     """By name, without the prefix. Those that the game describes keep its order."""
     rules = find_game(game)
     found = Path(rules.folder, "bots").glob("[!._]*") if rules.folder else ()
@@ -36,16 +36,7 @@ def house_bots(game: str = DEFAULT_GAME) -> dict[str, HouseBot]:
     return bots
 
 
-def house_folder(name: str, game: str = DEFAULT_GAME) -> Path:
-    return house_bots(game)[name].source
-
-
-def filler(game: str = DEFAULT_GAME) -> str:
+def filler(game: str) -> str:
     """The bot for a tournament's empty seats, with its prefix: the weakest of the game's own."""
     own = (name for name in house_bots(game) if name not in ("random", "mcts"))
     return PREFIX + next(own, "random")
-
-
-# Of the default game.
-HOUSE_BOTS = {name: bot.description for name, bot in house_bots().items()}
-ANCHOR = find_game(DEFAULT_GAME).anchor

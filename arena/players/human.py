@@ -12,7 +12,7 @@ from arena.players.player import Conditions, Player, Reply
 from arena.text import printable
 from hegemon_kit.rules import Json
 from hegemon_kit.values import as_json
-from sandbox import Program, Sandbox
+from sandbox.interface import Program, Sandbox
 
 NAME = "human"
 NO_PROGRAM = Program(digest="", folder=Path(), runtime="", entry="")

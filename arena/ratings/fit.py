@@ -26,7 +26,7 @@ _POOLING = 10.0
 _ADAPTIVE_PAIRING = 1.12
 
 
-class Rating(NamedTuple):
+class FittedRating(NamedTuple):
     """One version's rating and record."""
 
     elo: float
@@ -49,12 +49,12 @@ class Rating(NamedTuple):
         return Estimate(self.elo, self.deviation, self.games)
 
 
-class Standing(NamedTuple):
+class RankedEntrant(NamedTuple):
     """One line of the table."""
 
     rank: int
     entrant: Entrant
-    rating: Rating
+    rating: FittedRating
     level_with_above: bool
     """It is not clearly different from the line above."""
 
@@ -74,7 +74,7 @@ class Fit:
         pair_rows: Iterable[Sequence[int]],
     ) -> None:
         self.entrants = sorted(entrants, key=lambda entrant: entrant.id)
-        self.ratings: dict[int, Rating] = {}
+        self.ratings: dict[int, FittedRating] = {}
         """By version id."""
         self._node = {entrant.id: node for node, entrant in enumerate(self.entrants)}
         if not self.entrants:
@@ -94,9 +94,11 @@ class Fit:
             version, played, forfeits, comparisons, half_points = VersionRow._make(row)
             score = half_points / (2 * comparisons) if comparisons else None
             forfeit_rate = forfeits / played if played else None
-            self.ratings[version] = Rating(elo, low, high, deviation, played, score, forfeit_rate)
+            self.ratings[version] = FittedRating(
+                elo, low, high, deviation, played, score, forfeit_rate
+            )
 
-    def standings(self) -> list[Standing]:
+    def standings(self) -> list[RankedEntrant]:
         """The active versions, best first, with ranks 1, 2, 3 and so on.
 
         Provisional versions come after all the others, so a lucky start tops nothing, and those
@@ -107,10 +109,10 @@ class Fit:
             rating = self.ratings[entrant.id]
             return rating.provisional, rating.games == 0, -rating.elo, entrant.id
 
-        table: list[Standing] = []
+        table: list[RankedEntrant] = []
         for entrant in sorted((each for each in self.entrants if each.active), key=place):
             level = bool(table) and not self.tells_apart(table[-1].entrant.id, entrant.id)
-            table.append(Standing(len(table) + 1, entrant, self.ratings[entrant.id], level))
+            table.append(RankedEntrant(len(table) + 1, entrant, self.ratings[entrant.id], level))
         return table
 
     def tells_apart(self, first: int, second: int) -> bool:

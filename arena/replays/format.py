@@ -102,7 +102,7 @@ _Milliseconds = Annotated[int, _IN_RANGE] | Annotated[float, _IN_RANGE]
 _PIN = r"\A[a-z0-9]+(-[a-z0-9]+)*==(\d+!)?\d+(\.\d+)*(\.?(a|b|rc|post|dev)\d+)*(\+[a-z0-9.]+)?\Z"
 
 
-class _Player(msgspec.Struct):
+class _StoredPlayer(msgspec.Struct):
     name: str
     bot_seed: int | None = None
     packages: list[Annotated[str, msgspec.Meta(pattern=_PIN)]] | None = None
@@ -125,7 +125,7 @@ class _Forfeit(msgspec.Struct):
 class _File(msgspec.Struct):
     version: int
     game: str
-    players: list[_Player]
+    players: list[_StoredPlayer]
     setup: Json
     moves: list[_Move]
     result: Json

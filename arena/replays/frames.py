@@ -8,7 +8,7 @@ from hegemon_kit.playthrough import Asking
 from hegemon_kit.rules import Json
 
 from .replay import Replay
-from .story import Line, Story
+from .story import Story, StoryLine
 
 
 def frames(
@@ -19,7 +19,7 @@ def frames(
     witness: int | None = None,
     by_seat: Sequence[Story] = (),
     since: int = 0,
-    notes: Callable[[Line, Game], list[Json]] = lambda line, game: [],
+    notes: Callable[[StoryLine, Game], list[Json]] = lambda line, game: [],
 ) -> Iterator[Json]:
     """Those from number `since` on. Each holds only the keys of the position that it changed.
 

@@ -9,7 +9,7 @@ import msgspec
 from engine.openspiel import INSTALL, find
 from engine.openspiel.base import TextGame
 from engine.openspiel.traits import PREFIX, traits_of
-from hegemon_kit.game import Caveat, Game, Verdict
+from hegemon_kit.game import Caveat, Confirmation, Game
 from hegemon_kit.rules import FORFEIT, GameError, IllegalAction, InvalidSetup, Json, Result
 from hegemon_kit.traits import MAX_PLAYERS
 
@@ -47,7 +47,7 @@ def rules_for(replay: ReplayData, fault_under: Callable[[type[Game]], str | None
         from engine.openspiel.adapter import VERSION
     except ImportError:
         text = f"{played}, and none is installed, {_NOT_CHECKED}. {INSTALL}"
-        return _recorded(replay, Caveat(Verdict.UNCHECKED, text))
+        return _recorded(replay, Caveat(Confirmation.UNCHECKED, text))
     if version == VERSION:
         return find(replay.game)
     try:
@@ -59,7 +59,7 @@ def rules_for(replay: ReplayData, fault_under: Callable[[type[Game]], str | None
         f"{played}, and {VERSION} plays it differently, {_NOT_CHECKED}. Use OpenSpiel {version}. "
         f"The first difference: {fault}"
     )
-    return _recorded(replay, Caveat(Verdict.DISPUTED, text))
+    return _recorded(replay, Caveat(Confirmation.DISPUTED, text))
 
 
 def _recorded(replay: ReplayData, caveat: Caveat) -> type[Game]:

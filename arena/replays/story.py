@@ -9,7 +9,7 @@ from hegemon_kit.rules import FORFEIT
 from .replay import Replay
 
 
-class Line(NamedTuple):
+class StoryLine(NamedTuple):
     move: int
     """The move's index; for a forfeit, the number of moves before it."""
     seat: int
@@ -20,7 +20,7 @@ class Line(NamedTuple):
 
 class Story(NamedTuple):
     opening: list[str]
-    lines: list[Line]
+    lines: list[StoryLine]
     """One for each move and each forfeit, in order."""
     final_position: list[str]
     ending: str
@@ -41,7 +41,7 @@ def narrate(replay: Replay, seat: int | None = None, game: Game | None = None) -
     # A mover sees all of its own move, so the movers' accounts together hide nothing.
     accounts = {witness: game.account(witness) for witness in witnesses}
     reasons = {forfeit.seat: forfeit.reason for forfeit in replay.forfeits}
-    lines: list[Line] = []
+    lines: list[StoryLine] = []
     move = 0
     for index, public in enumerate(accounts[witnesses[0]]):
         mover, is_forfeit = public["seat"], public.get("action") == FORFEIT
@@ -50,7 +50,7 @@ def narrate(replay: Replay, seat: int | None = None, game: Game | None = None) -
         text = narrator.event(event, reasons.get(mover))
         if not is_forfeit and "action" in event and (default := replay.moves[move].default):
             text += f" That is the default action: {CAUSES[default]}."
-        lines.append(Line(move, mover, text, chapter, is_forfeit))
+        lines.append(StoryLine(move, mover, text, chapter, is_forfeit))
         move += not is_forfeit
     position = narrator.position(game.view(seat or 0), seat)
     if game.perfect_information:

@@ -1,5 +1,1 @@
 """Tells an author why a bot failed, and how to fix it."""
-
-from .report import Report
-
-__all__ = ["Report"]

@@ -15,7 +15,7 @@ from arena.reports.log_advice import advice_from_log, entry_advice
 from arena.reports.report import Report
 from arena.text import printable, shorten
 from hegemon_kit.narration import listed
-from sandbox import Ending, Limits, Program
+from sandbox.interface import Ending, Limits, Program
 
 _LOG_LINES = 25
 _MAX_ACTIONS_SHOWN = 200

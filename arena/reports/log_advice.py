@@ -8,9 +8,10 @@ from pathlib import Path
 from posixpath import normpath, relpath
 
 from arena.text import printable
-from sandbox import RUNTIMES, Limits, Program
+from sandbox.interface import Limits, Program
 from sandbox.layout import mentions
 from sandbox.options import bot_packages
+from sandbox.runtimes import RUNTIMES
 
 _MISSING_MODULE = re.compile(
     r"(?:No module named|Cannot find (?:module|package)) '([^'\n]{1,100})'"

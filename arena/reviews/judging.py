@@ -1,10 +1,11 @@
 """Takes a judge through a replay. It is shown each move as the mover's bot was, and no more."""
 
 import runpy
-from collections.abc import Callable, Collection
+from collections import defaultdict
+from collections.abc import Callable, Collection, Sequence
 from functools import cache
 from pathlib import Path
-from typing import Any, NamedTuple, Protocol, Self
+from typing import Any, Generic, NamedTuple, Protocol, Self, TypeVar
 
 from arena.replays.replay import Replay
 from arena.rules.watchdog import GameCode
@@ -27,7 +28,7 @@ class NoReview(Exception):
     """Its text says why, for the person who asked."""
 
 
-class Judge(Protocol):
+class MoveJudge(Protocol):
     def assess(self, decision: Decision, action: Any) -> Json | None:
         """Has "best", "loss" and "chances", and maybe "advice" and "habit". See docs/reviews.md."""
 
@@ -45,7 +46,7 @@ class ReviewedMove(NamedTuple):
     """The kind of mistake."""
 
 
-class Review(NamedTuple):
+class GameReview(NamedTuple):
     moves: list[ReviewedMove]
     chances: list[list[float]]
     """Each seat's chance of winning, at the start and after each move."""
@@ -66,11 +67,11 @@ class Review(NamedTuple):
 
 
 @cache
-def require_judge(rules: type[Game]) -> Callable[[int], Judge]:
+def require_judge(rules: type[Game]) -> Callable[[int], MoveJudge]:
     """What makes a judge for a number of players. Raises NoReview or GameError."""
     if rules.folder and (path := Path(rules.folder, JUDGE_FILE)).is_file():
         with GameCode(rules.name):
-            own: Callable[[int], Judge] = runpy.run_path(str(path))["Judge"]
+            own: Callable[[int], MoveJudge] = runpy.run_path(str(path))["MoveJudge"]
         return own
     if rules.perfect_information:
         return SearchJudge
@@ -78,8 +79,8 @@ def require_judge(rules: type[Game]) -> Callable[[int], Judge]:
 
 
 def review(
-    replay: Replay, seats: Collection[int] | None = None, judge: Judge | None = None
-) -> Review:
+    replay: Replay, seats: Collection[int] | None = None, judge: MoveJudge | None = None
+) -> GameReview:
     """Of a replay that verifies. The chances mean something only if all seats are judged.
 
     Raises NoReview or GameError.
@@ -108,7 +109,7 @@ def review(
         chances.append(_among_those_in_play(found["chances"] if found else chances[-1], game))
     if replay.result["reason"] != FORFEIT:  # which comes after the last move
         chances[-1] = _shares([float(rank == 1) for rank in replay.result["ranks"]])
-    return Review(moves, chances)
+    return GameReview(moves, chances)
 
 
 def _reviewed(
@@ -132,3 +133,33 @@ def _among_those_in_play(chances: list[float], game: Game) -> list[float]:
 
 def _shares(weights: list[float]) -> list[float]:
     return [round(weight / sum(weights), 3) for weight in weights]
+
+
+Where = TypeVar("Where")
+_EXAMPLES = 3
+
+
+class Habit(NamedTuple, Generic[Where]):
+    name: str
+    times: int
+    loss_per_game: float
+    examples: list[tuple[Where, ReviewedMove]]
+    """The costliest first."""
+
+
+def costly_habits(played: Sequence[tuple[Where, GameReview, int]]) -> list[Habit[Where]]:
+    """Takes each game with its review and the bot's seat. The costliest habit comes first."""
+    mistakes = defaultdict(list)
+    for where, review, seat in played:
+        for move in review.costliest(seat):
+            mistakes[move.habit].append((where, move))
+    habits = [
+        Habit(
+            name,
+            len(found),
+            sum(move.loss for _, move in found) / len(played),
+            sorted(found, key=lambda example: -example[1].loss)[:_EXAMPLES],
+        )
+        for name, found in mistakes.items()
+    ]
+    return sorted(habits, key=lambda habit: -habit.loss_per_game)

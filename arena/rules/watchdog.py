@@ -9,7 +9,7 @@ from types import TracebackType
 
 from hegemon_kit.game import explain_error
 from hegemon_kit.rules import GameError
-from sandbox import SandboxError
+from sandbox.interface import SandboxError
 
 HANG_SECONDS = 10
 HANG = "one step took over"

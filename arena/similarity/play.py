@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arena import contestants
-from arena.bundles import BundleLimits
+from arena.bundles.bundle import BundleLimits
 from arena.deals import Deal
 from arena.players.bot import Contestant
 from arena.players.faults import Forfeited
@@ -20,7 +20,7 @@ from arena.referee import Fixture, play_game
 from arena.rerun import transcript
 from arena.starters import starter_zip
 from hegemon_kit.rules import Json
-from sandbox import Sandbox
+from sandbox.interface import Sandbox
 
 from .pairs import least_for_handout
 

@@ -35,7 +35,7 @@ class _Result(msgspec.Struct):
     ranks: list[int]
 
 
-class _Game(msgspec.Struct):
+class _ReplayHead(msgspec.Struct):
     """All that the table needs of a replay. Parsing the moves would be most of the work."""
 
     result: _Result
@@ -86,7 +86,7 @@ def write_archive(
 
 
 def _result(game: int, replay: bytes) -> GameResult:
-    ranks = msgspec.json.decode(replay, type=_Game).result.ranks
+    ranks = msgspec.json.decode(replay, type=_ReplayHead).result.ranks
     return GameResult.from_seats(game, [(rank, False, None) for rank in ranks])
 
 

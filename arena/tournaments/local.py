@@ -7,21 +7,21 @@ from typing import Any, Protocol, TypeVar
 
 from arena import contestants, house
 from arena.check import check
-from arena.courses.submissions import Collection, Submission, digest_of
+from arena.courses.submissions import Collection, SubmittedWork, digest_of
 from arena.deals import derive
 from arena.players.bot import Contestant
 from arena.players.player import Conditions
 from arena.referee import Fixture
-from arena.reports import Report
+from arena.reports.report import Report
 from arena.seating import Dealing
-from arena.series import Series
+from arena.series import LocalSeries
 from arena.text import counted
 from hegemon_kit.values import as_text
-from sandbox import Sandbox
+from sandbox.interface import Sandbox
 
 from .draw import commitment, new_secret
 from .output_folder import REPORT, OutputFolder, SavedStart, UnusableFolder
-from .plan import Entry, Format, Plan
+from .plan import Competitor, Format, Plan
 from .standings import Standing
 from .state import TournamentState, estimate_games
 
@@ -48,20 +48,20 @@ class LocalTournament:
     output: OutputFolder
     screen: Screen
 
-    def plan(self, submissions: Sequence[Submission]) -> Plan:
+    def plan(self, submissions: Sequence[SubmittedWork]) -> Plan:
         """Raises InvalidPlan."""
         game, rules, players = self.conditions.game, self.conditions.rules, self.settings["players"]
         filler, source = contestants.locate(house.filler(game), game)
         plan = Plan(
             Format(self.settings["format"]),
             tuple(
-                Entry(number, name, digest or "")
+                Competitor(number, name, digest or "")
                 for number, (name, _, digest) in enumerate(submissions, _FILLER_ID + 1)
             ),
             players=players,
             deals=self.settings["deals"],
             rounds=self.settings["rounds"],
-            filler=Entry(_FILLER_ID, filler, digest_of(source) or "") if players > 2 else None,
+            filler=Competitor(_FILLER_ID, filler, digest_of(source) or "") if players > 2 else None,
             clock=self.conditions.clock.to_json(),
             game=rules.name,
             options=self.conditions.options,
@@ -108,7 +108,7 @@ class LocalTournament:
         return start
 
     def play(
-        self, series: Series, start: SavedStart, load: Callable[[str], Contestant]
+        self, series: LocalSeries, start: SavedStart, load: Callable[[str], Contestant]
     ) -> list[Standing]:
         """Play the games that the folder lacks, and write the result."""
         plan, note = start.plan, self.screen.note
@@ -131,7 +131,7 @@ class LocalTournament:
         return state.standings
 
     def _play_awaited(
-        self, series: Series, state: TournamentState, bots: dict[int, Contestant]
+        self, series: LocalSeries, state: TournamentState, bots: dict[int, Contestant]
     ) -> None:
         plan, output, whole = state.plan, self.output, range(state.plan.layout.games)
         missing = [
@@ -150,7 +150,7 @@ class LocalTournament:
                 output.save_game(number, game, played.record)
         state.add({match: [output.results[match, at] for at in whole] for match in state.awaited})
 
-    def _check(self, sandbox: Sandbox, submission: Submission) -> Report | None:
+    def _check(self, sandbox: Sandbox, submission: SubmittedWork) -> Report | None:
         name, path, _ = submission
         if name in self.found.unreadable:
             return Report("bundle", self.found.unreadable[name])

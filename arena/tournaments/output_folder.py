@@ -15,7 +15,7 @@ from arena.referee import GameRecord
 from arena.replays.files import dump_replay, read_replay
 from arena.replays.format import InvalidReplay
 from arena.replays.replay import Replay
-from arena.reports import Report
+from arena.reports.report import Report
 from arena.results import GameResult
 from arena.spreadsheets import csv_file
 from arena.text import counted

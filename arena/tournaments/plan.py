@@ -30,7 +30,7 @@ class Format(StrEnum):
     KNOCKOUT = "knockout"
 
 
-class Entry(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+class Competitor(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     id: int
     """The caller's own number, such as a version's primary key."""
     name: str
@@ -50,7 +50,7 @@ class Plan(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """Making one raises InvalidPlan if it cannot be run. See also `check_game`."""
 
     format: Format
-    entries: tuple[Entry, ...]
+    entries: tuple[Competitor, ...]
     """Their order means nothing."""
     players: int = 2
     deals: int = DEFAULT_DEALS
@@ -59,7 +59,7 @@ class Plan(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """Swiss only. None takes a number that suits the field."""
     seeding: tuple[int, ...] = ()
     """Knockout only: ids, strongest first. Entries left out follow by lot."""
-    filler: Entry | None = None
+    filler: Competitor | None = None
     """The house bot that takes the empty seats at tables of more than 2."""
     clock: dict[str, int] | None = None
     """If given, verifying demands it of every replay."""
@@ -112,7 +112,7 @@ class Plan(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
         return Layout(self.players)
 
     @property
-    def participants(self) -> tuple[Entry, ...]:
+    def participants(self) -> tuple[Competitor, ...]:
         """All who may take a seat: the entries and the filler."""
         return (*self.entries, self.filler) if self.filler else self.entries
 

@@ -11,11 +11,11 @@ from arena.results import Tally
 from .cross_table import TIE_BREAK_NAMES, ScoreTable, TieBreak
 from .draw import Draw
 from .knockout import Bracket
-from .plan import Entry
+from .plan import Competitor
 
 
 class Standing(NamedTuple):
-    entry: Entry
+    entry: Competitor
     rank: int | None = None
     """Equals share one. None if it is disqualified; such entries come last."""
     score: Fraction | None = None

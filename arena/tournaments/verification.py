@@ -17,7 +17,7 @@ from arena.replays.files import load_replay
 from arena.replays.format import InvalidReplay
 from arena.replays.replay import Replay
 from arena.results import GameResult
-from hegemon_kit.game import Verdict
+from hegemon_kit.game import Confirmation
 from hegemon_kit.games import GAMES, find_game, is_name
 from hegemon_kit.rules import GameError
 
@@ -39,7 +39,7 @@ class Verified(NamedTuple):
     games: int
 
 
-class _Game(NamedTuple):
+class _VerifiedGame(NamedTuple):
     seats: tuple[int, ...]
     result: GameResult
 
@@ -65,7 +65,7 @@ def verify_archive(
     plan, secret = manifest.plan, _check_secret(manifest, published)
     game = _rules_to_use(plan, game)
 
-    games: defaultdict[int, dict[int, _Game]] = defaultdict(dict)
+    games: defaultdict[int, dict[int, _VerifiedGame]] = defaultdict(dict)
     ids = {entry.name: entry.id for entry in plan.participants}
     for name in track(names := _list_replays(archive, plan)):
         number, at = _numbers_in(name)
@@ -148,10 +148,12 @@ def _numbers_in(name: str) -> tuple[int, int]:
     raise InvalidArchive(f"{name} is extra: no tournament's archive holds such a file")
 
 
-def _check_game(replay: Replay, at: int, plan: Plan, ids: dict[str, int], deal: Deal) -> _Game:
+def _check_game(
+    replay: Replay, at: int, plan: Plan, ids: dict[str, int], deal: Deal
+) -> _VerifiedGame:
     if (replay.game, len(replay.players)) != (plan.game, plan.players):
         raise InvalidReplay(f"it is not a game of {plan.game} for {plan.players} players")
-    if replay.record and (caveat := replay.caveat()) and caveat.verdict is not Verdict.CHECKED:
+    if replay.record and (caveat := replay.caveat()) and caveat.verdict is not Confirmation.CHECKED:
         raise InvalidReplay(caveat.text)
     if replay.setup != deal.setup(replay.rules, plan.players, plan.options):
         raise InvalidReplay(
@@ -166,11 +168,11 @@ def _check_game(replay: Replay, at: int, plan: Plan, ids: dict[str, int], deal: 
             raise InvalidReplay(f"seat {seat}'s bot_seed is not the one that the secret gives")
     *_, end = replay.positions()
     seats = tuple(ids[player.name] for player in replay.players)
-    return _Game(seats, GameResult.from_replay(at, replay, end.has_used_chance()))
+    return _VerifiedGame(seats, GameResult.from_replay(at, replay, end.has_used_chance()))
 
 
 def _check_schedule(
-    manifest: Manifest, secret: bytes, games: dict[int, dict[int, _Game]]
+    manifest: Manifest, secret: bytes, games: dict[int, dict[int, _VerifiedGame]]
 ) -> TournamentState:
     plan = manifest.plan
     whole = range(plan.layout.games)

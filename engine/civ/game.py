@@ -13,7 +13,7 @@ from .actions import ACTIONS, DISCOVERY_DRAW, Action
 from .cards import CULTURE, ECONOMY, HAND_LIMIT, MILITARY, NO_CARDS, POLITICS, RELIGION, SCIENCE
 from .legal import legal_actions
 from .position import Markers, Position, Secret
-from .scoring import Ending, final_result
+from .scoring import CivEnding, final_result
 
 
 class Civ(Position):
@@ -129,7 +129,7 @@ class Civ(Position):
         return self.events(seat)
 
     def habits(self, seat: int) -> dict[str, int]:
-        from .habits import habits  # only now, as bots have no use for it
+        from .vocabulary import habits
 
         return habits(self, seat)
 
@@ -158,7 +158,7 @@ class Civ(Position):
         self.forfeited = self.forfeited.union(seats)
         self.history += [(seat, "forfeit", None) for seat in seats]
         if self.players - len(self.forfeited) < 2:
-            self._finish(Ending.FORFEIT)
+            self._finish(CivEnding.FORFEIT)
 
     # The draft
 
@@ -210,9 +210,9 @@ class Civ(Position):
         if seat + 1 < self.players:
             self._begin_turn(seat + 1)
         elif self.drawn == len(self.deck):
-            self._finish(Ending.DECK)
+            self._finish(CivEnding.DECK)
         elif self.round == cards.ROUND_LIMIT:
-            self._finish(Ending.ROUND_LIMIT)
+            self._finish(CivEnding.ROUND_LIMIT)
         else:
             self.round += 1
             self._begin_turn(0)
@@ -225,7 +225,7 @@ class Civ(Position):
             hand[card] += 1
         return drawn
 
-    def _finish(self, ending: Ending, hegemon: int | None = None) -> None:
+    def _finish(self, ending: CivEnding, hegemon: int | None = None) -> None:
         self.result = final_result(ending, self.areas, self.forfeited, hegemon)
         self.pending = ()
         self.give_to = self._legal = None
@@ -238,7 +238,7 @@ class Civ(Position):
         area = self.areas[seat]
         area[domain] += 1
         if area[domain] >= self.cards_for_hegemony(seat, domain):
-            self._finish(Ending.HEGEMONY, seat)
+            self._finish(CivEnding.HEGEMONY, seat)
 
     def _pass(self, action: Action) -> None:
         pass

@@ -20,7 +20,7 @@ from .cards import (
     SCIENCE,
     TABLES,
 )
-from .scoring import Ending
+from .scoring import CivEnding
 
 _TITLES = tuple(name.title() for name in NAMES)
 _COSTS = {
@@ -144,17 +144,17 @@ class CivNarrator(Narrator):
                 return f"on a Democracy: {target} needs one more {title} card for hegemony"
 
     def ending(self, result: Json) -> str:
-        if result["reason"] == Ending.FORFEIT:
+        if result["reason"] == CivEnding.FORFEIT:
             if len(self.forfeited) == len(self.names):
                 return "Everyone has forfeited, so all share one rank."
             return f"{self.who_wins(result)}, as the only player who has not forfeited."
-        if result["reason"] == Ending.HEGEMONY:
+        if result["reason"] == CivEnding.HEGEMONY:
             seat, domain = self._last_play
             feat = f"hegemony, with {self._areas[seat][domain]} {_TITLES[domain]} cards in play"
             if seat not in self.forfeited:
                 return f"{self.names[seat]} wins by {feat}."
             cause = f"{self.mover(seat)} reaches {feat}, but cannot win"
-        elif result["reason"] == Ending.DECK:
+        elif result["reason"] == CivEnding.DECK:
             cause = "The deck is empty"
         else:
             cause = f"Round {ROUND_LIMIT} was the last"

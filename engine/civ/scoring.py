@@ -10,7 +10,7 @@ from .cards import DOMAINS
 Areas = Sequence[Sequence[int]]
 
 
-class Ending(enum.StrEnum):
+class CivEnding(enum.StrEnum):
     HEGEMONY = "hegemony"
     DECK = "deck"
     ROUND_LIMIT = "round_limit"
@@ -24,7 +24,7 @@ def majorities(areas: Areas) -> list[list[int]]:
 
 
 def final_result(
-    ending: Ending, areas: Areas, forfeited: Collection[int], hegemon: int | None
+    ending: CivEnding, areas: Areas, forfeited: Collection[int], hegemon: int | None
 ) -> Result:
     held = [len(domains) for domains in majorities(areas)]
     # The tie-break runs from politics down to military: standard order, backwards.

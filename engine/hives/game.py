@@ -1,28 +1,18 @@
 """Hives: everyone moves at once, with many units, fog of war and too many actions to list."""
 
 from collections import Counter
-from dataclasses import dataclass
 from random import Random
 from typing import Any
 
 from hegemon_kit import IllegalAction, Picture, SimultaneousGame
 
 from . import meadow
-from .meadow import SIZE, STEPS, Cell, around
+from .meadow import SIZE, STEPS, Bee, Cell, around
 from .picture import draw
 
 FIRST_BEES, MAX_BEES, BEE_PRICE, MAX_LOAD = 3, 10, 4, 3
 FIRST_BLOOMS = 4
 ROUNDS_PER_BLOOM = {2: 8, 3: 5, 4: 4}  # by table size: too few flowers for all to live in peace
-
-
-@dataclass
-class Bee:
-    id: str
-    seat: int
-    cell: Cell
-    came_from: Cell
-    load: int = 0
 
 
 class Hives(SimultaneousGame):

@@ -1,5 +1,6 @@
-"""The map. It looks the same after a quarter turn, so no corner is better than another."""
+"""The map and its bees. The map looks the same after a quarter turn, so no corner is best."""
 
+from dataclasses import dataclass
 from functools import cache
 from random import Random
 
@@ -9,6 +10,15 @@ SIZE = 15
 CELLS = [(x, y) for y in range(SIZE) for x in range(SIZE)]
 STEPS = {"N": (0, -1), "E": (1, 0), "S": (0, 1), "W": (-1, 0)}
 MIDDLE = (SIZE // 2, SIZE // 2)
+
+
+@dataclass
+class Bee:
+    id: str
+    seat: int
+    cell: Cell
+    came_from: Cell
+    load: int = 0
 
 
 def in_every_quarter(cell: Cell) -> list[Cell]:

@@ -2,19 +2,16 @@
 
 from collections import defaultdict
 from math import cos, sin, tau
-from typing import TYPE_CHECKING
+from typing import Any
 
 from hegemon_kit import Picture
 
-from .meadow import CELLS, SIZE, Cell
-
-if TYPE_CHECKING:
-    from .game import Bee, Hives
+from .meadow import CELLS, SIZE, Bee, Cell
 
 GRASS, HEDGE, FOG, HONEY, DARK = "#cfe6b0", "#4c7a45", "#1d2b3a99", "#ffd23f", "#26221c"
 
 
-def draw(game: "Hives", seen: frozenset[Cell]) -> Picture:
+def draw(game: Any, seen: frozenset[Cell]) -> Picture:
     picture = Picture(SIZE, SIZE + 1, GRASS)
     hedges = [cell for cell in CELLS if cell not in game.ground]
     picture.pieces(hedges, HEDGE, 1.1)
@@ -49,7 +46,7 @@ def _draw_flowers(picture: Picture, flowers: dict[Cell, int]) -> None:
         picture.lines(ends, color, size * 0.85).pieces(cells, "#e8a600", size)
 
 
-def _draw_bees(picture: Picture, bees: list["Bee"], seen: frozenset[Cell]) -> None:
+def _draw_bees(picture: Picture, bees: list[Bee], seen: frozenset[Cell]) -> None:
     crowds = defaultdict(list)
     for bee in bees:
         crowds[bee.cell].append(bee)

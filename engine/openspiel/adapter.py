@@ -17,7 +17,7 @@ from typing import Any, ClassVar, Self
 import pyspiel
 
 from hegemon_kit.chance import CopiedChance
-from hegemon_kit.game import Caveat, Verdict
+from hegemon_kit.game import Caveat, Confirmation
 from hegemon_kit.rounds import as_scores
 from hegemon_kit.rules import FORFEIT, IllegalAction, InvalidSetup, Json
 from hegemon_kit.sides import rivals
@@ -314,9 +314,9 @@ class OpenSpielGame(TextGame):
             return None
         versions = f"It was played with OpenSpiel {version}, and checked with {VERSION}"
         if is_dealt:
-            return Caveat(Verdict.CHECKED, f"{versions}.")
+            return Caveat(Confirmation.CHECKED, f"{versions}.")
         return Caveat(
-            Verdict.DISPUTED,
+            Confirmation.DISPUTED,
             f"{versions}, which draws other chance from its seed. The moves and the result fit "
             f"the recorded chance, but that could not be checked. Use OpenSpiel {version}.",
         )

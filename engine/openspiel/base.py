@@ -7,14 +7,14 @@ from typing import ClassVar
 from hegemon_kit.narration import Narrator
 from hegemon_kit.rounds import RoundGame
 
-from .traits import PREFIX, Traits
+from .traits import PREFIX, KnownGame
 from .words import TextNarrator, in_words, without_colors
 
 
 class TextGame(RoundGame):
     """A game whose positions are text and whose moves have names."""
 
-    traits: ClassVar[Traits]
+    traits: ClassVar[KnownGame]
     credit = "The game is OpenSpiel's, under the Apache License 2.0."
 
     @abstractmethod
@@ -29,13 +29,13 @@ class TextGame(RoundGame):
         return without_colors(self.text(seat))
 
     def picture(self, seat: int | None) -> object:
-        from .boards import BOARDS, Position
+        from .boards import BOARDS, BoardView
 
         if not (draw := BOARDS.get(self.name.removeprefix(PREFIX))):
             return None
         last = next((event["name"] for event in reversed(self.history) if "name" in event), "")
         text = self.text(None)
-        return draw(Position(text, last, seat, self.choices(seat))) if text else None
+        return draw(BoardView(text, last, seat, self.choices(seat))) if text else None
 
     @classmethod
     def narrator(cls, names: Sequence[str]) -> Narrator:

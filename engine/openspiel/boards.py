@@ -26,7 +26,7 @@ _CHESSMEN = {
 }
 
 
-class Position(NamedTuple):
+class BoardView(NamedTuple):
     text: str
     last: str
     """The name of the latest move."""
@@ -102,7 +102,7 @@ class _Board:
         return self.picture
 
 
-def chess(position: Position) -> Picture:
+def chess(position: BoardView) -> Picture:
     ranks = position.text.split()[0].split("/")
     rows = [re.sub(r"\d", lambda gap: "." * int(gap[0]), rank) for rank in ranks]
     board = _Board(rows, is_turned=position.seat == 0, sides=("Black", "White"))
@@ -123,7 +123,7 @@ def chess(position: Position) -> Picture:
     return board.marked(position.choices)
 
 
-def go(position: Position) -> Picture:
+def go(position: BoardView) -> Picture:
     rows = _GO_ROW.findall(position.text)
     board = _Board(rows, letters=_GO_LETTERS, sides=("Black", "White"))
     board.fill(_WOOD)
@@ -146,7 +146,7 @@ def go_stones(text: str, symbol: str) -> list[str]:
     return [f"{_GO_LETTERS[x]}{len(rows) - y}" for x, y, one in _symbols(rows) if one == symbol]
 
 
-def othello(position: Position) -> Picture:
+def othello(position: BoardView) -> Picture:
     rows = [row.replace(" ", "") for row in re.findall(r"(?m)^\d ([-xo ]+) \d$", position.text)]
     board = _Board(rows, counts_down=True, sides=("Black", "White"))
     board.fill(_FELT)
@@ -160,7 +160,7 @@ def othello(position: Position) -> Picture:
     return board.marked(position.choices)
 
 
-def checkers(position: Position) -> Picture:
+def checkers(position: BoardView) -> Picture:
     board = _Board(_numbered_rows(position.text), is_turned=position.seat == 1)
     board.chequer(position.last)
     for seat, symbols in enumerate(("o8", "+*")):
@@ -172,7 +172,7 @@ def checkers(position: Position) -> Picture:
     return board.marked(position.choices)
 
 
-def breakthrough(position: Position) -> Picture:
+def breakthrough(position: BoardView) -> Picture:
     board = _Board(_numbered_rows(position.text), is_turned=position.seat == 0)
     board.chequer(position.last)
     for seat, symbol in enumerate("bw"):
@@ -180,7 +180,7 @@ def breakthrough(position: Position) -> Picture:
     return board.marked(position.choices)
 
 
-def hex_board(position: Position) -> Picture:
+def hex_board(position: BoardView) -> Picture:
     rows = [row.replace(" ", "") for row in position.text.splitlines()]
     width, height, rise = len(rows[0]), len(rows), 0.866
 
@@ -216,7 +216,7 @@ def hex_board(position: Position) -> Picture:
     return picture
 
 
-def tic_tac_toe(position: Position) -> Picture:
+def tic_tac_toe(position: BoardView) -> Picture:
     picture = Picture(6.4, 6.4)
     bars = [(n, -0.1, n, 5.5) for n in (1.7, 3.7)] + [(-0.1, n, 5.5, n) for n in (1.7, 3.7)]
     picture.lines(bars, _FAINT)
@@ -232,7 +232,7 @@ def tic_tac_toe(position: Position) -> Picture:
     return picture
 
 
-def connect_four(position: Position) -> Picture:
+def connect_four(position: BoardView) -> Picture:
     rows = position.text.split()
     picture = Picture(len(rows[0]), len(rows), "#26324a")
     colors: dict[str, int | str] = {".": "#f4efe4", "x": 0, "o": 1}
@@ -253,7 +253,7 @@ def _symbols(rows: Sequence[str]) -> Iterator[tuple[int, int, str]]:
     return ((x, y, symbol) for y, row in enumerate(rows) for x, symbol in enumerate(row))
 
 
-BOARDS: dict[str, Callable[[Position], Picture]] = {
+BOARDS: dict[str, Callable[[BoardView], Picture]] = {
     "breakthrough": breakthrough,
     "checkers": checkers,
     "chess": chess,

@@ -5,7 +5,7 @@ from typing import NamedTuple
 PREFIX = "openspiel:"
 
 
-class Traits(NamedTuple):
+class KnownGame(NamedTuple):
     title: str = ""
     goal: str = ""
     sides: tuple[str, ...] = ()
@@ -28,61 +28,61 @@ class Traits(NamedTuple):
     engine_protocol: str = ""
 
 
-_RETRIES = Traits(secret_move_count=True)
+_RETRIES = KnownGame(secret_move_count=True)
 _TRAITS = {
-    "breakthrough": Traits(
+    "breakthrough": KnownGame(
         goal="Step forward, capture diagonally, and be the first to reach the far row.",
         sides=("b, from the top", "w, from the bottom"),
     ),
-    "bridge": Traits(solves_deal=True, teams=2),
-    "checkers": Traits(
+    "bridge": KnownGame(solves_deal=True, teams=2),
+    "checkers": KnownGame(
         goal="Jump over the other side's pieces until it cannot move.",
         sides=("o, from the bottom", "+, from the top"),
     ),
-    "chess": Traits(
+    "chess": KnownGame(
         goal="Checkmate the other king.",
         sides=("Black", "White"),
         engine_protocol="uci",
         clock=(100, 5000),
     ),
-    "chinese_checkers": Traits(table_sizes=(2, 3, 4, 6)),
-    "cribbage": Traits(teams=2),
-    "crossword": Traits(refusal="it does not list its actions"),
-    "dark_chess": Traits(sides=("Black", "White")),
+    "chinese_checkers": KnownGame(table_sizes=(2, 3, 4, 6)),
+    "cribbage": KnownGame(teams=2),
+    "crossword": KnownGame(refusal="it does not list its actions"),
+    "dark_chess": KnownGame(sides=("Black", "White")),
     "dark_hex": _RETRIES,
     "dark_hex_ir": _RETRIES,
-    "euchre": Traits(teams=2),
-    "go": Traits(
+    "euchre": KnownGame(teams=2),
+    "go": KnownGame(
         goal="Surround more of the board than the other side. Every stone left on it counts.",
         sides=("Black", "White"),
         forbids_repeats=True,
         engine_protocol="gtp",
         clock=(200, 60_000),
     ),
-    "hex": Traits(
+    "hex": KnownGame(
         goal="Join your two edges of the board with a chain of stones.",
         sides=("x, from top to bottom", "o, from left to right"),
     ),
-    "lewis_signaling": Traits(teams=1),
-    "maedn": Traits(ranked_by="wins"),
-    "othello": Traits(
+    "lewis_signaling": KnownGame(teams=1),
+    "maedn": KnownGame(ranked_by="wins"),
+    "othello": KnownGame(
         goal="Turn discs over by enclosing them, and end with the most.", sides=("Black", "White")
     ),
-    "pathfinding": Traits(table_sizes=(1,)),
+    "pathfinding": KnownGame(table_sizes=(1,)),
     "phantom_go": _RETRIES,
     "phantom_ttt": _RETRIES,
     "phantom_ttt_ir": _RETRIES,
-    "repeated_leduc_poker": Traits(refusal="it shows a seat the cards that others have folded"),
-    "skat": Traits(ranked_by="score"),
-    "snake": Traits(table_sizes=(2, 4)),
-    "spades": Traits(teams=2),
-    "tic_tac_toe": Traits("Tic-tac-toe", "Make a line of three.", ("x", "o")),
-    "tiny_bridge_4p": Traits(teams=2),
-    "tiny_hanabi": Traits(table_sizes=(2,)),
-    "trade_comm": Traits(teams=1),
-    "universal_poker": Traits(table_sizes=(2,)),
+    "repeated_leduc_poker": KnownGame(refusal="it shows a seat the cards that others have folded"),
+    "skat": KnownGame(ranked_by="score"),
+    "snake": KnownGame(table_sizes=(2, 4)),
+    "spades": KnownGame(teams=2),
+    "tic_tac_toe": KnownGame("Tic-tac-toe", "Make a line of three.", ("x", "o")),
+    "tiny_bridge_4p": KnownGame(teams=2),
+    "tiny_hanabi": KnownGame(table_sizes=(2,)),
+    "trade_comm": KnownGame(teams=1),
+    "universal_poker": KnownGame(table_sizes=(2,)),
 }
 
 
-def traits_of(name: str) -> Traits:
-    return _TRAITS.get(name, Traits())
+def traits_of(name: str) -> KnownGame:
+    return _TRAITS.get(name, KnownGame())

@@ -7,7 +7,7 @@ from typing import Any
 from hegemon_kit.narration import Narrator, chooses
 from hegemon_kit.rules import Json
 
-from .traits import Traits
+from .traits import KnownGame
 
 RESIGN = "resign"
 """An action that is never listed. The referee makes it for an engine that gives up."""
@@ -15,7 +15,7 @@ _COLOR_CODE = re.compile(r"\x1b\[[\d;]*m")
 
 
 class TextNarrator(Narrator):
-    def __init__(self, names: Sequence[str], traits: Traits) -> None:
+    def __init__(self, names: Sequence[str], traits: KnownGame) -> None:
         super().__init__(names, in_words)
         self._sides = traits.sides[: len(names)]
         self.goal = " ".join([traits.goal, *map(self._side, range(len(self._sides)))]).strip()

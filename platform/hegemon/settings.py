@@ -7,10 +7,10 @@ import django_stubs_ext
 import environ
 from csp.constants import NONCE, NONE, SELF
 
-from arena.bundles import BundleLimits
+from arena.bundles.bundle import BundleLimits
 from hegemon.lib import backends, login_providers
 from hegemon.lib import environment as env
-from sandbox import KINDS
+from sandbox.choice import KINDS
 
 django_stubs_ext.monkeypatch()  # lets annotations such as ModelAdmin[Bot] run
 
@@ -133,7 +133,7 @@ TEMPLATES = [
         },
     }
 ]
-FORM_RENDERER = "hegemon.web.forms.Renderer"
+FORM_RENDERER = "hegemon.web.shortcuts.Renderer"
 
 # Storage
 

@@ -16,7 +16,7 @@ from ..cell import PATIENCE_SECONDS, Cell, launcher_command
 from ..interface import SandboxError
 from ..launcher import tunnel
 from ..options import Options
-from ..pool import PROGRAM_FOLDER, SCRATCH_FOLDERS, Job, PooledSandbox
+from ..pool import PROGRAM_FOLDER, SCRATCH_FOLDERS, CellCommand, PooledSandbox
 from ..runtimes import Runtime
 from . import connections, reaper
 from .engine import ENGINE_ERRORS, connect, engine_faults, own_mounts, path_on_host, require_limits
@@ -115,7 +115,7 @@ class DockerSandbox(PooledSandbox):
     def _toolchain_identity(self, runtime: Runtime) -> str:
         return self._image(runtime.name)
 
-    def _open_cell(self, job: Job) -> Cell:
+    def _open_cell(self, job: CellCommand) -> Cell:
         with engine_faults("start a container"):
             cell = self._open_tunnelled(job) if self.tunnelled else self._open_direct(job)
         try:
@@ -125,7 +125,7 @@ class DockerSandbox(PooledSandbox):
             raise
         return cell
 
-    def _open_direct(self, job: Job) -> Cell:
+    def _open_direct(self, job: CellCommand) -> Cell:
         with connections.listening_socket(self.options.cache) as (listener, path):
             mounts = [
                 Mount(target, str(path_on_host(source, self._mounts)), "bind", read_only=True)
@@ -136,7 +136,7 @@ class DockerSandbox(PooledSandbox):
                 connection = self._accept(listener, container)
         return ContainerCell(connection, self._api, container, lambda: self._dismiss(container))
 
-    def _open_tunnelled(self, job: Job) -> Cell:
+    def _open_tunnelled(self, job: CellCommand) -> Cell:
         # A volume of its own: the engine cannot copy files to a read-only root.
         with self._new_container(job, "tunnel", [Mount(PROGRAM_FOLDER, None)]) as container:
             connections.copy_program(self._api, container, job.folder)
@@ -160,7 +160,7 @@ class DockerSandbox(PooledSandbox):
         raise SandboxError("Docker started a container, but its launcher never called back.")
 
     @contextlib.contextmanager
-    def _new_container(self, job: Job, address: str, mounts: list[Mount]) -> Iterator[str]:
+    def _new_container(self, job: CellCommand, address: str, mounts: list[Mount]) -> Iterator[str]:
         """The container is removed again if the block fails."""
         plan = job.plan("docker", PROGRAM_FOLDER, [*SCRATCH_FOLDERS, "/dev/mqueue"], _SEARCH_PATH)
         settings: dict[str, Any] = {
@@ -188,7 +188,7 @@ class DockerSandbox(PooledSandbox):
             reaper.remove(self._api, created["Id"])
             raise
 
-    def _host_config(self, job: Job, mounts: list[Mount]) -> Any:
+    def _host_config(self, job: CellCommand, mounts: list[Mount]) -> Any:
         limits = job.limits
         return self._api.create_host_config(
             auto_remove=True,

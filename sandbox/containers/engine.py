@@ -28,13 +28,13 @@ def connect() -> docker.APIClient:
     except (*ENGINE_ERRORS, ValueError) as error:
         if "Permission denied" in str(error):
             raise SandboxError(
-                "Docker cannot be used, because this user may not open its socket.\n"
-                "Add the user to the docker group and log in again, or use the local sandbox."
+                "Docker cannot be used, because this user may not open its socket.",
+                "Add the user to the docker group and log in again, or use the local sandbox.",
             ) from error
         raise SandboxError(
-            "Docker cannot be used, because no engine answers.\n"
+            "Docker cannot be used, because no engine answers.",
             "Install and start Docker, or point DOCKER_HOST at an engine, or use the local "
-            f"sandbox. The cause: {error}"
+            f"sandbox. The cause: {error}",
         ) from error
     api.timeout = 60
     return api
@@ -63,9 +63,9 @@ def require_limits(info: dict[str, Any], read_inside: Callable[[str], str]) -> N
     ]
     if lacking:
         raise SandboxError(
-            f"Docker cannot be used, because this engine cannot limit {' or '.join(lacking)}.\n"
+            f"Docker cannot be used, because this engine cannot limit {' or '.join(lacking)}.",
             "A rootless engine needs cgroup v2 with the cpu, memory and pids controllers "
-            "delegated to its user. Otherwise enable them in the kernel, or use the local sandbox."
+            "delegated to its user. Otherwise enable them in the kernel, or use the local sandbox.",
         )
 
 

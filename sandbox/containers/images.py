@@ -73,10 +73,10 @@ class Image:
             if "errorDetail" in event or "error" in event:
                 error = event.get("errorDetail", {}).get("message") or event.get("error", "")
                 raise SandboxError(
-                    f"Docker could not build the image for {self._title}.\n"
+                    f"Docker could not build the image for {self._title}.",
                     "The build needs the base image (HEGEMON_DOCKER_BASE_IMAGE) and a network "
                     "that reaches Debian's packages (HEGEMON_DOCKER_BUILD_NETWORK=host may help). "
-                    "It ended with:\n" + "\n".join([*latest, error])
+                    "It ended with:\n" + "\n".join([*latest, error]),
                 )
             for line in filter(str.strip, event.get("stream", "").splitlines()):
                 latest.append(line)

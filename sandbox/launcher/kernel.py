@@ -10,7 +10,7 @@ import sys
 
 from . import landlock, syscalls
 from .libc import call
-from .orders import Plan
+from .orders import LaunchPlan
 
 NOBODY = 65534
 _SET_PARENT_DEATH_SIGNAL = 1
@@ -22,7 +22,7 @@ _CAPABILITY_VERSION = 0x20080522
 _MAX_TASKS_OF_NOBODY = 4096
 
 
-def become_guardian(plan: Plan) -> None:
+def become_guardian(plan: LaunchPlan) -> None:
     """Give up root, be untraceable, and inherit the program's orphans."""
     if sys.platform != "linux":
         return
@@ -64,7 +64,7 @@ def stop_thread(pid: int, thread: int) -> None:
 class Restrictions:
     """Prepared once, and applied in each child just before it becomes a program or a server."""
 
-    def __init__(self, plan: Plan) -> None:
+    def __init__(self, plan: LaunchPlan) -> None:
         self._walls = plan["walls"]
         self._filter = b""
         if self._walls == "landlock":

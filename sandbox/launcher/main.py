@@ -9,11 +9,11 @@ import sys
 
 from . import kernel, orders, process_ids
 from .run import Run
-from .starting import Starter
+from .starting import RunStarter
 
 
 def main() -> None:
-    plan: orders.Plan = json.loads(sys.argv[1])
+    plan: orders.LaunchPlan = json.loads(sys.argv[1])
     # The kernel shields PID 1 from every signal for which it has no handler.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     kernel.become_guardian(plan)
@@ -40,12 +40,12 @@ def _connect(address: str) -> socket.socket:
 
 
 class Launcher:
-    def __init__(self, plan: orders.Plan, owner: socket.socket) -> None:
+    def __init__(self, plan: orders.LaunchPlan, owner: socket.socket) -> None:
         self._plan = plan
         self._owner = owner
         self._run: Run | None = None
         self._id_before_run = 0
-        self._starter = Starter(plan)
+        self._starter = RunStarter(plan)
         self._untouched_scratch = self._scratch_state()
 
     def serve(self) -> None:

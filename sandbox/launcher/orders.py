@@ -19,7 +19,7 @@ PLAN_VARIABLE = "LAUNCHER_PLAN"
 MIB = 1024 * 1024
 
 
-class Plan(TypedDict):
+class LaunchPlan(TypedDict):
     """What a launcher is to run, which it is told once, as its argument."""
 
     command: list[str]

@@ -34,7 +34,7 @@ class NotLikeAFreshStart(Exception):
 def return_in_each_fork() -> None:
     kernel.allow_tracing(False)
     launcher = socket.socket(fileno=os.dup(0))
-    plan: orders.Plan = json.loads(os.environ.pop(orders.PLAN_VARIABLE))
+    plan: orders.LaunchPlan = json.loads(os.environ.pop(orders.PLAN_VARIABLE))
     _preload(plan)
     _require_nothing_shared(launcher)
     restrictions = kernel.RunRestrictions(plan["walls"])
@@ -64,7 +64,7 @@ def return_in_each_fork() -> None:
     os.close(reply)
 
 
-def _preload(plan: orders.Plan) -> None:
+def _preload(plan: orders.LaunchPlan) -> None:
     with open(_IMPORTS, "rb") as file:
         program = json.load(file)
     system, already_loaded = sys.path[:], set(sys.builtin_module_names) | {"os", "site"}

@@ -7,15 +7,15 @@ import time
 
 from . import kernel, usage
 from .delay import DelayMeter
-from .orders import MIB, Plan
-from .starting import Starter
+from .orders import MIB, LaunchPlan
+from .starting import RunStarter
 
 _TICK_SECONDS = 0.02
 _STOPPING_SECONDS = 0.002
 
 
 class Run:
-    def __init__(self, plan: Plan, starter: Starter, pipes: list[int]) -> None:
+    def __init__(self, plan: LaunchPlan, starter: RunStarter, pipes: list[int]) -> None:
         self.report: dict[str, object] | None = None
         self._plan = plan
         self._paused = False

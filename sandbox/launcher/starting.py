@@ -9,14 +9,14 @@ import socket
 from typing import NoReturn
 
 from . import kernel, orders
-from .orders import MIB, Plan
+from .orders import MIB, LaunchPlan
 
 _SECONDS_TO_LOAD = 12  # The owner waits for longer.
 _SECONDS_TO_ANSWER = 1
 
 
-class Starter:
-    def __init__(self, plan: Plan) -> None:
+class RunStarter:
+    def __init__(self, plan: LaunchPlan) -> None:
         self._plan = plan
         self._shared = kernel.Restrictions(plan)
         self._own = kernel.RunRestrictions(plan["walls"])
@@ -105,7 +105,7 @@ def _answers(server: socket.socket, seconds: float) -> bool:
     return False
 
 
-def _prepare(plan: Plan, streams: list[int]) -> None:
+def _prepare(plan: LaunchPlan, streams: list[int]) -> None:
     for target, descriptor in enumerate(streams):
         os.dup2(descriptor, target)
     os.chdir(os.path.join(plan["folder"], plan["working_folder"]))

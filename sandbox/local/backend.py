@@ -12,7 +12,7 @@ from ..cell import Cell, launcher_command
 from ..interface import SandboxError
 from ..launcher.scratch import remove_tree
 from ..options import Options
-from ..pool import PROGRAM_FOLDER, SCRATCH_FOLDERS, Job, PooledSandbox
+from ..pool import PROGRAM_FOLDER, SCRATCH_FOLDERS, CellCommand, PooledSandbox
 from ..runtimes import RUNTIMES, Runtime
 from . import confinement, toolchains
 
@@ -88,7 +88,7 @@ class LocalSandbox(PooledSandbox):
     def _toolchain_identity(self, runtime: Runtime) -> str:
         return self._toolchain(runtime).identity
 
-    def _open_cell(self, job: Job) -> Cell:
+    def _open_cell(self, job: CellCommand) -> Cell:
         toolchain = self._toolchain(RUNTIMES[job.runtime])
         readable = [*toolchain.readable, *toolchains.PYTHON_FOLDERS, _LAUNCHER]
         private = (*self.options.hidden, self.options.cache, *confinement.NOT_SOFTWARE)

@@ -43,8 +43,9 @@ def find(runtime: Runtime, options: Options) -> Toolchain:
             found = _fetch_esbuild(npm, where, options)
         if not found:
             raise SandboxError(
-                f"{runtime.title} needs `{name}`, which is not on this machine's PATH. Install it "
-                f"(on Debian: apt install {' '.join(runtime.apt)}), or use the Docker sandbox."
+                f"{runtime.title} needs `{name}`, which is not on this machine's PATH.",
+                f"Install it (on Debian: apt install {' '.join(runtime.apt)}), "
+                "or use the Docker sandbox.",
             )
         tools.append(Path(found).resolve())
     folders = [str(tool.parent) for tool in tools if str(tool.parent) not in _SYSTEM_PATH]
@@ -73,9 +74,9 @@ def _fetch_esbuild(npm: str, search_path: str, options: Options) -> str:
                 package = next(Path(workshop).glob("node_modules/@esbuild/*"), None)
                 if not package:
                     raise SandboxError(
-                        "TypeScript needs `esbuild`, and npm could not fetch it. Install it (on "
-                        "Debian: apt install esbuild), or use the Docker sandbox. "
-                        f"npm said: {npm_install.stderr.strip()[:300]}"
+                        "TypeScript needs `esbuild`, and npm could not fetch it.",
+                        "Install it (on Debian: apt install esbuild), or use the Docker sandbox. "
+                        f"npm said: {npm_install.stderr.strip()[:300]}",
                     )
                 package.rename(folder)
     return str(folder / "bin/esbuild")

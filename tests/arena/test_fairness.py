@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from arena.deals import Deal
-from arena.game_tools.check import Fault, check_game
+from arena.game_tools.check import GameFlaw, check_game
 from arena.players.player import Conditions
 from arena.replays.recording import Recording
 from arena.rules.fairness import has_hidden_chance
@@ -76,7 +76,7 @@ def test_no_bot_is_seated_at_such_a_game_and_the_check_gives_the_fix(tmp_path):
     folder = game(tmp_path, **SECRETS["a shuffled deck"])
     with pytest.raises(GameError, match="delete perfect_information"):
         Recording.new(["a", "b"], Conditions(folder), Deal.fresh())
-    [fault] = [one for one in check_game(folder, {}, [2], 1, 1) if isinstance(one, Fault)]
+    [fault] = [one for one in check_game(folder, {}, [2], 1, 1) if isinstance(one, GameFlaw)]
     assert "Draw each card only when it is turned up" in fault.text
 
 

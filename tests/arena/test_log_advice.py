@@ -3,8 +3,7 @@ import socket
 import pytest
 
 from arena.reports.log_advice import advice_from_log, entry_advice
-from sandbox import Limits, Program, Source
-from sandbox.exchange import run_to_end
+from sandbox.interface import Limits, Program, Source, run_to_end
 
 
 @pytest.mark.parametrize(

@@ -34,7 +34,7 @@ BEHAVIOURS = {
 def test_the_transcript_is_what_each_seat_was_sent(table, local_sandbox, tmp_path):
     echo = {"start": ECHO + "say(ready=True)", "end": ECHO}
     bots = [write_bot(tmp_path, name, **{**echo, **BEHAVIOURS[name]}) for name in table]
-    seats = [contestants.load(local_sandbox, bot) for bot in bots]
+    seats = [contestants.load(local_sandbox, bot, "civ") for bot in bots]
     conditions = Conditions(clock=Clock(move_ms=50, bank_ms=60_000))
     record = play_game(local_sandbox, Fixture(seats, Deal.from_seed(1, 0), conditions))
 

@@ -5,9 +5,10 @@ import sys
 
 import pytest
 
-from arena.bundles import BundleLimits, unpack, unpack_file
+from arena.bundles.bundle import BundleLimits
+from arena.bundles.unpacking import unpack, unpack_file
 from arena.starters import LANGUAGES, starter_files, starter_zip, write_starter
-from sandbox import RUNTIMES
+from sandbox.runtimes import RUNTIMES
 
 
 @pytest.mark.parametrize("language", LANGUAGES)

@@ -67,7 +67,7 @@ def hold(password):
     setup.bring_forward(organiser, contest, "deadline")
     contest.refresh_from_db()
     wait_until(lambda: not entering.unsettled(contest))
-    terms = announcing.Terms("Final", Format.ROUND_ROBIN, 1, is_final=True)
+    terms = announcing.Announcement("Final", Format.ROUND_ROBIN, 1, is_final=True)
     final = announcing.announce(organiser, contest.ladder, finals.frozen_entries(contest), terms)
     controls.start(organiser, final)
     wait_until(Archive.objects.filter(status=Status.FINISHED).exists, seconds=300)

@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 
-from sandbox import SandboxError
+from sandbox.interface import SandboxError
 from sandbox.local.backend import LocalSandbox
 from sandbox.local.confinement import require
 from tests.services import missing

@@ -1,7 +1,7 @@
 import pytest
 
-from sandbox import Limits, Options, Source
-from sandbox.exchange import run_to_end
+from sandbox.interface import Limits, Source, run_to_end
+from sandbox.options import Options
 from tests.sandbox.back_ends import CONFINED, open_back_end
 from tests.sandbox.puppet import PUPPET, Puppet
 

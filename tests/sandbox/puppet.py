@@ -7,7 +7,7 @@ import select
 import textwrap
 from pathlib import Path
 
-from sandbox import SandboxError, Source
+from sandbox.interface import SandboxError, Source
 
 PUPPET = Source(Path(__file__).parent / "programs/puppet", "python", "main.py")
 

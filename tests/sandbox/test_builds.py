@@ -7,8 +7,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from sandbox import BuildFailed, Limits, Source, builds
-from sandbox.exchange import run_to_end
+from sandbox import builds
+from sandbox.interface import BuildFailed, Limits, Source, run_to_end
 from sandbox.local.backend import LocalSandbox
 from tests.sandbox.back_ends import DOCKER, only
 from tests.sandbox.puppet import PUPPET

@@ -3,10 +3,11 @@ import dataclasses
 import docker
 import pytest
 
-from sandbox import SandboxError, doctor, open_sandbox
-from sandbox.choice import needs_image
+from sandbox import doctor
+from sandbox.choice import needs_image, open_sandbox
 from sandbox.containers.engine import require_limits
 from sandbox.doctor import Health
+from sandbox.interface import SandboxError
 from sandbox.runtimes import RUNTIMES
 from tests.sandbox.back_ends import require_docker
 

@@ -9,7 +9,8 @@ from pathlib import Path
 
 import pytest
 
-from sandbox import RUNTIMES, Ending
+from sandbox.interface import Ending
+from sandbox.runtimes import RUNTIMES
 from tests.sandbox.back_ends import DOCKER, only
 from tests.sandbox.puppet import readable
 

@@ -11,11 +11,10 @@ import pytest
 from docker.types import Mount
 
 import sandbox as package
-from sandbox import Ending, Limits, SandboxError, Source
 from sandbox.containers import engine, reaper
 from sandbox.containers.backend import DockerSandbox
 from sandbox.containers.images import Image
-from sandbox.exchange import run_to_end
+from sandbox.interface import Ending, Limits, SandboxError, Source, run_to_end
 from tests.sandbox.back_ends import only, require_docker
 from tests.sandbox.owners import owner
 from tests.sandbox.puppet import PUPPET, Puppet

@@ -5,8 +5,7 @@ import signal
 
 import pytest
 
-from sandbox import Ending, ExitReport, Limits
-from sandbox.exchange import run_to_end
+from sandbox.interface import Ending, ExitReport, Limits, run_to_end
 from tests.sandbox.back_ends import DOCKER, LANDLOCK_LATER, only
 
 pytestmark = only("bubblewrap", LANDLOCK_LATER, DOCKER)

@@ -4,8 +4,8 @@ import shutil
 
 import pytest
 
-from sandbox import RUNTIMES, BuildFailed, Ending, Limits
-from sandbox.exchange import run_to_end
+from sandbox.interface import BuildFailed, Ending, Limits, run_to_end
+from sandbox.runtimes import RUNTIMES
 from tests.sandbox.back_ends import only
 from tests.services import missing
 

@@ -10,11 +10,11 @@ import psutil
 import pytest
 
 import sandbox as package
-from sandbox import Limits, SandboxError
-from sandbox.exchange import run_to_end
+from sandbox.interface import Limits, SandboxError, Source, run_to_end
 from sandbox.launcher import landlock, usage
 from sandbox.local import confinement, toolchains
 from sandbox.local.backend import LocalSandbox
+from sandbox.runtimes import RUNTIMES
 from tests.sandbox.back_ends import only, open_back_end
 from tests.sandbox.owners import OWNER, owner
 from tests.sandbox.puppet import PUPPET, Puppet
@@ -106,7 +106,7 @@ def test_a_bubblewrap_that_fails_is_passed_over(options, monkeypatch, tmp_path):
 def test_a_missing_toolchain_is_named_with_its_cure(local_sandbox, monkeypatch, tmp_path):
     monkeypatch.setenv("PATH", str(tmp_path))
     with pytest.raises(SandboxError, match=r"Go needs `go`.*apt install golang-go"):
-        toolchains.find(package.RUNTIMES["go"], local_sandbox.options)
+        toolchains.find(RUNTIMES["go"], local_sandbox.options)
 
 
 def test_the_operators_python_packages_are_seen_with_their_dependencies(options, tmp_path):
@@ -187,7 +187,7 @@ def test_cargo_runs_a_build_script_though_landlock_forbids_chmod(options, tmp_pa
         (tmp_path / name).write_text(text)
     output = bytearray()
     with open_back_end("landlock", options) as sandbox:
-        program = sandbox.build(package.Source(tmp_path, "rust", "Cargo.toml"))
+        program = sandbox.build(Source(tmp_path, "rust", "Cargo.toml"))
         run_to_end(sandbox.start(program, Limits()), 60, output.extend, output.extend)
     assert output == b"ok"
 

@@ -5,7 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from sandbox import Options, SandboxError
+from sandbox.interface import SandboxError
+from sandbox.options import Options
 
 
 def test_the_cache_defaults_to_the_users(monkeypatch, tmp_path):

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import pytest
 
-from sandbox import Limits, SandboxError, Source, wheels
-from sandbox.exchange import run_to_end
+from sandbox import wheels
+from sandbox.interface import Limits, SandboxError, Source, run_to_end
 from tests.sandbox.back_ends import DOCKER, TUNNEL, only, open_back_end
 
 REPORT = """

@@ -8,8 +8,7 @@ import time
 import psutil
 import pytest
 
-from sandbox import Ending, ExitReport, Limits, SandboxError
-from sandbox.exchange import run_to_end
+from sandbox.interface import Ending, ExitReport, Limits, SandboxError, run_to_end
 from tests.sandbox.back_ends import DOCKER, LANDLOCK_LATER, TUNNEL, only
 from tests.sandbox.puppet import PUPPET, readable
 

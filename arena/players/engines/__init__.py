@@ -7,7 +7,7 @@ from importlib import import_module
 from arena.players.bot import Contestant
 from arena.players.player import Conditions, Player
 from hegemon_kit.rules import Json
-from sandbox import Sandbox
+from sandbox.interface import Sandbox
 
 from .player import EnginePlayer
 

@@ -14,7 +14,7 @@ from arena.players.player import Conditions, Reply
 from arena.players.stopwatch import Stopwatch
 from hegemon_kit.copies import model_for
 from hegemon_kit.rules import Json
-from sandbox import Process
+from sandbox.interface import Process
 
 
 class EnginePlayer(BotPlayer):

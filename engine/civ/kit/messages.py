@@ -7,7 +7,7 @@ DOMAINS: tuple[Domain, ...] = get_args(Domain)
 Step = Literal["play", "discard", "scrap", "recall", "take", "give"]
 
 
-class Player(TypedDict):
+class PlayerView(TypedDict):
     area: dict[Domain, int]
     hand_size: int
     embargoes: list[Domain]
@@ -19,7 +19,7 @@ class Used(TypedDict):
     discard: list[Domain]
 
 
-class Draft(TypedDict):
+class DraftView(TypedDict):
     packet: list[Domain]
     centre: list[Domain]
 
@@ -33,8 +33,8 @@ class View(TypedDict):
     used: Used
     deck: list[int]
     discard: dict[Domain, int]
-    players: list[Player]
-    draft: NotRequired[Draft]
+    players: list[PlayerView]
+    draft: NotRequired[DraftView]
 
 
 class Event(TypedDict):

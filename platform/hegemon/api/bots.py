@@ -7,7 +7,7 @@ from django.shortcuts import get_object_or_404
 from ninja import Field, File, Form, Query, Router, Schema, Status, UploadedFile
 from pydantic import ConfigDict
 
-from arena.reports import Report
+from arena.reports.report import Report
 from hegemon import access, submissions
 from hegemon.bots import naming
 from hegemon.bots.models import Bot, Version
@@ -15,7 +15,7 @@ from hegemon.ladders.models import Ladder
 from hegemon.lib.http import absolute_url
 from hegemon.lib.refusals import Refused
 from hegemon.queries import source_files
-from hegemon.queries.bot_activity import State, activity_of
+from hegemon.queries.bot_activity import BotState, activity_of
 from hegemon.queries.bot_summaries import resting_entries
 from hegemon.uploads import owner_actions
 
@@ -58,7 +58,7 @@ class BotOut(Schema):
 
 
 class BotDetail(BotOut):
-    state: State = Field(description="Whether it gets games now, or why not.")
+    state: BotState = Field(description="Whether it gets games now, or why not.")
     entry: str | None = Field(description="The version that its team is graded on. Only for them.")
     ladders: list[str]
     resting: dict[str, str] = Field(

@@ -7,7 +7,7 @@ from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404
 from ninja import Field, Query, Router, Schema
 
-from arena.reports import Report
+from arena.reports.report import Report
 from hegemon import access
 from hegemon.accounts.models import Visitor
 from hegemon.lib.refusals import Refused

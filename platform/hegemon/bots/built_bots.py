@@ -11,10 +11,10 @@ from pathlib import Path
 from typing import BinaryIO, cast
 
 from arena import contestants
-from arena.bundles import BundleLimits
+from arena.bundles.bundle import BundleLimits
 from arena.players.bot import Contestant
-from sandbox import Sandbox
 from sandbox.cache import forget_unused, store_in
+from sandbox.interface import Sandbox
 
 from .models import Version
 
@@ -40,7 +40,7 @@ class BuiltBots:
         """
         built = self._built.pop((version.pk, game), None)
         if not version.source:
-            return self.forfeiting_stand_in(version)
+            return self.forfeiting_stand_in(version, game)
         if built is None or not built.program.folder.exists():
             built = self._build(version, game)
         self._built[version.pk, game] = built
@@ -66,12 +66,12 @@ class BuiltBots:
                 return self._build(version, game)
         return built
 
-    def forfeiting_stand_in(self, version: Version) -> Contestant:
+    def forfeiting_stand_in(self, version: Version, game: str) -> Contestant:
         """Takes the seat of a bot that cannot come, and forfeits, so that a tournament can end."""
         with zipfile.ZipFile(content := io.BytesIO(), "w") as archive:
             archive.writestr("main.py", "raise SystemExit('It is deleted, or no longer builds.')")
         content.seek(0)
-        return contestants.load_archive(self.sandbox, str(version), content, _STORED_LIMITS)
+        return contestants.load_archive(self.sandbox, str(version), content, _STORED_LIMITS, game)
 
 
 def remove_deleted_builds(cache: Path) -> None:

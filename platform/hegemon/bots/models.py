@@ -4,13 +4,13 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
-from arena.reports import Report
+from arena.reports.report import Report
 from hegemon.accounts.models import Team, User
 from hegemon.games.models import GameVersion, HostedGame
 from hegemon.jobs.models import Job, JobQuerySet, Trust
 from hegemon.lib.storage import open_zip
 from hegemon_kit.games import DEFAULT_GAME
-from sandbox import RUNTIMES
+from sandbox.runtimes import RUNTIMES
 
 NAME_LENGTH = 60
 _SECONDS_OF_A_HOUSE_BOT = 0.1

@@ -11,7 +11,8 @@ from django.core.files.storage import default_storage
 from django.db import transaction
 from django.db.models import Max
 
-from arena.bundles import Bundle, pack
+from arena.bundles.bundle import Bundle
+from arena.bundles.packing import pack
 
 from .models import Bot, Version
 

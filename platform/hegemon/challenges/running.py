@@ -9,8 +9,7 @@ from django.db import transaction
 from arena.seating import Dealing
 from hegemon.accounts.models import User
 from hegemon.bots.models import Bot, Version
-from hegemon.jobs.capacity import Capacity
-from hegemon.jobs.models import Status
+from hegemon.jobs.models import Capacity, Status
 from hegemon.ladders import time_estimates
 from hegemon.ladders.models import Ladder
 from hegemon.lib.refusals import Refused, limit_rate

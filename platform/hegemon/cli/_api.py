@@ -11,7 +11,7 @@ import click
 import msgspec
 import requests
 
-from arena.reports import Report
+from arena.reports.report import Report
 from arena.text import printable, shorten
 
 T = TypeVar("T")
@@ -35,21 +35,21 @@ class Account(msgspec.Struct):
     username: str
 
 
-class Version(msgspec.Struct):
+class VersionOnSite(msgspec.Struct):
     number: int
     status: Literal["checking", "passed", "failed"]
     report: Report | None = None
 
 
-class Bot(msgspec.Struct):
+class BotOnSite(msgspec.Struct):
     id: int
     name: str
     owner: str = ""
 
 
-class SubmittedBot(Bot, kw_only=True):
+class SubmittedBot(BotOnSite, kw_only=True):
     url: str
-    latest_version: Version
+    latest_version: VersionOnSite
     entry: str | None = None
 
 
@@ -58,12 +58,12 @@ class GameSeat(msgspec.Struct):
     bot_id: int
 
 
-class Game(msgspec.Struct):
+class GameOnSite(msgspec.Struct):
     id: int
     seats: list[GameSeat]
 
 
-class HostedGame(msgspec.Struct):
+class SiteGameInfo(msgspec.Struct):
     name: str
     current_version: int
 
@@ -93,14 +93,14 @@ class Site:
     def account(self) -> Account:
         return self._parse(self._request("GET", "/me"), Account)
 
-    def my_bots(self) -> Iterator[Bot]:
-        return self._list("/bots", "mine=true", _Page[Bot])
+    def my_bots(self) -> Iterator[BotOnSite]:
+        return self._list("/bots", "mine=true", _Page[BotOnSite])
 
-    def bots_named(self, name: str) -> list[Bot]:
-        return list(self._list("/bots", urlencode({"name": name}), _Page[Bot]))
+    def bots_named(self, name: str) -> list[BotOnSite]:
+        return list(self._list("/bots", urlencode({"name": name}), _Page[BotOnSite]))
 
-    def bot(self, bot_id: int) -> Bot:
-        return self._parse(self._request("GET", f"/bots/{bot_id}"), Bot)
+    def bot(self, bot_id: int) -> BotOnSite:
+        return self._parse(self._request("GET", f"/bots/{bot_id}"), BotOnSite)
 
     def submit(
         self,
@@ -114,28 +114,28 @@ class Site:
         answer = self._request("POST", "/bots", data=form, files={"file": ("bot.zip", archive)})
         return self._parse(answer, SubmittedBot)
 
-    def hosted_games(self) -> Iterator[HostedGame]:
-        return self._list("/hosted-games", "limit=100", _Page[HostedGame])
+    def hosted_games(self) -> Iterator[SiteGameInfo]:
+        return self._list("/hosted-games", "limit=100", _Page[SiteGameInfo])
 
     def game_folder(self, name: str, version: int) -> bytes:
         path = f"/hosted-games/{quote(name, safe='')}/folder"
         return self._request("GET", path, params={"version": version}, max_bytes=MAX_GAME_BYTES)
 
-    def entry(self, bot: Bot) -> str | None:
+    def entry(self, bot: BotOnSite) -> str | None:
         """The version that the bot's team is graded on."""
         return self._parse(self._request("GET", f"/bots/{bot.id}"), SubmittedBot).entry
 
-    def version(self, bot: Bot, number: int) -> Version:
-        return self._parse(self._request("GET", f"/bots/{bot.id}/versions/{number}"), Version)
+    def version(self, bot: BotOnSite, number: int) -> VersionOnSite:
+        return self._parse(self._request("GET", f"/bots/{bot.id}/versions/{number}"), VersionOnSite)
 
-    def games(self, bot: Bot, *, only_lost: bool) -> Iterator[Game]:
+    def games(self, bot: BotOnSite, *, only_lost: bool) -> Iterator[GameOnSite]:
         """Newest first."""
-        return self._list("/games", f"bot={bot.id}{'&lost=true' * only_lost}", _Page[Game])
+        return self._list("/games", f"bot={bot.id}{'&lost=true' * only_lost}", _Page[GameOnSite])
 
-    def replay(self, game: Game) -> bytes:
+    def replay(self, game: GameOnSite) -> bytes:
         return self._request("GET", f"/games/{game.id}/replay")
 
-    def log(self, game: Game, seat: int) -> str:
+    def log(self, game: GameOnSite, seat: int) -> str:
         return self._request("GET", f"/games/{game.id}/logs/{seat}").decode(errors="replace")
 
     def _sign(self, request: requests.PreparedRequest) -> requests.PreparedRequest:

@@ -11,7 +11,7 @@ from arena.text import counted, printable
 from . import _site
 
 if TYPE_CHECKING:
-    from hegemon.operations.backups.archive import Contents
+    from hegemon.operations.backups.archive import BackupContents
 
 
 @contextmanager
@@ -25,7 +25,7 @@ def errors() -> Iterator[None]:
         raise click.ClickException(printable(str(error))) from None
 
 
-def report(verb: str, contents: "Contents", ending: str) -> None:
+def report(verb: str, contents: "BackupContents", ending: str) -> None:
     """On stderr, since stdout may carry the backup."""
     rows, files = counted(contents.rows, "row"), counted(contents.files, "file")
     click.echo(f"{verb} {rows} and {files}{ending}.", err=True)

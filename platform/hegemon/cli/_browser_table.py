@@ -15,9 +15,18 @@ from arena.players import human
 from arena.referee import Fixture, GameRecord, Referee
 from arena.replays.recording import Recording
 from arena.series import Played
-from hegemon.web import viewer
+from hegemon.web.viewer.data import viewer_data
+from hegemon.web.viewer.live import (
+    MAX_ANSWER_BYTES,
+    frames_wanted,
+    live_data,
+    play_answer,
+    refusal_data,
+)
+from hegemon.web.viewer.offline import live_page, offline_page
+from hegemon.web.viewer.review import review_now
 from hegemon_kit.rules import GameError, IllegalAction, Json
-from sandbox import Sandbox
+from sandbox.interface import Sandbox
 
 from ._browser import open_in_browser
 from ._games import note
@@ -36,21 +45,21 @@ class _BrowserGame:
 
     @cached_property
     def replay_page(self) -> str:
-        data = viewer.viewer_data(replay := self.recording.replay)
-        return viewer.offline_page(data | {"review": viewer.review_now(replay)}, self.game)
+        data = viewer_data(replay := self.recording.replay)
+        return offline_page(data | {"review": review_now(replay)}, self.game)
 
     def answer(self, name: str, query: dict[str, str], body: bytes) -> Json:
         with self.changed:
             self.changed.notify()
             try:
                 if name == "move":
-                    viewer.play_answer(self.recording, self.seat, body)
+                    play_answer(self.recording, self.seat, body)
                 elif name == "resign":
                     self.recording.put_out({self.seat: "resigned"})
-                since = viewer.frames_wanted(query.get("since", ""))
-                return viewer.live_data(self.recording, self.seat, since)
+                since = frames_wanted(query.get("since", ""))
+                return live_data(self.recording, self.seat, since)
             except IllegalAction as error:
-                return viewer.refusal_data(error)
+                return refusal_data(error)
             except GameError as error:
                 self.error = error
                 return {"refusal": "The game's own code failed. The terminal says more."}
@@ -102,7 +111,7 @@ class BrowserTables:
         urls = {name: name for name in ("state", "move", "resign", "replay")}
         urls |= {} if table.is_last else {"again": f"../{int(number) + 1}/"}
         data = {"urls": urls, "again": "Next game", "state": table.answer("state", {}, b"")}
-        return None if name else ("text/html", viewer.live_page(data, table.game))
+        return None if name else ("text/html", live_page(data, table.game))
 
     def _handler(self) -> type[BaseHTTPRequestHandler]:
         respond = self._respond
@@ -110,7 +119,7 @@ class BrowserTables:
         class Handler(BaseHTTPRequestHandler):
             def do_GET(self) -> None:
                 length = self.headers.get("Content-Length", "")
-                size = min(int(length), viewer.MAX_ANSWER_BYTES) if length.isdecimal() else 0
+                size = min(int(length), MAX_ANSWER_BYTES) if length.isdecimal() else 0
                 if not (response := respond(self.command, self.path, self.rfile.read(size))):
                     return self.send_error(HTTPStatus.NOT_FOUND, "Use the address in the terminal")
                 self.send_response(HTTPStatus.OK)

@@ -17,15 +17,17 @@ from arena import contestants
 from arena.players.bot import Contestant
 from arena.players.player import Conditions
 from arena.referee import available_cores
-from arena.reports import Report
+from arena.reports.report import Report
 from arena.reports.scoreboard import Scoreboard
-from arena.series import Series
+from arena.series import LocalSeries
 from arena.text import counted, printable
 from hegemon_kit.games import find_game
 from hegemon_kit.playthrough import Clock
 from hegemon_kit.rules import GameError, Json
 from hegemon_kit.statistics import Repeats
-from sandbox import KINDS, Options, Sandbox, SandboxError, open_sandbox
+from sandbox.choice import KINDS, open_sandbox
+from sandbox.interface import Sandbox, SandboxError
+from sandbox.options import Options
 
 from . import INTERRUPTED
 
@@ -88,7 +90,7 @@ def note(text: str, color: str | None = None) -> None:
 
 
 @contextmanager
-def open_series(kind: str, jobs: int = 1) -> Iterator[Series]:
+def open_series(kind: str, jobs: int = 1) -> Iterator[LocalSeries]:
     # Treated as Ctrl-C, a `kill` also keeps the finished games and leaves no container.
     former_handler = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
@@ -97,7 +99,7 @@ def open_series(kind: str, jobs: int = 1) -> Iterator[Series]:
             note(sandbox.explanation)
             if not sandbox.confined:
                 note("Warning: bots can read your files and use your network.", "yellow")
-            yield Series(sandbox, options, jobs)
+            yield LocalSeries(sandbox, options, jobs)
     except SandboxError as error:
         raise click.ClickException(printable(f"the sandbox failed: {error}")) from None
     except GameError as error:

@@ -14,7 +14,7 @@ from arena.replays.files import ReplayFolder, read_replay
 from arena.replays.format import InvalidReplay
 from arena.replays.replay import Replay
 from arena.text import printable
-from hegemon_kit.game import Verdict
+from hegemon_kit.game import Confirmation
 from hegemon_kit.games import is_name
 
 if TYPE_CHECKING:
@@ -44,7 +44,7 @@ def open_replay(path: Path, seat: int | None, game: str | None = None) -> Replay
         replay = verified_replay(path, game)
     except InvalidReplay as error:
         raise click.ClickException(printable(f"{path}: {error}")) from None
-    if replay.record and (caveat := replay.caveat()) and caveat.verdict is not Verdict.CHECKED:
+    if replay.record and (caveat := replay.caveat()) and caveat.verdict is not Confirmation.CHECKED:
         click.echo(printable(f"{path} is shown as it was recorded. {caveat.text}"), err=True)
     if seat is not None and seat not in range(len(replay.players)):
         raise click.BadParameter(f"this game's seats are {seating(replay)}.", param_hint="--seat")

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from arena.bundles import BundleError
+from arena.bundles.bundle import BundleError
 from arena.courses.submissions import Collection, open_submissions
 from arena.text import counted, printable
 

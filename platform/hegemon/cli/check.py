@@ -2,7 +2,7 @@ import click
 
 from arena import contestants
 from arena.check import check as check_contestant
-from arena.reports import Report
+from arena.reports.report import Report
 
 from . import _games
 from ._game_options import bots_game_option, choose_game, options_option, read_options, table_size

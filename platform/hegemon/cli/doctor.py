@@ -5,8 +5,10 @@ from operator import attrgetter
 import click
 
 from arena.text import printable
-from sandbox import RUNTIMES, Options, SandboxError
-from sandbox.doctor import Finding, Health, examine
+from sandbox.doctor import Health, HealthFinding, examine
+from sandbox.interface import SandboxError
+from sandbox.options import Options
+from sandbox.runtimes import RUNTIMES
 
 from . import _games
 
@@ -42,7 +44,7 @@ def doctor(build_images: bool) -> None:
         raise SystemExit(1)
 
 
-def _print(finding: Finding) -> None:
+def _print(finding: HealthFinding) -> None:
     click.secho(f"  {finding.health.value:<9}", fg=_COLORS.get(finding.health), nl=False)
     lines = textwrap.wrap(printable(finding.detail), 76, break_on_hyphens=False)
     if finding.cure:

@@ -13,7 +13,7 @@ from arena.replays.files import dump_replay, load_replay
 from arena.replays.format import InvalidReplay
 from arena.text import counted, printable
 
-from ._api import Bot, Game, Site, SiteError, Unavailable
+from ._api import BotOnSite, GameOnSite, Site, SiteError, Unavailable
 from ._games import progress_bar
 from ._login import current_site
 from ._replays import writing
@@ -71,7 +71,7 @@ def fetch(name: str | None, losses: bool, limit: int, out: Path) -> None:
         sys.exit(1)
 
 
-def _find(site: Site, mine: list[Bot], name: str | None) -> Bot:
+def _find(site: Site, mine: list[BotOnSite], name: str | None) -> BotOnSite:
     found = [bot for bot in mine if name in (None, bot.name)]
     found = found or [bot for bot in mine if name == str(bot.id)]
     if name and not found:
@@ -94,7 +94,7 @@ def _find(site: Site, mine: list[Bot], name: str | None) -> Bot:
     raise SiteError(f"{cause}Name one of your bots: {yours}.")
 
 
-def _find_public(site: Site, name: str) -> list[Bot]:
+def _find_public(site: Site, name: str) -> list[BotOnSite]:
     if number := re.fullmatch(rf"([0-9]+)|{re.escape(site.address)}/bots/([0-9]+)(/.*)?", name):
         with suppress(SiteError):  # the number may be a name
             return [site.bot(int(number[1] or number[2]))]
@@ -104,7 +104,9 @@ def _find_public(site: Site, name: str) -> list[Bot]:
     return owned or site.bots_named(name)
 
 
-def _download(site: Site, own: Bot | None, game: Game, folder: Path, skipped: list[str]) -> bool:
+def _download(
+    site: Site, own: BotOnSite | None, game: GameOnSite, folder: Path, skipped: list[str]
+) -> bool:
     """Whether anything was new. File names are made of numbers, never of a site's text."""
     seats = (seat.seat for seat in game.seats if own and seat.bot_id == own.id)
     sources: dict[str, Callable[[], bytes]] = {
@@ -127,11 +129,11 @@ def _download(site: Site, own: Bot | None, game: Game, folder: Path, skipped: li
     return bool(files)
 
 
-def _log(site: Site, game: Game, seat: int) -> bytes:
+def _log(site: Site, game: GameOnSite, seat: int) -> bytes:
     return printable(site.log(game, seat)).encode()
 
 
-def _replay(site: Site, game: Game) -> bytes:
+def _replay(site: Site, game: GameOnSite) -> bytes:
     try:
         return dump_replay(load_replay(site.replay(game)))
     except InvalidReplay as error:

@@ -9,12 +9,12 @@ import click
 
 from arena import contestants, house, starters
 from arena.check import check as check_contestant
-from arena.game_tools.check import Figures, check_game, check_house_bots
+from arena.game_tools.check import SizeFigures, check_game, check_house_bots
 from arena.game_tools.new import write_game
 from arena.game_tools.other_process import files_not_public
 from arena.game_tools.trial import Case
 from arena.players.player import Conditions
-from arena.reports import Report
+from arena.reports.report import Report
 from arena.text import counted, printable
 from engine import openspiel
 from hegemon_kit.games import GAMES, find_game, is_name, named_games
@@ -111,7 +111,7 @@ def check(
         click.echo(printable(f"See it again: hegemon game check {shlex.join(words)}\n"))
 
     for found in check_game(source, chosen, sizes, seed, games):
-        if isinstance(found, Figures):
+        if isinstance(found, SizeFigures):
             click.echo(printable(_described(found)))
         else:
             case = found.case
@@ -164,7 +164,7 @@ def _failing_bots(
                     click.echo(printable(f"{name} passed the upload check."))
 
 
-def _described(figures: Figures) -> str:
+def _described(figures: SizeFigures) -> str:
     games, lengths = len(figures.lengths), figures.lengths
     seats = [figures.seat_score(seat) for seat in range(figures.players)]
     endings = figures.endings.most_common(6)

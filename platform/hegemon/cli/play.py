@@ -20,7 +20,7 @@ from arena.reports.scoreboard import Scoreboard
 from arena.text import counted, printable
 from hegemon_kit.games import find_game
 from hegemon_kit.narration import sizes_in_words
-from sandbox import Sandbox
+from sandbox.interface import Sandbox
 
 from . import _games
 from ._game_options import bots_game_option, choose_game, options_option, read_options

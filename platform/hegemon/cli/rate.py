@@ -9,7 +9,7 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from arena.ratings.files import read_results
-from arena.ratings.fit import Fit, Standing
+from arena.ratings.fit import Fit, RankedEntrant
 from arena.ratings.records import PROVISIONAL_GAMES
 from arena.spreadsheets import InvalidTable, decode
 from arena.text import printable
@@ -41,7 +41,7 @@ def rate(file: BinaryIO, encoding: str | None, as_json: bool) -> None:
     (_print_json if as_json else _print_table)(table)
 
 
-def _print_json(table: list[Standing]) -> None:
+def _print_json(table: list[RankedEntrant]) -> None:
     items = [
         {
             "rank": rank,
@@ -62,7 +62,7 @@ def _print_json(table: list[Standing]) -> None:
     click.echo(json.dumps({"items": items}))
 
 
-def _print_table(table: list[Standing]) -> None:
+def _print_table(table: list[RankedEntrant]) -> None:
     rank_column, *figures = (
         Column(title, justify="right", no_wrap=True)
         for title in ("Rank", "Elo", "95% interval", "Games", "Score", "Forfeits")

@@ -4,10 +4,10 @@ from pathlib import Path
 
 import click
 
-from arena import reviews
 from arena.replays.replay import Replay
 from arena.replays.story import narrate
-from arena.reviews import Review
+from arena.reviews import judging
+from arena.reviews.judging import GameReview
 from arena.text import counted, printable
 from hegemon_kit.rules import GameError
 
@@ -49,8 +49,8 @@ def review(
                 {file: open_replay(file, None, game) for file in files}, bot, as_json
             )
         replay = open_replay(files[0], seat, game)
-        found = reviews.review(replay, None if seat is None else [seat])
-    except (reviews.NoReview, GameError) as error:
+        found = judging.review(replay, None if seat is None else [seat])
+    except (judging.NoReview, GameError) as error:
         raise click.ClickException(printable(str(error))) from None
     if not as_json:
         return _print_review(replay, found, seat)
@@ -66,7 +66,7 @@ def _replays_at(path: Path) -> list[Path]:
     return files
 
 
-def _print_review(replay: Replay, found: Review, only_seat: int | None) -> None:
+def _print_review(replay: Replay, found: GameReview, only_seat: int | None) -> None:
     told = {line.move: line.text for line in narrate(replay).lines if not line.is_forfeit}
     for seat, player in enumerate(replay.players):
         if only_seat not in (None, seat):
@@ -102,10 +102,10 @@ def _print_habits(replays: dict[Path, Replay], bot: str, as_json: bool) -> None:
         )
     with _games.progress_bar() as bar:
         played = [
-            (path, reviews.review(replays[path], [seat]), seat)
+            (path, judging.review(replays[path], [seat]), seat)
             for path, seat in bar.track(seats, description="Reviewing")
         ]
-    habits = reviews.costly_habits(played)
+    habits = judging.costly_habits(played)
     if as_json:
         rows = [
             habit._asdict()

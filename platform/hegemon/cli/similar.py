@@ -13,7 +13,8 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from arena import contestants
-from arena.bundles import BundleError, unpack
+from arena.bundles.bundle import BundleError
+from arena.bundles.unpacking import unpack
 from arena.courses.submissions import Collection
 from arena.players.player import Conditions
 from arena.similarity import code

@@ -5,13 +5,15 @@ from pathlib import Path
 import click
 
 from arena import contestants
-from arena.bundles import BundleError, pack, unpack
+from arena.bundles.bundle import BundleError
+from arena.bundles.packing import pack
+from arena.bundles.unpacking import unpack
 from arena.text import printable
 from hegemon_kit.folders import GAME_FILE
-from hegemon_kit.games import find_game
+from hegemon_kit.games import DEFAULT_GAME, find_game
 
 from . import INTERRUPTED
-from ._api import Site, SiteError, SubmittedBot, Version
+from ._api import Site, SiteError, SubmittedBot, VersionOnSite
 from ._game_options import GameType
 from ._games import note
 from ._login import current_site
@@ -47,7 +49,7 @@ def submit(
     site = current_site()
     with tempfile.TemporaryDirectory(prefix="hegemon-") as folder, tempfile.TemporaryFile() as file:
         try:
-            own_name, source = contestants.locate(bot)
+            own_name, source = contestants.locate(bot, DEFAULT_GAME)
             bundle = unpack(source, Path(folder, "bot"))
         except (contestants.Unplayable, BundleError) as error:
             raise click.ClickException(printable(f"{bot} cannot be sent.\n{error}")) from None
@@ -86,7 +88,7 @@ def _name_on_site(game: str) -> str:
     return find_game(GameType().convert(game, None, None)).name
 
 
-def _await_check(site: Site, bot: SubmittedBot) -> Version:
+def _await_check(site: Site, bot: SubmittedBot) -> VersionOnSite:
     version, started = bot.latest_version, time.monotonic()
     while version.status == "checking":
         waited = time.monotonic() - started

@@ -8,7 +8,7 @@ import click
 from arena.replays.files import is_log
 from arena.replays.format import InvalidReplay
 from arena.text import counted, printable
-from hegemon_kit.game import Verdict
+from hegemon_kit.game import Confirmation
 
 from ._game_options import replay_game_option
 from ._replays import one_line, verified_replay
@@ -69,7 +69,7 @@ def _verify_replay(path: Path, game: str | None) -> str:
     if not (caveat := replay.record and replay.caveat()):
         return f"OK, {summary}"
     summary = f"{caveat.verdict.value}, {summary}. {caveat.text}"
-    if caveat.verdict is Verdict.DISPUTED:
+    if caveat.verdict is Confirmation.DISPUTED:
         raise InvalidReplay(summary)
     return summary
 

@@ -5,7 +5,9 @@ import click
 
 from arena.players.logs import Log, read_log
 from arena.text import printable
-from hegemon.web.viewer import Private, offline_page, review_now, viewer_data
+from hegemon.web.viewer.data import Private, viewer_data
+from hegemon.web.viewer.offline import offline_page
+from hegemon.web.viewer.review import review_now
 
 from ._browser import open_in_browser
 from ._game_options import replay_game_option

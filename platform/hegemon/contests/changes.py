@@ -20,7 +20,7 @@ from hegemon.rankings.publishing import refit
 
 from . import arrivals, entering, grades, milestones
 from .models import Contest
-from .previews import ENTRY, EXTENSION, Change, Consent, Effect, Preview, Unconfirmed
+from .previews import ENTRY, EXTENSION, Change, Consent, GradeChange, Preview, Unconfirmed
 
 
 @contextmanager
@@ -101,7 +101,7 @@ class _Sheet(NamedTuple):
             set(arrivals.in_time(contest).order_by().values_list("pk", flat=True)),
         )
 
-    def compare(self, change: Change, is_concluded: bool) -> list[Effect]:
+    def compare(self, change: Change, is_concluded: bool) -> list[GradeChange]:
         """With the sheet as it is now. Adds a warning if uploads have stopped counting."""
         now = _Sheet.of(change.contest, is_concluded)
         late = entering.late_uploads(change.contest).values_list("pk", flat=True)
@@ -115,7 +115,7 @@ class _Sheet(NamedTuple):
                 continue
             old, new = self.cells.get(change.merged.get(pk, pk), {}), now.cells.get(pk, {})
             effects += [
-                Effect(pk, name, aspect, old.get(aspect, "none"), new.get(aspect, "none"))
+                GradeChange(pk, name, aspect, old.get(aspect, "none"), new.get(aspect, "none"))
                 for aspect in old | new
                 if old.get(aspect) != new.get(aspect)
             ]

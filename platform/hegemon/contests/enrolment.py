@@ -9,7 +9,7 @@ from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
 
-from arena.courses.rosters import Problem, Student
+from arena.courses.rosters import RosterProblem, Student
 from hegemon.accounts import verified_addresses
 from hegemon.accounts.models import User
 from hegemon.bots.naming import clean_name
@@ -22,7 +22,7 @@ from .models import Contest, Member, Registration
 from .previews import Consent
 
 
-class Step(NamedTuple):
+class EnrolmentStep(NamedTuple):
     student: Student
     member: Member | None
     """Who they are, if the contest has them already."""
@@ -47,9 +47,9 @@ class Step(NamedTuple):
         return found.user if found and found.is_off_roster and self.outcome == "changed" else None
 
 
-class Plan(NamedTuple):
-    steps: list[Step]
-    problems: list[Problem]
+class EnrolmentPlan(NamedTuple):
+    steps: list[EnrolmentStep]
+    problems: list[RosterProblem]
     notes: list[str]
 
     @property
@@ -57,18 +57,18 @@ class Plan(NamedTuple):
         return Counter(step.outcome for step in self.steps)
 
 
-def plan(contest: Contest, students: Iterable[Student]) -> Plan:
+def plan(contest: Contest, students: Iterable[Student]) -> EnrolmentPlan:
     students, planner = list(students), _Planner(contest)
-    result = Plan([], [], planner.notes)
+    result = EnrolmentPlan([], [], planner.notes)
     for student in students:
         try:
             result.steps.append(planner.step(student))
         except Refused as refusal:
-            result.problems.append(Problem(student.line, str(refusal)))
+            result.problems.append(RosterProblem(student.line, str(refusal)))
     # Sizes count once all have moved. A row that is left out may in turn overfill its old team.
     while surplus := planner.surplus(result.steps):
         result.steps[:] = [step for step in result.steps if step.student.line not in surplus]
-        result.problems.extend(Problem(*each) for each in surplus.items())
+        result.problems.extend(RosterProblem(*each) for each in surplus.items())
     if contest.team_size == 1 and any(student.team for student in students):
         result.notes.append("The team column is ignored, because people enter alone here.")
     return result
@@ -76,7 +76,7 @@ def plan(contest: Contest, students: Iterable[Student]) -> Plan:
 
 def enrol(
     who: User, contest: Contest, students: Iterable[Student], consent: Consent | None = None
-) -> Plan:
+) -> EnrolmentPlan:
     """Adds people and updates them. It removes nobody, and touches no account."""
     with changing(who, contest, consent) as change:
         contest = change.contest
@@ -125,12 +125,12 @@ def likely_twins(contest: Contest) -> list[tuple[Member, Member]]:
     return [(member, twin) for member in unused if (twin := _account_of(member, accounts))]
 
 
-def _has_news(contest: Contest, step: Step) -> bool:
+def _has_news(contest: Contest, step: EnrolmentStep) -> bool:
     noted = step.member.roster_team if step.member else ""
     return step.outcome != "unchanged" or _team_name(contest, step.student) not in ("", noted)
 
 
-def _placement(contest: Contest, step: Step, known: dict[str, Registration]) -> Placement:
+def _placement(contest: Contest, step: EnrolmentStep, known: dict[str, Registration]) -> Placement:
     member, name = step.member or Member(contest=contest), _team_name(contest, step.student)
     if step.team and comparable_name(name) not in known:
         known[comparable_name(name)] = membership.register(contest, name, roster_name=name)
@@ -161,7 +161,7 @@ class _Planner:
         self._team_names: dict[Registration, str] = {}
         self.notes: list[str] = []
 
-    def step(self, student: Student) -> Step:
+    def step(self, student: Student) -> EnrolmentStep:
         member, twin = self._find(student), _account_of(student, self._accounts)
         if member is None or member.user:
             member, twin = member or twin, None
@@ -179,11 +179,11 @@ class _Planner:
         present = member.registration if member else None
         if member and twin:
             present = membership.team_after_merge(member, twin)
-        return Step(
+        return EnrolmentStep(
             student, member, changes, self._new_team(student, member, present), present, twin
         )
 
-    def surplus(self, steps: list[Step]) -> dict[int, str]:
+    def surplus(self, steps: list[EnrolmentStep]) -> dict[int, str]:
         """By line, why a row must be left out: it is among the last to join a team that is full."""
         listed = {row for step in steps for row in (step.member, step.twin)}
         sizes: Counter[Registration | str | None] = Counter(

@@ -12,7 +12,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
-from arena.bundles import BundleLimits
+from arena.bundles.bundle import BundleLimits
 from hegemon.accounts.models import Team, User
 from hegemon.bots.models import Bot, Version
 from hegemon.lib.refusals import Refused

@@ -73,7 +73,7 @@ def consequences(contest: Contest) -> list[str]:
 
 
 @transaction.atomic
-def ask(who: User, contest: Contest, terms: announcing.Terms) -> Tournament | None:
+def ask(who: User, contest: Contest, terms: announcing.Announcement) -> Tournament | None:
     """Announces the final. Returns None if the scheduler will, once the last check has ended."""
     contest = contest.lock()
     FinalRequest.objects.filter(contest=contest).delete()
@@ -93,7 +93,9 @@ def announce_if_due(contest: Contest) -> None:
         contest = contest.lock()
         if (request := waiting.first()) is None or entering.unsettled(contest):
             return
-        terms = announcing.Terms(**request.terms | {"format": Format(request.terms["format"])})
+        terms = announcing.Announcement(
+            **request.terms | {"format": Format(request.terms["format"])}
+        )
         try:
             announcing.announce(request.asked_by, contest.ladder, frozen_entries(contest), terms)
         except Refused as refusal:

@@ -11,7 +11,7 @@ from .matching import Directory
 from .models import Contest, Member
 
 
-class Row(NamedTuple):
+class GradebookRow(NamedTuple):
     line: int
     name: str
     member: Member | None
@@ -20,16 +20,18 @@ class Row(NamedTuple):
     note: str
 
 
-class Plan(NamedTuple):
-    rows: list[Row]
+class GradebookPlan(NamedTuple):
+    rows: list[GradebookRow]
     absent: list[Member]
     """Those who have no row."""
 
 
-def plan(contest: Contest, roster: Roster, out_of: float, present: Mapping[int, str]) -> Plan:
+def plan(
+    contest: Contest, roster: Roster, out_of: float, present: Mapping[int, str]
+) -> GradebookPlan:
     """`present` is what the column holds now, by line."""
     lines = {line.member: line for line in grades.lines(contest)}
-    rows = [Row(line, "", None, None, message) for line, message in roster.problems]
+    rows = [GradebookRow(line, "", None, None, message) for line, message in roster.problems]
     full, matches = contest.full_points(), Directory(lines).find_all(roster.students)
     for student, (member, note) in zip(roster.students, matches, strict=True):
         grade = None
@@ -39,6 +41,6 @@ def plan(contest: Contest, roster: Roster, out_of: float, present: Mapping[int, 
             grade = total * out_of / full
         elif member:
             note = f"Has no total yet: {lines[member].provisional or 'the final is not over'}."
-        rows.append(Row(student.line, student.name, member, grade, note))
+        rows.append(GradebookRow(student.line, student.name, member, grade, note))
     matched = {row.member for row in rows}
-    return Plan(sorted(rows), [member for member in lines if member not in matched])
+    return GradebookPlan(sorted(rows), [member for member in lines if member not in matched])

@@ -16,7 +16,9 @@ from django.core.files.storage import default_storage
 from django.db import transaction
 from django.utils import timezone
 
-from arena.bundles import Bundle, BundleError, settings_file, unpack
+from arena.bundles import settings_file
+from arena.bundles.bundle import Bundle, BundleError
+from arena.bundles.unpacking import unpack
 from arena.courses.attempts import Attempt, Person
 from arena.courses.downloads import Download, read_zip
 from arena.text import counted
@@ -28,12 +30,12 @@ from hegemon.lib.refusals import Refused
 from hegemon.lib.storage import open_zip
 from hegemon.lib.times import as_utc_text
 from hegemon.uploads import checks
-from sandbox import RUNTIMES
+from sandbox.runtimes import RUNTIMES
 
 from . import arrivals, entering, practice, teams
 from .changes import changing
 from .joining import team_of
-from .matching import Directory, Match
+from .matching import Directory, Identification
 from .models import UNTIMED, Contest, Member, PendingDownload, Submission, Timing
 from .previews import Change, Consent
 
@@ -53,7 +55,7 @@ class Answers(NamedTuple):
 
 
 @dataclass
-class Row:
+class LoadedAttempt:
     """One attempt, for one of its authors."""
 
     number: int
@@ -116,13 +118,15 @@ def discard_old() -> None:
 
 
 @contextmanager
-def planning(download: PendingDownload, choices: Choices) -> Iterator[tuple[str, list[Row]]]:
+def planning(
+    download: PendingDownload, choices: Choices
+) -> Iterator[tuple[str, list[LoadedAttempt]]]:
     """Gives the platform's name, and a row for each attempt. The bundles last until it ends."""
     contest = download.contest
     members = contest.members.select_related(
         "user", "registration__team", "registration__contest"
     ).in_bulk()
-    directory, rows = Directory(members.values(), with_teams=True), list[Row]()
+    directory, rows = Directory(members.values(), with_teams=True), list[LoadedAttempt]()
     now = timezone.now()
     with (
         open_zip(download.file.name, "The download", test_members=False) as file,
@@ -133,12 +137,14 @@ def planning(download: PendingDownload, choices: Choices) -> Iterator[tuple[str,
         guesses = directory.find_all(person for _, person in people)
         for number, ((last, person), guess) in enumerate(zip(people, guesses, strict=True)):
             chosen = None if guess.member else members.get(choices.get(number, 0))
-            member, note = Match(chosen) if chosen else guess
+            member, note = Identification(chosen) if chosen else guess
             for attempt in (*last.earlier, last) if member else (last,):
                 facts = Submission(
                     contest=contest, member=member, loaded=now, stated=_stated(attempt)
                 )
-                rows.append(row := Row(number, person, attempt, note, not guess.member, facts))
+                rows.append(
+                    row := LoadedAttempt(number, person, attempt, note, not guess.member, facts)
+                )
                 if member:
                     _unpack(contest, row, Path(scratch, str(len(rows))))
         _compare_with_loaded(contest, rows)
@@ -146,7 +152,11 @@ def planning(download: PendingDownload, choices: Choices) -> Iterator[tuple[str,
 
 
 def load(
-    who: User, contest: Contest, rows: list[Row], answers: Answers, consent: Consent | None = None
+    who: User,
+    contest: Contest,
+    rows: list[LoadedAttempt],
+    answers: Answers,
+    consent: Consent | None = None,
 ) -> None:
     """Each attempt is then checked like an upload. The terms decide later which ones count."""
     news = [row for row in rows if row.is_news]
@@ -187,7 +197,7 @@ def _stated(attempt: Attempt) -> str:
     return {True: Timing.LATE, False: Timing.ON_TIME, None: Timing.UNKNOWN}[attempt.is_late]
 
 
-def _unpack(contest: Contest, row: Row, folder: Path) -> None:
+def _unpack(contest: Contest, row: LoadedAttempt, folder: Path) -> None:
     limits = entering.limits_of(contest)
     try:
         row.attempt.write(folder, limits)
@@ -200,7 +210,7 @@ def _unpack(contest: Contest, row: Row, folder: Path) -> None:
         row.note = row.submission.problem = str(error).replace(str(folder), "the submission")
 
 
-def _compare_with_loaded(contest: Contest, rows: list[Row]) -> None:
+def _compare_with_loaded(contest: Contest, rows: list[LoadedAttempt]) -> None:
     """Decides which rows are news. Teammates often hand in the same files."""
     by_team: dict[object, list[_Known]] = defaultdict(list)
     stored = contest.submissions.select_related("version__bot", "member__registration")
@@ -214,7 +224,7 @@ def _compare_with_loaded(contest: Contest, rows: list[Row]) -> None:
             _compare(row, by_team[_owner(row.member)])
 
 
-def _compare(row: Row, known: list[_Known]) -> None:
+def _compare(row: LoadedAttempt, known: list[_Known]) -> None:
     new, content = row.submission, row.bundle.digest if row.bundle else row.submission.problem
     same = [each.submission for each in known if each.content == content]
     # Without times, only a person's last is a repeat: they may have gone back to earlier code.
@@ -243,7 +253,7 @@ def _owner(member: Member) -> object:
     return member.registration.team_id if member.registration else member
 
 
-def _warn(change: Change, rows: list[Row]) -> None:
+def _warn(change: Change, rows: list[LoadedAttempt]) -> None:
     """An entry changes only when its check has passed, which the grade sheet cannot show yet."""
     entries = entering.entries(change.contest)
     change.warnings.append(
@@ -257,7 +267,7 @@ def _warn(change: Change, rows: list[Row]) -> None:
             change.warnings.append(f"{member} has the entry {entry}, which {fate}.")
 
 
-def _add_version(change: Change, row: Row, version: Version) -> None:
+def _add_version(change: Change, row: LoadedAttempt, version: Version) -> None:
     assert row.member
     ladder = change.contest.ladder
     team = team_of(change, teams.reloaded_member(change.contest, row.member))
@@ -271,7 +281,7 @@ def _add_version(change: Change, row: Row, version: Version) -> None:
     row.submission.version = version
 
 
-def _record(change: Change, row: Row, answers: Answers) -> None:
+def _record(change: Change, row: LoadedAttempt, answers: Answers) -> None:
     assert row.member
     submission = copy(row.submission)  # the row must outlast a preview, which is rolled back
     submission.contest = change.contest

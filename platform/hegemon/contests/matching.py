@@ -13,7 +13,7 @@ from .membership import IDENTITIES, comparable_name
 from .models import Member
 
 
-class Match(NamedTuple):
+class Identification(NamedTuple):
     member: Member | None
     note: str = ""
     """Why there is none, or why this one should be checked."""
@@ -40,18 +40,18 @@ class Directory:
                 if key[1]:
                     self._known[key].add(member)
 
-    def find_all(self, people: Iterable[Person | Student]) -> list[Match]:
+    def find_all(self, people: Iterable[Person | Student]) -> list[Identification]:
         """Nobody is matched twice, except by an ID, an email or a username."""
         matches = list(map(self._find, people))
         claims = Counter(match.member for match in matches)
         return [
-            Match(None, f"Another row could be {member} too.")
+            Identification(None, f"Another row could be {member} too.")
             if member and note and claims[member] > 1
-            else Match(member, note)
+            else Identification(member, note)
             for member, note in matches
         ]
 
-    def _find(self, person: Person | Student) -> Match:
+    def _find(self, person: Person | Student) -> Identification:
         given = {kind: comparable_name(getattr(person, kind)) for kind in IDENTITIES}
         # A platform's username may be what the roster calls an ID, and a folder may have any name.
         values = [given["username"], *([] if any(given.values()) else [person.name])]
@@ -63,7 +63,9 @@ class Directory:
                 # A platform's own numbers can be mistaken for student IDs, and a sheet missorted.
                 meant = named or self._closest(words)
                 if meant and not found & meant:
-                    return Match(None, f"It mixes the details of {_listed(found | meant, 'and')}.")
+                    return Identification(
+                        None, f"It mixes the details of {_listed(found | meant, 'and')}."
+                    )
                 return _only(found, person)
         if named:
             return _only(named, person, "Matched by name alone.")
@@ -78,8 +80,8 @@ class Directory:
         found = self._having([("team", "".join(words))])
         if len(teams := {member.registration for member in found}) == 1:
             first = min(found, key=lambda member: member.pk)
-            return Match(first, f"Matched by the name of the team {teams.pop()}.")
-        return Match(None, "Nobody in the contest has these details.")
+            return Identification(first, f"Matched by the name of the team {teams.pop()}.")
+        return Identification(None, "Nobody in the contest has these details.")
 
     def _closest(self, words: list[str]) -> set[Member]:
         """Those who share most words with a name, if that is two or more."""
@@ -91,17 +93,17 @@ class Directory:
         return {member for key in keys for member in self._known.get(key, ())}
 
 
-def _only(found: set[Member], person: Person | Student, doubt: str = "") -> Match:
+def _only(found: set[Member], person: Person | Student, doubt: str = "") -> Identification:
     if len(found) > 1:
-        return Match(None, f"It could be {_listed(found, 'or')}.")
+        return Identification(None, f"It could be {_listed(found, 'or')}.")
     [member] = found
     ids = {_number(each.student_id) for each in (member, person) if each.student_id}
     emails = {comparable_name(each.email) for each in (member, person) if each.email}
     if len(ids) > 1:
-        return Match(None, f"{member} has another student ID here, {member.student_id}.")
+        return Identification(None, f"{member} has another student ID here, {member.student_id}.")
     if doubt and len(emails) > 1:
-        return Match(None, f"{member} has another email here, {member.email}.")
-    return Match(member, doubt)
+        return Identification(None, f"{member} has another email here, {member.email}.")
+    return Identification(member, doubt)
 
 
 def _listed(members: set[Member], joint: str) -> str:

@@ -17,7 +17,7 @@ from hegemon.challenges.models import Challenge
 from hegemon.jobs.models import Job, JobQuerySet, LeaseLost
 from hegemon.ladders.models import Ladder
 from hegemon.lib.refusals import Refused
-from sandbox import RUNTIMES
+from sandbox.runtimes import RUNTIMES
 
 STAND_IN_NAME = re.compile(r"not joined \d+")
 

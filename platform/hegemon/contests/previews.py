@@ -22,7 +22,7 @@ class Consent(NamedTuple):
     is_dry_run: bool = False
 
 
-class Effect(NamedTuple):
+class GradeChange(NamedTuple):
     """One cell of the grade sheet that changes."""
 
     member_id: int
@@ -33,7 +33,7 @@ class Effect(NamedTuple):
 
 
 class Preview(NamedTuple):
-    effects: list[Effect]
+    effects: list[GradeChange]
     warnings: list[str]
     needs_reason: bool
 
@@ -85,5 +85,5 @@ class Change:
         """The button itself has said what happens to these people, so that needs no preview."""
         self.expected.update((member.pk, aspect) for member in members)
 
-    def expects(self, effect: Effect) -> bool:
+    def expects(self, effect: GradeChange) -> bool:
         return any((effect.member_id, each) in self.expected for each in (None, effect.aspect))

@@ -1,4 +1,4 @@
-from hegemon.jobs.capacity import Capacity
+from hegemon.jobs.models import Capacity
 
 from . import finals, milestones, practice
 from .models import Contest

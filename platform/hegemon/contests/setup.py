@@ -10,8 +10,7 @@ from django.utils import timezone
 
 from hegemon.accounts.models import Team, User
 from hegemon.bots.models import Bot
-from hegemon.games.models import HostedGame
-from hegemon.games.options import as_assignments
+from hegemon.games.models import HostedGame, as_assignments
 from hegemon.ladders.entries import update_entries
 from hegemon.ladders.models import Ladder
 from hegemon.lib.refusals import Refused

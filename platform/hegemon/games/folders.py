@@ -18,13 +18,13 @@ from hegemon.lib.storage import UnreadableFile, reading_zip
 MAX_MIB = 50
 
 
-class Contents(NamedTuple):
+class GameFiles(NamedTuple):
     files: dict[str, Path]
     digest: str
     rules_digest: str
 
 
-def read(folder: Path) -> Contents:
+def read(folder: Path) -> GameFiles:
     """Raises Refused."""
     found = publishing.game_files(folder).items()
     files = {name: path for name, path in found if not _is_the_sites_own(path, folder)}
@@ -37,10 +37,10 @@ def read(folder: Path) -> Contents:
     hashes = [(name, hashlib.sha256(path.read_bytes()).hexdigest()) for name, path in files.items()]
     programs = [name for name, path in files.items() if path.stat().st_mode & stat.S_IXUSR]
     rules = [line for line in hashes if publishing.is_rule_file(line[0])]
-    return Contents(files, _digest([*hashes, *programs]), _digest(rules))
+    return GameFiles(files, _digest([*hashes, *programs]), _digest(rules))
 
 
-def store(contents: Contents) -> str:
+def store(contents: GameFiles) -> str:
     """Returns its name in the file store."""
     name = f"games/{secrets.token_hex(16)}.zip"
     return default_storage.save(name, ContentFile(publishing.pack(contents.files)))

@@ -1,3 +1,4 @@
+import json
 from typing import Self
 
 from django.db import models
@@ -12,6 +13,22 @@ from hegemon_kit.playthrough import Clock
 from hegemon_kit.rules import InvalidSetup, Json
 
 from . import folders
+
+
+def as_text(value: object) -> str:
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+
+
+def as_assignments(options: Json) -> list[str]:
+    """Each as `--option` takes it."""
+    return [f"{key}={as_text(value)}" for key, value in sorted(options.items())]
+
+
+def without_defaults(rules: type[Game], options: Json) -> Json:
+    """As they are stored, so that equal rules have equal options. Raises InvalidSetup."""
+    defaults, chosen = rules.all_options(), rules.all_options(options)
+    return {key: chosen[key] for key in sorted(chosen) if chosen[key] != defaults[key]}
+
 
 MAX_NAME_LENGTH = 80
 

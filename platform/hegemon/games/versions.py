@@ -15,8 +15,7 @@ from hegemon_kit.games import find_game, is_name
 from hegemon_kit.rules import GameError, InvalidSetup, Json
 
 from . import folders
-from .models import GameVersion, HostedGame
-from .options import without_defaults
+from .models import GameVersion, HostedGame, without_defaults
 
 
 def store(source: str, options: Json, *, keep_ratings: bool = False) -> GameVersion | None:

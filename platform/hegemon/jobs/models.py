@@ -1,5 +1,5 @@
 from datetime import datetime, timedelta
-from typing import ClassVar, Self, TypeVar
+from typing import ClassVar, NamedTuple, Self, TypeVar
 
 from django.conf import settings
 from django.db import models
@@ -203,3 +203,15 @@ class Presence(models.Model):
 
     def __str__(self) -> str:
         return f"{self.role} {self.name}"
+
+
+class Capacity(NamedTuple):
+    """What the workers can take on just now."""
+
+    workers: int
+    least_trust: int = Trust.ANYONE
+
+
+def current_capacity() -> Capacity:
+    levels = list(Presence.objects.ready_workers().values_list("least_trust", flat=True))
+    return Capacity(len(levels), min((level or 0 for level in levels), default=Trust.ANYONE))

@@ -15,7 +15,7 @@ from hegemon.games.models import MAX_NAME_LENGTH, GameVersion, HostedGame
 from hegemon_kit.games import DEFAULT_GAME
 from hegemon_kit.playthrough import Clock
 from hegemon_kit.statistics import EXHAUSTED_SHARE
-from sandbox import Limits
+from sandbox.interface import Limits
 
 
 class LadderQuerySet(models.QuerySet["Ladder"]):

@@ -7,7 +7,7 @@ from django.urls import reverse
 
 from arena.deals import Deal
 from arena.players.player import Conditions
-from arena.reports import Report
+from arena.reports.report import Report
 from arena.seating import Dealing, Layout
 from hegemon.bots.models import Bot, Version
 from hegemon.games.models import GameVersion

@@ -79,9 +79,8 @@ def _contestant(match: Match, version: Version, built_bots: BuiltBots) -> Contes
         return built_bots.contestant(version, game)
     except (Unplayable, DamagedFile) as error:
         if version.places.filter(tournament__series=match.series).exclude(disqualified=""):
-            return built_bots.forfeiting_stand_in(
-                version
-            )  # the others at its table still need their games
+            # The others at its table still need their games.
+            return built_bots.forfeiting_stand_in(version, game)
         if isinstance(error, DamagedFile):
             resting.note_damaged_source(version)
             raise

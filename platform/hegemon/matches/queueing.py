@@ -8,8 +8,7 @@ expected time, divided by the lane's weight. (This is start-time fair queuing.)
 from collections.abc import Iterable
 from functools import cached_property
 
-from hegemon.jobs.capacity import Capacity
-from hegemon.jobs.models import Priority, Status
+from hegemon.jobs.models import Capacity, Priority, Status
 from hegemon.ladders.time_estimates import Paces, seconds_a_match
 
 from .models import Match, new_batch

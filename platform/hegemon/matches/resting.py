@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from django.db import transaction
 
-from arena.reports import Report
+from arena.reports.report import Report
 from hegemon.bots.models import Version
 from hegemon.ladders.models import Entry, Ladder
 from hegemon.lib.storage import DamagedFile

@@ -14,7 +14,9 @@ from django.core import checks
 
 from arena.text import printable
 from hegemon.lib import environment
-from sandbox import RUNTIMES, Options, SandboxError
+from sandbox.interface import SandboxError
+from sandbox.options import Options
+from sandbox.runtimes import RUNTIMES
 
 TAG = "hegemon"
 

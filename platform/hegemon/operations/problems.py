@@ -9,9 +9,8 @@ from django.conf import settings
 from django.utils import timezone
 
 from hegemon.bots.models import Check
-from hegemon.jobs.capacity import current_capacity
 from hegemon.jobs.kinds import every_kind
-from hegemon.jobs.models import Job, Presence, Role, Status, Trust, lease
+from hegemon.jobs.models import Job, Presence, Role, Status, Trust, current_capacity, lease
 from hegemon.ladders.models import Entry
 from hegemon.matches import game_errors, resting
 

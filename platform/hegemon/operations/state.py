@@ -38,7 +38,7 @@ class Queue(NamedTuple):
     longest_wait_seconds: float
 
 
-class Process(NamedTuple):
+class SiteProcess(NamedTuple):
     presence: Presence
     activity: str
     is_well: bool
@@ -73,7 +73,7 @@ class SiteState:
     def damaged_sources(self) -> list[Version]:
         return resting.with_damaged_source()
 
-    def processes(self) -> list[Process]:
+    def processes(self) -> list[SiteProcess]:
         tasks = {
             worker: f"On {kind} {number}"
             for kind, jobs in every_kind().items()
@@ -83,15 +83,17 @@ class SiteState:
         processes, has_leader = [], False
         for presence in recent.order_by("role", "id"):
             if presence.seen <= self.now - lease():
-                processes.append(Process(presence, "Silent", is_well=False))
+                processes.append(SiteProcess(presence, "Silent", is_well=False))
             elif presence.role == Role.SCHEDULER:
                 activity = "Standing by" if has_leader else "Ticking"
-                processes.append(Process(presence, activity, is_well=True))
+                processes.append(SiteProcess(presence, activity, is_well=True))
                 has_leader = True
             elif presence.least_trust is None:
-                processes.append(Process(presence, "Not ready", is_well=False))
+                processes.append(SiteProcess(presence, "Not ready", is_well=False))
             else:
-                processes.append(Process(presence, tasks.get(presence.name, "Idle"), is_well=True))
+                processes.append(
+                    SiteProcess(presence, tasks.get(presence.name, "Idle"), is_well=True)
+                )
         return processes
 
     @cached_property

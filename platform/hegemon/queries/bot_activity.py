@@ -16,7 +16,7 @@ from hegemon.bots.models import Bot, Version
 from hegemon.ladders.models import Entry
 
 
-class State(StrEnum):
+class BotState(StrEnum):
     PLAYING = "playing"
     RESTING = "resting"
     WITHDRAWN = "withdrawn"
@@ -28,7 +28,7 @@ class State(StrEnum):
 @dataclass(frozen=True)
 class Activity:
     bot: Bot
-    state: State
+    state: BotState
     entries: list[Entry]
     """Those that get games."""
 
@@ -38,18 +38,18 @@ class Activity:
     def __str__(self) -> str:
         version = self.bot.current
         match self.state:
-            case State.PLAYING:
+            case BotState.PLAYING:
                 ladders = get_text_list([entry.ladder.name for entry in self.entries], "and")
                 return f"{version} plays on {ladders}."
-            case State.RESTING:
+            case BotState.RESTING:
                 return f"{version} is resting, so it gets no games."
-            case State.WITHDRAWN:
+            case BotState.WITHDRAWN:
                 return f"{self.bot} is withdrawn, so no version plays."
-            case State.NO_LADDER:
+            case BotState.NO_LADDER:
                 return f"{version} is on no ladder, so it gets no games."
-            case State.NO_VERSION:
+            case BotState.NO_VERSION:
                 return f"No version of {self.bot} has passed its check."
-            case State.FINISHED:
+            case BotState.FINISHED:
                 return f"{self.bot.contest} is concluded, so {self.bot} gets no more games."
 
 
@@ -70,14 +70,14 @@ def activities_of(visitor: Visitor, bots: Sequence[Bot]) -> list[Activity]:
 def _activity(visitor: Visitor, bot: Bot, entered: list[Entry]) -> Activity:
     awake = [entry for entry in entered if not _is_seen_resting(visitor, bot, entry)]
     if bot.withdrawn:
-        return Activity(bot, State.WITHDRAWN, [])
+        return Activity(bot, BotState.WITHDRAWN, [])
     if bot.current_id is None:
-        return Activity(bot, State.NO_VERSION, [])
+        return Activity(bot, BotState.NO_VERSION, [])
     if bot.contest and bot.contest.concluded:
-        return Activity(bot, State.FINISHED, [])
+        return Activity(bot, BotState.FINISHED, [])
     if not awake:
-        return Activity(bot, State.RESTING if entered else State.NO_LADDER, [])
-    return Activity(bot, State.PLAYING, awake)
+        return Activity(bot, BotState.RESTING if entered else BotState.NO_LADDER, [])
+    return Activity(bot, BotState.PLAYING, awake)
 
 
 def _is_seen_resting(visitor: Visitor, bot: Bot, entry: Entry) -> bool:

@@ -3,7 +3,7 @@
 from statistics import fmean
 from typing import NamedTuple
 
-from arena.reviews import Habit, costly_habits
+from arena.reviews.judging import Habit, costly_habits
 from hegemon import access
 from hegemon.accounts.models import Visitor
 from hegemon.bots.models import Bot

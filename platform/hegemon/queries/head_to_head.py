@@ -25,12 +25,12 @@ class Record(NamedTuple):
         return f"{'ahead' if self.score > 0.5 else 'behind'}-{depth}" if depth else "even"
 
 
-class Row(NamedTuple):
+class HeadToHeadRow(NamedTuple):
     rating: Rating
     cells: list[tuple[Rating, Record | None]]
 
 
-def grid(visitor: Visitor, ladder: Ladder, wanted: Iterable[Rating]) -> list[Row]:
+def grid(visitor: Visitor, ladder: Ladder, wanted: Iterable[Rating]) -> list[HeadToHeadRow]:
     """Between the first of the wanted lines and, as far as there is room, the leaders.
 
     The totals are live, so a frozen ladder has no grid.
@@ -41,9 +41,11 @@ def grid(visitor: Visitor, ladder: Ladder, wanted: Iterable[Rating]) -> list[Row
     lines = sorted(list(candidates)[:SIZE], key=lambda rating: rating.rank or 0)
     records = _records(ladder, [rating.entry.version_id for rating in lines])
 
-    def row(own: Rating) -> Row:
+    def row(own: Rating) -> HeadToHeadRow:
         version = own.entry.version_id
-        return Row(own, [(each, records.get((version, each.entry.version_id))) for each in lines])
+        return HeadToHeadRow(
+            own, [(each, records.get((version, each.entry.version_id))) for each in lines]
+        )
 
     return [row(rating) for rating in lines] if records else []
 

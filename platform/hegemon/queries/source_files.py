@@ -1,6 +1,9 @@
 """Reading a version's stored source, one file at a time."""
 
+import io
+import shutil
 import tomllib
+import zipfile
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -20,8 +23,8 @@ from hegemon.accounts.models import Visitor
 from hegemon.bots.models import Version
 from hegemon.lib.markdown import highlight
 from hegemon.lib.refusals import Refused
-from hegemon.lib.storage import reading_zip
-from sandbox import RUNTIMES
+from hegemon.lib.storage import UnreadableFile, reading_zip
+from sandbox.runtimes import RUNTIMES
 
 MAX_BYTES_SHOWN = 128 * 1024
 _OTHER_LANGUAGES = {".h": "cpp", ".hpp": "cpp", ".sh": "sh", ".json": "json", ".toml": "toml"}
@@ -108,3 +111,30 @@ def _passages(lines: list[str]) -> Iterator[list[str]]:
         passage.append(line)
         length += len(line) + 1
     yield passage
+
+
+def editable_file(version: Version, path: str | None = None) -> OpenFile | None:
+    """By default its entry. None if it would not come back from a form the same.
+
+    Raises KeyError if the version has no such file.
+    """
+    try:
+        file = open_file(version, path) if version.source else None
+    except UnreadableFile:  # a new version can still be uploaded
+        return None
+    return file if file and file.is_editable else None
+
+
+def with_file_replaced(version: Version, path: str, content: bytes) -> io.BytesIO:
+    """A zip of the version's files."""
+    packed = io.BytesIO()
+    with (
+        reading_zip(version.source.name, f"The source of {version}") as old,
+        zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as new,
+    ):
+        for name in old.namelist():
+            source = io.BytesIO(content) if name == path else old.open(name)
+            with source, new.open(name, "w") as target:
+                shutil.copyfileobj(source, target)
+    packed.seek(0)
+    return packed

@@ -9,7 +9,7 @@ from hegemon import access
 from hegemon.accounts.models import Visitor
 from hegemon.ladders.models import Rating
 from hegemon_kit.statistics import Z_95
-from sandbox import RUNTIMES
+from sandbox.runtimes import RUNTIMES
 
 _BOT = "entry__version__bot"
 

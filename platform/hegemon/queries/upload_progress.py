@@ -21,29 +21,29 @@ _TITLES = ("Build", "Check", "First game")
 _NEVER_RAN = ("bundle", "build")
 
 
-class State(StrEnum):
+class StepState(StrEnum):
     DONE = "done"
     UNDER_WAY = "under-way"
     FAILED = "failed"
     AHEAD = "ahead"
 
 
-class Step(NamedTuple):
+class UploadStep(NamedTuple):
     title: str
-    state: State
+    state: StepState
     note: str = ""
 
 
 @dataclass(frozen=True)
-class Progress:
-    steps: list[Step]
+class UploadProgress:
+    steps: list[UploadStep]
     first_games: list[Game]
     """The first, once there is one."""
     is_live: bool
     """Whether the page should refresh."""
 
 
-def progress_of(visitor: Visitor, version: Version) -> Progress:
+def progress_of(visitor: Visitor, version: Version) -> UploadProgress:
     seats = access.seats(visitor).filter(version=version).order_by("game_id")
     first = list(with_seats(Game.objects.filter(pk__in=[seat.game_id for seat in seats[:1]])))
     job = version.checks.order_by("id").last()
@@ -51,47 +51,47 @@ def progress_of(visitor: Visitor, version: Version) -> Progress:
 
     sizes = get_text_list([str(size) for size in version.passed_sizes], "and")
     done = (version.language, f"Played whole games with {sizes} players")
-    steps = [Step(_TITLES[index], State.DONE, done[index]) for index in range(reached)]
-    steps.append(Step(_TITLES[reached], state, note))
-    steps += [Step(title, State.AHEAD) for title in _TITLES[reached + 1 :]]
+    steps = [UploadStep(_TITLES[index], StepState.DONE, done[index]) for index in range(reached)]
+    steps.append(UploadStep(_TITLES[reached], state, note))
+    steps += [UploadStep(title, StepState.AHEAD) for title in _TITLES[reached + 1 :]]
     is_checking = job is not None and job.status in (Status.WAITING, Status.RUNNING)
-    return Progress(steps, first, is_live=state is State.UNDER_WAY or is_checking)
+    return UploadProgress(steps, first, is_live=state is StepState.UNDER_WAY or is_checking)
 
 
 def _where(
     visitor: Visitor, version: Version, job: Check | None, *, has_played: bool
-) -> tuple[int, State, str]:
+) -> tuple[int, StepState, str]:
     if version.status == Version.Verdict.FAILED:
         never_ran = version.report is not None and version.report.reason in _NEVER_RAN
-        return _BUILD if never_ran else _CHECK, State.FAILED, "It did not pass"
+        return _BUILD if never_ran else _CHECK, StepState.FAILED, "It did not pass"
     if version.status == Version.Verdict.CHECKING:
         return _where_in_check(version, job)
     if has_played:
-        return _PLAY, State.DONE, "Played"
+        return _PLAY, StepState.DONE, "Played"
     activity = activity_of(visitor, version.bot)
     if not activity.plays(version):
-        return _PLAY, State.AHEAD, str(activity)
+        return _PLAY, StepState.AHEAD, str(activity)
     is_frozen = all(access.is_frozen(visitor, entry.ladder) for entry in activity.entries)
     if is_frozen and not access.owns(visitor, version.bot):
-        return _PLAY, State.AHEAD, "Hidden while the table is frozen"
-    return _PLAY, State.UNDER_WAY, "Playing from every seat"
+        return _PLAY, StepState.AHEAD, "Hidden while the table is frozen"
+    return _PLAY, StepState.UNDER_WAY, "Playing from every seat"
 
 
-def _where_in_check(version: Version, job: Check | None) -> tuple[int, State, str]:
+def _where_in_check(version: Version, job: Check | None) -> tuple[int, StepState, str]:
     if job is None or job.status == Status.CANCELLED:
-        return _BUILD, State.AHEAD, "It was never checked"
+        return _BUILD, StepState.AHEAD, "It was never checked"
     if job.is_failed_by_game:
         note = "The game's own code failed, through no fault of the bot's. Once the operator fixes"
-        return _CHECK, State.AHEAD, f"{note} the game, the check runs again."
+        return _CHECK, StepState.AHEAD, f"{note} the game, the check runs again."
     if job.status == Status.FAILED:
         note = "The site could not run it. This is not the bot's fault. Tell the staff."
-        return _BUILD, State.FAILED, note
+        return _BUILD, StepState.FAILED, note
     if job.status == Status.WAITING:
-        return _BUILD, State.UNDER_WAY, _why_waiting(job)
+        return _BUILD, StepState.UNDER_WAY, _why_waiting(job)
     if job.playing_at is None:
         note = f"Building. A site's first bot in {version.language} can take minutes."
-        return _BUILD, State.UNDER_WAY, note
-    return _CHECK, State.UNDER_WAY, f"Playing a game with {job.playing_at} players"
+        return _BUILD, StepState.UNDER_WAY, note
+    return _CHECK, StepState.UNDER_WAY, f"Playing a game with {job.playing_at} players"
 
 
 def _why_waiting(job: Check) -> str:

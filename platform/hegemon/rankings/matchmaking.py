@@ -13,8 +13,7 @@ from django.utils import timezone
 
 from arena.ratings.pairing import Lineup, choose_tables, is_settled
 from arena.ratings.records import PROVISIONAL_GAMES, Estimate
-from hegemon.jobs.capacity import Capacity
-from hegemon.jobs.models import Priority
+from hegemon.jobs.models import Capacity, Priority
 from hegemon.ladders import time_estimates
 from hegemon.ladders.models import Entry, Ladder
 from hegemon.matches.models import Match

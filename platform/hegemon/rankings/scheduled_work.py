@@ -1,6 +1,6 @@
 from django.utils import timezone
 
-from hegemon.jobs.capacity import Capacity
+from hegemon.jobs.models import Capacity
 from hegemon.ladders.models import Ladder
 
 from .matchmaking import queue_matches

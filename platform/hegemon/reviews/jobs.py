@@ -1,16 +1,22 @@
 import json
+from collections.abc import Sequence
 from datetime import timedelta
+from http import HTTPStatus
 
 from django.utils import timezone
 
-from arena import reviews
 from arena.replays.files import load_replay
-from hegemon.jobs.capacity import current_capacity
+from arena.reviews.judging import NoReview, require_judge, review
+from hegemon.games.models import GameVersion
 from hegemon.jobs.kinds import Kind, declare
-from hegemon.jobs.models import Priority
+from hegemon.jobs.models import Priority, current_capacity
+from hegemon.lib.refusals import Refused, limit_rate
 from hegemon.matches import files
+from hegemon.matches.models import Game
+from hegemon.tables.models import Table
+from hegemon_kit.rules import GameError
 
-from .models import Review
+from .models import BEHIND_GAMES, Review
 
 _PATIENCE = timedelta(seconds=10)
 _SHARES = 5  # so reviews get at most a fifth of a busy worker
@@ -24,8 +30,8 @@ def _run(job: Review, _built_bots: object) -> None:
         assert job.table is not None
         replay = job.table.replay
     try:
-        job.finish(result=json.dumps(reviews.review(replay).to_json()))
-    except reviews.NoReview as error:
+        job.finish(result=json.dumps(review(replay).to_json()))
+    except NoReview as error:
         job.finish(refusal=str(error))
     job.rest_until = started + _SHARES * (timezone.now() - started)
 
@@ -42,3 +48,31 @@ def _prefer(due: list[Review], previous: Review | None) -> list[Review]:
 
 
 declare(Kind(Review, _run, named_by="game", prefer=_prefer))
+
+
+_REQUESTS_PER_HOUR = 200  # a whole class may share one address
+_MAX_WAITING = 200
+
+
+def obstacle(rules: GameVersion) -> str:
+    """Why games under these rules have no review, or nothing."""
+    try:
+        require_judge(rules.rules)
+    except NoReview as error:
+        return str(error)
+    except GameError:
+        return "This game has no review, because its judge cannot be loaded."
+    return ""
+
+
+def request(client: str, subjects: Sequence[Game | Table]) -> None:
+    """Someone waits for a single review, so that goes before those that are asked for in bulk."""
+    if Review.objects.unfinished().count() >= _MAX_WAITING:
+        text = "Many reviews are waiting already. Try again in a few minutes."
+        raise Refused(text, HTTPStatus.TOO_MANY_REQUESTS)
+    limit_rate("review request", client, _REQUESTS_PER_HOUR, 3600)
+    priority = BEHIND_GAMES + (len(subjects) > 1)
+    for subject in subjects:
+        field = {"game" if isinstance(subject, Game) else "table": subject}
+        Review.objects.get_or_create(**field, defaults={"priority": priority})
+        Review.objects.filter(**field, priority__gt=priority).update(priority=priority)

@@ -3,7 +3,7 @@ from datetime import datetime
 
 from django.db import models
 
-from arena import reviews
+from arena.reviews.judging import GameReview
 from hegemon.jobs.models import Job, JobQuerySet, Priority, Trust
 from hegemon.matches.models import Game
 from hegemon.tables.models import Table
@@ -34,5 +34,5 @@ class Review(Job):
         return f"review of {self.game or self.table}"
 
     @property
-    def findings(self) -> reviews.Review | None:
-        return reviews.Review.from_json(json.loads(self.result)) if self.result else None
+    def findings(self) -> GameReview | None:
+        return GameReview.from_json(json.loads(self.result)) if self.result else None

@@ -15,7 +15,7 @@ from arena.text import counted
 from hegemon.accounts.models import User
 from hegemon.bots.models import Version
 from hegemon.games.models import GameVersion, HostedGame
-from hegemon.jobs.capacity import current_capacity
+from hegemon.jobs.models import current_capacity
 from hegemon.ladders.models import Ladder
 from hegemon.lib.refusals import Refused, limit_rate
 from hegemon.matches.models import Game
@@ -41,7 +41,7 @@ class Guest(NamedTuple):
         return Table.objects.filter(own | Q(user=self.user) if self.user else own)
 
 
-class Source(NamedTuple):
+class EarlierGame(NamedTuple):
     """A finished game, from which a table may go on."""
 
     replay: Replay
@@ -60,7 +60,7 @@ def against(guest: Guest, version: Version, ladder: Ladder, seat: int) -> Table:
     return _open(guest, recording, versions, ladder=ladder, game_version=ladder.game_version)
 
 
-def play_on(guest: Guest, source: Source, moves: int, seat: int) -> Table:
+def play_on(guest: Guest, source: EarlierGame, moves: int, seat: int) -> Table:
     """The guest takes over a seat, and the same bots play the others."""
     replay, slots = source.replay, source.slots
     _require_seat(seat, len(slots))

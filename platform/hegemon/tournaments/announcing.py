@@ -9,7 +9,7 @@ from django.db import transaction
 from arena import house
 from arena.seating import Dealing
 from arena.tournaments.draw import new_secret
-from arena.tournaments.plan import DEFAULT_DEALS, Entry, Format, InvalidPlan, Plan
+from arena.tournaments.plan import DEFAULT_DEALS, Competitor, Format, InvalidPlan, Plan
 from arena.tournaments.state import estimate_games
 from hegemon.accounts.models import User
 from hegemon.bots.models import Bot, Version
@@ -22,7 +22,7 @@ from . import entrants
 from .models import Place, Tournament
 
 
-class Terms(NamedTuple):
+class Announcement(NamedTuple):
     name: str
     format: Format = Format.ROUND_ROBIN
     deals: int = DEFAULT_DEALS
@@ -30,7 +30,7 @@ class Terms(NamedTuple):
     is_final: bool = False
 
 
-def propose(ladder: Ladder, field: entrants.Entrants, terms: Terms) -> Tournament:
+def propose(ladder: Ladder, field: entrants.Entrants, terms: Announcement) -> Tournament:
     """The tournament that `announce` would make, unsaved and with no secret."""
     versions = field.versions
     if len(versions) < 2:
@@ -68,7 +68,7 @@ def propose(ladder: Ladder, field: entrants.Entrants, terms: Terms) -> Tournamen
 
 @transaction.atomic
 def announce(
-    user: User | None, ladder: Ladder, field: entrants.Entrants, terms: Terms
+    user: User | None, ladder: Ladder, field: entrants.Entrants, terms: Announcement
 ) -> Tournament:
     is_after_conclusion = False
     if ladder.contest and terms.is_final:
@@ -90,11 +90,11 @@ def require_no_other_final(ladder: Ladder) -> None:
         raise Refused(f"The final {other} is not over. Let it finish, or cancel it first.")
 
 
-def _entries(versions: Sequence[Version]) -> tuple[Entry, ...]:
+def _entries(versions: Sequence[Version]) -> tuple[Competitor, ...]:
     """Named for the bots, and not for their owners, who may yet delete their accounts."""
     namesakes = Counter(map(str, versions))
     return tuple(
-        Entry(
+        Competitor(
             version.pk,
             f"{version} (bot {version.bot_id})" if namesakes[str(version)] > 1 else str(version),
             version.digest,
@@ -103,8 +103,8 @@ def _entries(versions: Sequence[Version]) -> tuple[Entry, ...]:
     )
 
 
-def _filler(ladder: Ladder) -> Entry:
+def _filler(ladder: Ladder) -> Competitor:
     """Under an id and a name of its own, as the same bot may also be an entry."""
     name = house.filler(ladder.game_version.source)
     version = Bot.objects.house_of(ladder.game_version).get(name=name).versions.latest("number")
-    return Entry(-version.pk, f"{name} (filler)", version.digest)
+    return Competitor(-version.pk, f"{name} (filler)", version.digest)

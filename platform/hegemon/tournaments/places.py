@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from django.db.models import QuerySet
 
 from arena.spreadsheets import csv_line
-from arena.tournaments.plan import Entry
+from arena.tournaments.plan import Competitor
 
 from .models import Place, Tournament
 
@@ -18,7 +18,7 @@ def table(tournament: Tournament) -> QuerySet[Place]:
 
 def entrants(
     tournament: Tournament, seeding: Sequence[int]
-) -> list[tuple[int | None, Entry, Place]]:
+) -> list[tuple[int | None, Competitor, Place]]:
     """By seed, and then by name: an order that tells nothing of the results."""
     seeds = {entry: seed for seed, entry in enumerate(seeding, 1)}
     by_id = {place.version_id: place for place in table(tournament).defer("meetings_json")}

@@ -10,8 +10,7 @@ from django.utils import timezone
 from arena.tournaments.knockout import EXTRA_DEALS
 from arena.tournaments.plan import Format
 from arena.tournaments.swiss import swiss_rounds
-from hegemon.jobs.capacity import Capacity, current_capacity
-from hegemon.jobs.models import Presence, Role, Status
+from hegemon.jobs.models import Capacity, Presence, Role, Status, current_capacity
 from hegemon.ladders.time_estimates import seconds_a_match
 
 from .models import Stage, Tournament
@@ -22,7 +21,7 @@ _MIN_MATCHES_TO_JUDGE_BY = 10
 
 
 @dataclass
-class Progress:
+class TournamentProgress:
     tournament: Tournament
 
     @cached_property

@@ -7,8 +7,7 @@ from django.utils import timezone
 
 from arena.deals import Deal
 from hegemon.bots.models import Version
-from hegemon.jobs.capacity import Capacity
-from hegemon.jobs.models import Status
+from hegemon.jobs.models import Capacity, Status
 from hegemon.matches.models import Match
 from hegemon.matches.queueing import QueueFeeder
 

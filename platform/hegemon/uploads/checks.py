@@ -8,7 +8,7 @@ from django.db import transaction
 from arena.check import check
 from arena.contestants import Unplayable
 from arena.players.player import Conditions
-from arena.reports import Report
+from arena.reports.report import Report
 from hegemon.bots.built_bots import BuiltBots
 from hegemon.bots.models import Check, Version
 from hegemon.jobs.models import Priority

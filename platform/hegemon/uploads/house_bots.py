@@ -3,7 +3,8 @@
 from django.db import transaction
 
 from arena import house
-from arena.bundles import BundleError, unpack
+from arena.bundles.bundle import BundleError
+from arena.bundles.unpacking import unpack
 from hegemon.bots import sources
 from hegemon.bots.models import Bot, Version
 from hegemon.games.models import HostedGame

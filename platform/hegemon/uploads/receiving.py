@@ -12,7 +12,9 @@ from django.core.files.storage import default_storage
 from django.db import transaction
 from django.utils import timezone
 
-from arena.bundles import BundleError, BundleLimits, settings_file, unpack_file
+from arena.bundles import settings_file
+from arena.bundles.bundle import BundleError, BundleLimits
+from arena.bundles.unpacking import unpack_file
 from hegemon.accounts.models import Team, User
 from hegemon.bots import naming, sources
 from hegemon.bots.models import Bot, Version
@@ -20,9 +22,9 @@ from hegemon.games.models import HostedGame
 from hegemon.jobs.models import Presence, Role, Trust
 from hegemon.ladders.models import Ladder
 from hegemon.lib.refusals import Refused, limit_rate
-from sandbox import RUNTIMES
+from hegemon.uploads import cleanup
+from sandbox.runtimes import RUNTIMES
 
-from . import old_sources
 from .checks import queue_check
 from .owner_actions import require_game, require_room
 
@@ -89,7 +91,7 @@ def upload(
                 bot.ladders.set(Ladder.objects.open().filter(game=game))
             sources.add_version(bot, version)
             queue_check(version)
-            old_sources.prune(bot)
+            cleanup.prune(bot)
     except Refused:
         default_storage.delete(version.source.name or "")
         raise

@@ -13,9 +13,8 @@ from hegemon.challenges import running as challenges
 from hegemon.challenges.models import Challenge
 from hegemon.contests import scheduled_work as contests
 from hegemon.contests.models import Contest
-from hegemon.jobs.capacity import current_capacity
 from hegemon.jobs.kinds import kinds_with
-from hegemon.jobs.models import Presence, Role, Status
+from hegemon.jobs.models import Presence, Role, Status, current_capacity
 from hegemon.ladders.models import Ladder
 from hegemon.matches.indexing import index_games
 from hegemon.operations.housekeeping import Housekeeping

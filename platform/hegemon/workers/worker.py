@@ -2,6 +2,7 @@
 
 import heapq
 import logging
+from time import monotonic
 from typing import Any
 
 from django.db import Error as DatabaseError
@@ -12,13 +13,36 @@ from hegemon.jobs.kinds import Kind, kinds, kinds_with
 from hegemon.jobs.models import CannotBeDone, Job, LeaseLost, Role, Status
 from hegemon.lib.storage import DamagedFile, UnreadableFile
 from hegemon_kit.rules import GameError
-from sandbox import SandboxError
+from sandbox.interface import SandboxError
 
-from .backoff import Backoff
 from .heartbeat import Heartbeat
 from .preemption import Preempted, SlowJobWatch
 from .table_host import TableHost
 from .worker_sandbox import WorkerSandbox
+
+# One job that keeps failing says nothing about the worker.
+_JOBS_IN_A_ROW = 3
+_REST_SECONDS = 3
+
+
+class Backoff:
+    def __init__(self) -> None:
+        self._spoiled: set[Job] = set()
+        self._rest_until = -float("inf")
+
+    @property
+    def should_wait(self) -> bool:
+        return monotonic() < self._rest_until
+
+    def add(self, job: Job) -> None:
+        if len(self._spoiled) < _JOBS_IN_A_ROW:
+            self._spoiled.add(job)
+        if len(self._spoiled) == _JOBS_IN_A_ROW:
+            self._rest_until = monotonic() + _REST_SECONDS
+
+    def forget(self) -> None:
+        self._spoiled.clear()
+
 
 logger = logging.getLogger(__name__)
 

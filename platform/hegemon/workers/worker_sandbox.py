@@ -12,8 +12,9 @@ from django.db import connection
 
 from hegemon.bots.built_bots import BuiltBots, remove_deleted_builds
 from hegemon.jobs.models import Trust
-from sandbox import Options, Sandbox, SandboxError, open_sandbox
-from sandbox.choice import expects_docker, needs_image
+from sandbox.choice import expects_docker, needs_image, open_sandbox
+from sandbox.interface import Sandbox, SandboxError
+from sandbox.options import Options
 
 logger = logging.getLogger(__name__)
 
@@ -67,7 +68,7 @@ class WorkerSandbox:
         try:
             self._offer_kind("docker")
         except SandboxError as error:
-            self._stand_in_for_docker(str(error).splitlines()[0])
+            self._stand_in_for_docker(error.cause)
             return False
         return True
 

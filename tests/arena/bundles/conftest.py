@@ -3,7 +3,8 @@ import itertools
 
 import pytest
 
-from arena.bundles import BundleError, BundleLimits, unpack_file
+from arena.bundles.bundle import BundleError, BundleLimits
+from arena.bundles.unpacking import unpack_file
 
 from .archives import zipped
 

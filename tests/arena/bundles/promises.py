@@ -5,7 +5,9 @@ import tempfile
 import unicodedata
 from pathlib import Path
 
-from arena.bundles import BundleError, BundleLimits, pack, unpack_file
+from arena.bundles.bundle import BundleError, BundleLimits
+from arena.bundles.packing import pack
+from arena.bundles.unpacking import unpack_file
 
 LIMITS = BundleLimits(upload_mib=2, unpacked_mib=1, files=20)
 

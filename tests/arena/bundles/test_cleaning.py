@@ -6,7 +6,9 @@ import sys
 
 import pytest
 
-from arena.bundles import BundleError, pack, unpack
+from arena.bundles.bundle import BundleError
+from arena.bundles.packing import pack
+from arena.bundles.unpacking import unpack
 
 from .archives import BOT, PROJECT, inside, read_folder, tarred, write_folder, zipped
 

@@ -2,9 +2,10 @@ import io
 
 import pytest
 
-from arena.bundles import BundleError, unpack, unpack_file
+from arena.bundles.bundle import BundleError
 from arena.bundles.engine_settings import entry_to_build, read_engine
 from arena.bundles.packing import pack
+from arena.bundles.unpacking import unpack, unpack_file
 
 PROGRAM = b"\x7fELF\x02\x01\0\0"
 UCI = 'protocol = "uci"\n'

@@ -11,7 +11,8 @@ import zlib
 
 import pytest
 
-from arena.bundles import BundleError, BundleLimits, unpack
+from arena.bundles.bundle import BundleError, BundleLimits
+from arena.bundles.unpacking import unpack
 
 from .archives import BOT, read_folder, tar_header, tarred, write_folder, zipped
 

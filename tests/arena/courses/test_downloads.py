@@ -4,7 +4,7 @@ from datetime import datetime
 
 import pytest
 
-from arena.bundles import BundleError
+from arena.bundles.bundle import BundleError
 from arena.courses.downloads import read_zip
 from arena.courses.submissions import open_submissions
 

@@ -45,7 +45,7 @@ def first_decision(folder, source, *flags):
 
 
 def test_a_bot_runs_on_its_copy_of_the_kit_with_nothing_installed(tmp_path):
-    add_kit(tmp_path)
+    add_kit(tmp_path, "civ")
     first_decision(tmp_path, MONTE_CARLO, "-S")
 
 
@@ -66,7 +66,7 @@ def test_an_unfinished_print_goes_to_the_log_and_spoils_no_answer(tmp_path):
 
 
 def test_the_kit_imports_no_game_and_nothing_slow(tmp_path):
-    add_kit(tmp_path)
+    add_kit(tmp_path, "civ")
     source = "import sys, hegemon_kit\nhegemon_kit.run(lambda d: print(*sys.modules) or d.legal[0])"
     imported = set(first_decision(tmp_path, source, "-S").split())
     assert not [name for name in imported if "civ" in name]
@@ -77,7 +77,7 @@ def test_the_kit_imports_no_game_and_nothing_slow(tmp_path):
 def test_a_bot_keeps_a_kit_of_its_own(tmp_path, name):
     (tmp_path / name).parent.mkdir(exist_ok=True)
     (tmp_path / name).write_text("mine")
-    add_kit(tmp_path)
+    add_kit(tmp_path, "civ")
     assert [path.read_text() for path in tmp_path.rglob("*.py")] == ["mine"]
 
 

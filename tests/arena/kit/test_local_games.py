@@ -103,7 +103,7 @@ def test_a_bots_copy_of_the_kit_plays_out_with_or_without_a_compiler(
     else:
         monkeypatch.setenv("CC", "no-such-compiler")
         monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
-    add_kit(tmp_path)
+    add_kit(tmp_path, "civ")
     command = [sys.executable, "-S", "-E", "main.py"]
     done = subprocess.run(command, cwd=tmp_path, env={}, capture_output=True, text=True, check=True)
     assert (done.stdout, "run in Python" in done.stderr) == ("1.0\n", not has_compiler)

@@ -139,4 +139,4 @@ def test_an_engine_without_the_line_is_told_to_add_it(local_sandbox, tmp_path):
 def test_an_engine_is_refused_for_another_game(local_sandbox, tmp_path):
     load_engine(local_sandbox, tmp_path / "bot", "uci", {"main.py": "print('uciok')"})
     with pytest.raises(contestants.Unplayable, match="plays openspiel:chess, not civ"):
-        contestants.load(local_sandbox, tmp_path / "bot")
+        contestants.load(local_sandbox, tmp_path / "bot", "civ")

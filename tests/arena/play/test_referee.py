@@ -9,7 +9,7 @@ from arena.players.player import Conditions
 from arena.referee import ATTEMPTS, Fixture, play_game
 from arena.reports.diagnosis import explain
 from hegemon_kit.playthrough import Clock, Forfeit
-from sandbox import SandboxError
+from sandbox.interface import SandboxError
 from tests.bots import ANSWER, write_bot
 
 DEAL = Deal.from_seed(1, 0)
@@ -26,7 +26,7 @@ def table(local_sandbox, tmp_path):
             bot if isinstance(bot, str) else write_bot(tmp_path, f"bot{number}", **bot)
             for number, bot in enumerate(bots)
         ]
-        seats = [contestants.load(local_sandbox, path) for path in paths]
+        seats = [contestants.load(local_sandbox, path, "civ") for path in paths]
         return Fixture(seats, DEAL, Conditions(clock=clock))
 
     return seat

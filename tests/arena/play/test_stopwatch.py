@@ -16,7 +16,7 @@ from arena.players.player import Conditions
 from arena.players.stopwatch import HostStalled, Stopwatch
 from arena.referee import Fixture, play_game
 from hegemon_kit.playthrough import Clock
-from sandbox import Options
+from sandbox.options import Options
 from tests.bots import ANSWER, write_bot
 from tests.sandbox.back_ends import open_back_end
 from tests.waiting import wait_until
@@ -137,10 +137,11 @@ from arena.deals import Deal
 from arena.players.player import Conditions
 from hegemon_kit.playthrough import Clock
 from arena.referee import Fixture, play_game
-from sandbox import Options, open_sandbox
+from sandbox.choice import open_sandbox
+from sandbox.options import Options
 
 with open_sandbox("local", Options.from_environment()) as sandbox:
-    seats = [contestants.load(sandbox, bot) for bot in (sys.argv[1], "house:greedy")]
+    seats = [contestants.load(sandbox, bot, "civ") for bot in (sys.argv[1], "house:greedy")]
     record = play_game(sandbox, Fixture(seats, Deal.from_seed(1, 0), Conditions(clock=CLOCK)))
     print(len(record.faults), min(move.bank_ms for move in record.replay.moves))
 """
@@ -196,6 +197,6 @@ def test_a_paused_container_has_the_game_played_again(tmp_path):
             return process
 
     with open_back_end("docker", Options.from_environment()) as sandbox, connect() as api:
-        seats, freezing = [contestants.load(sandbox, "house:greedy")] * 2, Freezing()
+        seats, freezing = [contestants.load(sandbox, "house:greedy", "civ")] * 2, Freezing()
         record = play_game(freezing, Fixture(seats, Deal.from_seed(1, 0), Conditions(clock=CLOCK)))
     assert (record.faults, freezing.starts) == ({}, 4)

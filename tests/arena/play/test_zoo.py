@@ -13,7 +13,7 @@ from arena.deals import Deal
 from arena.players.player import Conditions
 from arena.referee import Fixture, play_game
 from hegemon_kit.playthrough import Clock
-from sandbox import Options
+from sandbox.options import Options
 from tests.sandbox.back_ends import DOCKER, LANDLOCK_LATER, TUNNEL, open_back_end
 
 ZOO = Path(__file__).parents[2] / "zoo"
@@ -33,7 +33,7 @@ def sandbox(request):
 
 @pytest.fixture(scope="module")
 def opponent(sandbox):
-    return contestants.load(sandbox, "house:greedy")
+    return contestants.load(sandbox, "house:greedy", "civ")
 
 
 class FirstTry:
@@ -59,7 +59,7 @@ def test_it_gets_its_verdict_and_the_next_game_is_clean(sandbox, opponent, anima
     (tmp_path / "main.py").write_text(source)
     shutil.copy(ZOO / "keeper.py", tmp_path)
     verdict = re.search(r"^Verdict: (\w+)$", source, re.MULTILINE)[1]
-    seats = [contestants.load(sandbox, tmp_path), opponent]
+    seats = [contestants.load(sandbox, tmp_path, "civ"), opponent]
 
     fixture = Fixture(seats, DEAL, HASTY if verdict == "timeout" else PATIENT)
     record = play_game(FirstTry(sandbox), fixture)

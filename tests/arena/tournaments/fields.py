@@ -4,12 +4,12 @@ import random
 
 from arena.results import GameResult
 from arena.seating import Layout
-from arena.tournaments.plan import Entry, Format, Plan
+from arena.tournaments.plan import Competitor, Format, Plan
 from arena.tournaments.state import TournamentState
 from hegemon_kit.rules import rank
 
 SECRET = bytes(range(32))
-FILLER = Entry(0, "house:greedy", "house")
+FILLER = Competitor(0, "house:greedy", "house")
 KINDS = [
     *((name, players) for name in (Format.ROUND_ROBIN, Format.SWISS) for players in (2, 3, 4)),
     (Format.KNOCKOUT, 2),
@@ -17,7 +17,7 @@ KINDS = [
 
 
 def plan_of(kind, size, players=2, deals=1, **more):
-    entries = tuple(Entry(n, f"bot {n}", f"hash {n}") for n in range(1, size + 1))
+    entries = tuple(Competitor(n, f"bot {n}", f"hash {n}") for n in range(1, size + 1))
     return Plan(kind, entries, players, deals, filler=FILLER if players > 2 else None, **more)
 
 

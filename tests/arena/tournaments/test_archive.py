@@ -19,7 +19,7 @@ from arena.seating import Dealing
 from arena.tournaments.archive import write_archive
 from arena.tournaments.archive_files import InvalidArchive
 from arena.tournaments.draw import commitment
-from arena.tournaments.plan import Disqualification, Entry, Format
+from arena.tournaments.plan import Competitor, Disqualification, Format
 from arena.tournaments.state import TournamentState
 from arena.tournaments.verification import verify_archive
 from engine.civ.game import Civ
@@ -92,7 +92,7 @@ def zipped(files, method=zipfile.ZIP_DEFLATED):
 @pytest.mark.parametrize(("kind", "players"), KINDS)
 def test_what_is_written_to_a_pipe_verifies(kind, players):
     plan = plan_of(kind, 4, players)
-    plan = replace(plan, entries=(*plan.entries, Entry(9, "=1+1;@O'Neil\n山田", "0")))
+    plan = replace(plan, entries=(*plan.entries, Competitor(9, "=1+1;@O'Neil\n山田", "0")))
     content, state = archive_of(plan, [Disqualification(2, "copied", 1)])
     verified = verify_archive(io.BytesIO(content), commitment(SECRET).upper())
     assert (verified.plan, verified.standings) == (plan, state.standings)

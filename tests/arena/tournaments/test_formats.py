@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from arena.tournaments.knockout import EXTRA_DEALS
-from arena.tournaments.plan import Disqualification, Entry, Format, InvalidPlan, Plan
+from arena.tournaments.plan import Competitor, Disqualification, Format, InvalidPlan, Plan
 from arena.tournaments.round_robin import schedule
 from arena.tournaments.state import TournamentState, estimate_games
 
@@ -130,7 +130,9 @@ def test_a_level_tie_goes_to_extra_deals_and_at_last_to_the_better_seed():
 def test_names_ids_and_upload_order_change_nothing(kind, players, size, secret, order):
     plan = plan_of(kind, size, players)
     ids = order.sample(range(1, 1000), size)
-    entries = [Entry(n, f"name {n}", old.digest) for n, old in zip(ids, plan.entries, strict=True)]
+    entries = [
+        Competitor(n, f"name {n}", old.digest) for n, old in zip(ids, plan.entries, strict=True)
+    ]
     other = replace(plan, entries=tuple(order.sample(entries, size)))
 
     def table(plan):

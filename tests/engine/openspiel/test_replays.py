@@ -5,8 +5,9 @@ import pytest
 from arena.replays.files import dump_replay, load_replay
 from arena.replays.format import InvalidReplay
 from arena.replays.story import narrate
-from hegemon.web.viewer import offline_page, viewer_data
-from hegemon_kit.game import Verdict
+from hegemon.web.viewer.data import viewer_data
+from hegemon.web.viewer.offline import offline_page
+from hegemon_kit.game import Confirmation
 from hegemon_kit.playthrough import Forfeit, Move
 
 from .games import pyspiel, random_replay, rules_of, uninstall
@@ -45,21 +46,21 @@ def test_a_false_record_is_a_fault(changes, fault):
 
 def test_another_version_that_agrees_is_named():
     caveat = with_record(random_replay("kuhn_poker"), openspiel="1.6").caveat()
-    assert caveat.verdict is Verdict.CHECKED
+    assert caveat.verdict is Confirmation.CHECKED
     assert f"played with OpenSpiel 1.6, and checked with {pyspiel.__version__}" in caveat.text
 
 
 def test_another_version_follows_the_recorded_chance_but_cannot_vouch_for_it():
     replay = with_record(random_replay("leduc_poker"), openspiel="1.6")
     caveat = replace(replay, setup=replay.setup | {"seed": "another"}).caveat()
-    assert caveat.verdict is Verdict.DISPUTED
+    assert caveat.verdict is Confirmation.DISPUTED
     assert "The moves and the result fit the recorded chance" in caveat.text
 
 
 def test_a_replay_opens_although_the_rules_have_changed():
     replay = with_record(random_replay("tic_tac_toe"), openspiel="1.6")
     changed = replace(replay, moves=[move._replace(action=90) for move in replay.moves])
-    assert changed.caveat().verdict is Verdict.DISPUTED
+    assert changed.caveat().verdict is Confirmation.DISPUTED
     assert "move 0: seat 0 plays 90" in changed.caveat().text
     assert narrate(changed)[:-1] == narrate(replay)[:-1]
 
@@ -76,7 +77,7 @@ def test_a_replay_shows_the_same_without_openspiel(name, monkeypatch):
     replay = random_replay(name)
     before = scenes(viewer_data(replay))
     uninstall(monkeypatch)
-    assert replay.caveat().verdict is Verdict.UNCHECKED
+    assert replay.caveat().verdict is Confirmation.UNCHECKED
     assert scenes(viewer_data(replay)) == before
     assert "<h1>bot0 vs bot1</h1>" in offline_page(viewer_data(replay))
 

@@ -11,8 +11,7 @@ from hegemon.challenges import running
 from hegemon.contests import entering, teams
 from hegemon.lib.refusals import Refused
 from hegemon.matches.models import Seat
-from sandbox import Limits
-from sandbox.exchange import run_to_end
+from sandbox.interface import Limits, run_to_end
 from tests.platform.contests import course
 from tests.platform.making import finished_match, passed_version, publish, upload
 

@@ -3,8 +3,7 @@ from django.db.models import CharField
 from django.db.models.functions import Cast
 
 from hegemon.challenges import running
-from hegemon.jobs.capacity import Capacity
-from hegemon.jobs.models import Status
+from hegemon.jobs.models import Capacity, Status
 from hegemon.lib.refusals import Refused
 from hegemon.matches.models import Game, Match
 from tests.platform.making import finished_match, passed_version

@@ -1,6 +1,6 @@
 import pytest
 
-from sandbox import RUNTIMES
+from sandbox.runtimes import RUNTIMES
 
 from .commands import hegemon
 

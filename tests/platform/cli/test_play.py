@@ -11,7 +11,7 @@ from arena.referee import play_game
 from arena.replays.files import read_replay
 from arena.replays.story import narrate
 from hegemon.cli import main
-from sandbox import SandboxError
+from sandbox.interface import SandboxError
 from tests.bots import write_bot
 from tests.waiting import wait_until
 

@@ -9,15 +9,14 @@ from datetime import timedelta
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 
-from arena.reports import Report
+from arena.reports.report import Report
 from hegemon.accounts.models import User
 from hegemon.bots.models import Bot, Version
 from hegemon.challenges import running as challenges
 from hegemon.challenges.models import Challenge
 from hegemon.contests import entering, milestones, scheduled_work, setup, teams
 from hegemon.contests.models import Contest
-from hegemon.jobs.capacity import Capacity
-from hegemon.jobs.models import Status
+from hegemon.jobs.models import Capacity, Status
 from hegemon.matches.models import Match
 from hegemon.uploads import checks
 from hegemon.web.contests.forms import default_terms

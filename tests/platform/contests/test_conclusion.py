@@ -8,7 +8,7 @@ from hegemon.accounts.models import User
 from hegemon.bots.models import Version
 from hegemon.contests import exports, grades, personal_links, rulings, teams
 from hegemon.contests.models import FinalRequest
-from hegemon.jobs.capacity import Capacity
+from hegemon.jobs.models import Capacity
 from hegemon.lib.refusals import Refused
 from hegemon.matches import files
 from hegemon.matches.models import Game, Seat

@@ -7,7 +7,7 @@ import openpyxl
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from arena.bundles import unpack
+from arena.bundles.unpacking import unpack
 from hegemon.accounts.deletion import delete_account
 from hegemon.contests import entering, exports, finals, rulings, setup, teams
 from hegemon.tournaments import announcing, controls
@@ -27,7 +27,7 @@ def sheet_of(desk):
 
 
 def start_final(contest, teacher):
-    terms = announcing.Terms("Final", deals=1, is_final=True)
+    terms = announcing.Announcement("Final", deals=1, is_final=True)
     final = announcing.announce(teacher, contest.ladder, finals.frozen_entries(contest), terms)
     controls.start(teacher, final)
     return final

@@ -73,7 +73,7 @@ def assert_unchanged(before, client):
 
 def announce(organiser, contest):
     course.close(contest)
-    terms = announcing.Terms("Final", deals=1, is_final=True)
+    terms = announcing.Announcement("Final", deals=1, is_final=True)
     final = announcing.announce(organiser, contest.ladder, finals.frozen_entries(contest), terms)
     controls.start(organiser, final)
     return final

@@ -16,5 +16,5 @@ def open_contest():
 
 def start_tournament():
     teacher, contest = User.objects.get(username="teacher"), Contest.objects.get()
-    field, terms = entrants.of_teams(contest), announcing.Terms("Rehearsal", deals=1)
+    field, terms = entrants.of_teams(contest), announcing.Announcement("Rehearsal", deals=1)
     controls.start(teacher, announcing.announce(teacher, contest.ladder, field, terms))

@@ -6,7 +6,7 @@ from django.utils import timezone
 from hegemon.bots.models import Bot, Check
 from hegemon.challenges import running as challenges
 from hegemon.contests import milestones
-from hegemon.jobs.capacity import Capacity
+from hegemon.jobs.models import Capacity
 from hegemon.ladders.models import Ladder
 from hegemon.matches import game_errors
 from hegemon.matches.models import Match, Seat

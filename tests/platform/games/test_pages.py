@@ -11,7 +11,7 @@ from hegemon.bots.models import Bot
 from hegemon.challenges import running as challenges
 from hegemon.contests import exports, milestones
 from hegemon.contests.models import Contest
-from hegemon.jobs.capacity import Capacity
+from hegemon.jobs.models import Capacity
 from hegemon.ladders.models import Ladder
 from hegemon.matches.models import Match
 from hegemon.operations.hosting import add_game

@@ -9,7 +9,7 @@ from arena.replays.files import load_replay
 from arena.seating import Dealing
 from arena.tournaments.verification import verify_archive
 from hegemon.challenges import running as challenges
-from hegemon.jobs.capacity import Capacity
+from hegemon.jobs.models import Capacity
 from hegemon.ladders.models import Ladder
 from hegemon.matches import files
 from hegemon.matches.models import Game, Match
@@ -46,7 +46,7 @@ def test_a_tournament_ends_and_verifies_with_the_dealing_that_it_announced(
     if dealing is Dealing.FRESH:
         make_secret()
     field = entrants.Entrants([bot.current, greedy.current], [])
-    tournament = announcing.announce(staff, ladder, field, announcing.Terms("Open", deals=1))
+    tournament = announcing.announce(staff, ladder, field, announcing.Announcement("Open", deals=1))
     make_secret()
     controls.start(staff, tournament)
     for _ in ("the match", "the archive"):

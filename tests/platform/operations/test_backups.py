@@ -16,7 +16,7 @@ from hegemon.accounts.models import User
 from hegemon.matches import files
 from hegemon.matches.models import Game, Seat
 from hegemon.operations.backups import archive, tables
-from hegemon.operations.backups.archive import BackupError, Contents
+from hegemon.operations.backups.archive import BackupContents, BackupError
 from hegemon.operations.backups.restoring import restore
 from hegemon.operations.backups.saving import back_up
 from tests.platform import making
@@ -64,7 +64,7 @@ def test_a_site_comes_back_row_for_row_and_file_for_file(ladder, bot, greedy, mo
     assert User.objects.create_user("newcomer").pk > max(row["id"] for row in rows["accounts.User"])
 
 
-def archive_of(members=(), *, contents=Contents(), **manifest):  # noqa: B008
+def archive_of(members=(), *, contents=BackupContents(), **manifest):  # noqa: B008
     with archive.writing(file := io.BytesIO()) as writer:
         writer.add_bytes(archive.MANIFEST, msgspec.json.encode({"format": 1} | manifest))
         for name, content in members:
@@ -80,7 +80,7 @@ def other_tar():
     return file.getvalue()
 
 
-WHOLE = archive_of([("files/a", bytes(range(256)) * 4)], contents=Contents(files=1))
+WHOLE = archive_of([("files/a", bytes(range(256)) * 4)], contents=BackupContents(files=1))
 BAD = {
     "empty": (b"", "not a backup"),
     "text": (b"SQLite format 3\0", "not a backup"),
@@ -89,7 +89,7 @@ BAD = {
     "unpacked": (gzip.decompress(WHOLE), "not a backup"),
     "name that leads out": (archive_of([("files/../x", b"")]), "not a backup"),
     "interrupted": (archive_of(contents=None), "cut off"),
-    "file left out": (archive_of(contents=Contents(files=1)), "cut off"),
+    "file left out": (archive_of(contents=BackupContents(files=1)), "cut off"),
     "wrong checksum": (WHOLE[:-8] + bytes(4) + WHOLE[-4:], "damaged"),
     "later format": (archive_of(format=2, release="9.0"), r"later release \(9.0\)"),
     "later tables": (archive_of(migrations=[["bots", "9999_x"]]), "later release"),
@@ -117,7 +117,9 @@ def test_rows_arrive_all_or_not_at_all_and_a_nul_does_not_stop_them():
             for number, rows in enumerate(batches)
         ]
         applied = sorted(tables.applied_migrations())
-        return io.BytesIO(archive_of(members, contents=Contents(len(batches)), migrations=applied))
+        return io.BytesIO(
+            archive_of(members, contents=BackupContents(len(batches)), migrations=applied)
+        )
 
     call_command("flush", interactive=False)
     with pytest.raises(BackupError, match=r"damaged \(rows/auth.group/1.json"):

@@ -7,8 +7,7 @@ from pathlib import Path
 import pytest
 from django.core.files.storage import default_storage
 
-from hegemon.jobs.capacity import Capacity
-from hegemon.jobs.models import Status
+from hegemon.jobs.models import Capacity, Status
 from hegemon.matches.models import Match
 from hegemon.operations.housekeeping import Housekeeping
 from hegemon.rankings.scheduled_work import advance

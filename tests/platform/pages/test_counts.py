@@ -9,7 +9,7 @@ import pytest
 from django.apps import apps
 
 from hegemon.challenges import running
-from hegemon.jobs.capacity import Capacity
+from hegemon.jobs.models import Capacity
 from hegemon.ladders.models import Ladder, PairTotal
 from hegemon.matches.models import Match, Series
 from hegemon.queries import game_lists

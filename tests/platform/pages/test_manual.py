@@ -6,10 +6,10 @@ from django.conf import settings
 
 from engine.civ.actions import ACTIONS
 from engine.civ.cards import AGES, NAMES, ROUND_LIMIT, TABLES
-from engine.civ.scoring import Ending, final_result
+from engine.civ.scoring import CivEnding, final_result
 from hegemon.web.pages import manual
 from hegemon.web.pages.game_content import banner, rules_page
-from hegemon.web.viewer import game_files
+from hegemon.web.viewer.assets import game_files
 from tests.games import BUILDERS, write_game
 
 from .reading import Html
@@ -49,7 +49,7 @@ def test_examples_name_this_site(client, settings):
 
 
 def test_a_link_to_a_file_of_the_repository_keeps_only_its_words():
-    page = manual.Page(
+    page = manual.ManualPage(
         "test", "Test", "", "[code](../arena/referee.py) and [turns](rules.md#a-turn)"
     )
     html = Html(page.document("http://localhost").html)
@@ -71,14 +71,14 @@ def test_the_rules_give_the_engines_figures_and_name_all_its_actions_and_endings
     for name, *counts in zip(NAMES, *AGES, strict=True):
         assert f"| {' | '.join(map(str, [name.title(), *counts]))} |" in RULES
     assert f"at most {ROUND_LIMIT} rounds" in RULES
-    words = {action.split()[0] for action in ACTIONS} | set(Ending)
+    words = {action.split()[0] for action in ACTIONS} | set(CivEnding)
     assert words - set(re.findall(r"`(\w+)", RULES)) == set()
 
 
 def test_the_tie_in_the_picture_ends_as_its_caption_says():
     counts = re.findall(r"<td>(?:<b>)?(\d)", game_files("civ", "web/figures/majorities.html"))
     areas = [list(map(int, counts[:6])), list(map(int, counts[6:]))]
-    result = final_result(Ending.DECK, areas, (), None).to_json()
+    result = final_result(CivEnding.DECK, areas, (), None).to_json()
     assert (result["majorities"], result["ranks"]) == ([4, 4], [2, 1])
 
 

@@ -4,8 +4,7 @@ import pytest
 from django.utils import timezone
 
 from hegemon.bots.models import Version
-from hegemon.jobs.capacity import Capacity
-from hegemon.jobs.models import Priority, Status, Trust
+from hegemon.jobs.models import Capacity, Priority, Status, Trust
 from hegemon.ladders.models import Entry, Ladder, Rating
 from hegemon.matches.models import Match
 from hegemon.operations.installation import add_ladders_and_house_bots

@@ -9,7 +9,7 @@ from arena.deals import Deal
 from arena.players.player import Conditions
 from arena.replays.files import dump_replay
 from arena.replays.recording import Recording
-from arena.reviews import NoReview, review
+from arena.reviews.judging import NoReview, review
 from benchmarks.reviews import play
 from hegemon.cli import main
 from tests.games import BUILDERS, HEAP, PIG, SEALED_BIDS, write_game

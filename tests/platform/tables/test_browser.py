@@ -10,7 +10,9 @@ import requests
 from playwright.sync_api import expect
 
 from arena.replays.files import load_replay, read_replay
-from hegemon.web.viewer import offline_page, review_now, viewer_data
+from hegemon.web.viewer.data import viewer_data
+from hegemon.web.viewer.offline import offline_page
+from hegemon.web.viewer.review import review_now
 from tests.browser import (  # noqa: F401
     PHONE,
     assert_accessible,

@@ -15,7 +15,7 @@ from arena.rerun import transcript
 from arena.rules import watchdog
 from engine.civ.actions import ACTIONS
 from engine.civ.viewer import SeatViewer
-from hegemon.web.viewer import live_data, play_answer
+from hegemon.web.viewer.live import live_data, play_answer
 from hegemon_kit.rules import GameError, IllegalAction
 from tests.games import BUILDERS, PIG, SEALED_BIDS, write_game
 

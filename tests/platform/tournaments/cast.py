@@ -52,7 +52,7 @@ def version(number):
 
 
 def announced(contest, **terms):
-    terms = announcing.Terms(**{"name": "Final", "deals": 1, "is_final": True} | terms)
+    terms = announcing.Announcement(**{"name": "Final", "deals": 1, "is_final": True} | terms)
     field = finals.current_entries(contest)
     return announcing.announce(contest.organisers.get(), contest.ladder, field, terms)
 

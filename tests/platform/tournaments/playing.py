@@ -3,8 +3,7 @@
 from django.db import transaction
 
 from hegemon.bots.models import Version
-from hegemon.jobs.capacity import Capacity
-from hegemon.jobs.models import Status
+from hegemon.jobs.models import Capacity, Status
 from hegemon.tournaments import running
 from hegemon.tournaments.models import Stage, Tournament
 from hegemon_kit.rules import rank

@@ -9,7 +9,7 @@ from arena.tournaments.plan import Format
 from hegemon.accounts.models import User
 from hegemon.bots.models import Bot
 from hegemon.contests.models import Contest
-from hegemon.queries import tournament_games
+from hegemon.queries import game_lists
 from hegemon.tournaments import archives, controls
 
 from . import cast
@@ -76,7 +76,7 @@ def test_a_freeze_hides_the_results_from_all_but_the_organisers(contest, organis
 def test_a_cell_of_the_cross_table_leads_to_the_games_of_that_pair(
     contest, browser_of, monkeypatch
 ):
-    monkeypatch.setattr(tournament_games, "GAMES_A_PAGE", 2)
+    monkeypatch.setattr(game_lists, "GAMES_A_PAGE", 2)
     tournament, client = play_out(cast.started(contest, deals=2)), browser_of(None)
     rows = client.get(f"/tournaments/{tournament.pk}/cross-table/").context["rows"]
     place, cells = rows[1]

@@ -7,15 +7,14 @@ from django.core.files.storage import default_storage
 from arena.tournaments.plan import Format
 from arena.tournaments.verification import verify_archive
 from hegemon.accounts.deletion import delete_account
-from hegemon.jobs.capacity import Capacity
-from hegemon.jobs.models import LeaseLost, Status, Trust
+from hegemon.jobs.models import Capacity, LeaseLost, Status, Trust
 from hegemon.lib.refusals import Refused
 from hegemon.matches.models import Match
 from hegemon.matches.queueing import QueueFeeder
 from hegemon.tournaments import announcing, archives, controls, entrants, rulings, running
 from hegemon.tournaments.advancing import review
 from hegemon.tournaments.models import Archive, Stage, Tournament
-from hegemon.uploads import old_sources
+from hegemon.uploads import cleanup
 from hegemon.workers.worker import Worker
 from tests.platform import making
 
@@ -47,7 +46,7 @@ def test_real_games_make_an_archive_that_verifies_whatever_happens_meanwhile(
     twins = [making.passed_version(user, "twin") for user in (owner, outsider)]
     field, terms = (
         entrants.Entrants([*twins, greedy.current], []),
-        announcing.Terms("Open", deals=1),
+        announcing.Announcement("Open", deals=1),
     )
     tournament = announcing.announce(staff, ladder, field, terms)
     controls.start(staff, tournament)
@@ -79,7 +78,7 @@ def test_disqualifying_an_entry_that_no_longer_builds_lets_its_tables_go_on(
 ):
     broken = making.passed_version(owner, "broken", source="secret = (")
     field = entrants.Entrants([broken, bot.current, greedy.current], [])
-    ladder, terms = greedy.ladders.get(players=3), announcing.Terms("Open", deals=1)
+    ladder, terms = greedy.ladders.get(players=3), announcing.Announcement("Open", deals=1)
     controls.start(staff, tournament := announcing.announce(staff, ladder, field, terms))
     tick(tournament)
     tournament.matches.update(strikes=Match.MAX_FAILED_ATTEMPTS - 1)
@@ -214,10 +213,10 @@ def test_an_entrys_source_is_kept_until_the_tournament_is_over(
     settings.VERSIONS_KEPT = 1
     entered = making.passed_version(owner)
     field = entrants.Entrants([entered, greedy.current], [])
-    tournament = announcing.announce(staff, ladder, field, announcing.Terms("Open"))
+    tournament = announcing.announce(staff, ladder, field, announcing.Announcement("Open"))
 
     def is_kept():
-        old_sources.prune(entered.bot.lock())
+        cleanup.prune(entered.bot.lock())
         entered.refresh_from_db()
         return entered.is_playable
 

@@ -6,7 +6,7 @@ from django.db import connection
 
 from arena.tournaments.plan import Format
 from arena.tournaments.state import TournamentState
-from hegemon.jobs.capacity import Capacity
+from hegemon.jobs.models import Capacity
 from hegemon.matches.results import games_by
 from hegemon.tournaments import rulings, running
 from hegemon.tournaments.models import Archive, Stage, Tournament

@@ -1,4 +1,3 @@
-from arena.house import HOUSE_BOTS
 from hegemon.bots.models import Bot, Version
 from hegemon.ladders.models import Ladder
 from hegemon.uploads.house_bots import install_house_bots
@@ -6,7 +5,7 @@ from hegemon.uploads.house_bots import install_house_bots
 
 def test_every_house_bot_is_on_every_open_ladder_once(furnished):
     install_house_bots()
-    assert [ladder.entries.count() for ladder in Ladder.objects.all()] == [len(HOUSE_BOTS)] * 3
+    assert [ladder.entries.count() for ladder in Ladder.objects.all()] == [4] * 3
 
 
 def test_a_changed_house_bot_gets_a_new_version_but_the_anchor_never_does(furnished):

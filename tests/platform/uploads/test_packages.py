@@ -7,7 +7,8 @@ import pytest
 from hegemon.bots.built_bots import BuiltBots
 from hegemon.uploads import receiving
 from hegemon_kit.games import find_game
-from sandbox import Options, open_sandbox
+from sandbox.choice import open_sandbox
+from sandbox.options import Options
 from tests import bots
 from tests.platform.cli.commands import hegemon
 

@@ -4,7 +4,7 @@ import pytest
 from django.core.files.storage import default_storage
 from django.urls import reverse
 
-from arena.bundles import BundleLimits
+from arena.bundles.bundle import BundleLimits
 from arena.starters import starter_zip
 from hegemon.bots.built_bots import BuiltBots
 from hegemon.bots.models import Bot, Check, Version

@@ -6,7 +6,9 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from hegemon.web.viewer import SCRIPTS, STATIC, STYLES, game_assets, offline_page, viewer_data
+from hegemon.web.viewer.assets import SCRIPTS, STATIC, STYLES, game_assets
+from hegemon.web.viewer.data import viewer_data
+from hegemon.web.viewer.offline import offline_page
 from tests.browser import browser, open_page, page  # noqa: F401
 
 

@@ -7,7 +7,8 @@ import pytest
 
 from arena.replays.format import Participant
 from arena.replays.replay import Replay
-from hegemon.web.viewer import Private, offline_page, viewer_data
+from hegemon.web.viewer.data import Private, viewer_data
+from hegemon.web.viewer.offline import offline_page
 from hegemon_kit.games import find_game
 from hegemon_kit.playthrough import Move
 from tests.games import BUILDERS, PIG, SEALED_BIDS, write_game

@@ -6,9 +6,10 @@ import pytest
 from arena.players.logs import Passage
 from arena.replays.format import InvalidReplay
 from arena.replays.replay import Replay
-from arena.reports import Report
+from arena.reports.report import Report
 from engine.civ.cards import NAMES
-from hegemon.web.viewer import LIVE_SCRIPTS, SCRIPTS, STATIC, STYLES, SYMBOLS, Private, viewer_data
+from hegemon.web.viewer.assets import LIVE_SCRIPTS, SCRIPTS, STATIC, STYLES, SYMBOLS
+from hegemon.web.viewer.data import Private, viewer_data
 from hegemon_kit.playthrough import Forfeit
 
 from .games import played, reference_games

@@ -7,8 +7,8 @@ from playwright.sync_api import expect
 
 from arena.players.logs import Passage
 from arena.replays.story import narrate
-from arena.reports import Report
-from hegemon.web.viewer import Private, Sibling
+from arena.reports.report import Report
+from hegemon.web.viewer.data import Private, Sibling
 from tests.browser import assert_accessible, assert_fits_a_phone
 
 from .games import HOSTILE, played

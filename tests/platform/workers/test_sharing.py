@@ -8,8 +8,7 @@ from django.utils import timezone
 
 from hegemon.accounts.models import User
 from hegemon.bots.models import Check, Version
-from hegemon.jobs.capacity import Capacity
-from hegemon.jobs.models import Presence, Priority, Role, Status, Trust
+from hegemon.jobs.models import Capacity, Presence, Priority, Role, Status, Trust
 from hegemon.matches.models import Match
 from hegemon.matches.queueing import QueueFeeder
 from hegemon.rankings.scheduled_work import advance

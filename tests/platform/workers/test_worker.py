@@ -6,7 +6,8 @@ from hegemon.matches.models import Match
 from hegemon.operations.problems import find_problems
 from hegemon.workers import scheduler, worker_sandbox
 from hegemon.workers.worker import Worker
-from sandbox import SandboxError, choice
+from sandbox import choice
+from sandbox.interface import SandboxError
 from tests.platform.making import upload
 
 

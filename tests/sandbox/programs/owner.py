@@ -9,8 +9,9 @@ import os
 import sys
 from pathlib import Path
 
-from sandbox import Limits, Options, Source
+from sandbox.interface import Limits, Source
 from sandbox.local.backend import LocalSandbox
+from sandbox.options import Options
 
 back_end, cache, puppet, code = sys.argv[1:]
 options = Options.from_environment(cache=Path(cache))

@@ -30,13 +30,13 @@ class BackupError(Exception):
     """Its text names the cause and the fix."""
 
 
-class Manifest(msgspec.Struct):
+class BackupManifest(msgspec.Struct):
     format: int
     release: str = ""
     migrations: list[tuple[str, str]] = []
 
 
-class Contents(msgspec.Struct):
+class BackupContents(msgspec.Struct):
     rows: int = 0
     files: int = 0
     missing_files: int = 0
@@ -90,7 +90,7 @@ def members(file: IO[bytes]) -> Iterator[tuple[str, IO[bytes], int]]:
             pass
 
 
-def inspect(file: IO[bytes]) -> tuple[Manifest, Contents]:
+def inspect(file: IO[bytes]) -> tuple[BackupManifest, BackupContents]:
     """Read it to its end, so that a bad one is refused before anything is changed."""
     if file.read(len(_GZIP_MAGIC)) != _GZIP_MAGIC:
         raise _foreign()
@@ -100,7 +100,9 @@ def inspect(file: IO[bytes]) -> tuple[Manifest, Contents]:
             if manifest is None:
                 manifest = _manifest(name, content)
             elif name == CONTENTS:
-                contents = msgspec.json.decode(content.read(_MAX_MANIFEST_BYTES), type=Contents)
+                contents = msgspec.json.decode(
+                    content.read(_MAX_MANIFEST_BYTES), type=BackupContents
+                )
             files += name.startswith(FILES)
     except EOFError:
         raise _cut_off() from None
@@ -119,17 +121,17 @@ def damaged(detail: str) -> BackupError:
     return BackupError(f"the backup is damaged ({detail}). Copy it again, or use an earlier one.")
 
 
-def too_new(manifest: Manifest) -> BackupError:
+def too_new(manifest: BackupManifest) -> BackupError:
     return BackupError(
         f"the backup was made by a later release ({manifest.release}). Install that one first."
     )
 
 
-def _manifest(name: str, content: IO[bytes]) -> Manifest:
+def _manifest(name: str, content: IO[bytes]) -> BackupManifest:
     if name != MANIFEST:
         raise _foreign()
     try:
-        manifest = msgspec.json.decode(content.read(_MAX_MANIFEST_BYTES), type=Manifest)
+        manifest = msgspec.json.decode(content.read(_MAX_MANIFEST_BYTES), type=BackupManifest)
     except (msgspec.DecodeError, RecursionError):
         raise _foreign() from None
     if manifest.format != FORMAT:

@@ -18,14 +18,14 @@ from hegemon.lib.storage import is_whole
 from hegemon.operations import installation
 
 from . import archive, tables
-from .archive import BackupError, Contents, Manifest
+from .archive import BackupContents, BackupError, BackupManifest
 
 # `manage.py migrate` fills these by itself, so their rows do not make a site.
 _MADE_BY_DJANGO = {"auth.permission", "contenttypes.contenttype"}
 _NUL_IN_JSON = re.compile(rb"(?<!\\)((?:\\\\)*)\\u0000")
 
 
-def restore(file: IO[bytes]) -> Contents:
+def restore(file: IO[bytes]) -> BackupContents:
     """All rows arrive or none does, so a restore that was interrupted can be run again."""
     manifest, contents = archive.inspect(file)
     if not tables.are_known(manifest.migrations):
@@ -41,7 +41,7 @@ def restore(file: IO[bytes]) -> Contents:
     return contents
 
 
-def _require_an_empty_site(manifest: Manifest) -> None:
+def _require_an_empty_site(manifest: BackupManifest) -> None:
     applied = tables.applied_migrations()
     if not applied <= set(manifest.migrations) or any(
         model._base_manager.exists()
@@ -55,7 +55,7 @@ def _require_an_empty_site(manifest: Manifest) -> None:
         )
 
 
-def _migrate_to(manifest: Manifest) -> None:
+def _migrate_to(manifest: BackupManifest) -> None:
     executor = MigrationExecutor(connection)
     latest, wanted = executor.loader.graph.leaf_nodes(), set(manifest.migrations)
     plan = [
@@ -67,7 +67,7 @@ def _migrate_to(manifest: Manifest) -> None:
 
 
 @transaction.atomic
-def _load(file: IO[bytes], contents: Contents) -> None:
+def _load(file: IO[bytes], contents: BackupContents) -> None:
     by_label, rows = tables.current_tables(), 0
     with connection.cursor() as cursor:
         if connection.vendor == "postgresql":

@@ -17,14 +17,14 @@ from django.db import connection, models, transaction
 from hegemon.lib.storage import is_whole
 
 from . import archive, tables
-from .archive import BackupError, Contents, Manifest
+from .archive import BackupContents, BackupError, BackupManifest
 
 _ROWS_AT_ONCE = 1000
 
 
-def back_up(file: IO[bytes]) -> Contents:
+def back_up(file: IO[bytes]) -> BackupContents:
     """The rows are those of one moment. Stored files never change, so they can follow later."""
-    contents = Contents()
+    contents = BackupContents()
     with tempfile.TemporaryFile("w+", dir=settings.DATA) as spool:
         # Spooled, so that the snapshot is not held for as long as the files take.
         with _snapshot():
@@ -36,7 +36,7 @@ def back_up(file: IO[bytes]) -> Contents:
         spool.seek(0)
 
         with archive.writing(file) as writer:
-            manifest = Manifest(archive.FORMAT, version("hegemon"), migrations)
+            manifest = BackupManifest(archive.FORMAT, version("hegemon"), migrations)
             writer.add_bytes(archive.MANIFEST, msgspec.json.encode(manifest))
             for number, (label, rows) in enumerate(map(json.loads, spool)):
                 _add_files(writer, by_label[label], rows, contents)
@@ -86,7 +86,7 @@ def _batches(model: tables.Model) -> Iterator[list[tuple[Any, ...]]]:
 
 
 def _add_files(
-    writer: archive.Writer, model: tables.Model, rows: list[list[Any]], contents: Contents
+    writer: archive.Writer, model: tables.Model, rows: list[list[Any]], contents: BackupContents
 ) -> None:
     columns = tables.columns(model)
     key = list(columns).index(model._meta.pk.attname)
@@ -104,7 +104,7 @@ def _add_files(
                 row[index] = ""
 
 
-def _add_file(writer: archive.Writer, name: str, contents: Contents) -> bool:
+def _add_file(writer: archive.Writer, name: str, contents: BackupContents) -> bool:
     try:
         stored = default_storage.open(name)
     except FileNotFoundError:

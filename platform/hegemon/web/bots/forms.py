@@ -10,12 +10,11 @@ from hegemon import access
 from hegemon.accounts.models import Visitor
 from hegemon.bots.models import NAME_LENGTH, Bot, Version
 from hegemon.ladders.models import Ladder
+from hegemon.queries import source_files
 from hegemon.queries.analysis.version_analysis import ladders_of
 from hegemon.queries.game_lists import GameFilter
 from hegemon_kit.vocabulary import vocabulary_of
-from sandbox import RUNTIMES
-
-from . import source_editing
+from sandbox.runtimes import RUNTIMES
 
 MAX_PASTED_LENGTH = 200_000
 
@@ -69,7 +68,7 @@ class UploadForm(NameForm, LaddersForm):
         # Browsers send every line of a text area with CRLF.
         code = self.cleaned_data["code"].replace("\r\n", "\n")
         if draft and path:
-            return source_editing.with_file_replaced(draft, path, code.encode()), "bot.zip"
+            return source_files.with_file_replaced(draft, path, code.encode()), "bot.zip"
         return io.BytesIO(code.encode()), RUNTIMES[self.cleaned_data["language"] or "python"].entry
 
 

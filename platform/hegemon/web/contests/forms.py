@@ -11,19 +11,21 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from arena import house
-from arena.bundles import BundleError, BundleLimits, pack, unpack_file
+from arena.bundles.bundle import BundleError, BundleLimits
+from arena.bundles.packing import pack
+from arena.bundles.unpacking import unpack_file
 from arena.courses import rosters
 from arena.text import printable
 from hegemon.bots.models import NAME_LENGTH, Bot
 from hegemon.bots.sources import scratch_folder
 from hegemon.contests.models import Contest, Member, Milestone, Registration
-from hegemon.games.models import GameVersion, HostedGame
-from hegemon.games.options import without_defaults
+from hegemon.games.models import GameVersion, HostedGame, without_defaults
 from hegemon.ladders.models import Ladder
 from hegemon_kit.game import Game
 from hegemon_kit.playthrough import Clock
 from hegemon_kit.rules import InvalidSetup
-from sandbox import RUNTIMES, Limits
+from sandbox.interface import Limits
+from sandbox.runtimes import RUNTIMES
 
 from .option_fields import OptionField
 from .time_zone_forms import LocalTimeField, TimeZoneForm, zones

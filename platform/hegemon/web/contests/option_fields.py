@@ -5,7 +5,7 @@ from typing import Any
 
 from django import forms
 
-from hegemon.games.options import as_text
+from hegemon.games.models import as_text
 from hegemon_kit.game import Game
 from hegemon_kit.rules import InvalidSetup
 

@@ -9,7 +9,7 @@ import zlib
 
 from django.db import transaction
 
-from arena.courses.columns import Corrections, Layout, read_layout
+from arena.courses.columns import Corrections, SheetLayout, read_layout
 from arena.courses.rosters import Roster, roster_of
 from arena.spreadsheets import InvalidTable
 from hegemon.contests.models import Contest
@@ -28,7 +28,7 @@ class SheetDraft:
         self.next_page = ""
         """Where the view must redirect to, if anywhere."""
         self.data, self.name = b"", ""
-        self.layout: Layout | None = None
+        self.layout: SheetLayout | None = None
         self.roster: Roster | None = None
 
         is_upload = request.method == "POST" and "act" not in request.POST
@@ -91,7 +91,7 @@ class SheetDraft:
         encoding: str | None,
         header_line: int | None = None,
         corrections: dict[str, str] | None = None,
-    ) -> Layout:
+    ) -> SheetLayout:
         # Corrections serve for the organiser's next file, and for their next course.
         contests = self._request.user.organised_contests.order_by("pk").only("column_corrections")
         remembered: dict[str, str] = {}

@@ -9,7 +9,7 @@ from django.http import QueryDict
 from django.utils.text import Truncator
 
 from arena.courses import gradebooks
-from arena.courses.columns import MEANINGS, Layout
+from arena.courses.columns import MEANINGS, SheetLayout
 from arena.courses.sheets import MAX_BYTES
 from arena.text import printable
 from hegemon.contests.models import Contest
@@ -95,7 +95,12 @@ class TargetForm(_PreviewForm):
     mark = forms.ChoiceField(label="Decimal mark", choices=[(".", "7.5"), (",", "7,5")])
 
     def __init__(
-        self, sent: QueryDict, layout: Layout, digest: str, contest: Contest, full_points: float
+        self,
+        sent: QueryDict,
+        layout: SheetLayout,
+        digest: str,
+        contest: Contest,
+        full_points: float,
     ) -> None:
         guesses = {
             "digest": digest,
@@ -133,7 +138,7 @@ class TargetForm(_PreviewForm):
 class ColumnsForm(_PreviewForm):
     header_line = forms.TypedChoiceField(label="The column titles are in", coerce=int)
 
-    def __init__(self, data: Any, layout: Layout, digest: str) -> None:
+    def __init__(self, data: Any, layout: SheetLayout, digest: str) -> None:
         super().__init__(data, initial={"digest": digest, "header_line": layout.header_line})
         lines = {*islice(layout.sheet.rows, _LINES_OFFERED), layout.header_line} - {0}
         self.fields["header_line"].choices = [  # type: ignore[attr-defined]
@@ -172,7 +177,7 @@ class ColumnsForm(_PreviewForm):
         return dict(chosen.items() - self._shown.items())
 
 
-def title_of(layout: Layout, place: int) -> str:
+def title_of(layout: SheetLayout, place: int) -> str:
     return _sample([layout.titles[place]]) or f"Column {place + 1}"
 
 

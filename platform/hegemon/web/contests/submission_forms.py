@@ -8,7 +8,7 @@ from django import forms
 from django.conf import settings
 from django.utils import timezone
 
-from hegemon.contests.loading import Answers, Row
+from hegemon.contests.loading import Answers, LoadedAttempt
 from hegemon.contests.models import Contest, Submission, Timing
 
 from .time_zone_forms import LocalTimeField, TimeZoneForm
@@ -34,7 +34,7 @@ class LoadForm(forms.Form):
         widget=forms.RadioSelect,
     )
 
-    def __init__(self, data: Any, rows: Sequence[Row]) -> None:
+    def __init__(self, data: Any, rows: Sequence[LoadedAttempt]) -> None:
         super().__init__(data)
         if not any(row.is_news and row.lacks_time for row in rows):
             del self.fields["is_on_time"]

@@ -5,8 +5,7 @@ from arena.house import house_bots
 from hegemon import access
 from hegemon.queries import game_downloads
 from hegemon.queries.standings_search import strongest
-
-from .choosing import chosen_version
+from hegemon.web.shortcuts import chosen_version
 
 
 def hosted_game(request: HttpRequest, name: str) -> HttpResponse:

@@ -11,7 +11,7 @@ from hegemon.lib.http import as_download
 from hegemon.queries import head_to_head, standings_search
 from hegemon.queries.game_lists import GameFilter, list_games
 from hegemon.rankings import exports
-from hegemon.web.games.choosing import chosen_version
+from hegemon.web.shortcuts import chosen_version
 
 LINES_A_PAGE = 50
 

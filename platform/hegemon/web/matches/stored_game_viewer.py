@@ -16,13 +16,13 @@ from hegemon.accounts.models import Visitor
 from hegemon.lib.storage import UnreadableFile
 from hegemon.matches import files
 from hegemon.matches.models import Game, Seat
-from hegemon.web.viewer import Private, Sibling, viewer_data
+from hegemon.web.viewer.data import Private, Sibling, viewer_data
 from hegemon_kit.rules import Json
 
 _MAX_LABEL_LENGTH = 22
 
 
-class Player(NamedTuple):
+class ViewedSeat(NamedTuple):
     seat: Seat
     name: str
     is_inspectable: bool
@@ -30,7 +30,7 @@ class Player(NamedTuple):
 
 
 class ViewerContent(NamedTuple):
-    players: list[Player]
+    players: list[ViewedSeat]
     data: Json
 
 
@@ -40,7 +40,7 @@ def viewer_content(visitor: Visitor, game: Game) -> ViewerContent:
     replay = _with_namesakes_apart(replay, game)
     forfeit_moves = {forfeit.seat: forfeit.move for forfeit in replay.forfeits}
     players = [
-        Player(
+        ViewedSeat(
             seat,
             replay.players[seat.number].name,
             access.may_inspect(visitor, seat.version.bot),
@@ -89,7 +89,7 @@ def _with_namesakes_apart(replay: Replay, game: Game) -> Replay:
     return replace(replay, players=players)
 
 
-def _siblings(game: Game, players: list[Player]) -> list[Sibling]:
+def _siblings(game: Game, players: list[ViewedSeat]) -> list[Sibling]:
     """Each is named for the bot that moves first in it."""
     layout, siblings = game.match.layout, []
     by_slot = layout.by_slot(players, game.rotation)

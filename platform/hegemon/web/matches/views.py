@@ -5,7 +5,7 @@ from django.urls import reverse
 from hegemon import access
 from hegemon.queries import game_downloads
 from hegemon.queries.game_lists import GameFilter, page_of_games, with_seats
-from hegemon.web.reviews.offers import review_offer
+from hegemon.web.reviews.views import review_offer
 
 from . import stored_game_viewer
 

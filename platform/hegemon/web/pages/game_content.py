@@ -12,7 +12,8 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 
 from hegemon.lib import markdown
-from hegemon.web.viewer import game_files, picture_of
+from hegemon.web.viewer.assets import game_files
+from hegemon.web.viewer.positions import picture_of
 from hegemon_kit.game import Game
 from hegemon_kit.games import find_game
 from hegemon_kit.narration import sizes_in_words

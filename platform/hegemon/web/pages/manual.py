@@ -39,7 +39,7 @@ _LAST_SHELF = "Reference"
 _LINK_TO_A_PAGE = re.compile(r"(?:[\w./-]*/)?([\w-]+)\.md(#.*)?")
 
 
-class Page(NamedTuple):
+class ManualPage(NamedTuple):
     name: str
     title: str
     summary: str
@@ -55,16 +55,16 @@ class Page(NamedTuple):
 
 
 @functools.cache
-def pages() -> dict[str, Page]:
+def pages() -> dict[str, ManualPage]:
     found = {}
     for path in sorted(FOLDER.glob("*.md")):
         source = path.read_text(encoding="utf-8")
         title = source.partition("\n")[0].lstrip("# ")
-        found[path.stem] = Page(path.stem, title, markdown.first_sentence(source), source)
+        found[path.stem] = ManualPage(path.stem, title, markdown.first_sentence(source), source)
     return found
 
 
-def shelves(without: Collection[str] = ()) -> dict[str, list[Page]]:
+def shelves(without: Collection[str] = ()) -> dict[str, list[ManualPage]]:
     """Every page, by who reads it."""
     left = {name: page for name, page in pages().items() if name not in without}
     shelved = {

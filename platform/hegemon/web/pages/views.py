@@ -9,7 +9,7 @@ from hegemon.games.models import HostedGame
 from hegemon.lib.http import absolute_url, as_download
 from hegemon.queries.game_lists import GameFilter, list_games
 from hegemon.queries.standings_search import strongest
-from hegemon.web.games.choosing import chosen_version
+from hegemon.web.shortcuts import chosen_version
 from hegemon.web.templatetags.hosted_games import option_flags, query, terms_flags
 from hegemon_kit.games import DEFAULT_GAME
 from hegemon_kit.narration import listed
@@ -100,7 +100,7 @@ def wheel(request: HttpRequest, name: str) -> HttpResponse:
     return as_download(HttpResponse(wheel_bytes(), content_type="application/zip"), name)
 
 
-def _shelves() -> dict[str, list[manual.Page]]:
+def _shelves() -> dict[str, list[manual.ManualPage]]:
     has_default_game = HostedGame.objects.filter(name=DEFAULT_GAME).exists()
     return manual.shelves(without=() if has_default_game else manual.ABOUT_THE_DEFAULT_GAME)
 

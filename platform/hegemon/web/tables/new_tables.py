@@ -16,7 +16,7 @@ from hegemon.lib.refusals import Refused
 from hegemon.matches import files
 from hegemon.tables import opening
 from hegemon.web.bots.views.common import visible_bot
-from hegemon.web.games.choosing import chosen_version
+from hegemon.web.shortcuts import chosen_version
 
 from .guests import own_tables, remembered_guest
 
@@ -77,17 +77,17 @@ def from_game(request: HttpRequest, game_id: int) -> HttpResponse:
     rules = game.match.game_version
     replay = load_replay(files.replay_bytes(game), rules.source)
     slots = list(game.seats.order_by("number").values_list("version", flat=True))
-    return _play_on(request, opening.Source(replay, slots, game.ladder, rules, game))
+    return _play_on(request, opening.EarlierGame(replay, slots, game.ladder, rules, game))
 
 
 @require_POST
 def from_table(request: HttpRequest, key: str) -> HttpResponse:
     table = get_object_or_404(access.tables(request.user).finished(), key=key)
     source = table.replay, table.slots, table.ladder, table.game_version, table.origin
-    return _play_on(request, opening.Source(*source))
+    return _play_on(request, opening.EarlierGame(*source))
 
 
-def _play_on(request: HttpRequest, source: opening.Source) -> HttpResponse:
+def _play_on(request: HttpRequest, source: opening.EarlierGame) -> HttpResponse:
     bots = access.bots(request.user).filter(versions__in=filter(None, source.slots))
     if not all(access.may_play(request.user, bot) for bot in bots):
         text = "The contest's table is frozen, so its bots cannot be played until the results."

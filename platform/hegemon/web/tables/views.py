@@ -15,9 +15,10 @@ from hegemon.lib.refusals import Refused
 from hegemon.tables import playing
 from hegemon.tables.models import State, Table
 from hegemon.web.matches.stored_game_viewer import play_on_form
-from hegemon.web.reviews.offers import review_offer
+from hegemon.web.reviews.views import review_offer
 from hegemon.web.templatetags.hosted_games import query
-from hegemon.web.viewer import frames_wanted, live_data, play_answer, refusal_data, viewer_data
+from hegemon.web.viewer.data import viewer_data
+from hegemon.web.viewer.live import frames_wanted, live_data, play_answer, refusal_data
 from hegemon_kit.rules import IllegalAction, Json
 
 from .guests import own_tables

@@ -6,8 +6,7 @@ from urllib.parse import urlencode
 
 from django import template
 
-from hegemon.games.models import GameVersion, HostedGame
-from hegemon.games.options import as_assignments
+from hegemon.games.models import GameVersion, HostedGame, as_assignments
 from hegemon.ladders.models import Ladder
 from hegemon.lib.storage import UnreadableFile
 from hegemon_kit.playthrough import Clock

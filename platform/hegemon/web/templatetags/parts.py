@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 from urllib.parse import quote
 
 from django import template
+from django.http import HttpRequest
 from django.template.loader import render_to_string
 from django.templatetags.static import static
 from django.urls import reverse
@@ -13,15 +14,14 @@ from django.utils.html import conditional_escape, escape, format_html
 from django.utils.safestring import mark_safe
 
 from arena import text
+from hegemon.contests.models import STAND_IN_NAME, Contest, Member
 from hegemon.lib import markdown
 from hegemon.lib.times import replace_times
-from hegemon.web.contests.roster_names import roster_names
 from hegemon.web.pages import game_content
-from hegemon.web.viewer import LIVE_SCRIPTS, SCRIPTS, SYMBOLS, game_assets
+from hegemon.web.viewer.assets import LIVE_SCRIPTS, SCRIPTS, SYMBOLS, game_assets
 
 register = template.Library()
 register.filter("markdown", markdown.render)
-register.filter(roster_names)
 register.filter("highlight", markdown.highlight)
 register.simple_tag(game_content.banner, name="game_banner")
 
@@ -153,3 +153,22 @@ def signed(number: float) -> str:
 @register.filter
 def counted(number: int, noun: str) -> str:
     return text.counted(number, noun)
+
+
+@register.filter
+def roster_names(text: str, request: HttpRequest) -> str:
+    """A team with no account has a number for a name. Only its organisers see who that is."""
+    if not STAND_IN_NAME.search(text):
+        return text
+    if "roster_names" not in vars(request):  # a table asks for every row
+        own = Member.objects.filter(contest__in=Contest.objects.organised_by(request.user))
+        alone = own.filter(user=None).exclude(registration=None).only("name")
+        vars(request)["roster_names"] = {each.stand_in_name: each.name for each in alone}
+    names = vars(request)["roster_names"]
+    return STAND_IN_NAME.sub(lambda found: names.get(found[0]) or found[0], text)
+
+
+@register.filter
+def fine_percent(share: float | None) -> str:
+    """To a tenth: neighbours in a table are often less than a whole percent apart."""
+    return "" if share is None else f"{share:.1%}"

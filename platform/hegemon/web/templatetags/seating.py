@@ -11,7 +11,7 @@ from hegemon_kit.vocabulary import Vocabulary, vocabulary_of
 register = template.Library()
 
 
-class Player(NamedTuple):
+class NamedSeat(NamedTuple):
     seat: Seat
     name: str
     version_number: int | None = None
@@ -22,13 +22,15 @@ class Player(NamedTuple):
 
 
 @register.filter
-def players(game: Game) -> list[Player]:
+def players(game: Game) -> list[NamedSeat]:
     """In seat order, and named as in the replay. The game comes from `listing.with_seats`."""
     seats = game.seats.all()
     if game.match.names:
-        return list(map(Player, seats, game.match.layout.seated(game.match.names, game.rotation)))
+        return list(
+            map(NamedSeat, seats, game.match.layout.seated(game.match.names, game.rotation))
+        )
     versions = [(seat, seat.version.bot, seat.version.number) for seat in seats]
-    return [Player(seat, bot.name, None if bot.is_house else n) for seat, bot, n in versions]
+    return [NamedSeat(seat, bot.name, None if bot.is_house else n) for seat, bot, n in versions]
 
 
 @register.filter

@@ -10,7 +10,7 @@ MAX_ENTRIES = 100
 """A larger grid is of no use to anyone. Each entry's own page still has its row."""
 
 
-class Cell(NamedTuple):
+class CrossTableCell(NamedTuple):
     opponent: int
     """Its version's id."""
     percent: int | None
@@ -18,12 +18,12 @@ class Cell(NamedTuple):
     """From 0, lost throughout, to 6."""
 
 
-class Opponent(NamedTuple):
+class MetOpponent(NamedTuple):
     place: Place
     meeting: Meeting
 
 
-def rows(tournament: Tournament) -> list[tuple[Place, list[Cell]]]:
+def rows(tournament: Tournament) -> list[tuple[Place, list[CrossTableCell]]]:
     """Of the entries that count, best first."""
     if len(tournament.plan.entries) > MAX_ENTRIES:
         return []
@@ -31,14 +31,14 @@ def rows(tournament: Tournament) -> list[tuple[Place, list[Cell]]]:
     return [(place, [_cell(place, other.version_id) for other in ranked]) for place in ranked]
 
 
-def opponents(tournament: Tournament, place: Place) -> list[Opponent]:
+def opponents(tournament: Tournament, place: Place) -> list[MetOpponent]:
     """By round, and within one the best first."""
     met = table(tournament).filter(version__in=place.meetings).defer("meetings_json")
-    found = [Opponent(other, place.meetings[other.version_id]) for other in met]
+    found = [MetOpponent(other, place.meetings[other.version_id]) for other in met]
     return sorted(found, key=lambda opponent: opponent.meeting.rounds)
 
 
-def _cell(place: Place, opponent: int) -> Cell:
+def _cell(place: Place, opponent: int) -> CrossTableCell:
     if meeting := place.meetings.get(opponent):
-        return Cell(opponent, round(100 * meeting.share), round(6 * meeting.share))
-    return Cell(opponent, None, 0)
+        return CrossTableCell(opponent, round(100 * meeting.share), round(6 * meeting.share))
+    return CrossTableCell(opponent, None, 0)

@@ -13,7 +13,7 @@ from hegemon.contests.models import Contest
 from hegemon.games.models import HostedGame
 from hegemon.ladders.models import Ladder
 from hegemon.tournaments import entrants
-from hegemon.tournaments.announcing import Terms
+from hegemon.tournaments.announcing import Announcement
 from hegemon.tournaments.models import FORMAT_NAMES
 from hegemon.web.contests.forms import LineField
 from hegemon.web.templatetags.hosted_games import with_game
@@ -100,11 +100,13 @@ class TournamentForm(forms.Form):
         return self.contest is not None and self.terms.is_final and finals.must_wait(self.contest)
 
     @property
-    def terms(self) -> Terms:
+    def terms(self) -> Announcement:
         name, who, kind = (self.cleaned_data[key] for key in ("name", "who", "format"))
         usual_name = who.capitalize() if who in ("final", "rehearsal") else FORMAT_NAMES[kind]
         rounds = self.cleaned_data["rounds"] if kind == Format.SWISS else None
-        return Terms(name or usual_name, kind, self.cleaned_data["deals"], rounds, who == "final")
+        return Announcement(
+            name or usual_name, kind, self.cleaned_data["deals"], rounds, who == "final"
+        )
 
     def _defaults(self) -> dict[str, Any]:
         defaults = {name: field.initial for name, field in self.base_fields.items()}

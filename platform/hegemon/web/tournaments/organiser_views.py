@@ -15,7 +15,7 @@ from hegemon.contests.models import Contest
 from hegemon.lib.refusals import Refused
 from hegemon.tournaments import announcing, controls, rulings
 from hegemon.tournaments.models import Tournament
-from hegemon.tournaments.progress import Progress
+from hegemon.tournaments.progress import TournamentProgress
 from hegemon.web.shortcuts import UserRequest, login_required, submitted
 
 from . import views
@@ -104,7 +104,7 @@ def _estimate(form: TournamentForm) -> dict[str, Any]:
         return notes | {"problem": "" if form.must_wait else str(refusal)}
     return notes | {
         "plan": proposal.plan,
-        "progress": Progress(proposal),
+        "progress": TournamentProgress(proposal),
         "left_out": form.field.left_out,
         "tie_breaks": tie_breaks(proposal.plan),
     }

@@ -15,8 +15,8 @@ from hegemon.queries import tournament_games
 from hegemon.queries.game_lists import before_of
 from hegemon.tournaments import brackets, places
 from hegemon.tournaments.models import Archive, Tournament
-from hegemon.tournaments.progress import Progress
-from hegemon.web.contests.roster_names import roster_names
+from hegemon.tournaments.progress import TournamentProgress
+from hegemon.web.templatetags.parts import roster_names
 
 from . import cross_tables
 from .forms import RulingForm
@@ -33,7 +33,7 @@ def tournaments(request: HttpRequest) -> HttpResponse:
 
 def tournament(request: HttpRequest, tournament_id: int) -> HttpResponse:
     tournament = _visible(request, tournament_id)
-    context: dict[str, Any] = {"progress": Progress(tournament)}
+    context: dict[str, Any] = {"progress": TournamentProgress(tournament)}
     if _shows_results(request, tournament):
         table = places.table(tournament).defer("meetings_json")
         context["page"] = Paginator(table, _PLACES_A_PAGE).get_page(request.GET.get("page"))

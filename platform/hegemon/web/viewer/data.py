@@ -7,8 +7,8 @@ from typing import NamedTuple
 from arena.players.logs import Log, Moment
 from arena.replays.frames import frames
 from arena.replays.replay import Replay
-from arena.replays.story import Line, narrate
-from arena.reports import Report
+from arena.replays.story import StoryLine, narrate
+from arena.reports.report import Report
 from arena.text import printable
 from hegemon_kit.game import Game
 from hegemon_kit.rules import Json
@@ -102,7 +102,7 @@ class _Owner:
             if self._log(seat, moment)
         ]
 
-    def before(self, line: Line, game: Game) -> list[Json]:
+    def before(self, line: StoryLine, game: Game) -> list[Json]:
         if line.seat not in self._reports or line.seat in game.forfeited:
             return []
         movers = game.to_move()

@@ -1,11 +1,11 @@
 """A review as the viewer's data. It goes under the key "review"."""
 
 from arena.replays.replay import Replay
-from arena.reviews import NoReview, Review, review
+from arena.reviews.judging import GameReview, NoReview, review
 from hegemon_kit.rules import GameError, Json
 
 
-def review_data(found: Review) -> Json:
+def review_data(found: GameReview) -> Json:
     seats = range(len(found.chances[0]))
     return {
         "chances": found.chances,

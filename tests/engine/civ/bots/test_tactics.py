@@ -4,12 +4,12 @@ from zlib import crc32
 
 import pytest
 
-from arena.house import ANCHOR
 from engine.civ.actions import ACTIONS, EFFECTS
 from engine.civ.bots.master.master_bot.player import Master
 from engine.civ.bots.tactician import main as tactician
 from engine.civ.cards import CULTURE
 from hegemon_kit import play_game, score
+from hegemon_kit.games import find_game
 from tests.engine.civ.tables import position
 
 from .seats import Seat
@@ -73,7 +73,7 @@ def test_it_plays_for_majorities_as_the_deck_ends(choose):
 )
 def test_the_anchor_plays_as_it_always_has(players, checksum):
     """Otherwise ratings on a new site would not mean what they do on an old one."""
-    assert ANCHOR == "tactician"
+    assert find_game("civ").anchor == "tactician"
     games = [play_game([tactician.choose] * players, seed) for seed in range(5)]
     moves = " ".join(name for game in games for _, name, _ in game.history)
     assert crc32(moves.encode()) == checksum

@@ -40,6 +40,6 @@ def arrange(scene):
     scene.announced = cast.announced(contest)
     scene.paused = cast.started(contest, is_final=False)
     controls.pause(scene.owner, scene.paused)
-    field, terms = entrants.of_ladder(scene.ladder), announcing.Terms("Open")
+    field, terms = entrants.of_ladder(scene.ladder), announcing.Announcement("Open")
     scene.open = announcing.announce(scene.staff, scene.ladder, field, terms)
     controls.start(scene.staff, scene.open)

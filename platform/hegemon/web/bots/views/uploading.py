@@ -15,15 +15,14 @@ from hegemon.contests import entering
 from hegemon.contests.models import Contest
 from hegemon.games.models import GameVersion, HostedGame
 from hegemon.lib.refusals import Refused
+from hegemon.queries import source_files
 from hegemon.queries.bot_activity import activity_of
 from hegemon.queries.source_files import OpenFile
 from hegemon.uploads.receiving import NameInUse
-from hegemon.web.bots import source_editing
 from hegemon.web.bots.forms import MAX_PASTED_LENGTH, UploadForm
-from hegemon.web.games.choosing import chosen_version
-from hegemon.web.shortcuts import UserRequest, login_required, submitted
+from hegemon.web.shortcuts import UserRequest, chosen_version, login_required, submitted
 from hegemon_kit.games import DEFAULT_GAME
-from sandbox import RUNTIMES
+from sandbox.runtimes import RUNTIMES
 
 from .common import own_bot
 
@@ -124,7 +123,7 @@ def _version_to_start_from(request: UserRequest, bot: Bot) -> Version:
 
 def _file_to_edit(request: UserRequest, draft: Version) -> OpenFile | None:
     try:
-        return source_editing.editable_file(draft, request.GET.get("path"))
+        return source_files.editable_file(draft, request.GET.get("path"))
     except KeyError:
         raise Http404 from None
 

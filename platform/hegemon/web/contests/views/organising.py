@@ -11,8 +11,7 @@ from hegemon import access
 from hegemon.contests import cloning, finals, rulings, setup
 from hegemon.contests.models import Contest
 from hegemon.web.contests.forms import NewContestForm, OrganiserForm, SettingsForm, default_terms
-from hegemon.web.games.choosing import chosen_version
-from hegemon.web.shortcuts import UserRequest, login_required, submitted
+from hegemon.web.shortcuts import UserRequest, chosen_version, login_required, submitted
 
 from .common import consent, for_organisers, page, posted, refusals_into
 
