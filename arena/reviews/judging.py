@@ -71,7 +71,7 @@ def require_judge(rules: type[Game]) -> Callable[[int], MoveJudge]:
     """What makes a judge for a number of players. Raises NoReview or GameError."""
     if rules.folder and (path := Path(rules.folder, JUDGE_FILE)).is_file():
         with GameCode(rules.name):
-            own: Callable[[int], MoveJudge] = runpy.run_path(str(path))["MoveJudge"]
+            own: Callable[[int], MoveJudge] = runpy.run_path(str(path))["Judge"]
         return own
     if rules.perfect_information:
         return SearchJudge
