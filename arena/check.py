@@ -1,6 +1,6 @@
 """The check that a bot must pass before it is rated, the same locally and on upload."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import cache
 
@@ -9,8 +9,9 @@ from arena.deals import Deal
 from arena.players.bot import Contestant
 from arena.players.player import Conditions
 from arena.referee import Fixture, play_game
-from arena.reports.diagnosis import explain
+from arena.reports.diagnosis import explain, explain_defaults
 from arena.reports.report import Report
+from hegemon_kit.sides import shape_of
 from sandbox.interface import Sandbox, SandboxError
 
 # The random bot tries every action, so it shows a bot more of the game than a better player would.
@@ -24,12 +25,16 @@ class _SeenEnough(Exception):
 
 
 def check(
-    sandbox: Sandbox, bot: Contestant, tables: Iterable[tuple[int, Conditions]]
+    sandbox: Sandbox,
+    bot: Contestant,
+    tables: Iterable[tuple[int, Conditions]],
+    tell: Callable[[str], None] = lambda note: None,
 ) -> Report | None:
-    """Play in every seat at each table size, under its conditions. Returns the first failure.
+    """Play on every side at each table size, under its conditions. Returns the first failure.
 
-    The game is whole in each table's last seat, and in a seat number that is new. The others are
-    cut short for a slow bot, which would otherwise hold a worker for minutes.
+    The game is whole on each table's last side, and on one with a seat number that is new. The
+    others are cut short for a slow bot, which would otherwise hold a worker for minutes.
+    `tell` hears of answers that the game's default action replaced.
     """
     load = cache(lambda game: contestants.load(sandbox, _OPPONENT, game=game))
 
@@ -39,28 +44,35 @@ def check(
         if seconds_in_game > _SECONDS_IN_A_SHORT_GAME:
             raise _SeenEnough
 
-    for players, conditions, seat, is_whole in _seats_to_try(tables):
-        seats = [load(conditions.game)] * players
-        seats[seat] = bot if is_whole else replace(bot, on_move=stop_if_slow)
+    missed, has_answered = None, False
+    for players, conditions, side, is_whole in _sides_to_try(tables):
+        own = bot if is_whole else replace(bot, on_move=stop_if_slow)
+        seats = [own if seat in side else load(conditions.game) for seat in range(players)]
         fixture = Fixture(seats, Deal.from_seed(_SEED, players), conditions)
         try:
             record = play_game(sandbox, fixture)
         except _SeenEnough:
             continue
-        if seat in record.faults:
+        if (seat := min(record.faults.keys() & side, default=None)) is not None:
             report = explain(fixture, record, seat)
             return replace(report, cure=" ".join([report.cure, *bot.notes]))
         if record.faults:
             failure = explain(fixture, record, next(iter(record.faults)))
             raise SandboxError(f"{_OPPONENT} could not finish the check game. {failure}")
-    return None
+        has_answered |= any(move.seat in side and not move.default for move in record.replay.moves)
+        for seat in sorted(record.first_misses.keys() & side):
+            missed = missed or explain_defaults(fixture, record, seat)
+    if missed and has_answered:
+        tell(f"{missed.summary} {missed.cure}")
+    return None if has_answered else missed
 
 
-def _seats_to_try(
+def _sides_to_try(
     tables: Iterable[tuple[int, Conditions]],
-) -> Iterator[tuple[int, Conditions, int, bool]]:
+) -> Iterator[tuple[int, Conditions, tuple[int, ...], bool]]:
     tried: set[int] = set()
     for players, conditions in tables:
-        for seat in reversed(range(players)):
-            yield players, conditions, seat, seat == players - 1 or seat not in tried
-            tried.add(seat)
+        sides = shape_of(conditions.rules, players, conditions.options).sides
+        for side in reversed(sides):
+            yield players, conditions, side, side is sides[-1] or not tried.issuperset(side)
+            tried.update(side)

@@ -125,7 +125,7 @@ def _build(
     preferred_versions: Sequence[str] = (),
 ) -> Contestant:
     source, named = bundle.source, Requirements()
-    if engine := read_engine(bundle):
+    if engine := read_engine(bundle, PROTOCOLS):
         _require_its_game(engine.protocol, game)
         source = replace(source, entry=entry_to_build(bundle, engine))
     if bundle.runtime == "python":

@@ -19,14 +19,14 @@ except ModuleNotFoundError as error:
 from .arrays import Encoder
 from .games import DEFAULT_GAME
 from .local_games import NamedGame, deal, rules_of
-from .rules import IllegalAction, score
+from .rules import IllegalAction
 from .single_agent import gym_env as gym_env
 
 Observation = dict[str, NDArray[Any]]
 
 
 def env(
-    players: int = 2, render_mode: str | None = None, game: NamedGame = DEFAULT_GAME
+    players: int | None = None, render_mode: str | None = None, game: NamedGame = DEFAULT_GAME
 ) -> AECEnv[str, Observation, int | None]:
     return OrderEnforcingWrapper(GameEnv(players, render_mode, game))
 
@@ -37,7 +37,10 @@ class GameEnv(AECEnv[str, Observation, int | None]):
     metadata = {"render_modes": ["ansi", "human"], "is_parallelizable": False}
 
     def __init__(
-        self, players: int = 2, render_mode: str | None = None, game: NamedGame = DEFAULT_GAME
+        self,
+        players: int | None = None,
+        render_mode: str | None = None,
+        game: NamedGame = DEFAULT_GAME,
     ) -> None:
         super().__init__()  # type: ignore[no-untyped-call]
         if render_mode not in (None, "ansi", "human"):
@@ -46,6 +49,7 @@ class GameEnv(AECEnv[str, Observation, int | None]):
         self._random = Random()
         self._rules = rules_of(game)
         self.metadata = {**self.metadata, "name": f"{self._rules.name}_v0"}
+        players = players or self._rules.table_sizes[0]
         self.game = deal(self._rules, players, self._random, None)
         self._encoder = encoder = Encoder(self.game)
         self.possible_agents = [f"player_{seat}" for seat in range(players)]
@@ -72,7 +76,7 @@ class GameEnv(AECEnv[str, Observation, int | None]):
             self._random.seed(int(seed))
         self.game = deal(self._rules, self.game.players, self._random, None)
         self.agents = self.possible_agents.copy()
-        self.agent_selection = self.agents[0]
+        self.agent_selection = self.agents[self.game.seat]
         self.rewards = dict.fromkeys(self.agents, 0.0)
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
         self.terminations = dict.fromkeys(self.agents, False)
@@ -98,7 +102,7 @@ class GameEnv(AECEnv[str, Observation, int | None]):
         self.agent_selection = self.possible_agents[game.seat]
         if game.result is not None:
             for seat, agent in enumerate(self.possible_agents):
-                self.rewards[agent] = 2 * score(game.result.ranks, seat) - 1
+                self.rewards[agent] = game.contest_shape.reward(game.result, seat)
                 self.terminations[agent] = True
                 self.infos[agent] = {"result": game.result.to_json()}
             self._accumulate_rewards()

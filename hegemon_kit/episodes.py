@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from .arrays import Encoder
 from .game import Game
 from .local_games import Bot, LocalGame
+from .rules import Result
 from .traits import optional_module
 
 
@@ -47,12 +48,15 @@ class PythonEpisode:
         self._local.play_on()
         return True
 
-    def ranks(self) -> Sequence[int] | None:
-        return self._game.result.ranks if self._game.result else None
+    def result(self) -> Result | None:
+        return self._game.result
 
 
 class CompiledEpisode:
     def __init__(self, episode: Any, encoder: Encoder) -> None:
         self.observation = np.frombuffer(episode.observation, encoder.dtype, encoder.features).copy
         self.mask = np.frombuffer(episode.mask, np.bool_, encoder.choices).copy
-        self.step, self.ranks = episode.step, episode.ranks
+        self.step, self._ranks = episode.step, episode.ranks
+
+    def result(self) -> Result | None:
+        return Result("", tuple(ranks), {}) if (ranks := self._ranks()) else None

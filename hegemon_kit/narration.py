@@ -126,6 +126,10 @@ def listed(words: Sequence[str]) -> str:
     return f"{', '.join(words[:-1])} and {words[-1]}" if len(words) > 1 else "".join(words)
 
 
+def players_in_words(game: type[Traits]) -> str:
+    return "one player" if game.table_sizes == (1,) else f"{sizes_in_words(game)} players"
+
+
 def sizes_in_words(game: type[Traits]) -> str:
     """As in "2 to 4", or "2 or 4"."""
     sizes = game.table_sizes

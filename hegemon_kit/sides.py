@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from typing import Literal, NamedTuple
 
-from .rules import GameError, Json, rank, score
+from .rules import GameError, Json, Result, rank, score
 from .traits import Traits
 
 RankedBy = Literal["wins", "score", "relative"]
@@ -47,6 +47,11 @@ class Shape(NamedTuple):
             return score([ranks[seats[0]] for seats in self.sides], self.side_of(seat))
         own = self.side_scores(scores)[self.side_of(seat)]
         return -own if self.lower_is_better else own
+
+    def reward(self, result: Result, seat: int) -> float:
+        """For learning. It is `value`, but runs from -1 to 1 in a game that is ranked by wins."""
+        value = self.value(result.ranks, result.details.get("scores", ()), seat)
+        return 2 * value - 1 if self.ranked_by == "wins" else value
 
     def to_json(self) -> Json:
         """For `start` and for a result. Only teams need telling."""

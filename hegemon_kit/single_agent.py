@@ -17,16 +17,14 @@ from .arrays import Encoder
 from .episodes import start_episode
 from .games import DEFAULT_GAME
 from .local_games import Bot, NamedGame, deal, rules_of
-from .rules import Json, score
+from .rules import IllegalAction, Json
+from .sides import shape_of
 
 _DEALS_TO_TRY = 100
 
 
 class SingleAgentEnv(gymnasium.Env[NDArray[Any], Any]):
-    """The only reward comes at the end: from 1 for beating every opponent to -1 for losing to all.
-
-    An illegal action loses the game at once.
-    """
+    """The only reward comes at the end: see `Shape.reward`. An illegal action earns the worst."""
 
     def __init__(
         self,
@@ -46,6 +44,7 @@ class SingleAgentEnv(gymnasium.Env[NDArray[Any], Any]):
         if seat not in (None, *range(self._players)):
             raise ValueError(f"seat must be from 0 to {self._players - 1}, not {seat!r}")
         self._encoder = encoder = Encoder(deal(self._rules, self._players, self._random, options))
+        self._shape = shape_of(self._rules, self._players, options)
         self._start_game()
         self.action_space = gymnasium.spaces.Discrete(encoder.choices)
         self.observation_space = gymnasium.spaces.Box(
@@ -70,16 +69,18 @@ class SingleAgentEnv(gymnasium.Env[NDArray[Any], Any]):
             raise ValueError(f"an action is a number from 0 to {choices - 1}, not {action}")
         if not episode.step(index):
             name = self._encoder.actions[self.seat][index]
-            return episode.observation(), -1.0, True, False, {"illegal": name}
-        if (ranks := episode.ranks()) is None:
+            return episode.observation(), self._worst_reward(), True, False, {"illegal": name}
+        if (result := episode.result()) is None:
             return episode.observation(), 0.0, False, False, {}
-        return (
-            episode.observation(),
-            2 * score(ranks, self.seat) - 1,
-            True,
-            False,
-            {"ranks": [*ranks]},
-        )
+        reward, info = self._shape.reward(result, self.seat), {"ranks": [*result.ranks]}
+        return episode.observation(), reward, True, False, info
+
+    def _worst_reward(self) -> float:
+        if (worst := self._shape.worst_score) is None:
+            if self._shape.ranked_by == "wins":
+                return -1.0
+            raise IllegalAction("choose among `action_masks()`, or give the game a `worst_score`")
+        return -worst if self._shape.lower_is_better else worst
 
     def _start_game(self) -> None:
         random = self._random
@@ -88,7 +89,7 @@ class SingleAgentEnv(gymnasium.Env[NDArray[Any], Any]):
             self.seat = random.choice(self._seats)
             bots = random.choices(self._opponents, k=self._players)
             self._episode = start_episode(game, self.seat, bots, self._encoder, random)
-            if self._episode.ranks() is None:
+            if self._episode.result() is None:
                 return
         raise ValueError(f"{_DEALS_TO_TRY} games ended before the agent moved. Try another seat.")
 

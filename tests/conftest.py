@@ -16,7 +16,7 @@ settings.load_profile("seeded")
 # They need no service, but each plays whole games, contests or sites.
 SLOW = re.compile(
     r"""tests/(
-        arena/(house/|play/test_(any_game|errors_in_copies|referee|zoo)|test_any_input|tournaments/test_formats)
+        arena/(house/|play/test_(any_game|default_actions|errors_in_copies|referee|zoo)|test_any_input|tournaments/test_formats)
       | arena/kit/test_local_games | engine/civ/test_native
       | platform/cli/test_(check|compare|dataset|game|play|rerun|similar|tournament)
       | platform/contests/test_(conclusion|exports|milestones|people|places|rulings|secrecy)
@@ -30,7 +30,7 @@ SLOW = re.compile(
       | platform/(reviews/|tables/test_site)
       | engine/openspiel/test_(secrecy|search) | arena/play/test_engines
       | platform/(cli|games)/test_openspiel
-      | platform/matches/test_long_lists
+      | platform/matches/test_long_lists | test_extending
       | sandbox/test_(builds|confinement|fair_time|forking|local|packages|process_ids|runs)
     )""",
     re.VERBOSE,

@@ -1,6 +1,7 @@
 """The lines of `hegemon.toml` that say that a bot is a UCI or GTP engine."""
 
 import shlex
+from collections.abc import Container
 from posixpath import basename
 from typing import Any, NamedTuple
 
@@ -10,7 +11,6 @@ from .settings_file import NAME, has_line, nearest, parse
 from .sources import sample
 
 ELF = b"\x7fELF"
-_PROTOCOLS = ("uci", "gtp")
 _EXAMPLE = 'Write protocol = "uci" for chess, or protocol = "gtp" for Go, at its top.'
 _LAUNCHER = "hegemon-engine.sh"
 
@@ -28,10 +28,10 @@ def is_declared(files: Files) -> bool:
     return any(has_line(sample(member), "protocol") for member in found)
 
 
-def read_engine(bundle: Bundle) -> EngineSettings | None:
+def read_engine(bundle: Bundle, protocols: Container[str]) -> EngineSettings | None:
     """From the file beside the entry, or above it. None for a bot of our own protocol."""
     if text := nearest(bundle.folder, bundle.entry, "protocol"):
-        return _parse(text, _is_compiled(bundle))
+        return _parse(text, protocols, _is_compiled(bundle))
     if _is_compiled(bundle):
         raise BundleError(f"The {NAME} that names the protocol must be beside the engine.")
     return None
@@ -55,9 +55,9 @@ def _is_compiled(bundle: Bundle) -> bool:
         return entry.read(len(ELF)) == ELF
 
 
-def _parse(text: str, is_compiled: bool) -> EngineSettings:
+def _parse(text: str, protocols: Container[str], is_compiled: bool) -> EngineSettings:
     settings = parse(text, "protocol", _EXAMPLE)
-    if (protocol := str(settings["protocol"]).strip().lower()) not in _PROTOCOLS:
+    if (protocol := str(settings["protocol"]).strip().lower()) not in protocols:
         raise BundleError(f"{NAME} names the unknown protocol {quoted(protocol)}. {_EXAMPLE}")
     options, arguments = settings.get("options", {}), settings.get("arguments", [])
     if not isinstance(options, dict) or not all(map(_is_plain, [*options, *options.values()])):

@@ -13,7 +13,8 @@ from typing import NamedTuple
 from arena.house import house_bots
 from arena.rules import watchdog
 from hegemon_kit.games import find_game
-from hegemon_kit.rules import GameError, Json, score
+from hegemon_kit.rules import GameError, Json
+from hegemon_kit.sides import Shape
 
 from .inspections import INSPECTIONS, REPEATABLE, Inspection
 from .other_process import same_in_other_processes
@@ -41,23 +42,28 @@ class SizeFigures:
 
     players: int
     lengths: list[int] = field(default_factory=list)
-    ranks: list[tuple[int, ...]] = field(default_factory=list)
+    shape: Shape = field(init=False)
+    values: list[list[float]] = field(default_factory=list)
+    """For each game and side: the share of the other sides that it beat, or else its score."""
     endings: Counter[str] = field(default_factory=Counter)
     message_bytes: list[int] = field(default_factory=list)
     picture_bytes: list[int] = field(default_factory=list)
 
     def add(self, trial: Trial) -> None:
         self.lengths.append(len(trial.moves))
-        self.ranks.append(trial.result.ranks)
+        self.shape = shape = trial.shape
+        ranks, scores = trial.result.ranks, trial.result.details.get("scores", ())
+        by_wins = [shape.value(ranks, scores, seats[0]) for seats in shape.sides]
+        self.values.append(by_wins if shape.ranked_by == "wins" else shape.side_scores(scores))
         self.endings[str(trial.result.reason)] += 1
         self.message_bytes += trial.message_bytes
         self.picture_bytes += trial.picture_bytes
 
-    def seat_score(self, seat: int) -> tuple[float, float]:
+    def side_score(self, side: int) -> tuple[float, float]:
         """The mean, and the half-width of its 95% interval."""
-        scores = [score(ranks, seat) for ranks in self.ranks]
+        scores = [values[side] for values in self.values]
         # Two more wins and losses keep the interval honest when there are few games.
-        padded = [*scores, 0.0, 0.0, 1.0, 1.0]
+        padded = [*scores, 0, 0, 1, 1] if self.shape.ranked_by == "wins" else scores
         return fmean(scores), 1.96 * sqrt(pvariance(padded) / len(padded))
 
 

@@ -14,7 +14,7 @@ from arena.replays.story import narrate
 from arena.rules.fairness import ADVICE, hides_chance
 from hegemon_kit.copies import Model, has_copies, model_for
 from hegemon_kit.game import Game
-from hegemon_kit.games import is_name
+from hegemon_kit.games import find_game, is_name
 from hegemon_kit.playthrough import Move, Playthrough
 from hegemon_kit.rules import GameError, IllegalAction
 from hegemon_kit.values import as_json
@@ -122,6 +122,15 @@ def forfeits(trial: Trial) -> None:
     trial.follow("a forfeit in a copy changes the game. Keep all state on self.", inspect)
 
 
+def default_actions(trial: Trial) -> None:
+    def inspect(game: Game) -> None:
+        for seat in game.to_move():
+            Playthrough(game.copy()).play_default(seat, "timeout")
+
+    if find_game(trial.case.game).default_action is not None:
+        trial.follow("`default_action` changes the game. It must only read the state.", inspect)
+
+
 def junk_actions(trial: Trial) -> None:
     """A bot may send any JSON. Whatever `check` lets through, the game must be able to play."""
     random = Random(trial.case.seed)
@@ -203,6 +212,7 @@ INSPECTIONS: dict[Inspection, Set[Inspection]] = {
     replay: {same_game_twice, views},
     copies: REPEATABLE,
     forfeits: {*REPEATABLE, copies},
+    default_actions: {*REPEATABLE, copies},
     junk_actions: {*REPEATABLE, copies},
     pictures: REPEATABLE,
     words: REPEATABLE,

@@ -84,7 +84,7 @@ class Trial:
             to_json(playthrough.farewell(0), "the result")
             self.rounds.append(Round(digest(game), []))
             self.record = game.replay_record() if to_follow else None
-        self.result = game.result
+        self.result, self.shape = game.result, game.contest_shape
 
     @property
     def moves(self) -> list[Move]:

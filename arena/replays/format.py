@@ -45,6 +45,12 @@ class ReplayData:
         is_sound = all(type(ms) is int and 0 <= ms < _LONGEST_MS for ms in times)
         return Clock(*times) if is_sound else None
 
+    @property
+    def names_by_side(self) -> list[str]:
+        """Of a finished game, for a title."""
+        sides = self.result.get("sides") or [[seat] for seat in range(len(self.players))]
+        return [" + ".join({self.players[seat].name: 0 for seat in seats}) for seats in sides]
+
     def to_json(self) -> Json:
         return {
             "format": FORMAT,

@@ -144,7 +144,6 @@ class RecordedGame(TextGame):
         """It ends where its replay does, and nowhere else."""
         replay, outcome = self._replay, self._outcome
         if (self._progress.moves, len(self.forfeited)) == (len(replay.moves), len(replay.forfeits)):
-            details = {"scores": outcome.scores} | (
-                {"sides": outcome.sides} if outcome.sides else {}
-            )
+            sides = {"sides": outcome.sides} if outcome.sides else {}
+            details = {"scores": outcome.scores, **sides}
             self._progress.result = Result(outcome.reason, tuple(outcome.ranks), details)

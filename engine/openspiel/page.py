@@ -4,7 +4,7 @@ import json
 from random import Random
 from typing import Any
 
-from hegemon_kit.narration import listed, sizes_in_words
+from hegemon_kit.narration import listed, players_in_words
 from hegemon_kit.rules import Json
 
 from .words import without_colors
@@ -39,7 +39,7 @@ def page(rules: type[Any]) -> str:
     parts = [
         f"# {rules.title}",
         f"{traits.goal} This is OpenSpiel's `{rules.kind.short_name}`, for "
-        f"{sizes_in_words(rules)} players.{together} The scores are OpenSpiel's returns, and "
+        f"{players_in_words(rules)}.{together}{_sides(game)} The scores are OpenSpiel's returns, and "
         f"higher is better.{f' Here, {sides}.' if sides else ''}".strip(),
         "## What a bot sees",
         f"`view.text` is the position as your seat may see it. Seat {game.seat} sees this after "
@@ -68,6 +68,15 @@ def page(rules: type[Any]) -> str:
             _table(("Option", "Default"), values),
         ]
     return "\n\n".join(parts) + "\n"
+
+
+def _sides(game: Any) -> str:
+    shape = game.contest_shape
+    teams = (
+        " All seats play together." if len(shape.sides) == 1 else " Opposite seats are partners."
+    )
+    by_score = "" if shape.ranked_by == "wins" else " Bots are ranked by their mean score."
+    return teams * shape.has_teams + by_score
 
 
 def _example_position(rules: type[Any]) -> Any:

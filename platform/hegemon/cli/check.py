@@ -47,11 +47,12 @@ def check(
             _games.suggest_doctor(series.sandbox, failure)
         else:
             tables = [(size, conditions) for size in sizes]
-            failure = check_contestant(series.sandbox, contestant, tables)
+            failure = check_contestant(series.sandbox, contestant, tables, _games.note)
 
     if failure is not None:
         click.secho(f"Failed ({failure.reason})", fg="red", bold=True)
         click.echo(failure)
         raise SystemExit(1)
+    company = "alone" if sizes == [1] else f"with {', '.join(map(str, sizes))} players"
     click.secho("Passed", fg="green", bold=True, nl=False)
-    click.echo(f": {contestant.name} played whole games with {', '.join(map(str, sizes))} players.")
+    click.echo(f": {contestant.name} played whole games {company}.")

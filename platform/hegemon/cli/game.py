@@ -68,7 +68,8 @@ def list_games(as_json: bool) -> None:
         return
     width = max(map(len, games))
     for name, rules in games.items():
-        sizes = f"{', '.join(map(str, rules.table_sizes))} players"
+        sizes = ", ".join(map(str, rules.table_sizes))
+        sizes += " player" if sizes == "1" else " players"
         click.echo(f"{name:{width}}  {sizes:22} {rules.title}")
     if len(games) == len(GAMES):
         _games.note(f"OpenSpiel has more games. {openspiel.INSTALL}")
@@ -116,7 +117,10 @@ def check(
         else:
             case = found.case
             report(
-                f"with {case.players} players, {found.place}", found.text, case.players, case.seed
+                f"with {counted(case.players, 'player')}, {found.place}",
+                found.text,
+                case.players,
+                case.seed,
             )
     if not faults and not is_name(source):  # bots cannot be judged by broken rules
         for name, failure in _failing_bots(Conditions(source, options=chosen), sizes, sandbox):
@@ -166,17 +170,26 @@ def _failing_bots(
 
 def _described(figures: SizeFigures) -> str:
     games, lengths = len(figures.lengths), figures.lengths
-    seats = [figures.seat_score(seat) for seat in range(figures.players)]
+    shape = figures.shape
+    scores = [
+        f"{mean:.0%} ±{margin * 100:.0f}"
+        if shape.ranked_by == "wins"
+        else f"{mean:,.2f} ±{margin:,.2f}"
+        for mean, margin in map(figures.side_score, range(len(shape.sides)))
+    ]
+    whose = "Score" if len(scores) == 1 else "Side scores" if shape.has_teams else "Seat scores"
     endings = figures.endings.most_common(6)
     rows = {
         "Moves": f"{fmean(lengths):,.0f} on average, from {min(lengths):,} to {max(lengths):,}",
         "Endings": ", ".join(f"{reason} {count / games:.0%}" for reason, count in endings),
         "Messages": _sizes(figures.message_bytes),
         "Pictures": _sizes(figures.picture_bytes),
-        "Seat scores": ", ".join(f"{mean:.0%} ±{margin * 100:.0f}" for mean, margin in seats),
+        whose: ", ".join(scores),
     }
     lines = [f"  {title:12} {text}\n" for title, text in rows.items()]
-    return f"{figures.players} players, {counted(games, 'random game')}\n{''.join(lines)}"
+    return (
+        f"{counted(figures.players, 'player')}, {counted(games, 'random game')}\n{''.join(lines)}"
+    )
 
 
 def _sizes(sizes: list[int]) -> str:

@@ -15,7 +15,7 @@ from arena.text import counted
 from hegemon.accounts.models import User
 from hegemon.bots.models import Version
 from hegemon.games.models import GameVersion, HostedGame
-from hegemon.jobs.models import current_capacity
+from hegemon.jobs.models import Trust, current_capacity
 from hegemon.ladders.models import Ladder
 from hegemon.lib.refusals import Refused, limit_rate
 from hegemon.matches.models import Game
@@ -52,7 +52,7 @@ class EarlierGame(NamedTuple):
 
 
 def against(guest: Guest, version: Version, ladder: Ladder, seat: int) -> Table:
-    """The bot takes all the other seats."""
+    """The bot takes all the other seats, if there are any."""
     _require_seat(seat, ladder.players)
     versions = [None if other == seat else version for other in range(ladder.players)]
     names = [str(each) if each else guest.name for each in versions]
@@ -94,8 +94,8 @@ def _open(
     # Any one row would do. Without it, requests that are sent together would all find room.
     HostedGame.objects.select_for_update(no_key=True).first()
     _require_room(guest)
-    trust, capacity = min(version.trust for version in bots), current_capacity()
-    if not capacity.workers or trust < capacity.least_trust:
+    trust, capacity = min((bot.trust for bot in bots), default=Trust.HOUSE), current_capacity()
+    if bots and (not capacity.workers or trust < capacity.least_trust):
         text = "No worker can run this bot just now. Try again in a minute, or play a house bot."
         raise Refused(text, HTTPStatus.SERVICE_UNAVAILABLE)
     limit_rate("new game", guest.client, _TABLES_PER_HOUR, 3600)

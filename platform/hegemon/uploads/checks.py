@@ -31,7 +31,7 @@ def run_check(job: Check, built_bots: BuiltBots) -> None:
     version = job.version
     tables = _untried_tables(version)
     job.reach(None)
-    longest_game = 0.0
+    longest_game, notes = 0.0, list[str]()
 
     def note_move(seconds_in_game: float) -> None:
         nonlocal longest_game
@@ -42,7 +42,7 @@ def run_check(job: Check, built_bots: BuiltBots) -> None:
     game = tables[0][1].game if tables else version.bot.game.current.source
     try:
         bot = replace(built_bots.contestant(version, game), on_move=note_move)
-        report = check(built_bots.sandbox, bot, _announced(job, tables))
+        report = check(built_bots.sandbox, bot, _announced(job, tables), notes.append)
     except Unplayable as error:
         report = error.report
     with transaction.atomic():
@@ -51,6 +51,9 @@ def run_check(job: Check, built_bots: BuiltBots) -> None:
         if longest_game:
             Version.objects.filter(pk=version.pk).update(seconds_in_check=longest_game)
         version = Version.objects.select_related("bot").get(pk=version.pk)
+        if notes:
+            version.notes += notes
+            version.save(update_fields=["notes"])
         sizes = [players for players, _ in tables]
         if report is None:
             _pass(version, sizes)

@@ -2,13 +2,19 @@ import io
 
 import pytest
 
+from arena.bundles import engine_settings
 from arena.bundles.bundle import BundleError
-from arena.bundles.engine_settings import entry_to_build, read_engine
+from arena.bundles.engine_settings import entry_to_build
 from arena.bundles.packing import pack
 from arena.bundles.unpacking import unpack, unpack_file
+from arena.players.engines import PROTOCOLS
 
 PROGRAM = b"\x7fELF\x02\x01\0\0"
 UCI = 'protocol = "uci"\n'
+
+
+def read_engine(bundle):
+    return engine_settings.read_engine(bundle, PROTOCOLS)
 
 
 @pytest.fixture

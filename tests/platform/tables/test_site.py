@@ -13,11 +13,13 @@ from arena.replays.files import load_replay
 from hegemon.bots.models import Bot, Version
 from hegemon.jobs.models import Presence
 from hegemon.matches.models import Game, Match
+from hegemon.operations.hosting import add_game
 from hegemon.tables.models import State, Table
 from hegemon.workers import table_host
 from hegemon.workers.scheduler import tick
 from hegemon.workers.worker import Worker
 from tests import bots
+from tests.games import HARVEST, RELAY, TUG
 from tests.platform import making
 from tests.platform.pages.contests import practice_ladder
 from tests.waiting import wait_until
@@ -241,3 +243,25 @@ def test_someone_who_leaves_a_private_contest_leaves_its_tables(browser_of, host
     contest.members.filter(user=outsider).delete()
     answers = [rival.get(url), rival.get(f"{url}state/"), rival.post(f"{url}move/")]
     assert [answer.status_code for answer in answers] == [404, 404, 404]
+
+
+@pytest.mark.parametrize(
+    ("game", "heading", "verdict", "title"),
+    [
+        (HARVEST, "Your game", "You score ", "Guest"),
+        (RELAY, "You <i>with</i>", "You score ", "Guest + house:random"),
+        (TUG, "You <i>vs</i>", None, "Guest + house:random vs house:random"),
+    ],
+    ids=["solo", "cooperative", "teams"],
+)
+def test_a_visitor_plays_every_shape_of_game(client, host, game, heading, verdict, title):
+    name = add_game(game).version.game_id
+    assert client.get(f"/play/?game={name}").status_code == 200
+    bot = Bot.objects.get(game=name, name="house:random")
+    assert client.get(f"/bots/{bot.pk}/play/").status_code == 200
+    url = sit_down(client, bot)
+    assert heading in client.get(url).text
+    state, ranks = play(client, host, url), Table.objects.get().replay.result["ranks"]
+    by_rank = {(1, 2): "You win!", (2, 1): "You lose.", (1, 1): "It is a draw."}
+    assert state["verdict"].startswith(verdict or by_rank[ranks[0], ranks[1]])
+    assert f"<title>{title} " in client.get(url).text

@@ -16,7 +16,7 @@ from hegemon.web.viewer.assets import game_files
 from hegemon.web.viewer.positions import picture_of
 from hegemon_kit.game import Game
 from hegemon_kit.games import find_game
-from hegemon_kit.narration import sizes_in_words
+from hegemon_kit.narration import players_in_words
 
 from . import manual
 
@@ -60,7 +60,7 @@ def _rendered(game: str, name: str) -> SafeString:
 def _default_rules(game: str) -> str:
     rules = find_game(game)
     page = (
-        f"# {rules.title}\n\nA game for {sizes_in_words(rules)} players. It has no rules page yet, "
+        f"# {rules.title}\n\nA game for {players_in_words(rules)}. It has no rules page yet, "
         "so ask the organiser.\n"
     )
     with suppress(Exception):  # the page must open, and `hegemon game check` names the fault

@@ -11,12 +11,13 @@ from arena import house
 from arena.replays.files import load_replay
 from hegemon import access
 from hegemon.bots.models import Bot
-from hegemon.ladders.models import Rating
+from hegemon.ladders.models import Ladder, Rating
 from hegemon.lib.refusals import Refused
 from hegemon.matches import files
 from hegemon.tables import opening
 from hegemon.web.bots.views.common import visible_bot
 from hegemon.web.shortcuts import chosen_version
+from hegemon_kit.sides import shape_of
 
 from .guests import own_tables, remembered_guest
 
@@ -32,6 +33,7 @@ def lobby(request: HttpRequest) -> HttpResponse:
     own = own_tables(request).select_related("game_version__game")
     context = {
         "game_version": version,
+        "company": _company(ladder) if ladder else "rivals",
         "house_bots": [
             (by_name[house.PREFIX + name], name, bot.description)
             for name, bot in house.house_bots(version.game.current.source).items()
@@ -58,7 +60,10 @@ def against_bot(request: HttpRequest, bot_id: int) -> HttpResponse:
     if bot.current is None or not ladders:
         raise Refused(f"{bot} has no version that can play now. Choose another bot.")
     if request.method != "POST":
-        context = {"bot": bot, "ladders": [(each, range(each.players)) for each in ladders]}
+        context = {
+            "bot": bot,
+            "ladders": [(one, range(one.players), _company(one)) for one in ladders],
+        }
         return render(request, "tables/new.html", context)
     slug = request.POST.get("ladder")
     ladder = get_object_or_404(ladders, slug=slug) if slug else ladders[0]
@@ -94,6 +99,14 @@ def _play_on(request: HttpRequest, source: opening.EarlierGame) -> HttpResponse:
         raise Refused(text, HTTPStatus.FORBIDDEN)
     moves, seat = _number(request, "moves"), _number(request, "seat")
     return redirect(opening.play_on(remembered_guest(request), source, moves, seat))
+
+
+def _company(ladder: Ladder) -> str:
+    conditions = ladder.conditions
+    shape = shape_of(conditions.rules, ladder.players, conditions.options)
+    if len(shape.sides) == 1:
+        return "partners" if shape.has_teams else "alone"
+    return "teams" if shape.has_teams else "rivals"
 
 
 def _number(request: HttpRequest, field: str) -> int:

@@ -20,6 +20,7 @@ from hegemon.web.templatetags.hosted_games import query
 from hegemon.web.viewer.data import viewer_data
 from hegemon.web.viewer.live import frames_wanted, live_data, play_answer, refusal_data
 from hegemon_kit.rules import IllegalAction, Json
+from hegemon_kit.sides import shape_of
 
 from .guests import own_tables
 
@@ -29,8 +30,12 @@ def table(request: HttpRequest, key: str) -> HttpResponse:
     table = get_object_or_404(access.tables(request.user), key=key)
     versions = Version.objects.select_related("bot").in_bulk(filter(None, table.slots))
     bots = [versions[slot].bot if slot else None for slot in table.slots]
-    opponent = next(bot for bot in bots if bot)
-    context = {"table": table, "opponent": opponent, "players": table.replay.players}
+    opponent = next(filter(None, bots), None)
+    conditions = table.conditions
+    shape = shape_of(conditions.rules, len(bots), conditions.options)
+    lobby = f"{reverse('play')}?{query(table.game_version)}"
+    context = {"table": table, "opponent": opponent, "is_together": len(shape.sides) == 1}
+    context["again"] = again = reverse("play-bot", args=[opponent.pk]) if opponent else lobby
     if table.state == State.FINISHED:
         return render(
             request, "tables/replay.html", context | _replay_context(request, table, bots)
@@ -40,7 +45,7 @@ def table(request: HttpRequest, key: str) -> HttpResponse:
     urls = {name: reverse(f"table-{name}", args=[key]) for name in ("state", "move", "resign")}
     urls |= {
         "replay": f"{table.get_absolute_url()}?review",
-        "again": reverse("play-bot", args=[opponent.pk]),
+        "again": again,
         "rules": f"{reverse('rules')}?{query(table.game_version)}",
     }
     data = {"urls": urls, "headers": {"X-CSRFToken": get_token(request)}, "state": _state(table, 0)}

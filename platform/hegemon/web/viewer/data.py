@@ -51,19 +51,21 @@ def viewer_data(
     replay = with_tidy_names(replay)
     end = replay.verify()
     own, owner = optional_module(type(end), "viewer"), _Owner(replay, private or {})
-    table = own.Viewer(end) if own else Positions()
+    table = own.Viewer(end) if own else Positions(end.lower_is_better)
     story, *by_seat = (narrate(replay, seat, end) for seat in (None, *range(end.players)))
     shown = list(frames(replay, story, table.position, by_seat=by_seat, notes=owner.before))
     for frame in shown[0], shown[-1]:
         if notes := owner.outside_play(frame["anchor"]):
             frame["notes"] = notes
+    has_rivals = len(replay.names_by_side) > 1
     return {
         "game": replay.game,
+        "title": " vs ".join(replay.names_by_side),
         "players": [
             {
                 "name": player.name,
                 "url": links[seat] if links else None,
-                "rank": int(replay.result["ranks"][seat]),
+                "rank": int(replay.result["ranks"][seat]) if has_rivals else None,
             }
             for seat, player in enumerate(replay.players)
         ],

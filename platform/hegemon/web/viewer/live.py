@@ -15,7 +15,8 @@ from hegemon_kit.chance import Chance
 from hegemon_kit.drawing import Picture, has_text_in
 from hegemon_kit.game import Game
 from hegemon_kit.narration import Narrator
-from hegemon_kit.rules import IllegalAction, Json
+from hegemon_kit.rules import FORFEIT, IllegalAction, Json, Result
+from hegemon_kit.sides import Shape
 from hegemon_kit.traits import optional_module
 from hegemon_kit.values import as_json
 
@@ -33,12 +34,14 @@ def live_data(recording: Recording, seat: int, since: int = 0) -> Json:
         table = own.SeatViewer(game, seat) if own else _SeatPictures(seat)
         story = narrate(replay, seat, game)
         story = story._replace(opening=story.opening or ["The game begins."])
-        ranks = game.result.ranks if game.result else [None] * game.players
+        has_ranks = len(game.contest_shape.sides) > 1
+        ranks = game.result.ranks if game.result and has_ranks else [None] * game.players
         players = zip(replay.players, ranks, strict=True)
         return {
             "table": own and replay.game,
             "seat": seat,
             "players": [{"name": player.name, "rank": rank} for player, rank in players],
+            "verdict": game.result and _verdict(game.contest_shape, game.result, seat),
             "since": since,
             "frames": list(frames(replay, story, table.position, witness=seat, since=since)),
             "setting": table.setting(),
@@ -72,6 +75,17 @@ def refusal_data(error: IllegalAction) -> Json:
 def frames_wanted(since: str) -> int:
     """From the page's query."""
     return int(since) if since.isdecimal() and len(since) < 10 else 0
+
+
+def _verdict(shape: Shape, result: Result, seat: int) -> str:
+    ranks = [result.ranks[seats[0]] for seats in shape.sides]
+    if len(ranks) == 1:
+        if result.reason == FORFEIT:
+            return "The game was not finished."
+        return f"You score {shape.side_scores(result.details['scores'])[0]:g}."
+    if (rank := result.ranks[seat]) == 1:
+        return "You win!" if ranks.count(1) == 1 else "It is a draw."
+    return "You lose." if len(ranks) == 2 else f"You take place {rank}."
 
 
 def _own_moves(recording: Recording, seat: int) -> int:

@@ -47,17 +47,17 @@ def offline_page(data: Json, game: str | None = None) -> str:
     """The page for a result of `viewer_data`. `game` is its folder, unless it is bundled."""
     notes = [note for frame in data["frames"] for note in frame.get("notes", ())]
     warning = _WARNING if any(note["log"] or "report" in note for note in notes) else ""
-    return _page(data, data["players"], game or data["game"], SCRIPTS, warning=warning)
+    return _page(data, data["title"], game or data["game"], SCRIPTS, warning=warning)
 
 
 def live_page(data: Json, game: str) -> str:
     """The page on which a person plays. It talks only to the server that sent it."""
-    return _page(data, data["state"]["players"], game, LIVE_SCRIPTS, "; connect-src 'self'")
+    return _page(data, "Play", game, LIVE_SCRIPTS, "; connect-src 'self'")
 
 
 def _page(
     data: Json,
-    players: Sequence[Json],
+    title: str,
     game: str,
     scripts: Sequence[str],
     more_policy: str = "",
@@ -72,7 +72,7 @@ def _page(
             f"default-src 'none'; script-src {_hash(script)}; style-src {_hash(style)}; "
             f"img-src data:; base-uri 'none'; form-action 'none'{more_policy}"
         ),
-        title=html.escape(" vs ".join(player["name"] for player in players)),
+        title=html.escape(title),
         icon=quote(_read(STATIC / "viewer/favicon.svg")),
         style=style,
         symbols=_read(STATIC / SYMBOLS) + own.symbols,

@@ -12,7 +12,8 @@ _SVG = "http://www.w3.org/2000/svg"
 class Positions:
     """A picture or a text is sent as a list of numbered parts, as most of it never changes."""
 
-    def __init__(self) -> None:
+    def __init__(self, lower_is_better: bool = False) -> None:
+        self._lower_is_better = lower_is_better
         self._parts: dict[str, int] = {}
         self._scores: list[float] = [0]
         self._latest: tuple[object, Json] = None, {}
@@ -29,8 +30,9 @@ class Positions:
 
     def setting(self) -> Json:
         """Ask after the last position."""
-        worst = min(self._scores)
-        best = max(self._scores) if max(self._scores) > worst else worst + 1
+        low, high = min(self._scores), max(self._scores)
+        ends = low, high if high > low else low + 1
+        best, worst = ends if self._lower_is_better else reversed(ends)
         measures = [{"title": "Score", "best": best, "worst": worst}]
         return {"parts": list(self._parts), "measures": measures}
 

@@ -98,25 +98,19 @@
   }
 
   function ask() {
-    const { mover, seat, players, stopped, turn } = state;
+    const { mover, players, stopped, turn, verdict } = state;
     const isOver = mover === null || !!stopped;
     resign.hidden = isOver;
     root.dataset.state = isOver ? "over" : turn ? "yours" : "waiting";
     if (timeline.index < timeline.last) choosing.show(null, "You are looking at an earlier move.");
     else if (stopped) choosing.show(null, stopped);
-    else if (mover === null) choosing.show(null, verdict(players, seat));
+    else if (mover === null) choosing.show(null, verdict);
     else choosing.show(turn, turn ? "" : `${players[mover].name} is thinking…`);
     const links = [
       mover === null && link(page.urls.replay, "primary", icon("play"), "Watch the replay"),
       link(page.urls.again, "", page.again ?? "Play again"),
     ];
     ending.replaceChildren(...(isOver ? links.filter(Boolean) : []));
-  }
-
-  function verdict(players, seat) {
-    const winners = players.filter(({ rank }) => rank === 1).length;
-    if (players[seat].rank === 1) return winners === 1 ? "You win!" : "It is a draw.";
-    return players.length === 2 ? "You lose." : `You take place ${players[seat].rank}.`;
   }
 
   function guide() {
