@@ -39,8 +39,8 @@ def page(rules: type[Any]) -> str:
     parts = [
         f"# {rules.title}",
         f"{traits.goal} This is OpenSpiel's `{rules.kind.short_name}`, for "
-        f"{players_in_words(rules)}.{together}{_sides(game)} The scores are OpenSpiel's returns, and "
-        f"higher is better.{f' Here, {sides}.' if sides else ''}".strip(),
+        f"{players_in_words(rules)}.{together}{_sides(game)} The scores are OpenSpiel's "
+        f"returns, and higher is better.{f' Here, {sides}.' if sides else ''}".strip(),
         "## What a bot sees",
         f"`view.text` is the position as your seat may see it. Seat {game.seat} sees this after "
         f"{len(game.history)} moves of one game:",

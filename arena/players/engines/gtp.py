@@ -29,7 +29,7 @@ class GtpPlayer(EnginePlayer):
         self._await_line("", stopwatch)
         rules, clock = self._start["rules"], self._start["clock"]
         self._color = _COLORS[self._start["seat"]]
-        self._untold = [f"play B {stone}" for stone in go_stones(str(self._state), "X")]
+        self._untold = [f"play B {stone}" for stone in go_stones(str(self._copy.state), "X")]
         self._own_move: int | None = None
         for command in f"boardsize {rules['board_size']}", "clear_board", f"komi {rules['komi']}":
             self._require(command, stopwatch)
@@ -43,7 +43,7 @@ class GtpPlayer(EnginePlayer):
         own, self._own_move = self._own_move, None
         if own != action:
             undo = [] if own is None else ["undo"]  # in a rerun, the recorded move stands
-            self._untold += [*undo, f"play {self._state.action_to_string(seat, action)}"]
+            self._untold += [*undo, f"play {self._copy.state.action_to_string(seat, action)}"]
 
     def _think(self, bank_ms: int, stopwatch: Stopwatch) -> int | str:
         for command in self._untold:

@@ -18,7 +18,7 @@ from sandbox.interface import Process
 
 
 class EnginePlayer(BotPlayer):
-    """It follows the game in a `pyspiel` state of its own, from the messages that a bot gets."""
+    """It follows the game in a copy of its own, from the messages that a bot gets."""
 
     protocol: ClassVar[str]
     game: ClassVar[str]
@@ -36,9 +36,8 @@ class EnginePlayer(BotPlayer):
     def _set_up(self, stopwatch: Stopwatch) -> None:
         """Take the answer to the greeting, and start a game."""
 
-    @abstractmethod
     def _note_move(self, seat: int, action: int) -> None:
-        """It is about to be made in `_state`."""
+        """It is about to be made in `_copy`."""
 
     @abstractmethod
     def _think(self, bank_ms: int, stopwatch: Stopwatch) -> Any: ...
@@ -49,8 +48,7 @@ class EnginePlayer(BotPlayer):
 
     def greet(self, message: Json) -> None:
         self._question = self._start = message
-        game: Any = model_for(self._rules, message, Random()).sample({}, [])
-        self._state = game.state
+        self._copy: Any = model_for(self._rules, message, Random()).sample({}, [])
         self._send(self.greeting)
 
     def await_ready(self) -> None:
@@ -61,7 +59,7 @@ class EnginePlayer(BotPlayer):
         self._question, self._sent = message, []
         for event in message["events"]:
             self._note_move(event["seat"], event["action"])
-            self._state.apply_action(event["action"])
+            self._copy.apply(event["action"])
         stopwatch = self._start_clock(self._clock.move_ms + message["bank_ms"])
         action = self._think(int(message["bank_ms"]), stopwatch)
         return Reply(action, stopwatch.stop() * 1000)

@@ -25,7 +25,7 @@ class UciPlayer(EnginePlayer):
         self._await_line("uciok", stopwatch, until=lambda reply: "uciok" in reply)
         options, self._position = dict(self._options), "position startpos"
         if self._start["rules"]["chess960"]:
-            options["UCI_Chess960"], self._position = True, f"position fen {self._state}"
+            options["UCI_Chess960"], self._position = True, f"position fen {self._copy.state}"
         for name, value in options.items():
             written = value if isinstance(value, str) else json.dumps(value)
             self._send(f"setoption name {name} value {written}")
@@ -36,7 +36,7 @@ class UciPlayer(EnginePlayer):
     def _note_move(self, seat: int, action: int) -> None:
         from engine.openspiel.adapter import uci_moves
 
-        self._played += uci_moves(self._state, [action])
+        self._played += uci_moves(self._copy.state, [action])
 
     def _think(self, bank_ms: int, stopwatch: Stopwatch) -> int:
         # The free time is like an increment that cannot be saved. The other side's bank is unknown.
@@ -51,4 +51,4 @@ class UciPlayer(EnginePlayer):
         from engine.openspiel.adapter import uci_moves
 
         legal = self._question["legal"]
-        return zip(uci_moves(self._state, legal), legal, strict=True)
+        return zip(uci_moves(self._copy.state, legal), legal, strict=True)

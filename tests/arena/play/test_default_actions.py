@@ -24,7 +24,7 @@ TWO = "say(id=id, action=2)"
 @pytest.fixture
 def load(local_sandbox, tmp_path):
     def load(decide, name="bot"):
-        return contestants.load(local_sandbox, write_bot(tmp_path, name, decide=decide))
+        return contestants.load(local_sandbox, write_bot(tmp_path, name, decide=decide), game="civ")
 
     return load
 
