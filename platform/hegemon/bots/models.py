@@ -139,6 +139,9 @@ class Version(models.Model):
         editable=False,
         help_text="Why the site went back to an earlier version.",
     )
+    held_until = models.DateTimeField(
+        null=True, editable=False, help_text="A contest keeps it after its owner's account is gone."
+    )
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["bot", "number"], name="one_number_a_bot")]

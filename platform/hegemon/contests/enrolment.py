@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
 
@@ -42,7 +41,7 @@ class EnrolmentStep(NamedTuple):
 
     @property
     def matched_account(self) -> User | None:
-        """An account that only its own username or email ties to this row."""
+        """An account that only its verified address ties to this row."""
         found = self.twin or self.member
         return found.user if found and found.is_off_roster and self.outcome == "changed" else None
 
@@ -151,12 +150,9 @@ class _Planner:
         self._contest, self._teams = contest, membership.by_name(contest)
         self._members = list(contest.members.select_related("user", "registration__team"))
         self._known = {key: member for member in self._members for key in _keys(member)}
-        # Where its owner can come and prove an address, one that was only typed takes no place.
-        self._accounts = {
-            key: member
-            for key, member in _accounts(self._members).items()
-            if key[0] != "email" or not settings.SOCIALACCOUNT_PROVIDERS
-        }
+        # Anyone can choose a username or type an address, so neither of those takes a place.
+        accounts = _accounts(self._members).items()
+        self._accounts = {key: member for key, member in accounts if key[0] == "verified"}
         self._lines: dict[Member, int] = {}
         self._team_names: dict[Registration, str] = {}
         self.notes: list[str] = []

@@ -13,7 +13,7 @@ from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from arena.bundles.bundle import BundleLimits
-from hegemon.accounts.models import Team, User
+from hegemon.accounts.models import User
 from hegemon.bots.models import Bot, Version
 from hegemon.lib.refusals import Refused
 from hegemon.lib.times import as_utc_text
@@ -98,15 +98,6 @@ def candidate_entries(contest: Contest) -> dict[Registration, Version | None]:
         [each.entry for each in registrations if each.entry]
     )
     return {each: versions.get(each.entry) for each in registrations}
-
-
-def keep_graded_entry(team: Team) -> None:
-    """Before a team's code is deleted: an entry that was handed in keeps its grade."""
-    if registration := Registration.objects.filter(team=team).first():
-        contest = registration.contest.lock()
-        is_handed_in = timezone.now() > registration.deadline
-        registration.chosen = candidate_entries(contest).get(registration) if is_handed_in else None
-        registration.save(update_fields=["chosen"])
 
 
 def entries_on_record(contest: Contest) -> dict[Registration, Version | None]:

@@ -21,7 +21,7 @@ class Identification(NamedTuple):
 
 class Directory:
     def __init__(self, members: Iterable[Member], *, with_teams: bool = False) -> None:
-        """`with_teams` is for a file in which a group may stand for its members."""
+        """`with_teams` is for submissions, where a group may stand for its members."""
         self._with_teams = with_teams
         self._known: dict[tuple[str, str], set[Member]] = defaultdict(set)
         for member in members:
@@ -71,6 +71,9 @@ class Directory:
             return _only(named, person, "Matched by name alone.")
         own = (given["username"], given["email"], comparable_name(person.name))
         if found := self._having(("account", value) for value in own):
+            if self._with_teams:  # the account would get to read the submission
+                doubt = "but anyone can choose an account's name"
+                return Identification(None, f"It may be {_listed(found, 'or')}, {doubt}.")
             return _only(found, person, "Matched by an account's own username or email.")
         # Moodle and Brightspace put a group's name and a hyphen before its member's.
         _, *parts = person.name.split("-")

@@ -12,7 +12,7 @@ from django.core.files.storage import default_storage
 from django.utils import timezone
 
 from hegemon.accounts import sent_forms
-from hegemon.contests import loading
+from hegemon.contests import cleanup, loading
 from hegemon.jobs.models import Presence
 from hegemon.matches import resting
 from hegemon.matches.files import IS_GRADED, logs_kept_since
@@ -41,6 +41,7 @@ class Housekeeping:
             SessionStore.clear_expired()
             sent_forms.forget_old()
             loading.discard_old()
+            cleanup.delete_old_evidence()
             forget_stopped_tables()
             Presence.objects.filter(seen__lt=timezone.now() - timedelta(days=1)).delete()
 

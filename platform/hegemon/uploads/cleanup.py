@@ -18,7 +18,8 @@ from . import owner_actions
 def delete_code(team: Team, **_: object) -> None:
     for bot in [bot.lock() for bot in team.bots.order_by("pk")]:
         owner_actions.withdraw(bot)
-        discard(bot.versions.exclude(source=""))
+        owner_actions.publish_source(bot, False)
+        discard(bot.versions.filter(held_until=None).exclude(source=""))
         bot.versions.filter(status=Version.Verdict.CHECKING).update(status=Version.Verdict.FAILED)
         bot.versions.update(failure=None, notes=[])  # they quote the code
 

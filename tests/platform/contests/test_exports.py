@@ -9,9 +9,12 @@ from django.test.utils import CaptureQueriesContext
 
 from arena.bundles.unpacking import unpack
 from hegemon.accounts.deletion import delete_account
-from hegemon.contests import entering, exports, finals, rulings, setup, teams
+from hegemon.bots.models import Bot, Version
+from hegemon.contests import cleanup, entering, exports, finals, rulings, setup, teams
+from hegemon.matches.models import Seat
 from hegemon.tournaments import announcing, controls
 from tests import bots
+from tests.platform import making
 from tests.platform.tournaments.playing import play_out
 
 from . import course
@@ -77,17 +80,53 @@ def test_a_finished_grade_outlives_the_students_account(contest, desk, ada, bob)
     delete_account(ada)
     course.measure(contest)
 
-    columns = ("Status", "Met house:greedy (target 60%)", "Milestones met", "SHA-256")
-    rows = sheet_of(desk)
-    assert [tuple(map(row.get, columns)) for row in rows] == [
-        ("final", "1", "1", versions[ada].digest),
+    def sheet():
+        columns = ("Status", "Met house:greedy (target 60%)", "Milestones met", "SHA-256")
+        return [tuple(map(row.get, columns)) for row in sheet_of(desk)]
+
+    def with_source():
+        for version in versions.values():
+            version.refresh_from_db()
+        return [bool(version.source) for version in versions.values()]
+
+    expected = [
+        ("final", "1", "2", versions[ada].digest),
         ("no entry", "0", "0", ""),
         ("final", "1", "2", versions[cleo].digest),
     ]
-    assert rows[0]["Score % against house:random (target 60%)"] == ""
-    assert "source was deleted after the deadline" in rows[0]["Notes"]
+    cleanup.delete_old_evidence()
+    assert (sheet(), with_source()) == (expected, [True, False, True])
+    assert desk.get("/contests/course/sources.zip").getvalue().count(b"entries/deleted")
+
+    Version.objects.exclude(held_until=None).update(held_until=contest.deadline)
+    cleanup.delete_old_evidence()
+    assert (sheet(), with_source()) == (expected, [False, False, True])
+    assert "source was deleted after the deadline" in sheet_of(desk)[0]["Notes"]
     for page in ("grades/", "people/", "sources.zip"):
         assert desk.get(f"/contests/course/{page}").getvalue().count(b"cleo")
+
+
+def test_only_what_was_handed_in_outlasts_an_account_and_its_owner_is_told(
+    contest, ada, browser_of
+):
+    draft, entry = enter(ada, contest), enter(ada, contest, source="print(2)")
+    assert "still graded" not in browser_of(ada).get("/account/delete/").text
+    course.add_milestone(contest)
+    course.close(contest)
+    course.measure(contest)
+    making.finished_match(contest.ladder, [entry, contest.milestones.get().opponent])
+    Seat.objects.filter(version=entry).update(log="a.log")
+    Bot.objects.filter(pk=entry.bot_id).update(source_is_public=True)
+    until = contest.deadline + 365 * 24 * course.HOUR
+    told = f"scout v2</bdi> in Games 101, until {until.day} {until:%B %Y}"
+    assert told in browser_of(ada).get("/account/delete/").text
+
+    delete_account(ada)
+    draft, entry = Version.objects.filter(bot=entry.bot_id).order_by("number")
+    assert (bool(draft.source), bool(entry.source)) == (False, True)
+    assert not entry.bot.source_is_public
+    logs = Seat.objects.filter(version=entry).values_list("game__match__is_rated", "log")
+    assert set(logs) == {(True, ""), (False, "a.log")}
 
 
 def test_no_name_becomes_a_formula_and_ids_keep_their_zeros(contest, teacher, desk, ada):

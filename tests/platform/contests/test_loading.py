@@ -70,6 +70,8 @@ def test_submissions_are_matched_previewed_loaded_and_logged(
 
 def test_the_preview_warns_of_an_entry_that_is_replaced(contest, desk, ada):
     course.enter(ada, contest)
+    assert "but anyone can choose an account" in preview(desk, {"ada.py": "1", "6.py": "2"}).text
+    contest.members.filter(user=ada).update(username="ada")
     shown = preview(desk, {"ada.py": f"# new\n{bots.source()}", "6.py": bots.source()})
     assert "ada has the entry scout v1, which this may replace." in shown.text
     load(desk, shown)

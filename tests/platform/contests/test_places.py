@@ -53,6 +53,8 @@ def test_an_extension_goes_with_its_person(
             page = place_of(ada, contest).get_absolute_url()
             confirm(desk, desk.post(page, {"act": "move", "team": team.pk}))
         case "roster":
+            for user in (ada, bob):
+                contest.members.filter(user=user).update(username=user.username)
             enrol(desk, "username,team\nada,Owls\nbob,Owls")
     member = place_of(ada, contest)
     assert member.registration.members.count() == 2
@@ -109,14 +111,13 @@ def test_a_personal_link_is_no_way_out_of_a_disqualification(
 
 
 @pytest.mark.parametrize("column", ["username\nAda Ash,1,ADA", "email\nAda Ash,1,ada@example.edu"])
-def test_a_roster_finds_someone_who_joined_by_the_general_link(contest, desk, ada, column):
+def test_a_roster_gives_no_place_for_what_an_account_says_of_itself(contest, desk, ada, column):
     ada.email = "ada@example.edu"
     ada.save()
-    assert "is the account ada" in preview(desk, f"name,id,{column}").text
     enrol(desk, f"name,id,{column}")
-    assert list(contest.members.values_list("name", "student_id", "user")) == [
-        ("Ada Ash", "1", ada.pk)
-    ]
+    rows = contest.members.order_by("pk").values_list("name", "student_id", "user")
+    assert list(rows) == [("", "", ada.pk), ("Ada Ash", "1", None)]
+    assert "joined by itself, and may be" in desk.get("/contests/course/people/").text
 
 
 def test_an_account_named_as_a_roster_row_takes_it_only_when_an_organiser_says_so(contest, desk):

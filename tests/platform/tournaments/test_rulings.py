@@ -2,6 +2,8 @@ import pytest
 
 from arena.tournaments.plan import Format
 from hegemon.accounts.deletion import delete_account
+from hegemon.bots.models import Version
+from hegemon.contests import cleanup
 from hegemon.contests.grades import final_places
 from hegemon.lib.refusals import Refused
 from hegemon.tournaments import controls, rulings
@@ -72,6 +74,8 @@ def test_a_deleted_entry_gives_nobody_free_wins(contest):
     tournament = cast.started(contest)
     tick(tournament)
     delete_account(team(4).members.get())
+    Version.objects.exclude(held_until=None).update(held_until=contest.deadline)
+    cleanup.delete_old_evidence()
     tick(tournament)
     assert play_out(tournament).played == 3
     assert cast.ranks(tournament) == {"bot-1": 1, "bot-2": 2, "bot-3": 3, "bot-4": None}

@@ -11,6 +11,7 @@ from hegemon import access
 from hegemon.accounts.deletion import REMAINING_COPIES, delete_account, teams_with_only
 from hegemon.accounts.models import ApiToken, find_user
 from hegemon.accounts.secret_links import make_first_staff, require_setup_link
+from hegemon.contests.cleanup import evidence
 from hegemon.lib.http import absolute_url
 from hegemon.queries.bot_summaries import summaries
 from hegemon.web.form_middleware import mark_done
@@ -67,7 +68,7 @@ def delete(request: UserRequest) -> HttpResponse:
         return redirect("home")
     bots = access.own_bots(request.user).filter(owner__in=teams_with_only(request.user))
     context = {"form": form, "bots": bots.order_by("pk"), "remaining_copies": REMAINING_COPIES}
-    return render(request, "accounts/delete.html", context)
+    return render(request, "accounts/delete.html", context | {"held": evidence(request.user)})
 
 
 @require_POST
