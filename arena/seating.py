@@ -7,10 +7,11 @@ them needs a new name beside the old.
 
 from collections.abc import Iterator, Sequence
 from enum import StrEnum
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple, Self, TypeVar
 
 from arena.deals import Deal, derive
 from hegemon_kit.game import Game
+from hegemon_kit.sides import Shape
 from hegemon_kit.statistics import pairs_deals
 
 T = TypeVar("T")
@@ -32,24 +33,41 @@ class Dealing(StrEnum):
 
 
 class Layout(NamedTuple):
-    """The seatings of a match. Each seat is a side. Slots, seats and games count from 0."""
+    """The seatings of a match. Slots, sides, seats and games count from 0.
+
+    Make it with `Layout.of(shape)`. A solo or cooperative match has one slot and one game.
+    `Layout(players)` makes each seat a side, as it was in all games stored before there were teams.
+    """
 
     players: int
+    teams: tuple[tuple[int, ...], ...] = ()
+    """The seats of each side. Empty if each seat is a side."""
+
+    @classmethod
+    def of(cls, shape: Shape) -> Self:
+        return cls(sum(map(len, shape.sides)), shape.sides if shape.has_teams else ())
 
     @property
     def slots(self) -> int:
-        return self.players
+        return len(self.teams) or self.players
 
     @property
     def games(self) -> int:
         return self.slots
 
+    def seats(self, slot: int, game: int) -> tuple[int, ...]:
+        """From one game to the next, every slot moves one side earlier."""
+        side = (slot - game) % self.slots
+        return self.teams[side] if self.teams else (side,)
+
     def seated(self, by_slot: Sequence[T], game: int) -> list[T]:
-        """By seat. From one game to the next, everyone moves one seat earlier."""
-        return [*by_slot[game:], *by_slot[:game]]
+        """By seat. A slot's entry stands in each seat of its side."""
+        slots = {seat: slot for slot in range(self.slots) for seat in self.seats(slot, game)}
+        return [by_slot[slots[seat]] for seat in range(self.players)]
 
     def by_slot(self, by_seat: Sequence[T], game: int) -> list[T]:
-        return [*by_seat[-game:], *by_seat[:-game]]
+        """From the first seat of each side."""
+        return [by_seat[self.seats(slot, game)[0]] for slot in range(self.slots)]
 
     def seatings(
         self, by_slot: Sequence[T], deal: Deal, dealing: Dealing

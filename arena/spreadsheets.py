@@ -106,6 +106,13 @@ class Row:
     def text(self, column: str) -> str:
         return _GUARDED.sub(r"\1", self.cells.get(column, ""))
 
+    def number(self, column: str) -> float:
+        """With a point or a comma before its decimals, and no mark between thousands."""
+        cell = self.text(column).replace(",", ".").replace("\u2212", "-")
+        if not re.fullmatch(r"[-+]?(\d{1,99}\.?\d*|\.\d+)([eE][-+]?\d\d?)?", cell):
+            raise self.refuse(column, "Write a number such as -1234.5.")
+        return float(cell)
+
     def integer(self, column: str) -> int:
         """A whole number from 0, even as 1,234 or 7.0."""
         cell = self.cells.get(column, "")

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from hegemon_kit.statistics import ANCHOR_ELO, ELO_PER_LOG_ODDS, Z_95
 
 from .bradley_terry import Floats, win_chance
-from .fit import owner_numbers
 from .records import PROVISIONAL_GAMES, Entrant, Estimate
+from .table import owner_numbers
 
 _UNKNOWN_DEVIATION = 400.0
 _SEAT_SECONDS = 0.02  # what a seat costs in each game, however fast its bot thinks
@@ -111,6 +111,18 @@ def information(gaps: Floats) -> Floats:
     """The Fisher information of one game across each gap. It never rounds to nothing."""
     chance = win_chance(np.minimum(np.abs(gaps), 10))
     return chance * (1 - chance)
+
+
+def as_elo(estimates: Mapping[int, Estimate]) -> dict[int, Estimate]:
+    """Ratings by score, on the scale where one game tells as much as one close game by wins."""
+    rated = {version: each for version, each in estimates.items() if each.games}
+    centre = median_low([each.elo for each in rated.values()] or [0.0])
+    noises = [each.deviation * each.games**0.5 for each in rated.values() if each.deviation]
+    scale = 2 * ELO_PER_LOG_ODDS / median_low(noises or [1e-6])
+    return {
+        version: Estimate(ANCHOR_ELO + scale * (value - centre), scale * deviation, games)
+        for version, (value, deviation, games) in rated.items()
+    }
 
 
 def _estimate(entrant: Entrant, estimates: Mapping[int, Estimate]) -> Estimate:

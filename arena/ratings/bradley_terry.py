@@ -73,6 +73,17 @@ def most_likely_strengths(graph: Graph, games: Floats, wins: Floats) -> Floats:
     return strengths
 
 
+def least_squares(graph: Graph, weights: Floats, gaps: Floats) -> Floats:
+    """The values whose differences across the edges come nearest to these gaps."""
+    values = np.zeros(graph.nodes)
+    for _ in range(_MAX_STEPS):
+        step = _solve(graph, weights, graph.net(weights * (gaps - graph.across(values))))
+        values += step
+        if np.abs(step).max() <= 1e-6 * np.abs(values).max():
+            break
+    return values
+
+
 class Covariance:
     """The sandwich estimate of the strengths' covariance.
 

@@ -1,7 +1,8 @@
 """A ladder's results as CSV or JSON lines: all that is needed to recompute its table.
 
 Both hold a record for each entrant and one for each game. A game lists its match's slots, in the
-same order in every game. No record depends on its place in the file.
+same order in every game. A ladder that is not ranked by wins has one more record, which says how it
+is ranked. No record depends on its place in the file.
 """
 
 import io
@@ -14,17 +15,19 @@ from typing import NamedTuple
 from arena.results import GameResult, MatchResult
 from arena.seating import Layout
 from arena.spreadsheets import InvalidTable, Row, csv_line, read_rows, safe_cell
+from hegemon_kit.sides import Shape, rivals
 
 from .records import TABLE_SIZES, Entrant
 from .totals import LadderTotals
 
 _ENTRANT_COLUMNS = ("version", "bot", "name", "owner", "predecessor", "active", "anchor")
 _SLOTS = [
-    (f"version_{slot}", f"rank_{slot}", f"forfeit_{slot}")
+    (f"version_{slot}", f"rank_{slot}", f"forfeit_{slot}", f"points_{slot}")
     for slot in range(1, max(TABLE_SIZES) + 1)
 ]
 _MIN_SLOTS_WRITTEN = 4
-_REQUIRED = ("type", *_ENTRANT_COLUMNS, "match", "game", *_SLOTS[0], *_SLOTS[1])
+_REQUIRED = ("type", *_ENTRANT_COLUMNS, "match", "game", *_SLOTS[0][:3], *_SLOTS[1][:3])
+_RANKING_COLUMNS = ("ranked_by", "sides", "lower_is_better", "worst_score")
 _DOWNLOAD_AGAIN = "or download the results again."
 # An object on any early line, so that a stray line above it is named as the fault.
 _JSON = re.compile(r'\A\s*[{[]|^\s*\{\s*"\w', re.MULTILINE)
@@ -33,6 +36,8 @@ _JSON = re.compile(r'\A\s*[{[]|^\s*\{\s*"\w', re.MULTILINE)
 class Results(NamedTuple):
     entrants: list[Entrant]
     totals: LadderTotals
+    shape: Shape | None
+    """None if it is ranked by wins. Only the number of its sides is known."""
 
 
 def csv_lines(
@@ -41,25 +46,29 @@ def csv_lines(
     *,
     players: int = _MIN_SLOTS_WRITTEN,
     fingerprints: bool = False,
+    shape: Shape | None = None,
 ) -> Iterator[str]:
     """Lines with their endings, to be sent as UTF-8.
 
     Every match needs an id of its own, and all of its versions among the entrants. The header
     comes first, so say how many `players` the largest table has, and if games have `fingerprints`.
     """
-    slots = _SLOTS[: max(players, _MIN_SLOTS_WRITTEN)]
+    by_score = shape is not None and shape.ranked_by != "wins"
+    slots = [slot[: 3 + by_score] for slot in _SLOTS[: max(players, _MIN_SLOTS_WRITTEN)]]
     columns = ["type", *_ENTRANT_COLUMNS, "match", "finished", "game", *chain(*slots)]
-    columns += ["fingerprint"] * fingerprints
+    columns += ["fingerprint"] * fingerprints + ["case", *_RANKING_COLUMNS] * by_score
     yield "\ufeff" + csv_line(columns)  # without the mark, Excel misreads UTF-8
-    for record in _records(entrants, matches):
+    for record in _records(entrants, matches, shape):
         if missing := record.keys() - columns:
             raise ValueError(f"match {record['match']} needs the columns {sorted(missing)}")
         yield csv_line(map(record.get, columns))
 
 
-def json_lines(entrants: Iterable[Entrant], matches: Iterable[MatchResult]) -> Iterator[str]:
+def json_lines(
+    entrants: Iterable[Entrant], matches: Iterable[MatchResult], *, shape: Shape | None = None
+) -> Iterator[str]:
     """Lines with their endings: the rows of `csv_lines` as objects."""
-    for record in _records(entrants, matches):
+    for record in _records(entrants, matches, shape):
         yield json.dumps(record, separators=(",", ":")) + "\n"
 
 
@@ -67,22 +76,43 @@ def read_results(text: str) -> Results:
     """Read either format, from `arena.spreadsheets.decode`. Raises `InvalidTable`."""
     if not text or text.isspace():
         raise InvalidTable("the file is empty. Download the results of a ladder that has entrants.")
-    is_json = _JSON.search(text[:1000])
-    reader = _Reader()
-    for row in _json_rows(text) if is_json else read_rows(text, _REQUIRED):
+    reader = _Reader(_read_shape(text))
+    for row in _rows(text):
         kind = row.cells.get("type", "").lower()
         if kind == "game":
             reader.add_game(row)
         elif kind == "entrant":
             reader.add_entrant(row)
-        elif not row.above_header:
+        elif kind != "ranking" and not row.above_header:
             raise row.refuse("type", "Write entrant or game, or delete the row.")
     return reader.finish()
 
 
+def _rows(text: str) -> Iterable[Row]:
+    return _json_rows(text) if _JSON.search(text[:1000]) else read_rows(text, _REQUIRED)
+
+
+def _read_shape(text: str) -> Shape | None:
+    if not re.search("ranked.by", text, re.IGNORECASE):
+        return None
+    for row in _rows(text):
+        if row.cells.get("type", "").lower() == "ranking":
+            worst = None if row.is_empty("worst_score") else row.number("worst_score")
+            sides = rivals(_up_to(len(_SLOTS), row, "sides")).sides
+            match row.text("ranked_by").lower():
+                case "score" | "relative" as ranked_by:
+                    return Shape(sides, ranked_by, row.boolean("lower_is_better"), worst)
+            raise row.refuse("ranked_by", "Write score or relative.")
+    return None
+
+
 def _records(
-    entrants: Iterable[Entrant], matches: Iterable[MatchResult]
+    entrants: Iterable[Entrant], matches: Iterable[MatchResult], shape: Shape | None
 ) -> Iterator[dict[str, object]]:
+    by_score = False
+    if shape and (by_score := shape.ranked_by != "wins"):
+        ranking = shape.ranked_by, len(shape.sides), shape.lower_is_better, shape.worst_score
+        yield {"type": "ranking", **dict(zip(_RANKING_COLUMNS, ranking, strict=True))}
     for entrant in entrants:
         yield {
             "type": "entrant",
@@ -98,9 +128,13 @@ def _records(
         finished = match.finished and match.finished.isoformat(timespec="seconds")
         for number, game in enumerate(match.games, 1):
             record = {"type": "game", "match": match.id, "finished": finished, "game": number}
-            slots = zip(match.entries, game.ranks, game.forfeits, strict=True)
+            slots = zip(
+                match.entries, game.ranks, game.forfeits, *[game.points] * by_score, strict=True
+            )
             for columns, cells in zip(_SLOTS, slots, strict=False):
-                record.update(zip(columns, cells, strict=True))
+                record.update(zip(columns, cells, strict=False))
+            if match.case is not None:
+                record["case"] = match.case
             if game.fingerprint:
                 record["fingerprint"] = game.fingerprint
             yield record
@@ -133,9 +167,10 @@ class _OpenMatch(NamedTuple):
 class _Reader:
     """Adds each match to the totals as soon as it is whole, so that games are not kept."""
 
-    def __init__(self) -> None:
+    def __init__(self, shape: Shape | None) -> None:
+        self._shape = shape
         self._entrants: dict[int, Entrant] = {}
-        self._totals = LadderTotals()
+        self._totals = LadderTotals(shape=shape)
         self._open: dict[int, _OpenMatch] = {}
         self._counted: set[int] = set()
         self._first_played: dict[int, int] = {}
@@ -157,14 +192,21 @@ class _Reader:
         self._entrants[entrant.id] = entrant
 
     def add_game(self, row: Row) -> None:
-        players = len(_SLOTS)
-        while players > min(TABLE_SIZES) and all(map(row.is_empty, _SLOTS[players - 1])):
+        players = len(self._shape.sides if self._shape else _SLOTS)
+        while not self._shape and players > 2 and all(map(row.is_empty, _SLOTS[players - 1])):
             players -= 1
-        versions, ranks, forfeits = [], [], []
-        for version, rank, forfeit in _SLOTS[:players]:
+        if not self._shape and not row.is_empty("points_1"):
+            raise InvalidTable(
+                f"line {row.line} has points, but no row says how they are ranked. "
+                f"Put back the row of type ranking, {_DOWNLOAD_AGAIN}"
+            )
+        versions, ranks, forfeits, points = [], [], [], []
+        for version, rank, forfeit, own in _SLOTS[:players]:
             versions.append(row.integer(version))
             ranks.append(_up_to(players, row, rank))
             forfeits.append(row.boolean(forfeit))
+            if self._shape:
+                points.append(None if forfeits[-1] else row.number(own))
         match_id, number = row.integer("match"), _up_to(players, row, "game")
 
         match = self._open.setdefault(match_id, _OpenMatch(row.line, versions, {}))
@@ -177,10 +219,11 @@ class _Reader:
                 f"line {row.line}: match {match_id} has other versions on line {match.line}. "
                 f"Sort whole rows only, {_DOWNLOAD_AGAIN}"
             )
-        match.games[number] = GameResult(ranks, forfeits, (), row.cells.get("fingerprint", ""))
+        match.games[number] = GameResult(ranks, forfeits, points, row.cells.get("fingerprint", ""))
         if len(match.games) == Layout(players).games:
             games = list(self._open.pop(match_id).games.values())
-            self._totals.add(MatchResult(versions, games))
+            case = row.integer("case") if players == 1 else None
+            self._totals.add(MatchResult(versions, games, case=case))
             self._counted.add(match_id)
             for played in versions:
                 self._first_played.setdefault(played, match.line)
@@ -197,7 +240,7 @@ class _Reader:
                 raise InvalidTable(
                     f"line {line}: version {version} has no entrant row. Add one, {_DOWNLOAD_AGAIN}"
                 )
-        return Results(list(self._entrants.values()), self._totals)
+        return Results(list(self._entrants.values()), self._totals, self._shape)
 
 
 def _up_to(players: int, row: Row, column: str) -> int:

@@ -13,7 +13,7 @@ import numpy as np
 
 from arena.seating import Layout
 
-from .active_entrants import ActiveEntrants, information
+from .active_entrants import ActiveEntrants, as_elo, information
 from .bradley_terry import Floats
 from .records import PROVISIONAL_GAMES, TABLE_SIZES, Entrant, Estimate
 from .totals import STAKE_OF_A_GAME, meeting_stake
@@ -53,16 +53,18 @@ def choose_tables(
     count: int,
     rng: Random,
     exhausted: Iterable[tuple[int, int]] = (),
+    by_score: bool = False,
 ) -> list[Lineup]:
     """`count` tables, debuts first; none if the active entrants cannot fill one.
 
     `estimates` is by version id, and may be stale or lack new versions. `queued` is all that is
     waiting, being played, or finished but not yet in `estimates`. `exhausted` has the pairs of
-    versions whose evidence share is at most `repeats.EXHAUSTED_SHARE`.
+    versions whose evidence share is at most `EXHAUSTED_SHARE`. `players` is the number of sides,
+    and `by_score` says that the estimates are not Elo.
     """
     if players not in TABLE_SIZES:
         raise ValueError(f"a table seats 2 to {TABLE_SIZES[-1]} players, not {players}")
-    field = ActiveEntrants(entrants, estimates, exhausted)
+    field = ActiveEntrants(entrants, as_elo(estimates) if by_score else estimates, exhausted)
     if not field.can_fill(players):
         return []
     matchmaker = _Matchmaker(field, players, rng)
@@ -80,9 +82,13 @@ def is_settled(
     *,
     players: int,
     exhausted: Iterable[tuple[int, int]] = (),
+    by_score: bool = False,
 ) -> bool:
-    """Whether every active version has played enough, or no table can be filled."""
-    field = ActiveEntrants(entrants, estimates, exhausted)
+    """Whether every active version has played enough, or no table can be filled.
+
+    With one side, `players` is 1.
+    """
+    field = ActiveEntrants(entrants, as_elo(estimates) if by_score else estimates, exhausted)
     return not field.can_fill(players) or bool(field.settled().all())
 
 

@@ -1,5 +1,6 @@
 """What a ladder knows of those who have entered."""
 
+import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -35,6 +36,7 @@ class Estimate(NamedTuple):
     """What pairing and pages need from a fit."""
 
     elo: float
+    """`FittedRating.value`: on a ladder that is ranked by score, it is in the game's own units."""
     deviation: float
     """The standard error of its gap to its rivals: the mean of those that it has played, each
     weighted by what their games tell. The anchor's error is no part of it."""
@@ -44,4 +46,5 @@ class Estimate(NamedTuple):
     def among_rivals(self) -> tuple[float, float]:
         """The 95% interval of its rating, with its rivals' mean taken as it stands."""
         margin = Z_95 * self.deviation
-        return round(self.elo - margin, 2), round(self.elo + margin, 2)
+        digits = max(2, 2 - math.floor(math.log10(margin))) if margin else 9
+        return round(self.elo - margin, digits), round(self.elo + margin, digits)

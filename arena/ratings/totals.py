@@ -1,16 +1,18 @@
 """Running totals: all that the fit needs to know of any number of matches.
 
-Every column is a sum of integers, so neither the order of the results nor a recount can change
-a rating. Store them in 64 bits.
+Every column of a `VersionRow` or a `PairRow` is a sum of integers, so neither the order of the
+results nor a recount can change a rating. Store them in 64 bits.
 """
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
-from itertools import combinations
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import combinations, combinations_with_replacement
 from operator import add
-from typing import NamedTuple, TypeVar
+from statistics import fmean
+from typing import NamedTuple, Self, TypeVar
 
-from arena.results import MatchResult
+from arena.results import MatchResult, Scoring
+from hegemon_kit.sides import Shape
 
 Key = TypeVar("Key")
 
@@ -62,6 +64,34 @@ class PairRow(NamedTuple):
     stake / (stake + repeats)."""
 
 
+class MarginRow(NamedTuple):
+    """The scores of two rivals. `first` < `second` are the key.
+
+    Store `sums` whole, as a list of floats, and join rows with `plus`.
+    """
+
+    first: int
+    second: int
+    sums: Sequence[float]
+    """The lowest and the highest score, and then what adds up: matches, and repeats as in
+    `PairRow`; the `Scoring.parts` of the first's score, the second's and the table's total; and the
+    products of the parts of the first's lead, and of the total. Each match gives its means."""
+
+    def plus(self, earlier: Sequence[float]) -> Self:
+        """With the `sums` of another row for this pair."""
+        lowest, highest, *rest = zip(self.sums, earlier, strict=True)
+        return self._replace(sums=[min(lowest), max(highest), *map(sum, rest)])
+
+
+class CaseRow(NamedTuple):
+    """A version's score on one deal of a solo or cooperative ladder. It never changes."""
+
+    version: int
+    case: int
+    points: float | None
+    """None if it forfeited."""
+
+
 VERSION_COLUMNS = VersionRow._fields[1:]
 PAIR_COLUMNS = PairRow._fields[2:]
 
@@ -70,9 +100,18 @@ class LadderTotals:
     """Adds matches up. The rows of separate instances can be added column by column."""
 
     def __init__(
-        self, matches: Iterable[MatchResult] = (), earlier: Mapping[str, int] | None = None
+        self,
+        matches: Iterable[MatchResult] = (),
+        earlier: Mapping[str, int] | None = None,
+        shape: Shape | None = None,
     ) -> None:
-        """`earlier` says how often each fingerprint came in totals that these will be added to."""
+        """`earlier` says how often each fingerprint came in totals that these will be added to.
+
+        Without a shape, the ladder is ranked by wins.
+        """
+        self._shape = shape
+        self._margins: dict[tuple[int, int], MarginRow] = {}
+        self._cases: list[CaseRow] = []
         self._copies = Counter(earlier)
         self._versions: dict[int, tuple[int, ...]] = {}
         self._pairs: dict[tuple[int, int], tuple[int, ...]] = {}
@@ -101,17 +140,54 @@ class LadderTotals:
             repeats = 2 * earlier_copies * stake // games
             _accumulate(self._pairs, (first, second), (stake, won, *products, repeats))
 
+        if self._shape and self._shape.ranked_by != "wins":
+            self._add_scores(match, Scoring(self._shape, match.games), 2 * earlier_copies / games)
+
         for version in versions:
             own = match.entries.count(version)
             comparisons = games * own * (players - own)
             record = (games, match.forfeits(version), comparisons, half_points[version])
             _accumulate(self._versions, version, record)
 
+    def _add_scores(self, match: MatchResult, scoring: Scoring, repeats: float) -> None:
+        if len(match.entries) == 1:
+            assert match.case is not None
+            [version], [game] = match.entries, match.games
+            points = None if game.forfeits[0] else game.points[0]
+            self._cases.append(CaseRow(version, match.case, points))
+            return
+        by_version: dict[int, list[Sequence[float]]] = {version: [] for version in match.entries}
+        for game in match.games:
+            shares = scoring.values(game) if scoring.shape.ranked_by == "relative" else None
+            for slot, version in enumerate(match.entries):
+                parts = (shares[slot], 0, 0) if shares else scoring.parts(game, slot)
+                by_version[version].append(parts)
+        means = {key: list(map(fmean, zip(*own, strict=True))) for key, own in by_version.items()}
+        total = [sum(means[version][part] for version in match.entries) for part in range(3)]
+        # JSON has no infinity, and `Scoring` takes a lowest above the highest for no score at all.
+        extremes = min(scoring.lowest, 1e300), max(scoring.highest, -1e300)
+        for first, second in combinations(sorted(means), 2):
+            lead = [own - other for own, other in zip(means[first], means[second], strict=True)]
+            sums = [*extremes, 1, repeats, *means[first], *means[second], *total]
+            row = MarginRow(first, second, sums + products(lead) + products(total))
+            before = self._margins.get((first, second))
+            self._margins[first, second] = row.plus(before.sums) if before else row
+
+    def margin_rows(self) -> list[MarginRow]:
+        return list(self._margins.values())
+
+    def case_rows(self) -> list[CaseRow]:
+        return self._cases
+
     def version_rows(self) -> list[VersionRow]:
         return [VersionRow(version, *sums) for version, sums in self._versions.items()]
 
     def pair_rows(self) -> list[PairRow]:
         return [PairRow._make(pair + sums) for pair, sums in self._pairs.items()]
+
+
+def products(parts: Sequence[float]) -> list[float]:
+    return [one * other for one, other in combinations_with_replacement(parts, 2)]
 
 
 def _accumulate(table: dict[Key, tuple[int, ...]], key: Key, values: tuple[int, ...]) -> None:

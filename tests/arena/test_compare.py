@@ -29,7 +29,9 @@ class Scripted:
                 rank = 1 if luck < self.win_rate else 3
                 ranks = [rank if seat is NEW else 2 for seat in fixture.seats]
                 replay = SimpleNamespace(result={"ranks": ranks}, forfeits=[])
-                record = SimpleNamespace(faults={}, replay=replay, used_chance=True)
+                record = SimpleNamespace(
+                    faults={}, error_in_copies="", replay=replay, used_chance=True
+                )
                 yield Played(number, fixture, record)
 
 

@@ -9,8 +9,9 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from arena.ratings.files import read_results
-from arena.ratings.fit import Fit, RankedEntrant
+from arena.ratings.fit import Fit
 from arena.ratings.records import PROVISIONAL_GAMES
+from arena.ratings.table import RankedEntrant
 from arena.spreadsheets import InvalidTable, decode
 from arena.text import printable
 
@@ -32,7 +33,7 @@ def rate(file: BinaryIO, encoding: str | None, as_json: bool) -> None:
     """
     try:
         text, guess = decode(file.read(), encoding)
-        entrants, totals = read_results(text)
+        entrants, totals, _ = read_results(text)
     except InvalidTable as error:
         raise click.ClickException(printable(f"{file.name}: {error}")) from None
     if guess:

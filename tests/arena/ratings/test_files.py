@@ -29,7 +29,7 @@ CSV = "".join(csv_lines(ENTRANTS, MATCHES))
 
 
 def assert_reads_back(data):
-    entrants, totals = read_results(decode(data).text)
+    entrants, totals, _ = read_results(decode(data).text)
     assert sorted(entrants, key=lambda entrant: entrant.id) == ENTRANTS
     assert sorted(totals.pair_rows()) == sorted(LadderTotals(MATCHES).pair_rows())
     assert sorted(totals.version_rows()) == sorted(LadderTotals(MATCHES).version_rows())

@@ -1,0 +1,125 @@
+"""Ladders by score, of imaginary bots whose truth is known, with the real fit and pairing."""
+
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+from random import Random
+
+from arena.ratings.case_choice import choose_cases
+from arena.ratings.cases import CaseFit
+from arena.ratings.margins import MarginFit
+from arena.ratings.pairing import choose_tables
+from arena.ratings.records import Entrant, Estimate
+from arena.ratings.table import Table
+from arena.ratings.totals import LadderTotals
+from arena.results import GameResult, MatchResult
+from hegemon_kit.sides import Shape, rivals
+
+DEAL_LUCK = 4.0
+"""A deal's standard deviation, where that of a bot's own play is about 1."""
+
+SOLO = Shape(((0,),), "score")
+RELATIVE = Shape(((0,),), "relative", lower_is_better=True)
+
+
+def by_score(sides: int) -> Shape:
+    return rivals(sides)._replace(ranked_by="score")
+
+
+class _Ladder:
+    """Version ids index `skills`. Version 0 is the anchor."""
+
+    def __init__(self, skills: Sequence[float], seed: int, shape: Shape) -> None:
+        self.skills, self.shape, self.rng = skills, shape, Random(seed)
+        self.entrants: list[Entrant] = []
+        self.totals = LadderTotals(shape=shape)
+        self.estimates: dict[int, Estimate] = {}
+        self.games = 0
+
+    def enter(self, count: int) -> None:
+        for bot in range(len(self.entrants), len(self.entrants) + count):
+            self.entrants.append(Entrant(bot, bot, f"bot {bot}", owner_id=bot, anchor=bot == 0))
+
+    def noise(self, bot: int) -> float:
+        """Some bots are twice as erratic as others."""
+        return self.rng.gauss(0, (0.65, 1.0, 1.3)[bot % 3])
+
+    def _noted(self, fit: Table) -> Table:
+        self.estimates = {version: rating.estimate for version, rating in fit.ratings.items()}
+        return fit
+
+
+class RivalLadder(_Ladder):
+    """A bot takes the share `taken` of its skill from its rivals. At 1, scores add up to 0."""
+
+    taken = 1.0
+    is_paired = True
+
+    def truth(self, bot: int) -> float:
+        return self.skills[bot] - self.taken * self.skills[0]
+
+    def match(self, versions: Sequence[int]) -> MatchResult:
+        sides, games = len(versions), []
+        for game in range(sides):
+            if not (game and self.is_paired):
+                luck = [self.rng.gauss(0, DEAL_LUCK) for _ in versions]
+            form = [
+                self.skills[bot] + self.noise(bot) + luck[(slot - game) % sides]
+                for slot, bot in enumerate(versions)
+            ]
+            points = [own - self.taken * (sum(form) - own) / (sides - 1) for own in form]
+            ranks = [1 + sum(other > own for other in points) for own in points]
+            games.append(GameResult(ranks, [False] * sides, points))
+        return MatchResult(versions, games)
+
+    def tick(self, games: int) -> Table:
+        sides, target = len(self.shape.sides), self.games + games
+        for table in choose_tables(
+            self.entrants,
+            self.estimates,
+            [],
+            players=sides,
+            count=math.ceil(games / sides),
+            rng=self.rng,
+            by_score=True,
+        ):
+            for _ in range(table.deals * (self.games < target)):
+                self.totals.add(self.match(table.versions))
+                self.games += sides
+        rows = self.totals.version_rows(), self.totals.margin_rows()
+        return self._noted(MarginFit(self.entrants, *rows, self.shape))
+
+
+class SoloLadder(_Ladder):
+    """In a relative game the scores are costs, and a case's size multiplies them."""
+
+    def __init__(self, skills: Sequence[float], seed: int, shape: Shape) -> None:
+        super().__init__(skills, seed, shape)
+        self.first_cases: dict[int, int] = {}
+        self.luck: defaultdict[int, float] = defaultdict(lambda: self.rng.gauss(0, DEAL_LUCK))
+
+    def enter(self, count: int) -> None:
+        super().enter(count)
+        for entrant in self.entrants:
+            self.first_cases.setdefault(entrant.id, len(self.luck))
+
+    def points(self, bot: int, luck: float) -> float:
+        form = self.skills[bot] + self.noise(bot)
+        return math.exp(luck / 4 - form / 20) if self.shape == RELATIVE else form + luck
+
+    def tick(self, games: int) -> Table:
+        dealt = [row[:2] for row in self.totals.case_rows()]
+        for bot, case in choose_cases(
+            self.entrants,
+            self.estimates,
+            dealt,
+            first_cases=self.first_cases,
+            opened=len(self.luck),
+            count=games,
+            rng=self.rng,
+        ):
+            game = GameResult([1], [False], [self.points(bot, self.luck[case])])
+            self.totals.add(MatchResult([bot], [game], case=case))
+            self.games += 1
+        rows = self.totals.version_rows(), self.totals.case_rows()
+        return self._noted(CaseFit(self.entrants, *rows, self.shape))
