@@ -115,10 +115,11 @@ class Referee:
         recording.told = self._told
         if not self._players and recording.game.result is None:
             self._greet(recording)
-        if not (movers := recording.waiting()) or any(seat not in self._players for seat in movers):
+        if not (movers := recording.waiting()) or not self._players.keys() >= set(movers):
             return
         if len(movers) == 1:
             self._players[movers[0]].resume()  # It wakes while its question is being made.
+        self._play_round(recording, movers)
         while recording.waiting() == movers:
             self._play_round(recording, movers)
         for seat in movers:
@@ -199,7 +200,7 @@ class Referee:
         self, recording: Recording, seat: int, question: Json, reply: Reply | Forfeited
     ) -> Fault | None:
         while isinstance(reply, Reply):
-            ms = reply.ms and round(reply.ms, 2)
+            ms = reply.ms and round(100 * reply.ms) / 100
             if (refusal := recording.answer(seat, reply.action, ms)) is None:
                 if reply.game_error is not None:
                     self._claims.setdefault(seat, reply.game_error)

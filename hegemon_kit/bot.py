@@ -42,7 +42,7 @@ class _ExcusedDecision(Decision):
         """For the next answer: the events after which the referee can meet the error too."""
 
     def sample(self) -> Any:
-        if isinstance(game := super().sample(), RoundGame):
+        if isinstance(game := super().sample(), RoundGame) and game.folder:
             game._progress.excuse = self._is_the_games_error
         return game
 

@@ -143,8 +143,12 @@ class Playthrough:
             action = self._accept(seat, action)
         except IllegalAction as refusal:
             return str(refusal)
-        self.answers[seat] = Move(seat, action, ms, None if ms is None else int(self._banks[seat]))
-        self.make_complete_rounds()
+        move = Move(seat, action, ms, None if ms is None else int(self._banks[seat]))
+        if len(self.game.to_move()) == 1 and not self.game.forfeited:  # most moves of most games
+            self._make(move)
+        else:
+            self.answers[seat] = move
+            self.make_complete_rounds()
         return None
 
     def play_default(self, seat: int, reason: str, ms: float | None = None) -> None:
@@ -207,7 +211,8 @@ class Playthrough:
         game, due = self.game, sorted(forfeits, key=lambda out: out.move)
         while movers := game.to_move():
             made = len(self.moves)
-            played, asked = moves[made : made + len(movers)], list[Forfeit]()
+            played = moves[made : made + len(movers)]
+            asked: Sequence[Forfeit] = ()
             if due and due[0].move == made:
                 unasked, asked = self._by_moment([out for out in due if out.move == made])
                 del due[: len(unasked) + len(asked)]
@@ -218,7 +223,7 @@ class Playthrough:
             for move in played:
                 if move.bank_ms is not None and move.seat in movers:
                     self._banks[move.seat] = move.bank_ms
-            yield Asking(self.waiting())
+            yield Asking(self.waiting() if game.forfeited else movers)
             if asked:
                 yield from asked
                 self._forfeit(asked)

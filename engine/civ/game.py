@@ -141,6 +141,9 @@ class Civ(Position):
     def legal_for(self, seat: int) -> tuple[str, ...]:
         return self._legal or self.legal()
 
+    def accept(self, seat: int, action: Any) -> Any:
+        return action if action in (self._legal or self.legal()) else super().accept(seat, action)
+
     def stand_in_action(self) -> str:
         return self.legal()[0]
 

@@ -1,10 +1,11 @@
 """What a seat may know. Nothing else leaves the engine for a bot."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from functools import cache
 
 from hegemon_kit.rules import Json
 
-from .cards import NAMES, spell
+from .cards import NAMES, Thresholds, spell
 from .position import Position, Record
 
 
@@ -16,7 +17,7 @@ def view(game: Position, seat: int) -> Json:
         "pending": list(game.pending),
         "give_to": game.give_to,
         "used": {"permanent": _names(game.used_permanent), "discard": _names(game.used_discard)},
-        "deck": _left_by_age(game),
+        "deck": list(_left_by_age(game.table, len(game.deck) - game.drawn)),
         "discard": _counts(game.discard),
         "players": [
             {
@@ -55,8 +56,8 @@ def event(record: Record, seat: int) -> Json:
     return told
 
 
-def _names(domains: Iterable[int]) -> list[str]:
-    return [NAMES[domain] for domain in sorted(domains)]
+def _names(domains: Sequence[int]) -> list[str]:
+    return [NAMES[domain] for domain in sorted(domains)] if domains else []
 
 
 def _counts(pile: Sequence[int]) -> dict[str, int]:
@@ -72,7 +73,7 @@ def _counts(pile: Sequence[int]) -> dict[str, int]:
     }
 
 
-def _left_by_age(game: Position) -> list[int]:
-    left = len(game.deck) - game.drawn
-    _, second, third = game.table.age_sizes
-    return [max(0, left - second - third), max(0, min(second, left - third)), min(third, left)]
+@cache
+def _left_by_age(table: Thresholds, left: int) -> tuple[int, ...]:
+    _, second, third = table.age_sizes
+    return max(0, left - second - third), max(0, min(second, left - third)), min(third, left)

@@ -67,7 +67,11 @@ class OpenSpielGame(TextGame):
             self._progress.shape = rivals(self.players)
         self._outcomes: list[int] = []
         self._advance()
-        self._free_at_first = frozenset(self.state.legal_actions() if self._forbids_repeats else ())
+        self._filled = 0
+        """Where repeats are forbidden, a bit for each point that has held a stone."""
+        if self._forbids_repeats:
+            handicap = set(range(self._game.num_distinct_actions())) - {*self.state.legal_actions()}
+            self._filled = sum(1 << point for point in handicap)
 
     # Setting up
 
@@ -134,7 +138,9 @@ class OpenSpielGame(TextGame):
         return super().legal_for(seat) if seat in self.to_move() else ()
 
     def example(self, seat: int, random: Random) -> Any:
-        return random.choice(self._all_actions(seat))
+        while self._repeats(action := random.choice(self._offered(seat))):
+            pass
+        return action
 
     def stand_in_action(self) -> Any:
         return self._all_actions(self.seat)[0]
@@ -142,7 +148,9 @@ class OpenSpielGame(TextGame):
     def accept(self, seat: int, action: Any) -> Any:
         if self.result is not None:
             raise IllegalAction("the game is over")
-        if type(action) in (int, float) and action in self._all_actions(seat):
+        if type(action) in (int, float) and action in self._offered(seat):
+            if self._repeats(int(action)):
+                raise IllegalAction("it would repeat an earlier position")
             return int(action)
         if action == RESIGN and self.traits.engine_protocol == "gtp":
             return action
@@ -168,6 +176,7 @@ class OpenSpielGame(TextGame):
             self.state.apply_actions([actions.get(seat, 0) for seat in range(self.players)])
         elif (action := actions[self.seat]) != RESIGN:
             self.state.apply_action(action)
+            self._filled |= self._forbids_repeats << action
         else:
             best, worst = self._game.max_utility(), self._game.min_utility()
             self.finish([worst if seat == self.seat else best for seat in (0, 1)], "resignation")
@@ -213,22 +222,21 @@ class OpenSpielGame(TextGame):
         return list(told.get("outcomes", ()))
 
     def _all_actions(self, seat: int) -> list[int]:
+        offered = self._offered(seat)
+        return [one for one in offered if not self._repeats(one)] if self._filled else offered
+
+    def _offered(self, seat: int) -> list[int]:
         if seat not in self._legal:
-            actions = self.state.legal_actions(seat)
-            self._legal[seat] = self._without_repeats(actions) if self._forbids_repeats else actions
+            self._legal[seat] = self.state.legal_actions(seat)
         return self._legal[seat]
 
-    def _without_repeats(self, actions: list[int]) -> list[int]:
-        """In Go. Only a point that has held the mover's stone before can bring a position back."""
-        *points, passing = actions
-        own, state = set(self.state.history()[-2::-2]), self.state
-        suspects = own.intersection(points) | set(points) - self._free_at_first
-        is_last_move = state.move_number() + 1 >= self._game.max_game_length()
-        for point in suspects:
-            after = state.child(point)
-            if after.is_terminal() and not (is_last_move and any(after.returns())):
-                points.remove(point)
-        return [*points, passing]
+    def _repeats(self, action: int) -> bool:
+        """In Go. Only a point that has held a stone before can bring a position back."""
+        if not self._filled >> action & 1 or action == self._offered(self.seat)[-1]:  # a pass
+            return False
+        after = self.state.child(action)
+        is_last_move = after.move_number() >= self._game.max_game_length()
+        return bool(after.is_terminal()) and not (is_last_move and any(after.returns()))
 
     # What a seat is told
 
@@ -271,7 +279,7 @@ class OpenSpielGame(TextGame):
     def replay_record(self) -> Json:
         start = {"options": self.options}
         again = type(self)(self.players, start, CopiedChance(Random(0), self._outcomes))
-        again._forbids_repeats = False  # its moves are known to be legal
+        again._forbids_repeats, again._filled = False, 0  # its moves are known to be legal
         moves = [event for event in self.history if event["action"] != FORFEIT]
         positions, size = [], 0
         for move in moves:

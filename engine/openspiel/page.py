@@ -76,7 +76,7 @@ def _sides(game: Any) -> str:
         " All seats play together." if len(shape.sides) == 1 else " Opposite seats are partners."
     )
     by_score = "" if shape.ranked_by == "wins" else " Bots are ranked by their mean score."
-    return teams * shape.has_teams + by_score
+    return (teams if shape.has_teams else "") + by_score
 
 
 def _example_position(rules: type[Any]) -> Any:

@@ -50,5 +50,5 @@ def test_a_replay_that_ended_in_such_a_draw_still_verifies():
     replay = Replay(old.name, seats, setup, moves, [], result, record=old.replay_record())
 
     assert (replay.verify().result.ranks, replay.caveat()) == ((1, 1), None)
-    with pytest.raises(InvalidReplay, match="but the legal actions are"):
+    with pytest.raises(InvalidReplay, match="would repeat an earlier position"):
         replace(replay, record=replay.record | {"no_repeats": True}).verify()

@@ -34,7 +34,7 @@ def table(request: HttpRequest, key: str) -> HttpResponse:
     conditions = table.conditions
     shape = shape_of(conditions.rules, len(bots), conditions.options)
     lobby = f"{reverse('play')}?{query(table.game_version)}"
-    context = {"table": table, "opponent": opponent, "is_together": len(shape.sides) == 1}
+    context: Json = {"table": table, "opponent": opponent, "is_together": len(shape.sides) == 1}
     context["again"] = again = reverse("play-bot", args=[opponent.pk]) if opponent else lobby
     if table.state == State.FINISHED:
         return render(
