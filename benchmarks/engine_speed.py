@@ -2,6 +2,9 @@
 
 Each plays whole games, dealing included, choosing among the legal actions at every step. The
 peers play other card games. OpenSpiel's chance nodes take time but are not counted as steps.
+
+Times are processor time. Compiled with mypyc, the engine was 1.4 times as fast. That build is not
+shipped: it cannot copy a game, it needs a C compiler, and bots run on another version of Python.
 """
 
 import time

@@ -1,6 +1,9 @@
 """The environments' speed, a dataset's memory, and training under MaskablePPO.
 
 python -m benchmarks.learning [speed | dataset | ppo]
+
+Rates are for two players, in processor time. The opponent is house:random unless one is named, and
+its steps are not counted. `ppo` needs sb3-contrib.
 """
 
 import argparse

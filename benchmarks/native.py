@@ -1,6 +1,9 @@
 """CIV's model in C.
 
 python -m benchmarks.native [speed | agreement | starters] [--games N]
+
+Playouts are games for two, from the deal to the end, in processor time. The agreement is checked at
+every decision, with a third of the games at each table size. The starters play in Docker.
 """
 
 import argparse

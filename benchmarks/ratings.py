@@ -1,6 +1,10 @@
 """Games to find the true order of 30 bots, against classic Elo and OpenSkill.
 
 python -m benchmarks.ratings [--seeds 1000] [--spreads 100 200 400]    (needs the `bench` extra)
+
+A figure is the games played when Kendall's tau with the true order, averaged over the seeds, first
+reaches 0.9. The others get their best setting for each field: K from 0.25 to 32, and the default or
+tau=0. OpenSkill's update is done on arrays, and checked against the package in each run.
 """
 
 import argparse

@@ -1,6 +1,8 @@
 """How long a ladder plays before it settles, and how much of that time is house:master's.
 
 python -m benchmarks.ratings_settling [--seeds 10]
+
+The ladder has four house bots and some quick uploads. The master thinks for 0.3 s a game, or 3 s.
 """
 
 import argparse

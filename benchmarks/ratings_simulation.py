@@ -1,4 +1,9 @@
-"""A ladder of imaginary bots whose true ratings are known, run by the real fit and pairing."""
+"""A ladder of imaginary bots whose true ratings are known, run by the real fit and pairing.
+
+True ratings come from a normal distribution. The first seat is worth 61 points, and 48% of a game's
+luck comes with the deal. The ladder starts cold, sees only results, and refits at most every 30
+games.
+"""
 
 import math
 from collections.abc import Sequence

@@ -3,6 +3,9 @@
 python -m benchmarks.reviews [--game civ] [--players 2] [--games 200] [--mixed-games 30] [--fit]
 
 No bot runs in a sandbox here. With --fit, it finds the weights of CIV's chart on other deals.
+
+Every position counts once for each seat. Positions of one game share its result, and the intervals
+allow for that. A game is open while the seat's chance is above 25%: after that, no move loses much.
 """
 
 import argparse

@@ -2,6 +2,8 @@
 
 Two trivial Python bots play whole games through the real referee, in one job. The set-ups take
 turns at the same few deals, round after round, so that a change in load touches all alike.
+
+Bare subprocesses have no limits, are never stopped, and start a new Python for each game.
 """
 
 import dataclasses

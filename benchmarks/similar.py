@@ -1,6 +1,10 @@
 """`hegemon similar` on disguised copies and on unrelated programs: hits, false alarms and time.
 
 python -m benchmarks.similar
+
+The class of 300 has 20 unchanged starters, 50 copies, and 230 starters that each add a module of
+Python's own library. Each disguise includes those before it. The class that is compared by play is
+one connect four program with 30 sets of random weights, 15 copies and 5 unchanged starters.
 """
 
 import json

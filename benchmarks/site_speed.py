@@ -2,6 +2,9 @@
 
 Random players fill a real ladder, which pairs, stores and rates as ever. A site's figure is the
 growth of its counted games once it is under way.
+
+One worker on SQLite is measured against `hegemon play --jobs 1`. Celery's workers use PostgreSQL
+and Redis on the same machine.
 """
 
 import json

@@ -2,6 +2,8 @@
 
 Both sides play the same game: Stockfish against itself, with a fixed number of nodes for a move.
 Ours are in Docker, and start anew for every game. The peer is a plain python-chess loop.
+
+Stockfish loads its network at every start, so quicker moves favour a peer that keeps its engines.
 """
 
 import shutil

@@ -16,8 +16,11 @@ from arena.kit import add_kit, may_use_kit
 from engine.civ.game import Civ
 from hegemon_kit import play_game, score
 
-MANUAL = Path(__file__).parents[3] / "docs" / "kit.md"
-ANY_GAME, MONTE_CARLO = re.findall(r"```python\n(.*?)```", MANUAL.read_text("utf-8"), re.DOTALL)
+ROOT = Path(__file__).parents[3]
+(ANY_GAME, IN_ONE_PROCESS), [MONTE_CARLO] = (
+    re.findall(r"```python\n(.*?)```", (ROOT / page).read_text("utf-8"), re.DOTALL)
+    for page in ("docs/kit.md", "engine/civ/python.md")
+)
 
 
 def first_decision(folder, source, *flags):
@@ -100,6 +103,7 @@ def test_the_manuals_monte_carlo_bot_beats_random_play():
 
 def test_the_manuals_first_bot_plays_listed_and_unlisted_games():
     manual = {"__name__": "manual"}
-    exec(ANY_GAME, manual)
+    exec(ANY_GAME + IN_ONE_PROCESS, manual)
+    assert manual["game"].result.ranks == (2, 1)
     for game, options in (("connect_four", {}), ("hives", {"rounds": 2})):
         assert play_game([manual["choose"]] * 2, 1, game=game, options=options).result

@@ -45,7 +45,8 @@ def test_the_wheel_in_the_install_command_is_a_whole_hegemon(client, tmp_path):
     command = [sys.executable, "-S", installed / "bin/hegemon", "new", "my_bot"]
     subprocess.run(command, env=os.environ | {"PYTHONPATH": paths}, cwd=tmp_path, check=True)
     assert (tmp_path / "my_bot/main.py").read_bytes() == starter_files("python", "civ")["main.py"]
-    assert {path.stem for path in installed.glob("hegemon/docs/*.md")} == set(manual.pages())
+    pages = [*installed.glob("hegemon/docs/*.md"), *installed.glob("engine/*/*.md")]
+    assert {path.stem for path in pages} == {"rules", *manual.pages()}
     for part in ("hegemon/templates/base.html", "hegemon_kit/bot.py", "sandbox/containers"):
         assert (installed / part).exists()
     assert not (installed / "engine/civ/training").exists()

@@ -7,10 +7,12 @@ from django.conf import settings
 from engine.civ.actions import ACTIONS
 from engine.civ.cards import AGES, NAMES, ROUND_LIMIT, TABLES
 from engine.civ.scoring import CivEnding, final_result
+from hegemon.lib import markdown
 from hegemon.web.pages import manual
 from hegemon.web.pages.game_content import banner, rules_page
 from hegemon.web.viewer.assets import game_files
 from tests.games import BUILDERS, write_game
+from tests.site import ROOT
 
 from .reading import Html
 
@@ -18,9 +20,14 @@ pytestmark = pytest.mark.django_db
 RULES = re.sub("<!-- symbol.*?-->", "", game_files("civ", "rules.md"))
 
 
-def test_the_index_lists_every_page(client):
-    listed = Html(client.get("/manual/")).links
-    assert {page.url for page in manual.pages().values()} <= set(listed)
+def test_the_index_lists_the_pages_that_concern_the_sites_games(client):
+    unlisted = {page.url for page in manual.pages().values()} - {
+        *Html(client.get("/manual/")).links
+    }
+    assert unlisted == {"/manual/engines/", "/manual/openspiel/"}
+    with_go = manual.shelves({"civ": "CIV", "openspiel:go": "Go"})
+    assert [page.name for page in with_go["CIV"]] == ["house", "native", "python"]
+    assert sum(map(len, with_go.values())) == len(manual.pages())
 
 
 def test_every_link_between_pages_reaches_its_heading(client):
@@ -40,7 +47,22 @@ def test_every_page_that_a_page_or_a_template_names_exists():
     }
     for template in settings.TEMPLATE_FOLDER.rglob("*.html"):
         named.update(re.findall(r"'manual-page' '([\w-]+)'", template.read_text(encoding="utf-8")))
-    assert named - set(manual.pages()) == set()
+    assert named - {"rules", *manual.pages()} == set()
+
+
+def test_every_link_in_the_repository_reaches_its_file_and_heading():
+    paths = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("engine/*/*.md")]
+    pages = {path: Html(markdown.document(path.read_text("utf-8")).html) for path in paths}
+    broken = []
+    for path, page in pages.items():
+        for name, anchor in (urldefrag(link) for link in page.links if "://" not in link):
+            target = (path.parent / name).resolve() if name else path
+            if not target.exists() or (anchor and anchor not in pages[target].values_of("id")):
+                broken.append(f"{path.relative_to(ROOT)}: {name}#{anchor}")
+    assert not broken
+    assert len(manual.pages()) == sum(
+        path.parent != ROOT and path.stem != "rules" for path in paths
+    )
 
 
 def test_examples_name_this_site(client, settings):
@@ -49,10 +71,7 @@ def test_examples_name_this_site(client, settings):
 
 
 def test_a_link_to_a_file_of_the_repository_keeps_only_its_words():
-    page = manual.ManualPage(
-        "test", "Test", "", "[code](../arena/referee.py) and [turns](rules.md#a-turn)"
-    )
-    html = Html(page.document("http://localhost").html)
+    html = Html(manual.document("[code](../arena/referee.py) and [turns](rules.md#a-turn)").html)
     assert (html.text, html.links) == ("code and turns", ["/rules/#a-turn"])
 
 

@@ -2,7 +2,6 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 
-from arena import house
 from arena.starters import LANGUAGES, starter_files, starter_zip
 from hegemon import access
 from hegemon.games.models import HostedGame
@@ -11,10 +10,10 @@ from hegemon.queries.game_lists import GameFilter, list_games
 from hegemon.queries.standings_search import strongest
 from hegemon.web.shortcuts import chosen_version
 from hegemon.web.templatetags.hosted_games import option_flags, query, terms_flags
-from hegemon_kit.games import DEFAULT_GAME
 from hegemon_kit.narration import listed
 
 from . import manual
+from .examples import examples_for
 from .game_content import rules_page
 from .wheel import wheel_bytes, wheel_name
 
@@ -54,7 +53,7 @@ def first_bot(request: HttpRequest) -> HttpResponse:
         "upload_query": f"?contest={contest.slug}" if contest else game_query,
         "flags": terms_flags(contest.ladder) if contest else option_flags(version.options),
         "players": players,
-        "opponents": " ".join([house.filler(version.source)] * (players - 1)),
+        "opponents": " ".join([examples_for(version).weaker] * (players - 1)),
         "languages": LANGUAGES,
         "language": language,
         "starter": starter,
@@ -81,7 +80,8 @@ def manual_page(request: HttpRequest, name: str) -> HttpResponse:
         return redirect("rules")
     if page is None:
         raise Http404
-    html, headings = page.document(_site_url(request))
+    text = page.text(_site_url(request), examples_for(chosen_version(request)))
+    html, headings = manual.document(text)
     context = {"page": page, "html": html, "headings": headings, "shelves": _shelves()}
     return render(request, "pages/manual_page.html", context)
 
@@ -101,8 +101,7 @@ def wheel(request: HttpRequest, name: str) -> HttpResponse:
 
 
 def _shelves() -> dict[str, list[manual.ManualPage]]:
-    has_default_game = HostedGame.objects.filter(name=DEFAULT_GAME).exists()
-    return manual.shelves(without=() if has_default_game else manual.ABOUT_THE_DEFAULT_GAME)
+    return manual.shelves(dict(HostedGame.objects.values_list("name", "title")))
 
 
 def _site_url(request: HttpRequest) -> str:
