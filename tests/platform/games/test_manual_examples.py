@@ -51,7 +51,7 @@ def follow(version, pages, folder):
     script = re.sub(r"--games \d+", "--games 2", script).replace("STEPS = 20000", "STEPS = 10")
     script = re.sub(r"(?m)^hegemon compare.*", r"\g<0> --max-games 6", script)
     script = re.sub(
-        r"(?m)^hegemon play human.*", r"\g<0> < <(for _ in {1..50}; do seq 0 7; done)", script
+        r"(?m)^hegemon play human.*", r"\g<0> < <(yes "$(seq 0 7)" | head -400)", script
     )
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     environment = os.environ | {"PATH": path, "HEGEMON_SANDBOX": "local"}
