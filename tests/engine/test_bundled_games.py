@@ -1,11 +1,13 @@
 import json
 import re
 from collections import Counter
+from itertools import pairwise
 from pathlib import Path
 from runpy import run_path
 
 import pytest
 
+from engine.constellation.sky import Star
 from hegemon_kit import play_game
 from hegemon_kit.games import find_game
 from hegemon_kit.rules import IllegalAction, score
@@ -139,11 +141,54 @@ def test_a_bot_that_sends_forfeit_cannot_void_a_game(tmp_path):
         play_game([lambda decision: "forfeit"] * 2, game=lenient)
 
 
-@pytest.mark.parametrize("game", LADDERS)
+def sky(*stars, ink=30):
+    """Each star is (x, y), or (x, y, color, size)."""
+    game = new("constellation", 1)
+    game.stars, game.ink = [Star(*(*star, "gold", 1)[:4]) for star in stars], ink
+    game.links = [game.links_from(star) for star in game.stars]
+    return game
+
+
+def join(game, *stars):
+    for star in stars:
+        game.apply(star)
+    return game
+
+
+def test_a_run_of_one_colour_multiplies_up_to_five_times():
+    game = sky(*[(x, 0) for x in range(6)], (6, 0, "gold", 3), (7, 0, "red", 2), (8, 0, "red", 3))
+    assert join(game, *range(9)).result.details["scores"] == [1 + 2 + 3 + 4 + 5 + 5 + 15 + 2 + 6]
+
+
+def test_a_move_costs_its_length_rounded_up_and_passes_through_no_star():
+    stars = (0, 0), (1, 1), (2, 2), (4, 0), (4, 1), (0, 3)
+    assert join(sky(*stars), 0).legal() == (1, 3, 5)
+    assert join(sky(*stars, ink=3), 0).legal() == (1, 5)
+    assert join(sky(*stars), 0, 1).ink == 28
+    assert join(sky(*stars, ink=2), 0, 1).result.reason == "no_star_in_reach"
+
+
+def test_the_line_never_crosses_itself():
+    game = join(sky((0, 1), (3, 1), (2, 2), (2, 0), (0, 2)), 0, 1, 2)
+    assert game.legal() == (4,)
+    assert [mark.action for mark in game.picture(0).marks] == [0, 1, 2, 3, 4]
+
+
+def test_each_stargazer_outscores_the_one_below_and_the_anchor_never_changes():
+    bots = [f"house:{name}" for name in ("random", "greedy", "scout", "astronomer")]
+    totals = [
+        sum(play_game([b], seed, "constellation").scores[0] for seed in range(6)) for b in bots
+    ]
+    assert all(stronger > 1.1 * weaker for weaker, stronger in pairwise(totals)), totals
+    assert totals[1] == 266
+    assert play_game([bot("constellation", "starter")], 0, "constellation").result
+
+
+@pytest.mark.parametrize("game", [*LADDERS, "constellation"])
 def test_the_rules_page_shows_a_view_with_the_real_keys(game):
     page = Path(find_game(game).folder, "rules.md").read_text(encoding="utf-8")
     example = json.loads(re.search(r"```json\n(.*?)```", page, re.DOTALL)[1])
-    assert list(example) == list(new(game).view(0))
+    assert list(example) == list(new(game, find_game(game).table_sizes[0]).view(0))
 
 
 @pytest.mark.services

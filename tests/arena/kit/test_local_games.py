@@ -22,7 +22,7 @@ SLOW_BOTS = ("minimax", "mcts", "queen")
 def test_house_bots_play_and_a_seed_repeats_their_game(game):
     options = {"rounds": 5} if game == "hives" else None
     for name in house_bots(game).keys() - {*SLOW_BOTS}:
-        bots = [f"house:{name}", "house:random"]
+        bots = [f"house:{name}", "house:random"][: find_game(game).table_sizes[0]]
         played = play_game(bots, 1, game, options)
         assert name == "master" or played.events(0) == play_game(bots, 1, game, options).events(0)
         assert played.result

@@ -64,7 +64,12 @@ def test_a_new_game_passes_the_check_and_is_never_written_over(tmp_path):
 @pytest.mark.parametrize("game", [*GAMES, PIG, SEALED_BIDS, BUILDERS], ids=lambda g: Path(g).name)
 def test_a_sound_game_has_no_fault(game):
     short = {"hives": ["--option", "rounds=10"], "liars_dice": ["--option", "dice=2"]}
-    flags = ["--games", 1, "--players", 2 if game in ("connect_four", "civ") else 3]
+    flags = [
+        "--games",
+        1,
+        "--players",
+        {"constellation": 1, "connect_four": 2, "civ": 2}.get(game, 3),
+    ]
     checked = hegemon("game", "check", game, *flags, *short.get(game, []))
     assert checked.stdout.endswith("No fault found.\n"), checked.output
 

@@ -51,7 +51,7 @@ def follow(version, pages, folder):
     script = re.sub(r"--games \d+", "--games 2", script).replace("STEPS = 20000", "STEPS = 10")
     script = re.sub(r"(?m)^hegemon compare.*", r"\g<0> --max-games 6", script)
     script = re.sub(
-        r"(?m)^hegemon play human.*", r"\g<0> < <(yes "$(seq 0 7)" | head -400)", script
+        r"(?m)^hegemon play human.*", r'\g<0> < <(yes "$(seq 0 7)" | head -400)', script
     )
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     environment = os.environ | {"PATH": path, "HEGEMON_SANDBOX": "local"}
@@ -86,6 +86,14 @@ def test_a_folders_examples_fill_its_table_with_a_public_bot(
     assert "hegemon view games/0001.json --game heap-v1" in guide
     for text in (guide, Html(client.get("/first-bot/")).text):
         assert "hegemon play my_bot house:open house:open --games 20" in text
+
+
+def test_a_solo_games_examples_name_no_opponent(site_with_only):
+    examples = examples_for(site_with_only("constellation"))
+    guide, kit = (manual.pages()[name].text("", examples) for name in ("authors", "kit"))
+    assert "hegemon play my_bot --games 20\n" in guide
+    assert "hegemon play human --game constellation\n" in guide
+    assert 'play_game([choose], seed=1, game="constellation")' in kit
 
 
 def test_the_manual_opens_when_the_games_files_are_lost(site_with_only, heap_for_three, client):
