@@ -9,6 +9,8 @@ function choose(view, legal, seat, random) {
   return legal[Math.floor(random() * legal.length)];
 }
 
+// The protocol: one JSON object a line, in and out. It also seeds the random numbers.
+
 // Like Math.random, which takes no seed.
 function seededRandom(seed) {
   return () => {
@@ -17,7 +19,6 @@ function seededRandom(seed) {
   };
 }
 
-// The protocol: one JSON object a line, in and out.
 let seat, random;
 readline.createInterface({ input: process.stdin }).on("line", (line) => {
   const message = JSON.parse(line);

@@ -13,6 +13,8 @@ function choose(view: View, legal: Action[], seat: number, random: () => number)
   return legal[Math.floor(random() * legal.length)];
 }
 
+// The protocol: one JSON object a line, in and out. It also seeds the random numbers.
+
 // Like Math.random, which takes no seed.
 function seededRandom(seed: number): () => number {
   return () => {
@@ -21,7 +23,6 @@ function seededRandom(seed: number): () => number {
   };
 }
 
-// The protocol: one JSON object a line, in and out.
 let seat = 0;
 let random = Math.random;
 readline.createInterface({ input: process.stdin }).on("line", (line: string) => {

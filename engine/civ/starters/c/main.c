@@ -16,8 +16,8 @@ int json_length(Json value); // of its text
 int json_is(Json value, const char *text);
 char *json_string(Json value, char *buffer, int size);
 
-// Return one of `legal`. What you print to stderr goes to your log.
-static Json choose(Json view, Json legal, int seat) {
+// Return one of `legal`. What you print to stderr goes to your log. CIV has no `example`.
+static Json choose(Json view, Json legal, Json example, int seat) {
     Json area = json_get(json_at(json_get(view, "players"), seat), "area");
 
     // Build the largest domain, with chance deciding between equals.
@@ -39,24 +39,4 @@ static Json choose(Json view, Json legal, int seat) {
     return json_first(legal); // "end", whenever the turn may end
 }
 
-// The protocol: one JSON object a line, in and out.
-int main(void) {
-    char *line = NULL;
-    size_t capacity = 0;
-    int seat = 0;
-    while (getline(&line, &capacity, stdin) > 0) {
-        if (json_is(json_get(line, "type"), "start")) {
-            seat = atoi(json_get(line, "seat"));
-            srand(atoi(json_get(line, "bot_seed"))); // so that a game can be repeated
-            puts("{\"ready\":true}");
-        } else if (json_is(json_get(line, "type"), "decide")) {
-            Json action = choose(json_get(line, "view"), json_get(line, "legal"), seat);
-            int id = atoi(json_get(line, "id"));
-            printf("{\"id\":%d,\"action\":%.*s}\n", id, json_length(action), action);
-        }
-        fflush(stdout);
-    }
-    free(line);
-}
-
-// `hegemon new` puts a JSON reader here.
+// `hegemon new` puts the protocol here.

@@ -30,19 +30,4 @@ std::string choose(const json& view, const std::vector<std::string>& legal, int 
     return legal.front();  // "end", whenever the turn may end
 }
 
-// The protocol: one JSON object a line, in and out.
-int main() {
-    int seat = 0;
-    std::mt19937 rng;
-    for (std::string line; std::getline(std::cin, line);) {
-        const json message = json::parse(line);
-        if (message["type"] == "start") {
-            seat = message["seat"];
-            rng.seed(message["bot_seed"].get<unsigned>());  // so that a game can be repeated
-            std::cout << json{{"ready", true}} << std::endl;
-        } else if (message["type"] == "decide") {
-            const std::string action = choose(message["view"], message["legal"], seat, rng);
-            std::cout << json{{"id", message["id"]}, {"action", action}} << std::endl;
-        }
-    }
-}
+// `hegemon new` puts the protocol here.

@@ -33,27 +33,4 @@ public class Main {
         return legal.get(0); // "end", whenever the turn may end
     }
 
-    // The protocol: one JSON object a line, in and out.
-    public static void main(String[] args) throws IOException {
-        var input = new BufferedReader(new InputStreamReader(System.in, UTF_8));
-        var output = new PrintStream(System.out, true, UTF_8);
-        var rng = new Random();
-        int seat = 0;
-        for (String line; (line = input.readLine()) != null; ) {
-            var message = new Json(line);
-            String type = message.get("type").string();
-            if (type.equals("start")) {
-                seat = (int) message.get("seat").number();
-                // Seeded, so that a game can be repeated.
-                rng.setSeed((long) message.get("bot_seed").number());
-                output.println("{\"ready\":true}");
-            } else if (type.equals("decide")) {
-                List<Json> legal = message.get("legal").items();
-                Json action = choose(message.get("view"), legal, seat, rng);
-                output.println("{\"id\":" + message.get("id") + ",\"action\":" + action + "}");
-            }
-        }
-    }
-}
-
-// `hegemon new` puts a JSON reader here.
+    // `hegemon new` puts the protocol here.

@@ -17,24 +17,4 @@ function choose(view, legal, seat, random) {
   return legal[0]; // "end", whenever the turn may end
 }
 
-// Like Math.random, which takes no seed.
-function seededRandom(seed) {
-  return () => {
-    seed = (Math.imul(seed, 1664525) + 1013904223) >>> 0;
-    return seed / 2 ** 32;
-  };
-}
-
-// The protocol: one JSON object a line, in and out.
-let seat, random;
-readline.createInterface({ input: process.stdin }).on("line", (line) => {
-  const message = JSON.parse(line);
-  if (message.type === "start") {
-    seat = message.seat;
-    random = seededRandom(message.bot_seed); // so that a game can be repeated
-    console.log(JSON.stringify({ ready: true }));
-  } else if (message.type === "decide") {
-    const action = choose(message.view, message.legal, seat, random);
-    console.log(JSON.stringify({ id: message.id, action }));
-  }
-});
+// `hegemon new` puts the protocol here.
