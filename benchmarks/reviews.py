@@ -160,6 +160,8 @@ def main() -> None:
     seconds: list[float] = []
     replays = (play(asked.game, [0] * asked.players, seed) for seed in range(asked.games))
     reviews = [timed_review(replay, seconds) for replay in replays]
+    if not reviews[0].chances:
+        parser.error("this game's judge gives no chances to test")
     print_calibration(reviews)
     cut_short = sum(len(found.moves) < len(found.chances) - 1 for found in reviews)
     print(f"Moves were left unjudged in {cut_short} of these games.")

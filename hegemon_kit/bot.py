@@ -68,9 +68,8 @@ class _ExcusedDecision(Decision):
         fresh = Decision(self._start)
         fresh.view, fresh.events = self.view, self.events
         try:
-            fresh.sample()
-        except NotImplementedError:  # the game has secrets, as its page says
-            return False
+            if fresh.can_sample:
+                fresh.sample()
         except Exception:
             self._report(error, self.events)
             return True

@@ -58,6 +58,10 @@ class Decision:
         """In an OpenSpiel game of perfect information: a new copy of the `pyspiel.State`."""
         return self.sample().state
 
+    @property
+    def can_sample(self) -> bool:
+        return type(self._model) is not Model
+
     def sample(self) -> Any:
         """A whole game to search: a copy if nothing is hidden, or else a new guess at it."""
         return self._model.sample(self.view, self.events)

@@ -10,10 +10,11 @@ from typing import Any
 
 from .decision import Choose, Decision, at_random
 from .game import Game
-from .games import BUNDLED, DEFAULT_GAME, find_game
+from .games import DEFAULT_GAME, find_game
 from .playthrough import Playthrough
 from .rounds import RoundGame
 from .rules import IllegalAction, Json
+from .search import by_tree_search
 from .traits import optional_module
 from .values import as_json
 
@@ -127,9 +128,15 @@ def _with_list_of_actions(question: Json) -> Json:
 
 def _house_bot(name: str, rules: type[Game]) -> Choose:
     """Its file is run again for each game, so that it remembers nothing."""
-    if name == f"{_HOUSE}random":
-        return at_random
-    code = _house_code(name, rules)
+    built_in: dict[str, Choose] = {f"{_HOUSE}random": at_random}
+    if rules.perfect_information:
+        built_in[f"{_HOUSE}mcts"] = by_tree_search
+    if name not in (own := _own_bots(rules)):
+        if name in built_in:
+            return built_in[name]
+        choices = ", ".join(built_in | own)
+        raise ValueError(f"A bot here is a function or one of {choices}, but not {name!r}.")
+    code = _compiled(own[name])
     names: dict[str, Any] = {"__name__": "house_bot", "__file__": code.co_filename}
     search_path, sys.path = sys.path, [os.path.dirname(code.co_filename), *sys.path]
     try:
@@ -143,17 +150,17 @@ def _house_bot(name: str, rules: type[Game]) -> Choose:
 
 
 @cache
-def _house_code(name: str, rules: type[Game]) -> CodeType:
+def _own_bots(rules: type[Game]) -> dict[str, str]:
+    """The files of those that are in Python, by name."""
     files = {}
-    if rules.perfect_information:
-        files["mcts"] = os.path.join(BUNDLED, os.pardir, "arena/house/mcts/main.py")
     folder = os.path.join(rules.folder or "", "bots")
     for entry in sorted(os.listdir(folder)) if rules.folder and os.path.isdir(folder) else ():
         path = entry if entry.endswith(".py") else f"{entry}/main.py"
         files[entry.removesuffix(".py")] = os.path.join(folder, path)
-    known = {_HOUSE + bot: path for bot, path in files.items() if os.path.isfile(path)}
-    if name not in known:
-        choices = ", ".join([f"{_HOUSE}random", *known])
-        raise ValueError(f"A bot here is a function or one of {choices}, but not {name!r}.")
-    with open(known[name], "rb") as source:
-        return compile(source.read(), known[name], "exec")
+    return {_HOUSE + bot: path for bot, path in files.items() if os.path.isfile(path)}
+
+
+@cache
+def _compiled(path: str) -> CodeType:
+    with open(path, "rb") as source:
+        return compile(source.read(), path, "exec")

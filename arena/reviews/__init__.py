@@ -1,1 +1,1 @@
-"""Where a game was won and lost: each seat's chances, and what each move cost."""
+"""Where a game was won and lost: what each move cost."""

@@ -30,7 +30,7 @@ class NoReview(Exception):
 
 class MoveJudge(Protocol):
     def assess(self, decision: Decision, action: Any) -> Json | None:
-        """Has "best", "loss" and "chances", and maybe "advice" and "habit". See docs/reviews.md."""
+        """Has "best" and "loss", and maybe "chances", "advice" and "habit". See docs/reviews.md."""
 
 
 class ReviewedMove(NamedTuple):
@@ -49,7 +49,7 @@ class ReviewedMove(NamedTuple):
 class GameReview(NamedTuple):
     moves: list[ReviewedMove]
     chances: list[list[float]]
-    """Each seat's chance of winning, at the start and after each move."""
+    """Each seat's chance of winning, at the start and after each move. Empty if not known."""
 
     def costliest(self, seat: int) -> list[ReviewedMove]:
         costly = [move for move in self.moves if move.seat == seat and move.loss >= COSTLY]
@@ -66,12 +66,18 @@ class GameReview(NamedTuple):
         return cls([ReviewedMove(**move) for move in data["moves"]], data["chances"])
 
 
+def has_own_judge(rules: type[Game]) -> bool:
+    return rules.folder is not None and Path(rules.folder, JUDGE_FILE).is_file()
+
+
 @cache
 def require_judge(rules: type[Game]) -> Callable[[int], MoveJudge]:
     """What makes a judge for a number of players. Raises NoReview or GameError."""
-    if rules.folder and (path := Path(rules.folder, JUDGE_FILE)).is_file():
+    if has_own_judge(rules):
         with GameCode(rules.name):
-            own: Callable[[int], MoveJudge] = runpy.run_path(str(path))["Judge"]
+            own: Callable[[int], MoveJudge] = runpy.run_path(f"{rules.folder}/{JUDGE_FILE}")[
+                "Judge"
+            ]
         return own
     if rules.perfect_information:
         return SearchJudge
@@ -91,7 +97,7 @@ def review(
         raise NoReview(
             "This game has no review: its options give it secrets, or its rules are not here."
         )
-    chances = [[1 / players] * players]
+    chances = [[1 / players] * players] if has_own_judge(replay.rules) else []
     decisions: dict[int, Decision] = {}
     for playthrough, move in replay.walk():
         if not isinstance(move, Move):
@@ -106,8 +112,11 @@ def review(
                 if found := judge.assess(decisions[seat], move.action):
                     number = len(playthrough.moves)
                     moves.append(_reviewed(number, game, decisions[seat], move.action, found))
-        chances.append(_among_those_in_play(found["chances"] if found else chances[-1], game))
-    if replay.result["reason"] != FORFEIT:  # which comes after the last move
+        if found and "chances" not in found:
+            chances = []
+        if chances:
+            chances.append(_among_those_in_play(found["chances"] if found else chances[-1], game))
+    if chances and replay.result["reason"] != FORFEIT:  # which comes after the last move
         chances[-1] = _shares([float(rank == 1) for rank in replay.result["ranks"]])
     return GameReview(moves, chances)
 

@@ -101,10 +101,10 @@ def test_an_earlier_site_opens(record, site):
         assert browser.visit(page).status_code == 200, page
     for page, review in record.get("reviews", {}).items():
         assert "strides 1 along the trail" in browser.visit(page).text, page
-        assert (
-            narrowed(browser.visit(f"{page}review/").json()["seats"], review["seats"])
-            == review["seats"]
-        )
+        found = browser.visit(f"{page}review/").json()
+        assert narrowed(found["seats"], review["seats"]) == review["seats"]
+        assert review["chances"], "the release stored the search's"
+        assert found["chances"] == []
 
     sheet = grades(browser)
     assert "学生" in [row["Account"] for row in sheet]

@@ -72,7 +72,7 @@ def _print_review(replay: Replay, found: GameReview, only_seat: int | None) -> N
         if only_seat not in (None, seat):
             continue
         click.secho(f"Seat {seat}, {one_line(player.name)}", bold=True)
-        if only_seat is None:
+        if only_seat is None and found.chances:
             click.echo(f"  Chance of winning: {_chart([row[seat] for row in found.chances])}")
         costly = found.costliest(seat)
         total = f"{found.total_loss(seat):.2f}"

@@ -22,7 +22,7 @@ from ._replays import open_replay
     help="Write the page to this file, and open no browser.",
 )
 @click.option("--no-logs", is_flag=True, help="Leave the logs out, for a page to share.")
-@click.option("--review", is_flag=True, help="Chart the chances, and mark the costly moves.")
+@click.option("--review", is_flag=True, help="Mark the costly moves, each with a better one.")
 @replay_game_option
 def view(
     path: Path, out: Path | None, no_logs: bool, game: str | None, review: bool = False

@@ -1,12 +1,15 @@
+"""Puts reviews in the queue, within the site's limits, and makes them."""
+
 import json
 from collections.abc import Sequence
+from contextlib import suppress
 from datetime import timedelta
 from http import HTTPStatus
 
 from django.utils import timezone
 
 from arena.replays.files import load_replay
-from arena.reviews.judging import NoReview, require_judge, review
+from arena.reviews.judging import GameReview, NoReview, has_own_judge, require_judge, review
 from hegemon.games.models import GameVersion
 from hegemon.jobs.kinds import Kind, declare
 from hegemon.jobs.models import Priority, current_capacity
@@ -20,6 +23,8 @@ from .models import BEHIND_GAMES, Review
 
 _PATIENCE = timedelta(seconds=10)
 _SHARES = 5  # so reviews get at most a fifth of a busy worker
+_REQUESTS_PER_HOUR = 200  # a whole class may share one address
+_MAX_WAITING = 200
 
 
 def _run(job: Review, _built_bots: object) -> None:
@@ -50,10 +55,6 @@ def _prefer(due: list[Review], previous: Review | None) -> list[Review]:
 declare(Kind(Review, _run, named_by="game", prefer=_prefer))
 
 
-_REQUESTS_PER_HOUR = 200  # a whole class may share one address
-_MAX_WAITING = 200
-
-
 def obstacle(rules: GameVersion) -> str:
     """Why games under these rules have no review, or nothing."""
     try:
@@ -63,6 +64,14 @@ def obstacle(rules: GameVersion) -> str:
     except GameError:
         return "This game has no review, because its judge cannot be loaded."
     return ""
+
+
+def with_sound_chances(found: GameReview, rules: GameVersion) -> GameReview:
+    """Earlier releases stored chances from the tree search too, which do not come true."""
+    with suppress(GameError):
+        if has_own_judge(rules.rules):
+            return found
+    return found._replace(chances=[])
 
 
 def request(client: str, subjects: Sequence[Game | Table]) -> None:

@@ -2,8 +2,7 @@
 
 import pytest
 
-from arena.house.mcts import main as mcts
-from hegemon_kit import openspiel_bot, play_game
+from hegemon_kit import openspiel_bot, play_game, search
 
 from .games import pyspiel, start
 from .test_adapter import lines
@@ -18,19 +17,19 @@ def test_chess_has_197281_lines_of_four_moves():
 
 
 def test_mcts_scores_95_percent_against_random_at_connect_four(monkeypatch):
-    monkeypatch.setattr(mcts, "monotonic", lambda: 0)  # however slow the machine
-    monkeypatch.setattr(mcts, "MAX_SIMULATIONS", 100)  # a quarter of its own, to be quick
+    monkeypatch.setattr(search, "monotonic", lambda: 0)  # however slow the machine
+    monkeypatch.setattr(search, "GAMES_FOR_A_MOVE", 100)  # a quarter of its own, to be quick
     wins = 0
     for seed in range(20):
         seat = seed % 2
-        bots = [mcts.choose if one == seat else at_random for one in (0, 1)]
+        bots = ["house:mcts" if one == seat else at_random for one in (0, 1)]
         wins += play_game(bots, seed, "openspiel:connect_four").result.ranks[1 - seat] == 2
     assert wins >= 19
 
 
 def test_mcts_still_plays_when_an_option_adds_secrets():
     options = {"imp_info": True, "num_cards": 5}
-    assert play_game([mcts.choose] * 2, 0, "openspiel:goofspiel", options).result.reason == "end"
+    assert play_game(["house:mcts"] * 2, 0, "openspiel:goofspiel", options).result.reason == "end"
 
 
 def test_a_bot_that_comes_with_openspiel_plays_as_it_is():

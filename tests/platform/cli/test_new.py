@@ -94,4 +94,5 @@ def test_a_starter_plays_any_game_legally_and_follows_its_seed(language, tmp_pat
         return [move["action"] for move in replay["moves"]]
 
     assert actions(listed, 1) == actions(listed, 1) != actions(listed, 2)
+    (tmp_path / "bot/hegemon.toml").unlink()  # which names the first game
     assert len(actions(BUILDERS, 1)) == 6

@@ -12,7 +12,7 @@ from arena.replays.recording import Recording
 from arena.reviews.judging import NoReview, review
 from benchmarks.reviews import play
 from hegemon.cli import main
-from tests.games import BUILDERS, HEAP, PIG, SEALED_BIDS, write_game
+from tests.games import BUILDERS, HEAP, PIG, RELAY, SEALED_BIDS, write_game
 from tests.platform.tables.test_progress import played_on, started
 
 
@@ -68,6 +68,22 @@ def test_the_search_finds_a_missed_block_and_a_missed_win():
     assert no_win.advice == "drops a disc in column 3"
 
 
+def test_the_search_gives_no_chances(tmp_path):
+    (path := tmp_path / "1.json").write_bytes(dump_replay(scripted(HEAP, [1, 2], stones=3).replay))
+    command = ["review", str(path), "--game", HEAP]
+    assert json.loads(CliRunner().invoke(main, [*command, "--json"]).stdout)["chances"] == []
+    text = CliRunner().invoke(main, command).stdout
+    assert "1 costly move" in text
+    assert "Chance" not in text
+
+
+def test_the_search_judges_a_cooperative_game_by_its_score():
+    moves = review(scripted(RELAY, [9, 9, 0, 9]).replay).moves
+    assert [move.best for move in moves[2:]] == [9, 9]
+    assert (moves[2].habit, moves[3].loss) == ("Gets a worse score", 0)
+    assert 0.3 < moves[2].loss <= 1
+
+
 def test_the_search_does_not_know_the_coming_dice(tmp_path):
     game = write_game(
         tmp_path, PIG, start="def start(self): self.scores, self.at_risk = [17, 17], 9"
@@ -95,9 +111,11 @@ def test_a_game_with_a_stand_in_is_reviewed(recording):
     recording.put_out({2: "crash"})
     played_on(recording, 3).put_out({1: "crash"})
     found = review(recording.replay)
-    assert len(found.chances) == len(recording.moves) + 1
-    assert found.chances[-2][2] == 0
-    assert all(sum(row) == pytest.approx(1, abs=0.01) for row in found.chances)
+    assert 2 not in [move.seat for move in found.moves[-2:]]
+    if recording.replay.game == "civ":
+        assert len(found.chances) == len(recording.moves) + 1
+        assert found.chances[-2][2] == 0
+        assert all(sum(row) == pytest.approx(1, abs=0.01) for row in found.chances)
 
 
 def test_a_game_with_secrets_has_no_review_unless_it_brings_a_judge(tmp_path):
@@ -114,6 +132,18 @@ def test_a_game_with_secrets_has_no_review_unless_it_brings_a_judge(tmp_path):
     found = review(played_on(started(game)).replay)
     assert [move.loss for move in found.moves] == [move.action["bid"] / 10 for move in found.moves]
     assert found.chances[1] == [0.25, 0.75]
+
+
+def test_a_games_own_judge_may_leave_the_chances_out(tmp_path):
+    game = write_game(tmp_path, SEALED_BIDS)
+    (tmp_path / "review").mkdir()
+    (tmp_path / "review/judge.py").write_text(
+        "class Judge:\n"
+        "    def __init__(self, players): pass\n"
+        "    def assess(self, decision, action): return {'best': action, 'loss': 0}"
+    )
+    found = review(played_on(started(game)).replay)
+    assert (bool(found.moves), found.chances) == (True, [])
 
 
 def test_the_command(tmp_path):

@@ -21,7 +21,7 @@ from tests.browser import (  # noqa: F401
     open_page,
 )
 from tests.games import BUILDERS, write_game
-from tests.platform.reviews.test_judging import lopsided
+from tests.platform.reviews.test_judging import lopsided, scripted
 from tests.servers import Postgres, Redis
 from tests.site import Site
 from tests.waiting import wait_until
@@ -199,6 +199,16 @@ def test_typed_moves_with_no_site(new_page, tmp_path):
         wait_until(lambda: site.output.count("Play at") == 2)
         page.get_by_role("link", name="Next game").click()
         expect(page.locator(".scene-seats > .seat-1")).to_contain_text("You")
+
+
+def test_a_review_by_search_marks_its_moves_and_charts_no_chances(new_page, tmp_path):
+    replay, page = scripted("connect_four", [3, 0, 3, 0, 3, 6, 3]).replay, new_page()
+    data = viewer_data(replay) | {"review": review_now(replay)}
+    (path := tmp_path / "review.html").write_text(offline_page(data, "connect_four"))
+    page.goto(path.as_uri())
+    expect(page.locator(".review")).to_contain_text("Better: drops a disc in column 3")
+    expect(page.locator(".race .mistake")).not_to_have_count(0)
+    expect(page.get_by_text("Chance of winning")).to_have_count(0)
 
 
 def test_a_review_marks_the_costly_moves_and_keeps_a_seats_secrets(new_page, tmp_path):

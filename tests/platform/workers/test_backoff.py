@@ -10,7 +10,7 @@ def test_a_worker_that_spoils_job_after_job_rests_between_them(ladder, greedy, w
 
     disk_is_full, now = True, 0
     monkeypatch.setattr(playing, "play_match", play_match)
-    monkeypatch.setattr(worker, "monotonic", lambda: now)
+    monkeypatch.setattr("hegemon.workers.worker.monotonic", lambda: now)
     Match.objects.bulk_create(
         Match.between(ladder, [greedy.current] * 2, batch=0) for _ in range(9)
     )

@@ -17,6 +17,8 @@ from hegemon.web.bots.views.common import render_for, visible_bot
 from hegemon.web.viewer.review import review_data
 from hegemon_kit.rules import Json
 
+SWITCHED_OFF = "The organiser has switched reviews off for this contest."
+
 
 def of_game(request: HttpRequest, game_id: int) -> HttpResponse:
     return _review(request, get_object_or_404(access.games(request.user), pk=game_id))
@@ -53,16 +55,14 @@ def habits(request: HttpRequest, bot_id: int) -> HttpResponse:
     return redirect("bot-habits", bot.pk)
 
 
-SWITCHED_OFF = "The organiser has switched reviews off for this contest."
-
-
 def review_offer(request: HttpRequest, subject: Game | Table) -> Json:
+    """What the viewer is told: the review, how to get it, or why not."""
     if not access.may_review(request.user, subject.ladder.contest):
         return {"note": SWITCHED_OFF}
     rules = subject.match.game_version if isinstance(subject, Game) else subject.game_version
     job = Review.objects.filter(**{subject._meta.model_name or "": subject}).first()
     if job and (findings := job.findings):
-        return review_data(findings)
+        return review_data(jobs.with_sound_chances(findings, rules), subject.ladder.players)
     if note := (job and job.refusal) or jobs.obstacle(rules):
         return {"note": note}
     if job and job.status in (Status.FAILED, Status.CANCELLED):

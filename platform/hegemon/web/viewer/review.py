@@ -5,8 +5,7 @@ from arena.reviews.judging import GameReview, NoReview, review
 from hegemon_kit.rules import GameError, Json
 
 
-def review_data(found: GameReview) -> Json:
-    seats = range(len(found.chances[0]))
+def review_data(found: GameReview, players: int) -> Json:
     return {
         "chances": found.chances,
         "seats": [
@@ -17,7 +16,7 @@ def review_data(found: GameReview) -> Json:
                     for move in found.costliest(seat)
                 ],
             }
-            for seat in seats
+            for seat in range(players)
         ],
     }
 
@@ -25,6 +24,6 @@ def review_data(found: GameReview) -> Json:
 def review_now(replay: Replay) -> Json:
     """For a page with no site behind it. It takes seconds."""
     try:
-        return review_data(review(replay))
+        return review_data(review(replay), len(replay.players))
     except (NoReview, GameError) as error:
         return {"note": str(error)}

@@ -34,9 +34,9 @@ Hegemon.race = (timeline, measures) => {
     const rules = Array.from({ length: steps + 1 }, (_, step) =>
       svg("path", { class: "rule", d: `M0 ${6 + (88 * step) / steps}H${last}` }),
     );
+    const lane = (seat) => (isChances ? 0 : (seat - (players.length - 1) / 2) * LANE);
     const lines = players.map((_, seat) => {
-      const lane = isChances ? 0 : (seat - (players.length - 1) / 2) * LANE;
-      const heights = positions.map(({ race }) => height(race[measure][seat]) + lane);
+      const heights = positions.map(({ race }) => height(race[measure][seat]) + lane(seat));
       const turns = heights.map((y, x) => (x && y !== heights[x - 1] ? `H${x}V${y}` : ""));
       return line(seat, `M0 ${heights[0]}${turns.join("")}H${last}`);
     });
@@ -44,8 +44,8 @@ Hegemon.race = (timeline, measures) => {
       frame.forfeit ? svg("path", { class: "forfeit", d: `M${x} 0V100` }) : [],
     );
     const mistakes = frames.flatMap(({ mistake, seat }, x) => {
-      if (!mistake || !isChances) return [];
-      const d = `M${x} ${height(positions[x].race[measure][seat])}h0`;
+      if (!mistake) return [];
+      const d = `M${x} ${height(positions[x].race[measure][seat]) + lane(seat)}h0`;
       return svg("path", { class: `mistake seat-${seat} ${mistake.grade}`, d });
     });
     plot.replaceChildren(...rules, ...forfeits, ...lines, ...mistakes);

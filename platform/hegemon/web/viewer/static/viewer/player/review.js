@@ -1,4 +1,4 @@
-// A game's review: a chart of the chances, and the moves that cost most. On a site it can be asked for.
+// A game's review: the moves that cost most, and maybe the chances. On a site it can be asked for.
 "use strict";
 
 Hegemon.review = (timeline, measures, review) => {
@@ -9,8 +9,7 @@ Hegemon.review = (timeline, measures, review) => {
   const isMove = (frame) => "seat" in frame && !frame.forfeit;
   const indexOfMove = timeline.frames.flatMap((frame, index) => (isMove(frame) ? index : []));
 
-  /** Before the other parts are made, as they show what it adds. */
-  function annotate() {
+  function chartChances() {
     const winners = timeline.players.filter(({ rank }) => rank === 1).length;
     const result = timeline.players.map(({ rank }) => (rank === 1) / winners);
     let moves = 0;
@@ -21,6 +20,9 @@ Hegemon.review = (timeline, measures, review) => {
       position.race = [...position.race, chances.map((chance) => Math.round(chance * 100))];
     });
     measures.push({ title: "Chance of winning", best: 100, worst: 0, isChances: true });
+  }
+
+  function markMistakes() {
     for (const { move, loss, advice } of review.seats.flatMap(({ costly }) => costly)) {
       const grade = loss >= 0.2 ? "danger" : "warning";
       timeline.frames[indexOfMove[move]].mistake = { cost: `−${percent(loss)}`, grade, advice };
@@ -53,7 +55,7 @@ Hegemon.review = (timeline, measures, review) => {
   function summary({ loss, costly }, seat) {
     const list = html("ul", {}, costly.slice(0, MOVES_LISTED).map(mistake));
     timeline.follow(() => (list.hidden = !timeline.sees(seat))); // it may name hidden cards
-    const total = `All its moves together lose ${percent(loss)} of a win.`;
+    const total = `All its moves together lose ${percent(loss)}.`;
     return html(
       "section",
       {},
@@ -69,14 +71,14 @@ Hegemon.review = (timeline, measures, review) => {
     const button = html("button", { type: "button", class: "button primary", click }, icon("star"), "Review this game");
     function show({ url, note, status: state }) {
       const words = { waiting: "The review is in the queue…", running: "Judging every move…" };
-      status.textContent = note ?? words[state] ?? "See each seat's chances, and the moves that cost most.";
+      status.textContent = note ?? words[state] ?? "See the moves that cost most, each with a better one.";
       button.hidden = !url || !!state;
       if (state) setTimeout(ask, POLL_MS, "GET");
     }
     async function ask(method) {
       try {
         const answer = await (await fetch(review.url, { method, headers: review.headers })).json();
-        if (answer.chances) location.reload(); // the address keeps the move
+        if (answer.seats) location.reload(); // the address keeps the move
         else show(answer);
       } catch {
         show({ url: review.url, note: "The site did not answer. Try again." });
@@ -87,11 +89,13 @@ Hegemon.review = (timeline, measures, review) => {
     return html("div", { class: "review-offer" }, status, button);
   }
 
-  if (review.chances) annotate();
+  // Before the other parts are made, as they show what these add.
+  if (review.chances?.length) chartChances();
+  if (review.seats) markMistakes();
   return html(
     "section",
     { class: "review panel" },
     html("h2", { class: "eyebrow" }, "Review"),
-    review.chances ? html("div", { class: "review-seats" }, review.seats.map(summary)) : offer(),
+    review.seats ? html("div", { class: "review-seats" }, review.seats.map(summary)) : offer(),
   );
 };
