@@ -13,7 +13,7 @@ _BUILD_OUTPUT = {"__pycache__", ".DS_Store", "node_modules", "target"}
 # For languages that have no JSON of their own. Every game's starter can use the same reader.
 _JSON_READERS = Path(__file__).parent / "json"
 _READER_MARK = b"// `hegemon new` puts a JSON reader here.\n"
-# A game's starter may end after `choose` with this comment. The rest then comes from ours.
+# A game's starter may have this comment after `choose`, in place of a protocol loop of its own.
 _PROTOCOL_MARK = b"`hegemon new` puts the protocol here."
 _PROTOCOL_START = b"The protocol: "
 
@@ -43,9 +43,10 @@ def starter_files(language: str, game: str) -> dict[str, bytes]:
     source, folder = LANGUAGES[language].source, own_starters(game).get(language)
     generic = _files_in(Path(__file__).parent / language)
     files = {source: b""} | (_files_in(folder) if folder else generic)
-    if (end := files[source].find(_PROTOCOL_MARK)) >= 0:
-        protocol = generic[source][generic[source].index(_PROTOCOL_START) :]
-        files = {source: b""} | generic | files | {source: files[source][:end] + protocol}
+    if _PROTOCOL_MARK in files[source]:
+        protocol = generic[source][generic[source].index(_PROTOCOL_START) :].rstrip()
+        files = {source: b""} | generic | files
+        files[source] = files[source].replace(_PROTOCOL_MARK, protocol)
     if (reader := _JSON_READERS / language).is_file():
         files[source] = files[source].replace(_READER_MARK, reader.read_bytes())
     return _with_game(files, game)
