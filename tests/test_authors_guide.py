@@ -10,10 +10,12 @@ from pathlib import Path
 
 import pytest
 
+from hegemon.web.pages import manual
+from hegemon.web.pages.examples import Examples
 from tests.site import Site
 
 ROOT = Path(__file__).parents[1]
-GUIDE = (ROOT / "docs/authors.md").read_text(encoding="utf-8")
+GUIDE = manual.pages()["authors"].text("https://hegemon.example", Examples())
 BLOCKS = re.findall(r"^```(\w+)\n(.*?)^```", GUIDE, re.MULTILINE | re.DOTALL)
 
 EDIT = """
