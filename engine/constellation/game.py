@@ -83,6 +83,8 @@ class Constellation(TurnGame):
 
     def picture(self, seat: int | None) -> Picture:
         picture = draw(self.stars, self.line, self.ink, self.scores[0])
-        for index, star in enumerate(self.stars):
-            picture.mark(index, (star.x, star.y))
+        for index in self.steps(self.line, self.ink):
+            x, y = self.stars[index][:2]
+            # A page lights a place with a label from the edge. Otherwise a dot would hide the star.
+            picture.mark(index, (x, y)).label(x + 0.3, y + 0.34, index, "#8f9bd0", 0.2)
         return picture

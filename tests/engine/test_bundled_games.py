@@ -171,7 +171,7 @@ def test_a_move_costs_its_length_rounded_up_and_passes_through_no_star():
 def test_the_line_never_crosses_itself():
     game = join(sky((0, 1), (3, 1), (2, 2), (2, 0), (0, 2)), 0, 1, 2)
     assert game.legal() == (4,)
-    assert [mark.action for mark in game.picture(0).marks] == [0, 1, 2, 3, 4]
+    assert [mark.action for mark in game.picture(0).marks] == [4]
 
 
 def test_each_stargazer_outscores_the_one_below_and_the_anchor_never_changes():

@@ -11,6 +11,7 @@ from hegemon.queries.standings_search import strongest
 from hegemon.web.shortcuts import chosen_version
 from hegemon.web.templatetags.hosted_games import option_flags, query, terms_flags
 from hegemon_kit.narration import listed
+from hegemon_kit.sides import shape_of
 
 from . import manual
 from .examples import examples_for
@@ -46,6 +47,8 @@ def first_bot(request: HttpRequest) -> HttpResponse:
     version = contest.ladder.game_version if contest else chosen_version(request)
     game_query = f"?{query(version)}" if request.GET.keys() & {"game", "rules", "contest"} else ""
     players = contest.ladder.players if contest else version.rules.table_sizes[0]
+    options = contest.ladder.options if contest else version.options
+    sides = shape_of(version.rules, players, options).sides
     context = {
         "contest": contest,
         "game_version": version,
@@ -53,7 +56,7 @@ def first_bot(request: HttpRequest) -> HttpResponse:
         "upload_query": f"?contest={contest.slug}" if contest else game_query,
         "flags": terms_flags(contest.ladder) if contest else option_flags(version.options),
         "players": players,
-        "opponents": " ".join([examples_for(version).weaker] * (players - 1)),
+        "opponents": " ".join([examples_for(version).weaker] * (len(sides) - 1)),
         "languages": LANGUAGES,
         "language": language,
         "starter": starter,
