@@ -29,7 +29,7 @@ _RECENT = {
 }
 
 
-class _Test(ctypes.Structure):
+class _ArgumentTest(ctypes.Structure):
     _fields_ = [
         ("argument", ctypes.c_uint),
         ("operator", ctypes.c_int),
@@ -45,16 +45,16 @@ class _Filter(ctypes.Structure):
 class Rule(NamedTuple):
     calls: str
     answer: int
-    when: _Test | None = None
+    when: _ArgumentTest | None = None
 
 
-def _is(argument: int, value: int, mask: int = 0xFFFFFFFF) -> _Test:
+def _is(argument: int, value: int, mask: int = 0xFFFFFFFF) -> _ArgumentTest:
     """The kernel ignores the upper half of an int, so the test must too."""
-    return _Test(argument, _MASKED_EQUAL, mask, value)
+    return _ArgumentTest(argument, _MASKED_EQUAL, mask, value)
 
 
-def _is_not(argument: int, value: int) -> _Test:
-    return _Test(argument, _NOT_EQUAL, value, 0)
+def _is_not(argument: int, value: int) -> _ArgumentTest:
+    return _ArgumentTest(argument, _NOT_EQUAL, value, 0)
 
 
 def fair_play() -> Iterator[Rule]:

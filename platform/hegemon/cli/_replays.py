@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from arena.replays.files import ReplayFolder, read_replay
+from arena.replays.files import ReplayFolder, is_log, read_replay
 from arena.replays.format import InvalidReplay
 from arena.replays.replay import Replay
 from arena.text import printable
@@ -21,6 +21,16 @@ if TYPE_CHECKING:
     from arena.series import Played
 
 _GAME_FILE = re.compile(r"\d{4,}\.(json|seat\d\.log)")
+
+
+def replay_files(paths: Iterable[Path]) -> list[Path]:
+    """A folder stands for the replays in it. Logs and hidden files are left out."""
+    files = []
+    for path in paths:
+        files += (
+            sorted([*path.glob("*.json"), *path.glob("*.json.gz")]) if path.is_dir() else [path]
+        )
+    return [file for file in dict.fromkeys(files) if not is_log(file) and file.name[0] != "."]
 
 
 def verified_replay(path: Path, game: str | None) -> Replay:

@@ -4,14 +4,14 @@ from pathlib import Path
 import click
 
 from arena.datasets import Dataset
-from arena.replays.files import is_log, read_replay
+from arena.replays.files import read_replay
 from arena.replays.format import InvalidReplay
 from arena.text import counted, printable
 from hegemon_kit.rules import GameError
 
 from ._game_options import replay_game_option
 from ._games import progress_bar
-from ._replays import one_line, writing
+from ._replays import one_line, replay_files, writing
 
 
 @click.command()
@@ -41,7 +41,7 @@ def dataset(
     rows: Dataset | None = None
     names: set[str] = set()
     with progress_bar() as bar:
-        for path in bar.track(_replay_files(paths), description="Reading"):
+        for path in bar.track(replay_files(paths), description="Reading"):
             try:
                 replay = read_replay(path, game)
                 if players in (None, len(replay.players)):
@@ -60,15 +60,6 @@ def dataset(
     click.echo(
         printable(f"Wrote {counted(len(rows), 'row')} from {counted(rows.games, 'game')} to {out}")
     )
-
-
-def _replay_files(paths: tuple[Path, ...]) -> list[Path]:
-    files = []
-    for path in paths:
-        files += (
-            sorted([*path.glob("*.json"), *path.glob("*.json.gz")]) if path.is_dir() else [path]
-        )
-    return [file for file in dict.fromkeys(files) if not is_log(file) and file.name[0] != "."]
 
 
 def _is_version_of(name: str, bot: str) -> bool:

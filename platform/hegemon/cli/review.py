@@ -13,7 +13,7 @@ from hegemon_kit.rules import GameError
 
 from . import _games
 from ._game_options import replay_game_option
-from ._replays import one_line, open_replay, seating
+from ._replays import one_line, open_replay, replay_files, seating
 
 _BARS, _CHART_WIDTH = "▁▂▃▄▅▆▇█", 60
 _MOVES_SHOWN, _HABITS_SHOWN = 5, 8
@@ -38,7 +38,8 @@ def review(
       hegemon review games/0001.json --seat 0
       hegemon review games --bot my_bot
     """
-    files = [file for path in paths for file in _replays_at(path)]
+    if not (files := replay_files(paths)):
+        raise click.ClickException(printable(f"{paths[0]} holds no replay. Name a .json file."))
     if bot is not None and seat is not None:
         raise click.UsageError("give --seat or --bot, not both.")
     if bot is None and len(files) > 1:
@@ -56,14 +57,6 @@ def review(
         return _print_review(replay, found, seat)
     whole = found.to_json()
     return click.echo(json.dumps(whole if seat is None else {"moves": whole["moves"]}))
-
-
-def _replays_at(path: Path) -> list[Path]:
-    if not path.is_dir():
-        return [path]
-    if not (files := sorted([*path.glob("*.json"), *path.glob("*.json.gz")])):
-        raise click.ClickException(printable(f"{path} holds no replay. Name a .json file."))
-    return files
 
 
 def _print_review(replay: Replay, found: GameReview, only_seat: int | None) -> None:

@@ -22,10 +22,9 @@ from arena.similarity.code import Code, Excerpt
 from arena.similarity.pairs import CAUTION, Pair, likest_first
 from arena.similarity.play import Answers, Quiz
 from arena.text import counted, printable
-from hegemon_kit.games import find_game
 
 from . import _games
-from ._game_options import bots_game_option, choose_game, options_option, read_options
+from ._game_options import bots_game_option, choose_game, options_option, read_options, table_size
 from ._submissions import at_least_two
 
 _UNFLAGGED_SHOWN = 5
@@ -75,9 +74,7 @@ def similar(
     with at_least_two(folder) as found:
         game = choose_game(given_game, [each.path for each in found.submissions], by_majority=True)
         conditions = _games.conditions(game, read_options(game, options), move_ms, bank_ms)
-        sizes = find_game(game).table_sizes
-        if players is not None and players not in sizes:
-            raise click.UsageError(f"--players must be one of: {', '.join(map(str, sizes))}.")
+        players = table_size(game, players)
         try:
             handed_out = [code.starter_runs(game), *(_code_of(path).runs for path in starters)]
         except BundleError as error:
@@ -92,7 +89,7 @@ def similar(
         play = None
         if not code_only:
             bots = {name: path for name, path, _ in found.submissions if name in entries}
-            play = _compare_play(bots, starters, conditions, players or sizes[0], sandbox, jobs)
+            play = _compare_play(bots, starters, conditions, players, sandbox, jobs)
     pairs, names = likest_first(code.likeness(runs, ignored), play), list(entries)
     if as_json:
         rows = [
