@@ -5,12 +5,13 @@ from contextlib import closing
 from itertools import islice
 
 from arena.reports.scoreboard import Scoreboard
+from arena.results import MatchResult, evidence
 from arena.series import LocalSeries, Played
-from hegemon_kit.statistics import SequentialTest
+from hegemon_kit.statistics import ScoreTest, SequentialTest
 
 
 def run_test(
-    test: SequentialTest,
+    test: SequentialTest | ScoreTest,
     board: Scoreboard,
     series: LocalSeries,
     seed: int,
@@ -22,16 +23,16 @@ def run_test(
     the number of jobs.
     """
 
-    def matches(finished: Iterable[Played]) -> Iterator[tuple[list[float], list[str]]]:
+    def matches(finished: Iterable[Played]) -> Iterator[MatchResult]:
         early: dict[int, Played] = {}
         for result in finished:
             early[result.number] = result
             while played := early.pop(board.games, None):
                 match = board.add(played)
                 on_game(played)
-                if len(match.games) == board.layout.games:
-                    yield match.scores(0), match.fingerprints
+                if match:
+                    yield match
 
-    most = test.max_games - test.max_games % board.layout.games
+    most = test.max_games - test.max_games % test.games_a_match
     with closing(series.play(islice(board.fixtures(seed), most))) as finished:
-        test.run(matches(finished))
+        test.run(evidence(matches(finished), board.scoring))

@@ -89,6 +89,8 @@ class Scoring:
     def __init__(self, shape: Shape, games: Iterable[GameResult] = ()) -> None:
         self.shape = shape
         self.sign = -1 if shape.lower_is_better else 1
+        self.value_sign = 1 if shape.ranked_by == "relative" else self.sign
+        """Each is -1 where lower is better: of points, and of `values`."""
         self.lowest, self.highest = math.inf, -math.inf
         for game in games:
             self.see(game)
@@ -139,6 +141,12 @@ class Scoring:
         if len(self.shape.sides) > 1 and sum(game.forfeits) == len(game.forfeits) - 1:
             return 0, 0, 1
         return game.points[slot] or 0, 0, 0
+
+    def ranked_parts(self, game: GameResult, slot: int) -> tuple[float, int, int]:
+        """The same for `values`."""
+        if self.shape.ranked_by == "relative":
+            return self.values(game)[slot], 0, 0
+        return self.parts(game, slot)
 
     def total(self, parts: Sequence[float]) -> float:
         return parts[0] + parts[1] * self.failed + parts[2] * self.walkover
@@ -209,10 +217,14 @@ class Tally:
         slot = match.entries.index(self.entry)
         if len(self.scoring.shape.sides) == 1:
             scores = []
+        elif rivals is not None and not any(entry in rivals for entry in match.entries):
+            return
+        elif self.scoring.shape.ranked_by == "relative":
+            scores = [self.scoring.values(game)[slot] for game in match.games]
         elif rivals is None:
             scores = match.scores(slot)
-        elif not (scores := [halves / 2 for halves in match.half_points(self.entry, rivals)]):
-            return
+        else:
+            scores = [halves / 2 for halves in match.half_points(self.entry, rivals)]
         self.games += len(match.games)
         self.repeats.add(match.fingerprints)
         if scores:
@@ -226,7 +238,7 @@ class Tally:
 
     @property
     def score(self) -> Score:
-        """The share of opponents beaten."""
+        """The share of opponents beaten, or between rivals its relative score."""
         return score_interval(self._matches, self.repeats.evidence_share)
 
     @property

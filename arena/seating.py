@@ -61,7 +61,12 @@ class Layout(NamedTuple):
         return self.teams[side] if self.teams else (side,)
 
     def seated(self, by_slot: Sequence[T], game: int) -> list[T]:
-        """By seat. A slot's entry stands in each seat of its side."""
+        """By seat. A slot's entry stands in each seat of its side.
+
+        With one side, several entries may share it as partners. They take its seats in turn.
+        """
+        if self.slots == 1:
+            return [by_slot[seat % len(by_slot)] for seat in range(self.players)]
         slots = {seat: slot for slot in range(self.slots) for seat in self.seats(slot, game)}
         return [by_slot[slots[seat]] for seat in range(self.players)]
 

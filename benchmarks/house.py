@@ -15,6 +15,7 @@ from arena.players.player import Conditions
 from arena.referee import available_cores
 from arena.reports.scoreboard import Scoreboard
 from arena.series import LocalSeries
+from hegemon_kit.sides import rivals
 from sandbox.choice import open_sandbox
 from sandbox.options import Options
 
@@ -26,7 +27,7 @@ TARGETS = {2: 0.65, 3: 0.5, 4: 0.5}
 
 def contest(series: LocalSeries, table: Sequence[Contestant], games: int) -> str:
     players = len(table)
-    board, thinking = Scoreboard(table, Conditions()), []
+    board, thinking = Scoreboard(table, Conditions(), rivals(players)), []
     whole_deals = games + -games % players
     for played in series.play(islice(board.fixtures(SEED), whole_deals)):
         board.add(played)

@@ -66,7 +66,7 @@ def coverage(setting: Setting, seed: int) -> Coverage:
     ladder = SimulatedLadder(truth.tolist(), seed, setting.players, entrants)
     while ladder.games < setting.games:
         fit = ladder.tick(min(setting.games // FITS, setting.games - ladder.games))
-    figures = [(*r[:3], r.estimate.among_rivals[1] - r.elo) for r in fit.ratings.values()]
+    figures = [(*r[:3], r.estimate.among_rivals[1] - r.value) for r in fit.ratings.values()]
     elo, low, high, margin = np.array(figures).T
     weights = np.zeros((setting.bots, setting.bots))
     for first, second, stake, *_ in ladder.totals.pair_rows():

@@ -4,18 +4,23 @@ from itertools import count
 from random import Random
 from typing import NamedTuple
 
+from .game import Game
 from .games import DEFAULT_GAME
 from .local_games import Bot, NamedGame, play_game, rules_of
-from .rules import Json, score
-from .statistics import DEFAULT_MAX_GAMES, SequentialTest, pairs_deals
+from .rules import Json
+from .sides import shape_of
+from .statistics import DEFAULT_MAX_GAMES, ScoreTest, lead, new_test, pairs_deals, shares
 
 
 class ComparisonResult(NamedTuple):
     verdict: str
     """Of the new bot: "better", "worse" or "undecided"."""
-    elo: float
-    interval: tuple[float, float]
+    elo: float | None
+    """None in a game that is ranked by score."""
+    interval: tuple[float, float] | None
+    """Of `elo`, or else of `score`. None if the games were too few."""
     score: float
+    """The share of opponents beaten. In a game that is ranked by score, its mean less the old's."""
     games: int
 
 
@@ -29,20 +34,39 @@ def compare(
     game: NamedGame = DEFAULT_GAME,
     options: Json | None = None,
 ) -> ComparisonResult:
-    """Play with `new` in each seat and `old` in the others, until the answer is clear."""
+    """Play with `new` on each side and `old` on the others, until the answer is clear.
+
+    With one side, each of the two plays every deal.
+    """
     random, rules = Random(seed), rules_of(game)
-    seats = range(rules.table_sizes[0] if players is None else players)
-    if max_games < len(seats):
-        raise ValueError(f"max_games must be at least {len(seats)}, the games of one match")
+    players = rules.table_sizes[0] if players is None else players
+    shape = shape_of(rules, players, options)
+    test = new_test(shape, max_games)
+    if max_games < test.games_a_match:
+        raise ValueError(f"max_games must be at least {test.games_a_match}, the games of one match")
+
+    def lead_of(side: int, scores: list[float]) -> float:
+        is_relative = shape.ranked_by == "relative"
+        return lead(shares(scores, shape.lower_is_better) if is_relative else scores, side)
+
+    def side_scores(played: Game) -> list[float]:
+        return shape.side_scores(played.current_scores() or [])
 
     def match() -> tuple[list[float], list[str]]:
-        deal, scores, fingerprints = random.getrandbits(64), [], []
-        for own in seats:
-            bots = [new if seat == own else old for seat in seats]
+        deal, figures, fingerprints = random.getrandbits(64), [], []
+        if len(shape.sides) == 1:
+            both = (play_game([bot] * players, deal, rules, options) for bot in (new, old))
+            return [lead_of(0, [side_scores(played)[0] for played in both])], []
+        for own, seats in enumerate(shape.sides):
+            bots = [new if seat in seats else old for seat in range(players)]
             played = play_game(bots, deal if pairs_deals(rules) else deal + own, rules, options)
-            scores.append(score(played.result.ranks, own))
+            if shape.ranked_by == "wins":
+                figures.append(shape.value(played.result.ranks, [], seats[0]))
+            else:
+                figures.append(lead_of(own, side_scores(played)))
             fingerprints.append("" if played.has_used_chance() else repr((own, played.account(0))))
-        return scores, fingerprints
+        return figures, fingerprints
 
-    test = SequentialTest(len(seats), max_games).run(match() for _ in count())
-    return ComparisonResult(test.verdict.value, test.elo, test.interval, test.score, test.games)
+    test.run(match() for _ in count())
+    score = test.lead if isinstance(test, ScoreTest) else test.score
+    return ComparisonResult(test.verdict.value, test.elo, test.interval, score, test.games)

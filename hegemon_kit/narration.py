@@ -131,8 +131,11 @@ def players_in_words(game: type[Traits]) -> str:
 
 
 def sizes_in_words(game: type[Traits]) -> str:
+    return numbers_in_words(game.table_sizes)
+
+
+def numbers_in_words(sizes: Sequence[int]) -> str:
     """As in "2 to 4", or "2 or 4"."""
-    sizes = game.table_sizes
     if len(sizes) > 2 and len(sizes) == sizes[-1] - sizes[0] + 1:
         return f"{sizes[0]} to {sizes[-1]}"
     return listed([str(size) for size in sizes]).replace(" and ", " or ")

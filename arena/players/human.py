@@ -21,7 +21,7 @@ NO_PROGRAM = Program(digest="", folder=Path(), runtime="", entry="")
 @dataclass(frozen=True)
 class Human(Contestant):
     table: Sequence[str]
-    """Everyone's name, clockwise from this person's own."""
+    """Everyone's name, by seat."""
     keyboard: TextIO
     screen: TextIO
 
@@ -39,7 +39,7 @@ class _PersonAtTerminal(Player):
 
     def greet(self, message: Json) -> None:
         self._seat = message["seat"]
-        names = [*self._human.table[-self._seat :], *self._human.table[: -self._seat]]
+        names = list(self._human.table)
         self._narrator = self._rules.narrator(names)
         self._say("", f"New game. The order of play is: {', '.join(names)}.", self._narrator.goal)
 

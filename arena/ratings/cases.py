@@ -125,11 +125,13 @@ class CaseFit(Table):
         return self._covariance.diagonal()[self._row] + self._own, local[self._row] + self._own
 
     def _means(self, values: Floats) -> Floats:
-        return np.bincount(self._versions, values, len(self._played)) / self._played.clip(min=1)
+        sums: Floats = np.bincount(self._versions, values, len(self._played)).astype(float)
+        return sums / self._played.clip(min=1)
 
     def _ease(self, values: Floats) -> Floats:
         """For each game, the mean of the values in its case."""
-        return (np.bincount(self._cases, self._links * values) / self._crowd)[self._cases]
+        by_case: Floats = np.bincount(self._cases, self._links * values) / self._crowd
+        return by_case[self._cases]
 
     def _products(self, values: Floats) -> Floats:
         """For each two versions, the sum over their common cases of the product of their values."""

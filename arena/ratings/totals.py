@@ -158,10 +158,8 @@ class LadderTotals:
             return
         by_version: dict[int, list[Sequence[float]]] = {version: [] for version in match.entries}
         for game in match.games:
-            shares = scoring.values(game) if scoring.shape.ranked_by == "relative" else None
             for slot, version in enumerate(match.entries):
-                parts = (shares[slot], 0, 0) if shares else scoring.parts(game, slot)
-                by_version[version].append(parts)
+                by_version[version].append(scoring.ranked_parts(game, slot))
         means = {key: list(map(fmean, zip(*own, strict=True))) for key, own in by_version.items()}
         total = [sum(means[version][part] for version in match.entries) for part in range(3)]
         # JSON has no infinity, and `Scoring` takes a lowest above the highest for no score at all.

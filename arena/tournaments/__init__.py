@@ -3,8 +3,11 @@
 A `Plan`, a secret and the results so far give a `TournamentState`, which says what to play next
 and how the table stands. `local.py` is a short example of running one.
 
-Secrecy: no two matches share a deal, so a match's games may be shown as soon as all of them
-are finished, and no sooner. The secret, and any match's deal, may be shown only at the end.
+Secrecy: rivals' matches never share a deal, so a match's games may be shown as soon as all of them
+are finished, and no sooner. With one side all entries play the same deals, but no entry can change
+once the plan is made, so the same holds.
+
+The secret, and any match's deal, may be shown only at the end.
 
 Archives must verify for ever. A change to any schedule, draw or ranking here needs a new
 archive version, with the old method kept for the old one.

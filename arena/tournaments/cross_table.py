@@ -5,10 +5,15 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
 from fractions import Fraction
 from itertools import combinations, groupby
+from statistics import fmean
 
 import msgspec
 
 EVEN = Fraction(1, 2)
+_SWEEPS = 30
+
+Shares = dict[int, dict[int, Fraction]]
+"""By entry and then by opponent: the share of their games that it won, or its mean score."""
 
 
 class Meeting(msgspec.Struct, array_like=True):
@@ -55,24 +60,37 @@ CrossTable = defaultdict[int, dict[int, Meeting]]
 class ScoreTable:
     """How the counted entries did against each other. Nobody else's seat matters."""
 
-    def __init__(self, cross_table: CrossTable, counted: Sequence[int]) -> None:
-        self._counted = counted
-        self.shares: defaultdict[int, dict[int, Fraction]] = defaultdict(dict)
-        wanted = set(counted)
-        for entry in counted:
-            for opponent, met in cross_table[entry].items():
-                if opponent in wanted:
-                    self.shares[entry][opponent] = Fraction(2 * met.won + met.drawn, 2 * met.games)
-        self.scores = {entry: _mean(self.shares[entry].values()) for entry in counted}
+    def __init__(self, shares: Shares, even: Fraction = EVEN) -> None:
+        """Higher is better. An entry that has met nobody scores `even`."""
+        self.shares, self._even = shares, even
+        self.scores = {entry: self._mean(own.values()) for entry, own in shares.items()}
+
+    def correct_for_opponents(self) -> None:
+        """A margin grows without limit against a weak opponent, and not all have met the same.
+
+        So take each as the entry's strength plus what the opponent gives away, and find the two
+        by turns. Floats round alike everywhere, and `fsum` knows no order.
+        """
+        met = {entry: own for entry, own in self.shares.items() if own}
+        means = {entry: {other: float(own[other]) for other in own} for entry, own in met.items()}
+        gifts = strengths = dict.fromkeys(met, 0.0)
+        for _ in range(_SWEEPS):
+            strengths = {one: fmean([means[one][by] - gifts[by] for by in met[one]]) for one in met}
+            gifts = {by: fmean([means[one][by] - strengths[one] for one in met[by]]) for by in met}
+        usual = fmean(gifts.values()) if met else 0
+        self.scores |= {entry: Fraction(f"{own + usual:.12g}") for entry, own in strengths.items()}
+
+    def _mean(self, values: Collection[Fraction]) -> Fraction:
+        return sum(values, Fraction(0)) / len(values) if values else self._even
 
     def places(self, tie_breaks: Iterable["TieBreak"]) -> list[list[int]]:
         """Groups of equals, best first. Within a group, entries keep the order they came in."""
-        groups = _split(self._counted, self.scores)
+        groups = split(list(self.shares), self.scores)
         for tie_break in tie_breaks:
             groups = [
                 part
                 for tied in groups
-                for part in (_split(tied, tie_break(self, tied)) if tied[1:] else [tied])
+                for part in (split(tied, tie_break(self, tied)) if tied[1:] else [tied])
             ]
         return groups
 
@@ -80,18 +98,21 @@ class ScoreTable:
         if any(second not in self.shares[first] for first, second in combinations(tied, 2)):
             return dict.fromkeys(tied, EVEN)
         return {
-            entry: _mean([self.shares[entry][other] for other in tied if other != entry])
+            entry: self._mean([self.shares[entry][other] for other in tied if other != entry])
             for entry in tied
         }
 
     def buchholz(self, tied: list[int]) -> dict[int, Fraction]:
         return {
-            entry: _mean([self.scores[other] for other in self.shares[entry]]) for entry in tied
+            entry: self._mean([self.scores[other] for other in self.shares[entry]])
+            for entry in tied
         }
 
     def sonneborn_berger(self, tied: list[int]) -> dict[int, Fraction]:
         return {
-            entry: _mean([won * self.scores[other] for other, won in self.shares[entry].items()])
+            entry: self._mean(
+                [won * self.scores[other] for other, won in self.shares[entry].items()]
+            )
             for entry in tied
         }
 
@@ -104,10 +125,6 @@ TIE_BREAK_NAMES: dict[TieBreak, str] = {
 }
 
 
-def _split(entries: Sequence[int], values: dict[int, Fraction]) -> list[list[int]]:
+def split(entries: Sequence[int], values: dict[int, Fraction]) -> list[list[int]]:
     best_first = sorted(entries, key=values.__getitem__, reverse=True)
     return [list(group) for _, group in groupby(best_first, values.__getitem__)]
-
-
-def _mean(values: Collection[Fraction]) -> Fraction:
-    return sum(values, Fraction(0)) / len(values) if values else EVEN

@@ -1,11 +1,12 @@
 """A seeded bracket. Each tie is between two entries, and the filler takes any other seats."""
 
-from collections.abc import Iterator
+import math
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import count, islice, repeat
 from typing import Literal, NamedTuple
 
-from arena.results import Tally
+from arena.results import Scoring, Tally
 
 from .cross_table import Meeting
 from .draw import Draw
@@ -21,7 +22,7 @@ class Tie(NamedTuple):
     """Upper and lower line. None is a bye, or a winner who is not yet known."""
     seeds: Pair
     points: tuple[Fraction, Fraction]
-    """Games won, a drawn game counting half."""
+    """Games won, a drawn game counting half. Where scores count, the sum of its scores."""
     matches: tuple[int, ...]
     winner: int | None
     decided_by: Decision | None
@@ -89,12 +90,13 @@ def _decide_tie(draw: Draw, tie: Tie, first: int, seeds: dict[int, int], in_play
     if len(survivors) < 2:
         winner = survivors[0] if survivors else None
         return tie._replace(winner=winner, decided_by="bye" if survivors == present else "walkover")
-    if not _is_played(draw, tie):
+    if not _is_played(draw, tie, present):
         return tie
     if tie.points[0] == tie.points[1]:
         return tie._replace(winner=min(present, key=seeds.__getitem__), decided_by="seed")
+    sign = 1 if draw.plan.ranked_by == "wins" else draw.scoring.value_sign
     return tie._replace(
-        winner=present[tie.points[1] > tie.points[0]],
+        winner=present[sign * tie.points[1] > sign * tie.points[0]],
         decided_by="extra deals" if len(tie.matches) > draw.plan.deals else "games",
     )
 
@@ -105,15 +107,32 @@ def _play(draw: Draw, tie: Tie, pair: list[int], first: int) -> Tie:
     draw.ties.setdefault((pair[0], draw.round), Tally(pair[0]))
     while True:
         draw.seat(pair, numbers)
-        met = draw.meetings[pair[0]].get(pair[1], Meeting())
-        drawn = Fraction(met.drawn, 2)
-        points = met.won + drawn, met.lost + drawn
-        tie = tie._replace(points=points, matches=tie.matches + numbers)
+        matches = tie.matches + numbers
+        tie = tie._replace(points=_points(draw, pair, matches), matches=matches)
         may_go_on = len(tie.matches) < draw.plan.deals + EXTRA_DEALS
-        if met.won != met.lost or not _is_played(draw, tie) or not may_go_on:
+        if tie.points[0] != tie.points[1] or not _is_played(draw, tie, pair) or not may_go_on:
             return tie
         numbers = (first + len(tie.matches),)
 
 
-def _is_played(draw: Draw, tie: Tie) -> bool:
-    return sum(tie.points) == len(tie.matches) * draw.plan.layout.games
+def values_in(draw: Draw, entry: int, numbers: Sequence[int]) -> list[float]:
+    """Its total in each of a tie's matches. Only the tie's own games say how bad a forfeit is."""
+    matches = [draw.scored_matches[number] for number in numbers if number in draw.scored_matches]
+    scoring = Scoring(draw.plan.shape, (game for match in matches for game in match.games))
+    return [
+        math.fsum(scoring.values(game)[match.entries.index(entry)] for game in match.games)
+        for match in matches
+    ]
+
+
+def _points(draw: Draw, pair: list[int], numbers: Sequence[int]) -> tuple[Fraction, Fraction]:
+    if draw.plan.ranked_by != "wins":
+        upper, lower = (Fraction(math.fsum(values_in(draw, entry, numbers))) for entry in pair)
+        return upper, lower
+    met = draw.meetings[pair[0]].get(pair[1], Meeting())
+    return met.won + Fraction(met.drawn, 2), met.lost + Fraction(met.drawn, 2)
+
+
+def _is_played(draw: Draw, tie: Tie, pair: list[int]) -> bool:
+    met = draw.meetings[pair[0]].get(pair[1], Meeting())
+    return met.games == len(tie.matches) * draw.plan.layout.games

@@ -16,14 +16,15 @@ from arena.reports.report import Report
 from arena.seating import Dealing
 from arena.series import LocalSeries
 from arena.text import counted
+from hegemon_kit.sides import shape_of
 from hegemon_kit.values import as_text
 from sandbox.interface import Sandbox
 
 from .draw import commitment, new_secret
 from .output_folder import REPORT, OutputFolder, SavedStart, UnusableFolder
 from .plan import Competitor, Format, Plan
-from .standings import Standing
-from .state import TournamentState, estimate_games
+from .standings import pair_means
+from .state import TournamentState, estimate_games, in_words
 
 T = TypeVar("T")
 _FILLER_ID = 0
@@ -52,6 +53,8 @@ class LocalTournament:
         """Raises InvalidPlan."""
         game, rules, players = self.conditions.game, self.conditions.rules, self.settings["players"]
         filler, source = contestants.locate(house.filler(game), game)
+        shape = shape_of(rules, players, self.conditions.options)
+        needs_filler = len(shape.sides) > 2
         plan = Plan(
             Format(self.settings["format"]),
             tuple(
@@ -61,11 +64,15 @@ class LocalTournament:
             players=players,
             deals=self.settings["deals"],
             rounds=self.settings["rounds"],
-            filler=Competitor(_FILLER_ID, filler, digest_of(source) or "") if players > 2 else None,
+            filler=Competitor(_FILLER_ID, filler, digest_of(source) or "")
+            if needs_filler
+            else None,
             clock=self.conditions.clock.to_json(),
             game=rules.name,
             options=self.conditions.options,
             dealing=Dealing.of(rules),
+            pairs=self.settings["pairs"],
+            **shape._asdict(),
         )
         plan.check_game(rules)
         return plan
@@ -109,7 +116,7 @@ class LocalTournament:
 
     def play(
         self, series: LocalSeries, start: SavedStart, load: Callable[[str], Contestant]
-    ) -> list[Standing]:
+    ) -> TournamentState:
         """Play the games that the folder lacks, and write the result."""
         plan, note = start.plan, self.screen.note
         paths = {name: str(path.absolute()) for name, path, _ in self.found.submissions}
@@ -120,7 +127,7 @@ class LocalTournament:
         }
         games = counted(estimate_games(plan), "game")
         extra = ", and more to break ties" if plan.format == Format.KNOCKOUT else ""
-        note(f"{len(plan.entries)} entries, {plan.format}: {games}{extra}.")
+        note(f"{len(plan.entries)} entries, {in_words(plan)}: {games}{extra}.")
         note(f"Commitment: {commitment(start.secret)}")
 
         state = TournamentState(plan, start.secret, {})
@@ -128,7 +135,9 @@ class LocalTournament:
             self._play_awaited(series, state, bots)
         self.output.save_report(start.failures, start.sources)
         self.output.save_result(start, state.standings)
-        return state.standings
+        if plan.pairs:
+            self.output.save_pairs(state.standings, pair_means(state))
+        return state
 
     def _play_awaited(
         self, series: LocalSeries, state: TournamentState, bots: dict[int, Contestant]
@@ -138,7 +147,7 @@ class LocalTournament:
             (number, game, Fixture([bots[entry] for entry in seats], deal, self.conditions))
             for number, match in state.awaited.items()
             for game, (seats, deal) in enumerate(match.seatings(plan))
-            if not output.has_game(number, game)
+            if not output.has_game(plan, number, game)
         ]
         drawn, title = len(state.matches) * len(whole), f"Round {state.round} of {state.rounds}"
         done, total = drawn - len(missing), max(estimate_games(plan), drawn)
@@ -147,7 +156,7 @@ class LocalTournament:
         with closing(series.play(fixture for *_, fixture in missing)) as finished:
             for played in self.screen.track(finished, title, total, done):
                 number, game, _ = missing[played.number]
-                output.save_game(number, game, played.record)
+                output.save_game(plan, number, game, played.record)
         state.add({match: [output.results[match, at] for at in whole] for match in state.awaited})
 
     def _check(self, sandbox: Sandbox, submission: SubmittedWork) -> Report | None:
@@ -172,5 +181,9 @@ class LocalTournament:
         for name, value in start.settings.items():
             if self.settings.get(name) != value:
                 flag = "--" + name.replace("_", "-")
-                return f"no {flag}" if value is None else f"{flag} {value}"
+                return (
+                    f"no {flag}"
+                    if value is None or value is False
+                    else f"{flag} {value}".removesuffix(" True")
+                )
         return ""

@@ -5,8 +5,9 @@ import os
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from decimal import Decimal
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, SupportsFloat
 
 import msgspec
 
@@ -25,6 +26,7 @@ from .plan import Plan
 from .standings import Standing
 
 ARCHIVE = "archive.zip"
+PAIRS = "pairs.csv"
 REPORT = "report.txt"
 _START = "start.json"
 
@@ -85,16 +87,16 @@ class OutputFolder:
             file.flush()
             os.fsync(file.fileno())  # a lost replay can be played again, but this cannot
 
-    def has_game(self, number: int, game: int) -> bool:
+    def has_game(self, plan: Plan, number: int, game: int) -> bool:
         """Whether this or an earlier run finished it. A power cut may leave a replay unreadable."""
         if (number, game) not in self.results:
             with suppress(InvalidReplay):
                 replay = read_replay(self.folder / replay_path(number, game), self._game)
                 *_, end = replay.positions()
-                self._count(number, game, replay, end.has_used_chance())
+                self._count(plan, number, game, replay, end.has_used_chance())
         return (number, game) in self.results
 
-    def save_game(self, number: int, game: int, record: GameRecord) -> None:
+    def save_game(self, plan: Plan, number: int, game: int, record: GameRecord) -> None:
         name = replay_path(number, game)
         for seat, log in enumerate(record.logs):
             if log:
@@ -102,7 +104,7 @@ class OutputFolder:
                     file.write(as_text(log).encode())
         with self._writing(name) as file:
             file.write(dump_replay(record.replay))
-        self._count(number, game, record.replay, record.used_chance)
+        self._count(plan, number, game, record.replay, record.used_chance)
 
     def save_result(self, start: SavedStart, standings: Sequence[Standing]) -> None:
         def stored(number: int) -> list[bytes]:
@@ -114,8 +116,20 @@ class OutputFolder:
             matches = ((number, stored(number)) for number in numbers)
             write_archive(file, start.plan, start.secret, [], matches)
         header = ("rank", "name", "score", "low", "high", "close_to_ranks", "games", "forfeits")
+        width = len(header) + any(row.mean is not None for row in standings)
+        rows: list[list[object]] = [[*header, "mean"], *map(self._cells, standings)]
         with self._writing(STANDINGS) as file:
-            file.write(csv_file([header, *map(self._cells, standings)]))
+            file.write(csv_file(row[:width] for row in rows))
+
+    def save_pairs(
+        self, standings: Sequence[Standing], means: Mapping[tuple[int, int], float]
+    ) -> None:
+        entries = [row.entry for row in standings]
+        rows = [
+            [one.name, *(_rounded(means[one.id, other.id]) for other in entries)] for one in entries
+        ]
+        with self._writing(PAIRS) as file:
+            file.write(csv_file([["name", *(entry.name for entry in entries)], *rows]))
 
     def save_report(
         self, failures: Mapping[str, Report], sources: Mapping[str, str | None]
@@ -143,17 +157,16 @@ class OutputFolder:
         return self._forfeits.get(name, Counter()).total()
 
     def _cells(self, row: Standing) -> list[object]:
-        figures = [row.score, *(row.interval or (None, None))]
-        rounded = [None if figure is None else f"{float(figure):.4f}" for figure in figures]
-        name = row.entry.name
-        return [row.rank, name, *rounded, row.close_in_words, row.games, self.forfeits(name)]
+        name, figures = row.entry.name, map(_rounded, (row.score, *(row.interval or (None, None))))
+        record = row.close_in_words, row.games, self.forfeits(name), _rounded(row.mean)
+        return [row.rank, name, *figures, *record]
 
-    def _count(self, number: int, game: int, replay: Replay, used_chance: bool) -> None:
+    def _count(self, plan: Plan, number: int, game: int, replay: Replay, used_chance: bool) -> None:
         key = number, game
-        self.results[key] = GameResult.from_replay(game, replay, used_chance)
-        for forfeit in replay.forfeits:
-            name = replay.players[forfeit.seat].name
-            self._forfeits[name][forfeit.reason] += 1
+        self.results[key] = GameResult.from_replay(game, replay, used_chance, plan.layout)
+        names = {replay.players[out.seat].name: out.reason for out in reversed(replay.forfeits)}
+        for name, reason in names.items():
+            self._forfeits[name][reason] += 1
             self._first_forfeit[name] = min(self._first_forfeit.get(name, key), key)
 
     @contextmanager
@@ -167,3 +180,8 @@ class OutputFolder:
             unfinished.replace(path)
         finally:
             unfinished.unlink(missing_ok=True)
+
+
+def _rounded(figure: SupportsFloat | None) -> Decimal | None:
+    """Not text, which would get an apostrophe before its minus."""
+    return None if figure is None else Decimal(f"{float(figure):z.4f}")

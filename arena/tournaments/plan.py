@@ -2,6 +2,7 @@
 
 from collections import Counter
 from enum import StrEnum
+from itertools import chain
 from typing import Self
 
 import msgspec
@@ -10,13 +11,25 @@ from arena.seating import Dealing, Layout
 from hegemon_kit.game import Game
 from hegemon_kit.games import DEFAULT_GAME, find_game
 from hegemon_kit.rules import InvalidSetup, Json
+from hegemon_kit.sides import RankedBy, Shape, rivals
 from hegemon_kit.traits import MAX_PLAYERS
 
 DEFAULT_DEALS = 10
+DEFAULT_CASES = 50
+"""The deals of a solo or cooperative tournament, where each is one game for each entry."""
 MAX_ENTRIES = 1000
 MAX_DEALS = 10_000
 MAX_ROUNDS = 100
 MAX_GAMES = 500_000
+
+_SINCE_VERSION_3 = {
+    "sides": (),
+    "ranked_by": "wins",
+    "lower_is_better": False,
+    "worst_score": None,
+    "pairs": False,
+}
+_LATER_FIELDS = {"options": {}, "dealing": Dealing.PAIRED, **_SINCE_VERSION_3}
 
 
 class InvalidPlan(ValueError):
@@ -25,7 +38,7 @@ class InvalidPlan(ValueError):
 
 class Format(StrEnum):
     ROUND_ROBIN = "round-robin"
-    """With more than 2 players, the balanced schedule."""
+    """With more than 2 sides, the balanced schedule. With one, all play the same cases."""
     SWISS = "swiss"
     KNOCKOUT = "knockout"
 
@@ -69,18 +82,27 @@ class Plan(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """Those that differ from the game's defaults."""
     dealing: Dealing = Dealing.PAIRED
     """A plan that does not say was made when all deals were paired."""
+    sides: tuple[tuple[int, ...], ...] = ()
+    """This and the next three are the game's `Shape`: give `**shape._asdict()`. A plan that does
+    not say was made when each seat was a side, and only wins counted."""
+    ranked_by: RankedBy = "wins"
+    lower_is_better: bool = False
+    worst_score: float | None = None
+    pairs: bool = False
+    """Cooperative games only: each two entries also play `deals` games together, for no rank."""
 
     def __post_init__(self) -> None:
         if self.game == DEFAULT_GAME:
             self.check_game(find_game(self.game))
-        _check_range("players at a table", self.players, 2, MAX_PLAYERS)
+        _check_range("players at a table", self.players, 1, MAX_PLAYERS)
+        self._check_sides()
         _check_range("entries", len(self.entries), 2, MAX_ENTRIES)
         _check_range("deals", self.deals, 1, MAX_DEALS)
         if self.rounds is not None:
             _check_range("rounds", self.rounds, 1, MAX_ROUNDS)
             if self.format != Format.SWISS:
                 raise InvalidPlan("Only a Swiss tournament takes a number of rounds. Leave it out.")
-        if self.players > 2 and self.filler is None:
+        if self.layout.slots > 2 and self.filler is None:
             raise InvalidPlan(
                 "Tables of more than 2 need a house bot to fill empty seats. Name one."
             )
@@ -89,6 +111,22 @@ class Plan(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
         _check_unique("place in the seeding", list(self.seeding))
         if not {entry.id for entry in self.entries}.issuperset(self.seeding):
             raise InvalidPlan("The seeding names a bot that is not entered. Take it out.")
+
+    def _check_sides(self) -> None:
+        sides = self.shape.sides
+        if not all(sides) or sorted(chain(*sides)) != list(range(self.players)):
+            raise InvalidPlan(f"The sides must name each of {self.players} seats once.")
+        if not self.shape.has_teams:
+            msgspec.structs.force_setattr(self, "sides", ())
+        if len(sides) == 1 and self.ranked_by == "wins":
+            raise InvalidPlan("A game with one side has no winner. Rank it by score.")
+        if self.format not in formats_for(self.shape):
+            raise InvalidPlan(
+                f"This game has no opponents, so it cannot be played as a {self.format} "
+                f"tournament. Choose {Format.ROUND_ROBIN}: all entries play the same cases."
+            )
+        if self.pairs and (len(sides) > 1 or self.players == 1):
+            raise InvalidPlan("Only a cooperative game can be played in pairs. Leave that out.")
 
     def __hash__(self) -> int:
         return hash(self.entries)  # the options are a dict, which has no hash
@@ -108,8 +146,18 @@ class Plan(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
             raise InvalidPlan(f"{error}.") from None
 
     @property
+    def shape(self) -> Shape:
+        sides = self.sides or rivals(self.players).sides
+        return Shape(sides, self.ranked_by, self.lower_is_better, self.worst_score)
+
+    @property
     def layout(self) -> Layout:
-        return Layout(self.players)
+        return Layout(self.players, self.sides)
+
+    def deal_number(self, match: int) -> int:
+        """With one side, the first matches are every entry's games of case 1, then of case 2."""
+        is_case = self.layout.slots == 1 and match <= len(self.entries) * self.deals
+        return (match - 1) // len(self.entries) + 1 if is_case else match
 
     @property
     def participants(self) -> tuple[Competitor, ...]:
@@ -119,11 +167,17 @@ class Plan(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     def to_json(self) -> Json:
         data: Json = msgspec.json.decode(msgspec.json.encode(self))
         # So that releases from before these fields can read it.
-        if not self.options:
-            del data["options"]
-        if self.dealing is Dealing.PAIRED:
-            del data["dealing"]
+        for name, default in _LATER_FIELDS.items():
+            if getattr(self, name) == default:
+                del data[name]
         return data
+
+    @property
+    def archive_version(self) -> int:
+        """The first that can say all of it, so older releases verify what they understand."""
+        if any(getattr(self, name) != default for name, default in _SINCE_VERSION_3.items()):
+            return 3
+        return 1 if self.dealing is Dealing.PAIRED else 2
 
     @classmethod
     def from_json(cls, data: object) -> Self:
@@ -131,6 +185,10 @@ class Plan(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
             return msgspec.convert(data, cls)
         except msgspec.ValidationError as error:
             raise InvalidPlan(str(error)) from None
+
+
+def formats_for(shape: Shape) -> list[Format]:
+    return list(Format) if len(shape.sides) > 1 else [Format.ROUND_ROBIN]
 
 
 def _check_range(what: str, number: int, least: int, most: int) -> None:

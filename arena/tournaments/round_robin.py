@@ -8,7 +8,7 @@ two meet depends only on the distance between them. The patterns are chosen to e
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import combinations
+from itertools import combinations, count, product
 
 from .draw import Draw
 
@@ -20,6 +20,16 @@ _OPENINGS_TRIED = 4
 def draw_round_robin(draw: Draw) -> None:
     for index, places in enumerate(schedule(len(draw.by_lot), draw.plan.layout.slots)):
         draw.seat([draw.by_lot[place] for place in places], draw.numbers(index))
+
+
+def draw_cases(draw: Draw) -> None:
+    """With one side: every entry plays every case, and then perhaps every pair plays together."""
+    numbers = count(1)
+    for _, entry in product(range(draw.plan.deals), draw.by_lot):
+        draw.seat([entry], [next(numbers)])
+    for pair in combinations(draw.by_lot, 2) if draw.plan.pairs else ():
+        for deal in range(draw.plan.deals):
+            draw.seat(pair[:: -1 if deal % 2 else 1], [next(numbers)])
 
 
 def schedule(entries: int, players: int) -> Iterator[Pattern]:
@@ -59,7 +69,7 @@ def _complete(pattern: Pattern, players: int, meetings: Sequence[int]) -> Patter
 def _cost(pattern: Pattern, meetings: Sequence[int]) -> int:
     """Each further meeting of a pair costs several times the one before."""
     gaps = Counter(_gaps(pattern, len(meetings)))
-    return sum(1 << 3 * (meetings[gap] + count) for gap, count in gaps.items())
+    return sum(1 << 3 * (meetings[gap] + times) for gap, times in gaps.items())
 
 
 def _gaps(pattern: Pattern, entries: int) -> list[int]:

@@ -1,16 +1,20 @@
 """The table. Ranks and scores are exact; what it says of luck is an estimate."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from itertools import chain, combinations, pairwise
+from operator import sub
+from statistics import fmean
 from typing import NamedTuple
 
-from arena.results import Tally
+from arena.results import GameResult, Scoring, Tally, side_by_side
+from hegemon_kit.statistics import Score, mean_interval
 
-from .cross_table import TIE_BREAK_NAMES, ScoreTable, TieBreak
+from .cross_table import TIE_BREAK_NAMES, ScoreTable, TieBreak, split
 from .draw import Draw
-from .knockout import Bracket
+from .knockout import Bracket, values_in
 from .plan import Competitor
 
 
@@ -19,7 +23,9 @@ class Standing(NamedTuple):
     rank: int | None = None
     """Equals share one. None if it is disqualified; such entries come last."""
     score: Fraction | None = None
-    """The mean, over its opponents, of its share of their games. None if no game counts."""
+    """The mean, over its opponents, of its share of their games. None if no game counts.
+
+    Where scores count, it is in the game's own units, or else a relative score from 0 to 1."""
     games: int = 0
     interval: tuple[float, float] | None = None
     """The score's 95% interval."""
@@ -29,6 +35,8 @@ class Standing(NamedTuple):
     """The reason."""
     tie_break: str = ""
     """The last one that was needed to separate this entry from others with its score."""
+    mean: float | None = None
+    """The plain mean of its scores, where the game has them."""
 
     @property
     def close_in_words(self) -> str:
@@ -62,16 +70,87 @@ def knockout_standings(draw: Draw, bracket: Bracket) -> list[Standing]:
     ]
     close = []
     for number, round_ties in enumerate(bracket, 1):
-        for upper, lower in (tie.entries for tie in round_ties):
-            if upper is not None and lower is not None and {upper, lower} <= rounds_won.keys():
+        for tie in round_ties:
+            upper, lower = tie.entries
+            if upper is None or lower is None or not {upper, lower} <= rounds_won.keys():
+                continue
+            if draw.plan.ranked_by == "wins":
                 _, low, high = draw.ties.get((upper, number), Tally(upper)).score
-                if low <= 0.5 <= high:
-                    close.append((upper, lower))
+                is_close = low <= 0.5 <= high
+            else:
+                is_close = _are_level(
+                    *(values_in(draw, one, tie.matches) for one in (upper, lower))
+                )
+            if is_close:
+                close.append((upper, lower))
     return _table(draw, _rows(draw, places, scores), close)
 
 
+def case_standings(draw: Draw) -> list[Standing]:
+    """With one side. While it runs, entries are ranked on the cases that all have played."""
+    values = case_values(draw)
+    sign, entries = draw.scoring.value_sign, {entry.id: entry for entry in draw.plan.entries}
+    totals = {entry: sign * Fraction(math.fsum(own)) for entry, own in values.items()}
+    rows = {}
+    for entry, rank in _ranked(split(list(totals), totals)):
+        own, tally = values[entry], draw.tallies[entry]
+        rows[entry] = Standing(entries[entry], rank, games=tally.games)
+        if own:
+            rows[entry] = rows[entry]._replace(
+                score=sign * totals[entry] / len(own),
+                interval=_finite(_interval(own)[1:]),
+                mean=mean.score if (mean := tally.mean) else None,
+            )
+    close = []
+    for at, entry in enumerate(order := list(rows)):
+        for other in order[at + 1 :]:
+            if not _are_level(values[entry], values[other]):
+                break  # looking at every pair would take minutes in a large final
+            close.append((entry, other))
+    return _table(draw, rows, close)
+
+
+def case_values(draw: Draw) -> dict[int, list[float]]:
+    """With one side: what each entry is ranked by, in each case that all have played."""
+    cases: defaultdict[int, dict[int, GameResult]] = defaultdict(dict)
+    for number, (table, games, *_) in sorted(draw.scored_matches.items()):
+        if len(table) == 1 and table[0] in draw.tallies:
+            cases[draw.plan.deal_number(number)][table[0]] = games[0]
+    by_case = [
+        draw.scoring.values(side_by_side([case[entry] for entry in draw.tallies]).games[0])
+        for case in cases.values()
+        if len(case) == len(draw.tallies)
+    ]
+    return {entry: [case[at] for case in by_case] for at, entry in enumerate(draw.tallies)}
+
+
+def pair_means(draw: Draw) -> dict[tuple[int, int], float]:
+    """The mean score of each two entries together, both ways round, and of each with itself."""
+    scoring = Scoring(draw.plan.shape, (match.games[0] for match in draw.scored_matches.values()))
+    scores: defaultdict[tuple[int, int], list[float]] = defaultdict(list)
+    for table, [game], *_ in draw.scored_matches.values():
+        if draw.tallies.keys() >= set(table):
+            for pair in {(table[0], table[-1]), (table[-1], table[0])}:
+                scores[pair] += scoring.points(game)
+    return {pair: fmean(own) for pair, own in scores.items()}
+
+
+def _interval(values: Iterable[float]) -> Score:
+    return mean_interval(Counter((value, 1) for value in values))
+
+
+def _finite(interval: tuple[float, float]) -> tuple[float, float] | None:
+    return interval if math.isfinite(interval[0]) else None
+
+
+def _are_level(one: Sequence[float], other: Sequence[float]) -> bool:
+    """From their scores on the same deals."""
+    _, low, high = _interval(map(sub, one, other)) if one else (0, 0, 0)
+    return low <= 0 <= high
+
+
 def _scores(draw: Draw) -> ScoreTable:
-    return ScoreTable(draw.meetings, list(draw.tallies))
+    return draw.score_table(list(draw.tallies))
 
 
 def _ranked(places: list[list[int]]) -> Iterator[tuple[int, int]]:
@@ -86,18 +165,30 @@ def _rows(draw: Draw, places: list[list[int]], scores: ScoreTable) -> dict[int, 
     rows = {}
     for entry, rank in _ranked(places):
         rows[entry] = Standing(entries[entry], rank)
-        if games := draw.tallies[entry].games:
-            score = scores.scores[entry]
-            mean, low, high = draw.tallies[entry].score
+        if (tally := draw.tallies[entry]).games:
+            score, points = scores.scores[entry], tally.mean
+            (mean, low, high), least, most = tally.score, 0.0, 1.0
+            if draw.plan.ranked_by == "score":
+                score *= draw.scoring.sign
+                (mean, low, high), least, most = points or (0, 0, 0), -math.inf, math.inf
             shift = score - mean  # the score weighs opponents equally, and the mean weighs games
-            interval = max(low + shift, 0.0), min(high + shift, 1.0)
-            rows[entry] = Standing(entries[entry], rank, score, games, interval)
+            interval = _finite((max(low + shift, least), min(high + shift, most)))
+            rows[entry] = Standing(
+                entries[entry],
+                rank,
+                score,
+                tally.games,
+                interval,
+                mean=points.score if points else None,
+            )
     return rows
 
 
 def _within_luck(better: Standing, worse: Standing, draw: Draw) -> bool:
     if better.score is None or worse.score is None or not better.interval or not worse.interval:
         return True
+    if better.score < worse.score:  # lower is better
+        return _within_luck(worse, better, draw)
     high, low = float(better.score), float(worse.score)
     down, up = high - better.interval[0], worse.interval[1] - low
     if high - low > down + up:

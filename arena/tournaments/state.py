@@ -3,13 +3,16 @@
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
+from arena.results import Scoring
+from arena.text import counted
+
 from . import swiss
 from .cross_table import ScoreTable
 from .draw import Draw, Results
 from .knockout import EXTRA_DEALS, Bracket, draw_brackets
 from .plan import MAX_GAMES, Disqualification, Format, InvalidPlan, Plan
-from .round_robin import draw_round_robin, schedule
-from .standings import Standing, knockout_standings, league_standings
+from .round_robin import draw_cases, draw_round_robin, schedule
+from .standings import Standing, case_standings, knockout_standings, league_standings
 
 _SCORE = (
     "Score: the share of its games that an entry won against each opponent, a draw counting half, "
@@ -54,7 +57,7 @@ class TournamentState(Draw):
         self._steps: Iterator[Bracket | None] = iter(())
         match plan.format:
             case Format.ROUND_ROBIN:
-                draw_round_robin(self)
+                (draw_round_robin if plan.layout.slots > 1 else draw_cases)(self)
                 self.rounds = 1
             case Format.SWISS:
                 self._steps = swiss.draw_rounds(self)
@@ -79,8 +82,12 @@ class TournamentState(Draw):
         """The table so far, best first."""
         if self.bracket:
             return knockout_standings(self, self.bracket)
+        if self.plan.layout.slots == 1:
+            return case_standings(self)
         if self.plan.format == Format.SWISS:
             return league_standings(self, swiss.TIE_BREAKS)
+        if self.plan.ranked_by != "wins":
+            return league_standings(self, (ScoreTable.head_to_head,))
         return league_standings(self, (ScoreTable.head_to_head, ScoreTable.sonneborn_berger))
 
 
@@ -88,6 +95,8 @@ def estimate_games(plan: Plan) -> int:
     """Ignores extra deals and disqualifications. Raises InvalidPlan if the games are too many."""
     entries, layout = len(plan.entries), plan.layout
     match plan.format:
+        case Format.ROUND_ROBIN if layout.slots == 1:
+            tables = entries + plan.pairs * entries * (entries - 1) // 2
         case Format.ROUND_ROBIN:
             tables = sum(1 for _ in schedule(entries, layout.slots))
         case Format.SWISS:
@@ -103,6 +112,30 @@ def estimate_games(plan: Plan) -> int:
     return games
 
 
+def in_words(plan: Plan) -> str:
+    """Its format."""
+    return (
+        plan.format if plan.layout.slots > 1 else f"the same {counted(plan.deals, 'case')} for each"
+    )
+
+
 def tie_breaks(plan: Plan) -> tuple[str, ...]:
     """What decides the ranks, in order, as sentences to publish before play."""
-    return _TIE_BREAKS[plan.format]
+    if plan.ranked_by == "wins":
+        return _TIE_BREAKS[plan.format]
+    failures = Scoring(plan.shape).rule
+    figure = "score" + " (lower is better)" * plan.lower_is_better
+    if plan.ranked_by == "relative":
+        figure = "score as a share of the best score on the same deal"
+    if plan.layout.slots == 1:
+        mean = (
+            f"Score: the mean, over the same {counted(plan.deals, 'case')}, of an entry's {figure}."
+        )
+        return f"{mean} {failures}", _SHARED
+    if plan.format == Format.KNOCKOUT:
+        first = f"In each tie, the better mean {figure} goes through. {failures}"
+        return first, *_TIE_BREAKS[plan.format][1:]
+    mean = f"Score: an entry's mean {figure} against each opponent, averaged over its opponents"
+    if plan.format == Format.SWISS:
+        return f"{mean}, and corrected for who they were. {failures}", *_TIE_BREAKS[plan.format][1:]
+    return f"{mean}. {failures}", _HEAD_TO_HEAD, _SHARED

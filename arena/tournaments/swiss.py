@@ -29,7 +29,7 @@ def draw_rounds(draw: Draw) -> Iterator[None]:
     meetings: Meetings = Counter()
     for number in range(1, swiss_rounds(plan) + 1):
         draw.begin_round(number)
-        tally = ScoreTable(draw.meetings, draw.remaining(after_round=number - 1))
+        tally = draw.score_table(draw.remaining(after_round=number - 1))
         order = list(chain.from_iterable(tally.places(TIE_BREAKS)))
         if plan.layout.slots == 2 and len(order) % 2:
             rests = Counter(chain.from_iterable(draw.byes.values()))

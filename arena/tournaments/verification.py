@@ -21,7 +21,7 @@ from hegemon_kit.game import Confirmation
 from hegemon_kit.games import GAMES, find_game, is_name
 from hegemon_kit.rules import GameError
 
-from .archive import FORMAT, MANIFEST, STANDINGS, VERSIONS, Manifest, exact_table, replay_path
+from .archive import FORMAT, LATEST_VERSION, MANIFEST, STANDINGS, Manifest, exact_table, replay_path
 from .archive_files import ArchiveFiles, InvalidArchive, UnpackedArchive, ZippedArchive
 from .draw import SECRET_BYTES, commitment
 from .plan import Disqualification, InvalidPlan, Plan
@@ -71,13 +71,13 @@ def verify_archive(
         number, at = _numbers_in(name)
         try:
             replay = load_replay(archive.read(name), game)
-            deal = plan.dealing.deal(Deal.numbered(secret, number), at)
+            deal = plan.dealing.deal(Deal.numbered(secret, plan.deal_number(number)), at)
             games[number][at] = _check_game(replay, at, plan, ids, deal)
         except InvalidReplay as error:
             raise InvalidArchive(f"{name}: {error}") from None
 
     state = _check_schedule(manifest, secret, games)
-    _check_table(archive.read(STANDINGS), state.standings)
+    _check_table(archive.read(STANDINGS), exact_table(plan, state.standings))
     return Verified(
         plan, manifest.commitment, manifest.disqualifications, state.standings, len(names)
     )
@@ -87,10 +87,10 @@ def _read_manifest(archive: ArchiveFiles) -> Manifest:
     content = archive.read(MANIFEST)
     try:
         heading = msgspec.json.decode(content, type=_Heading)
-        if heading.format != FORMAT or heading.version not in VERSIONS.values():
+        if heading.format != FORMAT or not 1 <= heading.version <= LATEST_VERSION:
             raise InvalidPlan(
                 f"it is {reprlib.repr(heading.format)} version {heading.version}, and this "
-                f"Hegemon reads {FORMAT!r} up to version {max(VERSIONS.values())}; "
+                f"Hegemon reads {FORMAT!r} up to version {LATEST_VERSION}; "
                 "a later release may read it"
             )
         manifest = msgspec.json.decode(content, type=Manifest)
@@ -168,7 +168,9 @@ def _check_game(
             raise InvalidReplay(f"seat {seat}'s bot_seed is not the one that the secret gives")
     *_, end = replay.positions()
     seats = tuple(ids[player.name] for player in replay.players)
-    return _VerifiedGame(seats, GameResult.from_replay(at, replay, end.has_used_chance()))
+    return _VerifiedGame(
+        seats, GameResult.from_replay(at, replay, end.has_used_chance(), plan.layout)
+    )
 
 
 def _check_schedule(
@@ -197,10 +199,11 @@ def _check_schedule(
     return state
 
 
-def _check_table(content: bytes, standings: list[Standing]) -> None:
+def _check_table(content: bytes, table: list[list[object]]) -> None:
+    rows = [list(map(str, row)) for row in table]
     written = csv.reader(io.StringIO(content.decode("utf-8-sig", "replace"), newline=""))
     try:
-        for line, (row, right) in enumerate(zip_longest(written, exact_table(standings)), 1):
+        for line, (row, right) in enumerate(zip_longest(written, rows), 1):
             if _unguarded(row or []) != _unguarded(right or []):
                 raise InvalidArchive(
                     f"{STANDINGS}: row {line} is {', '.join(row or ['missing'])}, "

@@ -9,6 +9,7 @@ from arena.players.bot import Contestant
 from arena.players.player import Conditions
 from arena.reports.scoreboard import Scoreboard
 from arena.series import Played
+from hegemon_kit.sides import rivals
 from hegemon_kit.statistics import SequentialTest
 
 NEW, OLD = Contestant("new", None), Contestant("old", None)
@@ -36,7 +37,7 @@ class Scripted:
 
 
 def compared(series, players=2, max_games=1000):
-    board = Scoreboard([NEW, *[OLD] * (players - 1)], Conditions())
+    board = Scoreboard([NEW, *[OLD] * (players - 1)], Conditions(), rivals(players))
     test, numbers = SequentialTest(players, max_games), []
     run_test(test, board, series, 1, lambda played: numbers.append(played.number))
     assert numbers == list(range(test.games))

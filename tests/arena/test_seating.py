@@ -10,6 +10,7 @@ from arena.results import GameResult, MatchResult, Tally
 from arena.seating import Dealing, Layout
 from hegemon_kit import compare
 from hegemon_kit.games import find_game
+from hegemon_kit.sides import rivals
 from tests.games import write_game
 
 
@@ -36,7 +37,7 @@ def test_fresh_deals_follow_from_the_matchs_as_documented():
     ("game", "deals"), [("civ", 3), ("connect_four", 3), ("liars_dice", 6), ("hives", 6)]
 )
 def test_only_a_game_whose_secret_cannot_cross_plays_a_deal_twice(game, deals):
-    board = Scoreboard([Contestant("a", None), Contestant("b", None)], Conditions(game))
+    board = Scoreboard([Contestant("a", None), Contestant("b", None)], Conditions(game), rivals(2))
     assert len({fixture.deal for fixture in islice(board.fixtures(seed=1), 6)}) == deals
 
 

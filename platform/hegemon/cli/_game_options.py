@@ -13,6 +13,7 @@ from arena.text import printable
 from hegemon_kit.games import DEFAULT_GAME, find_game, is_name
 from hegemon_kit.narration import sizes_in_words
 from hegemon_kit.rules import GameError, InvalidSetup, Json
+from hegemon_kit.sides import Shape, shape_of
 
 from . import config_folder
 
@@ -141,3 +142,10 @@ def table_size(game: str, players: int | None) -> int:
             f"{rules.name} is for {sizes} players, not {players}.", param_hint="--players"
         )
     return players or rules.table_sizes[0]
+
+
+def shape_for(game: str, options: Json, players: int | None) -> Shape:
+    try:
+        return shape_of(find_game(game), table_size(game, players), options)
+    except (GameError, InvalidSetup) as error:
+        raise click.ClickException(printable(str(error))) from None

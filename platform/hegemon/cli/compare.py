@@ -1,17 +1,25 @@
 import json
 from pathlib import Path
+from statistics import fmean
 
 import click
 
 from arena.compare import run_test
 from arena.reports.scoreboard import Scoreboard
-from arena.seating import Layout
 from arena.series import Played
 from arena.text import counted, printable
-from hegemon_kit.statistics import DEFAULT_MAX_GAMES, SequentialTest, Verdict
+from hegemon_kit.rules import Json
+from hegemon_kit.statistics import (
+    DEFAULT_MAX_GAMES,
+    ScoreTest,
+    SequentialTest,
+    Verdict,
+    in_figures,
+    new_test,
+)
 
 from . import _games
-from ._game_options import bots_game_option, choose_game, options_option, read_options, table_size
+from ._game_options import bots_game_option, choose_game, options_option, read_options, shape_for
 from ._replays import replay_saver
 
 _COLORS = {Verdict.BETTER: "green", Verdict.WORSE: "red", Verdict.UNDECIDED: "yellow"}
@@ -23,7 +31,7 @@ _COLORS = {Verdict.BETTER: "green", Verdict.WORSE: "red", Verdict.UNDECIDED: "ye
 @click.option(
     "--players",
     type=int,
-    help="The table's size. NEW takes one seat, and OLD all the others. [default: the smallest]",
+    help="The table's size. NEW takes one side, and OLD all the others. [default: the smallest]",
 )
 @click.option(
     "--max-games",
@@ -55,25 +63,27 @@ def compare(
     replays: Path | None,
     as_json: bool,
 ) -> None:
-    """Is NEW better than OLD? Play from every seat, until the answer is clear.
+    """Is NEW better than OLD? Play on every side, until the answer is clear.
 
     The verdict is better, worse or undecided. Equal bots are called different at most 5% of the
-    time. NEW and OLD are bots, named as for `hegemon play`.
+    time. In a solo or cooperative game, both play the same deals. NEW and OLD are bots, named as
+    for `hegemon play`.
 
     \b
     Example:
       hegemon compare my_bot my_old_bot
     """
     game = choose_game(given_game, [new, old])
-    layout = Layout(table_size(game, players))
-    if max_games < layout.games:
-        raise click.BadParameter(f"one match takes {layout.games} games.", param_hint="--max-games")
     conditions = _games.conditions(game, read_options(game, options), move_ms, bank_ms)
+    shape = shape_for(game, conditions.options, players)
+    test = new_test(shape, max_games)
+    if max_games < (games := test.games_a_match):
+        raise click.BadParameter(f"one match takes {games} games.", param_hint="--max-games")
 
     with _games.open_series(sandbox, jobs) as series:
         loaded = _games.load_all(series.sandbox, [new, old], game)
-        board = Scoreboard([loaded[new], *[loaded[old]] * (layout.slots - 1)], conditions)
-        test, keep = SequentialTest(layout.games, max_games), replay_saver(replays)
+        board = Scoreboard([loaded[new], *[loaded[old]] * (games - 1)], conditions, shape)
+        keep = replay_saver(replays)
         with _games.keeping_results(board) as stop, _games.progress_bar() as bar:
             task = bar.add_task("Comparing", total=max_games)
 
@@ -81,7 +91,7 @@ def compare(
                 keep(played)
                 forfeits = sum(_forfeits(board))
                 alarm = f", {counted(forfeits, 'forfeit').upper()}" if forfeits else ""
-                bar.update(task, advance=1, description=_lead(test) + alarm)
+                bar.update(task, advance=1, description=_lead(test, board) + alarm)
 
             run_test(test, board, series, seed, show)
 
@@ -99,48 +109,73 @@ def _forfeits(board: Scoreboard) -> tuple[int, int]:
     return new, sum(old)
 
 
-def _lead(test: SequentialTest) -> str:
-    return f"{round(test.elo):+} Elo (95% interval {test.interval_in_words})"
+def _lead(test: SequentialTest | ScoreTest, board: Scoreboard) -> str:
+    if isinstance(test, ScoreTest):
+        unit = "in relative score" if board.shape.ranked_by == "relative" else "a game"
+        lead = f"{in_figures(test.lead, '+')} {unit}"
+    else:
+        lead = f"{round(test.elo):+} Elo"
+    return f"{lead} (95% interval {test.interval_in_words})"
 
 
-def _print_json(test: SequentialTest, board: Scoreboard, seed: int) -> None:
-    summary = {
+def _means(board: Scoreboard) -> dict[str, float]:
+    """Empty if the game has no scores."""
+    means = [mean.score for slot in range(len(board.table)) if (mean := board.tally(slot).mean)]
+    return {"new": means[0], "old": fmean(means[1:])} if means[1:] else {}
+
+
+def _print_json(test: SequentialTest | ScoreTest, board: Scoreboard, seed: int) -> None:
+    figures: Json
+    if isinstance(test, ScoreTest):
+        figures = {"elo": None, "lead": test.lead, "interval": test.interval}
+    else:
+        figures = {"elo": round(test.elo, 1), "interval": [round(end, 1) for end in test.interval]}
+    summary: Json = {
         "verdict": test.verdict,
-        "elo": round(test.elo, 1),
-        "interval": [round(end, 1) for end in test.interval],
+        **figures,
         "games": test.games,
         "seed": seed,
         "forfeits": dict(zip(("new", "old"), _forfeits(board), strict=True)),
     }
+    if means := _means(board):
+        summary["mean"] = means
     if test.repeats.count:
         summary["repeated_games"] = test.repeats.count
     click.echo(json.dumps(summary))
 
 
-def _print_verdict(test: SequentialTest, board: Scoreboard, seed: int) -> None:
+def _print_verdict(test: SequentialTest | ScoreTest, board: Scoreboard, seed: int) -> None:
     new, old, *_ = (bot.name for bot in board.table)
     if test.verdict is Verdict.UNDECIDED:
         headline = f"Undecided: {new} is not clearly better or worse than {old}."
     else:
         headline = f"{test.verdict.title()}: {new} is {test.verdict} than {old}."
     click.secho(printable(headline), fg=_COLORS[test.verdict], bold=True)
-    click.echo(f"{_lead(test)} after {counted(test.games, 'game')}, with --seed {seed}")
+    click.echo(f"{_lead(test, board)} after {counted(test.games, 'game')}, with --seed {seed}")
+    if isinstance(test, ScoreTest) and (means := _means(board)):
+        by_new, by_old = map(in_figures, means.values())
+        lower = " Lower is better." * board.shape.lower_is_better
+        click.echo(printable(f"Mean scores: {by_new} for {new}, {by_old} for {old}.{lower}"))
 
     _games.report_repeats(test.repeats)
     if test.verdict is Verdict.UNDECIDED and test.finished:
         if test.repeats.exhausted:
+            share = board.tally(0).score.score
+            scored = "" if test.elo is None else f"{printable(new)} scored {share:.0%} in them. "
             click.echo(
-                f"It stopped, as more games would only repeat these. {printable(new)} scored "
-                f"{test.score:.0%} in them. For more evidence, let a bot choose at random between "
-                "equally good moves."
+                f"It stopped, as more games would only repeat these. {scored}"
+                "For more evidence, let a bot choose at random between equally good moves."
             )
-        elif test.games + board.layout.games > test.max_games:
+        elif test.games + test.games_a_match > test.max_games:
             click.echo("More games may decide it: raise --max-games.")
+        elif isinstance(test, ScoreTest):
+            click.echo("They were level on every deal.")
         else:
             click.echo(
                 f"Any difference is under {test.gain_sought:.0f} Elo. Raise --max-games to find it."
             )
     if any(_forfeits(board)):
-        by_new, by_old = _forfeits(board)
-        warning = f"Forfeits count as losses here: {by_new} by {new}, {by_old} by {old}."
+        own, others = _forfeits(board)
+        cost = "count as losses" if board.shape.ranked_by == "wins" else "get the worst score"
+        warning = f"Forfeits {cost} here: {own} by {new}, {others} by {old}."
         click.secho(printable(f"{warning} Fix them before you trust this."), fg="red", bold=True)

@@ -8,12 +8,18 @@ from rich.console import Console
 from rich.table import Column, Table
 from rich.text import Text
 
+from arena.ratings.cases import CaseFit
 from arena.ratings.files import read_results
 from arena.ratings.fit import Fit
-from arena.ratings.records import PROVISIONAL_GAMES
+from arena.ratings.margins import MarginFit
+from arena.ratings.records import PROVISIONAL_GAMES, Entrant
 from arena.ratings.table import RankedEntrant
+from arena.ratings.table import Table as Ratings
+from arena.ratings.totals import LadderTotals
 from arena.spreadsheets import InvalidTable, decode
 from arena.text import printable
+from hegemon_kit.sides import Shape
+from hegemon_kit.statistics import in_figures
 
 
 @click.command()
@@ -33,13 +39,24 @@ def rate(file: BinaryIO, encoding: str | None, as_json: bool) -> None:
     """
     try:
         text, guess = decode(file.read(), encoding)
-        entrants, totals, _ = read_results(text)
+        results = read_results(text)
     except InvalidTable as error:
         raise click.ClickException(printable(f"{file.name}: {error}")) from None
     if guess:
         click.echo(f"Read as {guess}. If names look wrong, give --encoding.", err=True)
-    table = Fit(entrants, totals.version_rows(), totals.pair_rows()).standings()
-    (_print_json if as_json else _print_table)(table)
+    table = _fit(*results).standings()
+    if as_json:
+        _print_json(table)
+    else:
+        _print_table(table, results.shape)
+
+
+def _fit(entrants: list[Entrant], totals: LadderTotals, shape: Shape | None) -> Ratings:
+    if shape is None:
+        return Fit(entrants, totals.version_rows(), totals.pair_rows())
+    if len(shape.sides) > 1:
+        return MarginFit(entrants, totals.version_rows(), totals.margin_rows(), shape)
+    return CaseFit(entrants, totals.version_rows(), totals.case_rows(), shape)
 
 
 def _print_json(table: list[RankedEntrant]) -> None:
@@ -50,6 +67,7 @@ def _print_json(table: list[RankedEntrant]) -> None:
             "version_id": entrant.id,
             "name": entrant.name,
             "elo": rating.elo,
+            **({} if rating.is_elo else {"rating": rating.value, "mean": rating.mean}),
             "interval": [rating.low, rating.high],
             "interval_among_rivals": rating.estimate.among_rivals,
             "games": rating.games,
@@ -63,30 +81,36 @@ def _print_json(table: list[RankedEntrant]) -> None:
     click.echo(json.dumps({"items": items}))
 
 
-def _print_table(table: list[RankedEntrant]) -> None:
+def _print_table(table: list[RankedEntrant], shape: Shape | None) -> None:
+    rated, plain = ("Rating", "Mean") if shape else ("Elo", "Score")
+    written = in_figures if shape else "{:.0f}".format
     rank_column, *figures = (
         Column(title, justify="right", no_wrap=True)
-        for title in ("Rank", "Elo", "95% interval", "Games", "Score", "Forfeits")
+        for title in ("Rank", rated, "95% interval", "Games", plain, "Forfeits")
     )
     page = Table(rank_column, Column("Bot", overflow="fold"), *figures, box=box.SIMPLE_HEAD)
     names = Counter(line.entrant.name for line in table)
     for rank, entrant, rating, level in table:
         which = f" (bot {entrant.bot_id})" if names[entrant.name] > 1 else ""
         low, high = rating.estimate.among_rivals
-        elo = f"{rating.elo:.0f}{'?' if rating.provisional else ' '}"
-        interval = "anchor" if entrant.anchor else f"{low:.0f} to {high:.0f}"
+        value = f"{written(rating.value)}{'?' if rating.provisional else ' '}"
+        interval = (
+            "anchor" if entrant.anchor and not shape else f"{written(low)} to {written(high)}"
+        )
+        score = "" if rating.score is None else f"{rating.score:.1%}"
         page.add_row(
             f"{'=' * level}{rank}",
             Text(printable(entrant.name + which)),
-            *((elo, interval) if rating.games else ("", "")),
+            *((value, interval) if rating.games else ("", "")),
             f"{rating.games:,}",
-            *(
-                "" if share is None else f"{share:.1%}"
-                for share in (rating.score, rating.forfeit_rate)
-            ),
+            score if rating.mean is None else in_figures(rating.mean),
+            "" if rating.forfeit_rate is None else f"{rating.forfeit_rate:.1%}",
         )
     Console().print(page)
-    click.echo("An interval is measured from the bot's rivals, and not from the anchor.")
+    if shape and len(shape.sides) == 1:
+        click.echo("An interval is measured from the other bots that played the same cases.")
+    else:
+        click.echo("An interval is measured from the bot's rivals, and not from the anchor.")
     if any(line.level_with_above for line in table):
         click.echo("= not clearly different from the line above")
     if any(line.rating.provisional for line in table):

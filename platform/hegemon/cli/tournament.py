@@ -1,4 +1,4 @@
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
@@ -13,13 +13,21 @@ from rich.text import Text
 from arena.text import printable
 from arena.tournaments.archive import STANDINGS
 from arena.tournaments.local import LocalTournament, TooFewPassed
-from arena.tournaments.output_folder import ARCHIVE, REPORT, OutputFolder, UnusableFolder
-from arena.tournaments.plan import DEFAULT_DEALS, Format, InvalidPlan
-from arena.tournaments.standings import Standing
+from arena.tournaments.output_folder import ARCHIVE, PAIRS, REPORT, OutputFolder, UnusableFolder
+from arena.tournaments.plan import DEFAULT_CASES, DEFAULT_DEALS, Format, InvalidPlan
+from arena.tournaments.state import TournamentState, tie_breaks
 from hegemon_kit.games import find_game
+from hegemon_kit.statistics import in_figures
 
 from . import INTERRUPTED, _games
-from ._game_options import bots_game_option, choose_game, options_option, read_options
+from ._game_options import (
+    bots_game_option,
+    choose_game,
+    options_option,
+    read_options,
+    shape_for,
+    table_size,
+)
 from ._submissions import at_least_two
 
 
@@ -37,12 +45,15 @@ from ._submissions import at_least_two
     default=str(Format.ROUND_ROBIN),
     show_default=True,
 )
-@click.option("--players", type=int, help="Bots at a table. [default: the game's smallest]")
+@click.option("--players", type=int, help="Seats at a table. [default: the game's smallest]")
 @click.option(
     "--deals",
-    default=DEFAULT_DEALS,
-    show_default=True,
-    help="Matches for each table. In a match, each bot plays once from every seat.",
+    type=int,
+    help="Matches for each table. In a match, each bot plays once on every side. "
+    f"[default: {DEFAULT_DEALS}, or {DEFAULT_CASES} cases of a solo or cooperative game]",
+)
+@click.option(
+    "--pairs", is_flag=True, help="In a cooperative game, also play each two bots together."
 )
 @click.option("--rounds", type=int, help="Of a Swiss tournament. [default: by the number of bots]")
 @click.option(
@@ -84,10 +95,12 @@ def tournament(
         submissions = found.submissions
         game = choose_game(given_game, [each.path for each in submissions], by_majority=True)
         rules = find_game(game)
-        if settings["players"] is None:
-            settings["players"] = rules.table_sizes[0]
+        settings["players"] = table_size(game, settings["players"])
         chosen = read_options(game, options).items()
         settings["options"] = {key: value for key, value in chosen if value != rules.defaults[key]}
+        if settings["deals"] is None:
+            has_rivals = len(shape_for(game, settings["options"], settings["players"]).sides) > 1
+            settings["deals"] = DEFAULT_DEALS if has_rivals else DEFAULT_CASES
         terms = _games.conditions(
             game, settings["options"], settings["move_ms"], settings["bank_ms"]
         )
@@ -100,9 +113,13 @@ def tournament(
             with _games.open_series(sandbox, jobs) as series:
                 start = start or local.begin(series.sandbox)
                 load = partial(_games.load, series.sandbox, game=game)
-                standings = local.play(series, start, load)
+                state = local.play(series, start, load)
 
-    _print_table(standings, output)
+    _print_table(state, output)
+    if state.plan.ranked_by != "wins":
+        click.echo(tie_breaks(state.plan)[0])
+    if state.plan.pairs:
+        click.echo(f"{PAIRS} has the mean score of each two bots together.")
     if start.failures:
         click.echo(f"Did not run: {', '.join(start.failures)}")
     click.echo(printable(f"Wrote {STANDINGS}, {ARCHIVE}, {REPORT} and the replays to {out}"))
@@ -128,8 +145,11 @@ def _plain_errors(out: Path) -> Iterator[None]:
         ) from None
 
 
-def _print_table(standings: Sequence[Standing], output: OutputFolder) -> None:
-    figures = ("Score", "Games", "Forfeits", "Close to ranks")
+def _print_table(state: TournamentState, output: OutputFolder) -> None:
+    standings, ranked_by = state.standings, state.plan.ranked_by
+    show_mean = ranked_by != "score" and any(row.mean is not None for row in standings)
+    written = in_figures if ranked_by == "score" else "{:.1%}".format
+    figures = ("Score", *["Mean"] * show_mean, "Games", "Forfeits", "Close to ranks")
     table = Table(
         Column("Rank", justify="right"),
         Column("Name", overflow="fold"),
@@ -140,7 +160,8 @@ def _print_table(standings: Sequence[Standing], output: OutputFolder) -> None:
         table.add_row(
             str(row.rank),
             Text(row.entry.name),
-            "" if row.score is None else f"{float(row.score):.1%}",
+            "" if row.score is None else written(float(row.score)),
+            *["" if row.mean is None else in_figures(row.mean)] * show_mean,
             str(row.games),
             str(output.forfeits(row.entry.name)),
             row.close_in_words,

@@ -78,6 +78,7 @@ def _verify_archive(path: Path, published: str | None, game: str | None) -> str:
     # Only now, as a replay needs neither the arena nor a progress bar.
     from arena.tournaments.archive import MANIFEST
     from arena.tournaments.archive_files import InvalidArchive
+    from arena.tournaments.state import in_words, tie_breaks
     from arena.tournaments.verification import verify_archive
 
     from ._games import progress_bar
@@ -100,12 +101,17 @@ def _verify_archive(path: Path, published: str | None, game: str | None) -> str:
 
     plan = verified.plan
     advice = "as published" if published else "compare it with the one published before play"
+    deals = f" and {counted(plan.deals, 'deal')}"
     lines = [
-        f"{counted(verified.games, 'game')}; {plan.format}, {len(plan.entries)} entries, "
-        f"{plan.players} players and {counted(plan.deals, 'deal')} a table",
-        f"Deals: {plan.dealing}",
+        f"{counted(verified.games, 'game')}; {in_words(plan)}, {len(plan.entries)} entries, "
+        f"{counted(plan.players, 'player')}{deals * (plan.layout.slots > 1)} a table",
+        *[f"Deals: {plan.dealing}"] * (plan.layout.slots > 1),
         f"Commitment: {verified.commitment} ({advice})",
     ]
+    if plan.sides:
+        lines.append(f"Seats by side: {json.dumps(plan.sides)}")
+    if plan.ranked_by != "wins":
+        lines.append(tie_breaks(plan)[0])
     if plan.options:
         lines.append(f"Options: {one_line(json.dumps(plan.options))}")
     for row in verified.standings:

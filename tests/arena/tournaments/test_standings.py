@@ -4,7 +4,6 @@ from statistics import fmean
 
 import pytest
 
-from arena.tournaments.cross_table import ScoreTable
 from arena.tournaments.plan import Disqualification, Format
 from arena.tournaments.state import TournamentState
 from arena.tournaments.swiss import TIE_BREAKS
@@ -57,8 +56,8 @@ def test_in_swiss_equal_scores_are_parted_by_the_opponents_scores():
     state, results = play_out(plan_of(Format.ROUND_ROBIN, 5), lowest_id_wins)
     met = [{1, 3}, {2, 5}, {3, 4}]
     some = {number: results[number] for number in results if {*state.matches[number].table} in met}
-    meetings = TournamentState(state.plan, SECRET, some).meetings
-    assert ScoreTable(meetings, range(1, 6)).places(TIE_BREAKS) == [[1], [2], [3], [5], [4]]
+    table = TournamentState(state.plan, SECRET, some).score_table(range(1, 6))
+    assert table.places(TIE_BREAKS) == [[1], [2], [3], [5], [4]]
 
 
 @pytest.mark.parametrize("players", [2, 3, 4])
