@@ -129,7 +129,7 @@ class Draw:
             return ScoreTable(shares)
         every = [share for own in shares.values() for share in own.values()]
         table = ScoreTable(shares, sum(every, Fraction(0)) / max(len(every), 1))
-        if self.plan.format == Format.SWISS:
+        if (self.plan.format, self.plan.ranked_by) == (Format.SWISS, "score"):
             table.correct_for_opponents()
         return table
 

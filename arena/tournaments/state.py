@@ -137,5 +137,6 @@ def tie_breaks(plan: Plan) -> tuple[str, ...]:
         return first, *_TIE_BREAKS[plan.format][1:]
     mean = f"Score: an entry's mean {figure} against each opponent, averaged over its opponents"
     if plan.format == Format.SWISS:
-        return f"{mean}, and corrected for who they were. {failures}", *_TIE_BREAKS[plan.format][1:]
+        mean += ", and corrected for who they were" * (plan.ranked_by == "score")
+        return f"{mean}. {failures}", *_TIE_BREAKS[plan.format][1:]
     return f"{mean}. {failures}", _HEAD_TO_HEAD, _SHARED

@@ -18,6 +18,7 @@ KINDS = [
 
 def plan_of(kind, size, players=2, deals=1, **more):
     entries = tuple(Competitor(n, f"bot {n}", f"hash {n}") for n in range(1, size + 1))
+    more = {"game": "any"} | more if players == 1 else more
     return Plan(kind, entries, players, deals, filler=FILLER if players > 2 else None, **more)
 
 

@@ -212,7 +212,7 @@ def test_the_secret_draws_the_lots_and_the_order_round_a_table():
         ({"entries": []}, "entries must be 2 to 1,000, not 0"),
         ({"deals": 0}, "deals must be 1 to"),
         ({"players": 5}, "must be one of 2, 3, 4"),
-        ({"players": 9, "game": "other"}, "must be 2 to 8"),
+        ({"players": 9, "game": "other"}, "must be 1 to 8"),
         ({"options": {"colour": 1}}, "civ has no option"),
         ({"players": 3}, "house bot"),
         ({"rounds": 3}, "Only a Swiss"),

@@ -159,7 +159,7 @@ def test_too_few_bots_or_flags_that_clash_are_refused(tmp_path):
     assert "holds 0 submissions" in run()
     (tmp_path / "a.pdf").write_bytes(b"%PDF")
     (tmp_path / "b.pdf").write_bytes(b"%PDF")
-    assert "must be one of 2, 3, not 4" in run("--game", HEAP, "--players", 4)
+    assert "for 2 or 3 players, not 4" in run("--game", HEAP, "--players", 4)
     assert "0 bots passed the check" in run()
     assert "2 submissions did not run" in (tmp_path / "out/report.txt").read_text()
 
