@@ -105,7 +105,7 @@ def test_a_bubblewrap_that_fails_is_passed_over(options, monkeypatch, tmp_path):
 
 def test_a_missing_toolchain_is_named_with_its_cure(local_sandbox, monkeypatch, tmp_path):
     monkeypatch.setenv("PATH", str(tmp_path))
-    with pytest.raises(SandboxError, match=r"Go needs `go`.*apt install golang-go"):
+    with pytest.raises(SandboxError, match=r"Go needs `go`.*\n.*apt install golang-go"):
         toolchains.find(RUNTIMES["go"], local_sandbox.options)
 
 
