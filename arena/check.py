@@ -34,6 +34,7 @@ def check(
 
     The game is whole on each table's last side, and on one with a seat number that is new. The
     others are cut short for a slow bot, which would otherwise hold a worker for minutes.
+    In a game with no random bot, it takes every seat at once.
     `tell` hears of answers that the game's default action replaced.
     """
     load = cache(lambda game: contestants.load(sandbox, _OPPONENT, game=game))
@@ -47,6 +48,7 @@ def check(
     missed, has_answered = None, False
     for players, conditions, side, is_whole in _sides_to_try(tables):
         own = bot if is_whole else replace(bot, on_move=stop_if_slow)
+        side = side if conditions.rules.has_random_bot else tuple(range(players))
         seats = [own if seat in side else load(conditions.game) for seat in range(players)]
         fixture = Fixture(seats, Deal.from_seed(_SEED, players), conditions)
         try:
@@ -73,6 +75,6 @@ def _sides_to_try(
     tried: set[int] = set()
     for players, conditions in tables:
         sides = shape_of(conditions.rules, players, conditions.options).sides
-        for side in reversed(sides):
+        for side in reversed(sides) if conditions.rules.has_random_bot else sides[-1:]:
             yield players, conditions, side, side is sides[-1] or not tried.issuperset(side)
             tried.update(side)

@@ -18,6 +18,7 @@ from arena.bundles.unpacking import unpack, unpack_file
 from arena.kit import add_kit, has_kit, may_use_kit, packages_on_demand
 from arena.players.bot import Contestant
 from arena.players.engines import PROTOCOLS, Engine
+from arena.players.text import TextBot
 from arena.reports.log_advice import advice_from_build, lfs_advice
 from arena.reports.report import Report
 from arena.text import printable
@@ -88,8 +89,8 @@ def locate(bot: str | Path, game: str) -> tuple[str, Path]:
     if isinstance(bot, str) and bot.startswith(house.PREFIX):
         bots = {house.PREFIX + name: one for name, one in house.house_bots(game).items()}
         if bot not in bots:
-            known = ", ".join(bots)
-            raise Unplayable(Report("bundle", f"There is no {bot}.", f"Choose one of: {known}."))
+            cure = f"Choose one of: {', '.join(bots)}." if bots else "This game has no house bots."
+            raise Unplayable(Report("bundle", f"There is no {bot}.", cure))
         return bot, bots[bot].source
 
     path = Path(bot)
@@ -145,7 +146,7 @@ def _build(
     notes = named.notes(sandbox.offered_packages, program.packages)
     if engine:
         return Engine(name, program, engine.protocol, engine.options, notes=notes)
-    return Contestant(name, program, notes=notes)
+    return (TextBot if find_game(game).speaks_text else Contestant)(name, program, notes=notes)
 
 
 def _require_its_game(protocol: str, game: str) -> None:

@@ -5,7 +5,7 @@ import time
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, nullcontext, suppress
 from dataclasses import dataclass, field
 from functools import partial
 
@@ -18,6 +18,7 @@ from arena.replays.format import Participant
 from arena.replays.recording import Recording
 from arena.replays.replay import Replay
 from arena.rules.claims import confirmed_error
+from arena.rules.program import conversation
 from arena.rules.watchdog import GameCode, watching
 from hegemon_kit.rules import Json
 from sandbox.interface import Sandbox, SandboxError
@@ -67,26 +68,28 @@ def play_game(sandbox: Sandbox, fixture: Fixture) -> GameRecord:
 
     Raises GameError if the game's own code fails.
     """
-    with watching(fixture.conditions.rules.name) as game_code:
-        for _ in range(ATTEMPTS - 1):
-            try:
-                return _play(sandbox, fixture, game_code)
-            except SandboxError:
-                continue
-        return _play(sandbox, fixture, game_code)
+    for _ in range(ATTEMPTS - 1):
+        with suppress(SandboxError):
+            return _play(sandbox, fixture)
+    return _play(sandbox, fixture)
 
 
-def _play(sandbox: Sandbox, fixture: Fixture, game_code: GameCode) -> GameRecord:
-    bots, conditions = fixture.seats, fixture.conditions
+def _play(sandbox: Sandbox, fixture: Fixture) -> GameRecord:
+    bots, conditions, name = fixture.seats, fixture.conditions, fixture.conditions.rules.name
     players = [Participant(bot.name, packages=list(bot.program.packages) or None) for bot in bots]
-    recording = Recording.new(players, conditions, fixture.deal, game_code)
     seats = {seat: partial(bot.sit_down, sandbox, conditions) for seat, bot in enumerate(bots)}
     on_move = {seat: bot.on_move for seat, bot in enumerate(bots) if bot.on_move}
-    with closing(Referee(seats, on_move)) as referee:
-        while recording.game.result is None:
+    with (
+        conversation(sandbox, conditions.game) as program,  # which keeps its own time
+        nullcontext(GameCode(name)) if program else watching(name) as game_code,
+    ):
+        recording = Recording.new(players, conditions, fixture.deal, game_code, program)
+        with closing(Referee(seats, on_move)) as referee:
             referee.advance(recording)
-        referee.say_farewell(recording)
-    return referee.record(recording)
+            while recording.game.result is None:
+                referee.advance(recording)
+            referee.say_farewell(recording)
+        return referee.record(recording)
 
 
 class Referee:
@@ -113,8 +116,11 @@ class Referee:
     def advance(self, recording: Recording) -> None:
         """Seat the players if need be. Play while the same seats are to move, if all are ours."""
         recording.told = self._told
-        if not self._players and recording.game.result is None:
+        if not self._players and (
+            recording.game.result is None or recording.game.forfeits_by_referee
+        ):
             self._greet(recording)
+        self._note_referees_forfeits(recording)
         if not (movers := recording.waiting()) or not self._players.keys() >= set(movers):
             return
         if len(movers) == 1:
@@ -124,6 +130,7 @@ class Referee:
             self._play_round(recording, movers)
         for seat in movers:
             self._players[seat].pause()
+        self._note_referees_forfeits(recording)
 
     def say_farewell(self, recording: Recording) -> None:
         recording.told = self._told
@@ -151,7 +158,7 @@ class Referee:
     def _greet(self, recording: Recording) -> None:
         """The bots start together, off the clock. Those that need longer then go on one by one."""
         for seat, sit_down in self._seats.items():
-            if seat not in recording.game.forfeited:
+            if seat not in recording.game.forfeited or seat in recording.game.forfeits_by_referee:
                 self._players[seat] = sit_down()
         for seat, player in self._players.items():
             player.greet(recording.greeting(seat))
@@ -219,6 +226,12 @@ class Referee:
             self._seconds_used[seat] += (reply.ms or 0) / 1000
             self._on_move[seat](self._seconds_used[seat])
         return None
+
+    def _note_referees_forfeits(self, recording: Recording) -> None:
+        for seat, reason in recording.game.forfeits_by_referee.items():
+            is_new = seat in self._players and seat not in self._faults
+            if is_new and (fault := self._players[seat].dismiss(reason)):
+                self._faults[seat] = fault
 
     def _put_out(self, recording: Recording, faults: dict[int, Fault]) -> None:
         if faults:

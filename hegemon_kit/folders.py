@@ -1,4 +1,4 @@
-"""A game is a folder with a game.py. This loads one."""
+"""A game is a folder with a game.py or a game.toml. This loads one."""
 
 import os
 import re
@@ -13,7 +13,7 @@ from .game import Game, explain_error
 from .rules import GameError
 from .traits import MAX_PLAYERS
 
-GAME_FILE = "game.py"
+GAME_FILE, DECLARATIONS = "game.py", "game.toml"
 PRIVATE_FOLDERS = ("bots", "data", "review")
 _NAME = re.compile(r"[a-z][a-z0-9_-]{0,39}")
 _numbers = count(1)
@@ -21,9 +21,16 @@ _numbers = count(1)
 
 @cache
 def load_game(folder: str) -> type[Game]:
-    """Runs the folder's code. Raises GameError."""
+    """Runs the folder's game.py, if it has one. Raises GameError."""
+    if os.path.isfile(os.path.join(folder, DECLARATIONS)):
+        from .declarations import read_declarations  # only now, as no bot needs it
+
+        return _checked(read_declarations(folder))
     if not os.path.isfile(os.path.join(folder, GAME_FILE)):
-        raise GameError(f"{folder} has no {GAME_FILE}. `hegemon game new FOLDER` writes one.")
+        raise GameError(
+            f"{folder} has no {GAME_FILE} and no {DECLARATIONS}. `hegemon game new FOLDER` writes "
+            "a game."
+        )
     try:
         module = _import(folder)
     except Exception as error:
@@ -47,6 +54,13 @@ def game_in(module: ModuleType) -> type[Game]:
     [game] = games
     if missing := sorted(game.__abstractmethods__):
         raise GameError(f"{game.__name__} lacks these methods: {', '.join(missing)}.")
+    if any(type(vars(base).get("seats_by_side")) is FunctionType for base in game.__mro__):
+        raise GameError("`seats_by_side` is called with no game. Write @classmethod above it.")
+    game.folder = os.path.dirname(module.__file__ or "")
+    return _checked(game)
+
+
+def _checked(game: type[Game]) -> type[Game]:
     name, sizes = getattr(game, "name", None), getattr(game, "table_sizes", None)
     if not isinstance(name, str) or not _NAME.fullmatch(name):
         raise GameError(
@@ -56,18 +70,15 @@ def game_in(module: ModuleType) -> type[Game]:
     allowed = range(1, MAX_PLAYERS + 1)
     if not isinstance(sizes, tuple | list | range) or not sizes or set(sizes) - set(allowed):
         raise GameError(
-            f"{game.__name__} needs a line such as table_sizes = (2,) or (2, 3, 4), with sizes "
+            f"{game.__name__} needs a line such as table_sizes = [2] or [2, 3, 4], with sizes "
             f"from 1 to {MAX_PLAYERS}."
         )
     if isinstance(public := game.public_files, str) or not all(map(_is_private_path, public)):
         raise GameError(
-            f'{game.__name__} needs a line such as public_files = ("data", "bots/greedy.py"). '
+            f'{game.__name__} needs a line such as public_files = ["data", "bots/greedy.py"]. '
             "Each is bots, data or review, or a path in one of those. The rest is public already."
         )
     game.table_sizes = tuple(sorted(set(sizes)))
-    if any(type(vars(base).get("seats_by_side")) is FunctionType for base in game.__mro__):
-        raise GameError("`seats_by_side` is called with no game. Write @classmethod above it.")
-    game.folder = os.path.dirname(module.__file__ or "")
     return game
 
 

@@ -10,7 +10,7 @@ from importlib import import_module
 from importlib.machinery import PathFinder
 from types import ModuleType
 
-from .folders import GAME_FILE, game_in, load_game, package_at
+from .folders import DECLARATIONS, GAME_FILE, game_in, load_game, package_at
 from .game import Game
 from .rules import GameError
 
@@ -47,7 +47,7 @@ def find_game(game: str) -> type[Game]:
         family, name = game.split(":", 1)
         found: type[Game] = bundled_module(family).find(name)
         return found
-    if os.path.basename(game) == GAME_FILE:
+    if os.path.basename(game) in (GAME_FILE, DECLARATIONS):
         game = os.path.dirname(game) or os.curdir
     if not os.path.isdir(game):
         raise GameError(

@@ -79,9 +79,10 @@ class Playthrough:
         """By seat, up to which event it has been told."""
         self._bot_seeds = bot_seeds or [0] * game.players
         self._banks: list[float] = [self.clock.bank_ms] * game.players
+        self._log_referees_forfeits()
 
     def waiting(self) -> Sequence[int]:
-        """The seats that owe an answer. There are none only when the game is over."""
+        """The seats that owe an answer. With none, it is over or awaits its referee."""
         movers, out = self.game.to_move(), self.game.forfeited
         if out or self.answers:
             return tuple(seat for seat in movers if seat not in out and seat not in self.answers)
@@ -144,10 +145,11 @@ class Playthrough:
         except IllegalAction as refusal:
             return str(refusal)
         move = Move(seat, action, ms, None if ms is None else int(self._banks[seat]))
-        if len(self.game.to_move()) == 1 and not self.game.forfeited:  # most moves of most games
+        if len(self.game.to_move()) == 1:
             self._make(move)
         else:
             self.answers[seat] = move
+        if self.answers or self.game.forfeited:
             self.make_complete_rounds()
         return None
 
@@ -193,9 +195,17 @@ class Playthrough:
         self.moves.append(move)
         if move.ms:
             self._banks[move.seat] = self.clock.bank_after(self._banks[move.seat], move.ms)
+        if self.game.forfeits_by_referee:
+            self._log_referees_forfeits()
+
+    def _log_referees_forfeits(self) -> None:
+        logged = {out.seat for out in self.forfeits}
+        new = (seat for seat in self.game.forfeits_by_referee if seat not in logged)
+        self.forfeits += [Forfeit(seat, len(self.moves), "illegal") for seat in new]
 
     def _forfeit(self, leavers: Sequence[Forfeit]) -> None:
         if leavers:
+            self.game.hear_reasons({out.seat: out.reason for out in leavers})
             self.game.forfeit(*(out.seat for out in leavers))
             self.forfeits += leavers
             for out in leavers:
@@ -209,8 +219,14 @@ class Playthrough:
         The moves of a last round that is not complete become held answers.
         """
         game, due = self.game, sorted(forfeits, key=lambda out: out.move)
-        while movers := game.to_move():
-            made = len(self.moves)
+        while True:
+            made, movers = len(self.moves), game.to_move()
+            if game.forfeits_by_referee:
+                declared = [out for out in self.forfeits if out.move == made]
+                due = [out for out in due if out not in declared]
+                yield from declared
+            if game.result:
+                break
             played = moves[made : made + len(movers)]
             asked: Sequence[Forfeit] = ()
             if due and due[0].move == made:
@@ -218,8 +234,8 @@ class Playthrough:
                 del due[: len(unasked) + len(asked)]
                 yield from unasked
                 self._forfeit(unasked)
-                if game.result:
-                    break
+            if game.result or not movers:
+                break
             for move in played:
                 if move.bank_ms is not None and move.seat in movers:
                     self._banks[move.seat] = move.bank_ms
@@ -247,8 +263,8 @@ class Playthrough:
         game, movers = self.game, self.game.to_move()
         asked = [out for out in leavers[-len(movers) :] if out.seat in movers]
         unasked = leavers[: -len(movers)] + [o for o in leavers[-len(movers) :] if o not in asked]
-        if any(out.seat not in range(game.players) for out in leavers):
-            return leavers, []  # which the game refuses
+        if not movers or any(out.seat not in range(game.players) for out in leavers):
+            return leavers, []
         ends_there = game.contest_shape.is_ended_by([*game.forfeited, *(o.seat for o in unasked)])
         return (leavers, []) if ends_there else (unasked, asked)
 

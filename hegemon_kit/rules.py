@@ -1,7 +1,7 @@
 """The small interface through which a game is played, and what a game ends with."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from random import Random
 from typing import Any, NamedTuple
 
@@ -46,6 +46,8 @@ class GameRules(ABC):
     forfeited: frozenset[int]
     result: Result | None
     """None until the game is over."""
+    forfeits_by_referee: Mapping[int, str] = {}
+    """The seats that the rules themselves have put out, each with a reason for its author."""
 
     @abstractmethod
     def rules(self) -> Json:
@@ -73,6 +75,9 @@ class GameRules(ABC):
     @abstractmethod
     def forfeit(self, *seats: int) -> None:
         """Put these seats out, all at once. The caller plays for them if the game goes on."""
+
+    def hear_reasons(self, reasons: Mapping[int, str]) -> None:
+        """Why these seats are about to forfeit."""
 
     def public_setup(self) -> Json:
         """More keys for the `start` message, from which a bot makes its copy of the game."""

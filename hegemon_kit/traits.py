@@ -40,12 +40,16 @@ class Traits:
     lower_is_better: ClassVar[bool] = False
     worst_score: ClassVar[float | None] = None
     """What a failed game scores, where games are ranked by their scores."""
+    speaks_text: ClassVar[bool] = False
+    """Whether its bots read plain text from its referee program, and not our protocol."""
+    has_random_bot: ClassVar[bool] = True
+    """Whether `house:random` can play it."""
     secret_move_count: ClassVar[bool] = False
     """If true, a message's `id` counts only that seat's own decisions."""
     house_bots: ClassVar[dict[str, str]] = {}
     """A sentence on each bot in the game's `bots/` folder, weakest first."""
     anchor: ClassVar[str] = "random"
-    """The house bot from which ratings are measured. Its play must never change."""
+    """The house bot from which ratings are measured, if any. Its play must never change."""
     bot_packages: ClassVar[tuple[str, ...]] = ()
     """Packages that each of its Python bots gets, written as in a requirements.txt."""
     packages_on_demand: ClassVar[dict[str, tuple[str, ...]]] = {}

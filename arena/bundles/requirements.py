@@ -67,8 +67,8 @@ def with_defaults(lines: Sequence[str], defaults: Iterable[str]) -> tuple[str, .
     return (*lines, *(line for line in defaults if name(line) not in map(name, lines)))
 
 
-def read_requirements(folder: Path, entry: str, offered: Sequence[str]) -> Requirements:
-    """From the entry's folder, or the nearest one above it that names a package."""
+def read_requirements(folder: Path, entry: str, offered: Sequence[str] | None) -> Requirements:
+    """From the entry's folder, or the nearest one above it that names any. None offers all."""
     found = Requirements()
     for above in Path(entry).parents:
         lines = list(_lines(folder / above, found))
@@ -82,7 +82,7 @@ def read_requirements(folder: Path, entry: str, offered: Sequence[str]) -> Requi
                 requirement.extras = set()
             name = canonicalize_name(requirement.name)
             name = canonicalize_name(_IMPORT_NAMES.get(name, name))
-            if name in offered:
+            if name in offered if offered is not None else not name.startswith("hegemon"):
                 requirement.name = name
                 found.accepted[name] = [*found.accepted.get(name, [])[-3:], requirement]
             elif name not in ("hegemon", "hegemon-kit"):  # Every bot has the kit.

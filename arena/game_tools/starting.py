@@ -10,6 +10,7 @@ import sys
 from arena.rules.watchdog import HANG_SECONDS, watching
 from engine.openspiel.traits import PREFIX
 from hegemon_kit.games import find_game
+from hegemon_kit.refereed import RefereedGame
 from hegemon_kit.rules import GameError, InvalidSetup, Json
 
 from .trial import Case, Trial
@@ -21,7 +22,8 @@ def require_start(game: str, options: Json, players: int) -> None:
     """Raises InvalidSetup. The defaults are left to `hegemon game check`."""
     rules = find_game(game)
     is_default = rules.all_options(options) == rules.all_options()
-    if is_default or game.startswith(PREFIX):  # whose `all_options` has tried them
+    # OpenSpiel's `all_options` has tried them, and a referee program runs only in a sandbox.
+    if is_default or game.startswith(PREFIX) or issubclass(rules, RefereedGame):
         return
     refusal = f"a game of {players} players does not start with them"
     try:

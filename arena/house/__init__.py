@@ -26,6 +26,7 @@ def house_bots(game: str) -> dict[str, HouseBot]:
     found = Path(rules.folder, "bots").glob("[!._]*") if rules.folder else ()
     own = {path.stem: path for path in sorted(found) if path.suffix != ".md"}
     bots = {"random": HouseBot(_HERE / "random", "Takes any legal action.")}
+    bots = bots if rules.has_random_bot else {}
     for name in [*rules.house_bots, *own]:
         if name in own:
             is_open = is_name(game) or is_public(f"bots/{own[name].name}", rules.public_files)

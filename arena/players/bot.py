@@ -87,6 +87,10 @@ class BotPlayer(Player):
     def refuse(self, reason: str) -> None:
         raise self._forfeit(Symptom.ILLEGAL_ACTION, reason)
 
+    def dismiss(self, reason: str) -> Fault:
+        self._may_miss = False
+        return self._forfeit(Symptom.ILLEGAL_ACTION, reason).fault
+
     def pause(self) -> None:
         if not self._paused and not self._finished:
             self._process.pause()

@@ -9,6 +9,7 @@ from typing import Any, TextIO
 
 from arena.players.bot import Contestant
 from arena.players.player import Conditions, Player, Reply
+from arena.players.text import is_whole_answer
 from arena.text import printable
 from hegemon_kit.rules import Json
 from hegemon_kit.values import as_json
@@ -52,6 +53,8 @@ class _PersonAtTerminal(Player):
         self._say("", narrator.question(view))
         if legal:
             return Reply(self._read_choice(legal, narrator.names_of(view, legal)))
+        if self._rules.speaks_text:
+            return Reply(self._read_text(view))
         return Reply(self._read_json(message["example"]))
 
     def refuse(self, reason: str) -> None:
@@ -90,9 +93,16 @@ class _PersonAtTerminal(Player):
         self._say("")
         return as_json(legal[places.get(typed, places[typed.lower()])])
 
+    def _read_text(self, ask: Json) -> str:
+        lines: list[str] = []
+        while not is_whole_answer(lines, ask):
+            lines.append(self._read_line())
+        return "".join(lines)
+
     def _read_json(self, example: Any) -> Any:
         while True:
-            self._say(f"Type an action as JSON, such as: {json.dumps(example)}")
+            such_as = "." if example is None else f", such as: {json.dumps(example)}"
+            self._say(f"Type an action as JSON{such_as}")
             try:
                 return json.loads(self._read_line())
             except (ValueError, RecursionError):

@@ -25,12 +25,18 @@ class NoAnswer(Exception):
 
 
 class BotPipes:
-    def __init__(self, process: Process, log: LogRecorder, parse: Parse = parse_reply) -> None:
+    def __init__(
+        self,
+        process: Process,
+        log: LogRecorder,
+        parse: Parse = parse_reply,
+        max_line: int = MAX_LINE_BYTES,
+    ) -> None:
         self.last_line = b""
         """The latest stdout line of the current exchange, finished or not."""
         self._process = process
         self._log = log
-        self._parse = parse
+        self._parse, self._max_line = parse, max_line
         self._unsent = b""
         self._unread = b""
         self._ended = False
@@ -97,7 +103,7 @@ class BotPipes:
         *lines, unfinished = self._unread.split(b"\n")
         reply, stray = None, 0
         for self.last_line in lines:
-            if len(self.last_line) > MAX_LINE_BYTES:
+            if len(self.last_line) > self._max_line:
                 raise NoAnswer(Symptom.LONG_LINE)
             if (reply := self._parse(self.last_line, awaited)) is not None:
                 break
@@ -109,7 +115,7 @@ class BotPipes:
             return reply
 
         self._unread = unfinished
-        if len(unfinished) > MAX_LINE_BYTES:
+        if len(unfinished) > self._max_line:
             self.last_line = unfinished
             raise NoAnswer(Symptom.LONG_LINE)
         return None

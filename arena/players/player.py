@@ -10,6 +10,7 @@ from hegemon_kit.playthrough import Clock
 from hegemon_kit.rules import Json
 from sandbox.interface import Limits
 
+from .faults import Fault
 from .logs import Log
 
 
@@ -46,6 +47,10 @@ class Player(ABC):
     @abstractmethod
     def refuse(self, reason: str) -> None:
         """Its last action was not legal. Unless it now forfeits, it is asked again."""
+
+    def dismiss(self, reason: str) -> Fault | None:
+        """The game's referee has put it out for an earlier answer. Returns the evidence."""
+        return None
 
     def greet(self, message: Json) -> None:
         """Begin to get ready, without waiting."""

@@ -6,9 +6,11 @@ from typing import Any, Self
 
 from arena.deals import Deal
 from arena.players.player import Conditions
+from arena.rules.conversation import Transcript
 from arena.rules.fairness import require_fair
 from arena.rules.watchdog import GameCode, GameCodeInAnyThread
 from hegemon_kit.playthrough import Playthrough
+from hegemon_kit.refereed import RefereedGame
 
 from .files import ActionBudget
 from .format import Participant
@@ -18,11 +20,15 @@ from .replay import Replay
 class Recording(Playthrough):
     """It goes on from where its replay stops. An error or a hang in the game raises GameError."""
 
-    def __init__(self, replay: Replay, game_code: GameCode | None = None) -> None:
+    def __init__(
+        self, replay: Replay, game_code: GameCode | None = None, referee: Transcript | None = None
+    ) -> None:
+        """Without its running `referee`, a refereed game goes only as far as its record."""
         self._start, self.game_code = replay, game_code or GameCodeInAnyThread(replay.game)
         self._budgets = [ActionBudget(len(replay.players)) for _ in replay.players]
         with self.game_code:
-            super().__init__(replay.start(), replay.bot_seeds, replay.known_clock)
+            game = replay.start(referee=referee)
+            super().__init__(game, replay.bot_seeds, replay.known_clock)
             for _ in self.follow(replay.moves, replay.forfeits):
                 pass
             self.make_complete_rounds()
@@ -34,6 +40,7 @@ class Recording(Playthrough):
         conditions: Conditions,
         deal: Deal,
         game_code: GameCode | None = None,
+        referee: Transcript | None = None,
     ) -> Self:
         rules, game_code = conditions.rules, game_code or GameCodeInAnyThread(conditions.rules.name)
         require_fair(conditions.game, len(players), conditions.options)
@@ -42,24 +49,29 @@ class Recording(Playthrough):
         named = (Participant(one) if isinstance(one, str) else one for one in players)
         seated = [one._replace(bot_seed=deal.bot_seed(seat)) for seat, one in enumerate(named)]
         clock = conditions.clock.to_json()
-        return cls(Replay(rules.name, seated, setup, [], [], {}, clock, conditions.game), game_code)
+        empty = Replay(rules.name, seated, setup, [], [], {}, clock, conditions.game)
+        return cls(empty, game_code, referee)
 
     @classmethod
     def taken_over(cls, replay: Replay, moves: int, names: Sequence[str]) -> Self:
         """After that many moves of a replay, or at the start of their round, with these players."""
         players = list(map(Participant, names, replay.bot_seeds))
-        replay = replace(replay, players=players, record=None)
-        return cls(_cut(replay, min(moves, len(cls(_cut(replay, moves)).moves))))
+        replay = replace(
+            replay, players=players, record=replay.record if replay.is_refereed else None
+        )
+        # Through its replay again, which keeps no later reply of a referee.
+        return cls(cls(_cut(replay, min(moves, len(cls(_cut(replay, moves)).moves)))).replay)
 
     @property
     def replay(self) -> Replay:
         moves = [*self.moves, *self.answers.values()]
         so_far = replace(self._start, moves=moves, forfeits=[*self.forfeits], result={})
-        if self.game.result is None:
+        if self.game.result is None and not isinstance(self.game, RefereedGame):
             return so_far
         with self.game_code:
             record = self.game.replay_record()
-        return replace(so_far, result=self.game.result.to_json(), record=record)
+        result = self.game.result.to_json() if self.game.result else {}
+        return replace(so_far, result=result, record=record)
 
     def answer(self, seat: int, action: Any, ms: float | None = None) -> str | None:
         with self.game_code:

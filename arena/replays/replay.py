@@ -4,11 +4,18 @@ import reprlib
 from collections import deque
 from collections.abc import Iterator
 
+import msgspec
+
+from arena.rules.conversation import Transcript
+from arena.rules.program import conversation
 from engine.openspiel.traits import PREFIX
+from hegemon_kit.declarations import refereed_game
 from hegemon_kit.game import Caveat, Game, explain_error
 from hegemon_kit.games import GAMES, find_game, is_name
 from hegemon_kit.playthrough import Move, Playthrough, Step
-from hegemon_kit.rules import GameError, IllegalAction, InvalidSetup
+from hegemon_kit.refereed import RefereedGame
+from hegemon_kit.rules import GameError, IllegalAction, InvalidSetup, Json
+from sandbox.interface import Sandbox
 
 from .format import InvalidReplay, ReplayData
 from .recorded import rules_for
@@ -20,6 +27,12 @@ class Replay(ReplayData):
     @property
     def rules(self) -> type[Game]:
         is_its_own = self.source in (None, self.game)
+        if is_its_own and self.is_refereed:
+            try:
+                declared = msgspec.convert((self.record or {}).get("declared"), Json)
+                return refereed_game({**declared, "name": self.game})
+            except (GameError, msgspec.ValidationError) as error:
+                raise InvalidReplay(f"record: {error}") from None
         if is_its_own and not is_name(self.game):
             raise InvalidReplay(
                 f"the game {reprlib.repr(self.game)} is not one of: {', '.join(GAMES)}; "
@@ -37,13 +50,22 @@ class Replay(ReplayData):
         return rules
 
     @property
+    def is_refereed(self) -> bool:
+        """Whether a referee program played it. It then opens with no rules at hand."""
+        is_installed = is_name(self.source or self.game)  # and so cannot be forged as one
+        return "referee" in (self.record or ()) and not is_installed
+
+    @property
     def bot_seeds(self) -> list[int]:
         return [player.bot_seed or 0 for player in self.players]
 
-    def start(self, rules: type[Game] | None = None) -> Game:
+    def start(self, rules: type[Game] | None = None, referee: Transcript | None = None) -> Game:
         """The game before its first move."""
         rules = rules or self.rules
         try:
+            if issubclass(rules, RefereedGame):
+                referee = referee or Transcript((self.record or {}).get("referee"))
+                return rules(len(self.players), self.setup, referee)
             return rules.from_record(len(self.players), self.setup, self.record)
         except InvalidSetup as error:
             raise InvalidReplay(f"set-up: {error}") from None
@@ -51,13 +73,18 @@ class Replay(ReplayData):
             raise _game_failed(error, "set-up") from error
 
     def walk(
-        self, rules: type[Game] | None = None, *, must_end: bool = True
+        self,
+        rules: type[Game] | None = None,
+        referee: Transcript | None = None,
+        *,
+        must_end: bool = True,
     ) -> Iterator[tuple[Playthrough, Step | None]]:
         """Each step with the playthrough just before it, and then None for the end.
 
         The playthrough is one object, changed in place: copy its game to keep a position.
         """
-        playthrough = Playthrough(self.start(rules), self.bot_seeds, self.known_clock)
+        game = self.start(rules, referee)
+        playthrough = Playthrough(game, self.bot_seeds, self.known_clock)
         try:
             for step in playthrough.follow(self.moves, self.forfeits):
                 yield playthrough, step
@@ -66,21 +93,27 @@ class Replay(ReplayData):
         except Exception as error:
             raise _game_failed(error, f"move {len(playthrough.moves)}") from error
         if must_end:
-            self._check_result(playthrough.game)
+            self._check_result(playthrough)
         yield playthrough, None
 
     def positions(self) -> Iterator[Game]:
         """The game before each move, and then at its end."""
         return (at.game for at, step in self.walk() if step is None or type(step) is Move)
 
-    def verify(self, rules: type[Game] | None = None) -> Game:
+    def verify(self, rules: type[Game] | None = None, referee: Transcript | None = None) -> Game:
         """The game at its end, if every move is legal and the result follows from them."""
-        [(playthrough, _)] = deque(self.walk(rules), maxlen=1)
+        [(playthrough, _)] = deque(self.walk(rules, referee), maxlen=1)
         return playthrough.game
 
     def caveat(self) -> Caveat | None:
         """Verifies it, and says what the rules at hand left open."""
         return self.verify().check_record()
+
+    def confirm(self, sandbox: Sandbox) -> None:
+        """Verifies it with its referee program, which must say again all that is recorded."""
+        assert self.source
+        with conversation(sandbox, self.source, self.record, grows=False) as referee:
+            self.verify(referee=referee)
 
     def _fault_under(self, rules: type[Game]) -> str | None:
         try:
@@ -89,8 +122,10 @@ class Replay(ReplayData):
             return str(error)
         return None
 
-    def _check_result(self, game: Game) -> None:
-        if game.result is None:
+    def _check_result(self, playthrough: Playthrough) -> None:
+        if len(playthrough.forfeits) != len(self.forfeits):
+            raise InvalidReplay("forfeits: one that the referee declared is missing")
+        if (game := playthrough.game).result is None:
             raise InvalidReplay(f"result: the game is not over after its {len(self.moves)} moves")
         for key, right in game.result.to_json().items():
             if self.result.get(key) != right:

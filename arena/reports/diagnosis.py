@@ -10,6 +10,7 @@ from arena.players import engines, protocol
 from arena.players.faults import Fault, Symptom
 from arena.players.logs import Log, last_lines
 from arena.players.player import Conditions
+from arena.players.text import TEXT
 from arena.referee import Fixture, GameRecord
 from arena.reports.log_advice import advice_from_log, entry_advice
 from arena.reports.report import Report
@@ -130,6 +131,8 @@ def _advise_an_engine(game: str) -> str:
 
 
 def _example(fault: Fault) -> str:
+    if fault.protocol == TEXT:
+        return "the game's rules say"
     if fault.protocol:
         kind = engines.PROTOCOLS[fault.protocol]
         in_play = fault.move is not None
@@ -139,12 +142,18 @@ def _example(fault: Fault) -> str:
     return json.dumps({"id": json.loads(fault.sent)["id"], "action": _offered(fault)[0]})
 
 
+def _refusal(fault: Fault) -> str:
+    return printable(shorten(fault.refusal.rstrip("."), 500))
+
+
 def _offered(fault: Fault) -> list[object]:
     message = json.loads(fault.sent)
-    return message["legal"] or [message["example"]]
+    return message.get("legal") or [message.get("example")]
 
 
 def _advise_on_silence(fault: Fault) -> str:
+    if fault.protocol == TEXT:
+        return f"It must read no more than it is sent, and write every line of its answer. {_FLUSH}"
     if fault.protocol:
         hurry = "" if fault.move is None else " It must think less as its time runs low."
         name = fault.protocol.upper()
@@ -163,11 +172,14 @@ def _advise_on_silence(fault: Fault) -> str:
 
 
 def _advise_on_illegal(fault: Fault) -> str:
+    if fault.protocol == TEXT:
+        return f"The referee says: {_refusal(fault)}. Debugging output belongs on stderr."
     if fault.protocol:
         return f"Answer with one of the legal moves, as in {_example(fault)}."
     action = (protocol.parse_reply(fault.reply.encode(), "action") or {}).get("action")
-    if not fault.legal:
-        return f"The game says: {fault.refusal.rstrip('.')}. A legal answer is: {_example(fault)}"
+    if fault.refusal:
+        example = "" if _offered(fault) == [None] else f" A legal answer is: {_example(fault)}"
+        return f"The game says: {_refusal(fault)}.{example * (not fault.legal)}"
     if not all(isinstance(one, str) for one in _offered(fault)):
         return (
             f'The action must be one of the values in "legal", of the same type: {_example(fault)}'

@@ -9,6 +9,7 @@ from pathlib import Path, PurePosixPath
 
 from hegemon_kit.folders import PRIVATE_FOLDERS
 from hegemon_kit.games import find_game
+from hegemon_kit.refereed import RefereedGame
 
 FOLDERS = (*PRIVATE_FOLDERS, "starters")
 OLD_FOLDER_MARK = ".game-folder-1"
@@ -18,7 +19,10 @@ _BUILD_OUTPUT = {"__pycache__", "node_modules", "target"}
 
 def game_files(folder: Path) -> dict[str, Path]:
     """By relative path: the files beside game.py, and those in the folders that a game may have."""
-    inner = (path for name in FOLDERS for path in folder.glob(f"{name}/**/*"))
+    rules = find_game(str(folder))
+    own = Path(rules.referee).parts[:1] if issubclass(rules, RefereedGame) else ()
+    folders = [name for name in (*FOLDERS, *own) if (folder / name).is_dir()]
+    inner = (path for name in folders for path in (folder / name).rglob("*"))
     found = {path.relative_to(folder).as_posix(): path for path in (*folder.iterdir(), *inner)}
     return {
         name: path
@@ -29,9 +33,10 @@ def game_files(folder: Path) -> dict[str, Path]:
 
 
 def is_rule_file(name: str) -> bool:
-    """Those that can decide a game: all of data/, and what is beside game.py except pages."""
-    is_beside = "/" not in name and not name.lower().endswith((".md", ".html"))
-    return is_beside or name.startswith("data/")
+    """Those that can decide a game: data/, a referee's folder, and the top files except pages."""
+    if "/" in name:
+        return not name.startswith(("bots/", "review/", "starters/"))
+    return not name.lower().endswith((".md", ".html"))
 
 
 def predates_public_files(game: str) -> bool:

@@ -54,11 +54,13 @@ def verify_archive(
     published: str | None = None,
     track: Callable[[list[str]], Iterable[str]] = iter,
     game: str | None = None,
+    confirm: Callable[[Replay], None] | None = None,
 ) -> Verified:
     """Raises InvalidArchive, and nothing else, whatever the seekable file or the folder holds.
 
     `published` is the commitment as it was announced. `track` may wrap the list of replays in a
-    progress bar. `game` is the folder of the rules, unless they are bundled.
+    progress bar. `game` is the folder of the rules, unless they are bundled. `confirm` runs a
+    game's referee program.
     """
     archive = UnpackedArchive(source) if isinstance(source, Path) else ZippedArchive(source)
     manifest = _read_manifest(archive)
@@ -72,6 +74,7 @@ def verify_archive(
         try:
             replay = load_replay(archive.read(name), game)
             deal = plan.dealing.deal(Deal.numbered(secret, plan.deal_number(number)), at)
+            _require_checked(replay, confirm)
             games[number][at] = _check_game(replay, at, plan, ids, deal)
         except InvalidReplay as error:
             raise InvalidArchive(f"{name}: {error}") from None
@@ -148,13 +151,20 @@ def _numbers_in(name: str) -> tuple[int, int]:
     raise InvalidArchive(f"{name} is extra: no tournament's archive holds such a file")
 
 
+def _require_checked(replay: Replay, confirm: Callable[[Replay], None] | None) -> None:
+    if confirm and replay.is_refereed:
+        confirm(replay)
+    elif (
+        caveat := replay.record and replay.caveat()
+    ) and caveat.verdict is not Confirmation.CHECKED:
+        raise InvalidReplay(caveat.text)
+
+
 def _check_game(
     replay: Replay, at: int, plan: Plan, ids: dict[str, int], deal: Deal
 ) -> _VerifiedGame:
     if (replay.game, len(replay.players)) != (plan.game, plan.players):
         raise InvalidReplay(f"it is not a game of {plan.game} for {plan.players} players")
-    if replay.record and (caveat := replay.caveat()) and caveat.verdict is not Confirmation.CHECKED:
-        raise InvalidReplay(caveat.text)
     if replay.setup != deal.setup(replay.rules, plan.players, plan.options):
         raise InvalidReplay(
             "its deal is not the one that the secret gives, with the plan's options"

@@ -8,6 +8,7 @@ HEAP, PIG, SEALED_BIDS, BUILDERS = (
 HARVEST, RELAY, TUG, HIDE, WAGERS = (
     str(Path(__file__).with_name(name)) for name in ("harvest", "relay", "tug", "hide", "wagers")
 )
+NIM, NIM_TEXT = (str(Path(__file__).with_name(name)) for name in ("nim", "nim_text"))
 
 
 def write_game(folder, like=HEAP, **changes):

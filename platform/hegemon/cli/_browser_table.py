@@ -14,6 +14,8 @@ from urllib.parse import parse_qsl, urlsplit
 from arena.players import human
 from arena.referee import Fixture, GameRecord, Referee
 from arena.replays.recording import Recording
+from arena.rules.conversation import Transcript
+from arena.rules.program import conversation
 from arena.series import Played
 from hegemon.web.viewer.data import viewer_data
 from hegemon.web.viewer.live import (
@@ -35,10 +37,10 @@ from ._games import note
 class _BrowserGame:
     """The page's requests change it in the server's threads, and the bots in the main one."""
 
-    def __init__(self, fixture: Fixture, is_last: bool) -> None:
+    def __init__(self, fixture: Fixture, program: Transcript | None, is_last: bool) -> None:
         names = [contestant.name for contestant in fixture.seats]
         self.seat = [isinstance(one, human.Human) for one in fixture.seats].index(True)
-        self.recording = Recording.new(names, fixture.conditions, fixture.deal)
+        self.recording = Recording.new(names, fixture.conditions, fixture.deal, referee=program)
         self.game, self.is_last = fixture.conditions.game, is_last
         self.error: GameError | None = None
         self.changed = threading.Condition()
@@ -84,12 +86,16 @@ class BrowserTables:
     def play(self, sandbox: Sandbox, fixtures: Iterable[Fixture]) -> Generator[Played, None, None]:
         waiting = list(fixtures)
         for number, fixture in enumerate(waiting):
-            table = self._tables[str(number + 1)] = _BrowserGame(fixture, fixture is waiting[-1])
-            url = f"http://127.0.0.1:{self._server.server_port}/{self._secret}/{number + 1}/"
-            note(f"Play at {url}")
-            if number == 0:  # in a thread, as some browsers return only when they are closed
-                threading.Thread(target=open_in_browser, args=[url], daemon=True).start()
-            yield Played(number, fixture, _play(sandbox, fixture, table))
+            with conversation(sandbox, fixture.conditions.game) as program:
+                table = self._tables[str(number + 1)] = _BrowserGame(
+                    fixture, program, fixture is waiting[-1]
+                )
+                url = f"http://127.0.0.1:{self._server.server_port}/{self._secret}/{number + 1}/"
+                note(f"Play at {url}")
+                if number == 0:  # in a thread, as some browsers return only when they are closed
+                    threading.Thread(target=open_in_browser, args=[url], daemon=True).start()
+                record = _play(sandbox, fixture, table)
+            yield Played(number, fixture, record)
 
     def wait_for_ctrl_c(self) -> None:
         note("The page stays open for the replay. Press Ctrl-C to close it.")

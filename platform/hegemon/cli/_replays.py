@@ -54,7 +54,8 @@ def open_replay(path: Path, seat: int | None, game: str | None = None) -> Replay
         replay = verified_replay(path, game)
     except InvalidReplay as error:
         raise click.ClickException(printable(f"{path}: {error}")) from None
-    if replay.record and (caveat := replay.caveat()) and caveat.verdict is not Confirmation.CHECKED:
+    caveat = replay.caveat() if replay.record and not replay.is_refereed else None
+    if caveat and caveat.verdict is not Confirmation.CHECKED:
         click.echo(printable(f"{path} is shown as it was recorded. {caveat.text}"), err=True)
     if seat is not None and seat not in range(len(replay.players)):
         raise click.BadParameter(f"this game's seats are {seating(replay)}.", param_hint="--seat")

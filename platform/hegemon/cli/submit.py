@@ -9,7 +9,7 @@ from arena.bundles.bundle import BundleError
 from arena.bundles.packing import pack
 from arena.bundles.unpacking import unpack
 from arena.text import printable
-from hegemon_kit.folders import GAME_FILE
+from hegemon_kit.folders import DECLARATIONS, GAME_FILE
 from hegemon_kit.games import DEFAULT_GAME, find_game
 
 from . import INTERRUPTED
@@ -83,7 +83,7 @@ def submit(
 
 def _name_on_site(game: str) -> str:
     """The other commands take a fetched game's folder, so this one does too."""
-    if not Path(game, GAME_FILE).is_file():
+    if not any(Path(game, name).is_file() for name in (GAME_FILE, DECLARATIONS)):
         return printable(game)
     return find_game(GameType().convert(game, None, None)).name
 

@@ -1,4 +1,5 @@
 import json
+import os
 import re
 from contextlib import nullcontext
 from pathlib import Path
@@ -7,6 +8,7 @@ import click
 
 from arena.replays.files import is_log
 from arena.replays.format import InvalidReplay
+from arena.replays.replay import Replay
 from arena.text import counted, printable
 from hegemon_kit.game import Confirmation
 
@@ -66,12 +68,25 @@ def _verify_replay(path: Path, game: str | None) -> str:
     replay = verified_replay(path, game)
     moves, result = counted(len(replay.moves), "move"), replay.result
     summary = f"{moves}, ended by {result['reason']}, ranks {result['ranks']}"
+    if game and replay.is_refereed:
+        _confirm(replay)
+        return f"OK, {summary}"
     if not (caveat := replay.record and replay.caveat()):
         return f"OK, {summary}"
     summary = f"{caveat.verdict.value}, {summary}. {caveat.text}"
     if caveat.verdict is Confirmation.DISPUTED:
         raise InvalidReplay(summary)
     return summary
+
+
+def _confirm(replay: Replay) -> None:
+    context = click.get_current_context()
+    if "sandbox" not in context.meta:
+        from ._games import open_series
+
+        series = open_series(os.environ.get("HEGEMON_SANDBOX", "auto"))
+        context.meta["sandbox"] = context.with_resource(series).sandbox
+    replay.confirm(context.meta["sandbox"])
 
 
 def _verify_archive(path: Path, published: str | None, game: str | None) -> str:
@@ -94,7 +109,11 @@ def _verify_archive(path: Path, published: str | None, game: str | None) -> str:
             progress_bar() as bar,
         ):
             verified = verify_archive(
-                source, published, lambda names: bar.track(names, description="Verifying"), game
+                source,
+                published,
+                lambda names: bar.track(names, description="Verifying"),
+                game,
+                _confirm,
             )
     except InvalidArchive as error:
         raise InvalidReplay(str(error)) from None

@@ -100,7 +100,7 @@ class Table(models.Model):
     def fields_for(self, recording: Recording) -> dict[str, object]:
         waiting = recording.waiting()
         state = State.PERSON_TO_MOVE if self.seat in waiting else State.BOT_TO_MOVE
-        state = state if waiting else State.FINISHED
+        state = State.FINISHED if recording.game.result else state
         return {"record": dump_replay(recording.replay).decode(), "state": state}
 
     def store(self, recording: Recording) -> bool:

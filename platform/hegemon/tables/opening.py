@@ -95,7 +95,9 @@ def _open(
     HostedGame.objects.select_for_update(no_key=True).first()
     _require_room(guest)
     trust, capacity = min((bot.trust for bot in bots), default=Trust.HOUSE), current_capacity()
-    if bots and (not capacity.workers or trust < capacity.least_trust):
+    if (bots or recording.replay.is_refereed) and (
+        not capacity.workers or trust < capacity.least_trust
+    ):
         text = "No worker can run this bot just now. Try again in a minute, or play a house bot."
         raise Refused(text, HTTPStatus.SERVICE_UNAVAILABLE)
     limit_rate("new game", guest.client, _TABLES_PER_HOUR, 3600)

@@ -3,10 +3,10 @@
 import logging
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import closing, suppress
-from dataclasses import dataclass
+from contextlib import ExitStack, closing, contextmanager, suppress
+from dataclasses import dataclass, field
 from functools import partial
 
 from django.conf import settings
@@ -16,6 +16,8 @@ from django.db import connection
 from arena.players.player import Player
 from arena.referee import Referee
 from arena.replays.recording import Recording
+from arena.rules.conversation import Transcript
+from arena.rules.program import conversation
 from hegemon.bots.built_bots import BuiltBots
 from hegemon.bots.models import Version
 from hegemon.jobs.models import Presence
@@ -35,6 +37,9 @@ _ATTEMPTS, _SECONDS_AFTER_A_FAILURE = 4, 2
 class _Hosted:
     referee: Referee
     table: Table
+    running: ExitStack = field(default_factory=ExitStack)
+    program: Transcript | None = None
+    """The game's referee program, if it has one. `running` ends it."""
     step: Future[Recording | None] | None = None
     """The bots' moves that are being made from `table`. It gives None if they made none."""
 
@@ -116,7 +121,11 @@ class TableHost:
 
         def advance() -> Recording | None:
             time.sleep(_SECONDS_AFTER_A_FAILURE * self._failures.get(pk, 0))
-            hosted.referee.advance(recording := Recording(table.replay))
+            if (replay := table.replay).is_refereed and not hosted.program:
+                with self._bots() as bots:
+                    talking = conversation(bots.sandbox, table.conditions.game, replay.record)
+                    hosted.program = hosted.running.enter_context(talking)
+            hosted.referee.advance(recording := Recording(replay, referee=hosted.program))
             return None if table.fields_for(recording)["record"] == table.record else recording
 
         hosted.table, hosted.step = table, self._threads.submit(advance)
@@ -155,21 +164,26 @@ class TableHost:
             with suppress(Exception):  # the game is decided, whatever happens now
                 if ended:
                     hosted.referee.say_farewell(Recording(ended.replay))
-            hosted.referee.close()
+            with hosted.running:
+                hosted.referee.close()
 
         self._threads.submit(dismiss)
+
+    @contextmanager
+    def _bots(self) -> Iterator[BuiltBots]:
+        with self._sandbox_lock, closing(connection):  # a first build uses the database
+            assert self._worker_sandbox.offer is not None
+            kind, _ = self._worker_sandbox.offer
+            if kind not in self._built_bots:
+                self._built_bots[kind] = self._worker_sandbox.open(kind)
+            yield self._built_bots[kind]
 
     def _seats_of_bots(self, table: Table) -> dict[int, Callable[[], Player]]:
         versions = Version.objects.select_related("bot").in_bulk(filter(None, table.slots))
 
         def sit_down(number: int) -> Player:
             conditions = table.conditions
-            with self._sandbox_lock, closing(connection):  # a first build uses the database
-                assert self._worker_sandbox.offer is not None
-                kind, _ = self._worker_sandbox.offer
-                if kind not in self._built_bots:
-                    self._built_bots[kind] = self._worker_sandbox.open(kind)
-                bots = self._built_bots[kind]
+            with self._bots() as bots:
                 contestant = bots.contestant(versions[table.slots[number]], conditions.game)
                 return contestant.sit_down(bots.sandbox, conditions)
 

@@ -48,7 +48,13 @@ def table(request: HttpRequest, key: str) -> HttpResponse:
         "again": again,
         "rules": f"{reverse('rules')}?{query(table.game_version)}",
     }
-    data = {"urls": urls, "headers": {"X-CSRFToken": get_token(request)}, "state": _state(table, 0)}
+    data: Json = {"urls": urls, "headers": {"X-CSRFToken": get_token(request)}}
+    data["state"] = _state(table, 0)
+    if not data["state"]["frames"]:  # a worker has yet to start the game's referee program
+        response = render(request, "tables/starting.html", context)
+        if table.is_open:
+            response["Refresh"] = "1"
+        return response
     return render(request, "tables/table.html", context | {"data": data})
 
 

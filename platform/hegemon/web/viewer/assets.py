@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from arena.bundles.sources import clean_source
-from hegemon_kit.games import GAMES, find_game, is_name
+from hegemon_kit.games import GAMES, find_game
 
 STATIC = Path(__file__).with_name("static")
 STYLES = ("viewer/theme.css", "viewer/viewer.css")
@@ -49,8 +49,8 @@ def game_assets(game: str) -> GameAssets:
 
 def game_files(game: str, pattern: str) -> str:
     """As one text. The pattern is in small letters, and the files' names may be in any case."""
-    # A library's games bring no files, and their replays open without it.
-    folder = None if is_name(game) and game not in GAMES else find_game(game).folder
+    # Any other name is from a replay that opens without its rules, and must never find a folder.
+    folder = find_game(game).folder if game in GAMES or Path(game).is_absolute() else None
     inner, pattern = os.path.split(pattern)
     found = Path(folder, inner).glob("*") if folder else ()
     paths = sorted(path for path in found if fnmatchcase(path.name.lower(), pattern))

@@ -34,6 +34,9 @@ def live_data(recording: Recording, seat: int, since: int = 0) -> Json:
         table = own.SeatViewer(game, seat) if own else _SeatPictures(seat)
         story = narrate(replay, seat, game)
         story = story._replace(opening=story.opening or ["The game begins."])
+        shown = list(frames(replay, story, table.position, witness=seat, since=since))
+        if not (waiting or game.result):  # a referee program has yet to say what the move led to
+            shown, waiting = shown[:-1], [seat]
         has_ranks = len(game.contest_shape.sides) > 1
         ranks = game.result.ranks if game.result and has_ranks else [None] * game.players
         players = zip(replay.players, ranks, strict=True)
@@ -43,12 +46,14 @@ def live_data(recording: Recording, seat: int, since: int = 0) -> Json:
             "players": [{"name": player.name, "rank": rank} for player, rank in players],
             "verdict": game.result and _verdict(game.contest_shape, game.result, seat),
             "since": since,
-            "frames": list(frames(replay, story, table.position, witness=seat, since=since)),
+            "frames": shown,
             "setting": table.setting(),
             "guide": table.guide(game, story.narrator),
             "mover": seat if seat in waiting else next(iter(waiting), None),
             "move": _own_moves(recording, seat),
-            "turn": table.turn(game, story.narrator) if seat in waiting else None,
+            "turn": table.turn(game, story.narrator)
+            if seat in game.to_move() and seat in waiting
+            else None,
         }
 
 
@@ -111,6 +116,8 @@ class _SeatPictures(Positions):
 
     def turn(self, game: Game, narrator: Narrator) -> Json:
         view, legal = game.view(self._seat), game.legal_for(self._seat)
+        if legal is None and game.speaks_text:
+            return {"question": "Type your answer.", "isText": True}
         if legal is None:
             example = game.example(self._seat, Chance(b"example %d" % game.event_count()))
             return {"question": "Type your move as JSON.", "example": example, "view": view}

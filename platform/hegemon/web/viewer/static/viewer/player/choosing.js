@@ -76,11 +76,11 @@ Hegemon.choosing = (stage, play) => {
 
   function typing() {
     const text = html("textarea", { "aria-label": "Your move", rows: 4, spellcheck: "false" });
-    text.value = JSON.stringify(turn.example);
+    text.value = turn.example == null ? "" : JSON.stringify(turn.example);
     text.addEventListener("input", () => text.setCustomValidity(""));
     function click() {
       try {
-        play(JSON.parse(text.value));
+        play(turn.isText ? text.value.replace(/\n?$/, "\n") : JSON.parse(text.value));
       } catch (error) {
         text.setCustomValidity(`That is not JSON: ${error.message}`);
         text.reportValidity();
@@ -90,7 +90,7 @@ Hegemon.choosing = (stage, play) => {
     return [
       text,
       html("button", { type: "button", class: "button primary", click }, "Play it"),
-      html("details", {}, html("summary", {}, "What a bot would be told"), view),
+      ...(turn.isText ? [] : [html("details", {}, html("summary", {}, "What a bot would be told"), view)]),
     ];
   }
 

@@ -76,7 +76,7 @@
   let wake = () => {};
   async function follow() {
     for (let waits = 0, isLost = false; state.mover !== null && !state.stopped; waits += 1) {
-      const isOurs = state.mover === state.seat;
+      const isOurs = !!state.turn;
       const ms = isOurs ? IDLE_POLL_MS : waits < 30 && !isLost ? QUICK_POLL_MS : SLOW_POLL_MS;
       const known = state;
       await Promise.race([pause(ms), new Promise((resolve) => (wake = resolve))]);
@@ -86,7 +86,7 @@
         const next = await request(page.urls.state);
         if (isLost) complain("");
         isLost = false;
-        if (!next || (!next.frames.length && !next.stopped && next.mover === state.mover)) continue;
+        if (!next || (!next.frames.length && !next.stopped && next.mover === state.mover && !!next.turn === !!state.turn)) continue;
         if (isBusy || state !== known) continue;
         [isBusy, waits] = [true, 0];
         await receive(next).finally(() => (isBusy = false));
@@ -98,14 +98,15 @@
   }
 
   function ask() {
-    const { mover, players, stopped, turn, verdict } = state;
+    const { mover, seat, players, stopped, turn, verdict } = state;
     const isOver = mover === null || !!stopped;
     resign.hidden = isOver;
     root.dataset.state = isOver ? "over" : turn ? "yours" : "waiting";
     if (timeline.index < timeline.last) choosing.show(null, "You are looking at an earlier move.");
     else if (stopped) choosing.show(null, stopped);
     else if (mover === null) choosing.show(null, verdict);
-    else choosing.show(turn, turn ? "" : `${players[mover].name} is thinking…`);
+    else if (turn) choosing.show(turn, "");
+    else choosing.show(null, mover === seat ? "Waiting for the referee…" : `${players[mover].name} is thinking…`);
     const links = [
       mover === null && link(page.urls.replay, "primary", icon("play"), "Watch the replay"),
       link(page.urls.again, "", page.again ?? "Play again"),
