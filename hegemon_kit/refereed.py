@@ -169,7 +169,7 @@ class RefereedGame(RoundGame):
         return super().current_scores() if self.result else self._standing
 
     @classmethod
-    def action_in_words(cls, action: Any) -> str:  # type: ignore[override]
+    def action_in_words(cls, action: Any) -> str:
         if action in (None, ""):
             return "gives no answer" if action is None else "reads its input"
         return f"answers {' / '.join(action.splitlines())}" if cls.speaks_text else chooses(action)

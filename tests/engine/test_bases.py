@@ -164,7 +164,7 @@ def test_a_game_that_never_ends_is_ended_with_the_scores_as_they_stand(tmp_path)
         ("def actions(self, seat): return ['forfeit']", 'Name that action "resign"'),
         ("def play(self, seat, action): return True", "must return the next seat"),
         ("def play(self, seat, action): self.finish([1])", "a number for each seat"),
-        ("table_sizes = (2)", r"table_sizes = \(2,\)"),
+        ("table_sizes = (2)", r"table_sizes = \[2\]"),
         ("table_sizes = (2, 9)", "from 1 to 8"),
         ("name = 'My game'", 'name = "my_game"'),
         ("def start(self) pass", r"SyntaxError(?s:.*)game.py\", line \d+"),

@@ -31,11 +31,11 @@ def test_a_true_replay_verifies(tmp_path, content):
 BAD = {
     "move 5: seat": json.dumps(changed(HEGEMONY, ["moves", 5, "action"], "\x1b[2J")).encode(),
     "is empty": b"",
-    "cut off: line 1": PLAIN[:-9],
+    "cut off: Input data was truncated": PLAIN[:-9],
     "gzip data is cut off": gzip.compress(PLAIN)[:-20],
     "not UTF-8": b'{"format": "\xff"}',
     "nest far deeper": b"[" * 100_000,
-    "number far longer": b"1" * 100_000,
+    "Integer value out of range": b"1" * 100_000,
     "over 8 MiB": gzip.compress(b" " * 9 * 2**20),
 }
 
