@@ -5,6 +5,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 from random import Random
 
+import numpy as np
+
 from arena.ratings.case_choice import choose_cases
 from arena.ratings.cases import CaseFit
 from arena.ratings.margins import MarginFit
@@ -17,6 +19,8 @@ from hegemon_kit.sides import Shape, rivals
 
 DEAL_LUCK = 4.0
 """A deal's standard deviation, where that of a bot's own play is about 1."""
+_ERRATIC = 0.65, 1.0, 1.3
+_SKILL_TO_COST = 20
 
 SOLO = Shape(((0,),), "score")
 RELATIVE = Shape(((0,),), "relative", lower_is_better=True)
@@ -42,7 +46,7 @@ class _Ladder:
 
     def noise(self, bot: int) -> float:
         """Some bots are twice as erratic as others."""
-        return self.rng.gauss(0, (0.65, 1.0, 1.3)[bot % 3])
+        return self.rng.gauss(0, _ERRATIC[bot % 3])
 
     def _noted(self, fit: Table) -> Table:
         self.estimates = {version: rating.estimate for version, rating in fit.ratings.items()}
@@ -52,13 +56,35 @@ class _Ladder:
 class RivalLadder(_Ladder):
     """A bot takes the share `taken` of its skill from its rivals. At 1, scores add up to 0."""
 
-    taken = 1.0
-    is_paired = True
+    def __init__(
+        self,
+        skills: Sequence[float],
+        seed: int,
+        shape: Shape,
+        taken: float = 1.0,
+        is_paired: bool = True,
+    ) -> None:
+        super().__init__(skills, seed, shape)
+        self.taken, self.is_paired = taken, is_paired
 
-    def truth(self, bot: int) -> float:
-        return self.skills[bot] - self.taken * self.skills[0]
+    def truth(self) -> list[float]:
+        return [own - self.taken * self.skills[0] for own in self.skills]
 
-    def match(self, versions: Sequence[int]) -> MatchResult:
+    def truth_in_a_round_robin(self) -> list[float]:
+        total, others = sum(self.skills), len(self.skills) - 1
+        return [own - self.taken * (total - own) / others for own in self.skills]
+
+    def fresh_round(self) -> list[float]:
+        """Each bot's score in one game, at tables drawn by lot."""
+        order, sides = (
+            self.rng.sample(range(len(self.skills)), len(self.skills)),
+            len(self.shape.sides),
+        )
+        games = (self.match(order[at : at + sides]).games[0] for at in range(0, len(order), sides))
+        points = dict(zip(order, (own for game in games for own in game.points), strict=True))
+        return [points[bot] or 0 for bot in range(len(order))]
+
+    def match(self, versions: Sequence[int], deal: int = 0) -> MatchResult:
         sides, games = len(versions), []
         for game in range(sides):
             if not (game and self.is_paired):
@@ -103,9 +129,32 @@ class SoloLadder(_Ladder):
         for entrant in self.entrants:
             self.first_cases.setdefault(entrant.id, len(self.luck))
 
-    def points(self, bot: int, luck: float) -> float:
-        form = self.skills[bot] + self.noise(bot)
-        return math.exp(luck / 4 - form / 20) if self.shape == RELATIVE else form + luck
+    def truth(self) -> list[float]:
+        """A relative score's is from many cases that all play."""
+        if self.shape != RELATIVE:
+            return list(self.skills)
+        noise = np.random.default_rng(0).normal(size=(20_000, len(self.skills)))
+        form = self.skills + noise * np.resize(_ERRATIC, len(self.skills))
+        shares = np.exp((form - form.max(axis=1, keepdims=True)) / _SKILL_TO_COST)
+        return list(shares.mean(axis=0))
+
+    truth_in_a_round_robin = truth
+
+    def fresh_round(self) -> list[float]:
+        """Each bot's score on a case of its own, with higher better."""
+        sign = -1 if self.shape.lower_is_better else 1
+        return [
+            sign * self._points(bot, self.rng.gauss(0, DEAL_LUCK))
+            for bot in range(len(self.skills))
+        ]
+
+    def match(self, versions: Sequence[int], deal: int) -> MatchResult:
+        game = GameResult([1], [False], [self._points(versions[0], self.luck[deal])])
+        return MatchResult(versions, [game], case=deal)
+
+    def _points(self, bot: int, luck: float) -> float:
+        form = self.skills[bot] + self.noise(bot) + luck
+        return math.exp(-form / _SKILL_TO_COST) if self.shape == RELATIVE else form
 
     def tick(self, games: int) -> Table:
         dealt = [row[:2] for row in self.totals.case_rows()]
@@ -118,8 +167,7 @@ class SoloLadder(_Ladder):
             count=games,
             rng=self.rng,
         ):
-            game = GameResult([1], [False], [self.points(bot, self.luck[case])])
-            self.totals.add(MatchResult([bot], [game], case=case))
+            self.totals.add(self.match([bot], case))
             self.games += 1
         rows = self.totals.version_rows(), self.totals.case_rows()
         return self._noted(CaseFit(self.entrants, *rows, self.shape))

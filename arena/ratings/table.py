@@ -96,7 +96,10 @@ class Table(ABC):
     def tells_apart(self, first: int, second: int) -> bool:
         """Whether the 95% interval of the gap between two versions leaves out zero."""
         gap = abs(self.ratings[first].value - self.ratings[second].value)
-        return gap > Z_95 * math.sqrt(self._gap_variance(self._node[first], self._node[second]))
+        return gap > self.gap_margin(first, second)
+
+    def gap_margin(self, first: int, second: int) -> float:
+        return Z_95 * math.sqrt(self._gap_variance(self._node[first], self._node[second]))
 
     @abstractmethod
     def _gap_variance(self, first: int, second: int) -> float:
