@@ -219,8 +219,6 @@ class Tally:
             scores = []
         elif rivals is not None and not any(entry in rivals for entry in match.entries):
             return
-        elif self.scoring.shape.ranked_by == "relative":
-            scores = [self.scoring.values(game)[slot] for game in match.games]
         elif rivals is None:
             scores = match.scores(slot)
         else:
@@ -238,7 +236,7 @@ class Tally:
 
     @property
     def score(self) -> Score:
-        """The share of opponents beaten, or between rivals its relative score."""
+        """The share of opponents beaten."""
         return score_interval(self._matches, self.repeats.evidence_share)
 
     @property

@@ -13,6 +13,7 @@ from statistics import fmean
 import numpy as np
 
 from arena.ratings.table import Table
+from arena.seating import Dealing
 from arena.tournaments.plan import Competitor, Format, Plan
 from arena.tournaments.state import TournamentState
 from hegemon_kit.statistics import ScoreTest, Verdict
@@ -29,6 +30,7 @@ LADDERS: dict[str, Callable[..., Ladder]] = {
     "2 rivals, zero-sum": partial(RivalLadder, shape=by_score(2)),
     "2 rivals, fresh deals": partial(RivalLadder, shape=by_score(2), is_paired=False),
     "2 rivals, not zero-sum": partial(RivalLadder, shape=by_score(2), taken=0.3),
+    "2 rivals, some helpful": partial(RivalLadder, shape=by_score(2), taken=0.3, gifts=1),
     "4 rivals, zero-sum": partial(RivalLadder, shape=by_score(4)),
     "4 rivals, not zero-sum": partial(RivalLadder, shape=by_score(4), taken=0.3),
     "One side": partial(SoloLadder, shape=SOLO),
@@ -56,9 +58,14 @@ def ladder_coverage(make: Callable[..., Ladder], runs: int) -> tuple[float, floa
     for seed in range(runs):
         table = grown(ladder := make(skills(seed), seed))
         truth = ladder.truth()
+        levels = table
+        if ladder.shape == RELATIVE:  # a share's size depends on who else played the case
+            (together := make(skills(seed), seed)).enter(BOTS)
+            levels = together.tick(100 * BOTS)
         for bot, rating in table.ratings.items():
-            if rating.low < rating.high:  # a zero-sum game's anchor scores 0 against itself
-                ratings.append(rating.low <= truth[bot] <= rating.high)
+            _, low, high, *_ = levels.ratings[bot]
+            if low < high:  # a zero-sum game's anchor scores 0 against itself
+                ratings.append(low <= truth[bot] <= high)
             for other in range(bot):
                 error = rating.value - table.ratings[other].value - truth[bot] + truth[other]
                 gaps.append(abs(error) <= table.gap_margin(bot, other))
@@ -67,8 +74,8 @@ def ladder_coverage(make: Callable[..., Ladder], runs: int) -> tuple[float, floa
 
 def games_to_order(make: Callable[..., Ladder], runs: int) -> tuple[int, int]:
     """Until the mean of Kendall's tau is `TAU`: the ladder's, and plain means' on fresh deals."""
-    truth = np.array([skills(seed) for seed in range(runs)])
-    ladders = [make(field.tolist(), seed) for seed, field in enumerate(truth)]
+    ladders = [make(skills(seed), seed) for seed in range(runs)]
+    truth = np.array([ladder.truth() for ladder in ladders])
     for ladder in ladders:
         ladder.enter(BOTS)
     ratings = np.zeros_like(truth)
@@ -91,8 +98,17 @@ def tournament_coverage(make: Callable[..., Ladder], runs: int) -> float:
         bots = make(skills(seed)[:6], seed)
         entries = tuple(Competitor(bot, str(bot), str(bot)) for bot in range(6))
         sides = len(bots.shape.sides)
+        dealing = Dealing.PAIRED if getattr(bots, "is_paired", True) else Dealing.FRESH
         deals = 50 if sides == 1 else 10
-        plan = Plan(Format.ROUND_ROBIN, entries, sides, deals, game="any", **bots.shape._asdict())
+        plan = Plan(
+            Format.ROUND_ROBIN,
+            entries,
+            sides,
+            deals,
+            game="any",
+            dealing=dealing,
+            **bots.shape._asdict(),
+        )
         state = TournamentState(plan, str(seed).encode(), {})
         state.add(
             {
@@ -132,7 +148,7 @@ def main() -> None:
         print(f"| {name} | {cells} |", flush=True)
     for name, make in LADDERS.items():
         if not name.startswith("4"):
-            print(f"Tournament, {name}: {tournament_coverage(make, 2 * runs):.1%} held", flush=True)
+            print(f"Tournament, {name}: {tournament_coverage(make, 5 * runs):.1%} held", flush=True)
     for name, draw in LEADS.items():
         print(f"Equal bots called different, {name}: {false_verdicts(draw, 20 * runs):.1%}")
 

@@ -2,8 +2,9 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from random import Random
+from statistics import fmean
 
 import numpy as np
 
@@ -63,16 +64,25 @@ class RivalLadder(_Ladder):
         shape: Shape,
         taken: float = 1.0,
         is_paired: bool = True,
+        gifts: float = 0.0,
     ) -> None:
         super().__init__(skills, seed, shape)
         self.taken, self.is_paired = taken, is_paired
+        self.gifts = [self.rng.gauss(0, gifts) for _ in skills]
+        """What each adds to the score of everyone at its table."""
+        self.deals: dict[int, list[float]] = {}
 
     def truth(self) -> list[float]:
-        return [own - self.taken * self.skills[0] for own in self.skills]
+        return [self._expected(bot, [0]) for bot in range(len(self.skills))]
 
     def truth_in_a_round_robin(self) -> list[float]:
-        total, others = sum(self.skills), len(self.skills) - 1
-        return [own - self.taken * (total - own) / others for own in self.skills]
+        bots = set(range(len(self.skills)))
+        return [self._expected(bot, bots - {bot}) for bot in sorted(bots)]
+
+    def _expected(self, bot: int, rivals: Collection[int]) -> float:
+        others = len(self.shape.sides) - 1
+        theirs = fmean(others * self.gifts[one] - self.taken * self.skills[one] for one in rivals)
+        return self.skills[bot] + self.gifts[bot] + theirs
 
     def fresh_round(self) -> list[float]:
         """Each bot's score in one game, at tables drawn by lot."""
@@ -89,11 +99,13 @@ class RivalLadder(_Ladder):
         for game in range(sides):
             if not (game and self.is_paired):
                 luck = [self.rng.gauss(0, DEAL_LUCK) for _ in versions]
+                luck = self.deals.setdefault(deal, luck) if deal and self.is_paired else luck
             form = [
                 self.skills[bot] + self.noise(bot) + luck[(slot - game) % sides]
                 for slot, bot in enumerate(versions)
             ]
-            points = [own - self.taken * (sum(form) - own) / (sides - 1) for own in form]
+            gift = sum(self.gifts[bot] for bot in versions)
+            points = [gift + own - self.taken * (sum(form) - own) / (sides - 1) for own in form]
             ranks = [1 + sum(other > own for other in points) for own in points]
             games.append(GameResult(ranks, [False] * sides, points))
         return MatchResult(versions, games)

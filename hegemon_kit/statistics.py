@@ -31,7 +31,7 @@ _BETS = (0.1, 0.25, 0.45, 0.7, 0.9)
 _DECISIVE_WEALTH = 40  # reached by luck once in 40 times, on each of two sides
 
 _FEWEST_MATCHES = 20  # a few margins can hide a rare and heavy loss
-_MATCHES_OF_DOUBT = 10  # the t-test looks for a lead of about 1 / √10 standard deviations
+_MATCHES_OF_DOUBT = 30  # the t-test looks for a lead of about 1 / √30 standard deviations
 _MATCHES_ALL_LEVEL = 100
 
 

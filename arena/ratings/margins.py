@@ -23,6 +23,7 @@ _POOLING = 10.0  # a pair's own variance outweighs the ladder's after so many ma
 _ADAPTIVE_PAIRING = 1.05  # as in `fit`
 _COLUMNS = np.cumsum([2, 1, 1, 3, 3, 3, 6, 6])
 _MAX_SWEEPS = 200
+_SLOPE_TRUST = 4.0  # beforehand, the slope is a half, give or take a half
 
 
 class MarginFit(Table):
@@ -61,21 +62,28 @@ class MarginFit(Table):
         leads = self._fit_leads(first - second, lead_products @ squaring / matches)
         gifts = self._fit_totals(totals, total_products @ squaring / matches)
 
+        self._leads = leads
+        gifts = self._drawn_to_a_line(gifts)
+
         rivals = sides - 1
         values = (gifts + rivals * (gifts @ origin + leads - leads @ origin)) / sides
-        own = self._gift_variance
-        shared = own * (1 + 2 * rivals * origin) + rivals**2 * (own @ origin**2)
-        variances = (rivals**2 * self._covariance.against(origin) + shared) / sides**2
-        local = (rivals**2 * self._covariance.local_variance + own) / sides**2
+        own, centred = self._gift_variance, leads - self._middle
+        variances = (
+            self._lead_weight**2 * self._covariance.against(origin)
+            + own * (1 + 2 * rivals * origin)
+            + rivals**2 * (own @ origin**2)
+            + self._slope_variance * (centred + rivals * centred @ origin) ** 2
+            + self._level_variance
+        ) / sides**2
+        local = (self._lead_weight**2 * self._covariance.local_variance + own) / sides**2
         scored = pairs.degrees(matches * (first + second)) + pairs.net(matches * (first - second))
         means = scored / 2 / pairs.degrees(matches).clip(min=1)
         self._publish_scores(values, variances, local, means)
 
     def _gap_variance(self, first: int, second: int) -> float:
-        size, sides = len(self.entrants), self._sides
-        # The fewer sit out, the harder it is to tell who added to a total.
-        gifts = self._gift_variance[[first, second]].sum() * (size - 1) / max(size - sides, 1)
-        return float((sides - 1) ** 2 * self._covariance.between(first, second) + gifts) / sides**2
+        leads = self._lead_weight**2 * self._covariance.between(first, second)
+        slope = self._slope_variance * (self._leads[first] - self._leads[second]) ** 2
+        return float(leads + slope + self._gift_variance[[first, second]].sum()) / self._sides**2
 
     def _fit_leads(self, means: Floats, mean_squares: Floats) -> Floats:
         pairs, field = self._pairs, len(self.entrants)
@@ -112,6 +120,37 @@ class MarginFit(Table):
         noise = self._noise(means, mean_squares, fitted)
         self._gift_variance = (sides - 1) * pairs.degrees(weights * noise) / met**2
         return gifts
+
+    def _drawn_to_a_line(self, gifts: Floats) -> Floats:
+        """Pairing cancels a deal's luck in a lead, but not in a total. So gifts are taken to follow
+        leads, by a slope from 0 (all is taken from rivals) to 1 (none is), until games show more.
+        """
+        sides, leads, variance = self._sides, self._leads, self._gift_variance
+        self._lead_weight = sides - 1.0
+        self._middle = self._slope_variance = self._level_variance = 0.0
+        if not (size := np.count_nonzero(variance)):
+            return gifts
+        # The fewer sit out, the harder it is to tell who added to a total.
+        crowding = max(size - 1, 1) / max(size - sides, 1)
+        trust = np.divide(1 / crowding, variance, out=np.zeros(len(gifts)), where=variance > 0)
+        self._middle, level = leads @ trust / trust.sum(), gifts @ trust / trust.sum()
+        centred = leads - self._middle
+        self._slope_variance = 1 / (centred**2 @ trust + _SLOPE_TRUST)
+        slope = ((centred * gifts) @ trust + _SLOPE_TRUST / 2) * self._slope_variance
+        line = level + (slope := min(max(slope, 0), 1)) * centred
+
+        freedom = max(size - 2, 1)
+        excess = (gifts - line) ** 2 @ trust - freedom
+        shown, possible = (
+            max(excess + doubt * np.sqrt(2 * freedom), 0) / trust.sum() * trust
+            for doubt in (-2, -1)
+        )
+        kept = shown / (1 + shown)
+        self._lead_weight += slope * (1 - kept.sum() / size)
+        self._gift_variance = crowding * variance * possible / (1 + possible)
+        self._level_variance = sides / crowding / trust.sum()
+        drawn: Floats = line + kept * (gifts - line)
+        return drawn
 
     def _noise(self, means: Floats, mean_squares: Floats, fitted: Floats) -> Floats:
         """Each pair's variance in one match, drawn towards the ladder's."""

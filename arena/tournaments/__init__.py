@@ -3,9 +3,8 @@
 A `Plan`, a secret and the results so far give a `TournamentState`, which says what to play next
 and how the table stands. `local.py` is a short example of running one.
 
-Secrecy: rivals' matches never share a deal, so a match's games may be shown as soon as all of them
-are finished, and no sooner. With one side all entries play the same deals, but no entry can change
-once the plan is made, so the same holds.
+Secrecy: a match's games may be shown as soon as all of them are finished, and no sooner. Where
+scores count, other matches may have its deal, but no entry can change once the plan is made.
 
 The secret, and any match's deal, may be shown only at the end.
 

@@ -155,9 +155,20 @@ class Plan(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
         return Layout(self.players, self.sides)
 
     def deal_number(self, match: int) -> int:
-        """With one side, the first matches are every entry's games of case 1, then of case 2."""
-        is_case = self.layout.slots == 1 and match <= len(self.entries) * self.deals
-        return (match - 1) // len(self.entries) + 1 if is_case else match
+        """Where scores count, all entries get the same deals, so that none has richer ones.
+
+        With one side, the first matches are every entry's games of case 1, then of case 2. Rivals
+        share deals within a Swiss round, or one turn of a round robin's circle, if they are paired.
+        """
+        entries, slots = len(self.entries), self.layout.slots
+        if slots == 1:
+            return (match - 1) // entries + 1 if match <= entries * self.deals else match
+        is_shared = self.ranked_by != "wins" and self.dealing is Dealing.PAIRED
+        if not is_shared or self.format == Format.KNOCKOUT:
+            return match
+        table, deal = divmod(match - 1, self.deals)
+        sharing = tables_in_a_round(entries, slots) if self.format == Format.SWISS else entries
+        return table // sharing * self.deals + deal + 1
 
     @property
     def participants(self) -> tuple[Competitor, ...]:
@@ -185,6 +196,10 @@ class Plan(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
             return msgspec.convert(data, cls)
         except msgspec.ValidationError as error:
             raise InvalidPlan(str(error)) from None
+
+
+def tables_in_a_round(entries: int, players: int) -> int:
+    return entries // 2 if players == 2 else -(-entries // players)
 
 
 def formats_for(shape: Shape) -> list[Format]:

@@ -52,6 +52,8 @@ def league_standings(draw: Draw, tie_breaks: Sequence[TieBreak]) -> list[Standin
     for tie_break, (before, after) in zip(tie_breaks, pairwise(steps), strict=True):
         for entry in chain.from_iterable(equals for equals in before if equals not in after):
             rows[entry] = rows[entry]._replace(tie_break=TIE_BREAK_NAMES[tie_break])
+    if draw.plan.ranked_by != "wins":
+        return _table(draw, rows, _close_by_deals(list(rows), _by_deal(draw)))
     close = [
         (better, worse)
         for better, worse in combinations(rows, 2)
@@ -78,9 +80,8 @@ def knockout_standings(draw: Draw, bracket: Bracket) -> list[Standing]:
                 _, low, high = draw.ties.get((upper, number), Tally(upper)).score
                 is_close = low <= 0.5 <= high
             else:
-                is_close = _are_level(
-                    *(values_in(draw, one, tie.matches) for one in (upper, lower))
-                )
+                own, theirs = (values_in(draw, one, tie.matches) for one in (upper, lower))
+                is_close = _is_level(list(map(sub, own, theirs)))
             if is_close:
                 close.append((upper, lower))
     return _table(draw, _rows(draw, places, scores), close)
@@ -88,7 +89,7 @@ def knockout_standings(draw: Draw, bracket: Bracket) -> list[Standing]:
 
 def case_standings(draw: Draw) -> list[Standing]:
     """With one side. While it runs, entries are ranked on the cases that all have played."""
-    values = case_values(draw)
+    values = _case_values(draw)
     sign, entries = draw.scoring.value_sign, {entry.id: entry for entry in draw.plan.entries}
     totals = {entry: sign * Fraction(math.fsum(own)) for entry, own in values.items()}
     rows = {}
@@ -101,16 +102,11 @@ def case_standings(draw: Draw) -> list[Standing]:
                 interval=_finite(_interval(own)[1:]),
                 mean=mean.score if (mean := tally.mean) else None,
             )
-    close = []
-    for at, entry in enumerate(order := list(rows)):
-        for other in order[at + 1 :]:
-            if not _are_level(values[entry], values[other]):
-                break  # looking at every pair would take minutes in a large final
-            close.append((entry, other))
-    return _table(draw, rows, close)
+    by_case = {entry: dict(enumerate(own)) for entry, own in values.items()}
+    return _table(draw, rows, _close_by_deals(list(rows), by_case))
 
 
-def case_values(draw: Draw) -> dict[int, list[float]]:
+def _case_values(draw: Draw) -> dict[int, list[float]]:
     """With one side: what each entry is ranked by, in each case that all have played."""
     cases: defaultdict[int, dict[int, GameResult]] = defaultdict(dict)
     for number, (table, games, *_) in sorted(draw.scored_matches.items()):
@@ -135,6 +131,34 @@ def pair_means(draw: Draw) -> dict[tuple[int, int], float]:
     return {pair: fmean(own) for pair, own in scores.items()}
 
 
+def _by_deal(draw: Draw) -> dict[int, dict[int, float]]:
+    """Each entry's mean in the first match of every table, in the second, and so on.
+
+    Each of those is a small tournament of its own, whichever tables share a deal.
+    """
+    values: dict[int, defaultdict[int, list[float]]] = {
+        one: defaultdict(list) for one in draw.tallies
+    }
+    for number, (table, games, *_) in draw.scored_matches.items():
+        if len(counted := values.keys() & table) > 1:
+            by_game = list(map(draw.scoring.values, games))
+            for entry in counted:
+                slot = table.index(entry)
+                values[entry][number % draw.plan.deals] += [game[slot] for game in by_game]
+    return {entry: {at: fmean(own) for at, own in values[entry].items()} for entry in values}
+
+
+def _close_by_deals(order: list[int], values: dict[int, dict[int, float]]) -> list[tuple[int, int]]:
+    close = []
+    for at, entry in enumerate(order):
+        for other in order[at + 1 :]:
+            own, theirs = values[entry], values[other]
+            if not _is_level([own[deal] - theirs[deal] for deal in own if deal in theirs]):
+                break  # looking at every pair would take minutes in a large final
+            close.append((entry, other))
+    return close
+
+
 def _interval(values: Iterable[float]) -> Score:
     return mean_interval(Counter((value, 1) for value in values))
 
@@ -143,9 +167,8 @@ def _finite(interval: tuple[float, float]) -> tuple[float, float] | None:
     return interval if math.isfinite(interval[0]) else None
 
 
-def _are_level(one: Sequence[float], other: Sequence[float]) -> bool:
-    """From their scores on the same deals."""
-    _, low, high = _interval(map(sub, one, other)) if one else (0, 0, 0)
+def _is_level(leads: Sequence[float]) -> bool:
+    _, low, high = _interval(leads) if leads else (0, 0, 0)
     return low <= 0 <= high
 
 
@@ -162,15 +185,17 @@ def _ranked(places: list[list[int]]) -> Iterator[tuple[int, int]]:
 
 def _rows(draw: Draw, places: list[list[int]], scores: ScoreTable) -> dict[int, Standing]:
     entries = {entry.id: entry for entry in draw.plan.entries}
-    rows = {}
+    rows, by_deal = {}, _by_deal(draw) if draw.scored_matches else {}
     for entry, rank in _ranked(places):
         rows[entry] = Standing(entries[entry], rank)
         if (tally := draw.tallies[entry]).games:
             score, points = scores.scores[entry], tally.mean
             (mean, low, high), least, most = tally.score, 0.0, 1.0
+            if by_deal:
+                score *= draw.scoring.value_sign
+                mean, low, high = _interval(by_deal[entry].values())
             if draw.plan.ranked_by == "score":
-                score *= draw.scoring.sign
-                (mean, low, high), least, most = points or (0, 0, 0), -math.inf, math.inf
+                least, most = -math.inf, math.inf
             shift = score - mean  # the score weighs opponents equally, and the mean weighs games
             interval = _finite((max(low + shift, least), min(high + shift, most)))
             rows[entry] = Standing(
@@ -187,8 +212,6 @@ def _rows(draw: Draw, places: list[list[int]], scores: ScoreTable) -> dict[int, 
 def _within_luck(better: Standing, worse: Standing, draw: Draw) -> bool:
     if better.score is None or worse.score is None or not better.interval or not worse.interval:
         return True
-    if better.score < worse.score:  # lower is better
-        return _within_luck(worse, better, draw)
     high, low = float(better.score), float(worse.score)
     down, up = high - better.interval[0], worse.interval[1] - low
     if high - low > down + up:

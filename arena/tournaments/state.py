@@ -10,7 +10,7 @@ from . import swiss
 from .cross_table import ScoreTable
 from .draw import Draw, Results
 from .knockout import EXTRA_DEALS, Bracket, draw_brackets
-from .plan import MAX_GAMES, Disqualification, Format, InvalidPlan, Plan
+from .plan import MAX_GAMES, Disqualification, Format, InvalidPlan, Plan, tables_in_a_round
 from .round_robin import draw_cases, draw_round_robin, schedule
 from .standings import Standing, case_standings, knockout_standings, league_standings
 
@@ -100,7 +100,7 @@ def estimate_games(plan: Plan) -> int:
         case Format.ROUND_ROBIN:
             tables = sum(1 for _ in schedule(entries, layout.slots))
         case Format.SWISS:
-            tables = swiss.swiss_rounds(plan) * swiss.tables_in_a_round(entries, layout.slots)
+            tables = swiss.swiss_rounds(plan) * tables_in_a_round(entries, layout.slots)
         case Format.KNOCKOUT:
             tables = entries - 1
     games = tables * plan.deals * layout.games

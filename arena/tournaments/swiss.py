@@ -6,7 +6,7 @@ from itertools import chain, islice, permutations
 
 from .cross_table import ScoreTable
 from .draw import Draw
-from .plan import Plan
+from .plan import Plan, tables_in_a_round
 
 TIE_BREAKS = (ScoreTable.buchholz, ScoreTable.head_to_head)
 
@@ -17,10 +17,6 @@ def swiss_rounds(plan: Plan) -> int:
     """By default two more than a knockout would take, but no more than a round robin."""
     entries = len(plan.entries)
     return plan.rounds or min((entries - 1).bit_length() + 2, entries - 1 + entries % 2)
-
-
-def tables_in_a_round(entries: int, players: int) -> int:
-    return entries // 2 if players == 2 else -(-entries // players)
 
 
 def draw_rounds(draw: Draw) -> Iterator[None]:

@@ -207,7 +207,7 @@ def _figures(board: Scoreboard, slot: int) -> dict[str, str]:
     tally, has_rivals = board.tally(slot), board.layout.slots > 1
     mean, low, high = tally.mean or (None, -math.inf, math.inf)
     means = {"Mean": "" if mean is None else in_figures(mean)}
-    if has_rivals and board.shape.ranked_by != "score":
+    if has_rivals and board.shape.ranked_by == "wins":
         score, low, high = tally.score
         figures = {"Score": f"{score:.1%}", "95% interval": f"{low:.0%} to {high:.0%}"}
         figures |= {} if mean is None else means

@@ -9,8 +9,7 @@ import msgspec
 from django.db import transaction
 from django.utils import timezone
 
-from arena.tournaments.plan import Format
-from arena.tournaments.swiss import tables_in_a_round
+from arena.tournaments.plan import Format, tables_in_a_round
 from hegemon.jobs.models import Status
 
 from . import archives, brackets

@@ -122,7 +122,10 @@ def test_chips_decide_and_the_plan_says_so(tmp_path, kind):
 
 def test_a_dataset_holds_what_the_side_played_for(tmp_path):
     game = shutil.copytree(GAMES / "relay", tmp_path / "relay")
-    shutil.copy(GAMES / "heap/encoding.py", game)
+    (game / "encoding.py").write_text(
+        "LARGEST = 60\nencode = lambda view, seat: view['legs'][:1]\n"
+        "action_names = lambda seat, players: range(10)\n"
+    )
     [line] = answer("play", game, "house:random", "--replays", tmp_path / "games")["bots"]
     hegemon("dataset", tmp_path / "games", "--out", tmp_path / "a.npz", "--game", game)
     assert np.load(tmp_path / "a.npz")["score"].tolist() == [-line["mean"]] * 4
