@@ -36,7 +36,7 @@ _SHELVES = {
         "sandbox",
         "glossary",
     ),
-    "Run a contest": ("games", "openspiel", "organisers", "tournaments"),
+    "Run a contest": ("games", "referees", "openspiel", "organisers", "tournaments"),
     "Run a site": ("operators", "threat-model", "performance"),
 }
 _ABOUT_A_LIBRARYS_GAMES = {"openspiel": "openspiel:.*", "engines": "openspiel:(chess|go)"}
