@@ -1,6 +1,6 @@
 """A game whose rules are in another program, its referee. docs/referees.md has the protocol."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from random import Random
 from typing import Any, ClassVar, Protocol
 
@@ -31,6 +31,9 @@ class RefereedGame(RoundGame):
     is_open: ClassVar[bool] = False
     """Whether every seat may see the picture. Even then, bots get no copies."""
     uses_chance: ClassVar[bool] = True
+    own_referee: ClassVar[Callable[[], Callable[[Json], bytes]] | None] = None
+    """For an installed library's game, in place of a program: it starts what answers a message."""
+    page: ClassVar[str | None] = None
 
     def __init__(self, players: int, setup: Json, conversation: Conversation | None = None) -> None:
         if conversation is None:
@@ -173,6 +176,10 @@ class RefereedGame(RoundGame):
         if action in (None, ""):
             return "gives no answer" if action is None else "reads its input"
         return f"answers {' / '.join(action.splitlines())}" if cls.speaks_text else chooses(action)
+
+    @classmethod
+    def rules_page(cls) -> str | None:
+        return cls.page
 
     def has_used_chance(self) -> bool:
         return self.uses_chance

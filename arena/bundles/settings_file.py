@@ -18,7 +18,7 @@ from .sources import read_sample, sample
 
 NAME = "hegemon.toml"
 _ENTRY_LINE = re.compile(r"(?im)^[ \t]*entry[ \t]*=")
-_GAME_NAME = re.compile(r"(openspiel:)?[a-z0-9][a-z0-9_-]{0,69}")
+_GAME_NAME = re.compile(r"[a-z]+:[a-z0-9_.-]{1,69}|[a-z0-9][a-z0-9_-]{0,69}")
 
 
 def has_line(text: str, key: str) -> bool:

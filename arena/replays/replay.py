@@ -3,6 +3,7 @@
 import reprlib
 from collections import deque
 from collections.abc import Iterator
+from contextlib import suppress
 
 import msgspec
 
@@ -27,7 +28,7 @@ class Replay(ReplayData):
     @property
     def rules(self) -> type[Game]:
         is_its_own = self.source in (None, self.game)
-        if is_its_own and self.is_refereed:
+        if is_its_own and self.is_refereed and not self.can_confirm:
             try:
                 declared = msgspec.convert((self.record or {}).get("declared"), Json)
                 return refereed_game({**declared, "name": self.game})
@@ -52,8 +53,18 @@ class Replay(ReplayData):
     @property
     def is_refereed(self) -> bool:
         """Whether a referee program played it. It then opens with no rules at hand."""
-        is_installed = is_name(self.source or self.game)  # and so cannot be forged as one
-        return "referee" in (self.record or ()) and not is_installed
+        if "referee" not in (self.record or ()):
+            return False
+        # A record must not stand in for installed rules that have no referee.
+        return not self.can_confirm or issubclass(find_game(self.source or self.game), RefereedGame)
+
+    @property
+    def can_confirm(self) -> bool:
+        """Whether the game itself is at hand, and not only what its replay says of it."""
+        source = self.source or (self.game if is_name(self.game) else "")
+        with suppress(GameError):
+            return bool(source and find_game(source))
+        return False
 
     @property
     def bot_seeds(self) -> list[int]:
@@ -111,8 +122,8 @@ class Replay(ReplayData):
 
     def confirm(self, sandbox: Sandbox) -> None:
         """Verifies it with its referee program, which must say again all that is recorded."""
-        assert self.source
-        with conversation(sandbox, self.source, self.record, grows=False) as referee:
+        assert self.can_confirm
+        with conversation(sandbox, self.source or self.game, self.record, grows=False) as referee:
             self.verify(referee=referee)
 
     def _fault_under(self, rules: type[Game]) -> str | None:

@@ -40,11 +40,14 @@ def conversation(
     sandbox: Sandbox, game: str, record: Json | None = None, *, grows: bool = True
 ) -> Iterator[Transcript | None]:
     """With the referee of one game. It is None if the game has no referee program."""
-    if not issubclass(find_game(game), RefereedGame):
+    rules, recorded = find_game(game), (record or {}).get("referee")
+    if not issubclass(rules, RefereedGame):
         yield None
-        return
-    with contextlib.closing(RefereeProcess(sandbox, built_referee(sandbox, game))) as process:
-        yield Transcript((record or {}).get("referee"), process.ask, grows=grows)
+    elif rules.own_referee:
+        yield Transcript(recorded, rules.own_referee(), grows=grows)
+    else:
+        with contextlib.closing(RefereeProcess(sandbox, built_referee(sandbox, game))) as process:
+            yield Transcript(recorded, process.ask, grows=grows)
 
 
 def built_referee(sandbox: Sandbox, game: str) -> Program:

@@ -20,7 +20,12 @@ def absolute_imports(paths):
 def test_bundled_rules_need_only_what_a_bot_has():
     paths = Path(engine.__file__).parent.rglob("*.py")
     rules = [path for path in paths if {"bots", "review", "training"}.isdisjoint(path.parts)]
-    assert absolute_imports(rules) == {"hegemon_kit", "pyspiel"}
+    assert absolute_imports(rules) == {
+        "hegemon_kit",
+        "pyspiel",
+        "gymnasium",
+        "numpy",
+    }  # only once named
 
 
 def test_the_kit_imports_nothing_of_ours():

@@ -25,13 +25,13 @@ class GameType(click.ParamType):  # type: ignore[type-arg]
 
     def convert(self, value: str, param: click.Parameter | None, ctx: click.Context | None) -> str:
         try:
-            folder = find_game(value).folder
+            rules = find_game(value)
         except GameError as error:
             # Not Path, which raises on a name that is too long.
             if is_name(value) or os.path.exists(value):  # noqa: PTH110
                 raise click.ClickException(printable(str(error))) from None
             self.fail(printable(str(error)), param, ctx)
-        return value if is_name(value) or folder is None else folder
+        return rules.name if is_name(value) or rules.folder is None else rules.folder
 
 
 game_option = click.option(

@@ -68,7 +68,7 @@ def _verify_replay(path: Path, game: str | None) -> str:
     replay = verified_replay(path, game)
     moves, result = counted(len(replay.moves), "move"), replay.result
     summary = f"{moves}, ended by {result['reason']}, ranks {result['ranks']}"
-    if game and replay.is_refereed:
+    if replay.is_refereed and replay.can_confirm:
         _confirm(replay)
         return f"OK, {summary}"
     if not (caveat := replay.record and replay.caveat()):

@@ -42,13 +42,13 @@ class HostedGameQuerySet(models.QuerySet["HostedGame"]):
 
         With no name, it is the site's only game, or else the default one.
         """
-        games = {game.name: game for game in self.with_rules()}
+        games = {game.name.lower(): game for game in self.with_rules()}
         if not name and len(games) == 1:
             [name] = games
-        if (name or DEFAULT_GAME) not in games:
+        if (name or DEFAULT_GAME).lower() not in games:
             problem = f"This site has no game {name!r:.100}" if name else "Say which game you mean"
             raise Refused(f"{problem}. The site's games are: {', '.join(games)}.")
-        return games[name or DEFAULT_GAME]
+        return games[(name or DEFAULT_GAME).lower()]
 
 
 class HostedGame(models.Model):

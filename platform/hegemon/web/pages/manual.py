@@ -36,10 +36,14 @@ _SHELVES = {
         "sandbox",
         "glossary",
     ),
-    "Run a contest": ("games", "referees", "openspiel", "organisers", "tournaments"),
+    "Run a contest": ("games", "referees", "openspiel", "gymnasium", "organisers", "tournaments"),
     "Run a site": ("operators", "threat-model", "performance"),
 }
-_ABOUT_A_LIBRARYS_GAMES = {"openspiel": "openspiel:.*", "engines": "openspiel:(chess|go)"}
+_ABOUT_A_LIBRARYS_GAMES = {
+    "openspiel": "openspiel:.*",
+    "gymnasium": "gymnasium:.*",
+    "engines": "openspiel:(chess|go)",
+}
 # The other pages' examples are about one game in particular, or about none.
 _WITH_THE_SITES_GAME = ("authors", "bundles", "kit", "learning", "organisers", "playing", "reviews")
 _ONLY = re.compile(r"^<!-- only: (\S+) -->\n(.*?)^<!-- end -->\n", re.MULTILINE | re.DOTALL)
