@@ -111,8 +111,8 @@ def _forfeits(board: Scoreboard) -> tuple[int, int]:
 
 def _lead(test: SequentialTest | ScoreTest, board: Scoreboard) -> str:
     if isinstance(test, ScoreTest):
-        unit = "in relative score" if board.shape.ranked_by == "relative" else "a game"
-        lead = f"{in_figures(test.lead, '+')} {unit}"
+        kind = "relative" if board.shape.ranked_by == "relative" else "mean"
+        lead = f"{in_figures(test.lead, '+')} in {kind} score"
     else:
         lead = f"{round(test.elo):+} Elo"
     return f"{lead} (95% interval {test.interval_in_words})"
