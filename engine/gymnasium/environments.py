@@ -8,6 +8,7 @@ import os
 from collections.abc import Callable
 from difflib import get_close_matches
 from functools import cache
+from hashlib import sha256
 from importlib import import_module
 from typing import Any
 
@@ -85,8 +86,8 @@ class _Episode:
     def _start(self, message: Json) -> Json:
         steps = max(1, message["options"]["max_episode_steps"])
         self._environment = environment = gymnasium.make(self._name, max_episode_steps=steps)
-        seed = int(message["seed"][:8], 16)
-        environment.action_space.seed(seed + 1)  # so that examples tell nothing of the episode
+        seed = int(message["seed"] or "0", 16)  # all of it, or a bot could search for it
+        environment.action_space.seed(int.from_bytes(sha256(b"%x" % seed).digest()))
         return self._told(environment.reset(seed=seed)[0], 0.0, is_over=False)
 
     def _answer(self, message: Json) -> Json:

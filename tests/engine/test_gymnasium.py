@@ -37,7 +37,7 @@ def episode(game, choose=None, steps=60):
 def test_the_score_is_gymnasiums_own(game):
     replay = load_replay(dump_replay(episode(game)))
     own = gymnasium.make(game.removeprefix("gymnasium:"), max_episode_steps=60)
-    own.reset(seed=int(replay.setup["seed"][:8], 16))
+    own.reset(seed=int(replay.setup["seed"], 16))
     is_box = isinstance(own.action_space, gymnasium.spaces.Box)
     steps = [own.step(np.float32(move.action) if is_box else move.action) for move in replay.moves]
 
