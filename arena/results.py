@@ -273,6 +273,15 @@ def evidence(
         yield [lead(scoring.values(game), 0) for game in match.games], match.fingerprints
 
 
+def mean_lead(matches: Iterable[MatchResult], scoring: Scoring) -> Score:
+    """Slot 0's lead by score, over a number of matches that was fixed beforehand."""
+    totals, repeats = Counter[tuple[float, int]](), Repeats()
+    for leads, fingerprints in evidence(matches, scoring):
+        totals[math.fsum(leads), len(leads)] += 1
+        repeats.add(fingerprints)
+    return mean_interval(totals, repeats.evidence_share)
+
+
 def points_of(replay: Replay, seat: int) -> float | None:
     """A forfeit earns nothing of what a stand-in scored, and never beats a bad game."""
     scores: list[float] = replay.result.get("scores") or []

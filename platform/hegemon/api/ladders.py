@@ -33,7 +33,7 @@ class StandingOut(Schema):
     name: str = Field(alias="entry.version.bot.name")
     owner: str = Field(alias="entry.version.bot.owner_name")
     version: int = Field(alias="entry.version.number")
-    elo: float
+    elo: float | None
     interval: tuple[float, float] = Field(
         description=f"95%, measured from the game's anchor, a house bot, at {ANCHOR_ELO:.0f}."
     )

@@ -8,11 +8,11 @@ from django.urls import reverse
 from django.utils import timezone
 
 from arena.deals import Deal
-from arena.results import GameResult, MatchResult, Tally
+from arena.results import GameResult, MatchResult, Scoring, Tally, evidence, mean_lead
 from hegemon.bots.models import Bot, Version
 from hegemon.ladders.models import Ladder
 from hegemon.matches.models import Series
-from hegemon_kit.statistics import SequentialTest
+from hegemon_kit.statistics import Score, ScoreTest, SequentialTest, new_test
 
 ChallengeState = Literal["running", "finished", "stopped", "failed"]
 
@@ -30,7 +30,10 @@ class ChallengeQuerySet(models.QuerySet["Challenge"]):
 
 
 class Challenge(models.Model):
-    """One version against another, which fills all the other seats."""
+    """One version against another, which fills all the other sides.
+
+    In a game with one side, each of the two plays every deal in a match of its own.
+    """
 
     series = models.OneToOneField(Series, models.PROTECT)
     ladder = models.ForeignKey(Ladder, models.PROTECT, related_name="+")
@@ -44,7 +47,7 @@ class Challenge(models.Model):
         max_length=64, blank=True, editable=False, help_text="Of its deals; if empty, fresh ones."
     )
     most_deals = models.PositiveIntegerField()
-    results = models.JSONField(default=list, help_text="Each counted match's `GameResult`s.")
+    results = models.JSONField(default=list, help_text="Each counted deal's `GameResult`s.")
     created = models.DateTimeField(default=timezone.now)
 
     objects = ChallengeQuerySet.as_manager()
@@ -63,7 +66,33 @@ class Challenge(models.Model):
 
     @cached_property
     def tally(self) -> Tally:
-        return Tally(0, self.matches)
+        return Tally(0, self.matches, self._scoring())
+
+    @cached_property
+    def opponent_tally(self) -> Tally:
+        return Tally(1, self.matches, self._scoring())
+
+    @property
+    def lead(self) -> Score | None:
+        """The challenger's, in a game that is ranked by score."""
+        if self.series.by_wins or not self.results:
+            return None
+        return mean_lead(self.matches, self._scoring())
+
+    @property
+    def matches_a_deal(self) -> int:
+        return 1 if self.series.has_rivals else 2
+
+    @property
+    def counted_matches(self) -> int:
+        return len(self.results) * self.matches_a_deal
+
+    @property
+    def games(self) -> int:
+        return self.counted_matches * self.series.layout.games
+
+    def _scoring(self) -> Scoring:
+        return Scoring(self.series.shape, (game for match in self.matches for game in match.games))
 
     @property
     def forfeits(self) -> int:
@@ -86,11 +115,10 @@ class Challenge(models.Model):
             Deal.numbered(bytes.fromhex(self.secret), number + 1) if self.secret else Deal.fresh()
         )
 
-    def test(self) -> SequentialTest:
+    def test(self) -> SequentialTest | ScoreTest:
         """The same test as `hegemon compare` makes."""
-        games = self.ladder.layout.games
-        test = SequentialTest(games, self.most_deals * games)
-        return test.run((match.scores(0), match.fingerprints) for match in self.matches)
+        shape, games = self.series.shape, self.matches_a_deal * self.series.layout.games
+        return new_test(shape, self.most_deals * games).run(evidence(self.matches, Scoring(shape)))
 
     def is_decided(self) -> bool:
         return len(self.results) >= self.most_deals or (self.is_comparison and self.test().finished)

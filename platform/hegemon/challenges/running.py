@@ -6,6 +6,7 @@ from typing import Any
 from django.conf import settings
 from django.db import transaction
 
+from arena.results import side_by_side
 from arena.seating import Dealing
 from hegemon.accounts.models import User
 from hegemon.bots.models import Bot, Version
@@ -52,7 +53,7 @@ def compare_with_previous(user: User, version: Version) -> Challenge:
     ladder = version.bot.ladders.filter(players__in=sizes).first()
     if ladder is None:
         raise Refused(f"Choose a ladder on which both {version} and {previous} have passed.")
-    deals = COMPARISON_GAMES // ladder.layout.games
+    deals = COMPARISON_GAMES // max(ladder.layout.games, 2)
     return _start(user, version, previous, ladder, deals, is_comparison=True)
 
 
@@ -77,7 +78,7 @@ def _start(
             raise Refused(f"{version} plays only in {home}. Choose a bot and a ladder from there.")
         if not version.is_playable or ladder.players not in version.passed_sizes:
             raise Refused(
-                f"{version} has not passed a check with {ladder.players} players, or is no longer "
+                f"{version} has not passed a check for {ladder}, or is no longer "
                 "kept. Choose another ladder or bot."
             )
     user.lock()  # or requests sent together would all find room
@@ -117,8 +118,8 @@ def advance(challenge: Challenge, capacity: Capacity) -> None:
     if series.over:
         return
     challenge.refresh_from_db(fields=["results"])
-    ahead = list(series.matches.filter(number__gte=len(challenge.results)).order_by("number"))
-    dealt = len(challenge.results) + len(ahead)
+    ahead = list(series.matches.filter(number__gte=challenge.counted_matches).order_by("number"))
+    dealt = len(challenge.results) + len(ahead) // challenge.matches_a_deal
     # In the order dealt: quick games end sooner, and must not get to decide the test.
     _count(challenge, list(takewhile(lambda match: match.status == Status.FINISHED, ahead)))
 
@@ -126,16 +127,23 @@ def advance(challenge: Challenge, capacity: Capacity) -> None:
     if broken or challenge.is_decided():
         series.end()
         return
-    versions = [challenge.challenger, *[challenge.opponent] * (challenge.ladder.layout.slots - 1)]
-    paces = time_estimates.on_ladder(challenge.ladder, [version.pk for version in versions])
-    QueueFeeder(str(series), paces, capacity).fill(
-        Match.between(challenge.ladder, versions, challenge.deal(number), series, number=number)
-        for number in range(dealt, challenge.most_deals)
-    )
+    new, old, ladder = challenge.challenger, challenge.opponent, challenge.ladder
+    tables = [[new] + [old] * (series.layout.slots - 1)] if series.has_rivals else [[new], [old]]
+    feed = QueueFeeder(str(series), time_estimates.on_ladder(ladder, [new.pk, old.pk]), capacity)
+    while feed.has_room and dealt < challenge.most_deals:
+        deal = challenge.deal(dealt)
+        for number, versions in enumerate(tables, dealt * len(tables)):
+            feed.add(Match.between(ladder, versions, deal, series, number=number))
+        dealt += 1
+    feed.save()
 
 
 def _count(challenge: Challenge, finished: list[Match]) -> None:
-    for result in results_of(finished):
+    results = results_of(finished)
+    if not challenge.series.has_rivals:
+        pairs = zip(results[::2], results[1::2], strict=False)
+        results = [side_by_side([*new.games, *old.games]) for new, old in pairs]
+    for result in results:
         if not challenge.is_decided():
             challenge.results.append(result.games)
     if finished:

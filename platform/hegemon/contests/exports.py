@@ -92,7 +92,7 @@ def _grade_row(line: GradeLine, zone: str) -> list[Cell]:
         row += [place.rank, round(100 * place.score, 1), place.close_in_words]
     else:
         row += [place.rank if place else None, None, None]
-    row += [line.practice_rank, round(rating.elo)] if rating else [None, None]
+    row += [line.practice_rank, round(rating.value)] if rating else [None, None]
     row += [str(entry), entry.language, arrivals.of(entry)] if entry else [None, None, None]
     row += [team.extension if team else None, entry.digest if entry else None]
     return [*row, in_zone(" ".join(_notes(line)), zone)]

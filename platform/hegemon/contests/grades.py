@@ -66,7 +66,7 @@ def lines(contest: Contest) -> list[GradeLine]:
         frozen=False, games__gt=0, entry__version__in=[entry for entry in entries.values() if entry]
     )
     ratings = {each.entry.version_id: each for each in rated.select_related("entry")}
-    elos = sorted(rating.elo for rating in ratings.values())
+    elos = sorted(rating.strength for rating in ratings.values())
     still_open = entering.why_still_open(contest.deadline)
     untried = [
         MilestoneStatus(milestone, None, contest.phase in ("closed", "concluded"), None)
@@ -91,7 +91,7 @@ def lines(contest: Contest) -> list[GradeLine]:
         rating = ratings.get(entry.pk) if entry else None
         place = places.get(team.team_id)
         note = _final_note(entry, place) if entry and places else ""
-        rank = 1 + len(elos) - bisect_right(elos, rating.elo) if rating else None
+        rank = 1 + len(elos) - bisect_right(elos, rating.strength) if rating else None
         if last := in_vain.get(team.team_id):
             setback: Setback | None = _setback(team, last)
         else:

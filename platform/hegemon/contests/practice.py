@@ -2,9 +2,8 @@
 
 from django.db import transaction
 
-from arena.ratings.totals import VERSION_COLUMNS
 from hegemon.ladders.entries import update_entries
-from hegemon.ladders.models import Entry, Rating
+from hegemon.ladders.models import ENTRY_TOTALS, Entry, Rating
 from hegemon.rankings import publishing
 from hegemon.rankings.totals import count_new_matches
 from hegemon.uploads.checks import queue_check_for_new_sizes
@@ -44,14 +43,14 @@ def freeze_if_due(contest: Contest) -> None:
         bot = entry.version.bot
         # A team that is reinstated during the freeze must come back to the frozen table.
         is_struck = bot.owner_id in disqualified and bot.current_id == entry.version_id
-        totals = {name: getattr(entry, name) for name in VERSION_COLUMNS}
+        totals = {name: getattr(entry, name) for name in ENTRY_TOTALS}
         return totals | {"active": entry.active or (is_struck and not bot.withdrawn)}
 
     entries = ladder.entries.select_related("version__bot").defer("tallies")
     FrozenTotals.objects.create(
         contest=contest,
         entries={entry.pk: fields(entry) for entry in entries},
-        pairs=publishing.pair_rows(ladder),
+        pairs=publishing.rows_of(ladder),
     )
     contest.has_frozen_table = True
     contest.save(update_fields=["has_frozen_table"])
@@ -69,6 +68,7 @@ def publish_frozen_table(contest: Contest) -> None:
         if str(entry.pk) in totals.entries
     ]
     for entry in entries:
+        entry.scored = 0  # a table that was frozen long ago has no scores
         for name, value in totals.entries[str(entry.pk)].items():
             setattr(entry, name, value)
         entry.active &= entry.version.bot.owner_id not in disqualified

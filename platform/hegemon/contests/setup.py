@@ -107,7 +107,9 @@ def _change(who: User, contest: Contest, terms: Mapping[str, Any]) -> None:
         contest.record(who, f"changed {_TERMS[name]}{how}")
     contest.save()
     contest.ladder.name = contest.name
-    contest.ladder.save(update_fields=["name", *LADDER_TERMS])
+    if changes.keys() & {"players", "options"}:
+        contest.ladder.shape = contest.ladder.declared_shape()
+    contest.ladder.save(update_fields=["name", "stored_shape", *LADDER_TERMS])
     if "time_zone" in changes:
         arrivals.read_again(contest)
     if "freezes" in changes:

@@ -31,7 +31,10 @@ def update_entries(bot: Bot) -> None:
                 ladder=ladder,
                 version=version,
                 defaults={"active": True},
-                create_defaults={"predecessor_id": before.version_id if before else None},
+                create_defaults={
+                    "predecessor_id": before.version_id if before else None,
+                    "first_case": ladder.cases_opened,
+                },
             )
         ladder.revise()
 

@@ -1,21 +1,30 @@
+import secrets
 from typing import Any, Self
 
+import msgspec
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
 from arena import house
+from arena.deals import Deal
 from arena.players.player import Conditions
-from arena.ratings.records import PROVISIONAL_GAMES, TABLE_SIZES, Entrant, Estimate
-from arena.ratings.totals import meeting_stake
+from arena.ratings.records import PROVISIONAL_GAMES, Entrant, Estimate
+from arena.ratings.totals import VERSION_COLUMNS, meeting_stake
+from arena.results import Scoring
 from arena.seating import Layout
 from hegemon.bots.models import Bot, Version
 from hegemon.games.models import MAX_NAME_LENGTH, GameVersion, HostedGame
 from hegemon_kit.games import DEFAULT_GAME
 from hegemon_kit.playthrough import Clock
+from hegemon_kit.sides import Shape, rivals, shape_of
 from hegemon_kit.statistics import EXHAUSTED_SHARE
+from hegemon_kit.traits import MAX_PLAYERS
 from sandbox.interface import Limits
+
+ENTRY_TOTALS = (*VERSION_COLUMNS, "scored", "points")
+"""The columns of an entry that its rating is made from."""
 
 
 class LadderQuerySet(models.QuerySet["Ladder"]):
@@ -27,7 +36,43 @@ class LadderQuerySet(models.QuerySet["Ladder"]):
         return list(self.select_for_update(no_key=True).order_by("pk"))
 
 
-class Terms(models.Model):
+class Shaped(models.Model):
+    """It keeps its sides and its ranking, so that neither needs the game's code or follows it."""
+
+    stored_shape = models.JSONField(
+        null=True, editable=False, help_text="If empty, each seat is a side, ranked by wins."
+    )
+
+    class Meta:
+        abstract = True
+
+    @property
+    def shape(self) -> Shape:
+        if self.stored_shape is None:
+            return rivals(self._table_size())
+        return msgspec.convert(self.stored_shape, Shape)
+
+    @shape.setter
+    def shape(self, shape: Shape) -> None:
+        self.stored_shape = None if shape == rivals(Layout.of(shape).players) else shape
+
+    @property
+    def layout(self) -> Layout:
+        return Layout.of(self.shape)
+
+    @property
+    def has_rivals(self) -> bool:
+        return len(self.shape.sides) > 1
+
+    @property
+    def by_wins(self) -> bool:
+        return self.shape.ranked_by == "wins"
+
+    def _table_size(self) -> int:
+        raise NotImplementedError
+
+
+class Terms(Shaped):
     """What games are played under."""
 
     options = models.JSONField(default=dict, blank=True, help_text="The game's, as a JSON object.")
@@ -40,6 +85,9 @@ class Terms(models.Model):
     memory_mib = models.PositiveIntegerField(
         default=Limits.memory_mib, validators=[MinValueValidator(64), MaxValueValidator(16_384)]
     )
+    players = models.PositiveSmallIntegerField(
+        choices=[(size, size) for size in range(1, MAX_PLAYERS + 1)], default=2
+    )
 
     class Meta:
         abstract = True
@@ -50,6 +98,9 @@ class Terms(models.Model):
 
     def conditions_for(self, game: str) -> Conditions:
         return Conditions(game, self.clock, Limits(self.memory_mib), self.options)
+
+    def _table_size(self) -> int:
+        return self.players
 
 
 class Ladder(Terms):
@@ -63,9 +114,12 @@ class Ladder(Terms):
     retired = models.BooleanField(
         default=False, editable=False, help_text="The rules have changed, so its table is final."
     )
-    players = models.PositiveSmallIntegerField(
-        choices=[(size, size) for size in TABLE_SIZES], default=2
+    score_range = models.JSONField(
+        default=list, editable=False, help_text="The lowest and the highest in its totals."
     )
+    # With one side, entries are compared on cases. See `arena.ratings.case_choice`.
+    secret = models.CharField(max_length=64, blank=True, editable=False)
+    cases_opened = models.BigIntegerField(default=0, editable=False)
 
     # Each change to the entries or their totals is a revision. The ratings trail behind.
     revision = models.BigIntegerField(default=0, editable=False)
@@ -91,6 +145,8 @@ class Ladder(Terms):
         if not hasattr(self, "game_version"):
             self.game_version = HostedGame.objects.named(self.game).current
         self.game = self.game_version.game_id
+        if self._state.adding:
+            self.shape = self.declared_shape()
         super().save(*arguments, **options)
 
     def get_absolute_url(self) -> str:
@@ -101,9 +157,33 @@ class Ladder(Terms):
         source = self.game_version.source if hasattr(self, "game_version") else self.game
         return self.conditions_for(source)
 
+    def declared_shape(self) -> Shape:
+        """What its game says today. This runs the game's code."""
+        return shape_of(self.game_version.rules, self.players, self.options)
+
     @property
-    def layout(self) -> Layout:
-        return Layout(self.players)
+    def scoring(self) -> Scoring:
+        scoring = Scoring(self.shape)
+        scoring.widen(self.score_range)
+        return scoring
+
+    @property
+    def lowest_first(self) -> bool:
+        """Of its ratings. A relative score is a share, of which more is always better."""
+        return self.shape.lower_is_better and self.shape.ranked_by == "score"
+
+    @property
+    def best_first(self) -> str:
+        """For ordering its ratings."""
+        return "value" if self.lowest_first else "-value"
+
+    def open_cases(self, count: int) -> None:
+        """So that there are this many. The caller holds the lock."""
+        self.secret, self.cases_opened = self.secret or secrets.token_hex(32), count
+        self.save(update_fields=["secret", "cases_opened"])
+
+    def deal_of(self, case: int) -> Deal:
+        return Deal.numbered(bytes.fromhex(self.secret), case)
 
     @property
     def anchor_name(self) -> str:
@@ -133,7 +213,7 @@ class Ladder(Terms):
 
     def games_in(self, stake: int, extra_meetings: int) -> int:
         """How many games two versions shared, from their `PairTotal`."""
-        return stake // meeting_stake(self.players) - extra_meetings
+        return stake // meeting_stake(self.layout.slots) - extra_meetings
 
     def exhausted_pairs(self) -> list[tuple[int, int]]:
         """The pairs of versions that mostly repeat their earlier games."""
@@ -159,11 +239,14 @@ class Entry(models.Model):
     )
     active = models.BooleanField(default=True)
     created = models.DateTimeField(default=timezone.now)
+    first_case = models.BigIntegerField(default=0, help_text="Its author may know earlier ones.")
 
     games = models.BigIntegerField(default=0)
     forfeits = models.BigIntegerField(default=0)
     comparisons = models.BigIntegerField(default=0)
     half_points = models.BigIntegerField(default=0)
+    scored = models.BigIntegerField(default=0, help_text="Games that it played out, with a score.")
+    points = models.FloatField(default=0, help_text="The sum of those scores.")
     seconds = models.FloatField(default=0, help_text="Its own time, in all its games.")
     tallies = models.JSONField(default=dict, blank=True, help_text="See rankings/tallies.py.")
 
@@ -210,6 +293,7 @@ class PairTotal(models.Model):
     extra_meetings = models.BigIntegerField(
         default=0, help_text="Those beyond one a game, when a version had several seats."
     )
+    margins = models.JSONField(null=True, help_text="`MarginRow.sums`, if it is ranked by score.")
 
     class Meta:
         constraints = [
@@ -226,9 +310,27 @@ class PairTotal(models.Model):
         return f"versions {self.first} and {self.second}"
 
 
+class CaseScore(models.Model):
+    """A `CaseRow`: a version's score on one case of a ladder with one side."""
+
+    ladder = models.ForeignKey(Ladder, models.PROTECT, related_name="case_scores", db_index=False)
+    version = models.BigIntegerField()
+    case = models.BigIntegerField()
+    points = models.FloatField(null=True, help_text="Empty if it forfeited.")
+    game = models.BigIntegerField()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["ladder", "version", "case"], name="one_score_a_case")
+        ]
+
+    def __str__(self) -> str:
+        return f"version {self.version} on case {self.case}"
+
+
 class Figures(models.Model):
     rank = models.PositiveIntegerField(null=True, help_text="Empty once the version is retired.")
-    elo = models.FloatField()
+    value = models.FloatField()  # Elo, a score or a share, as its ladder is ranked
     low = models.FloatField()
     high = models.FloatField()
     games = models.BigIntegerField()
@@ -249,6 +351,7 @@ class Rating(Figures):
     frozen = models.BooleanField(default=False, help_text="A copy, shown while a table is frozen.")
     deviation = models.FloatField()
     score = models.FloatField(null=True)
+    mean = models.FloatField(null=True, help_text="Of the game's own scores, if it keeps any.")
     forfeit_rate = models.FloatField(null=True)
     level_with_above = models.BooleanField(default=False)
     earlier_rank = models.PositiveIntegerField(null=True, help_text="Its bot's, as the day began.")
@@ -259,15 +362,24 @@ class Rating(Figures):
         indexes = [models.Index(fields=["ladder", "frozen", "rank"], name="ratings_by_rank")]
 
     def __str__(self) -> str:
-        return f"{self.entry}: {self.elo:.0f}"
+        return f"{self.entry}: {self.value:g}"
+
+    @property
+    def elo(self) -> float | None:
+        return self.value if self.ladder.by_wins else None
+
+    @property
+    def strength(self) -> float:
+        """`value`, with higher always better."""
+        return -self.value if self.ladder.lowest_first else self.value
 
     @property
     def estimate(self) -> Estimate:
-        return Estimate(self.elo, self.deviation, self.games)
+        return Estimate(self.value, self.deviation, self.games)
 
     @property
     def is_anchor(self) -> bool:
-        return self.low == self.high
+        return self.low == self.high and self.ladder.by_wins
 
     @property
     def among_rivals(self) -> tuple[float, float]:

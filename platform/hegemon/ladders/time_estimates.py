@@ -9,7 +9,7 @@ from hegemon.bots.models import Version
 from .models import Ladder
 
 Paces = Mapping[int, float]
-"""By version, the seconds that its seat costs in one game."""
+"""By version, the seconds that its side costs in one game."""
 
 SLOW_SECONDS = 1.5
 """A bot is slow if it takes longer than this in a game."""
@@ -39,5 +39,5 @@ def from_thinking(seconds: Mapping[int, float | None]) -> Paces:
 
 
 def seconds_a_match(table: Sequence[float]) -> float:
-    """From the pace of each seat."""
+    """From the pace of each slot."""
     return Layout(len(table)).games * sum(table)

@@ -3,12 +3,14 @@
 from datetime import timedelta
 from itertools import groupby, permutations, takewhile
 from operator import attrgetter
+from typing import TypeVar
 
 from django.db import transaction
 from django.utils import timezone
 
 from .models import OUTCOME_KEY, Game, Occurrence, Outcome, Seat
 
+Row = TypeVar("Row")
 GAMES_AT_ONCE = 200
 _COLUMNS = [field.attname for field in Outcome._meta.fields if field.name in OUTCOME_KEY]
 # Games are not committed in the order of their ids. By then, none with a lower id is still to come.
@@ -57,6 +59,11 @@ def _outcomes(after: int, last: int) -> list[tuple[int, int, tuple[object, ...]]
             (own.version_id, other.version_id, *own[-3:], own.rank > 1, bool(own.forfeit)),
         )
         for game, table in groupby(rows, attrgetter("game_id"))
-        for own, other in permutations(table, 2)
+        for own, other in _meetings(list(table))
         if not own.repeat
     ]
+
+
+def _meetings(table: list[Row]) -> list[tuple[Row, Row]]:
+    """A solo player is filed as its own opponent."""
+    return list(permutations(table, 2)) or [(table[0], table[0])]

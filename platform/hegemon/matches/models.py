@@ -1,6 +1,7 @@
 import secrets
 from collections.abc import Sequence
-from typing import Any, Self
+from statistics import fmean
+from typing import Any, NamedTuple, Self
 
 from django.db import models
 from django.urls import reverse
@@ -8,11 +9,12 @@ from django.urls import reverse
 from arena.deals import Deal
 from arena.players.player import Conditions
 from arena.reports.report import Report
-from arena.seating import Dealing, Layout
+from arena.seating import Dealing
 from hegemon.bots.models import Bot, Version
 from hegemon.games.models import GameVersion
 from hegemon.jobs.models import Job, JobQuerySet, Status, Trust
-from hegemon.ladders.models import Ladder, Terms
+from hegemon.ladders.models import Ladder, Shaped, Terms
+from hegemon_kit.sides import Shape
 
 OUTCOME_KEY = ("version", "opponent", "ladder", "is_rated", "ending", "lost", "forfeited")
 
@@ -69,7 +71,7 @@ class MatchQuerySet(JobQuerySet["Match"]):
         return Match.objects.filter(pk__in=chosen)
 
 
-class Match(Job):
+class Match(Job, Shaped):
     """A game for each of the seatings of `arena.seating`.
 
     Its games are stored together when the last is over, so nothing can show the deal too soon.
@@ -83,9 +85,10 @@ class Match(Job):
         help_text="Sets the clock and the limits, and who may watch.",
     )
     game_version = models.ForeignKey(GameVersion, models.PROTECT, related_name="+", db_index=False)
-    slots = models.JSONField(help_text="Version ids, as seated in the first game.")
+    slots = models.JSONField(help_text="Version ids, by side in the first game.")
     names = models.JSONField(default=list, blank=True, help_text="If not the versions' own.")
     secret = models.CharField(max_length=64, editable=False)
+    case = models.BigIntegerField(null=True, blank=True, help_text="Of a ladder with one side.")
     batch = models.BigIntegerField(help_text="Shared by matches that one worker should play.")
     lane = models.CharField(max_length=40, blank=True, help_text="Whose share it uses.")
     seconds = models.FloatField(default=0, help_text="How long it was expected to take.")
@@ -137,6 +140,7 @@ class Match(Job):
         return cls(
             ladder=ladder,
             game_version_id=(series or ladder).game_version_id,
+            stored_shape=(series or ladder).stored_shape,
             slots=[version.pk for version in versions],
             trust=min(version.trust for version in versions),
             secret=(deal or Deal.fresh()).secret.hex(),
@@ -149,9 +153,8 @@ class Match(Job):
     def conditions(self) -> Conditions:
         return (self.series or self.ladder).conditions_for(self.game_version.source)
 
-    @property
-    def layout(self) -> Layout:
-        return Layout(len(self.slots))
+    def _table_size(self) -> int:
+        return len(self.slots)
 
     @property
     def dealing(self) -> Dealing:
@@ -209,12 +212,13 @@ class Seat(models.Model):
         default=False, help_text="The same bot has another seat here, which stands for both."
     )
     rank = models.PositiveSmallIntegerField()
-    score = models.FloatField()
+    score = models.FloatField(help_text="The share of the other sides that it beat, or 0 if none.")
     points = models.FloatField(null=True, help_text="The game's own score, if it keeps one.")
     moves = models.PositiveIntegerField()
     ms = models.FloatField(help_text="The time that it took, that of a forfeit included.")
     habits = models.JSONField(default=dict, blank=True)
     forfeit = models.CharField(max_length=10, blank=True)
+    defaults = models.JSONField(null=True, help_text="How often each miss led to a default action.")
 
     # For the owner and staff only.
     failure = models.JSONField(null=True, blank=True)
@@ -236,7 +240,31 @@ class Seat(models.Model):
 
     @property
     def report(self) -> Report | None:
+        """Of its forfeit, or else of the default actions that were played for it."""
         return Report(**self.failure) if self.failure else None
+
+
+class Side(NamedTuple):
+    """The seats that one entry filled in one game."""
+
+    number: int
+    seats: Sequence[Seat]
+
+    @classmethod
+    def all_of(cls, seats: Sequence[Seat], shape: Shape) -> list["Side"]:
+        """From a game's seats, in their order."""
+        return [cls(number, [seats[at] for at in own]) for number, own in enumerate(shape.sides)]
+
+    @property
+    def seat(self) -> Seat:
+        """The one that stands for the side: where something went wrong, if anything did."""
+        return min(self.seats, key=lambda seat: (not seat.forfeit, not seat.defaults))
+
+    @property
+    def points(self) -> float | None:
+        """None after a forfeit, whose score is a matter of the ranking."""
+        known = [seat.points for seat in self.seats if seat.points is not None]
+        return fmean(known) if known and not self.seat.forfeit else None
 
 
 class Outcome(models.Model):

@@ -1,5 +1,6 @@
 """Plays a claimed match, and stores all of it or none."""
 
+from collections import Counter
 from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import replace
@@ -11,7 +12,7 @@ from arena.players.bot import Contestant
 from arena.players.faults import Reason
 from arena.referee import Fixture, GameRecord, play_game
 from arena.replays.format import InvalidReplay
-from arena.reports.diagnosis import explain
+from arena.reports.diagnosis import explain, explain_defaults
 from arena.results import fingerprint, points_of
 from hegemon.bots.built_bots import BuiltBots
 from hegemon.bots.models import Version
@@ -21,7 +22,7 @@ from hegemon.matches import game_errors, resting
 from hegemon_kit.rules import GameError, score
 
 from . import files
-from .models import Game, Match, Seat
+from .models import Game, Match, Seat, Side
 
 
 class NoLongerBuilds(CannotBeDone):
@@ -100,11 +101,14 @@ def _seats(
             f"The game {record.replay.game} went differently when its moves were played again, as "
             f"happens if its chance does not come from self.random: {error}"
         ) from error
-    seats = []
+    seats, shape = [], game.match.shape
+    ranks = [record.ranks[first] for first, *_ in shape.sides]
     for number, version in enumerate(versions):
-        fault = record.faults.get(number)
+        fault, report = record.faults.get(number), None
+        if fault or number in record.first_misses:
+            report = (explain if fault else explain_defaults)(fixture, record, number)
         own_moves = [
-            move.ms or 0
+            move
             for move in record.replay.moves
             if move.seat == number and move.bank_ms is not None  # a stand-in has no clock
         ]
@@ -115,21 +119,23 @@ def _seats(
                 version=version,
                 bot=version.bot,
                 rank=record.ranks[number],
-                score=score(record.ranks, number),
+                score=score(ranks, shape.side_of(number)) if ranks[1:] else 0,
                 points=points_of(record.replay, number),
                 moves=len(own_moves),
-                ms=sum(own_moves)
+                ms=sum(move.ms or 0 for move in own_moves)
                 + (fault.allowed_ms if fault and fault.reason is Reason.TIMEOUT else 0),
                 habits=final_position.habits(number),
                 forfeit=fault.reason if fault else "",
-                failure=explain(fixture, record, number).to_json() if fault else None,
+                defaults=Counter(move.default for move in own_moves if move.default) or None,
+                failure=report and report.to_json(),
+                repeat=True,
             )
         )
     # By slot, not by seat, so that the one that stands for the bot takes every seat in turn.
-    listed = set()
-    for seat in game.match.layout.by_slot(seats, game.rotation):
-        seat.repeat = seat.bot_id in listed
-        listed.add(seat.bot_id)
+    listed, sides = set(), Side.all_of(seats, shape)
+    for first in game.match.layout.by_slot(seats, game.rotation):
+        sides[shape.side_of(first.number)].seat.repeat = first.bot_id in listed
+        listed.add(first.bot_id)
     return seats
 
 

@@ -33,7 +33,11 @@ class QueueFeeder:
 
     @property
     def has_room(self) -> bool:
-        return self._waiting < self._workers or self._seconds < self._workers * _SECONDS_AHEAD
+        return self._waiting < self._workers or self.seconds_free > 0
+
+    @property
+    def seconds_free(self) -> float:
+        return self._workers * _SECONDS_AHEAD - self._seconds
 
     def add(self, match: Match, *, starts_batch: bool = False) -> None:
         """Matches in a row at one table make a batch: they share a turn, and warm containers."""

@@ -25,7 +25,7 @@ def note_games(entry: Entry, seats: Sequence[Seat]) -> None:
     """Remember these games, and rest the entry if they call for it. The caller saves it."""
     marks = "".join("1" if seat.forfeit else "0" for seat in seats)
     entry.recent_forfeits = recent = (entry.recent_forfeits + marks)[-RECENT_GAMES:]
-    reports = [seat.report for seat in seats if seat.report]
+    reports = [seat.report for seat in seats if seat.forfeit and seat.report]
     if reports and recent.count("1") >= MAX_FORFEITS and not entry.version.bot.is_house:
         entry.rest_reason = (
             f"{FORFEITED} {recent.count('1')} of its last {len(recent)} games. "

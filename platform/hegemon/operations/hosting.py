@@ -8,16 +8,18 @@ from django.db import transaction
 from django.db.models import Q
 from django.utils.text import get_text_list, slugify
 
+from arena.text import counted
 from hegemon.bots.models import Bot, Check
 from hegemon.contests.models import Contest
 from hegemon.games import versions
 from hegemon.games.models import GameVersion, HostedGame
 from hegemon.jobs.models import Status
 from hegemon.ladders.entries import update_entries
-from hegemon.ladders.models import Ladder
+from hegemon.ladders.models import Ladder, LadderQuerySet
 from hegemon.lib.refusals import Refused
 from hegemon.matches import game_errors
 from hegemon.matches.models import Series
+from hegemon.rankings import reranking
 from hegemon.uploads.checks import queue_check_for_new_sizes
 from hegemon.uploads.house_bots import install_house_bots
 from hegemon_kit.games import find_game
@@ -72,7 +74,7 @@ def add_game(
         update_entries(bot.lock())
 
     # Also for a version that the site has: adding a fix again must clear what is left.
-    for ladder in _own_ladders(version):
+    for ladder in _own_ladders(version).lock():
         game_errors.forget(ladder)
     checks = Check.objects.filter(version__bot__game=version.game)
     checks.failed_by_game().retry()
@@ -99,31 +101,29 @@ def _follow_sizes(bot: Bot, chosen: set[int], offered: set[int], sizes: set[int]
     return True
 
 
-def _own_ladders(version: GameVersion) -> list[Ladder]:
-    """Those of its game that follow each new version, locked."""
+def _own_ladders(version: GameVersion) -> LadderQuerySet:
+    """Those of its game that follow each new version."""
     of_contests = Contest.objects.values("ladder")
     ladders = Ladder.objects.filter(game=version.game_id, retired=False)
-    return ladders.exclude(pk__in=of_contests).lock()
+    return ladders.exclude(pk__in=of_contests)
 
 
 def _update_ladders(version: GameVersion, plain_names: bool) -> list[Ladder]:
-    ladders = _own_ladders(version)
+    ladders = _own_ladders(version).lock()
     sizes, retired = version.rules.table_sizes, []
     known_sizes = {ladder.players for ladder in ladders}
     for ladder in ladders:
         if ladder.players in sizes and ladder.game_version.season == version.season:
             ladder.row().update(options=version.options)
             _change_version(ladder, version)
-            continue
-        terms = {name: getattr(ladder, name) for name in _INHERITED}
-        entered = list(ladder.bots.exclude(owner=None))
-        retired.append(_retire(ladder))
-        if ladder.players in sizes:
-            _new_ladder(version, **terms).bots.set(entered)
+            ladder.refresh_from_db()
+            if _follow_shape(ladder):
+                continue
+        retired.append(_start_again(ladder, version))
 
     stem = slugify(version.game_id.replace(":", "-"))[:_MAX_SLUG_STEM]
     for players in sorted(set(sizes) - known_sizes):
-        slug, name = f"{players}p", f"{players} players"
+        slug, name = f"{players}p", counted(players, "player")
         if not plain_names:
             slug, name = f"{stem}-{slug}", f"{version.game.title[:70]}, {name}"
         terms = {"name": name, "players": players, "is_open": True, **version.clock.to_json()}
@@ -131,22 +131,54 @@ def _update_ladders(version: GameVersion, plain_names: bool) -> list[Ladder]:
     return retired
 
 
+@transaction.atomic
+def update_rankings(game: HostedGame) -> None:
+    """A release may give a bundled game other sides, or another ranking."""
+    if not any(map(reranking.is_outdated, _own_ladders(game.current))):
+        return
+    bots = list(Bot.objects.filter(game=game).select_for_update(no_key=True).order_by("pk"))
+    for ladder in _own_ladders(game.current).lock():
+        if not _follow_shape(ladder):
+            _start_again(ladder, game.current)
+    for bot in bots:
+        update_entries(bot.lock())
+
+
+def _follow_shape(ladder: Ladder) -> bool:
+    """False if its ratings cannot go on."""
+    if not reranking.is_outdated(ladder):
+        return True
+    if keeps_games := reranking.keeps_its_games(ladder):
+        reranking.change(ladder)
+    return keeps_games
+
+
+def _start_again(ladder: Ladder, version: GameVersion) -> Ladder:
+    """Retires it. A new ladder takes its address and its bots, if the game still has its size."""
+    terms = {name: getattr(ladder, name) for name in _INHERITED}
+    entered = list(ladder.bots.exclude(owner=None))
+    number = ladder.game_version.number
+    _retire(ladder, "earlier ranking" if ladder.game_version == version else f"rules v{number}")
+    if ladder.players in version.rules.table_sizes:
+        _new_ladder(version, **terms).bots.set(entered)
+    return ladder
+
+
 def _new_ladder(version: GameVersion, **terms: object) -> Ladder:
     return Ladder.objects.create(game_version=version, options=version.options, **terms)
 
 
-def _retire(ladder: Ladder) -> Ladder:
+def _retire(ladder: Ladder, label: str) -> None:
     """Its table and its games stay, at another address."""
     number = ladder.game_version.number
     ladder.slug = _free_slug(f"{ladder.slug[:_MAX_SLUG_STEM]}-v{number}")
-    ladder.name = f"{ladder.name[:85]} (rules v{number})"
+    ladder.name = f"{ladder.name[:80]} ({label})"
     ladder.is_open, ladder.retired = False, True
     ladder.save(update_fields=["slug", "name", "is_open", "retired"])
     ladder.bots.clear()
     ladder.entries.update(rest_reason="")
     ladder.matches.all().unfinished().rated().cancel()
     game_errors.forget(ladder)
-    return ladder
 
 
 def _free_slug(wanted: str) -> str:

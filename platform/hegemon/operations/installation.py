@@ -14,7 +14,7 @@ from hegemon.games.models import HostedGame
 from hegemon.games.versions import copy_words
 from hegemon.ladders.models import Ladder
 from hegemon.lib.refusals import Refused
-from hegemon.operations.hosting import add_game
+from hegemon.operations.hosting import add_game, update_rankings
 from hegemon.uploads.house_bots import install_house_bots
 from hegemon_kit.games import DEFAULT_GAME
 from hegemon_kit.rules import GameError
@@ -42,6 +42,7 @@ def add_ladders_and_house_bots() -> None:
     for game in games:
         try:
             copy_words(game)
+            update_rankings(game)
             install_house_bots(game)
         except (GameError, Refused) as error:  # one broken game must not stop the site
             logger.error("The game %s cannot be loaded: %s", game.name, error)

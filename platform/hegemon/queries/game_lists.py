@@ -30,7 +30,7 @@ class GameFilter:
     series: Series | None = None
     ending: str | None = None
     rated: bool | None = None
-    first_deals: int | None = None
+    first_matches: int | None = None
     """Only this many, from the start of `series`."""
     bot: Bot | None = None
     # These say how the game went for `bot`, and need it.
@@ -168,7 +168,7 @@ def _narrow(
     conditions = {
         "ladder": wanted.ladder,
         "match__series": wanted.series,
-        "match__number__lt": wanted.first_deals,
+        "match__number__lt": wanted.first_matches,
         "match__is_rated": wanted.rated,
         "ending": wanted.ending,
         "id__lt": before,

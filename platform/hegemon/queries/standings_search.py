@@ -7,7 +7,7 @@ from django.db.models import Case, F, IntegerField, QuerySet, When
 from arena.ratings.records import PROVISIONAL_GAMES
 from hegemon import access
 from hegemon.accounts.models import Visitor
-from hegemon.ladders.models import Rating
+from hegemon.ladders.models import Ladder, Rating
 from hegemon_kit.statistics import Z_95
 from sandbox.runtimes import RUNTIMES
 
@@ -48,17 +48,18 @@ def _folded(text: str) -> str:
     return "".join(part for part in parts if not unicodedata.combining(part))
 
 
-def strongest(standings: QuerySet[Rating], count: int) -> list[Rating]:
+def strongest(ladder: Ladder, standings: QuerySet[Rating], count: int) -> list[Rating]:
     """For a short list, best first. The full table puts every provisional bot last.
 
     One earns a place here by the low end of its interval, so a lucky start is not enough.
     """
+    strength = F("value") * (-1 if ladder.lowest_first else 1)
     proven = Case(
-        When(games__lt=PROVISIONAL_GAMES, then=F("elo") - Z_95 * F("deviation")), default="elo"
+        When(games__lt=PROVISIONAL_GAMES, then=strength - Z_95 * F("deviation")), default=strength
     )
     has_played = Case(When(games=0, then=False), default=True)
     chosen = standings.order_by(has_played.desc(), proven.desc(), "rank")[:count]
-    return sorted(chosen, key=lambda rating: (not rating.games, -rating.elo, rating.rank))
+    return sorted(chosen, key=lambda rating: (not rating.games, -rating.strength, rating.rank))
 
 
 def owned_by(standings: QuerySet[Rating], visitor: Visitor) -> QuerySet[Rating]:

@@ -24,8 +24,10 @@ def file_chunks(ladder: Ladder, form: str) -> Iterator[str]:
     write, _ = FORMATS[form]
     if write is files.csv_lines:
         has_fingerprints = ladder.games.filter(fingerprint__gt="").exists()
-        write = partial(files.csv_lines, players=ladder.players, fingerprints=has_fingerprints)
-    lines = write(entrants(ladder), rated_matches(ladder))
+        write = partial(files.csv_lines, players=ladder.layout.slots, fingerprints=has_fingerprints)
+    lines = write(
+        entrants(ladder), rated_matches(ladder, ladder.rated_revision), shape=ladder.shape
+    )
     while piece := "".join(islice(lines, _LINES_AT_ONCE)):
         yield piece
 
@@ -35,9 +37,9 @@ def entrants(ladder: Ladder) -> list[records.Entrant]:
     return [entry.as_entrant() for entry in entries]
 
 
-def rated_matches(ladder: Ladder) -> Iterator[MatchResult]:
+def rated_matches(ladder: Ladder, revision: int) -> Iterator[MatchResult]:
     """In short queries, so that a slow download holds neither memory nor a transaction."""
-    rated = ladder.matches.filter(revision__lte=ladder.rated_revision).order_by("revision", "id")
+    rated = ladder.matches.filter(revision__lte=revision).order_by("revision", "id")
     page = rated
     while matches := list(page[:_MATCHES_AT_ONCE]):
         yield from results_of(matches)

@@ -5,14 +5,16 @@ import random
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from datetime import timedelta
+from statistics import fmean
 
 from django.conf import settings
 from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
 
+from arena.ratings.case_choice import choose_cases
 from arena.ratings.pairing import Lineup, choose_tables, is_settled
-from arena.ratings.records import PROVISIONAL_GAMES, Estimate
+from arena.ratings.records import PROVISIONAL_GAMES, Entrant, Estimate
 from hegemon.jobs.models import Capacity, Priority
 from hegemon.ladders import time_estimates
 from hegemon.ladders.models import Entry, Ladder
@@ -56,7 +58,7 @@ def queue_matches(ladder: Ladder, capacity: Capacity) -> None:
 
 def _is_sure(ladder: Ladder) -> bool:
     """A ladder is also idle when its bots cannot play. Only a resting one may be left unsure."""
-    listed = ladder.ratings.filter(frozen=False, rank__isnull=False).order_by("-elo")
+    listed = ladder.ratings.filter(frozen=False, rank__isnull=False).order_by(ladder.best_first)
     lines = list(listed.values_list("games", "entry__rest_reason"))
     needed = lines[:1] + [line for line in lines if not line[1]]
     return bool(needed) and all(games >= PROVISIONAL_GAMES for games, _ in needed)
@@ -64,7 +66,7 @@ def _is_sure(ladder: Ladder) -> bool:
 
 @dataclass
 class _Field:
-    players: int
+    ladder: Ladder
     entries: dict[int, Entry]
     """Those that may be paired, by version."""
     paces: time_estimates.Paces
@@ -81,7 +83,7 @@ class _Field:
             entries = {}  # an empty site stays idle
         known = Q(entry__active=True) | Q(entry__version__in=playing.values("predecessor"))
         rows = ladder.ratings.filter(known, frozen=False)
-        figures = rows.values_list("entry__version", *Estimate._fields)
+        figures = rows.values_list("entry__version", "value", "deviation", "games")
         rated = ladder.matches.all().rated()
         queued = [
             *rated.unfinished(),
@@ -92,7 +94,7 @@ class _Field:
         paces = time_estimates.from_thinking(
             {key: entry.seconds_a_game for key, entry in entries.items()}
         )
-        return cls(ladder.players, entries, paces, estimates, queued, ladder.exhausted_pairs())
+        return cls(ladder, entries, paces, estimates, queued, ladder.exhausted_pairs())
 
     def without(self, versions: Collection[int]) -> "_Field":
         return replace(self, entries={v: e for v, e in self.entries.items() if v not in versions})
@@ -102,23 +104,36 @@ class _Field:
 
     def is_settled(self) -> bool:
         entrants = [entry.as_entrant() for entry in self.entries.values()]
-        return is_settled(entrants, self.estimates, players=self.players, exhausted=self.exhausted)
+        return is_settled(
+            entrants,
+            self.estimates,
+            players=self.ladder.layout.slots,
+            exhausted=self.exhausted,
+            by_score=not self.ladder.by_wins,
+        )
+
+    def still_active(self, versions: Collection[int]) -> set[int]:
+        entries = self.ladder.entries.filter(active=True, version__in=versions)
+        return set(entries.values_list("version", flat=True))
 
     def newcomers(self) -> set[int]:
         seated = {version for match in self.queued for version in match.slots}
         return {version for version, entry in self.entries.items() if not entry.games} - seated
 
-    def choose(self, count: int, capacity: Capacity) -> list[Lineup]:
-        entrants = [
+    def entrants(self, capacity: Capacity) -> list[Entrant]:
+        return [
             replace(entry.as_entrant(), active=entry.version.trust >= capacity.least_trust)
             for entry in self.entries.values()
         ]
+
+    def choose(self, count: int, capacity: Capacity) -> list[Lineup]:
         queued = [Lineup(tuple(match.slots)) for match in self.queued]
         tables = choose_tables(
-            entrants,
+            self.entrants(capacity),
             self.estimates,
             queued,
-            players=self.players,
+            players=self.ladder.layout.slots,
+            by_score=not self.ladder.by_wins,
             count=count,
             rng=random.Random(),
             exhausted=self.exhausted,
@@ -129,7 +144,7 @@ class _Field:
     def _worth_its_containers(self, table: Lineup) -> Lineup:
         if not all(self.entries[version].games for version in table.versions):
             return table  # how long a newcomer thinks is not yet known
-        seconds = self.players * _MIN_SECONDS_A_COLD_SEAT
+        seconds = self.ladder.players * _MIN_SECONDS_A_COLD_SEAT
         deals = math.ceil(
             seconds / time_estimates.seconds_a_match([self.paces[v] for v in table.versions])
         )
@@ -149,29 +164,66 @@ def _feed(
     newcomers = {version for version in field.newcomers() if not field.is_slow(version)}
     if not feed.has_room and not newcomers:
         return
-    tables = field.choose(max_tables or 4 * capacity.workers + 4, capacity)
+    if ladder.has_rivals:
+        tables = field.choose(max_tables or 4 * capacity.workers + 4, capacity)
     with transaction.atomic():
-        for table in _still_playing(ladder, tables):
-            is_quick = not any(map(field.is_slow, table.versions))
-            is_debut = is_quick and not newcomers.isdisjoint(table.versions)
-            if not is_debut and not feed.has_room:
-                continue
-            newcomers.difference_update(table.versions)
-            versions = [field.entries[version].version for version in table.versions]
-            priority = Priority.DEBUT if is_debut else Priority.NORMAL
-            for deal in range(table.deals):
-                feed.add(Match.between(ladder, versions, priority=priority), starts_batch=not deal)
+        # With the lock, no version retires before its matches are saved.
+        [now] = ladder.row().lock()
+        # Any of these can have happened since the field was read.
+        terms = [(each.game_version_id, each.shape) for each in (now, ladder)]
+        if now.is_concluded or terms[0] != terms[1]:
+            return
+        ladder.row().update(paired_at=timezone.now())
+        if ladder.has_rivals:
+            _add_tables(feed, field, tables, newcomers)
+        else:
+            room = feed.seconds_free / fmean(field.paces[each] for each in field.entries)
+            count = max_tables or max(math.ceil(room), capacity.workers)
+            _add_cases(feed, replace(field, ladder=now), count, capacity, newcomers)
         field.queued.extend(feed.save())
 
 
-def _still_playing(ladder: Ladder, tables: Sequence[Lineup]) -> list[Lineup]:
-    """Takes the ladder's lock, so that no version retires before its matches are saved."""
-    [now] = ladder.row().lock()
-    # Either can have happened since the tables were chosen.
-    if now.is_concluded or now.game_version_id != ladder.game_version_id:
-        return []
-    ladder.row().update(paired_at=timezone.now())
-    seated = {version for table in tables for version in table.versions}
-    entries = ladder.entries.filter(active=True, version__in=seated)
-    active = set(entries.values_list("version", flat=True))
-    return [table for table in tables if active.issuperset(table.versions)]
+def _add_tables(
+    feed: QueueFeeder, field: _Field, tables: Sequence[Lineup], newcomers: set[int]
+) -> None:
+    active = field.still_active({version for table in tables for version in table.versions})
+    for table in tables:
+        is_quick = not any(map(field.is_slow, table.versions))
+        is_debut = is_quick and not newcomers.isdisjoint(table.versions)
+        if not active.issuperset(table.versions) or not (is_debut or feed.has_room):
+            continue
+        newcomers.difference_update(table.versions)
+        versions = [field.entries[version].version for version in table.versions]
+        priority = Priority.DEBUT if is_debut else Priority.NORMAL
+        for deal in range(table.deals):
+            match = Match.between(field.ladder, versions, priority=priority)
+            feed.add(match, starts_batch=not deal)
+
+
+def _add_cases(
+    feed: QueueFeeder, field: _Field, count: int, capacity: Capacity, newcomers: set[int]
+) -> None:
+    """They are chosen under the lock, so that a new case is new to every version that gets it."""
+    ladder = field.ladder
+    field = field.without(field.entries.keys() - field.still_active(field.entries))
+    rated = ladder.matches.all().rated()
+    # In the order of a match's life, so that one that moves on meanwhile is not missed.
+    waiting = [*rated.unfinished(), *rated.failed(), *rated.uncounted()]
+    dealt = [(match.slots[0], match.case or 0) for match in waiting]
+    dealt += ladder.case_scores.filter(version__in=field.entries).values_list("version", "case")
+    games = choose_cases(
+        field.entrants(capacity),
+        field.estimates,
+        dealt,
+        first_cases={version: entry.first_case for version, entry in field.entries.items()},
+        opened=ladder.cases_opened,
+        count=count,
+        rng=random.Random(),
+        lower_is_better=ladder.lowest_first,
+    )
+    ladder.open_cases(max([ladder.cases_opened, *(case + 1 for _, case in games)]))
+    for version, case in sorted(games):  # one version's games in a row share warm containers
+        priority = Priority.DEBUT if version in newcomers else Priority.NORMAL
+        newcomers.discard(version)
+        alone = [field.entries[version].version]
+        feed.add(Match.between(ladder, alone, ladder.deal_of(case), case=case, priority=priority))

@@ -3,22 +3,24 @@
 import time
 from collections.abc import Sequence
 from datetime import timedelta
+from typing import Any
 
 from django.db import connection, transaction
 from django.utils import timezone
 
-from arena.ratings.fit import Fit
-from arena.ratings.totals import VERSION_COLUMNS, PairRow
+from arena.ratings.fitting import fit_for
+from arena.ratings.totals import VERSION_COLUMNS, CaseRow, PairRow
 from hegemon.ladders.models import Entry, Ladder, Rating, RatingPoint
 
 # After a fit the ladder waits this many times as long as it took, so that fits stay a small cost.
 _REST_AFTER_FIT = 8
 _GROWTH_BETWEEN_POINTS = 1.1
-_FIGURES = ("rank", "elo", "low", "high", "games")
+_FIGURES = ("rank", "value", "low", "high", "games")
 _PUBLISHED = (
     *_FIGURES,
     "deviation",
     "score",
+    "mean",
     "forfeit_rate",
     "level_with_above",
     "earlier_rank",
@@ -31,7 +33,7 @@ def refit(ladder: Ladder) -> None:
     started = time.monotonic()
     ladder.refresh_from_db()
     entries = list(ladder.entries.select_related("version__bot").defer("tallies"))
-    ratings = rate(ladder, entries, pair_rows(ladder))
+    ratings = rate(ladder, entries, rows_of(ladder))
     with transaction.atomic():
         [latest] = ladder.row().lock()
         if latest.rated_revision >= ladder.revision:
@@ -49,7 +51,12 @@ def refit(ladder: Ladder) -> None:
         )
 
 
-def pair_rows(ladder: Ladder) -> list[tuple[int, ...]]:
+def rows_of(ladder: Ladder) -> list[tuple[Any, ...]]:
+    """The totals that its kind of fit takes. They can be kept as JSON."""
+    if not ladder.has_rivals:
+        return list(ladder.case_scores.values_list(*CaseRow._fields))
+    if not ladder.by_wins:
+        return list(ladder.pair_totals.values_list("first", "second", "margins"))
     # Straight from the cursor: there can be half a million, and they need no conversion.
     with connection.cursor() as cursor:
         rows = ladder.pair_totals.values_list(*PairRow._fields)
@@ -57,20 +64,24 @@ def pair_rows(ladder: Ladder) -> list[tuple[int, ...]]:
         return list(cursor.fetchall())
 
 
-def rate(ladder: Ladder, entries: list[Entry], pairs: Sequence[Sequence[int]]) -> list[Rating]:
+def rate(ladder: Ladder, entries: list[Entry], rows: Sequence[Sequence[Any]]) -> list[Rating]:
     """Unsaved ratings, in which games against a disqualified team count for nothing."""
     disqualified = ladder.entries.filter(version__bot__owner__registration__disqualified__gt="")
     if struck := set(disqualified.values_list("version", flat=True)):
-        pairs = [row for row in pairs if struck.isdisjoint(row[:2])]
-    fit = Fit(
+        versions = 2 if ladder.has_rivals else 1
+        rows = [row for row in rows if struck.isdisjoint(row[:versions])]
+    fit = fit_for(
+        ladder.shape,
         [entry.as_entrant() for entry in entries],
         [(each.version_id, *(getattr(each, name) for name in VERSION_COLUMNS)) for each in entries],
-        pairs,
+        rows,
     )
     table = {line.entrant.id: line for line in fit.standings()}
     ratings = []
     for entry in entries:
         figures, line = fit.ratings[entry.version_id], table.get(entry.version_id)
+        if ladder.by_wins and entry.scored:
+            figures = figures._replace(mean=entry.points / entry.scored)
         ratings.append(
             Rating(
                 ladder=ladder,

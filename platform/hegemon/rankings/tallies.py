@@ -2,7 +2,9 @@
 
 | Key                                     | Adds up                                              |
 |-----------------------------------------|------------------------------------------------------|
-| seat/0/games, ending/deck/score, …      | games and scores, split by seat and by ending        |
+| seat/0/games, ending/deck/score, …      | games and scores, split by side and by ending        |
+| seat/0/scored, ending/deck/points, …    | likewise, games played out and the game's own scores |
+| default/timeout, …, defaulted/games     | default actions by reason, and games that had any    |
 | forfeit/timeout, …                      | its forfeits, by reason                              |
 | loss/deck, …                            | games lost without forfeiting, by ending             |
 | habit/…                                 | its own `Game.habits`                                |
@@ -15,21 +17,30 @@ from collections.abc import Iterable, Mapping, Sequence
 from statistics import fmean
 from typing import NamedTuple, Self
 
-from hegemon.matches.models import Seat
+from hegemon.matches.models import Side
 
 
-def of_seat(seat: Seat, table: Iterable[Seat]) -> Mapping[str, float]:
-    """`table` holds all the seats of its game."""
-    counts = {f"habit/{name}": count for name, count in seat.habits.items()}
-    for split in (f"seat/{seat.number}", f"ending/{seat.game.ending}"):
-        counts |= {f"{split}/games": 1, f"{split}/score": seat.score}
+def of_side(side: Side, table: Iterable[Side]) -> Mapping[str, float]:
+    """`table` holds all the sides of its game."""
+    seat = side.seat
+    counts = Counter[str]()
+    for each in side.seats:
+        counts.update({f"habit/{name}": count for name, count in each.habits.items()})
+        counts.update({f"default/{why}": count for why, count in (each.defaults or {}).items()})
+        counts.update({"time/moves": each.moves, "time/ms": each.ms})
+    for split in (f"seat/{side.number}", f"ending/{seat.game.ending}"):
+        counts.update({f"{split}/games": 1, f"{split}/score": seat.score})
+        if side.points is not None:
+            counts.update({f"{split}/scored": 1, f"{split}/points": side.points})
+    if seat.defaults:
+        counts["defaulted/games"] = 1
     if seat.forfeit:
         counts[f"forfeit/{seat.forfeit}"] = 1
     elif seat.rank > 1:
-        winner = min(table, key=lambda other: (other.rank, other.number))
-        counts |= {f"winner/{name}": count for name, count in winner.habits.items()}
+        winner = min(table, key=lambda other: other.seat.rank).seat
+        counts.update({f"winner/{name}": count for name, count in winner.habits.items()})
         counts[f"loss/{seat.game.ending}"] = 1
-    return counts | {"time/moves": seat.moves, "time/ms": seat.ms}
+    return counts
 
 
 class Split(NamedTuple):
@@ -59,9 +70,10 @@ class Tallies:
         found = self._counts.items()
         return Counter({key.removeprefix(start): n for key, n in found if key.startswith(start)})
 
-    def split(self, path: str) -> Split:
-        games = self._counts[f"{path}/games"]
-        return Split(games, self._counts[f"{path}/score"] / games if games else None)
+    def split(self, path: str, by_wins: bool = True) -> Split:
+        keys = ("games", "score") if by_wins else ("scored", "points")
+        games, total = (self._counts[f"{path}/{key}"] for key in keys)
+        return Split(games, total / games if games else None)
 
     def a_game(self, key: str) -> float | None:
         return self._counts[key] / self.games if self.games else None

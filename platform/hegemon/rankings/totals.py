@@ -1,16 +1,17 @@
 """Adds finished matches to a ladder's running totals, each exactly once."""
 
 from collections import Counter
-from collections.abc import Sequence
-from itertools import combinations
+from collections.abc import Iterable, Sequence
+from itertools import combinations, groupby
 
 from django.db import transaction
 from django.db.models import Count
 
 from arena.ratings.totals import PAIR_COLUMNS, VERSION_COLUMNS, LadderTotals
-from hegemon.ladders.models import Ladder, PairTotal
+from arena.results import MatchResult
+from hegemon.ladders.models import CaseScore, Ladder, PairTotal
 from hegemon.matches import resting
-from hegemon.matches.models import Game, Match, Seat
+from hegemon.matches.models import Game, Match, Seat, Side
 from hegemon.matches.results import results_of
 
 from . import tallies
@@ -25,12 +26,27 @@ def count_new_matches(ladder: Ladder) -> None:
     matches = list(ladder.matches.all().uncounted().order_by("id")[:_MAX_AT_ONCE])
     if not matches:
         return
-    totals = LadderTotals(results_of(matches), _earlier_copies(ladder, matches))
-    _add_to_pairs(ladder, totals.pair_rows(), _extra_meetings(matches))
+    results = results_of(matches)
+    totals = LadderTotals(results, _earlier_copies(ladder, matches), ladder.shape)
+    if ladder.has_rivals:
+        _add_to_pairs(ladder, totals, _extra_meetings(matches))
+    else:
+        _add_cases(ladder, totals, matches)
+    if not ladder.by_wins:
+        widen_range(ladder, results)
     _add_to_entries(ladder, totals, matches)
     ladder.revise()
     counted = Match.objects.filter(pk__in=[match.pk for match in matches])
     counted.update(uncounted=False, revision=ladder.revision + 1)
+
+
+def widen_range(ladder: Ladder, results: Iterable[MatchResult]) -> None:
+    scoring = ladder.scoring
+    for result in results:
+        for game in result.games:
+            scoring.see(game)
+    if scoring.lowest <= scoring.highest:
+        ladder.row().update(score_range=[scoring.lowest, scoring.highest])
 
 
 def _earlier_copies(ladder: Ladder, matches: Sequence[Match]) -> dict[str, int]:
@@ -50,45 +66,57 @@ def _extra_meetings(matches: Sequence[Match]) -> Counter[tuple[int, int]]:
     return extra
 
 
-def _add_to_pairs(
-    ladder: Ladder, rows: Sequence[Sequence[int]], extra: Counter[tuple[int, int]]
-) -> None:
+def _add_cases(ladder: Ladder, totals: LadderTotals, matches: Sequence[Match]) -> None:
+    games = dict(Game.objects.filter(match__in=matches).values_list("match", "pk"))
+    scores = [
+        CaseScore(ladder=ladder, game=games[match.pk], **row._asdict())
+        for match, row in zip(matches, totals.case_rows(), strict=True)
+    ]
+    CaseScore.objects.bulk_create(scores, ignore_conflicts=True)
+
+
+def _add_to_pairs(ladder: Ladder, totals: LadderTotals, extra: Counter[tuple[int, int]]) -> None:
+    rows, margins = totals.pair_rows(), {row[:2]: row for row in totals.margin_rows()}
     stored = ladder.pair_totals.filter(
         first__in={row[0] for row in rows}, second__in={row[1] for row in rows}
     )
-    before = {row[:2]: row[2:] for row in stored.values_list("first", "second", *_SUMS)}
+    before = {row[:2]: row[2:] for row in stored.values_list("first", "second", "margins", *_SUMS)}
     updated = []
     for first, second, *added in rows:
         added.append(extra[first, second])
-        earlier = before.get((first, second), [0] * len(added))
+        earlier_margins, *earlier = before.get((first, second), [None] + [0] * len(added))
         sums = {name: a + b for name, a, b in zip(_SUMS, earlier, added, strict=True)}
+        if margin := margins.get((first, second)):
+            sums["margins"] = (margin.plus(earlier_margins) if earlier_margins else margin).sums
         updated.append(PairTotal(ladder=ladder, first=first, second=second, **sums))
     PairTotal.objects.bulk_create(
         updated,
         update_conflicts=True,
         unique_fields=["ladder", "first", "second"],
-        update_fields=_SUMS,
+        update_fields=[*_SUMS, "margins"],
     )
 
 
 def _add_to_entries(ladder: Ladder, totals: LadderTotals, matches: Sequence[Match]) -> None:
     rows = {row.version: row for row in totals.version_rows()}
-    seats: dict[int, list[Seat]] = {version: [] for version in rows}
-    tables: dict[int, list[Seat]] = {}
-    played = Seat.objects.filter(game__match__in=matches)
-    for seat in played.select_related("game").order_by("game_id"):
-        tables.setdefault(seat.game_id, []).append(seat)
-        if not seat.repeat:
-            seats[seat.version_id].append(seat)
+    sides: dict[int, list[tuple[Side, list[Side]]]] = {version: [] for version in rows}
+    played = Seat.objects.filter(game__match__in=matches).select_related("game")
+    shape = ladder.shape
+    for _, seats in groupby(played.order_by("game_id", "number"), lambda seat: seat.game_id):
+        table = Side.all_of(list(seats), shape)
+        for side in table:
+            if not side.seat.repeat:
+                sides[side.seat.version_id].append((side, table))
 
     for entry in ladder.entries.filter(version__in=rows).select_related("version__bot"):
-        own_seats = seats[entry.version_id]
         for column in VERSION_COLUMNS:
             setattr(entry, column, getattr(entry, column) + getattr(rows[entry.version_id], column))
-        entry.seconds += sum(seat.ms for seat in own_seats) / 1000
         counts: Counter[str] = Counter(entry.tallies)
-        for seat in own_seats:
-            counts.update(tallies.of_seat(seat, tables[seat.game_id]))
+        for side, table in sides[entry.version_id]:
+            counts.update(tallies.of_side(side, table))
+            entry.seconds += sum(seat.ms for seat in side.seats) / 1000
+            if side.points is not None:
+                entry.scored, entry.points = entry.scored + 1, entry.points + side.points
         entry.tallies = dict(counts)
-        resting.note_games(entry, own_seats)
+        resting.note_games(entry, [side.seat for side, _ in sides[entry.version_id]])
         entry.save()

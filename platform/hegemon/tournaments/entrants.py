@@ -26,7 +26,7 @@ def of_bots(ids: Iterable[int], ladder: Ladder) -> Entrants:
 def seeding(ladder: Ladder, versions: list[Version]) -> tuple[int, ...]:
     """Strongest first. A version with no rated game is left to the lots."""
     rated = ladder.ratings.filter(frozen=False, games__gt=0, entry__version__in=versions)
-    in_order = rated.order_by("-elo", "entry__version__digest")
+    in_order = rated.order_by(ladder.best_first, "entry__version__digest")
     return tuple(in_order.values_list("entry__version", flat=True))
 
 

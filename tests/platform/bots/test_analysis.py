@@ -90,7 +90,7 @@ def test_the_chart_marks_versions_and_an_old_one_can_be_studied(ladder, owner, b
     publish(ladder)
     now, then = (analyse(owner, bot, ladder, number) for number in (None, 1))
     assert [(each.version, each.start) for each in now.chart.stretches] == [(1, 0), (2, 50)]
-    assert now.chart.last.elo == now.rating.elo
+    assert now.chart.last.value == now.rating.elo
     assert (now.rating.score, then.rating.score, then.rating.rank) == (1, 0, None)
 
 

@@ -64,6 +64,6 @@ def ratings_equal_a_fresh_fit():
         published = {rating.entry.version_id: rating for rating in ladder.ratings.all()}
         assert published.keys() == fresh.keys(), ladder
         for version, rating in published.items():
-            for name in ("games", "elo", "low", "high"):
+            for name in ("games", "value", "low", "high"):
                 ours, theirs = getattr(rating, name), getattr(fresh[version], name)
                 assert ours == approx(theirs, abs=1e-3), (rating, name, ours, theirs)

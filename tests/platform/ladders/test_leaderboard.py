@@ -154,16 +154,16 @@ def test_a_frozen_ladder_shows_entrants_the_same_page_whatever_happens_since(
 
 
 def test_a_newcomers_interval_runs_off_the_axis_and_does_not_stretch_it():
-    established = Rating(elo=1500, low=0, deviation=150 / Z_95, games=100)
-    newcomer = Rating(elo=1600, deviation=400, games=2)
+    established = Rating(ladder=Ladder(), value=1500, low=0, deviation=150 / Z_95, games=100)
+    newcomer = Rating(ladder=Ladder(), value=1600, deviation=400, games=2)
     axis = Axis.spanning([established, newcomer])
     assert axis.bar(established) == (3.1, 50, 96.9)
     assert axis.bar(newcomer) == (0, 81.2, 100)
-    assert [tick.elo for tick in axis.ticks] == [1400, 1500, 1600]
+    assert [tick.value for tick in axis.ticks] == [1400, 1500, 1600]
 
 
 def test_an_anchor_alone_is_drawn_in_the_middle():
-    anchor = Rating(elo=1500, deviation=0, games=0)
+    anchor = Rating(ladder=Ladder(), value=1500, deviation=0, games=0)
     assert Axis.spanning([anchor]).bar(anchor) == (50, 50, 50)
 
 

@@ -48,10 +48,10 @@ def test_the_leaders_include_a_strong_newcomer_but_not_a_lucky_start(ladder, own
     for name in ("lucky", "scout", "third"):
         making.passed_version(owner, name)
     making.publish(ladder)
-    ladder.ratings.update(games=100, elo=1000, deviation=25)
+    ladder.ratings.update(games=100, value=1000, deviation=25)
     for name, games, elo, deviation in [("house:master", 20, 1710, 100), ("lucky", 2, 1800, 450)]:
         line = ladder.ratings.filter(entry__version__bot__name=name)
-        line.update(games=games, elo=elo, deviation=deviation, rank=elo)
+        line.update(games=games, value=elo, deviation=deviation, rank=elo)
     shown = [
         str(line.entry.version.bot) for line in dict(client.get("/").context["tables"])[ladder]
     ]

@@ -95,7 +95,7 @@ def test_a_resting_bot_may_be_provisional_on_a_settled_ladder_unless_it_is_the_b
 ):
     publish(ladder)
     Rating.objects.update(games=100_000, deviation=2)
-    Rating.objects.filter(entry__version=bot.current).update(games=20, elo=elo)
+    Rating.objects.filter(entry__version=bot.current).update(games=20, value=elo)
     Entry.objects.filter(version=bot.current).update(rest_reason="It forfeits.")
     tick(ladder)
     assert Ladder.objects.get(pk=ladder.pk).settled == is_settled

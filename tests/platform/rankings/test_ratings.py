@@ -49,7 +49,7 @@ def test_a_new_version_takes_the_place_and_starts_near_its_predecessor(ladder, o
     after = line_of(publish(ladder), bot)
     assert (after.entry.version.number, after.games) == (2, 0)
     assert after.elo == pytest.approx(before.elo, abs=1)
-    assert RatingPoint.objects.get(entry=before.entry).elo == before.elo
+    assert RatingPoint.objects.get(entry=before.entry).value == before.elo
 
 
 def test_movement_is_measured_from_the_start_of_the_day(ladder, bot, greedy):

@@ -23,7 +23,7 @@ _ROOM_FOR_A_LABEL = 7
 class Point(NamedTuple):
     version: int
     at: datetime
-    elo: float
+    value: float
     low: float
     high: float
     games: int
@@ -71,7 +71,7 @@ def points_of(
         if points and (points[-1].version, points[-1].games) == (number, latest.games):
             points.pop()
         points.append(
-            Point(number, ladder.rated_at, latest.elo, *latest.among_rivals, latest.games)
+            Point(number, ladder.rated_at, latest.value, *latest.among_rivals, latest.games)
         )
     return points
 
@@ -80,18 +80,18 @@ def chart_of(points: Sequence[Point]) -> Chart | None:
     if not points:
         return None
     # The first intervals are very wide, and may run off the chart.
-    lowest = min(points[-1].low, min(point.elo for point in points) - _MIN_MARGIN)
-    highest = max(points[-1].high, max(point.elo for point in points) + _MIN_MARGIN)
+    lowest = min(points[-1].low, min(point.value for point in points) - _MIN_MARGIN)
+    highest = max(points[-1].high, max(point.value for point in points) + _MIN_MARGIN)
     step = next((step for step in _STEPS if (highest - lowest) / step <= 5), _STEPS[-1])
     bottom, top = math.floor(lowest / step) * step, math.ceil(highest / step) * step
     width = 100 / len(points)
 
-    def y(elo: float) -> float:
-        return round(100 * (top - min(max(elo, bottom), top)) / (top - bottom), 2)
+    def y(value: float) -> float:
+        return round(100 * (top - min(max(value, bottom), top)) / (top - bottom), 2)
 
     stretches = []
     for version, run in groupby(enumerate(points), key=lambda pair: pair[1].version):
-        dots = [Dot(round((index + 0.5) * width, 2), y(point.elo), point) for index, point in run]
+        dots = [Dot(round((index + 0.5) * width, 2), y(point.value), point) for index, point in run]
         start, end = round(dots[0].x - width / 2, 2), round(dots[-1].x + width / 2, 2)
         path = [dots[0]._replace(x=start), *dots, dots[-1]._replace(x=end)]
         band = [f"{dot.x},{y(dot.point.high)}" for dot in path]
@@ -99,5 +99,5 @@ def chart_of(points: Sequence[Point]) -> Chart | None:
         line = " ".join(f"{dot.x},{dot.y}" for dot in path)
         has_label = end - start >= _ROOM_FOR_A_LABEL
         stretches.append(Stretch(version, start, has_label, line, " ".join(band), dots))
-    ticks = [(y(elo), elo) for elo in range(bottom, top + 1, step)]
+    ticks = [(y(value), value) for value in range(bottom, top + 1, step)]
     return Chart(stretches, ticks, points[0], points[-1])

@@ -88,8 +88,10 @@ def analyse(
 def _leaders(visitor: Visitor, entry: Entry, own: Rating | None) -> list[Rating]:
     """The best other bots. Any that it already beats would only blur the example."""
     table = access.standings(visitor, entry.ladder).filter(games__gt=0)
-    best = strongest(table.exclude(entry__version__bot=entry.version.bot_id), _LEADERS)
-    return [leader for leader in best if own is None or leader.elo > own.elo] or best
+    best = strongest(
+        entry.ladder, table.exclude(entry__version__bot=entry.version.bot_id), _LEADERS
+    )
+    return [leader for leader in best if own is None or leader.strength > own.strength] or best
 
 
 def _play(

@@ -50,7 +50,7 @@ def of_bot(request: HttpRequest, bot_id: int) -> HttpResponse:
 def challenge(request: HttpRequest, challenge_id: int) -> HttpResponse:
     challenge = get_object_or_404(access.challenges(request.user), pk=challenge_id)
     # Deals that were under way when it ended are not in its figures.
-    counted = GameFilter(series=challenge.series, first_deals=len(challenge.results))
+    counted = GameFilter(series=challenge.series, first_matches=challenge.counted_matches)
     games, older = page_of_games(request, counted)
     context = {
         "challenge": challenge,

@@ -14,7 +14,7 @@ def hosted_game(request: HttpRequest, name: str) -> HttpResponse:
     context = {
         "game_version": version,
         "tables": [
-            (each, strongest(access.standings(visitor, each), 5))
+            (each, strongest(each, access.standings(visitor, each), 5))
             for each in ladders.filter(is_open=True)
         ],
         "opponents": " ".join(["house:random"] * (version.rules.table_sizes[0] - 1)),

@@ -12,7 +12,7 @@ _STEPS = (10, 20, 50, 100, 200, 500, 1000)
 
 
 class Tick(NamedTuple):
-    elo: int
+    value: int
     at: float
 
 
@@ -20,7 +20,7 @@ class Bar(NamedTuple):
     """In percent of the axis."""
 
     low: float
-    elo: float
+    value: float
     high: float
 
 
@@ -36,21 +36,21 @@ class Axis:
         ends = [
             end for rating in established if not rating.is_anchor for end in rating.among_rivals
         ]
-        ends += [rating.elo for rating in ratings]
+        ends += [rating.value for rating in ratings]
         low, high = min(ends, default=0), max(ends, default=0)
         margin = max(10, (high - low) / 30)
         return cls(low - margin, high + margin)
 
     def bar(self, rating: Rating) -> Bar:
         low, high = rating.among_rivals
-        return Bar(self._place(low), self._place(rating.elo), self._place(high))
+        return Bar(self._place(low), self._place(rating.value), self._place(high))
 
     @property
     def ticks(self) -> list[Tick]:
         span = self.high - self.low
         step = next((step for step in _STEPS if span / step <= _MAX_TICKS), _STEPS[-1])
         marks = range(math.ceil(self.low / step) * step, math.ceil(self.high), step)
-        return [Tick(elo, self._place(elo)) for elo in marks]
+        return [Tick(value, self._place(value)) for value in marks]
 
-    def _place(self, elo: float) -> float:
-        return round(100 * min(1, max(0, (elo - self.low) / (self.high - self.low))), 1)
+    def _place(self, value: float) -> float:
+        return round(100 * min(1, max(0, (value - self.low) / (self.high - self.low))), 1)

@@ -31,7 +31,9 @@ def home(request: HttpRequest) -> HttpResponse:
         "game_version": version,
         "titles": listed([game.title for game in HostedGame.objects.all()]),
         "languages": LANGUAGES,
-        "tables": [(ladder, strongest(access.standings(visitor, ladder), 5)) for ladder in ladders],
+        "tables": [
+            (ladder, strongest(ladder, access.standings(visitor, ladder), 5)) for ladder in ladders
+        ],
         "games": list_games(visitor, GameFilter(), None, 6),
         "contests": access.contests(visitor).filter(concluded=False)[:3],
     }

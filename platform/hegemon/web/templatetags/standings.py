@@ -24,7 +24,7 @@ class StandingsLine(NamedTuple):
 
     @property
     def margin(self) -> float:
-        return self.rating.among_rivals[1] - self.rating.elo
+        return self.rating.among_rivals[1] - self.rating.value
 
 
 class StandingsTable(NamedTuple):

@@ -30,7 +30,7 @@ def contest(request: HttpRequest, contest: Contest) -> HttpResponse:
         request,
         contest,
         "contest",
-        standings=strongest(access.standings(request.user, contest.ladder), _TOP),
+        standings=strongest(contest.ladder, access.standings(request.user, contest.ladder), _TOP),
         tournaments=access.tournaments(request.user).filter(ladder=contest.ladder),
         final_request=final_request,
         is_final_waiting=final_request is not None and not final_request.problem,
