@@ -171,6 +171,12 @@ class LadderTotals:
             before = self._margins.get((first, second))
             self._margins[first, second] = row.plus(before.sums) if before else row
 
+    def rows_to_fit(self) -> Sequence[PairRow | MarginRow | CaseRow]:
+        """The kind that `fit_for` takes with this shape."""
+        if self._shape is None or self._shape.ranked_by == "wins":
+            return self.pair_rows()
+        return self.margin_rows() if self._shape.sides[1:] else self.case_rows()
+
     def margin_rows(self) -> list[MarginRow]:
         return list(self._margins.values())
 

@@ -8,17 +8,15 @@ from rich.console import Console
 from rich.table import Column, Table
 from rich.text import Text
 
-from arena.ratings.cases import CaseFit
 from arena.ratings.files import read_results
-from arena.ratings.fit import Fit
-from arena.ratings.margins import MarginFit
+from arena.ratings.fitting import fit_for
 from arena.ratings.records import PROVISIONAL_GAMES, Entrant
 from arena.ratings.table import RankedEntrant
 from arena.ratings.table import Table as Ratings
 from arena.ratings.totals import LadderTotals
 from arena.spreadsheets import InvalidTable, decode
 from arena.text import printable
-from hegemon_kit.sides import Shape
+from hegemon_kit.sides import Shape, rivals
 from hegemon_kit.statistics import in_figures
 
 
@@ -52,11 +50,8 @@ def rate(file: BinaryIO, encoding: str | None, as_json: bool) -> None:
 
 
 def _fit(entrants: list[Entrant], totals: LadderTotals, shape: Shape | None) -> Ratings:
-    if shape is None:
-        return Fit(entrants, totals.version_rows(), totals.pair_rows())
-    if len(shape.sides) > 1:
-        return MarginFit(entrants, totals.version_rows(), totals.margin_rows(), shape)
-    return CaseFit(entrants, totals.version_rows(), totals.case_rows(), shape)
+    shape = shape or rivals(2)
+    return fit_for(shape, entrants, totals.version_rows(), totals.rows_to_fit())
 
 
 def _print_json(table: list[RankedEntrant]) -> None:

@@ -169,8 +169,8 @@ class Ladder(Terms):
 
     @property
     def lowest_first(self) -> bool:
-        """Of its ratings. A relative score is a share, of which more is always better."""
-        return self.shape.lower_is_better and self.shape.ranked_by == "score"
+        """Of its ratings."""
+        return self.scoring.value_sign < 0
 
     @property
     def best_first(self) -> str:

@@ -79,10 +79,7 @@ def recounted_rows(ladder: Ladder, until: datetime | None = None) -> list[Any]:
     """As `publishing.rows_of`, but from its stored games."""
     results = exports.rated_matches(ladder, ladder.revision)
     counted = (each for each in results if not (until and each.finished and each.finished > until))
-    totals = LadderTotals(counted, shape=ladder.shape)
-    if ladder.by_wins:
-        return totals.pair_rows()
-    return totals.margin_rows() if ladder.has_rivals else totals.case_rows()
+    return list(LadderTotals(counted, shape=ladder.shape).rows_to_fit())
 
 
 def _recount(ladder: Ladder) -> None:
