@@ -108,6 +108,8 @@ class Row:
 
     def number(self, column: str) -> float:
         """With a point or a comma before its decimals, and no mark between thousands."""
+        if re.fullmatch(r"\D?[1-9]\d{0,2},\d{3}", self.text(column)):
+            raise self.refuse(column, "That comma may part thousands. Remove it, or write a point.")
         cell = self.text(column).replace(",", ".").replace("\u2212", "-")
         if not re.fullmatch(r"[-+]?(\d{1,99}\.?\d*|\.\d+)([eE][-+]?\d\d?)?", cell):
             raise self.refuse(column, "Write a number such as -1234.5.")

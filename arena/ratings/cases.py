@@ -125,8 +125,9 @@ class CaseFit(Table):
         return self._covariance.diagonal()[self._row] + self._own, local[self._row] + self._own
 
     def _means(self, values: Floats) -> Floats:
-        sums: Floats = np.bincount(self._versions, values, len(self._played)).astype(float)
-        return sums / self._played.clip(min=1)
+        sums = np.bincount(self._versions, values, len(self._played))
+        means: Floats = sums / self._played.clip(min=1)
+        return means
 
     def _ease(self, values: Floats) -> Floats:
         """For each game, the mean of the values in its case."""

@@ -128,7 +128,7 @@ class MarginFit(Table):
         sides, leads, variance = self._sides, self._leads, self._gift_variance
         self._lead_weight = sides - 1.0
         self._middle = self._slope_variance = self._level_variance = 0.0
-        if not (size := np.count_nonzero(variance)):
+        if not (size := int(np.count_nonzero(variance))):
             return gifts
         # The fewer sit out, the harder it is to tell who added to a total.
         crowding = max(size - 1, 1) / max(size - sides, 1)

@@ -8,7 +8,7 @@ from arena.ratings.files import csv_lines, json_lines, read_results
 from arena.ratings.margins import MarginFit
 from arena.ratings.totals import LadderTotals
 from arena.results import GameResult, MatchResult
-from arena.spreadsheets import InvalidTable
+from arena.spreadsheets import InvalidTable, Row
 from benchmarks.scores_simulation import RELATIVE, SOLO, RivalLadder, SoloLadder, by_score
 
 from .cast import bots
@@ -169,3 +169,9 @@ def test_a_file_holds_the_scores_and_their_ranking(write, shape):
     assert results.totals.margin_rows() == totals.margin_rows()
     with pytest.raises(InvalidTable, match="no row says how they are ranked"):
         read_results("".join(line for line in lines if "ranking" not in line).lstrip("\ufeff"))
+
+
+def test_points_may_have_a_decimal_comma_unless_it_could_part_thousands():
+    assert Row(1, {"points": "-12,5"}).number("points") == -12.5
+    with pytest.raises(InvalidTable, match="may part thousands"):
+        Row(1, {"points": "1,234"}).number("points")

@@ -9,7 +9,7 @@ from benchmarks.ratings_simulation import play_deal
 from benchmarks.sequential import interval
 from benchmarks.sequential import run_test as run
 from hegemon_kit.rules import score
-from hegemon_kit.statistics import MAX_GAP, SequentialTest, Verdict
+from hegemon_kit.statistics import MAX_GAP, ScoreTest, SequentialTest, Verdict, shares
 
 
 def simulated(gain, players):
@@ -84,3 +84,33 @@ def test_a_few_wins_leave_room_for_doubt():
 def test_it_does_not_load_numpy():
     code = "import sys, hegemon_kit.statistics; sys.exit('numpy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+def test_by_score_equal_bots_are_seldom_called_different_and_a_small_lead_is_found():
+    rng = Random(0)
+
+    def verdicts(gain, runs):
+        leads = (([1000 * rng.gauss(gain)], []) for _ in repeat(0))
+        return [ScoreTest(2, 1000, False).run(leads).verdict for _ in range(runs)]
+
+    assert verdicts(0, 100).count(Verdict.UNDECIDED) >= 95
+    assert verdicts(-0.25, 30) == [Verdict.WORSE] * 30
+
+
+def test_by_score_a_few_matches_prove_nothing_and_copies_stop_early():
+    assert ScoreTest(2, 38, False).run(repeat(([1], []))).interval is None
+    assert ScoreTest(2, 1000, False).run(repeat(([0], []))).games == 200
+
+
+@pytest.mark.parametrize(
+    ("scores", "higher", "lower"),
+    [
+        ([10, 40, None], [0.25, 1, 0], [1, 0.25, 0]),
+        ([-10, -40], [1, 0.25], [0.25, 1]),
+        ([-5, 0, 5], [0, 0, 1], [1, 0, 0]),
+        ([0, 0, 3], [0, 0, 1], [1, 1, 0]),
+        ([None], [0], [0]),
+    ],
+)
+def test_a_relative_score_is_from_0_to_1_whatever_the_signs(scores, higher, lower):
+    assert (shares(scores, False), shares(scores, True)) == (higher, lower)
