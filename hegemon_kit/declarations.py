@@ -59,6 +59,8 @@ def refereed_game(declared: Json) -> type[RefereedGame]:
     if bots not in ("json", "text"):
         raise GameError(f'In {DECLARATIONS}, bots must be "json" or "text", not {bots!r:.60}.')
     has_random_bot = traits.pop("random_bot", bots == "json" and "arguments" not in declared)
+    if has_random_bot and bots == "text":
+        raise GameError(f"house:random cannot play text. Delete random_bot from {DECLARATIONS}.")
     is_open = traits.pop("perfect_information", False)
     traits = {
         "anchor": "random" if has_random_bot else next(iter(declared.get("house_bots", ())), ""),

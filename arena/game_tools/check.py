@@ -3,8 +3,9 @@
 import re
 import time
 from collections import Counter
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Callable, Iterator, Sequence, Set
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import count
 from math import sqrt
 from statistics import fmean, pvariance
@@ -12,12 +13,15 @@ from typing import NamedTuple
 
 from arena.house import house_bots
 from arena.rules import watchdog
+from arena.rules.program import SILENCE, built_referee
 from hegemon_kit.games import find_game
 from hegemon_kit.rules import GameError, Json
 from hegemon_kit.sides import Shape
+from sandbox.interface import Sandbox
 
 from .inspections import INSPECTIONS, REPEATABLE, Inspection
 from .other_process import same_in_other_processes
+from .referee_trial import REFEREE_INSPECTIONS, RefereeTrial, trial_bot
 from .trial import Case, Trial
 
 SECONDS = 4.0
@@ -41,6 +45,8 @@ class SizeFigures:
     """Of the games at one table size."""
 
     players: int
+    bot: str | None = None
+    """What played them, if not random moves."""
     lengths: list[int] = field(default_factory=list)
     shape: Shape = field(init=False)
     values: list[list[float]] = field(default_factory=list)
@@ -69,48 +75,68 @@ class SizeFigures:
 
 def check_house_bots(game: str) -> None:
     rules, found = find_game(game), house_bots(game)
-    for name in (*rules.house_bots, rules.anchor):
+    for name in filter(None, (*rules.house_bots, rules.anchor)):
         if name not in found:
             raise GameError(
                 f"`house_bots` or `anchor` names {name!r}, but bots/ has no such bot. "
-                f"The house bots are: {', '.join(found)}."
+                f"The house bots are: {', '.join(found) or 'none'}."
             )
 
 
 def check_game(
-    game: str, options: Json, sizes: Sequence[int], seed: int, games: int | None = None
+    game: str,
+    options: Json,
+    sizes: Sequence[int],
+    seed: int,
+    games: int | None = None,
+    sandbox: Sandbox | None = None,
 ) -> Iterator[SizeFigures | GameFlaw]:
     """Each different fault, and the figures of each size that has none.
 
     A check of one game with a fault's seed finds it again. Without `games`, it takes about
     `SECONDS`, or longer for a slow game. Half of that goes to games that are inspected, and the
-    rest to many more that are only played.
+    rest to many more that are only played. A referee program needs the `sandbox`.
     """
     share = SECONDS / len(sizes)
     failed: set[Inspection] = set()
     told: set[str] = set()
-    with watchdog.watching(find_game(game).name) as code:
+    rules, bot = find_game(game), None
+    new_trial: Callable[[Case, watchdog.GameCode], Trial] = Trial
+    if sandbox:
+        built_referee(sandbox, game)  # here, so that its time is no game's
+        bot = trial_bot(sandbox, game)
+        new_trial = partial(RefereeTrial, sandbox=sandbox, bot=bot)
+    usual = REFEREE_INSPECTIONS if sandbox else INSPECTIONS
+    can_play = bool(bot) or rules.has_random_bot
+    games = games if can_play else 1
+    with watchdog.watching(rules.name) as code:
         for players in sizes:
-            figures, started, is_sound = SizeFigures(players), time.monotonic(), True
+            figures, started, is_sound = (
+                SizeFigures(players, bot and bot.name),
+                time.monotonic(),
+                True,
+            )
             for number in range(games) if games else count():
                 used = 0 if games or not number else time.monotonic() - started
                 enough = MAX_GAMES if used <= share else MIN_GAMES if is_sound else 1
                 if not games and number >= enough:
                     break
-                trial = Trial(Case(game, options, players, seed + number), code)
-                inspections = dict(INSPECTIONS) if used < share / 2 else {}
-                if number == 0 and players == sizes[-1]:
+                trial = new_trial(Case(game, options, players, seed + number), code)
+                inspections = dict(usual) if used < share / 2 else {}
+                if number == 0 and players == sizes[-1] and not sandbox:
                     inspections[same_in_other_processes] = REPEATABLE
                 for fault in _faults_in(trial, inspections, failed):
                     is_sound = False
                     if fault.identity not in told:
                         told.add(fault.identity)
                         yield fault
-                    if watchdog.HANG in fault.text:  # or every further game could take as long
+                    if (
+                        watchdog.HANG in fault.text or SILENCE in fault.text
+                    ):  # or every game is slow
                         return
                 if number == 0:  # its new processes are slow to start, and do not count
                     started = time.monotonic()
-                if is_sound:
+                if is_sound and can_play:
                     figures.add(trial)
             if is_sound:
                 yield figures

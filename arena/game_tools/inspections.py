@@ -158,7 +158,7 @@ def pictures(trial: Trial) -> None:
         for seat in (None, *range(game.players)):
             if (picture := game.picture(seat)) is not None:
                 trial.picture_bytes.append(len(str(picture)))
-                _check_svg(str(picture), f"picture({seat})")
+                check_svg(str(picture), f"picture({seat})")
 
     trial.follow("`picture` changes the game. It must only read the state.", inspect)
 
@@ -249,12 +249,12 @@ def _spoiled(action: Any, random: Random) -> Any:
     return action
 
 
-def _check_svg(text: str, call: str) -> None:
+def check_svg(text: str, call: str, other_way: str = "be a Picture, or ") -> None:
     try:
         tag = ElementTree.fromstring(text).tag
     except ElementTree.ParseError as error:
         raise GameError(f"{call} is not valid SVG: {error}. It begins: {text:.80}") from None
     if tag != _SVG:
         raise GameError(
-            f'{call} must be a Picture, or begin with <svg xmlns="http://www.w3.org/2000/svg".'
+            f'{call} must {other_way}begin with <svg xmlns="http://www.w3.org/2000/svg".'
         )

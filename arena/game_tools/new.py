@@ -1,25 +1,41 @@
-"""Writes a small working game, from the folder `template`."""
+"""Writes a small working game: `template` in Python, or one of `referees` in another language."""
 
 import re
 from pathlib import Path
 
+from arena.starters import JSON_READERS, files_in
 from hegemon_kit.games import GAMES
 
-_TEMPLATE = Path(__file__).with_name("template")
-_FILES = ("game.py", "rules.md", "bots/greedy.py")
+_HERE = Path(__file__).parent
+REFEREES = {
+    "cpp": "referee.cpp",
+    "java": "Referee.java",
+    "rust": "referee.rs",
+    "javascript": "referee.js",
+}
 
 
-def write_game(folder: Path) -> list[Path]:
-    """Raises FileExistsError, having written nothing, if one of the files is there."""
+def write_game(folder: Path, language: str = "python") -> list[Path]:
+    """Raises FileExistsError, having written nothing, if the folder holds a game already."""
     name = "_".join(re.findall("[a-z0-9]+", folder.resolve().name.lower())) or "my_game"
     name = (name if name[0].isalpha() and name not in GAMES else f"my_{name}")[:40]
-    paths = [folder / file for file in _FILES]
-    for path in paths:
+    files = _files(language)
+    for path in (folder / file for file in ("game.py", "game.toml", *files)):
         if path.exists() or path.is_symlink():
             raise FileExistsError(None, None, str(path))
-    (folder / "bots").mkdir(parents=True, exist_ok=True)
-    for file, path in zip(_FILES, paths, strict=True):
-        text = (_TEMPLATE / file).read_text(encoding="utf-8").replace("my_game", name)
+    for file, content in files.items():
+        text = content.decode().replace("my_game", name)
         text = text.replace("# My game", f"# {name.replace('_', ' ').capitalize()}")
-        path.write_text(text, encoding="utf-8")
-    return paths
+        (folder / file).parent.mkdir(parents=True, exist_ok=True)
+        (folder / file).write_text(text, encoding="utf-8")
+    return [folder / file for file in sorted(files, key=lambda file: "/" in file)]
+
+
+def _files(language: str) -> dict[str, bytes]:
+    if language == "python":
+        return files_in(_HERE / "template")
+    files = files_in(_HERE / "referees" / "any") | files_in(_HERE / "referees" / language)
+    files["game.toml"] = files["game.toml"].replace(b"REFEREE", REFEREES[language].encode())
+    if language == "rust":  # so that it builds with no crate
+        files["json.rs"] = (JSON_READERS / "rust").read_bytes()
+    return files

@@ -37,7 +37,12 @@ def house_bots(game: str) -> dict[str, HouseBot]:
     return bots
 
 
-def filler(game: str) -> str:
+def weakest(game: str) -> str | None:
+    """With its prefix. A game with a referee program may have no house bot at all."""
+    return next((PREFIX + name for name in house_bots(game)), None)
+
+
+def filler(game: str) -> str | None:
     """The bot for a tournament's empty seats, with its prefix: the weakest of the game's own."""
-    own = (name for name in house_bots(game) if name not in ("random", "mcts"))
-    return PREFIX + next(own, "random")
+    own = (PREFIX + name for name in house_bots(game) if name not in ("random", "mcts"))
+    return next(own, weakest(game))

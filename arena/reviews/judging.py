@@ -13,6 +13,7 @@ from hegemon_kit import Decision
 from hegemon_kit.copies import has_copies
 from hegemon_kit.game import Game
 from hegemon_kit.playthrough import Clock, Move
+from hegemon_kit.refereed import RefereedGame
 from hegemon_kit.rules import FORFEIT, Json
 from hegemon_kit.values import as_json, find, is_same
 
@@ -73,6 +74,8 @@ def has_own_judge(rules: type[Game]) -> bool:
 @cache
 def require_judge(rules: type[Game]) -> Callable[[int], MoveJudge]:
     """What makes a judge for a number of players. Raises NoReview or GameError."""
+    if issubclass(rules, RefereedGame):
+        raise NoReview(f"{rules.title} has no review: only its referee program knows its rules.")
     if has_own_judge(rules):
         with GameCode(rules.name):
             own: Callable[[int], MoveJudge] = runpy.run_path(f"{rules.folder}/{JUDGE_FILE}")[

@@ -31,6 +31,7 @@ from .publishing import game_files, is_rule_file
 
 LIMITS = Limits(memory_mib=1024, processes=256, scratch_mib=256)
 STEP_SECONDS, START_SECONDS = 10, 30
+SILENCE = "wrote no whole line in"
 _MAX_LINE_MIB = 8
 _BUILT: dict[tuple[str, str], Program] = {}
 
@@ -128,7 +129,7 @@ class RefereeProcess:
         elif symptom is Symptom.LONG_LINE:
             happened = f"wrote a line of more than {_MAX_LINE_MIB} MiB"
         elif symptom is not Symptom.ENDED:
-            happened = f"wrote no whole line in {seconds} s. It must flush stdout after each line"
+            happened = f"{SILENCE} {seconds} s. It must flush stdout after each line"
         elif report.ending is Ending.SIGNALLED:
             happened = f"was killed: {report.detail or signal.strsignal(report.code)}"
         else:

@@ -9,8 +9,7 @@ from numpy.typing import NDArray
 
 from arena.bundles.junk import is_vendored
 from arena.bundles.languages import suffix_of
-from arena.starters import LANGUAGES as STARTERS
-from arena.starters import starter_files
+from arena.starters import offered, starter_files
 
 from .pairs import least_for_handout
 from .tokens import LANGUAGES, RUN_LENGTH, Fingerprints, fingerprints
@@ -67,7 +66,7 @@ def union(parts: Iterable[Runs]) -> Runs:
 
 
 def starter_runs(game: str) -> Runs:
-    return union(Code(starter_files(language, game).items()).runs for language in STARTERS)
+    return union(Code(starter_files(language, game).items()).runs for language in offered(game))
 
 
 def common_runs(entries: Sequence[Runs]) -> Runs:

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from arena import contestants
+from arena import contestants, house
 from arena.bundles.bundle import BundleLimits
 from arena.deals import Deal
 from arena.players.bot import Contestant
@@ -18,7 +18,7 @@ from arena.players.faults import Forfeited
 from arena.players.player import Conditions
 from arena.referee import Fixture, play_game
 from arena.rerun import transcript
-from arena.starters import starter_zip
+from arena.starters import offered, starter_zip
 from hegemon_kit.rules import Json
 from sandbox.interface import Sandbox
 
@@ -37,13 +37,18 @@ Answers = list[int]
 
 
 class Quiz:
-    """The same positions for every bot: one seat's messages from games of random play."""
+    """The same positions for every bot: one seat's messages from games of the weakest house bot.
+
+    A game with no house bot gives none, and its bots are compared by their code alone.
+    """
 
     def __init__(self, sandbox: Sandbox, conditions: Conditions, players: int, seed: int) -> None:
         self._sandbox, self._conditions = sandbox, conditions
         self._games: list[list[Json]] = []
         self.positions: list[Json] = []
-        table = [contestants.load(sandbox, "house:random", game=conditions.game)] * players
+        if (weakest := house.weakest(conditions.game)) is None:
+            return
+        table = [contestants.load(sandbox, weakest, game=conditions.game)] * players
         while len(self.positions) < POSITIONS and (number := len(self._games)) < _MAX_GAMES:
             record = play_game(sandbox, Fixture(table, Deal.from_seed(seed, number), conditions))
             messages, first = [], len(self.positions)
@@ -75,6 +80,8 @@ class Quiz:
     def ask_starter(self, packed: bytes | None = None) -> Answers:
         """By default, the game's own."""
         game = self._conditions.game
+        if not packed and "python" not in offered(game):
+            return [_NO_ANSWER] * len(self.positions)
         source = BytesIO(packed or starter_zip("python", game))
         try:
             bot = contestants.load_archive(self._sandbox, "", source, BundleLimits(), game)

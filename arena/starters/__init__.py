@@ -11,7 +11,7 @@ from hegemon_kit.games import find_game
 
 _BUILD_OUTPUT = {"__pycache__", ".DS_Store", "node_modules", "target"}
 # For languages that have no JSON of their own. Every game's starter can use the same reader.
-_JSON_READERS = Path(__file__).parent / "json"
+JSON_READERS = Path(__file__).parent / "json"
 _READER_MARK = b"// `hegemon new` puts a JSON reader here.\n"
 # A game's starter may have this comment after `choose`, in place of a protocol loop of its own.
 _PROTOCOL_MARK = b"`hegemon new` puts the protocol here."
@@ -38,16 +38,23 @@ LANGUAGES = {
 }
 
 
+def offered(game: str) -> dict[str, Starter]:
+    """By language. Only the game itself can have starters that read its plain text."""
+    if not find_game(game).speaks_text:
+        return LANGUAGES
+    return {name: LANGUAGES[name]._replace(package="") for name in own_starters(game)}
+
+
 def starter_files(language: str, game: str) -> dict[str, bytes]:
     """By relative path, the source first."""
     source, folder = LANGUAGES[language].source, own_starters(game).get(language)
-    generic = _files_in(Path(__file__).parent / language)
-    files = {source: b""} | (_files_in(folder) if folder else generic)
+    generic = files_in(Path(__file__).parent / language)
+    files = {source: b""} | (files_in(folder) if folder else generic)
     if _PROTOCOL_MARK in files[source]:
         protocol = generic[source][generic[source].index(_PROTOCOL_START) :].rstrip()
         files = {source: b""} | generic | files
         files[source] = files[source].replace(_PROTOCOL_MARK, protocol)
-    if (reader := _JSON_READERS / language).is_file():
+    if (reader := JSON_READERS / language).is_file():
         files[source] = files[source].replace(_READER_MARK, reader.read_bytes())
     return _with_game(files, game)
 
@@ -77,12 +84,12 @@ def search_starters(game: str) -> dict[str, Path]:
 def search_starter_files(language: str, game: str) -> dict[str, bytes]:
     """With the game's model in C, except for Python, whose kit has it."""
     folder = search_starters(game)[language]
-    model = {} if language == "python" else _files_in(folder.parents[2] / "native")
+    model = {} if language == "python" else files_in(folder.parents[2] / "native")
     sources = {f"native/{name}": data for name, data in model.items() if not name.endswith(".py")}
-    return _with_game(_files_in(folder) | sources, game)
+    return _with_game(files_in(folder) | sources, game)
 
 
-def _files_in(folder: Path) -> dict[str, bytes]:
+def files_in(folder: Path) -> dict[str, bytes]:
     found = (path.relative_to(folder) for path in sorted(folder.rglob("*")) if path.is_file())
     names = [path.as_posix() for path in found if not _BUILD_OUTPUT.intersection(path.parts)]
     return {name: (folder / name).read_bytes() for name in names}

@@ -52,9 +52,11 @@ class LocalTournament:
     def plan(self, submissions: Sequence[SubmittedWork]) -> Plan:
         """Raises InvalidPlan."""
         game, rules, players = self.conditions.game, self.conditions.rules, self.settings["players"]
-        filler, source = contestants.locate(house.filler(game), game)
         shape = shape_of(rules, players, self.conditions.options)
-        needs_filler = len(shape.sides) > 2
+        filler = None
+        if len(shape.sides) > 2 and (bot := house.filler(game)):
+            name, source = contestants.locate(bot, game)
+            filler = Competitor(_FILLER_ID, name, digest_of(source) or "")
         plan = Plan(
             Format(self.settings["format"]),
             tuple(
@@ -64,9 +66,7 @@ class LocalTournament:
             players=players,
             deals=self.settings["deals"],
             rounds=self.settings["rounds"],
-            filler=Competitor(_FILLER_ID, filler, digest_of(source) or "")
-            if needs_filler
-            else None,
+            filler=filler,
             clock=self.conditions.clock.to_json(),
             game=rules.name,
             options=self.conditions.options,

@@ -104,7 +104,8 @@ class Plan(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
                 raise InvalidPlan("Only a Swiss tournament takes a number of rounds. Leave it out.")
         if self.layout.slots > 2 and self.filler is None:
             raise InvalidPlan(
-                "Tables of more than 2 need a house bot to fill empty seats. Name one."
+                "Tables of more than 2 need a house bot to fill empty seats. "
+                "Put one in the game's folder bots/."
             )
         _check_unique("id", [entry.id for entry in self.participants])
         _check_unique("name", [entry.name for entry in self.participants])

@@ -1,19 +1,30 @@
 """`hegemon game add` and `hegemon game fetch`: a game on its way to a site, and from one."""
 
 import io
+import os
 import shlex
 import zipfile
 import zlib
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
 import click
 
+from arena import house
+from arena.game_tools.referee_trial import require_referee
+from arena.players.player import Conditions
 from arena.rules.publishing import files_to_download, unpack
 from arena.text import counted, printable
-from hegemon_kit.games import GAMES
+from hegemon_kit.folders import DECLARATIONS
+from hegemon_kit.games import GAMES, find_game
+from hegemon_kit.refereed import RefereedGame
+from hegemon_kit.rules import GameError
+from sandbox.choice import open_sandbox
+from sandbox.interface import SandboxError
+from sandbox.options import Options
 
-from . import _site
+from . import _games, _site
 from ._api import MAX_GAME_BYTES, Site, SiteError
 from ._game_options import GameType, options_option, read_options
 from ._login import current_site, site_address
@@ -41,8 +52,8 @@ def add(
     """Put a game, or its next version, on a site.
 
     The site keeps a copy. Anyone can download its rules, its starters and its `public_files`.
-    The game's code runs in the site's own processes, so add only code that you trust. Changed
-    rules or options start new ratings.
+    A game.py runs in the site's own processes, so add only code that you trust. Changed rules or
+    options start new ratings.
 
     \b
     Example:
@@ -50,6 +61,8 @@ def add(
     """
     chosen = read_options(game, options)
     _site.load_django(data, default_game=False)
+    if issubclass(find_game(game), RefereedGame):
+        _try_referee(Conditions(game, options=chosen))
 
     from hegemon.games import folders
     from hegemon.ladders.models import Ladder
@@ -89,6 +102,20 @@ def add(
         click.echo(printable(line))
 
 
+def _try_referee(conditions: Conditions) -> None:
+    """Where it cannot be tried, as in a container that only serves pages, a worker is the first."""
+    kind = os.environ.get("HEGEMON_SANDBOX", "auto")
+    try:
+        with open_sandbox(kind, Options.from_environment(), _games.note) as sandbox:
+            if not sandbox.confined:
+                raise SandboxError("This machine has no sandbox.")
+            require_referee(sandbox, conditions)
+    except SandboxError as error:
+        _games.note(f"The referee was not tried here. {error}", "yellow")
+    except GameError as error:
+        raise click.ClickException(printable(f"the game was not added. {error}")) from None
+
+
 @click.command()
 @click.argument("name")
 @click.option("--site", "address", metavar="URL", help="[default: where you are logged in]")
@@ -97,7 +124,7 @@ def add(
 def fetch(name: str, address: str | None, version: int | None, out: Path | None) -> None:
     """Download a site's game, to play it on this machine.
 
-    Playing it runs the organiser's code with your rights, outside any sandbox.
+    Playing a game.py runs the organiser's code with your rights, outside any sandbox.
 
     \b
     Example:
@@ -113,12 +140,17 @@ def fetch(name: str, address: str | None, version: int | None, out: Path | None)
         raise SiteError(f"{folder} exists, so nothing was written. Name a new folder with --out.")
     _unpack(site.game_folder(name, version), folder)
     click.echo(printable(f"Wrote {folder}. None of it has been run."))
-    click.echo(
-        "Playing it runs the organiser's code with your rights, outside any sandbox. "
-        "Do that only if you trust them."
-    )
+    opponent = "house:random"
+    if (folder / DECLARATIONS).is_file():  # which holds no code
+        with suppress(GameError):
+            opponent = house.weakest(str(folder.resolve())) or "my_bot"
+    else:
+        click.echo(
+            "Playing it runs the organiser's code with your rights, outside any sandbox. "
+            "Do that only if you trust them."
+        )
     where = shlex.quote(f"./{folder}" if str(folder) in GAMES else str(folder))
-    click.echo(printable(f"Play it:  hegemon play human house:random --game {where}"))
+    click.echo(printable(f"Play it:  hegemon play human {opponent} --game {where}"))
 
 
 def _tops(names: Iterable[str]) -> str:

@@ -1,6 +1,8 @@
 import json
 import shlex
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack
+from functools import cache
 from pathlib import Path
 from statistics import fmean
 from tempfile import TemporaryDirectory
@@ -10,7 +12,7 @@ import click
 from arena import contestants, house, starters
 from arena.check import check as check_contestant
 from arena.game_tools.check import SizeFigures, check_game, check_house_bots
-from arena.game_tools.new import write_game
+from arena.game_tools.new import REFEREES, write_game
 from arena.game_tools.other_process import files_not_public
 from arena.game_tools.trial import Case
 from arena.players.player import Conditions
@@ -18,7 +20,9 @@ from arena.reports.report import Report
 from arena.text import counted, printable
 from engine import openspiel
 from hegemon_kit.games import GAMES, find_game, is_name, named_games
+from hegemon_kit.refereed import RefereedGame
 from hegemon_kit.rules import GameError
+from sandbox.interface import Sandbox
 
 from . import _games, _site_games
 from ._game_options import GameType, options_option, read_options, table_size
@@ -41,10 +45,17 @@ game.add_command(_site_games.fetch)
 
 @game.command()
 @click.argument("folder", type=click.Path(file_okay=False, path_type=Path))
-def new(folder: Path) -> None:
+@click.option(
+    "--language",
+    type=click.Choice(["python", *REFEREES], case_sensitive=False),
+    default="python",
+    show_default=True,
+    help="Any other than python writes a referee program, with bots that read plain text.",
+)
+def new(folder: Path, language: str) -> None:
     """Write a small working game into FOLDER. It never overwrites anything."""
     try:
-        paths = write_game(folder)
+        paths = write_game(folder, language)
     except FileExistsError as error:
         message = f"{error.filename} exists, so nothing was written. Name a new folder."
         raise click.ClickException(printable(message)) from None
@@ -53,7 +64,11 @@ def new(folder: Path) -> None:
         raise click.ClickException(printable(message)) from None
     where = shlex.quote(f"./{folder}" if str(folder) in GAMES else str(folder))
     click.echo(printable(f"Wrote {', '.join(map(str, paths))}."))
-    click.echo(printable(f"Play it:  hegemon play human house:greedy --game {where}"))
+    click.echo(
+        printable(
+            f"Play it:  hegemon play human {house.filler(str(folder.resolve()))} --game {where}"
+        )
+    )
     click.echo(printable(f"After each change:  hegemon game check {where}"))
 
 
@@ -111,21 +126,32 @@ def check(
         click.echo(printable(f"A fault {title}.\n\n{text}\n"))
         click.echo(printable(f"See it again: hegemon game check {shlex.join(words)}\n"))
 
-    for found in check_game(source, chosen, sizes, seed, games):
-        if isinstance(found, SizeFigures):
-            click.echo(printable(_described(found)))
-        else:
-            case = found.case
-            report(
-                f"with {counted(case.players, 'player')}, {found.place}",
-                found.text,
-                case.players,
-                case.seed,
-            )
-    if not faults and not is_name(source):  # bots cannot be judged by broken rules
-        for name, failure in _failing_bots(Conditions(source, options=chosen), sizes, sandbox):
-            report(f"in {name}", failure, failure.players or sizes[0], seed)
-    if not faults and (missing := files_not_public(Case(source, chosen, sizes[0], seed))):
+    is_refereed = issubclass(find_game(source), RefereedGame)
+    with ExitStack() as stack:
+        open_sandbox = cache(lambda: stack.enter_context(_games.open_series(sandbox)).sandbox)
+        for found in check_game(
+            source, chosen, sizes, seed, games, open_sandbox() if is_refereed else None
+        ):
+            if isinstance(found, SizeFigures):
+                click.echo(printable(_described(found)))
+            else:
+                case = found.case
+                report(
+                    f"with {counted(case.players, 'player')}, {found.place}",
+                    found.text,
+                    case.players,
+                    case.seed,
+                )
+        if not faults and not is_name(source):  # bots cannot be judged by broken rules
+            for name, failure in _failing_bots(
+                _games.conditions(source, chosen, None, None), sizes, open_sandbox
+            ):
+                report(f"in {name}", failure, failure.players or sizes[0], seed)
+    if (
+        not faults
+        and not is_refereed
+        and (missing := files_not_public(Case(source, chosen, sizes[0], seed)))
+    ):
         click.echo(printable(f"Authors who download this game cannot play it at home. {missing}"))
     try:
         check_house_bots(source)
@@ -140,7 +166,7 @@ def check(
 
 
 def _failing_bots(
-    conditions: Conditions, sizes: Sequence[int], sandbox: str
+    conditions: Conditions, sizes: Sequence[int], open_sandbox: Callable[[], Sandbox]
 ) -> Iterator[tuple[str, Report]]:
     """A site checks neither its house bots, against which it grades, nor its starters."""
     game, tables = conditions.game, [(size, conditions) for size in sizes]
@@ -153,23 +179,25 @@ def _failing_bots(
         for language in starters.own_starters(game):
             bots[f"starters/{language}"] = Path(folder, language)
             starters.write_starter(language, Path(folder, language), game)
-        if not bots:
-            return
-        with _games.open_series(sandbox) as series:
-            for name, bot in bots.items():
-                try:
-                    contestant = contestants.load(series.sandbox, bot, game=game)
-                    failure = check_contestant(series.sandbox, contestant, tables)
-                except contestants.Unplayable as error:
-                    _games.suggest_doctor(series.sandbox, failure := error.report)
-                if failure:
-                    yield name, failure
-                else:
-                    click.echo(printable(f"{name} passed the upload check."))
+        for name, bot in bots.items():
+            try:
+                contestant = contestants.load(open_sandbox(), bot, game=game)
+                failure = check_contestant(open_sandbox(), contestant, tables)
+            except contestants.Unplayable as error:
+                _games.suggest_doctor(open_sandbox(), failure := error.report)
+            if failure:
+                yield name, failure
+            else:
+                click.echo(printable(f"{name} passed the upload check."))
 
 
 def _described(figures: SizeFigures) -> str:
     games, lengths = len(figures.lengths), figures.lengths
+    if not games:
+        return (
+            f"{counted(figures.players, 'player')}: the referee starts and takes faults. "
+            "For whole games, put a bot in bots/.\n"
+        )
     shape = figures.shape
     scores = [
         f"{mean:.0%} ±{margin * 100:.0f}"
@@ -187,9 +215,12 @@ def _described(figures: SizeFigures) -> str:
         whose: ", ".join(scores),
     }
     lines = [f"  {title:12} {text}\n" for title, text in rows.items()]
-    return (
-        f"{counted(figures.players, 'player')}, {counted(games, 'random game')}\n{''.join(lines)}"
+    played = (
+        f"{counted(games, 'game')} of {figures.bot}"
+        if figures.bot
+        else counted(games, "random game")
     )
+    return f"{counted(figures.players, 'player')}, {played}\n{''.join(lines)}"
 
 
 def _sizes(sizes: list[int]) -> str:

@@ -3,7 +3,8 @@ from pathlib import Path
 
 import click
 
-from arena.starters import LANGUAGES, search_starters, write_starter
+from arena import house
+from arena.starters import LANGUAGES, offered, search_starters, write_starter
 from arena.text import printable
 from hegemon_kit.games import find_game
 
@@ -29,8 +30,13 @@ def new(folder: Path, language: str, search: bool, game: str, options: tuple[str
       hegemon new my_bot --language rust
     """
     read_options(game, options)
-    if search and language not in (offered := search_starters(game)):
-        others = f"only for {', '.join(offered)}" if offered else "for no language"
+    if language not in (languages := offered(game)):
+        has = f"a starter only for {', '.join(languages)}" if languages else "no starter"
+        raise click.ClickException(
+            f"this game has {has}. Its bots read and write plain text, as its rules page says."
+        )
+    if search and language not in (searching := search_starters(game)):
+        others = f"only for {', '.join(searching)}" if searching else "for no language"
         raise click.BadParameter(f"this game has such a starter {others}.", param_hint="--search")
     try:
         write_starter(language, folder, game, search=search)
@@ -42,11 +48,11 @@ def new(folder: Path, language: str, search: bool, game: str, options: tuple[str
         raise click.ClickException(printable(message)) from None
 
     remember_game(game)
-    starter = LANGUAGES[language]
+    starter = languages[language]
     click.echo(printable(f"Wrote {folder / starter.source}. Edit `choose` to change how it plays."))
     if starter.package:
         click.echo(f"Without Docker it needs one package; on Debian or Ubuntu: {starter.package}")
-    opponents = ["house:random"] * (find_game(game).table_sizes[0] - 1)
+    opponents = [house.weakest(game) or str(folder)] * (find_game(game).table_sizes[0] - 1)
     words = [str(folder), *opponents, "--games", "20"]
     words += [word for option in options for word in ("--option", option)]
     click.echo(printable(f"Next: hegemon play {shlex.join(words)}"))

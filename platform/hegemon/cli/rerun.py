@@ -68,10 +68,16 @@ def rerun(
     for guess in guesses(replay, seat):
         _games.note(guess, "yellow")
     if only_print:
-        click.echo(b"".join(map(protocol.encode, messages)), nl=False)
+        if replay.rules.speaks_text:
+            sent = [each["view"]["text"].encode() for each in messages if "view" in each]
+        else:
+            sent = list(map(protocol.encode, messages))
+        click.echo(b"".join(sent), nl=False)
         return
     if bot is None:
         raise click.UsageError("name a BOT to run, or give --print.")
+    if replay.is_refereed and not game:
+        raise click.UsageError("name the game's folder with --game, so that the bot can be built.")
 
     exit_code = 0
     with _games.open_series(sandbox) as series:

@@ -10,6 +10,7 @@ from hegemon.lib.refusals import Refused
 from hegemon_kit.game import Game
 from hegemon_kit.games import DEFAULT_GAME, find_game
 from hegemon_kit.playthrough import Clock
+from hegemon_kit.refereed import RefereedGame
 from hegemon_kit.rules import InvalidSetup, Json
 
 from . import folders
@@ -129,6 +130,10 @@ class GameVersion(models.Model):
     def rules(self) -> type[Game]:
         """Raises UnreadableFile or GameError."""
         return find_game(self.source)
+
+    @property
+    def is_refereed(self) -> bool:
+        return issubclass(self.rules, RefereedGame)
 
     @property
     def clock(self) -> Clock:

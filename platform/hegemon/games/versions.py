@@ -90,10 +90,10 @@ def _require_working(version: GameVersion) -> None:
             "The game does not load from its stored copy, which has only the files beside game.py "
             f"and in {', '.join(publishing.FOLDERS)}. Move there what it needs.\n{error}"
         ) from None
-    if version.anchor not in bots:
+    if version.anchor and version.anchor not in bots:
         raise Refused(
             f'The game\'s anchor, "{version.anchor}", is not one of its house bots: '
-            f"{', '.join(bots)}."
+            f"{', '.join(bots) or 'it has none'}."
         )
 
 

@@ -61,8 +61,10 @@ def examples_for(version: GameVersion) -> Examples:
     except (GameError, InvalidSetup, UnreadableFile):  # the manual must open, most of all now
         return Examples()
     # An author's copy of a game has only its public bots.
-    public = [name for name, bot in bots.items() if bot.is_public]
-    weaker = next((name for name in public if name not in ("random", "mcts")), "random")
+    public = [house.PREFIX + name for name, bot in bots.items() if bot.is_public] or ["my_bot"]
+    weaker = next(
+        (name for name in public if name not in ("house:random", "house:mcts")), public[0]
+    )
     stronger = next(iter(public[public.index(weaker) + 1 :]), weaker)
     ladder = Ladder.objects.open().filter(game=version.game_id, players=players).first()
     return Examples(
@@ -70,8 +72,8 @@ def examples_for(version: GameVersion) -> Examples:
         number=version.number,
         kind=version.bundled or _FOLDER,
         at_home=version.bundled or version.folder_name,
-        weaker=house.PREFIX + weaker,
-        stronger=house.PREFIX + stronger,
+        weaker=weaker,
+        stronger=stronger,
         players=players,
         sides=len(sides),
         ladder=ladder.slug if ladder else "SLUG",

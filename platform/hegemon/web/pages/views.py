@@ -2,7 +2,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 
-from arena.starters import LANGUAGES, starter_files, starter_zip
+from arena.starters import LANGUAGES, offered, starter_files, starter_zip
 from hegemon import access
 from hegemon.games.models import HostedGame
 from hegemon.lib.http import absolute_url, as_download
@@ -44,13 +44,14 @@ def first_bot(request: HttpRequest) -> HttpResponse:
     language = request.GET.get("language", "python")
     if language not in LANGUAGES:
         return redirect("first-bot")
-    starter, slug = LANGUAGES[language], request.GET.get("contest")
+    slug = request.GET.get("contest")
     contest = get_object_or_404(access.contests(request.user), slug=slug) if slug else None
     version = contest.ladder.game_version if contest else chosen_version(request)
     game_query = f"?{query(version)}" if request.GET.keys() & {"game", "rules", "contest"} else ""
     players = contest.ladder.players if contest else version.rules.table_sizes[0]
     options = contest.ladder.options if contest else version.options
     sides = shape_of(version.rules, players, options).sides
+    starter = offered(version.source).get(language)
     context = {
         "contest": contest,
         "game_version": version,
@@ -62,7 +63,7 @@ def first_bot(request: HttpRequest) -> HttpResponse:
         "languages": LANGUAGES,
         "language": language,
         "starter": starter,
-        "source": starter_files(language, version.source)[starter.source].decode(),
+        "source": starter and starter_files(language, version.source)[starter.source].decode(),
         "wheel_url": absolute_url(request, reverse("wheel", args=[wheel_name()])),
     }
     return render(request, "pages/first_bot.html", context)
@@ -92,9 +93,9 @@ def manual_page(request: HttpRequest, name: str) -> HttpResponse:
 
 
 def starter(request: HttpRequest, language: str) -> HttpResponse:
-    if language not in LANGUAGES:
+    if language not in offered(game := chosen_version(request).source):
         raise Http404
-    content = starter_zip(language, chosen_version(request).source)
+    content = starter_zip(language, game)
     response = HttpResponse(content, content_type="application/zip")
     return as_download(response, f"{language}-bot.zip")
 

@@ -8,7 +8,7 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
 
-from arena.starters import LANGUAGES, starter_files
+from arena.starters import offered, starter_files
 from hegemon import submissions
 from hegemon.bots.models import Bot, Version
 from hegemon.contests import entering
@@ -110,7 +110,7 @@ def _number(text: str) -> int:
 def _starters(runtimes: Collection[str], game: str) -> dict[str, str]:
     return {
         name: starter_files(name, game)[starter.source].decode()
-        for name, starter in LANGUAGES.items()
+        for name, starter in offered(game).items()
         if name in runtimes
     }
 
