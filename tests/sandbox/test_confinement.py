@@ -148,6 +148,9 @@ def test_concurrent_runs_share_no_scratch_space(start_puppet):
 
 
 def test_a_detached_child_does_not_survive(start_puppet):
+    earlier = start_puppet()  # A cell is kept only once the program is known to need so many ids.
+    earlier("[os.waitpid(os.fork() or os._exit(0), 0) for _ in range(2)] and None")
+    earlier.process.finish()
     first = start_puppet()
     orphan = first("""
         reader, writer = os.pipe()

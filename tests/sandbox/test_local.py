@@ -23,7 +23,8 @@ from tests.waiting import wait_until
 
 def is_gone(process):
     try:
-        return process.status() == psutil.STATUS_ZOMBIE
+        # It counts as a zombie while its other threads still live, and keep its sockets open.
+        return process.status() == psutil.STATUS_ZOMBIE and process.num_threads() <= 1
     except psutil.NoSuchProcess:
         return True
 
