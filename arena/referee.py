@@ -20,7 +20,7 @@ from arena.replays.replay import Replay
 from arena.rules.claims import confirmed_error
 from arena.rules.program import conversation
 from arena.rules.watchdog import GameCode, watching
-from hegemon_kit.rules import Json
+from hegemon_kit.rules import GameError, Json
 from sandbox.interface import Sandbox, SandboxError
 
 ATTEMPTS = 3
@@ -178,10 +178,14 @@ class Referee:
         with recording.game_code:
             questions = {seat: recording.question(seat) for seat in movers}
         faults = {}
-        for seat, reply in self._ask_all(questions).items():
-            if fault := self._take(recording, seat, questions[seat], reply):
-                faults[seat] = fault
-        self._put_out(recording, faults)
+        try:
+            for seat, reply in self._ask_all(questions).items():
+                if fault := self._take(recording, seat, questions[seat], reply):
+                    faults[seat] = fault
+            self._put_out(recording, faults)
+        except GameError as error:
+            error.after_seats = tuple(movers)
+            raise
 
     def _ask_all(self, questions: dict[int, Json]) -> dict[int, Reply | Forfeited]:
         if len(questions) < 2:

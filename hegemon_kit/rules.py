@@ -16,6 +16,9 @@ FORFEIT = "forfeit"
 class GameError(Exception):
     """A game's own code is at fault, and no bot is. The message is for the game's author."""
 
+    after_seats: tuple[int, ...] = ()
+    """Those whose answers it had just been given, where that is known."""
+
 
 class IllegalAction(ValueError):
     """The rules do not allow this now. The game is unchanged."""

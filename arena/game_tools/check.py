@@ -111,11 +111,8 @@ def check_game(
     games = games if can_play else 1
     with watchdog.watching(rules.name) as code:
         for players in sizes:
-            figures, started, is_sound = (
-                SizeFigures(players, bot and bot.name),
-                time.monotonic(),
-                True,
-            )
+            figures = SizeFigures(players, bot.name if bot else None)
+            started, is_sound = time.monotonic(), True
             for number in range(games) if games else count():
                 used = 0 if games or not number else time.monotonic() - started
                 enough = MAX_GAMES if used <= share else MIN_GAMES if is_sound else 1
@@ -130,10 +127,8 @@ def check_game(
                     if fault.identity not in told:
                         told.add(fault.identity)
                         yield fault
-                    if (
-                        watchdog.HANG in fault.text or SILENCE in fault.text
-                    ):  # or every game is slow
-                        return
+                    if watchdog.HANG in fault.text or SILENCE in fault.text:
+                        return  # or every further game could take as long
                 if number == 0:  # its new processes are slow to start, and do not count
                     started = time.monotonic()
                 if is_sound and can_play:

@@ -1,5 +1,6 @@
 """Small games, written as a user would write them."""
 
+import shutil
 from pathlib import Path
 
 HEAP, PIG, SEALED_BIDS, BUILDERS = (
@@ -16,4 +17,13 @@ def write_game(folder, like=HEAP, **changes):
     folder.mkdir(exist_ok=True)
     lines = [f"    {line}\n" for source in changes.values() for line in source.splitlines()]
     (folder / "game.py").write_text(Path(like, "game.py").read_text() + "".join(lines))
+    return str(folder)
+
+
+def changed_referee(folder, code="", declared="", like=NIM):
+    """A copy, with `code` in each of its referee's turns and `declared` in its game.toml."""
+    shutil.copytree(like, folder)
+    (folder / "game.toml").write_text(f"{declared}\n{(folder / 'game.toml').read_text()}")
+    for referee in folder.glob("*.py"):
+        referee.write_text(referee.read_text().replace("# CHANGE", code))
     return str(folder)

@@ -60,9 +60,9 @@ def add(
       hegemon game add connect_four --data site
     """
     chosen = read_options(game, options)
-    _site.load_django(data, default_game=False)
     if issubclass(find_game(game), RefereedGame):
         _try_referee(Conditions(game, options=chosen))
+    _site.load_django(data, default_game=False)
 
     from hegemon.games import folders
     from hegemon.ladders.models import Ladder

@@ -64,11 +64,8 @@ def new(folder: Path, language: str) -> None:
         raise click.ClickException(printable(message)) from None
     where = shlex.quote(f"./{folder}" if str(folder) in GAMES else str(folder))
     click.echo(printable(f"Wrote {', '.join(map(str, paths))}."))
-    click.echo(
-        printable(
-            f"Play it:  hegemon play human {house.filler(str(folder.resolve()))} --game {where}"
-        )
-    )
+    opponent = house.filler(str(folder.resolve()))
+    click.echo(printable(f"Play it:  hegemon play human {opponent} --game {where}"))
     click.echo(printable(f"After each change:  hegemon game check {where}"))
 
 
@@ -129,9 +126,8 @@ def check(
     is_refereed = issubclass(find_game(source), RefereedGame)
     with ExitStack() as stack:
         open_sandbox = cache(lambda: stack.enter_context(_games.open_series(sandbox)).sandbox)
-        for found in check_game(
-            source, chosen, sizes, seed, games, open_sandbox() if is_refereed else None
-        ):
+        for_referee = open_sandbox() if is_refereed else None
+        for found in check_game(source, chosen, sizes, seed, games, for_referee):
             if isinstance(found, SizeFigures):
                 click.echo(printable(_described(found)))
             else:
@@ -143,15 +139,11 @@ def check(
                     case.seed,
                 )
         if not faults and not is_name(source):  # bots cannot be judged by broken rules
-            for name, failure in _failing_bots(
-                _games.conditions(source, chosen, None, None), sizes, open_sandbox
-            ):
+            conditions = _games.conditions(source, chosen, None, None)
+            for name, failure in _failing_bots(conditions, sizes, open_sandbox):
                 report(f"in {name}", failure, failure.players or sizes[0], seed)
-    if (
-        not faults
-        and not is_refereed
-        and (missing := files_not_public(Case(source, chosen, sizes[0], seed)))
-    ):
+    case = Case(source, chosen, sizes[0], seed)
+    if not faults and not is_refereed and (missing := files_not_public(case)):
         click.echo(printable(f"Authors who download this game cannot play it at home. {missing}"))
     try:
         check_house_bots(source)

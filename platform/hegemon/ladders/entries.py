@@ -2,7 +2,7 @@
 
 from hegemon.bots.models import Bot
 
-from .models import Entry, Ladder
+from .models import HELD, Entry, Ladder
 
 
 def update_entries(bot: Bot) -> None:
@@ -40,7 +40,7 @@ def update_entries(bot: Bot) -> None:
 
 
 def wake(bot: Bot) -> None:
-    resting = Entry.objects.filter(version__bot=bot).exclude(rest_reason="")
+    resting = Entry.objects.filter(version__bot=bot).exclude(rest_reason__in=("", HELD))
     for ladder in Ladder.objects.filter(pk__in=resting.values("ladder")).lock():
         resting.filter(ladder=ladder).update(rest_reason="", recent_forfeits="")
         ladder.revise()

@@ -26,6 +26,12 @@ from sandbox.interface import Limits
 ENTRY_TOTALS = (*VERSION_COLUMNS, "scored", "points")
 """The columns of an entry that its rating is made from."""
 
+# Entries are found by this text, so a new wording needs a data migration.
+HELD = (
+    "The game's own code fails far more often in its matches than in others, so it is held, and "
+    "the staff have been told. It lost no game. It plays again when they have looked at the game."
+)
+
 
 class LadderQuerySet(models.QuerySet["Ladder"]):
     def open(self) -> Self:
@@ -259,6 +265,10 @@ class Entry(models.Model):
 
     def __str__(self) -> str:
         return f"{self.version} on {self.ladder}"
+
+    @property
+    def is_held(self) -> bool:
+        return self.rest_reason == HELD
 
     def as_entrant(self) -> Entrant:
         bot = self.version.bot

@@ -103,6 +103,9 @@ class Match(Job, Shaped):
     is_rated = models.BooleanField(default=True)
     uncounted = models.BooleanField(default=False, help_text="Not yet in the ladder's totals.")
     revision = models.BigIntegerField(null=True, blank=True, help_text="That counted it.")
+    failed_after = models.JSONField(
+        null=True, blank=True, help_text="Version ids: whose answers the game failed on."
+    )
 
     objects = MatchQuerySet.as_manager()
 

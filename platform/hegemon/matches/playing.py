@@ -48,7 +48,12 @@ def _play(match: Match, built_bots: BuiltBots) -> None:
     with ExitStack() as if_spoiled:
         for rotation, seating in enumerate(match.layout.seatings(table, match.deal, match.dealing)):
             fixture = Fixture(*seating, match.conditions)
-            record = play_game(built_bots.sandbox, fixture)
+            try:
+                record = play_game(built_bots.sandbox, fixture)
+            except GameError as error:
+                seated = match.layout.seated(match.slots, rotation)
+                match.failed_after = [seated[seat] for seat in error.after_seats]
+                raise
             match.game_version.note_error_in_copies(record.error_in_copies)
             replay = files.save_replay(match, record.replay)
             if_spoiled.callback(files.discard, replay)

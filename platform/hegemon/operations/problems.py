@@ -109,13 +109,17 @@ def _game_errors() -> Iterator[Problem]:
     )
     errors |= dict(matches.order_by("-id").values_list("ladder__game", "error")[:_JOBS_LOOKED_AT])
     for game, error in errors.items():
+        held = "".join(
+            f"The failures follow {entry.version}, so {entry.ladder.slug} holds it till then. "
+            for entry in game_errors.held(game)
+        )
         yield Problem(
             "game",
             f"The code of the game {game} has failed. Nothing was rated, and no bot was blamed. "
             "Find the fault with `hegemon game check`, giving each of the ladder's options with "
             "`--option`. Then add the fixed folder with `hegemon game add --keep-ratings`. "
             "For a contest, add `--contest SLUG`. "
-            f"{error}",
+            f"{held}{error}",
         )
 
 

@@ -103,8 +103,9 @@ def _entries(versions: Sequence[Version]) -> tuple[Competitor, ...]:
     )
 
 
-def _filler(ladder: Ladder) -> Competitor:
+def _filler(ladder: Ladder) -> Competitor | None:
     """Under an id and a name of its own, as the same bot may also be an entry."""
-    name = house.filler(ladder.game_version.source)
+    if (name := house.filler(ladder.game_version.source)) is None:
+        return None
     version = Bot.objects.house_of(ladder.game_version).get(name=name).versions.latest("number")
     return Competitor(-version.pk, f"{name} (filler)", version.digest)

@@ -1,8 +1,7 @@
 """Games whose rules are a program in the sandbox, with JSON bots and with text bots."""
 
-import shutil
 from dataclasses import replace
-from pathlib import Path
+from functools import partial
 
 import pytest
 
@@ -24,7 +23,7 @@ from hegemon_kit.games import find_game
 from hegemon_kit.playthrough import Clock
 from hegemon_kit.rules import GameError
 from tests.bots import source
-from tests.games import NIM, NIM_TEXT
+from tests.games import NIM, NIM_TEXT, changed_referee
 
 ONE = source(decide="say(id=id, action=1)")
 CRASH = source(decide="1 / 0")
@@ -34,14 +33,7 @@ PERFECT = TEXT.replace("ANSWER", "print(stones % 4 or 1)")
 
 @pytest.fixture
 def changed(tmp_path):
-    def changed(code="", declared="", like=NIM):
-        folder = Path(shutil.copytree(like, tmp_path / "game"))
-        (folder / "game.toml").write_text(f"{declared}\n{(folder / 'game.toml').read_text()}")
-        for referee in folder.glob("*.py"):
-            referee.write_text(referee.read_text().replace("# CHANGE", code))
-        return str(folder)
-
-    return changed
+    return partial(changed_referee, tmp_path / "game")
 
 
 @pytest.fixture
@@ -146,6 +138,7 @@ def test_a_referees_fault_is_named_and_is_no_bots(played, changed, monkeypatch, 
     [
         ("colour = 1", "has no key 'colour'"),
         ('bots = "xml"', 'must be "json" or "text"'),
+        ('bots = "text"\nrandom_bot = true', "house:random cannot play text"),
         ("default_clock = [1]", "default_clock must be"),
         ('public_files = "data"', "must be a list of texts"),
         ("name = 'twice'", "cannot be read as TOML"),

@@ -197,7 +197,8 @@ class MilestoneForm(forms.Form):
             Bot.objects.house_of(game).exclude(current=None).order_by("pk"),
             label="Against",
             to_field_name="name",
-            initial=house.filler(game.source),
+            initial=(weakest := house.filler(game.source)),
+            help_text="" if weakest else "A milestone needs a house bot, and this game has none.",
             empty_label=None,
         )
         self.order_fields(["percent", "mean_score", "opponent", "deals"])
