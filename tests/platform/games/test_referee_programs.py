@@ -80,7 +80,7 @@ def test_a_person_plays_text_and_plays_on_from_a_replay(played, client, worker):
             state = client.get(f"{url}state/?since=9999").json()
             if not state["turn"]:
                 return client.get(f"{url}replay.json").json()
-            [choice] = state["turn"]["choices"] or [{"action": "1\n"}]
+            [choice] = state["turn"].get("choices", [{"action": "1\n"}])
             answer = {"move": state["move"], "action": choice["action"]}
             assert "refusal" not in client.post(f"{url}move/", answer, "application/json").json()
 
