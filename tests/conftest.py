@@ -22,7 +22,7 @@ SLOW = re.compile(
       | platform/contests/test_(conclusion|exports|milestones|people|places|rulings|secrecy)
       | platform/contests/test_(arrivals|copies|loading|totals)
       | platform/accounts/test_(providers|universities)
-      | platform/games/test_(game_errors|manual_examples|pages|referee_programs)
+      | platform/games/test_(game_errors|manual_examples|pages|referee_programs|shapes)
       | platform/(matches/test_playing|operations/test_(backups|damaged_files)|pages/test_counts)
       | platform/(routes/|test_end_to_end|tournaments/|workers/test_sharing)
       | platform/(bots/test_activity|ladders/test_leaderboard|uploads/test_(checks|packages))

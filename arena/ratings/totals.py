@@ -77,6 +77,11 @@ class MarginRow(NamedTuple):
     `PairRow`; the `Scoring.parts` of the first's score, the second's and the table's total; and the
     products of the parts of the first's lead, and of the total. Each match gives its means."""
 
+    def lead(self, scoring: Scoring) -> float:
+        """The first's mean score less the second's. `scoring` has seen the whole ladder."""
+        _, _, matches, _, *parts = self.sums
+        return (scoring.total(parts[:3]) - scoring.total(parts[3:6])) / matches
+
     def plus(self, earlier: Sequence[float]) -> Self:
         """With the `sums` of another row for this pair."""
         lowest, highest, *rest = zip(self.sums, earlier, strict=True)

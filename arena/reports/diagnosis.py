@@ -4,7 +4,9 @@ import difflib
 import json
 import signal
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import replace
+from typing import Any
 
 from arena.players import engines, protocol
 from arena.players.faults import Fault, Symptom
@@ -34,11 +36,15 @@ def explain(fixture: Fixture, record: GameRecord, seat: int) -> Report:
     return explain_fault(fault, log, fixture.seats[seat].program, fixture.conditions, where, _RERUN)
 
 
+def missed_in_words(reasons: Mapping[Any, int]) -> str:
+    return listed([f"{times:,} {_MISSED[reason]}" for reason, times in reasons.items()])
+
+
 def explain_defaults(fixture: Fixture, record: GameRecord, seat: int) -> Report:
     """For a seat in `first_misses`."""
     own = [move for move in record.replay.moves if move.seat == seat]
     reasons = Counter(move.default for move in own if move.default)
-    counts = listed([f"{times:,} {_MISSED[reason]}" for reason, times in reasons.items()])
+    counts = missed_in_words(reasons)
     fault, bot, where = record.first_misses[seat], fixture.seats[seat], (seat, len(fixture.seats))
     first = explain_fault(fault, record.logs[seat], bot.program, fixture.conditions, where)
     summary = f"The default action replaced {reasons.total():,} of its {len(own):,} answers"

@@ -24,8 +24,9 @@ class SideOut(Schema):
 
 class ComparisonOut(Schema):
     verdict: Verdict
-    elo: float = Field(description="The new version's lead.")
-    interval: tuple[float, float] = Field(description="95%.")
+    elo: float | None = Field(description="The new version's lead, if wins are what counts.")
+    lead: float | None = Field(None, description="Otherwise, its lead by score.")
+    interval: tuple[float, float] | None = Field(description="95%. By score, null at first.")
 
 
 class ChallengeOut(Linked):
@@ -35,15 +36,26 @@ class ChallengeOut(Linked):
     challenger: SideOut
     opponent: SideOut
     state: ChallengeState
-    games: int = Field(alias="tally.games")
+    games: int
     score: float | None = Field(description="The challenger's share of opponents beaten.")
+    mean: float | None = Field(description="Of the challenger's scores, if the game keeps any.")
+    opponent_mean: float | None
     forfeits: int
     opponent_forfeits: int
     comparison: ComparisonOut | None = Field(description="As `hegemon compare` gives it.")
 
     @staticmethod
     def resolve_score(challenge: Challenge) -> float | None:
-        return challenge.tally.score.score if challenge.results else None
+        has_score = challenge.results and challenge.series.has_rivals
+        return challenge.tally.score.score if has_score else None
+
+    @staticmethod
+    def resolve_mean(challenge: Challenge) -> float | None:
+        return mean.score if (mean := challenge.tally.mean) else None
+
+    @staticmethod
+    def resolve_opponent_mean(challenge: Challenge) -> float | None:
+        return mean.score if (mean := challenge.opponent_tally.mean) else None
 
     @staticmethod
     def resolve_comparison(challenge: Challenge) -> Any:
@@ -59,7 +71,7 @@ class ChallengeIn(Schema):
 
 @router.post("/challenges", response={201: ChallengeOut}, openapi_extra=NEEDS_TOKEN)
 def start_challenge(request: HttpRequest, wanted: ChallengeIn) -> Status[Challenge]:
-    """Play unrated games against any bot. It fills all the other seats."""
+    """Play unrated games against any bot. It fills all the other sides."""
     user = caller(request)
     bot = get_object_or_404(access.own_bots(user), pk=wanted.bot)
     opponent = get_object_or_404(access.bots(user), pk=wanted.opponent)

@@ -27,7 +27,9 @@ class SeatOut(Schema):
     name: str = Field(alias="version.bot.name")
     version: int = Field(alias="version.number")
     rank: int
+    points: float | None = Field(description="The game's own score, if it keeps one.")
     forfeit: str | None
+    defaults: dict[str, int] | None = Field(description="Default actions played, by reason.")
 
     @staticmethod
     def resolve_forfeit(seat: Seat) -> str | None:
@@ -35,7 +37,7 @@ class SeatOut(Schema):
 
 
 class SeatDetail(SeatOut):
-    report: Report | None = Field(description="Why it forfeited. Only for the bot's owner.")
+    report: Report | None = Field(description="Why it forfeited or defaulted. Only for its owner.")
 
     @staticmethod
     def resolve_report(seat: Seat, context: dict[str, Any]) -> Report | None:
@@ -52,6 +54,7 @@ class GameOut(Linked):
     finished: datetime
     ending: str
     moves: int
+    sides: list[list[int]] = Field(alias="match.shape.sides", description="The seats of each.")
     seats: list[SeatOut]
 
 

@@ -6,6 +6,7 @@ from ninja import Field, Query, Router, Schema
 
 from hegemon import access
 from hegemon.ladders.models import Rating
+from hegemon_kit.sides import RankedBy
 from hegemon_kit.statistics import ANCHOR_ELO
 
 from .pagination import Linked, Page, Paging
@@ -21,6 +22,9 @@ class LadderOut(Linked):
     options: dict[str, Any] = Field(description="Those that differ from the game's defaults.")
     retired: bool = Field(description="The rules have changed, so its table is final.")
     players: int
+    sides: list[list[int]] = Field(alias="shape.sides", description="The seats of each.")
+    ranked_by: RankedBy = Field(alias="shape.ranked_by")
+    lower_is_better: bool = Field(alias="shape.lower_is_better", description="Of a game's scores.")
     move_ms: int
     bank_ms: int
     memory_mib: int
@@ -33,9 +37,11 @@ class StandingOut(Schema):
     name: str = Field(alias="entry.version.bot.name")
     owner: str = Field(alias="entry.version.bot.owner_name")
     version: int = Field(alias="entry.version.number")
-    elo: float | None
+    rating: float = Field(alias="value", description="Elo, a score or a share: see `ranked_by`.")
+    elo: float | None = Field(description="Null unless the ladder is ranked by wins.")
+    mean: float | None = Field(description="Of its own scores, if the game keeps any.")
     interval: tuple[float, float] = Field(
-        description=f"95%, measured from the game's anchor, a house bot, at {ANCHOR_ELO:.0f}."
+        description=f"95%, of `rating`. Elo is measured from a house bot, at {ANCHOR_ELO:.0f}."
     )
     interval_among_rivals: tuple[float, float] = Field(
         alias="among_rivals", description="95%, measured from the bots that it has played."

@@ -11,6 +11,7 @@ from arena.deals import Deal
 from arena.results import GameResult, MatchResult, Scoring, Tally, evidence, mean_lead
 from hegemon.bots.models import Bot, Version
 from hegemon.ladders.models import Ladder
+from hegemon.ladders.scales import Scale
 from hegemon.matches.models import Series
 from hegemon_kit.statistics import Score, ScoreTest, SequentialTest, new_test
 
@@ -72,12 +73,25 @@ class Challenge(models.Model):
     def opponent_tally(self) -> Tally:
         return Tally(1, self.matches, self._scoring())
 
-    @property
+    @cached_property
     def lead(self) -> Score | None:
         """The challenger's, in a game that is ranked by score."""
         if self.series.by_wins or not self.results:
             return None
         return mean_lead(self.matches, self._scoring())
+
+    @property
+    def stronger(self) -> Version | None:
+        """Whichever is clearly ahead."""
+        if lead := self.lead:
+            low, high = sorted(end * self._scoring().value_sign for end in lead[1:])
+        else:
+            low, high = (end - 0.5 for end in self.tally.score[1:])
+        return self.challenger if low > 0 else self.opponent if high < 0 else None
+
+    @property
+    def scale(self) -> Scale:
+        return Scale(self.series.shape.ranked_by)
 
     @property
     def matches_a_deal(self) -> int:

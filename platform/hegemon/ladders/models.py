@@ -11,9 +11,10 @@ from arena import house
 from arena.deals import Deal
 from arena.players.player import Conditions
 from arena.ratings.records import PROVISIONAL_GAMES, Entrant, Estimate
-from arena.ratings.totals import VERSION_COLUMNS, meeting_stake
+from arena.ratings.totals import VERSION_COLUMNS, MarginRow, meeting_stake
 from arena.results import Scoring
 from arena.seating import Layout
+from arena.text import counted
 from hegemon.bots.models import Bot, Version
 from hegemon.games.models import MAX_NAME_LENGTH, GameVersion, HostedGame
 from hegemon_kit.games import DEFAULT_GAME
@@ -22,6 +23,8 @@ from hegemon_kit.sides import Shape, rivals, shape_of
 from hegemon_kit.statistics import EXHAUSTED_SHARE
 from hegemon_kit.traits import MAX_PLAYERS
 from sandbox.interface import Limits
+
+from .scales import Scale
 
 ENTRY_TOTALS = (*VERSION_COLUMNS, "scored", "points")
 """The columns of an entry that its rating is made from."""
@@ -174,6 +177,16 @@ class Ladder(Terms):
         return scoring
 
     @property
+    def scale(self) -> Scale:
+        return Scale(self.shape.ranked_by, max(map(abs, self.score_range), default=0))
+
+    @property
+    def table_in_words(self) -> str:
+        if self.shape.has_teams and self.has_rivals:
+            return " against ".join(str(len(seats)) for seats in self.shape.sides)
+        return counted(self.players, "player") + ", as one team" * self.shape.has_teams
+
+    @property
     def lowest_first(self) -> bool:
         """Of its ratings."""
         return self.scoring.value_sign < 0
@@ -319,6 +332,10 @@ class PairTotal(models.Model):
     def __str__(self) -> str:
         return f"versions {self.first} and {self.second}"
 
+    @property
+    def margin_row(self) -> MarginRow:
+        return MarginRow(self.first, self.second, self.margins)
+
 
 class CaseScore(models.Model):
     """A `CaseRow`: a version's score on one case of a ladder with one side."""
@@ -377,6 +394,11 @@ class Rating(Figures):
     @property
     def elo(self) -> float | None:
         return self.value if self.ladder.by_wins else None
+
+    @property
+    def figure(self) -> str:
+        """`value`, for people."""
+        return self.ladder.scale.rating(self.value)
 
     @property
     def strength(self) -> float:

@@ -41,6 +41,7 @@ class GameFilter:
     lost: bool | None = None
     """Whether someone ranked above it."""
     forfeited: bool | None = None
+    defaulted: bool = False
 
 
 def with_seats(games: QuerySet[Game]) -> QuerySet[Game]:
@@ -159,7 +160,7 @@ def _seats_of_bot(visitor: Visitor, wanted: GameFilter) -> QuerySet[Seat]:
         seats = seats.filter(rank__gt=1) if wanted.lost else seats.filter(rank=1)
     if wanted.forfeited is not None:
         seats = seats.exclude(forfeit="") if wanted.forfeited else seats.filter(forfeit="")
-    return seats
+    return seats.filter(defaults__isnull=False) if wanted.defaulted else seats
 
 
 def _narrow(

@@ -1,33 +1,55 @@
 """Who beats whom, read from the running totals of each pair."""
 
-from collections.abc import Iterable
-from typing import NamedTuple
+from collections.abc import Iterable, Sequence
+from statistics import fmean
+from typing import NamedTuple, Self
 
 from hegemon import access
 from hegemon.accounts.models import Visitor
-from hegemon.ladders.models import Ladder, Rating
+from hegemon.ladders.models import Ladder, PairTotal, Rating
 
 SIZE = 10
 _ENOUGH_GAMES = 10
-# How far from an even score each deeper shade begins.
-_SHADES = (0.05, 0.15, 0.3)
+# How far towards a clean sweep each deeper shade begins.
+_SHADES = (0.1, 0.3, 0.6)
 
 
 class Record(NamedTuple):
-    score: float
-    games: int
+    """One version's, or one bot's, against another."""
 
-    @property
-    def shade(self) -> str:
+    games: int
+    score: float
+    """The share of its meetings that it won."""
+    lead: float | None
+    """In its mean score, where that is what counts."""
+    edge: float
+    """Above 0 if it is ahead, by whatever counts."""
+
+    @classmethod
+    def of(cls, ladder: Ladder, version: int, pairs: Sequence[PairTotal]) -> Self:
+        """From the totals between this version and any others."""
+        stake = sum(pair.stake for pair in pairs)
+        won = sum(pair.won if pair.first == version else pair.stake - pair.won for pair in pairs)
+        games = [ladder.games_in(pair.stake, pair.extra_meetings) for pair in pairs]
+        if ladder.by_wins:
+            return cls(sum(games), won / stake, None, won / stake - 0.5)
+        scoring = ladder.scoring
+        leads = [p.margin_row.lead(scoring) * (1 if p.first == version else -1) for p in pairs]
+        lead = fmean(leads, games)
+        return cls(sum(games), won / stake, lead, lead * scoring.value_sign)
+
+    def shade(self, full: float) -> str:
+        """`full` is the edge of a clean sweep."""
         if self.games < _ENOUGH_GAMES:
             return "few"
-        depth = sum(round(abs(self.score - 0.5), 6) >= edge for edge in _SHADES)
-        return f"{'ahead' if self.score > 0.5 else 'behind'}-{depth}" if depth else "even"
+        depth = sum(round(abs(self.edge) / full, 6) >= start for start in _SHADES)
+        return f"{'ahead' if self.edge > 0 else 'behind'}-{depth}" if depth else "even"
 
 
 class HeadToHeadRow(NamedTuple):
     rating: Rating
-    cells: list[tuple[Rating, Record | None]]
+    cells: list[tuple[Rating, Record | None, str]]
+    """Each with its shade."""
 
 
 def grid(visitor: Visitor, ladder: Ladder, wanted: Iterable[Rating]) -> list[HeadToHeadRow]:
@@ -40,12 +62,12 @@ def grid(visitor: Visitor, ladder: Ladder, wanted: Iterable[Rating]) -> list[Hea
     candidates = dict.fromkeys([*wanted, *access.standings(visitor, ladder)[:SIZE]])
     lines = sorted(list(candidates)[:SIZE], key=lambda rating: rating.rank or 0)
     records = _records(ladder, [rating.entry.version_id for rating in lines])
+    # Scores have no clean sweep, so the widest lead stands for one.
+    full = 0.5 if ladder.by_wins else max((each.edge for each in records.values()), default=0) or 1
 
     def row(own: Rating) -> HeadToHeadRow:
-        version = own.entry.version_id
-        return HeadToHeadRow(
-            own, [(each, records.get((version, each.entry.version_id))) for each in lines]
-        )
+        met = [(each, records.get((own.entry.version_id, each.entry.version_id))) for each in lines]
+        return HeadToHeadRow(own, [(each, it, it.shade(full) if it else "") for each, it in met])
 
     return [row(rating) for rating in lines] if records else []
 
@@ -53,7 +75,6 @@ def grid(visitor: Visitor, ladder: Ladder, wanted: Iterable[Rating]) -> list[Hea
 def _records(ladder: Ladder, versions: list[int]) -> dict[tuple[int, int], Record]:
     records = {}
     for pair in ladder.pair_totals.filter(first__in=versions, second__in=versions, stake__gt=0):
-        score, games = pair.won / pair.stake, ladder.games_in(pair.stake, pair.extra_meetings)
-        records[pair.first, pair.second] = Record(score, games)
-        records[pair.second, pair.first] = Record(1 - score, games)
+        records[pair.first, pair.second] = Record.of(ladder, pair.first, [pair])
+        records[pair.second, pair.first] = Record.of(ladder, pair.second, [pair])
     return records

@@ -50,7 +50,7 @@ def progress_of(visitor: Visitor, version: Version) -> UploadProgress:
     reached, state, note = _where(visitor, version, job, has_played=bool(first))
 
     sizes = get_text_list([str(size) for size in version.passed_sizes], "and")
-    done = (version.language, f"Played whole games with {sizes} players")
+    done = (version.language, f"Played whole games with {sizes} player{'s' * (sizes != '1')}")
     steps = [UploadStep(_TITLES[index], StepState.DONE, done[index]) for index in range(reached)]
     steps.append(UploadStep(_TITLES[reached], state, note))
     steps += [UploadStep(title, StepState.AHEAD) for title in _TITLES[reached + 1 :]]
@@ -74,7 +74,7 @@ def _where(
     is_frozen = all(access.is_frozen(visitor, entry.ladder) for entry in activity.entries)
     if is_frozen and not access.owns(visitor, version.bot):
         return _PLAY, StepState.AHEAD, "Hidden while the table is frozen"
-    return _PLAY, StepState.UNDER_WAY, "Playing from every seat"
+    return _PLAY, StepState.UNDER_WAY, "Playing its first match"
 
 
 def _where_in_check(version: Version, job: Check | None) -> tuple[int, StepState, str]:
@@ -91,7 +91,7 @@ def _where_in_check(version: Version, job: Check | None) -> tuple[int, StepState
     if job.playing_at is None:
         note = f"Building. A site's first bot in {version.language} can take minutes."
         return _BUILD, StepState.UNDER_WAY, note
-    return _CHECK, StepState.UNDER_WAY, f"Playing a game with {job.playing_at} players"
+    return _CHECK, StepState.UNDER_WAY, f"Playing a game with {counted(job.playing_at, 'player')}"
 
 
 def _why_waiting(job: Check) -> str:

@@ -7,6 +7,7 @@ from django.test.utils import CaptureQueriesContext
 from hegemon.bots.models import Bot
 from hegemon.contests import setup
 from hegemon.ladders.models import Ladder
+from hegemon.ladders.scales import Scale
 from hegemon.queries.analysis.history import Point, chart_of
 from hegemon.queries.analysis.opponents import opponents_of
 from hegemon.queries.analysis.version_analysis import analyse
@@ -96,8 +97,10 @@ def test_the_chart_marks_versions_and_an_old_one_can_be_studied(ladder, owner, b
 
 def test_a_wide_early_interval_does_not_flatten_the_chart():
     at = datetime(2030, 1, 1, tzinfo=UTC)
-    chart = chart_of([Point(1, at, 1500, 500, 2500, 2), Point(1, at, 1600, 1560, 1640, 400)])
-    assert [elo for _, elo in chart.ticks] == [1450, 1500, 1550, 1600, 1650]
+    chart = chart_of(
+        [Point(1, at, 1500, 500, 2500, 2), Point(1, at, 1600, 1560, 1640, 400)], Scale()
+    )
+    assert [int(label) for _, label in chart.ticks] == [1450, 1500, 1550, 1600, 1650]
     assert [dot.y for dot in chart.stretches[0].dots] == [75, 25]
 
 

@@ -138,7 +138,7 @@ def test_progress_follows_an_upload_from_the_queue_to_its_first_game(ladder, own
     assert "not the bot's fault" in step()[0]
 
     version = passed_version(owner)
-    assert step() == ("First game: Playing from every seat", True)
+    assert step() == ("First game: Playing its first match", True)
     finished_match(ladder, [version, greedy.current])
     assert step() == ("First game: Played", False)
 

@@ -129,7 +129,7 @@ def test_a_bot_that_was_searched_for_joins_the_leaders_in_the_grid(table, client
     [(1, 9, "few"), (0.54, 10, "even"), (0.55, 20, "ahead-1"), (0.45, 20, "behind-1")],
 )
 def test_a_square_is_shaded_by_its_score_once_there_are_enough_games(score, games, shade):
-    assert head_to_head.Record(score, games).shade == shade
+    assert head_to_head.Record(games, score, None, score - 0.5).shade(0.5) == shade
 
 
 def test_a_frozen_ladder_shows_entrants_the_same_page_whatever_happens_since(
@@ -159,7 +159,7 @@ def test_a_newcomers_interval_runs_off_the_axis_and_does_not_stretch_it():
     axis = Axis.spanning([established, newcomer])
     assert axis.bar(established) == (3.1, 50, 96.9)
     assert axis.bar(newcomer) == (0, 81.2, 100)
-    assert [tick.value for tick in axis.ticks] == [1400, 1500, 1600]
+    assert [tick.label for tick in axis.ticks] == ["1400", "1500", "1600"]
 
 
 def test_an_anchor_alone_is_drawn_in_the_middle():

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from hegemon.ladders.models import Ladder
 from hegemon.rankings.tallies import Tallies
+from hegemon_kit.narration import listed
 from hegemon_kit.vocabulary import Vocabulary, vocabulary_of
 
 
@@ -23,6 +24,8 @@ class Bars(NamedTuple):
     lines: Sequence[ComparedFigure]
     full: float = 1
     """The value that fills a bar."""
+    are_points: bool = False
+    """Then they have no bars, as they may be of any size and sign."""
 
     @classmethod
     def to_scale(cls, title: str, lines: Sequence[ComparedFigure]) -> "Bars":
@@ -42,8 +45,13 @@ class Contrast:
         return vocabulary_of(self.ladder.conditions.rules)
 
     def by_seat(self) -> Bars:
-        seats = range(self.ladder.players)
-        return Bars("Seat", [self._score(f"Seat {seat}", f"seat/{seat}") for seat in seats])
+        lines = [
+            self._score(
+                f"Seat{'s' * bool(seats[1:])} {listed(list(map(str, seats)))}", f"seat/{side}"
+            )
+            for side, seats in enumerate(self.ladder.shape.sides)
+        ]
+        return Bars("Seat", lines, are_points=not self.ladder.by_wins)
 
     def by_ending(self) -> Bars:
         met = sorted(key.rpartition("/")[0] for key in self.own.under("ending"))
@@ -51,7 +59,9 @@ class Contrast:
             self._score(self.vocabulary.ending(name).title, f"ending/{name}")
             for name in dict.fromkeys([*self.vocabulary.endings, *met])
         ]
-        return Bars("Ending", [line for line in lines if line.games])
+        return Bars(
+            "Ending", [line for line in lines if line.games], are_points=not self.ladder.by_wins
+        )
 
     def ways_to_win(self) -> list[Bars]:
         """For each way to win, the share of all games won that way with each means."""
@@ -68,8 +78,8 @@ class Contrast:
         return Bars.to_scale("Effect", lines)
 
     def _score(self, label: str, path: str) -> ComparedFigure:
-        own = self.own.split(path)
-        return ComparedFigure(label, own.score, self.leaders.split(path).score, own.games)
+        own, theirs = (each.split(path, self.ladder.by_wins) for each in (self.own, self.leaders))
+        return ComparedFigure(label, own.score, theirs.score, own.games)
 
     def _habit(self, kind: str, name: str, symbol: str) -> ComparedFigure:
         key, label = f"habit/{kind}/{name}", name.replace("_", " ").title()

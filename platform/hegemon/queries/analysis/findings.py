@@ -4,7 +4,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from arena.players.faults import Reason
+from arena.reports.diagnosis import missed_in_words
 from arena.text import counted
+from hegemon.ladders.models import Ladder
 
 from .comparisons import Contrast
 from .opponents import Opponent
@@ -33,9 +35,10 @@ class Finding(NamedTuple):
 
 
 def findings(comparison: Contrast, opponents: Sequence[Opponent]) -> list[Finding]:
-    found = list(_forfeits(comparison))
+    found = [*_forfeits(comparison), *_defaults(comparison)]
     if comparison.own.games >= MIN_GAMES:
-        found += [*_losses(comparison), *_effects(comparison), *_hardest(opponents)]
+        found += _losses(comparison) if comparison.ladder.by_wins else []
+        found += [*_effects(comparison), *_hardest(comparison.ladder, opponents)]
         found += _time(comparison)
     return found
 
@@ -43,12 +46,26 @@ def findings(comparison: Contrast, opponents: Sequence[Opponent]) -> list[Findin
 def _forfeits(comparison: Contrast) -> Iterator[Finding]:
     if forfeits := comparison.own.under("forfeit"):
         [(reason, _)] = forfeits.most_common(1)
+        cost = "ranks last" if comparison.ladder.by_wins else "gets the worst score"
         yield Finding(
             f"It forfeited {forfeits.total():,} of {counted(comparison.own.games, 'game')}",
             f"{'Mostly by' if len(forfeits) > 1 else 'By'} {_FORFEITS[Reason(reason)]}. "
-            "A forfeit ranks last whatever the position, so fix these first.",
+            f"A forfeit {cost} whatever the position, so fix these first.",
             {"result": "forfeited"},
             forfeits.total(),
+            is_urgent=True,
+        )
+
+
+def _defaults(comparison: Contrast) -> Iterator[Finding]:
+    if defaults := comparison.own.under("default"):
+        games = comparison.own.under("defaulted").total()
+        played = counted(comparison.own.games, "game")
+        yield Finding(
+            f"The default action replaced {counted(defaults.total(), 'answer')}",
+            f"{missed_in_words(defaults)}, in {games:,} of {played}.",
+            {"result": "defaulted"},
+            games,
             is_urgent=True,
         )
 
@@ -89,12 +106,15 @@ def _effects(comparison: Contrast) -> Iterator[Finding]:
         )
 
 
-def _hardest(opponents: Sequence[Opponent]) -> Iterator[Finding]:
+def _hardest(ladder: Ladder, opponents: Sequence[Opponent]) -> Iterator[Finding]:
     hardest = next((each for each in opponents if each.games >= MIN_GAMES), None)
-    if hardest and hardest.score < 0.5:
+    if hardest and hardest.edge < 0:
+        how = f"scores {hardest.score:.0%}"
+        if hardest.lead is not None:
+            how = f"is behind by {ladder.scale.rating(abs(hardest.lead))} a game,"
         yield Finding(
             f"{hardest.bot} gives it the most trouble",
-            f"It scores {hardest.score:.0%} in {counted(hardest.games, 'game')}.",
+            f"It {how} in {counted(hardest.games, 'game')}.",
             {"opponent": hardest.bot.pk},
             hardest.games,
         )

@@ -4,7 +4,6 @@ Points are evenly spaced. They were kept often while the rating moved fast and s
 this gives a new version's first minutes as much room as a quiet month.
 """
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
@@ -13,10 +12,9 @@ from typing import NamedTuple
 
 from hegemon.bots.models import Bot
 from hegemon.ladders.models import Ladder, Rating, RatingPoint
+from hegemon.ladders.scales import Scale
 
 _MAX_POINTS = 300
-_MIN_MARGIN = 40
-_STEPS = (25, 50, 100, 200, 500, 1000)
 _ROOM_FOR_A_LABEL = 7
 
 
@@ -50,7 +48,7 @@ class Stretch:
 @dataclass(frozen=True)
 class Chart:
     stretches: Sequence[Stretch]
-    ticks: Sequence[tuple[float, int]]
+    ticks: Sequence[tuple[float, str]]
     first: Point
     last: Point
 
@@ -76,14 +74,14 @@ def points_of(
     return points
 
 
-def chart_of(points: Sequence[Point]) -> Chart | None:
+def chart_of(points: Sequence[Point], scale: Scale) -> Chart | None:
     if not points:
         return None
     # The first intervals are very wide, and may run off the chart.
-    lowest = min(points[-1].low, min(point.value for point in points) - _MIN_MARGIN)
-    highest = max(points[-1].high, max(point.value for point in points) + _MIN_MARGIN)
-    step = next((step for step in _STEPS if (highest - lowest) / step <= 5), _STEPS[-1])
-    bottom, top = math.floor(lowest / step) * step, math.ceil(highest / step) * step
+    lowest = min(points[-1].low, min(point.value for point in points) - scale.margin)
+    highest = max(points[-1].high, max(point.value for point in points) + scale.margin)
+    marks = scale.ticks(lowest, highest, beyond=True)
+    bottom, top = marks[0][0], marks[-1][0]
     width = 100 / len(points)
 
     def y(value: float) -> float:
@@ -99,5 +97,5 @@ def chart_of(points: Sequence[Point]) -> Chart | None:
         line = " ".join(f"{dot.x},{dot.y}" for dot in path)
         has_label = end - start >= _ROOM_FOR_A_LABEL
         stretches.append(Stretch(version, start, has_label, line, " ".join(band), dots))
-    ticks = [(y(value), value) for value in range(bottom, top + 1, step)]
+    ticks = [(y(value), label) for value, label in marks]
     return Chart(stretches, ticks, points[0], points[-1])

@@ -1,6 +1,6 @@
 """An entry's score against each other bot, from the totals that the ratings are fitted to."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -8,12 +8,16 @@ from django.db.models import OuterRef, Subquery
 
 from hegemon.bots.models import Bot, Version
 from hegemon.ladders.models import Entry
+from hegemon.queries.head_to_head import Record
 
 
 class Opponent(NamedTuple):
     bot: Bot
     games: int
     score: float
+    lead: float | None
+    edge: float
+    """As in `Record`."""
 
 
 class Opponents(NamedTuple):
@@ -24,16 +28,14 @@ class Opponents(NamedTuple):
 
 def opponents_of(entry: Entry, most: int | None) -> Opponents:
     """Those that it met most. An opponent's versions count together."""
-    games, stakes, taken = Counter[int](), Counter[int](), Counter[int]()
+    ladder, version, by_bot = entry.ladder, entry.version_id, defaultdict(list)
     for own, other in (("first", "second"), ("second", "first")):
         its_bot = Subquery(Version.objects.filter(pk=OuterRef(other)).values("bot"))
-        totals = entry.ladder.pair_totals.filter(**{own: entry.version_id})
-        for bot, stake, won, extra in totals.values_list(its_bot, "stake", "won", "extra_meetings"):
-            games[bot] += entry.ladder.games_in(stake, extra)
-            stakes[bot] += stake
-            taken[bot] += won if own == "first" else stake - won
+        for pair in ladder.pair_totals.filter(**{own: version}).annotate(bot=its_bot):
+            by_bot[pair.bot].append(pair)
 
-    chosen = dict(games.most_common(most))
+    records = {bot: Record.of(ladder, version, pairs) for bot, pairs in by_bot.items()}
+    chosen = sorted(records, key=lambda bot: -records[bot].games)[:most]
     bots = Bot.objects.select_related("owner").filter(pk__in=chosen)
-    listed = [Opponent(bot, games[bot.pk], taken[bot.pk] / stakes[bot.pk]) for bot in bots]
-    return Opponents(sorted(listed, key=lambda each: (each.score, -each.games)), len(stakes))
+    listed = [Opponent(bot, *records[bot.pk]) for bot in bots]
+    return Opponents(sorted(listed, key=lambda each: (each.edge, -each.games)), len(records))

@@ -10,6 +10,7 @@ from hegemon.matches.models import Seat
 from hegemon.queries.standings_search import strongest
 from hegemon.rankings.tallies import Tallies
 
+from .cases import WorstCases, worst_cases
 from .comparisons import Contrast
 from .findings import Finding, findings
 from .history import Chart, chart_of, points_of
@@ -28,6 +29,9 @@ class PlayFigures:
     findings: list[Finding]
     forfeits: list[Seat]
     """The latest few."""
+    defaulted: Seat | None
+    """The latest for which a default action was played."""
+    cases: WorstCases | None
 
 
 @dataclass(frozen=True)
@@ -80,7 +84,7 @@ def analyse(
         sorted(set(bot.versions.values_list("number", flat=True)) - set(numbers), reverse=True),
         is_frozen,
         rating,
-        chart_of(points_of(bot, ladder, listed, until)),
+        chart_of(points_of(bot, ladder, listed, until), ladder.scale),
         play,
     )
 
@@ -101,13 +105,21 @@ def _play(
     example = Tallies.blend(list(theirs.values_list("tallies", flat=True)))
     comparison = Contrast(entry.ladder, Tallies(entry.tallies), example)
     opponents = opponents_of(entry, None if all_opponents else _OPPONENTS)
+    has_cases = leaders and not entry.ladder.has_rivals
     return PlayFigures(
         comparison,
         leaders,
         opponents,
         findings(comparison, opponents.listed),
         _latest_forfeits(visitor, entry),
+        _latest_defaulted(visitor, entry) if comparison.own.under("default") else None,
+        worst_cases(entry, access.standings(visitor, entry.ladder)) if has_cases else None,
     )
+
+
+def _latest_defaulted(visitor: Visitor, entry: Entry) -> Seat | None:
+    seats = access.seats(visitor).filter(version=entry.version_id, game__ladder=entry.ladder_id)
+    return seats.filter(defaults__isnull=False, forfeit="").order_by("-game_id").first()
 
 
 def _latest_forfeits(visitor: Visitor, entry: Entry) -> list[Seat]:

@@ -1,6 +1,6 @@
 import io
 from collections.abc import Collection
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, cast
 
 from django import forms
 from django.core.validators import MaxLengthValidator
@@ -72,19 +72,20 @@ class UploadForm(NameForm, LaddersForm):
         return io.BytesIO(code.encode()), RUNTIMES[self.cleaned_data["language"] or "python"].entry
 
 
+_RESULTS = [
+    ("", "Any"),
+    ("won", "Won or tied"),
+    ("lost", "Lost or forfeited"),
+    ("beaten", "Lost"),
+    ("forfeited", "Forfeited"),
+    ("defaulted", "Had default actions"),
+]
+
+
 class GamesForm(forms.Form):
     """Narrows one bot's games."""
 
-    result = forms.ChoiceField(
-        choices=[
-            ("", "Any"),
-            ("won", "Won or tied"),
-            ("lost", "Lost or forfeited"),
-            ("beaten", "Lost"),
-            ("forfeited", "Forfeited"),
-        ],
-        required=False,
-    )
+    result = forms.ChoiceField(choices=_RESULTS, required=False)
     rated = forms.ChoiceField(choices=[("", "Any"), ("yes", "Yes"), ("no", "No")], required=False)
     opponent_version = forms.IntegerField(
         min_value=1, max_value=2**31 - 1, required=False, widget=forms.HiddenInput
@@ -94,6 +95,9 @@ class GamesForm(forms.Form):
         super().__init__(*arguments)
         self._bot = bot
         self._ladders = {ladder.slug: ladder for ladder in ladders_of(visitor, bot)}
+        if not any(ladder.has_rivals for ladder in self._ladders.values()):
+            result = cast(forms.ChoiceField, self.fields["result"])
+            result.widget.choices = [_RESULTS[0], *_RESULTS[-2:]]
         played = Exists(access.seats(visitor).filter(version=OuterRef("pk")))
         versions = bot.versions.order_by("-number").values_list("number", played)
         # A game may also end for reasons that it gives no words for.
@@ -129,4 +133,5 @@ class GamesForm(forms.Form):
             ending=chosen["ending"] or None,
             lost={"won": False, "lost": True, "beaten": True}.get(chosen["result"]),
             forfeited={"forfeited": True, "beaten": False}.get(chosen["result"]),
+            defaulted=chosen["result"] == "defaulted",
         )

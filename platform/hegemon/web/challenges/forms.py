@@ -23,7 +23,7 @@ class ChallengeForm(forms.Form):
         min_value=1,
         max_value=MAX_DEALS,
         initial=DEFAULT_DEALS,
-        help_text="For each, your bot plays one game from every seat.",
+        help_text="For each, your bot plays one game on every side.",
     )
 
     def __init__(self, user: User, known: Bot, *arguments: Any) -> None:

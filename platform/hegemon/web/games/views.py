@@ -7,19 +7,21 @@ from hegemon.queries import game_downloads
 from hegemon.queries.standings_search import strongest
 from hegemon.web.pages.examples import examples_for
 from hegemon.web.shortcuts import chosen_version
+from hegemon_kit.sides import shape_of
 
 
 def hosted_game(request: HttpRequest, name: str) -> HttpResponse:
     visitor, version = request.user, chosen_version(request, name)
     ladders = access.ladders(visitor).filter(game=name)
     opponent = "house:random" if version.rules.has_random_bot else examples_for(version).weaker
+    smallest = shape_of(version.rules, version.rules.table_sizes[0], version.options)
     context = {
         "game_version": version,
         "tables": [
             (each, strongest(each, access.standings(visitor, each), 5))
             for each in ladders.filter(is_open=True)
         ],
-        "opponents": " ".join([opponent] * (version.rules.table_sizes[0] - 1)),
+        "opponents": " ".join([opponent] * (len(smallest.sides) - 1)),
         "house_bots": house_bots(version.source),
         "retired": ladders.filter(retired=True),
         "versions": version.game.versions.order_by("-number"),

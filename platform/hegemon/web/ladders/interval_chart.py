@@ -1,18 +1,15 @@
 """Ratings and their intervals, placed on one axis for drawing."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 from hegemon.ladders.models import Rating
-
-_MAX_TICKS = 5
-_STEPS = (10, 20, 50, 100, 200, 500, 1000)
+from hegemon.ladders.scales import Scale
 
 
 class Tick(NamedTuple):
-    value: int
+    label: str
     at: float
 
 
@@ -28,6 +25,7 @@ class Bar(NamedTuple):
 class Axis:
     low: float
     high: float
+    scale: Scale
 
     @classmethod
     def spanning(cls, ratings: Sequence[Rating]) -> Self:
@@ -38,8 +36,9 @@ class Axis:
         ]
         ends += [rating.value for rating in ratings]
         low, high = min(ends, default=0), max(ends, default=0)
-        margin = max(10, (high - low) / 30)
-        return cls(low - margin, high + margin)
+        scale = ratings[0].ladder.scale if ratings else Scale()
+        margin = max(scale.margin / 4, (high - low) / 30)
+        return cls(low - margin, high + margin, scale)
 
     def bar(self, rating: Rating) -> Bar:
         low, high = rating.among_rivals
@@ -47,10 +46,7 @@ class Axis:
 
     @property
     def ticks(self) -> list[Tick]:
-        span = self.high - self.low
-        step = next((step for step in _STEPS if span / step <= _MAX_TICKS), _STEPS[-1])
-        marks = range(math.ceil(self.low / step) * step, math.ceil(self.high), step)
-        return [Tick(value, self._place(value)) for value in marks]
+        return [Tick(label, self._place(at)) for at, label in self.scale.ticks(self.low, self.high)]
 
     def _place(self, value: float) -> float:
         return round(100 * min(1, max(0, (value - self.low) / (self.high - self.low))), 1)

@@ -28,9 +28,14 @@ class ViewedSeat(NamedTuple):
     is_inspectable: bool
     forfeit_move: int | None
 
+    @property
+    def defaults(self) -> int:
+        return sum((self.seat.defaults or {}).values())
+
 
 class ViewerContent(NamedTuple):
     players: list[ViewedSeat]
+    sides: list[str]
     data: Json
 
 
@@ -51,14 +56,16 @@ def viewer_content(visitor: Visitor, game: Game) -> ViewerContent:
     data = viewer_data(
         replay,
         private={
-            player.seat.number: Private(_log_or_excuse(player.seat), player.seat.report)
+            player.seat.number: Private(
+                _log_or_excuse(player.seat), player.seat.report if player.seat.forfeit else None
+            )
             for player in players
             if player.is_inspectable
         },
         siblings=_siblings(game, players),
         links=[player.seat.version.bot.get_absolute_url() for player in players],
     )
-    return ViewerContent(players, data)
+    return ViewerContent(players, replay.names_by_side, data)
 
 
 def play_on_form(request: HttpRequest, url: str) -> Json | None:
@@ -91,6 +98,8 @@ def _with_namesakes_apart(replay: Replay, game: Game) -> Replay:
 
 def _siblings(game: Game, players: list[ViewedSeat]) -> list[Sibling]:
     """Each is named for the bot that moves first in it."""
+    if not game.match.has_rivals:
+        return []
     layout, siblings = game.match.layout, []
     by_slot = layout.by_slot(players, game.rotation)
     for other in game.match.games.order_by("rotation"):

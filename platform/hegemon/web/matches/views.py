@@ -27,7 +27,7 @@ def games(request: HttpRequest) -> HttpResponse:
 
 def game(request: HttpRequest, game_id: int) -> HttpResponse:
     game = get_object_or_404(with_seats(access.games(request.user)), pk=game_id)
-    players, data = stored_game_viewer.viewer_content(request.user, game)
+    players, sides, data = stored_game_viewer.viewer_content(request.user, game)
     data["review"] = review_offer(request, game)
     if access.may_play_on(game):
         data["playOn"] = stored_game_viewer.play_on_form(
@@ -37,6 +37,7 @@ def game(request: HttpRequest, game_id: int) -> HttpResponse:
     context = {
         "game": game,
         "players": players,
+        "sides": sides,
         "has_points": any(player.seat.points is not None for player in players),
         "data": data,
         "own_seat": next(iter(data["owned"]), 0),

@@ -1,50 +1,62 @@
+from operator import attrgetter
 from typing import NamedTuple
 
 from django import template
 
 from hegemon.bots.models import Bot
 from hegemon.lib.storage import UnreadableFile
-from hegemon.matches.models import Game, Seat
+from hegemon.matches.models import Game, Seat, Side
 from hegemon_kit.rules import GameError
 from hegemon_kit.vocabulary import Vocabulary, vocabulary_of
 
 register = template.Library()
 
 
-class NamedSeat(NamedTuple):
+class NamedSide(NamedTuple):
     seat: Seat
     name: str
-    version_number: int | None = None
-
-    @property
-    def is_first(self) -> bool:
-        return self.seat.rank == 1 and not self.seat.forfeit
+    version_number: int | None
+    is_first: bool
+    points: float | None
+    """Where they are what counts."""
 
 
 @register.filter
-def players(game: Game) -> list[NamedSeat]:
-    """In seat order, and named as in the replay. The game comes from `listing.with_seats`."""
-    seats = game.seats.all()
-    if game.match.names:
-        return list(
-            map(NamedSeat, seats, game.match.layout.seated(game.match.names, game.rotation))
+def players(game: Game) -> list[NamedSide]:
+    """One for each side, named as in the replay. The game comes from `game_lists.with_seats`."""
+    match, named = game.match, []
+    names = match.names and match.layout.seated(match.names, game.rotation)
+    for side in _sides(game):
+        seat, bot = side.seat, side.seat.version.bot
+        name = " + ".join({names[own.number]: 0 for own in side.seats}) if names else bot.name
+        number = None if names or bot.is_house else seat.version.number
+        is_first = match.has_rivals and seat.rank == 1 and not seat.forfeit
+        named.append(
+            NamedSide(seat, name, number, is_first, None if match.by_wins else side.points)
         )
-    versions = [(seat, seat.version.bot, seat.version.number) for seat in seats]
-    return [NamedSeat(seat, bot.name, None if bot.is_house else n) for seat, bot, n in versions]
+    return named
 
 
 @register.filter
 def outcome_for(game: Game, bot: Bot) -> str:
-    """One of "won", "tied", "lost" and "forfeited"; empty if the bot did not play."""
-    seats = game.seats.all()
-    own = next((seat for seat in seats if seat.bot_id == bot.pk and not seat.repeat), None)
+    """One of "won", "tied", "lost", "played" and "forfeited"; empty if the bot did not play."""
+    seats = [side.seat for side in _sides(game)]
+    own = min(
+        (seat for seat in seats if seat.bot_id == bot.pk), key=attrgetter("repeat"), default=None
+    )
     if own is None:
         return ""
     if own.forfeit:
         return "forfeited"
+    if not game.match.has_rivals:
+        return "played"
     if own.rank > 1:
         return "lost"
     return "tied" if sum(seat.rank == 1 for seat in seats) > 1 else "won"
+
+
+def _sides(game: Game) -> list[Side]:
+    return Side.all_of(list(game.seats.all()), game.match.shape)
 
 
 @register.filter

@@ -8,6 +8,7 @@ from django.urls import reverse
 from hegemon import access
 from hegemon.accounts.models import Visitor
 from hegemon.bots.models import Version
+from hegemon.challenges.models import Challenge
 from hegemon.ladders.models import Ladder, Rating
 from hegemon.web.ladders.interval_chart import Axis, Bar, Tick
 
@@ -28,6 +29,7 @@ class StandingsLine(NamedTuple):
 
 
 class StandingsTable(NamedTuple):
+    ladder: Ladder | None
     lines: list[StandingsLine]
     ticks: list[Tick]
 
@@ -46,7 +48,22 @@ def drawn(standings: Iterable[Rating], visitor: Visitor) -> StandingsTable:
         lines.append(
             StandingsLine(rating, version, axis.bar(rating), version.bot_id in own, is_tied)
         )
-    return StandingsTable(lines, axis.ticks)
+    return StandingsTable(ratings[0].ladder if ratings else None, lines, axis.ticks)
+
+
+@register.filter
+def as_rating(value: float, ladder: Ladder) -> str:
+    return ladder.scale.rating(value)
+
+
+@register.filter
+def as_lead(value: float, source: Ladder | Challenge) -> str:
+    return source.scale.rating(value, "+")
+
+
+@register.filter
+def as_points(value: object, source: Ladder | Challenge) -> str:
+    return source.scale.points(value) if isinstance(value, int | float) else "\N{EN DASH}"
 
 
 @register.simple_tag
