@@ -120,6 +120,7 @@ def test_a_cooperative_game_puts_the_lowest_first_and_a_challenge_shares_its_dea
 ):
     ladder = hosted("relay")
     fast, slow = entered(owner, ladder, "fast", HIGHEST), entered(outsider, ladder, "slow")
+    ladder.entries.filter(version__bot__name="house:mcts").update(active=False)
     table = play_cases(worker, ladder, monkeypatch)
     assert [table[0].entry.version, table[-1].entry.version] == [fast, slow]
     assert table[-1].value - table[0].value == pytest.approx(36, abs=0.5)
