@@ -45,6 +45,8 @@ class RefereedGame(RoundGame):
         self._replies = 0
         self._asked: dict[int, Json] = {}
         self._last_asked: dict[int, Json] = {}
+        self.answered: list[list[Json]] = [[] for _ in range(self.players)]
+        """By seat, the views of a text bot's earlier turns."""
         self._reasons: dict[int, str] = {}
         self._picture: str | None = None
         self._standing: list[float] | None = None
@@ -86,6 +88,8 @@ class RefereedGame(RoundGame):
         self._reasons |= reasons
 
     def _make_chosen_moves(self, actions: dict[int, Any]) -> None:
+        for seat in actions if self.speaks_text else ():
+            self.answered[seat].append(self.view(seat))
         self._tell(self._answers(actions))
 
     def _coming_movers(self) -> Sequence[int]:

@@ -45,7 +45,11 @@ class _TextPlayer(BotPlayer):
         return {"text": line.decode(errors="replace").removeprefix("\ufeff").rstrip("\r") + "\n"}
 
     def greet(self, message: Json) -> None:
-        pass
+        """In a game that goes on, it reads its earlier turns, and its answers are dropped."""
+        if earlier := message.get("earlier"):
+            self._pipes.send("".join(ask["text"] for ask in earlier).encode())
+            self._unanswered += earlier
+            self._start_up_ms += len(earlier) * self._clock.move_ms + self._clock.bank_ms
 
     def warm_up(self, deadline: float) -> None:
         pass

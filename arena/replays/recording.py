@@ -11,6 +11,7 @@ from arena.rules.fairness import require_fair
 from arena.rules.watchdog import GameCode, GameCodeInAnyThread
 from hegemon_kit.playthrough import Playthrough
 from hegemon_kit.refereed import RefereedGame
+from hegemon_kit.rules import Json
 
 from .files import ActionBudget
 from .format import Participant
@@ -72,6 +73,13 @@ class Recording(Playthrough):
             record = self.game.replay_record()
         result = self.game.result.to_json() if self.game.result else {}
         return replace(so_far, result=result, record=record)
+
+    def greeting(self, seat: int) -> Json:
+        """A text bot hears no events, so one that joins late must read its earlier turns."""
+        if not (isinstance(game := self.game, RefereedGame) and game.speaks_text):
+            return super().greeting(seat)
+        held = [game.view(seat)] if seat in self.answers else []
+        return super().greeting(seat) | {"earlier": game.answered[seat] + held}
 
     def answer(self, seat: int, action: Any, ms: float | None = None) -> str | None:
         with self.game_code:
