@@ -19,7 +19,9 @@ from arena.replays.recording import Recording
 from arena.replays.replay import Replay
 from arena.rules.claims import confirmed_error
 from arena.rules.program import conversation
+from arena.rules.standalone.playing import run_referee
 from arena.rules.watchdog import GameCode, watching
+from hegemon_kit.refereed import starts_its_bots
 from hegemon_kit.rules import GameError, Json
 from sandbox.interface import Sandbox, SandboxError
 
@@ -77,6 +79,8 @@ def play_game(sandbox: Sandbox, fixture: Fixture) -> GameRecord:
 def _play(sandbox: Sandbox, fixture: Fixture) -> GameRecord:
     bots, conditions, name = fixture.seats, fixture.conditions, fixture.conditions.rules.name
     players = [Participant(bot.name, packages=list(bot.program.packages) or None) for bot in bots]
+    if starts_its_bots(conditions.rules):
+        return _leave_to_referee(sandbox, fixture, players)
     seats = {seat: partial(bot.sit_down, sandbox, conditions) for seat, bot in enumerate(bots)}
     on_move = {seat: bot.on_move for seat, bot in enumerate(bots) if bot.on_move}
     with (
@@ -90,6 +94,15 @@ def _play(sandbox: Sandbox, fixture: Fixture) -> GameRecord:
                 referee.advance(recording)
             referee.say_farewell(recording)
         return referee.record(recording)
+
+
+def _leave_to_referee(sandbox: Sandbox, fixture: Fixture, players: list[Participant]) -> GameRecord:
+    conditions, deal, started = fixture.conditions, fixture.deal, time.monotonic()
+    outcome = run_referee(sandbox, fixture.seats, conditions, deal)
+    recording = Recording.new(players, conditions, deal, referee=outcome.as_transcript())
+    recording.put_out({seat: fault.reason.value for seat, fault in outcome.faults.items()})
+    seconds, used_chance = time.monotonic() - started, recording.game.has_used_chance()
+    return GameRecord(recording.replay, outcome.logs, outcome.faults, seconds, used_chance)
 
 
 class Referee:

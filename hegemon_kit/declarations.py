@@ -25,7 +25,7 @@ _KINDS: dict[str, tuple[Any, str]] = {
     "seats_by_side": (list | dict, "such as [[0, 2], [1, 3]], or a table of those by table size"),
     "default_action": (str | int | float | list | dict, "an action"),
 }
-_FOR_PLAY_ALONE = {"referee", "arguments", "house_bots", "anchor", "bot_packages", "public_files"}
+_FOR_PLAY_ALONE = {"referee", "house_bots", "anchor", "bot_packages", "public_files"}
 
 
 def read_declarations(folder: str) -> type[RefereedGame]:
@@ -58,7 +58,15 @@ def refereed_game(declared: Json) -> type[RefereedGame]:
     bots = traits.pop("bots", "text" if "arguments" in declared else "json")
     if bots not in ("json", "text"):
         raise GameError(f'In {DECLARATIONS}, bots must be "json" or "text", not {bots!r:.60}.')
-    has_random_bot = traits.pop("random_bot", bots == "json" and "arguments" not in declared)
+    has_random_bot = traits.pop("random_bot", bots == "json")
+    if "arguments" in declared:
+        if not any("{bot" in word for word in declared["arguments"]):
+            raise GameError(f'In {DECLARATIONS}, arguments must have "{{bots}}" or "{{bot0}}".')
+        if bots == "json" or has_random_bot:
+            raise GameError(
+                f"In {DECLARATIONS}, a referee with arguments talks to the bots itself, in its own "
+                "words. Delete the lines for bots and random_bot."
+            )
     if has_random_bot and bots == "text":
         raise GameError(f"house:random cannot play text. Delete random_bot from {DECLARATIONS}.")
     is_open = traits.pop("perfect_information", False)

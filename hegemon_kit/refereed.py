@@ -9,6 +9,14 @@ from .narration import chooses
 from .rounds import RoundGame, as_scores
 from .rules import FORFEIT, GameError, IllegalAction, Json
 
+_STARTS_BOTS = "This game's referee starts the bots itself, and tells Hegemon only the scores."
+NO_PEOPLE = f"{_STARTS_BOTS} So a person cannot play it."
+NO_MOVES = f"{_STARTS_BOTS} So its replay has no moves to run again or to confirm."
+
+
+def starts_its_bots(rules: type) -> bool:
+    return issubclass(rules, RefereedGame) and rules.arguments is not None
+
 
 class Conversation(Protocol):
     """With a running referee, or as a replay has recorded it."""
@@ -193,4 +201,4 @@ class RefereedGame(RoundGame):
 
     def check_record(self) -> Caveat:
         text = "Its moves fit what its referee asked. To run the referee too, give --game."
-        return Caveat(Confirmation.UNCHECKED, text)
+        return Caveat(Confirmation.UNCHECKED, text if self.arguments is None else NO_MOVES)

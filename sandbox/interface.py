@@ -63,6 +63,8 @@ class Program:
     entry: str
     packages: tuple[str, ...] = ()
     """NAME==VERSION for each package that it asked for, and for all that those need."""
+    supervisor: str = ""
+    """Python source that is run in its place, with the program's own command as its arguments."""
 
 
 class Ending(enum.Enum):

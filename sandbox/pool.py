@@ -35,16 +35,20 @@ class CellCommand:
     """Relative to `folder`."""
     vetted_folders: tuple[str, ...] | None = None
     """Where a Python's fork server may find packages. None if each run is a new program."""
+    supervisor: str = ""
     inode: int = 0
     """Of `folder`. A cell keeps the folder that it got, even if another takes its name."""
     id_step: int = field(default=2, compare=False)
     """The process ids that a run may use and leave its cell fit for another. A fork takes two."""
 
-    def plan(self, walls: str, folder: str, scratch: list[str], search_path: str) -> LaunchPlan:
+    def plan(
+        self, walls: str, folder: str, scratch: list[str], search_path: str, python: str
+    ) -> LaunchPlan:
         """The job as it looks from inside a sandbox."""
         own = RUNTIMES[self.runtime].environment
+        around = [python, "-I", "-S", "-c", self.supervisor] if self.supervisor else []
         return LaunchPlan(
-            command=list(self.command),
+            command=[*around, *self.command],
             environment={
                 "PATH": search_path,
                 "HOME": scratch[0],
@@ -118,7 +122,9 @@ class PooledSandbox(Sandbox):
             job = CellCommand(program.runtime, program.folder, program.entry, command, limits, home)
             id_step = self._id_steps.get(program.folder, job.id_step)
             job = replace(job, inode=program.folder.stat().st_ino, id_step=id_step)
-            if program.runtime == "python":
+            if program.supervisor:
+                job = replace(job, supervisor=program.supervisor)
+            elif program.runtime == "python":
                 # Without packages, a folder of that name could only be the author's.
                 job = replace(
                     job, vetted_folders=(builds.PACKAGES_FOLDER,) if program.packages else ()

@@ -28,7 +28,7 @@ SLOW = re.compile(
       | platform/(bots/test_activity|ladders/test_leaderboard|uploads/test_(checks|packages))
       | platform/(api/test_api|pages/test_(first_bot|sending_twice))
       | platform/(reviews/|tables/test_site)
-      | engine/openspiel/test_(secrecy|search) | arena/play/test_engines
+      | engine/openspiel/test_(secrecy|search) | arena/play/test_(engines|standalone_referees)
       | platform/(cli|games)/test_openspiel
       | platform/matches/test_long_lists | test_extending
       | sandbox/test_(builds|confinement|fair_time|forking|local|packages|process_ids|runs)

@@ -15,6 +15,7 @@ from arena.house import house_bots
 from arena.rules import watchdog
 from arena.rules.program import SILENCE, built_referee
 from hegemon_kit.games import find_game
+from hegemon_kit.refereed import starts_its_bots
 from hegemon_kit.rules import GameError, Json
 from hegemon_kit.sides import Shape
 from sandbox.interface import Sandbox
@@ -107,6 +108,8 @@ def check_game(
         bot = trial_bot(sandbox, game)
         new_trial = partial(RefereeTrial, sandbox=sandbox, bot=bot)
     usual = REFEREE_INSPECTIONS if sandbox else INSPECTIONS
+    if starts_its_bots(rules):  # It shows us nothing but the scores.
+        usual = {}
     can_play = bool(bot) or rules.has_random_bot
     games = games if can_play else 1
     with watchdog.watching(rules.name) as code:

@@ -16,10 +16,11 @@ from arena.referee import Fixture, play_game
 from arena.replays.files import dump_replay, load_replay
 from arena.replays.format import InvalidReplay
 from arena.replays.recording import Recording
-from arena.rules.program import conversation
+from arena.rules.program import built_referee, conversation
 from arena.rules.watchdog import GameCode
 from hegemon_kit.games import find_game
 from hegemon_kit.playthrough import Asking, Clock
+from hegemon_kit.refereed import starts_its_bots
 from hegemon_kit.rounds import MAX_MOVES, MOVE_LIMIT
 from hegemon_kit.rules import GameError
 from hegemon_kit.sides import shape_of
@@ -49,6 +50,9 @@ def trial_bot(sandbox: Sandbox, game: str) -> Contestant | None:
 
 def require_referee(sandbox: Sandbox, conditions: Conditions) -> None:
     """Raises GameError unless it builds, and asks its first question at each table size."""
+    if starts_its_bots(conditions.rules):  # It can do nothing without them.
+        built_referee(sandbox, conditions.game)
+        return
     for players in conditions.rules.table_sizes:
         with _started(sandbox, conditions, players, Deal.fresh()):
             pass
@@ -70,6 +74,11 @@ class RefereeTrial(Trial):
             self.place = f"in a game of {self.bot.name} against itself"
             fixture = Fixture([self.bot] * self.case.players, deal, self.conditions)
             self.replay = play_game(self.sandbox, fixture).replay
+        elif starts_its_bots(self.conditions.rules):
+            raise GameError(
+                "the referee builds, but it starts its bots itself, so it cannot be tried without "
+                "one. Put a bot in the folder bots/, and name it under [house_bots] in game.toml."
+            )
         else:
             with self.taken_up() as recording:
                 self._play_at_random(recording)

@@ -26,6 +26,7 @@ class Symptom(enum.Enum):
     ILLEGAL_ACTION = enum.auto()
     WRONG_ID = enum.auto()
     LONG_LINE = enum.auto()
+    FLOOD = enum.auto()
     REFUSED_COMMAND = enum.auto()
 
     @property
@@ -39,6 +40,7 @@ _REASONS = {
     Symptom.ILLEGAL_ACTION: Reason.ILLEGAL,
     Symptom.WRONG_ID: Reason.PROTOCOL,
     Symptom.LONG_LINE: Reason.PROTOCOL,
+    Symptom.FLOOD: Reason.PROTOCOL,
     Symptom.REFUSED_COMMAND: Reason.PROTOCOL,
 }
 

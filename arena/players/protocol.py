@@ -9,6 +9,7 @@ from hegemon_kit.rules import GameError, Json
 READY_SECONDS = 10.0
 FAREWELL_SECONDS = 0.25
 MAX_LINE_BYTES = 64 * 1024
+MAX_GAME_BYTES = 32 * 2**20  # of a bot that its referee starts, whose lines we do not read
 _read_value = json.JSONDecoder().raw_decode
 
 

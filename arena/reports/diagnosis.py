@@ -18,6 +18,7 @@ from arena.reports.log_advice import advice_from_log, entry_advice
 from arena.reports.report import Report
 from arena.text import printable, shorten
 from hegemon_kit.narration import listed
+from hegemon_kit.refereed import starts_its_bots
 from sandbox.interface import Ending, Limits, Program
 
 _LOG_LINES = 25
@@ -62,6 +63,9 @@ def explain_fault(
     """`where` is the seat, and the number of players."""
     (seat, players), log, limits = where, last_lines(whole_log, _LOG_LINES), conditions.limits
     happened, cure = _diagnose(fault, limits)
+    when = "At the start" if fault.move is None else f"At move {fault.move}"
+    if starts_its_bots(conditions.rules):  # We know no moves, and can send none again.
+        when, after_a_crash = "In the course", ""
     if fault.symptom is Symptom.ENDED:
         if fault.exit.code and not fault.exit.detail:
             cure = f"{cure} {after_a_crash}".strip()
@@ -70,7 +74,6 @@ def explain_fault(
         cure = advice_from_log(log, program, limits) or cure
     if fault.move is None and not fault.protocol:
         cure += _advise_an_engine(conditions.game)
-    when = "At the start" if fault.move is None else f"At move {fault.move}"
     return Report(
         reason=fault.reason.value,
         summary=f"{when} of a {players}-player game, in seat {seat}, the bot {happened}.",
@@ -120,6 +123,11 @@ def _diagnose(fault: Fault, limits: Limits) -> tuple[str, str]:
             return (
                 f"refused the command `{fault.refusal}`",
                 "It must take this board size, and every move that Tromp-Taylor rules allow.",
+            )
+        case Symptom.FLOOD:
+            return (
+                f"wrote more than {protocol.MAX_GAME_BYTES >> 20} MiB to stdout",
+                "Write only its answers there, and debugging output to stderr.",
             )
         case Symptom.LONG_LINE:
             return (

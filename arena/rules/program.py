@@ -22,9 +22,17 @@ from arena.players.logs import LogRecorder, last_lines
 from arena.players.pipes import BotPipes, NoAnswer
 from arena.text import printable, shorten
 from hegemon_kit.games import find_game
-from hegemon_kit.refereed import RefereedGame
+from hegemon_kit.refereed import NO_PEOPLE, RefereedGame
 from hegemon_kit.rules import GameError, Json
-from sandbox.interface import BuildFailed, Ending, Limits, Program, Sandbox, SandboxError
+from sandbox.interface import (
+    BuildFailed,
+    Ending,
+    ExitReport,
+    Limits,
+    Program,
+    Sandbox,
+    SandboxError,
+)
 
 from .conversation import Transcript
 from .publishing import game_files, is_rule_file
@@ -44,6 +52,8 @@ def conversation(
     rules, recorded = find_game(game), (record or {}).get("referee")
     if not issubclass(rules, RefereedGame):
         yield None
+    elif rules.arguments is not None:
+        raise GameError(NO_PEOPLE)  # Only a game of bots can be run, and it needs no conversation.
     elif rules.own_referee:
         yield Transcript(recorded, rules.own_referee(), grows=grows)
     else:
@@ -124,16 +134,12 @@ class RefereeProcess:
     def _failed(self, symptom: Symptom, seconds: int, sent: bytes) -> GameError:
         self._pipes.log_until_exit(deadline=0)
         report = self._process.finish()
-        if report.ending is Ending.OUT_OF_MEMORY:
-            happened = f"used more than {LIMITS.memory_mib} MiB of memory"
+        if report.ending is Ending.OUT_OF_MEMORY or symptom is Symptom.ENDED:
+            happened = how_it_ended(report)
         elif symptom is Symptom.LONG_LINE:
             happened = f"wrote a line of more than {_MAX_LINE_MIB} MiB"
-        elif symptom is not Symptom.ENDED:
-            happened = f"{SILENCE} {seconds} s. It must flush stdout after each line"
-        elif report.ending is Ending.SIGNALLED:
-            happened = f"was killed: {report.detail or signal.strsignal(report.code)}"
         else:
-            happened = f"exited with code {report.code}"
+            happened = f"{SILENCE} {seconds} s. It must flush stdout after each line"
         log = last_lines(self._log.passages(), 15)
         return GameError(
             printable(
@@ -142,6 +148,14 @@ class RefereeProcess:
                 + (f"\nIts log ends:\n{log}" if log else "")
             )
         )
+
+
+def how_it_ended(report: ExitReport) -> str:
+    if report.ending is Ending.OUT_OF_MEMORY:
+        return f"used more than {LIMITS.memory_mib} MiB of memory"
+    if report.ending is Ending.SIGNALLED:
+        return f"was killed: {report.detail or signal.strsignal(report.code)}"
+    return f"exited with code {report.code}"
 
 
 def _whole_line(line: bytes, awaited: str) -> Json | None:

@@ -162,10 +162,11 @@ class DockerSandbox(PooledSandbox):
     @contextlib.contextmanager
     def _new_container(self, job: CellCommand, address: str, mounts: list[Mount]) -> Iterator[str]:
         """The container is removed again if the block fails."""
-        plan = job.plan("docker", PROGRAM_FOLDER, [*SCRATCH_FOLDERS, "/dev/mqueue"], _SEARCH_PATH)
+        python, scratch = "/usr/bin/python3", [*SCRATCH_FOLDERS, "/dev/mqueue"]
+        plan = job.plan("docker", PROGRAM_FOLDER, scratch, _SEARCH_PATH, python)
         settings: dict[str, Any] = {
             "image": self._image(job.runtime),
-            "entrypoint": launcher_command("/usr/bin/python3", LAUNCHER_PARENT, plan, address),
+            "entrypoint": launcher_command(python, LAUNCHER_PARENT, plan, address),
             "user": "65534:65534",
             "hostname": "sandbox",
             "network_disabled": True,  # even "none" takes a third of a start to set up

@@ -100,8 +100,9 @@ class LocalSandbox(PooledSandbox):
         else:
             scratch = os.path.realpath(tempfile.mkdtemp(prefix="hegemon-scratch-"))
             folder, scratch_folders = str(job.folder), [scratch]
-        plan = job.plan(self.walls, folder, scratch_folders, toolchain.search_path)
+        python = str(toolchains.PYTHON)
+        plan = job.plan(self.walls, folder, scratch_folders, toolchain.search_path, python)
         if self.walls == "landlock":
             plan["readable"] = confinement.landlock_paths(job.folder, readable, hidden)
-        command = launcher_command(str(toolchains.PYTHON), str(_LAUNCHER.parent), plan, "stdin")
+        command = launcher_command(python, str(_LAUNCHER.parent), plan, "stdin")
         return LocalCell([*prefix, *command], scratch)

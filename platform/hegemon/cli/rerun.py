@@ -11,6 +11,7 @@ from arena.replays.replay import Replay
 from arena.rerun import Answer, Rerun, guesses, transcript
 from arena.text import counted
 from hegemon_kit.playthrough import move_of
+from hegemon_kit.refereed import NO_MOVES, starts_its_bots
 from hegemon_kit.rules import Json
 
 from . import INTERRUPTED, _games
@@ -62,6 +63,8 @@ def rerun(
       hegemon rerun games/0001.json --seat 0 --print | python3 my_bot/main.py
     """
     replay = open_replay(path, seat, game)
+    if starts_its_bots(replay.rules):
+        raise click.ClickException(NO_MOVES)
     if seat is None:
         seat = _seat_of(bot, replay)
     messages = _until(move, list(transcript(replay, seat)))

@@ -11,6 +11,7 @@ from arena.replays.format import InvalidReplay
 from arena.replays.replay import Replay
 from arena.text import counted, printable
 from hegemon_kit.game import Confirmation
+from hegemon_kit.refereed import starts_its_bots
 
 from ._game_options import replay_game_option
 from ._replays import one_line, verified_replay
@@ -68,7 +69,7 @@ def _verify_replay(path: Path, game: str | None) -> str:
     replay = verified_replay(path, game)
     moves, result = counted(len(replay.moves), "move"), replay.result
     summary = f"{moves}, ended by {result['reason']}, ranks {result['ranks']}"
-    if replay.is_refereed and replay.can_confirm:
+    if replay.is_refereed and replay.can_confirm and not starts_its_bots(replay.rules):
         _confirm(replay)
         return f"OK, {summary}"
     if not (caveat := replay.record and replay.caveat()):

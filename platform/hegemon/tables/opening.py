@@ -19,6 +19,7 @@ from hegemon.jobs.models import Trust, current_capacity
 from hegemon.ladders.models import Ladder
 from hegemon.lib.refusals import Refused, limit_rate
 from hegemon.matches.models import Game
+from hegemon_kit.refereed import NO_PEOPLE, starts_its_bots
 
 from .models import Table, TableQuerySet
 
@@ -53,6 +54,7 @@ class EarlierGame(NamedTuple):
 
 def against(guest: Guest, version: Version, ladder: Ladder, seat: int) -> Table:
     """The bot takes all the other seats, if there are any."""
+    require_playable(ladder.conditions.rules)
     _require_seat(seat, ladder.players)
     versions = [None if other == seat else version for other in range(ladder.players)]
     names = [str(each) if each else guest.name for each in versions]
@@ -63,6 +65,7 @@ def against(guest: Guest, version: Version, ladder: Ladder, seat: int) -> Table:
 def play_on(guest: Guest, source: EarlierGame, moves: int, seat: int) -> Table:
     """The guest takes over a seat, and the same bots play the others."""
     replay, slots = source.replay, source.slots
+    require_playable(replay.rules)
     _require_seat(seat, len(slots))
     if not 0 <= moves < len(replay.moves):
         raise Refused("The game is over at that move. Go back to an earlier one.")
@@ -76,6 +79,11 @@ def play_on(guest: Guest, source: EarlierGame, moves: int, seat: int) -> Table:
     rules = {"ladder": source.ladder, "game_version": source.game_version}
     first_move = len(recording.moves)
     return _open(guest, recording, versions, **rules, origin=source.origin, first_move=first_move)
+
+
+def require_playable(rules: type) -> None:
+    if starts_its_bots(rules):
+        raise Refused(NO_PEOPLE)
 
 
 def _require_seat(seat: int, players: int) -> None:

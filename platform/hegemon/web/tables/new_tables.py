@@ -59,6 +59,7 @@ def against_bot(request: HttpRequest, bot_id: int) -> HttpResponse:
     ladders = ladders.filter(is_open=True) or ladders
     if bot.current is None or not ladders:
         raise Refused(f"{bot} has no version that can play now. Choose another bot.")
+    opening.require_playable(ladders[0].conditions.rules)
     if request.method != "POST":
         context = {
             "bot": bot,

@@ -1,0 +1,1 @@
+"""Referees that start their bots themselves, by commands that are joined to sandboxed bots."""
