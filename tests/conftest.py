@@ -20,7 +20,7 @@ SLOW = re.compile(
       | arena/kit/test_local_games | engine/civ/test_native
       | platform/cli/test_(referee|check|compare|dataset|game|play|rerun|similar|tournament)
       | platform/contests/test_(conclusion|exports|milestones|people|places|rulings|secrecy)
-      | platform/contests/test_(arrivals|copies|loading|totals)
+      | platform/contests/test_(arrivals|copies|loading|shapes|totals)
       | platform/accounts/test_(providers|universities)
       | platform/games/test_(game_errors|manual_examples|pages|referee_programs|shapes)
       | platform/(matches/test_playing|operations/test_(backups|damaged_files)|pages/test_counts)

@@ -5,6 +5,7 @@ from django.http import HttpRequest
 from ninja import Field, Query, Router
 
 from hegemon import access
+from hegemon_kit.sides import RankedBy
 
 from .pagination import Linked, Page, Paging
 
@@ -16,6 +17,9 @@ class ContestOut(Linked):
     name: str
     game: str = Field(alias="ladder.game")
     ladder: str = Field(alias="ladder.slug", description="Its practice ladder.")
+    sides: list[list[int]] = Field(alias="ladder.shape.sides", description="The seats of each.")
+    ranked_by: RankedBy = Field(alias="ladder.shape.ranked_by")
+    lower_is_better: bool = Field(alias="ladder.shape.lower_is_better")
     languages: list[str]
     team_size: int
     phase: Literal["coming", "open", "closed", "concluded"]

@@ -134,13 +134,16 @@ def _cells(line: grades.GradeLine, is_concluded: bool) -> Iterator[tuple[str, st
         yield ENTRY, f"{line.entry} of {team}"
     for trial in line.trials:
         if trial.is_grade and trial.measurement and not trial.is_pending:
-            milestone, verdict = trial.milestone, "met" if trial.is_met else "not met"
-            aspect = f"{milestone.target} against {milestone.opponent}"
-            yield aspect, f"{trial.measurement.result_in_words} ({verdict})"
+            verdict = "met" if trial.is_met else "not met"
+            yield trial.milestone.heading, f"{trial.measurement.result_in_words} ({verdict})"
         elif is_concluded and trial.is_pending:
-            yield f"{trial.milestone.target} against {trial.milestone.opponent}", "to be measured"
+            yield trial.milestone.heading, "to be measured"
     if line.place and line.place.rank:
-        score = "" if line.place.score is None else f" ({100 * line.place.score:.1f}%)"
+        score = (
+            ""
+            if line.place.score is None
+            else f" ({line.place.tournament.figure(line.place.score)})"
+        )
         yield "final rank", f"{line.place.rank}{score}"
     if line.days_late:
         yield "days late", str(line.days_late)

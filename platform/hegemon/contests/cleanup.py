@@ -22,7 +22,7 @@ EVIDENCE_TIME = timedelta(days=365)
 
 def evidence(user: User) -> dict[Version, datetime]:
     """What would outlast this account in the hands of organisers, and until when."""
-    held = {}
+    held: dict[Version, datetime] = {}
     for team in Registration.objects.filter(team__in=teams_with_only(user)):
         entry, until = _handed_in(team), team.deadline + EVIDENCE_TIME
         own = Version.objects.filter(bot__owner=team.team_id).exclude(source="").order_by("pk")

@@ -11,6 +11,7 @@ from django.utils import timezone
 
 from hegemon.accounts.models import User
 from hegemon.bots.models import Bot
+from hegemon.lib.refusals import Refused
 
 from . import milestones, setup, weighting
 from .models import Contest
@@ -42,11 +43,16 @@ def copy(
     house = Bot.objects.house_of(contest.ladder.game_version)
     opponents, points, left_out = {bot.name: bot.current for bot in house}, {}, []
     for old in original.milestones.select_related("opponent__bot"):
-        if opponent := opponents.get(old.opponent.bot.name):
+        try:
+            opponent = old.opponent and opponents.get(old.opponent.bot.name)
+            if old.opponent and not opponent:
+                raise Refused("The game no longer has that bot.")
+            if contest.ladder.has_rivals != original.ladder.has_rivals:
+                raise Refused("It would mean something else at this table size.")
             new = milestones.add(who, contest, opponent, old.percent, old.deals, old.mean_score)
             points[new.pk] = old.points
-        else:
-            left_out.append(f'"{old}" is not copied: the game no longer has that bot.')
+        except Refused as refusal:
+            left_out.append(f'"{old}" is not copied. {refusal}')
     weights = {name: getattr(original, name) for name in weighting.TERMS}
     if original.due and original.due < original.deadline:
         weights["due"] = contest.deadline - (original.deadline - original.due)

@@ -8,9 +8,11 @@ from django.utils.text import slugify
 
 from arena.text import counted
 from hegemon.bots.models import Version
+from hegemon.ladders.models import Rating
 from hegemon.lib import spreadsheets, zips
 from hegemon.lib.spreadsheets import Cell, Table
 from hegemon.lib.times import in_zone
+from hegemon_kit.sides import RankedBy
 
 from . import arrivals, entering, grades
 from .grades import GradeLine, latest_final
@@ -18,6 +20,12 @@ from .milestones import MilestoneStatus
 from .models import Contest, Member, Registration
 
 PERSON = ("Name", "Student ID", "Email", "Account")
+_PRACTICE_TITLES = {
+    "wins": "Practice Elo",
+    "score": "Practice score",
+    "relative": "Practice score %",
+}
+_FINAL_TITLES = {"wins": "Final score %", "score": "Final mean score", "relative": "Final score %"}
 
 
 def person(member: Member) -> list[Cell]:
@@ -30,11 +38,16 @@ def grade_sheet(contest: Contest) -> Table:
     zone = contest.time_zone
     header = [*PERSON, "Team", "Status"]
     for milestone in contest.milestones.select_related("opponent__bot"):
-        target = f"{milestone.opponent} (target {milestone.target})"
+        target, rival = (
+            f"(target {milestone.target})",
+            f" {milestone.opponent}" * bool(milestone.versus),
+        )
         measure = "Score %" if milestone.mean_score is None else "Mean score"
-        header += [f"{measure} against {target}", f"Met {target}"]
-    header += ["Milestones met", "Final rank", "Final score %", "Final: close to ranks"]
-    header += ["Practice rank", "Practice Elo", "Entry", "Language", f"Arrived ({zone})"]
+        header += [f"{measure}{milestone.versus} {target}", f"Met{rival} {target}"]
+    final, ranking = latest_final(contest), contest.ladder.shape.ranked_by
+    final_title = _FINAL_TITLES[final.plan.ranked_by if final else ranking]
+    header += ["Milestones met", "Final rank", final_title, "Final: close to ranks"]
+    header += ["Practice rank", _PRACTICE_TITLES[ranking], "Entry", "Language", f"Arrived ({zone})"]
     header += [f"Extension ({zone})", "SHA-256", "Notes"]
     rows = [(_grade_row(line, zone), line) for line in grades.lines(contest)]
     if not (full := contest.full_points()) and not contest.due:
@@ -89,13 +102,27 @@ def _grade_row(line: GradeLine, zone: str) -> list[Cell]:
         row += [score, int(trial.is_met)] if _is_graded(trial) else [None, None]
     row.append(line.met if line.trials and all(map(_is_graded, line.trials)) else None)
     if place and place.score is not None:
-        row += [place.rank, round(100 * place.score, 1), place.close_in_words]
+        row += [
+            place.rank,
+            _figure(place.score, place.tournament.plan.ranked_by),
+            place.close_in_words,
+        ]
     else:
         row += [place.rank if place else None, None, None]
-    row += [line.practice_rank, round(rating.value)] if rating else [None, None]
+    row += [line.practice_rank, _practice_rating(rating)] if rating else [None, None]
     row += [str(entry), entry.language, arrivals.of(entry)] if entry else [None, None, None]
     row += [team.extension if team else None, entry.digest if entry else None]
     return [*row, in_zone(" ".join(_notes(line)), zone)]
+
+
+def _practice_rating(rating: Rating) -> float:
+    ranked_by = rating.ladder.shape.ranked_by
+    return round(rating.value) if ranked_by == "wins" else _figure(rating.value, ranked_by)
+
+
+def _figure(score: float, ranked_by: RankedBy) -> float:
+    """In the game's own units, or else in percent."""
+    return round(score, 4) if ranked_by == "score" else round(100 * score, 1)
 
 
 def _is_graded(trial: MilestoneStatus) -> bool:
@@ -120,9 +147,14 @@ def _notes(line: GradeLine) -> Iterator[str]:
     for trial in filter(_is_graded, line.trials):
         if trial.measurement:
             challenge, opponent = trial.measurement.challenge, trial.milestone.opponent
+            where = (
+                f"against {opponent}"
+                if challenge.series.has_rivals
+                else f"(target {trial.milestone.target})"
+            )
             if challenge.forfeits:
-                yield f"Forfeited {counted(challenge.forfeits, 'game')} against {opponent}."
-            if challenge.opponent_forfeits:
+                yield f"Forfeited {counted(challenge.forfeits, 'game')} {where}."
+            if challenge.opponent_forfeits and trial.milestone.versus:
                 yield f"{opponent} forfeited {counted(challenge.opponent_forfeits, 'game')}."
 
 
@@ -136,10 +168,11 @@ def _terms(contest: Contest) -> Table:
         ("Opening", contest.opens),
         ("Deadline", contest.deadline),
         ("Table size", ladder.players),
+        ("Ranked by", ladder.shape.ranked_by + " (lower is better)" * ladder.shape.lower_is_better),
         ("Time for a move (ms)", ladder.move_ms),
         ("Time bank (ms)", ladder.bank_ms),
         ("Memory (MiB)", ladder.memory_mib),
-        *(("Milestone", f"{each}, over {counted(each.deals, 'deal')}") for each in milestones),
+        *(("Milestone", f"{each}, over {each.extent}") for each in milestones),
         *((f"Points: {each}", each.points) for each in milestones if each.points),
         ("Points for the final rank", contest.rank_points),
         ("Due", contest.due),

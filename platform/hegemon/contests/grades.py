@@ -9,7 +9,7 @@ from typing import NamedTuple
 from hegemon.bots.models import Version
 from hegemon.ladders.models import Rating
 from hegemon.lib.times import as_utc_text
-from hegemon.tournaments.models import Place, Stage, Tournament
+from hegemon.tournaments.models import ROW_FIELDS, Place, Stage, Tournament
 from hegemon.tournaments.places import table
 
 from . import arrivals, entering, milestones
@@ -66,7 +66,7 @@ def lines(contest: Contest) -> list[GradeLine]:
         frozen=False, games__gt=0, entry__version__in=[entry for entry in entries.values() if entry]
     )
     ratings = {each.entry.version_id: each for each in rated.select_related("entry")}
-    elos = sorted(rating.strength for rating in ratings.values())
+    strengths = sorted(rating.strength for rating in ratings.values())
     still_open = entering.why_still_open(contest.deadline)
     untried = [
         MilestoneStatus(milestone, None, contest.phase in ("closed", "concluded"), None)
@@ -91,7 +91,7 @@ def lines(contest: Contest) -> list[GradeLine]:
         rating = ratings.get(entry.pk) if entry else None
         place = places.get(team.team_id)
         note = _final_note(entry, place) if entry and places else ""
-        rank = 1 + len(elos) - bisect_right(elos, rating.strength) if rating else None
+        rank = 1 + len(strengths) - bisect_right(strengths, rating.strength) if rating else None
         if last := in_vain.get(team.team_id):
             setback: Setback | None = _setback(team, last)
         else:
@@ -150,7 +150,7 @@ def latest_final(contest: Contest) -> Tournament | None:
 def final_places(contest: Contest) -> dict[int, Place]:
     """By team id. Empty until a final has finished."""
     final = latest_final(contest)
-    places = table(final).defer("meetings_json") if final else ()
+    places = table(final).defer(*ROW_FIELDS) if final else ()
     return {team: place for place in places if (team := place.version.bot.owner_id)}
 
 

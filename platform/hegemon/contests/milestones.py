@@ -15,6 +15,7 @@ from hegemon.accounts.models import User
 from hegemon.bots.models import Version
 from hegemon.challenges import running as challenges
 from hegemon.jobs.models import Status
+from hegemon.ladders.models import Ladder
 from hegemon.lib.refusals import Refused
 from hegemon.matches.models import Series
 
@@ -42,11 +43,16 @@ class MilestoneStatus(NamedTuple):
         return self.measurement is not None and self.measurement.is_met
 
 
+def takes_percent(ladder: Ladder) -> bool:
+    """Where the margin between rivals counts, a share of wins would reward the wrong play."""
+    return ladder.by_wins or not ladder.has_rivals
+
+
 @transaction.atomic
 def add(
     who: User,
     contest: Contest,
-    opponent: Version,
+    opponent: Version | None,
     percent: int,
     deals: int,
     mean_score: float | None = None,
@@ -56,13 +62,20 @@ def add(
     contest.require_unconcluded()
     if contest.milestones.count() >= MAX_MILESTONES:
         raise Refused(f"A contest has at most {MAX_MILESTONES} milestones. Remove one first.")
-    if not contest.ladder.admits(opponent.bot):
+    if opponent is None and (mean_score is None or contest.ladder.has_rivals):
+        raise Refused("This target needs a house bot, and the game has none. Add one to the game.")
+    if opponent and not contest.ladder.admits(opponent.bot):
         raise Refused(f"{opponent} does not play this contest's game. Choose a bot that does.")
     target = {"mean_score": mean_score} | ({"percent": percent} if mean_score is None else {})
-    if contest.milestones.filter(opponent__bot=opponent.bot, **target).exists():
+    milestone = Milestone(contest=contest, opponent=opponent, deals=deals, **target)
+    if mean_score is None and not takes_percent(contest.ladder):
+        raise Refused("This game is ranked by score, and not by wins. Give a mean score.")
+    if mean_score is None and contest.ladder.has_rivals and percent > 100:
+        raise Refused("Nobody can beat more than 100% of their opponents. Give a lower score.")
+    if str(milestone) in map(str, contest.milestones.select_related("opponent__bot")):
         raise Refused("The contest has this milestone. To change its deals, remove it first.")
-    milestone = contest.milestones.create(opponent=opponent, deals=deals, **target)
-    contest.record(who, f'set the milestone "{milestone}", over {deals} deals')
+    milestone.save()
+    contest.record(who, f'set the milestone "{milestone}", over {milestone.extent}')
     return milestone
 
 
@@ -82,13 +95,15 @@ def statuses(
     milestones = list(contest.milestones.select_related("opponent__bot"))
     measurements = Measurement.objects.filter(
         milestone__contest=contest, version__in=[entry for entry in entries.values() if entry]
-    ).select_related("milestone", "challenge__series")
+    ).select_related("challenge__series")
     known = {(each.milestone_id, each.version_id, each.is_grade): each for each in measurements}
     now = timezone.now()
 
     def trial(registration: Registration, milestone: Milestone) -> MilestoneStatus:
         version, is_grade = entries[registration], contest.concluded or now > registration.deadline
         measurement = known.get((milestone.pk, version.pk, is_grade)) if version else None
+        if measurement:
+            measurement.milestone = milestone  # which knows its contest
         if version and not version.is_playable and measurement and not measurement.is_complete:
             measurement = None  # cut short by the deletion, so its score is no grade
         return MilestoneStatus(milestone, version, is_grade, measurement)
@@ -162,7 +177,7 @@ def _start(contest: Contest, trial: MilestoneStatus) -> None:
     milestone, version = trial.milestone, trial.version
     assert version is not None
     secret, dealing = _deals_of_grades(contest, milestone) if trial.is_grade else ("", None)
-    sides = version, milestone.opponent
+    sides = version, milestone.opponent or version  # a challenge has two
     challenge = challenges.create(
         *sides, contest.ladder, milestone.deals, dealing, requested=False, secret=secret
     )

@@ -1,3 +1,4 @@
+import math
 import re
 import secrets
 from datetime import datetime
@@ -10,6 +11,7 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
+from arena.text import counted
 from arena.tournaments.draw import commitment, new_secret
 from hegemon.accounts.models import Team, User, Visitor
 from hegemon.bots.models import Version
@@ -17,8 +19,10 @@ from hegemon.challenges.models import Challenge
 from hegemon.jobs.models import Job, JobQuerySet, LeaseLost
 from hegemon.ladders.models import Ladder
 from hegemon.lib.refusals import Refused
+from hegemon_kit.statistics import Score, in_figures, shares
 from sandbox.runtimes import RUNTIMES
 
+MAX_PERCENT = 1000
 STAND_IN_NAME = re.compile(r"not joined \d+")
 
 
@@ -73,6 +77,10 @@ class Contest(models.Model):
     due = models.DateTimeField(null=True, blank=True, help_text="A later entry is penalised.")
     late_percent = models.FloatField(default=0, help_text="Of the total, for each day begun.")
     rank_points = models.FloatField(default=0, help_text="For the first place in the final.")
+
+    keeps_ranking = models.BooleanField(
+        default=False, db_default=False, help_text="Though its game is now ranked in another way."
+    )
 
     secret = models.CharField(max_length=64, default=new_secret_hex, editable=False)
     concluded = models.BooleanField(default=False, help_text="The secret and its deals are public.")
@@ -344,9 +352,17 @@ class Act(models.Model):
 
 class Milestone(models.Model):
     contest = models.ForeignKey(Contest, models.PROTECT, related_name="milestones")
-    opponent = models.ForeignKey(Version, models.PROTECT, related_name="+")
+    opponent = models.ForeignKey(
+        Version,
+        models.PROTECT,
+        null=True,
+        related_name="+",
+        help_text="A mean score in a game with one side needs none.",
+    )
     percent = models.PositiveSmallIntegerField(
-        default=60, validators=[MinValueValidator(1), MaxValueValidator(100)]
+        default=60,
+        validators=[MinValueValidator(1), MaxValueValidator(MAX_PERCENT)],
+        help_text="Of opponents beaten or, in a game with one side, of the house bot's mean score.",
     )
     mean_score = models.FloatField(
         null=True, blank=True, help_text="By the game's own count. It takes the place of `percent`."
@@ -361,8 +377,8 @@ class Milestone(models.Model):
 
     def __str__(self) -> str:
         if self.mean_score is not None:
-            return f"Has a mean score of {self.mean_score:.10g} against {self.opponent}"
-        return f"Scores {self.percent}% against {self.opponent}"
+            return f"Has a mean score of {self.target.removesuffix(self.unit)}{self.versus}"
+        return f"{'Scores' if self.contest.ladder.has_rivals else 'Reaches'} {self.heading}"
 
     @property
     def unit(self) -> str:
@@ -370,7 +386,25 @@ class Milestone(models.Model):
 
     @property
     def target(self) -> str:
-        return f"{self.percent if self.mean_score is None else self.mean_score:.10g}{self.unit}"
+        if self.mean_score is None:
+            return f"{self.percent}%"
+        bound = "at most " * self.contest.ladder.shape.lower_is_better
+        return f"{bound}{self.mean_score:.10g}{self.unit}"
+
+    @property
+    def versus(self) -> str:
+        """The house bot's part in it, to follow a figure."""
+        if self.contest.ladder.has_rivals:
+            return f" against {self.opponent}"
+        return f" of the level of {self.opponent}" if self.mean_score is None else ""
+
+    @property
+    def heading(self) -> str:
+        return self.target + self.versus
+
+    @property
+    def extent(self) -> str:
+        return counted(self.deals, "deal" if self.contest.ladder.has_rivals else "case")
 
 
 class Measurement(models.Model):
@@ -397,31 +431,60 @@ class Measurement(models.Model):
 
     @property
     def percent(self) -> float:
+        """Infinite if no share compares it with the house bot, and it is the better."""
+        challenge = self.challenge
+        if challenge.series.has_rivals:
+            share = challenge.tally.score.score
+        else:
+            means = [each and each.score for each in (self.mean, challenge.opponent_tally.mean)]
+            own, other = shares(means, challenge.series.shape.lower_is_better)
+            share = own / other if other else math.inf if own else 0
         # Rounded, so that a sum of thirds that is exactly the target is not just below it.
-        return round(100 * self.challenge.tally.score.score, 6)
+        return round(100 * share, 6)
+
+    @property
+    def mean(self) -> Score | None:
+        return self.challenge.tally.mean
 
     @property
     def mean_score(self) -> float | None:
+        if self.challenge.series.stored_shape:
+            return round(self.mean.score, 4) if self.mean else None
+        # Among single rivals who are ranked by wins, a forfeit has the points that were stored.
         games = [game for match in self.challenge.matches for game in match.games]
         points = [own for game in games if (own := game.points[0]) is not None]
         return round(fmean(points), 4) if points else None
 
     @property
     def is_met(self) -> bool:
-        if (target := self.milestone.mean_score) is not None:
-            return self.is_complete and self.mean_score is not None and self.mean_score >= target
-        return self.is_complete and self.percent >= self.milestone.percent
-
-    @property
-    def shown_percent(self) -> float:
-        """Cut and not rounded, so that 59.96 does not read as a 60 that missed its target."""
-        return int(round(10 * self.percent, 5)) / 10
+        if not self.is_complete:
+            return False
+        if (target := self.milestone.mean_score) is None:
+            return self.percent >= self.milestone.percent
+        if (own := self.mean_score) is None:
+            return False
+        return own <= target if self.challenge.series.shape.lower_is_better else own >= target
 
     @property
     def result(self) -> float | None:
         """In the unit of its milestone."""
-        return self.shown_percent if self.milestone.mean_score is None else self.mean_score
+        if self.milestone.mean_score is not None:
+            return self.mean_score
+        # Cut and not rounded, so that 59.96 does not read as a 60 that missed its target.
+        return int(round(10 * self.percent, 5)) / 10 if self.percent < math.inf else None
 
     @property
     def result_in_words(self) -> str:
-        return "no score" if self.result is None else f"{self.result}{self.milestone.unit}"
+        if self.result is None:
+            return f"over {MAX_PERCENT}%" if self.is_met else "no score"
+        return f"{self.result}{self.milestone.unit}"
+
+    @property
+    def interval_in_words(self) -> str:
+        """Empty where none is known."""
+        series, tally = self.challenge.series, self.challenge.tally
+        if self.milestone.mean_score is None:
+            return f"{tally.score.low:.0%} to {tally.score.high:.0%}" if series.has_rivals else ""
+        if series.stored_shape and self.mean and self.mean.high < math.inf:
+            return f"{in_figures(self.mean.low)} to {in_figures(self.mean.high)}"
+        return ""

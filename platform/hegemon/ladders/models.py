@@ -74,6 +74,10 @@ class Shaped(models.Model):
         return len(self.shape.sides) > 1
 
     @property
+    def is_cooperative(self) -> bool:
+        return self.shape.has_teams and not self.has_rivals
+
+    @property
     def by_wins(self) -> bool:
         return self.shape.ranked_by == "wins"
 
@@ -104,6 +108,12 @@ class Terms(Shaped):
     @property
     def clock(self) -> Clock:
         return Clock(self.move_ms, self.bank_ms)
+
+    @property
+    def table_in_words(self) -> str:
+        if self.shape.has_teams and self.has_rivals:
+            return " against ".join(str(len(seats)) for seats in self.shape.sides)
+        return counted(self.players, "player") + ", as one team" * self.shape.has_teams
 
     def conditions_for(self, game: str) -> Conditions:
         return Conditions(game, self.clock, Limits(self.memory_mib), self.options)
@@ -179,12 +189,6 @@ class Ladder(Terms):
     @property
     def scale(self) -> Scale:
         return Scale(self.shape.ranked_by, max(map(abs, self.score_range), default=0))
-
-    @property
-    def table_in_words(self) -> str:
-        if self.shape.has_teams and self.has_rivals:
-            return " against ".join(str(len(seats)) for seats in self.shape.sides)
-        return counted(self.players, "player") + ", as one team" * self.shape.has_teams
 
     @property
     def lowest_first(self) -> bool:

@@ -8,7 +8,16 @@ from hegemon.accounts.models import Visitor
 from hegemon.jobs.models import Status
 from hegemon.matches.models import Game
 from hegemon.queries.game_lists import GAMES_A_PAGE, with_seats
-from hegemon.tournaments.models import Tournament
+from hegemon.tournaments.models import Place, Tournament
+
+
+def played_by(tournament: Tournament, *together: Place) -> set[int]:
+    """In a game with one side: the numbers of an entry's own matches, or of a pair's."""
+    wanted = {place.version_id for place in together}
+    own = tournament.matches.filter(games__seats__version=together[0].version_id)
+    return {
+        number or 0 for number, slots in own.values_list("number", "slots") if {*slots} == wanted
+    }
 
 
 def page_of_games(

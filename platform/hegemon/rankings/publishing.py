@@ -12,6 +12,8 @@ from arena.ratings.fitting import fit_for
 from arena.ratings.totals import VERSION_COLUMNS, CaseRow, PairRow
 from hegemon.ladders.models import Entry, Ladder, Rating, RatingPoint
 
+from . import struck_games
+
 # After a fit the ladder waits this many times as long as it took, so that fits stay a small cost.
 _REST_AFTER_FIT = 8
 _GROWTH_BETWEEN_POINTS = 1.1
@@ -70,6 +72,8 @@ def rate(ladder: Ladder, entries: list[Entry], rows: Sequence[Sequence[Any]]) ->
     if struck := set(disqualified.values_list("version", flat=True)):
         versions = 2 if ladder.has_rivals else 1
         rows = [row for row in rows if struck.isdisjoint(row[:versions])]
+        if ladder.has_rivals:
+            struck_games.subtract(ladder, entries, struck)
     fit = fit_for(
         ladder.shape,
         [entry.as_entrant() for entry in entries],
@@ -80,7 +84,7 @@ def rate(ladder: Ladder, entries: list[Entry], rows: Sequence[Sequence[Any]]) ->
     ratings = []
     for entry in entries:
         figures, line = fit.ratings[entry.version_id], table.get(entry.version_id)
-        if ladder.by_wins and entry.scored:
+        if ladder.by_wins and entry.scored > 0:
             figures = figures._replace(mean=entry.points / entry.scored)
         ratings.append(
             Rating(

@@ -1,6 +1,7 @@
 """Works out from the stored games where a tournament stands, and what it must play next."""
 
 import time
+from collections import defaultdict
 from collections.abc import Iterator
 from datetime import timedelta
 from itertools import islice
@@ -10,6 +11,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from arena.tournaments.plan import Format, tables_in_a_round
+from arena.tournaments.standings import pair_means
 from hegemon.jobs.models import Status
 
 from . import archives, brackets
@@ -72,6 +74,7 @@ def has_unplayed_matches(tournament: Tournament) -> bool:
 
 
 def _places(tournament: Tournament, state: StoredState) -> Iterator[Place]:
+    means = _means(state)
     for position, row in enumerate(state.standings):
         entry = row.entry.id
         low, high = row.interval or (None, None)
@@ -81,6 +84,7 @@ def _places(tournament: Tournament, state: StoredState) -> Iterator[Place]:
             position=position,
             rank=row.rank,
             score=None if row.score is None else float(row.score),
+            mean=row.mean,
             low=low,
             high=high,
             close_in_words=row.close_in_words,
@@ -90,7 +94,19 @@ def _places(tournament: Tournament, state: StoredState) -> Iterator[Place]:
             disqualified=row.disqualified or "",
             byes=[number for number, resting in state.byes.items() if entry in resting],
             meetings_json=msgspec.to_builtins(dict(state.meetings[entry]), str_keys=True),
+            means_json=None if state.plan.ranked_by == "wins" else means[entry],
         )
+
+
+def _means(state: StoredState) -> dict[int, dict[int, float]]:
+    means: dict[int, dict[int, float]] = defaultdict(dict)
+    if state.plan.pairs:
+        for (entry, partner), mean in pair_means(state).items():
+            means[entry][partner] = mean
+    elif state.plan.ranked_by != "wins":
+        for entry, met in state.meetings.items():
+            means[entry] = {other: float(state.mean_against(entry, other)) for other in met}
+    return means
 
 
 def _line_up(tournament: Tournament, state: StoredState) -> None:
@@ -117,6 +133,8 @@ def _undrawn(tournament: Tournament, state: StoredState) -> int:
     plan = tournament.plan
     if plan.format == Format.KNOCKOUT:
         return plan.deals * sum(map(len, state.bracket[state.round :]))
+    if plan.format == Format.ROUND_ROBIN:
+        return 0
     tables = tables_in_a_round(
         len(plan.entries) - len(tournament.disqualifications), plan.layout.slots
     )

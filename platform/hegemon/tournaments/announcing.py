@@ -28,6 +28,7 @@ class Announcement(NamedTuple):
     deals: int = DEFAULT_DEALS
     rounds: int | None = None
     is_final: bool = False
+    pairs: bool = False
 
 
 def propose(ladder: Ladder, field: entrants.Entrants, terms: Announcement) -> Tournament:
@@ -46,11 +47,13 @@ def propose(ladder: Ladder, field: entrants.Entrants, terms: Announcement) -> To
             deals=terms.deals,
             rounds=terms.rounds,
             seeding=entrants.seeding(ladder, versions) if terms.format == Format.KNOCKOUT else (),
-            filler=_filler(ladder) if ladder.players > 2 else None,
+            filler=_filler(ladder) if ladder.layout.slots > 2 else None,
             clock=ladder.clock.to_json(),
             game=ladder.game,
             options=ladder.options,
             dealing=Dealing.of(ladder.game_version.rules),
+            pairs=terms.pairs,
+            **ladder.shape._asdict(),
         )
         games = estimate_games(plan)
     except InvalidPlan as error:

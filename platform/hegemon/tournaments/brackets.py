@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from arena.tournaments.knockout import Bracket
+from hegemon_kit.statistics import in_figures
 
 from .models import Place, Tournament
 
@@ -53,7 +54,7 @@ def _tie(tie: dict[str, Any], places: Mapping[int, Place]) -> DrawnTie:
         BracketLine(
             places.get(entry),
             seed,
-            f"{points:g}" if any(tie["points"]) else "",
+            in_figures(points) if any(tie["points"]) else "",
             entry is not None and entry == tie["winner"],
         )
         for entry, seed, points in zip(tie["entries"], tie["seeds"], tie["points"], strict=True)

@@ -15,12 +15,15 @@ from hegemon.games.models import GameVersion
 from hegemon.jobs.models import Job, JobQuerySet, Status
 from hegemon.ladders.models import Ladder
 from hegemon.matches.models import MatchQuerySet, Series
+from hegemon_kit.statistics import in_figures
 
 FORMAT_NAMES = {
     Format.ROUND_ROBIN: "Round robin",
     Format.SWISS: "Swiss",
     Format.KNOCKOUT: "Knockout",
 }
+ROW_FIELDS = ("meetings_json", "means_json")
+"""A place's row of the cross-table, which is too large to load without need."""
 
 
 class Stage(models.TextChoices):
@@ -91,7 +94,15 @@ class Tournament(models.Model):
 
     @property
     def format_name(self) -> str:
-        return FORMAT_NAMES[self.plan.format]
+        return (
+            FORMAT_NAMES[self.plan.format] if self.series.has_rivals else "The same cases for all"
+        )
+
+    def figure(self, score: float | None) -> str:
+        """One of its scores, which is a share unless the game's own units count."""
+        if score is None:
+            return ""
+        return in_figures(score) if self.plan.ranked_by == "score" else f"{score:.1%}"
 
     @property
     def secret(self) -> bytes:
@@ -159,6 +170,7 @@ class Place(models.Model):
     position = models.PositiveIntegerField(default=0, help_text="Orders those of one rank, too.")
     rank = models.PositiveIntegerField(null=True)
     score = models.FloatField(null=True)
+    mean = models.FloatField(null=True, help_text="Of the game's own scores, if it keeps any.")
     low = models.FloatField(null=True)
     high = models.FloatField(null=True)
     close_in_words = models.CharField(max_length=20, blank=True)
@@ -168,6 +180,9 @@ class Place(models.Model):
     disqualified = models.TextField(blank=True, help_text="The reason.")
     byes = models.JSONField(default=list, blank=True, help_text="The rounds that it sat out.")
     meetings_json = models.JSONField(default=dict, blank=True)
+    means_json = models.JSONField(
+        null=True, help_text="Where scores count: its mean against each entry, or together with it."
+    )
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["tournament", "version"], name="one_place")]
@@ -182,6 +197,13 @@ class Place(models.Model):
     def meetings(self) -> dict[int, Meeting]:
         """By the opponent's id in the plan."""
         return msgspec.convert(self.meetings_json, dict[int, Meeting], str_keys=True)
+
+    @cached_property
+    def scores_by_entry(self) -> dict[int, float]:
+        """Its row of the cross-table."""
+        if self.means_json is None:
+            return {other: meeting.share for other, meeting in self.meetings.items()}
+        return {int(other): mean for other, mean in self.means_json.items()}
 
 
 class ArchiveQuerySet(JobQuerySet["Archive"]):

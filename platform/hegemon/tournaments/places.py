@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 from arena.spreadsheets import csv_line
 from arena.tournaments.plan import Competitor
 
-from .models import Place, Tournament
+from .models import ROW_FIELDS, Place, Tournament
 
 
 def table(tournament: Tournament) -> QuerySet[Place]:
@@ -21,7 +21,7 @@ def entrants(
 ) -> list[tuple[int | None, Competitor, Place]]:
     """By seed, and then by name: an order that tells nothing of the results."""
     seeds = {entry: seed for seed, entry in enumerate(seeding, 1)}
-    by_id = {place.version_id: place for place in table(tournament).defer("meetings_json")}
+    by_id = {place.version_id: place for place in table(tournament).defer(*ROW_FIELDS)}
     entries = sorted(
         tournament.plan.entries,
         key=lambda entry: (seeds.get(entry.id, math.inf), entry.name.casefold()),
@@ -34,16 +34,16 @@ def csv_lines(tournament: Tournament, owner: Callable[[str], str]) -> Iterator[s
     yield "\N{BYTE ORDER MARK}" + csv_line(  # Excel needs the mark to see UTF-8
         [
             *("rank", "name", "owner", "score", "low", "high", "close_to_ranks", "tie_break"),
-            *("games", "forfeits", "disqualified"),
+            *("games", "forfeits", "disqualified", "mean"),
         ]
     )
-    for place in table(tournament).defer("meetings_json"):
-        figures = (place.score, place.low, place.high)
+    for place in table(tournament).defer(*ROW_FIELDS):
+        figures = (place.score, place.low, place.high, place.mean)
+        *scores, mean = (None if figure is None else round(figure, 4) for figure in figures)
         yield csv_line(
             [
                 *(place.rank, names[place.version_id], owner(place.version.bot.owner_name)),
-                *(None if figure is None else round(figure, 4) for figure in figures),
-                *(place.close_in_words, place.tie_break),
-                *(place.games, place.forfeits, place.disqualified),
+                *(*scores, place.close_in_words, place.tie_break),
+                *(place.games, place.forfeits, place.disqualified, mean),
             ]
         )

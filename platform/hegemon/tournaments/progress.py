@@ -105,7 +105,7 @@ def seconds_left(tournament: Tournament, workers: int) -> float:
         if len(recent) >= _MIN_MATCHES_TO_JUDGE_BY:
             return left * (timezone.now() - min(recent)).total_seconds() / len(recent)
     paces: list[float] = [tournament.paces[str(entry.id)] for entry in tournament.plan.entries]
-    return left * seconds_a_match([fmean(paces)] * tournament.plan.players) / max(workers, 1)
+    return left * seconds_a_match([fmean(paces)] * tournament.plan.layout.slots) / max(workers, 1)
 
 
 def in_words(seconds: float) -> str:

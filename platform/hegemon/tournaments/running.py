@@ -73,7 +73,7 @@ def _next_matches(tournament: Tournament) -> Iterator[Match]:
         yield Match.between(
             tournament.ladder,
             [versions[abs(entry)] for entry in pairing.table],
-            Deal.numbered(tournament.secret, pairing.number),
+            Deal.numbered(tournament.secret, tournament.plan.deal_number(pairing.number)),
             tournament.series,
             number=pairing.number,
             names=[names[entry] for entry in pairing.table],

@@ -34,6 +34,27 @@ def table(reader, contest):
     return {name: round(elo - elos["ada"]) for name, elo in elos.items()}
 
 
+def test_the_counts_leave_out_a_disqualified_teams_games_in_a_frozen_table_too(
+    contest, teacher, ada, field, greedy
+):
+    def record_of_bob(reader):
+        ladder = access.ladders(reader).get(pk=contest.ladder_id)
+        line = access.standings(reader, ladder).get(entry__version=field["bob"])
+        return line.games, line.score, line.forfeit_rate
+
+    setup.bring_forward(teacher, contest, "freezes")
+    making.finished_match(contest.ladder, [field["cleo"], field["bob"]], forfeiting=[1])
+    making.finished_match(contest.ladder, [greedy.current, field["bob"]])
+    making.publish(contest.ladder)
+    before = [(8, 7 / 8, 0), (12, 7 / 12, 2 / 12)]
+    assert [record_of_bob(ada), record_of_bob(teacher)] == before
+    cleo = contest.members.get(user__username="cleo")
+    rulings.disqualify(teacher, cleo, "Threw games")
+    assert [record_of_bob(ada), record_of_bob(teacher)] == [(2, 1 / 2, 0), (4, 1 / 4, 0)]
+    rulings.reinstate(teacher, cleo, "A bug")
+    assert [record_of_bob(ada), record_of_bob(teacher)] == before
+
+
 def test_disqualifying_takes_a_teams_games_out_of_the_table_and_reinstating_undoes_it(
     contest, teacher, desk, ada, field
 ):

@@ -9,7 +9,7 @@ from arena.tournaments.plan import Format
 from hegemon.accounts.models import User
 from hegemon.bots.models import Bot
 from hegemon.contests.models import Contest
-from hegemon.queries import game_lists
+from hegemon.queries import tournament_games
 from hegemon.tournaments import archives, controls
 
 from . import cast
@@ -76,13 +76,13 @@ def test_a_freeze_hides_the_results_from_all_but_the_organisers(contest, organis
 def test_a_cell_of_the_cross_table_leads_to_the_games_of_that_pair(
     contest, browser_of, monkeypatch
 ):
-    monkeypatch.setattr(game_lists, "GAMES_A_PAGE", 2)
+    monkeypatch.setattr(tournament_games, "GAMES_A_PAGE", 2)
     tournament, client = play_out(cast.started(contest, deals=2)), browser_of(None)
     rows = client.get(f"/tournaments/{tournament.pk}/cross-table/").context["rows"]
     place, cells = rows[1]
-    assert [cell.percent for cell in cells] == [0, None, 100, 100]
+    assert [cell.figure for cell in cells] == ["0", "", "100", "100"]
 
-    path = f"{place.get_absolute_url()}?against={cells[2].opponent}"
+    path = f"{place.get_absolute_url()}?against={cells[2].other}"
     first = client.get(path).context
     second = client.get(f"{path}&before={first['older']}").context
     games = {*first["games"], *second["games"]}

@@ -15,9 +15,10 @@ from arena.bundles.bundle import BundleError, BundleLimits
 from arena.bundles.packing import pack
 from arena.bundles.unpacking import unpack_file
 from arena.courses import rosters
-from arena.text import printable
+from arena.text import counted, printable
 from hegemon.bots.models import NAME_LENGTH, Bot
 from hegemon.bots.sources import scratch_folder
+from hegemon.contests.milestones import takes_percent
 from hegemon.contests.models import Contest, Member, Milestone, Registration
 from hegemon.games.models import GameVersion, HostedGame, without_defaults
 from hegemon.ladders.models import Ladder
@@ -96,7 +97,7 @@ class _TermsForm(TimeZoneForm):
         super().__init__(*arguments, **options)
         self.game_version = game or HostedGame.objects.named(None).current
         rules = self.game_version.rules
-        sizes = [(size, f"{size} players") for size in rules.table_sizes]
+        sizes = [(size, counted(size, "player")) for size in rules.table_sizes]
         self.fields["players"].choices = sizes  # type: ignore[attr-defined]
         self._options = rules.all_options(self.initial.get("options", self.game_version.options))
         for key, value in self._options.items():
@@ -184,28 +185,36 @@ class OrganiserForm(forms.Form):
 
 
 class MilestoneForm(forms.Form):
+    """It offers the targets that make sense for the contest's game."""
+
     percent = _number(Milestone, "percent", "Score (%)")
     mean_score = forms.FloatField(
         label="Or a mean score", required=False, help_text="In the game's own points."
     )
+    opponent = forms.ModelChoiceField(
+        Bot.objects.none(), label="Against", to_field_name="name", empty_label=None
+    )
     deals = _number(Milestone, "deals", "Deals")
 
-    def __init__(self, data: Any = None, game: GameVersion | None = None) -> None:
-        super().__init__(data)
-        game = game or HostedGame.objects.named(None).current
-        self.fields["opponent"] = forms.ModelChoiceField(
-            Bot.objects.house_of(game).exclude(current=None).order_by("pk"),
-            label="Against",
-            to_field_name="name",
-            initial=(weakest := house.filler(game.source)),
-            help_text="" if weakest else "A milestone needs a house bot, and this game has none.",
-            empty_label=None,
-        )
-        self.order_fields(["percent", "mean_score", "opponent", "deals"])
-        if game.rules.current_scores is Game.current_scores:  # it keeps no score
+    def __init__(self, data: Any, ladder: Ladder) -> None:
+        game = ladder.game_version
+        super().__init__(data, initial={"opponent": house.filler(game.source)})
+        percent, mean_score, opponent, deals = self.fields.values()
+        opponent.queryset = Bot.objects.house_of(game).exclude(current=None).order_by("pk")  # type: ignore[attr-defined]
+        if not self.initial["opponent"]:
+            opponent.help_text, opponent.required = "This game has no house bot.", False
+        percent.required = not (data and data.get("mean_score"))
+        if ladder.shape.lower_is_better:
+            mean_score.help_text = "In the game's own points. Lower is better."
+        if not ladder.has_rivals:
+            percent.label, percent.initial = "Level (%)", 100
+            percent.help_text = "100% is the house bot's mean score. More is better."
+            opponent.label, deals.label = "House bot", "Cases"
+        if not takes_percent(ladder):
+            del self.fields["percent"]
+            mean_score.label, mean_score.required = "Mean score", True
+        elif ladder.by_wins and game.rules.current_scores is Game.current_scores:  # it keeps none
             del self.fields["mean_score"]
-        elif data and data.get("mean_score"):
-            self.fields["percent"].required = False
 
 
 def _points(label: str, help_text: str = "", most: int = 1000) -> forms.FloatField:
@@ -229,9 +238,7 @@ class TotalForm(TimeZoneForm):
         initial |= {"due": contest.due, "time_zone": contest.time_zone}
         super().__init__(data, initial=initial)
         for name, milestone in self._milestones.items():
-            self.fields[name] = _points(
-                f"Points for reaching {milestone.target} against {milestone.opponent}"
-            )
+            self.fields[name] = _points(f"Points for reaching {milestone.heading}")
         self.order_fields([*self._milestones, "rank_points", "due", "late_percent"])
 
     @property

@@ -29,6 +29,7 @@ _CONTEST = [
     ),
     path("delete/", organising.delete, name="contest-delete"),
     path("now/<slug:name>/", organising.step, name="contest-step"),
+    path("ranking/", organising.ranking, name="contest-ranking"),
     path("log/", organising.log, name="contest-log"),
     path("people/", people.people, name="contest-people"),
     path("people/link/", people.set_invitation, name="contest-set-invitation"),

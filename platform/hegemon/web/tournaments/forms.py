@@ -5,7 +5,14 @@ from django import forms
 from django.db.models.functions import Lower
 from django.http import QueryDict
 
-from arena.tournaments.plan import DEFAULT_DEALS, MAX_DEALS, MAX_ROUNDS, Format
+from arena.tournaments.plan import (
+    DEFAULT_CASES,
+    DEFAULT_DEALS,
+    MAX_DEALS,
+    MAX_ROUNDS,
+    Format,
+    formats_for,
+)
 from hegemon import access
 from hegemon.accounts.models import User
 from hegemon.contests import finals
@@ -54,7 +61,11 @@ class TournamentForm(forms.Form):
         min_value=1,
         max_value=MAX_DEALS,
         initial=DEFAULT_DEALS,
-        help_text="Each means a game from every seat. Four times as many halve the error.",
+        help_text="Four times as many halve the error.",
+    )
+    pairs = forms.BooleanField(
+        label="Also show how each pair of entries does together. It changes no rank.",
+        required=False,
     )
 
     def __init__(self, user: User, contest: Contest | None, data: QueryDict | None) -> None:
@@ -76,6 +87,11 @@ class TournamentForm(forms.Form):
             self.fields[name].choices = offered  # type: ignore[attr-defined]
         if contest:
             del self.fields["ladder"]
+            offered = {each: _FORMATS[each] for each in formats_for(contest.ladder.shape)}
+            self.fields["format"].choices = offered  # type: ignore[attr-defined]
+            if not contest.ladder.has_rivals:
+                self.fields["format"].widget = forms.HiddenInput()
+                self.fields["deals"].label = "Cases"
         else:
             self.fields["ladder"].label_from_instance = partial(with_game, games=games)  # type: ignore[attr-defined]
 
@@ -102,16 +118,22 @@ class TournamentForm(forms.Form):
     @property
     def terms(self) -> Announcement:
         name, who, kind = (self.cleaned_data[key] for key in ("name", "who", "format"))
-        usual_name = who.capitalize() if who in ("final", "rehearsal") else FORMAT_NAMES[kind]
+        ladder, usual_name = self.chosen_ladder, FORMAT_NAMES[kind]
+        if not ladder.has_rivals:  # the page then hides the formats
+            kind, usual_name = Format.ROUND_ROBIN, "Tournament"
+        usual_name = who.capitalize() if who in ("final", "rehearsal") else usual_name
+        pairs = self.cleaned_data["pairs"] and ladder.is_cooperative
         rounds = self.cleaned_data["rounds"] if kind == Format.SWISS else None
         return Announcement(
-            name or usual_name, kind, self.cleaned_data["deals"], rounds, who == "final"
+            name or usual_name, kind, self.cleaned_data["deals"], rounds, who == "final", pairs
         )
 
     def _defaults(self) -> dict[str, Any]:
         defaults = {name: field.initial for name, field in self.base_fields.items()}
         if self.contest is None:
             return defaults | {"who": "ladder", "ladder": Ladder.objects.open().first()}
+        if not self.contest.ladder.has_rivals:
+            defaults["deals"] = DEFAULT_CASES
         return defaults | {"who": "final" if self.contest.phase == "closed" else "rehearsal"}
 
 

@@ -95,7 +95,7 @@ def _estimate(form: TournamentForm) -> dict[str, Any]:
     if not form.is_valid():
         field, errors = next(iter(form.errors.items()))
         return {"problem": f"{form[field].label}: {errors[0]}"}
-    notes: dict[str, list[str]] = {"consequences": []}
+    notes: dict[str, Any] = {"consequences": [], "ladder": form.chosen_ladder}
     if form.contest and form.terms.is_final:
         notes["consequences"] = finals.consequences(form.contest)
     try:

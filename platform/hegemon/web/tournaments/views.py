@@ -14,7 +14,7 @@ from hegemon.lib.storage import open_zip
 from hegemon.queries import tournament_games
 from hegemon.queries.game_lists import before_of
 from hegemon.tournaments import brackets, places
-from hegemon.tournaments.models import Archive, Tournament
+from hegemon.tournaments.models import ROW_FIELDS, Archive, Tournament
 from hegemon.tournaments.progress import TournamentProgress
 from hegemon.web.templatetags.parts import roster_names
 
@@ -35,8 +35,12 @@ def tournament(request: HttpRequest, tournament_id: int) -> HttpResponse:
     tournament = _visible(request, tournament_id)
     context: dict[str, Any] = {"progress": TournamentProgress(tournament)}
     if _shows_results(request, tournament):
-        table = places.table(tournament).defer("meetings_json")
+        table = places.table(tournament).defer(*ROW_FIELDS)
         context["page"] = Paginator(table, _PLACES_A_PAGE).get_page(request.GET.get("page"))
+        ends = (end for row in context["page"] for end in (row.low, row.score, row.high))
+        in_units = tournament.plan.ranked_by == "score"
+        context["scale"] = cross_tables.Span.over(ends) if in_units else cross_tables.Span()
+        context["shows_means"] = any(row.mean not in (None, row.score) for row in context["page"])
         context["own_bots"] = set(access.own_bots(request.user).values_list("pk", flat=True))
         if tournament.bracket:
             context["bracket"] = brackets.drawn(tournament, {row.version_id: row for row in table})
@@ -76,10 +80,14 @@ def entry(
     place = get_object_or_404(places.table(tournament), version=version_id)
     context: dict[str, Any] = {"place": place, "form": form or RulingForm()}
     if _shows_results(request, tournament):
-        opponents = cross_tables.opponents(tournament, place)
+        opponents = cross_tables.others(tournament, place)
         wanted = request.GET.get("against")
         against = [each for each in opponents if str(each.place.version_id) == wanted]
         numbers = {number for each in against or opponents for number in each.meeting.numbers}
+        if not tournament.series.has_rivals:
+            numbers = tournament_games.played_by(
+                tournament, place, *(each.place for each in against)
+            )
         games, older = tournament_games.page_of_games(
             request.user, tournament, before_of(request), numbers
         )
@@ -126,6 +134,7 @@ def _render(
     shared = {
         "tournament": tournament,
         "plan": tournament.plan,
+        "series": tournament.series,
         "contest": tournament.ladder.contest,
         "tab": page,
         "organises": access.organises(request.user, tournament.ladder.contest),

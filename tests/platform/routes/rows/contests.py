@@ -41,6 +41,7 @@ ROWS = [
     for_organisers(f"POST {CONTEST}/now/freeze/", 302),
     for_organisers(f"POST {CONTEST}/now/conclude/", 400),
     for_organisers(f"POST {CONTEST}/delete/", 400),
+    for_organisers(f"GET {CONTEST}/ranking/", 302),
     for_organisers(f"GET {CONTEST}/log/", 200),
     for_organisers(f"GET {CONTEST}/people/", 200),
     for_organisers(f"POST {CONTEST}/people/link/", 302),

@@ -1,5 +1,7 @@
 """Milestones, grades and their downloads."""
 
+from typing import Any
+
 from django.contrib import messages
 from django.http import HttpResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, redirect
@@ -27,14 +29,12 @@ def grading(request: UserRequest, contest: Contest) -> HttpResponse:
             messages.success(request, "The points and the penalty are saved.")
             return redirect("contest-grades", contest.slug)
     sent = None if total_form.is_bound else submitted(request)
-    form = MilestoneForm(sent, contest.ladder.game_version)
+    form = MilestoneForm(sent, contest.ladder)
     if form.is_valid():
         with refusals_into(form):
-            opponent, percent, deals = (
-                form.cleaned_data[name] for name in ("opponent", "percent", "deals")
-            )
-            mean_score = form.cleaned_data.get("mean_score")
-            milestones.add(request.user, contest, opponent.current, percent, deals, mean_score)
+            asked: dict[str, Any] = {"percent": 0} | form.cleaned_data
+            house_bot = asked.pop("opponent")
+            milestones.add(request.user, contest, house_bot and house_bot.current, **asked)
             return redirect("contest-grades", contest.slug)
     lines, obstacles = grades.lines(contest), rulings.obstacles_to_conclusion(contest)
     is_measuring = any(trial.is_pending for line in lines for trial in line.trials)

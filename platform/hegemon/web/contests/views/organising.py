@@ -1,5 +1,7 @@
 """Making a contest, its settings, its course of events and its log."""
 
+from copy import copy
+
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
@@ -8,8 +10,9 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from hegemon import access
-from hegemon.contests import cloning, finals, rulings, setup
+from hegemon.contests import cloning, finals, new_ranking, rulings, setup
 from hegemon.contests.models import Contest
+from hegemon.rankings import reranking
 from hegemon.web.contests.forms import NewContestForm, OrganiserForm, SettingsForm, default_terms
 from hegemon.web.shortcuts import UserRequest, chosen_version, login_required, submitted
 
@@ -64,9 +67,28 @@ def settings(request: UserRequest, contest: Contest) -> HttpResponse:
         "settings",
         form=form,
         organiser_form=organiser_form,
+        may_rerank=reranking.is_outdated(contest.ladder),
         is_unused=setup.is_unused(contest),
         organisers=contest.organisers.order_by("username"),
     )
+
+
+@for_organisers
+def ranking(request: UserRequest, contest: Contest) -> HttpResponse:
+    ladder = contest.ladder
+    if posted(request, "change"):
+        new_ranking.adopt(request.user, contest, consent(request))
+        messages.success(request, "The contest has the new ranking.")
+    elif posted(request, "keep"):
+        new_ranking.decline(request.user, contest)
+        messages.success(request, "The ranking stays. You can still change it under Settings.")
+    elif reranking.is_outdated(ladder):
+        now = {line.entry_id: line for line in access.standings(request.user, ladder)}
+        lines = [(now.get(line.entry.pk), line) for line in reranking.preview(ladder)]
+        new = copy(ladder)
+        new.shape = ladder.declared_shape()
+        return page(request, contest, "ranking", lines=lines, new=new)
+    return redirect(contest)
 
 
 @require_POST
