@@ -7,18 +7,24 @@ from itertools import permutations
 import pytest
 
 from arena.rules.program import RefereeProcess
+from hegemon.bots.models import Bot
+from hegemon.contests import exports
 from hegemon.jobs.models import Capacity, Status
 from hegemon.ladders.models import HELD, Entry, Ladder
+from hegemon.lib.refusals import Refused
 from hegemon.matches import game_errors
 from hegemon.matches.models import Game, Match
 from hegemon.operations.hosting import add_game
 from hegemon.rankings.matchmaking import queue_matches
+from hegemon.tournaments import announcing, controls, entrants
+from hegemon.tournaments.models import Tournament
 from hegemon.uploads import owner_actions
 from tests import bots
 from tests.games import NIM, NIM_TEXT, changed_referee
 from tests.platform import making
 from tests.platform.contests import course
 from tests.platform.tables.test_site import let_bots_move, sit_down
+from tests.platform.tournaments.playing import tick
 
 PERFECT = "seat = input()\nwhile True:\n    print(int(input()) % 4 or 1)\n"
 ONE = PERFECT.replace("% 4 or 1", "and 1")
@@ -69,8 +75,46 @@ def test_every_page_opens_and_names_no_house_bot(played, staff, browser_of):
                     waiting.append(link)
     assert {"/games/N/", "/play/?game=nim_text", "/contests/course/grades/"} <= kinds
     assert desk.get("/download/python-bot.zip?game=nim_text").status_code == 404
-    assert "hegemon new" not in desk.get("/first-bot/?game=nim_text").text
+    first_bot = desk.get("/first-bot/?game=nim_text").text
+    assert ("reads plain text" in first_bot, "hegemon new" in first_bot) == (True, False)
     assert "answers 3" in desk.get(game.get_absolute_url()).text
+
+
+def test_the_banner_comes_from_a_replay(db, tmp_path, worker, client):
+    version = add_game(changed_referee(tmp_path / "nim")).version
+    assert 'class="game-banner"' not in client.get("/?game=nim").text
+    random = Bot.objects.house_of(version).get().current
+    Match.between(Ladder.objects.get(slug="nim-2p"), [random, random], batch=0).save()
+    assert worker.work()
+    assert 'class="game-banner"' in client.get("/?game=nim").text
+
+
+def test_a_contests_final_is_played_and_graded(db, staff, worker, browser_of):
+    add_game(NIM_TEXT)
+    contest, desk = course.new_contest(staff, game="nim_text"), browser_of(staff)
+    for name, source in (("ada", PERFECT), ("bob", ONE)):
+        course.enter(course.entrant(contest, name), contest, name, source)
+    course.close(contest)
+    terms = {"who": "final", "format": "round-robin", "deals": 1}
+    assert desk.post("/tournaments/new/?contest=course", terms).status_code == 302
+    final = Tournament.objects.get()
+    controls.start(staff, final)
+    for _ in range(4):
+        tick(final)
+        worker.work()
+    assert final.stage == "finished"
+    places = final.places.order_by("rank")
+    assert [place.version.bot.name for place in places] == ["ada", "bob"]
+    assert "needs a house bot" in desk.get("/contests/course/grades/").text
+    assert len(exports.grade_sheet(contest)) == 3
+
+
+def test_a_tournament_with_empty_seats_needs_a_house_bot(db, tmp_path, staff, owner):
+    add_game(changed_referee(tmp_path / "nim", declared="random_bot = false"))
+    ids = [making.passed_version(user, game="nim").bot_id for user in (staff, owner)]
+    ladder = Ladder.objects.get(slug="nim-3p")
+    with pytest.raises(Refused, match="need a house bot"):
+        announcing.propose(ladder, entrants.of_bots(ids, ladder), announcing.Announcement("Cup"))
 
 
 def test_a_person_plays_text_and_plays_on_from_a_replay(played, client, worker):

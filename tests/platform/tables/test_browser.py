@@ -9,6 +9,7 @@ import pytest
 import requests
 from playwright.sync_api import expect
 
+from arena.game_tools import new
 from arena.replays.files import load_replay, read_replay
 from hegemon.web.viewer.data import viewer_data
 from hegemon.web.viewer.offline import offline_page
@@ -132,11 +133,25 @@ def test_connect_four_by_keyboard_on_celery(new_page, tmp_path):
         expect(page.locator(".latest")).to_contain_text("Scores: Guest")
 
 
-def play_locally(site, page, *arguments):
+def play_locally(site, page, *arguments, opponent="house:random"):
     site.environment["BROWSER"] = "true"
-    command = site.start("play", "human", "house:random", "--browser", *arguments)
+    command = site.start("play", "human", opponent, "--browser", *arguments)
     page.goto(wait_until(lambda: re.search(r"Play at (\S+)\n", site.output))[1])
     return command
+
+
+def test_typed_answers_in_a_text_game_with_no_site(new_page, tmp_path):
+    new.write_game(tmp_path / "stones", "javascript")
+    with Site(tmp_path) as site:
+        page = new_page()
+        play_locally(site, page, "--game", tmp_path / "stones", opponent="house:perfect")
+        expect(page.locator(".scene img")).to_be_visible()
+        page.locator("textarea").fill("2")
+        page.get_by_role("button", name="Play it").click()
+        expect(page.locator(".move-list")).to_contain_text("house:perfect answers")
+        page.locator("textarea").fill("9")
+        page.get_by_role("button", name="Play it").click()
+        expect(page.locator(".ending a")).to_be_visible()
 
 
 def test_moves_of_two_steps_with_no_site(new_page, tmp_path):

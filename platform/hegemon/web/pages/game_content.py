@@ -3,15 +3,23 @@
 import json
 import re
 from base64 import b64encode
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
+from itertools import islice
 from random import Random
 
 from django.template import engines
 from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 
+from arena.replays.files import load_replay
+from arena.replays.format import InvalidReplay
+from hegemon.games.models import GameVersion
 from hegemon.lib import markdown
+from hegemon.lib.storage import UnreadableFile
+from hegemon.matches.files import replay_bytes
+from hegemon.matches.models import Game as PlayedGame
 from hegemon.web.viewer.assets import game_files
 from hegemon.web.viewer.positions import picture_of
 from hegemon_kit.game import Game
@@ -24,6 +32,7 @@ _FIGURE = re.compile(r"<p>&lt;!-- figure: ([\w-]+) --&gt;</p>")
 _SYMBOL_CELL = re.compile(r"<tr>\n<td>&lt;!-- symbol: ([\w-]+) --&gt;(.*?)</td>")
 _MOVES_BEFORE_EXAMPLE = 12
 _ACTIONS_IN_EXAMPLE = 10
+_PLAYED_BANNERS: dict[str, SafeString] = {}
 
 
 @cache
@@ -47,6 +56,23 @@ def banner(game: str) -> SafeString:
         picture = picture_of(_example_position(game), None)
     except Exception:  # the home page must open, and `hegemon game check` names the fault
         picture = None
+    return _as_banner(picture)
+
+
+def banner_from_play(version: GameVersion, games: Sequence[PlayedGame]) -> SafeString:
+    """No page may start a referee program, so its picture comes from a public game's replay."""
+    if version.source not in _PLAYED_BANNERS:
+        for game in games:
+            if game.ladder.is_open and not game.concealed and game.ladder.game == version.game_id:
+                with suppress(InvalidReplay, UnreadableFile):
+                    replay = load_replay(replay_bytes(game))
+                    halfway = next(islice(replay.positions(), len(replay.moves) // 2, None))
+                    _PLAYED_BANNERS[version.source] = _as_banner(picture_of(halfway, None))
+                break
+    return _PLAYED_BANNERS.get(version.source, mark_safe(""))
+
+
+def _as_banner(picture: str | None) -> SafeString:
     if picture is None:
         return mark_safe("")
     address = f"data:image/svg+xml;base64,{b64encode(picture.encode()).decode()}"

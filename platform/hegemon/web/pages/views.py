@@ -15,7 +15,7 @@ from hegemon_kit.sides import shape_of
 
 from . import manual
 from .examples import examples_for
-from .game_content import rules_page
+from .game_content import banner, banner_from_play, rules_page
 from .wheel import wheel_bytes, wheel_name
 
 
@@ -34,7 +34,11 @@ def home(request: HttpRequest) -> HttpResponse:
         "tables": [
             (ladder, strongest(ladder, access.standings(visitor, ladder), 5)) for ladder in ladders
         ],
-        "games": list_games(visitor, GameFilter(), None, 6),
+        "games": (games := list_games(visitor, GameFilter(), None, 6)),
+        "banner": banner_from_play(version, games)
+        if version.is_refereed
+        else banner(version.source),
+        "has_starter": bool(offered(version.source)),
         "contests": access.contests(visitor).filter(concluded=False)[:3],
     }
     return render(request, "pages/home.html", context)
@@ -64,6 +68,7 @@ def first_bot(request: HttpRequest) -> HttpResponse:
         "languages": LANGUAGES,
         "language": language,
         "starter": starter,
+        "speaks_text": version.rules.speaks_text,
         "source": starter and starter_files(language, version.source)[starter.source].decode(),
         "wheel_url": absolute_url(request, reverse("wheel", args=[wheel_name()])),
     }

@@ -17,13 +17,11 @@ from arena import text
 from hegemon.contests.models import STAND_IN_NAME, Contest, Member
 from hegemon.lib import markdown
 from hegemon.lib.times import replace_times
-from hegemon.web.pages import game_content
 from hegemon.web.viewer.assets import LIVE_SCRIPTS, SCRIPTS, SYMBOLS, game_assets
 
 register = template.Library()
 register.filter("markdown", markdown.render)
 register.filter("highlight", markdown.highlight)
-register.simple_tag(game_content.banner, name="game_banner")
 
 
 @register.simple_tag
