@@ -131,9 +131,9 @@ def advance(challenge: Challenge, capacity: Capacity) -> None:
     tables = [[new] + [old] * (series.layout.slots - 1)] if series.has_rivals else [[new], [old]]
     feed = QueueFeeder(str(series), time_estimates.on_ladder(ladder, [new.pk, old.pk]), capacity)
     while feed.has_room and dealt < challenge.most_deals:
-        deal = challenge.deal(dealt)
+        deal, case = challenge.deal(dealt), None if series.has_rivals else dealt
         for number, versions in enumerate(tables, dealt * len(tables)):
-            feed.add(Match.between(ladder, versions, deal, series, number=number))
+            feed.add(Match.between(ladder, versions, deal, series, number=number, case=case))
         dealt += 1
     feed.save()
 

@@ -11,7 +11,7 @@ from arena import house
 from arena.deals import Deal
 from arena.players.player import Conditions
 from arena.ratings.records import PROVISIONAL_GAMES, Entrant, Estimate
-from arena.ratings.totals import VERSION_COLUMNS, MarginRow, meeting_stake
+from arena.ratings.totals import VERSION_COLUMNS, meeting_stake
 from arena.results import Scoring
 from arena.seating import Layout
 from arena.text import counted
@@ -335,10 +335,6 @@ class PairTotal(models.Model):
 
     def __str__(self) -> str:
         return f"versions {self.first} and {self.second}"
-
-    @property
-    def margin_row(self) -> MarginRow:
-        return MarginRow(self.first, self.second, self.margins)
 
 
 class CaseScore(models.Model):

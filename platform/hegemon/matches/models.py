@@ -261,11 +261,17 @@ class Side(NamedTuple):
     @property
     def seat(self) -> Seat:
         """The one that stands for the side: where something went wrong, if anything did."""
-        return min(self.seats, key=lambda seat: (not seat.forfeit, not seat.defaults))
+        return self.worst_first[0] if self.seats[1:] else self.seats[0]
+
+    @property
+    def worst_first(self) -> list[Seat]:
+        return sorted(self.seats, key=lambda seat: (not seat.forfeit, not seat.defaults))
 
     @property
     def points(self) -> float | None:
         """None after a forfeit, whose score is a matter of the ranking."""
+        if not self.seats[1:]:
+            return None if self.seats[0].forfeit else self.seats[0].points
         known = [seat.points for seat in self.seats if seat.points is not None]
         return fmean(known) if known and not self.seat.forfeit else None
 

@@ -133,14 +133,14 @@ def _seats(
                 forfeit=fault.reason if fault else "",
                 defaults=Counter(move.default for move in own_moves if move.default) or None,
                 failure=report and report.to_json(),
-                repeat=True,
             )
         )
     # By slot, not by seat, so that the one that stands for the bot takes every seat in turn.
     listed, sides = set(), Side.all_of(seats, shape)
     for first in game.match.layout.by_slot(seats, game.rotation):
-        sides[shape.side_of(first.number)].seat.repeat = first.bot_id in listed
-        listed.add(first.bot_id)
+        for seat in sides[shape.side_of(first.number)].worst_first:
+            seat.repeat = seat.bot_id in listed
+            listed.add(seat.bot_id)
     return seats
 
 

@@ -17,7 +17,7 @@ from hegemon.lib.refusals import Refused
 from hegemon.operations.hosting import add_game, update_rankings
 from hegemon.uploads.house_bots import install_house_bots
 from hegemon_kit.games import DEFAULT_GAME
-from hegemon_kit.rules import GameError
+from hegemon_kit.rules import GameError, InvalidSetup
 
 logger = logging.getLogger(__name__)
 
@@ -44,7 +44,11 @@ def add_ladders_and_house_bots() -> None:
             copy_words(game)
             update_rankings(game)
             install_house_bots(game)
-        except (GameError, Refused) as error:  # one broken game must not stop the site
+        except (
+            GameError,
+            InvalidSetup,
+            Refused,
+        ) as error:  # one broken game must not stop the site
             logger.error("The game %s cannot be loaded: %s", game.name, error)
     Ladder.objects.update(idle=False, settled=False)  # this start may have other settings
 

@@ -2,13 +2,15 @@
 
 from collections.abc import Iterable, Sequence
 from statistics import fmean
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
+from arena.ratings.totals import MarginRow
 from hegemon import access
 from hegemon.accounts.models import Visitor
-from hegemon.ladders.models import Ladder, PairTotal, Rating
+from hegemon.ladders.models import Ladder, Rating
 
 SIZE = 10
+COLUMNS = ("first", "second", "stake", "won", "extra_meetings", "margins")
 _ENOUGH_GAMES = 10
 # How far towards a clean sweep each deeper shade begins.
 _SHADES = (0.1, 0.3, 0.6)
@@ -26,17 +28,18 @@ class Record(NamedTuple):
     """Above 0 if it is ahead, by whatever counts."""
 
     @classmethod
-    def of(cls, ladder: Ladder, version: int, pairs: Sequence[PairTotal]) -> Self:
-        """From the totals between this version and any others."""
+    def of(cls, ladder: Ladder, version: int, pairs: Sequence[Any]) -> Self:
+        """From the totals between this version and any others, as rows of `COLUMNS`."""
         stake = sum(pair.stake for pair in pairs)
         won = sum(pair.won if pair.first == version else pair.stake - pair.won for pair in pairs)
-        games = [ladder.games_in(pair.stake, pair.extra_meetings) for pair in pairs]
+        games = ladder.games_in(stake, sum(pair.extra_meetings for pair in pairs))
         if ladder.by_wins:
-            return cls(sum(games), won / stake, None, won / stake - 0.5)
+            return cls(games, won / stake, None, won / stake - 0.5)
         scoring = ladder.scoring
-        leads = [p.margin_row.lead(scoring) * (1 if p.first == version else -1) for p in pairs]
-        lead = fmean(leads, games)
-        return cls(sum(games), won / stake, lead, lead * scoring.value_sign)
+        rows = [MarginRow(pair.first, pair.second, pair.margins) for pair in pairs]
+        leads = [row.lead(scoring) * (1 if row.first == version else -1) for row in rows]
+        lead = fmean(leads, [pair.stake for pair in pairs])
+        return cls(games, won / stake, lead, lead * scoring.value_sign)
 
     def shade(self, full: float) -> str:
         """`full` is the edge of a clean sweep."""
@@ -74,7 +77,8 @@ def grid(visitor: Visitor, ladder: Ladder, wanted: Iterable[Rating]) -> list[Hea
 
 def _records(ladder: Ladder, versions: list[int]) -> dict[tuple[int, int], Record]:
     records = {}
-    for pair in ladder.pair_totals.filter(first__in=versions, second__in=versions, stake__gt=0):
+    pairs = ladder.pair_totals.filter(first__in=versions, second__in=versions, stake__gt=0)
+    for pair in pairs.values_list(*COLUMNS, named=True):
         records[pair.first, pair.second] = Record.of(ladder, pair.first, [pair])
         records[pair.second, pair.first] = Record.of(ladder, pair.second, [pair])
     return records

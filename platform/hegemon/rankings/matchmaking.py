@@ -90,7 +90,7 @@ class _Field:
             *rated.uncounted(),
             *rated.filter(revision__gt=ladder.rated_revision),
         ]
-        estimates = {version: Estimate(*estimate) for version, *estimate in figures}
+        estimates = {row[0]: Estimate._make(row[1:]) for row in figures}
         paces = time_estimates.from_thinking(
             {key: entry.seconds_a_game for key, entry in entries.items()}
         )
@@ -177,7 +177,7 @@ def _feed(
         if ladder.has_rivals:
             _add_tables(feed, field, tables, newcomers)
         else:
-            room = feed.seconds_free / fmean(field.paces[each] for each in field.entries)
+            room = feed.seconds_free / fmean([field.paces[each] for each in field.entries] or [1])
             count = max_tables or max(math.ceil(room), capacity.workers)
             _add_cases(feed, replace(field, ladder=now), count, capacity, newcomers)
         field.queued.extend(feed.save())

@@ -54,7 +54,7 @@ def change(ladder: Ladder) -> None:
     """
     [locked] = ladder.row().lock()
     rated, keeps_games = locked.matches.all().rated(), keeps_its_games(locked)
-    rated.exclude(revision__isnull=False).exclude(uncounted=True).cancel()
+    rated.cancel()
     while rated.uncounted().exists():
         count_new_matches(locked)
     locked.refresh_from_db()

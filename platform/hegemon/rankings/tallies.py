@@ -12,7 +12,7 @@
 | time/moves, time/ms                     | its decisions, and the time that they took           |
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from statistics import fmean
 from typing import NamedTuple, Self
@@ -22,16 +22,18 @@ from hegemon.matches.models import Side
 
 def of_side(side: Side, table: Iterable[Side]) -> Mapping[str, float]:
     """`table` holds all the sides of its game."""
-    seat = side.seat
-    counts = Counter[str]()
+    seat, points = side.seat, side.points
+    counts: defaultdict[str, float] = defaultdict(int)
     for each in side.seats:
-        counts.update({f"habit/{name}": count for name, count in each.habits.items()})
-        counts.update({f"default/{why}": count for why, count in (each.defaults or {}).items()})
-        counts.update({"time/moves": each.moves, "time/ms": each.ms})
+        for kind, own in ("habit", each.habits), ("default", each.defaults or {}):
+            for name, count in own.items():
+                counts[f"{kind}/{name}"] += count
+        counts["time/moves"] += each.moves
+        counts["time/ms"] += each.ms
     for split in (f"seat/{side.number}", f"ending/{seat.game.ending}"):
-        counts.update({f"{split}/games": 1, f"{split}/score": seat.score})
-        if side.points is not None:
-            counts.update({f"{split}/scored": 1, f"{split}/points": side.points})
+        counts[f"{split}/games"], counts[f"{split}/score"] = 1, seat.score
+        if points is not None:
+            counts[f"{split}/scored"], counts[f"{split}/points"] = 1, points
     if seat.defaults:
         counts["defaulted/games"] = 1
     if seat.forfeit:

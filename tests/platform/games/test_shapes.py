@@ -19,6 +19,7 @@ from hegemon.operations.hosting import add_game
 from hegemon.operations.installation import add_ladders_and_house_bots
 from hegemon.rankings import reranking
 from hegemon.rankings.matchmaking import queue_matches
+from hegemon.uploads.going_back import replace_failing_versions
 from hegemon_kit.sides import rivals
 from tests import bots
 from tests.platform import making
@@ -113,6 +114,25 @@ def test_a_new_version_plays_no_case_that_was_open_before_it(owner, worker, monk
     assert own
     assert shown
     assert own.isdisjoint(shown)
+
+
+def test_a_solo_ladder_with_only_house_bots_stays_idle(db, settings):
+    settings.TRICKLE_SECONDS = 0
+    ladder = hosted("harvest")
+    queue_matches(ladder, ONE_WORKER)
+    assert not ladder.matches.exists()
+
+
+def test_a_solo_version_that_fails_rests_and_gives_way(owner, worker, monkeypatch):
+    ladder = hosted("harvest")
+    good = entered(owner, ladder, "scout")
+    play_cases(worker, ladder, monkeypatch, seconds=0.4)
+    broken = entered(owner, ladder, "scout", bots.source(decide="sys.exit(1)"))
+    table = play_cases(worker, ladder, monkeypatch, seconds=3)
+    assert (table[-1].entry.version, table[-1].mean) == (broken, 0)
+    assert table[-1].entry.rest_reason
+    replace_failing_versions()
+    assert Bot.objects.get(name="scout").current == good
 
 
 def test_a_cooperative_game_puts_the_lowest_first_and_a_challenge_shares_its_deals(

@@ -8,7 +8,7 @@ from django.db.models import OuterRef, Subquery
 
 from hegemon.bots.models import Bot, Version
 from hegemon.ladders.models import Entry
-from hegemon.queries.head_to_head import Record
+from hegemon.queries.head_to_head import COLUMNS, Record
 
 
 class Opponent(NamedTuple):
@@ -31,11 +31,11 @@ def opponents_of(entry: Entry, most: int | None) -> Opponents:
     ladder, version, by_bot = entry.ladder, entry.version_id, defaultdict(list)
     for own, other in (("first", "second"), ("second", "first")):
         its_bot = Subquery(Version.objects.filter(pk=OuterRef(other)).values("bot"))
-        for pair in ladder.pair_totals.filter(**{own: version}).annotate(bot=its_bot):
+        totals = ladder.pair_totals.filter(**{own: version}).annotate(bot=its_bot)
+        for pair in totals.values_list("bot", *COLUMNS, named=True):
             by_bot[pair.bot].append(pair)
 
-    records = {bot: Record.of(ladder, version, pairs) for bot, pairs in by_bot.items()}
-    chosen = sorted(records, key=lambda bot: -records[bot].games)[:most]
+    chosen = sorted(by_bot, key=lambda bot: -sum(pair.stake for pair in by_bot[bot]))[:most]
     bots = Bot.objects.select_related("owner").filter(pk__in=chosen)
-    listed = [Opponent(bot, *records[bot.pk]) for bot in bots]
-    return Opponents(sorted(listed, key=lambda each: (each.edge, -each.games)), len(records))
+    listed = [Opponent(bot, *Record.of(ladder, version, by_bot[bot.pk])) for bot in bots]
+    return Opponents(sorted(listed, key=lambda each: (each.edge, -each.games)), len(by_bot))

@@ -22,6 +22,7 @@ def hosted_game(request: HttpRequest, name: str) -> HttpResponse:
             for each in ladders.filter(is_open=True)
         ],
         "opponents": " ".join([opponent] * (len(smallest.sides) - 1)),
+        "is_solo": version.rules.table_sizes[-1] == 1,
         "house_bots": house_bots(version.source),
         "retired": ladders.filter(retired=True),
         "versions": version.game.versions.order_by("-number"),
