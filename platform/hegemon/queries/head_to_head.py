@@ -19,9 +19,9 @@ _SHADES = (0.1, 0.3, 0.6)
 class Record(NamedTuple):
     """One version's, or one bot's, against another."""
 
-    games: int
     score: float
     """The share of its meetings that it won."""
+    games: int
     lead: float | None
     """In its mean score, where that is what counts."""
     edge: float
@@ -34,12 +34,12 @@ class Record(NamedTuple):
         won = sum(pair.won if pair.first == version else pair.stake - pair.won for pair in pairs)
         games = ladder.games_in(stake, sum(pair.extra_meetings for pair in pairs))
         if ladder.by_wins:
-            return cls(games, won / stake, None, won / stake - 0.5)
+            return cls(won / stake, games, None, won / stake - 0.5)
         scoring = ladder.scoring
         rows = [MarginRow(pair.first, pair.second, pair.margins) for pair in pairs]
         leads = [row.lead(scoring) * (1 if row.first == version else -1) for row in rows]
         lead = fmean(leads, [pair.stake for pair in pairs])
-        return cls(games, won / stake, lead, lead * scoring.value_sign)
+        return cls(won / stake, games, lead, lead * scoring.value_sign)
 
     def shade(self, full: float) -> str:
         """`full` is the edge of a clean sweep."""

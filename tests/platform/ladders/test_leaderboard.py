@@ -34,9 +34,9 @@ def names(reply):
 
 def records(grid):
     return {
-        (row.rating.entry.version.bot.name, other.entry.version.bot.name): record
+        (row.rating.entry.version.bot.name, other.entry.version.bot.name): record and record[:2]
         for row in grid
-        for other, record in row.cells
+        for other, record, _ in row.cells
         if record
     }
 
@@ -129,7 +129,7 @@ def test_a_bot_that_was_searched_for_joins_the_leaders_in_the_grid(table, client
     [(1, 9, "few"), (0.54, 10, "even"), (0.55, 20, "ahead-1"), (0.45, 20, "behind-1")],
 )
 def test_a_square_is_shaded_by_its_score_once_there_are_enough_games(score, games, shade):
-    assert head_to_head.Record(games, score, None, score - 0.5).shade(0.5) == shade
+    assert head_to_head.Record(score, games, None, score - 0.5).shade(0.5) == shade
 
 
 def test_a_frozen_ladder_shows_entrants_the_same_page_whatever_happens_since(

@@ -13,8 +13,8 @@ from hegemon.queries.head_to_head import COLUMNS, Record
 
 class Opponent(NamedTuple):
     bot: Bot
-    games: int
     score: float
+    games: int
     lead: float | None
     edge: float
     """As in `Record`."""
