@@ -34,7 +34,7 @@ def names(reply):
 
 def records(grid):
     return {
-        (row.rating.entry.version.bot.name, other.entry.version.bot.name): record and record[:2]
+        (row.rating.entry.version.bot.name, other.entry.version.bot.name): record[:2]
         for row in grid
         for other, record, _ in row.cells
         if record
