@@ -170,7 +170,7 @@ class MatchResult(NamedTuple):
     id: int = 0
     finished: datetime | None = None
     case: int | None = None
-    """On a solo or cooperative ladder, the number of its deal."""
+    """The number of its deal, on a ladder where several matches play one."""
 
     @property
     def fingerprints(self) -> list[str]:

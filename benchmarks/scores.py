@@ -12,7 +12,7 @@ from statistics import fmean
 
 import numpy as np
 
-from arena.ratings.table import Table
+from arena.ratings.table import Ratings
 from arena.seating import Dealing
 from arena.tournaments.plan import Competitor, Format, Plan
 from arena.tournaments.state import TournamentState
@@ -29,6 +29,9 @@ Ladder = RivalLadder | SoloLadder
 LADDERS: dict[str, Callable[..., Ladder]] = {
     "2 rivals, zero-sum": partial(RivalLadder, shape=by_score(2)),
     "2 rivals, fresh deals": partial(RivalLadder, shape=by_score(2), is_paired=False),
+    "2 rivals, fresh deals, not zero-sum": partial(
+        RivalLadder, shape=by_score(2), is_paired=False, taken=0.3
+    ),
     "2 rivals, not zero-sum": partial(RivalLadder, shape=by_score(2), taken=0.3),
     "2 rivals, some helpful": partial(RivalLadder, shape=by_score(2), taken=0.3, gifts=1),
     "4 rivals, zero-sum": partial(RivalLadder, shape=by_score(4)),
@@ -43,7 +46,7 @@ def skills(seed: int) -> list[float]:
     return [rng.gauss() for _ in range(BOTS)]
 
 
-def grown(ladder: Ladder) -> Table:
+def grown(ladder: Ladder) -> Ratings:
     """Half of the bots begin. The others come one by one."""
     for newcomers in (BOTS // 2, *[1] * (BOTS // 2)):
         ladder.enter(newcomers)

@@ -13,7 +13,8 @@ from arena.ratings.cases import CaseFit
 from arena.ratings.margins import MarginFit
 from arena.ratings.pairing import choose_tables
 from arena.ratings.records import Entrant, Estimate
-from arena.ratings.table import Table
+from arena.ratings.shared_deals import OpenDeals
+from arena.ratings.table import Ratings
 from arena.ratings.totals import LadderTotals
 from arena.results import GameResult, MatchResult
 from hegemon_kit.sides import Shape, rivals
@@ -40,6 +41,7 @@ class _Ladder:
         self.totals = LadderTotals(shape=shape)
         self.estimates: dict[int, Estimate] = {}
         self.games = 0
+        self.first_cases: dict[int, int] = {}
 
     def enter(self, count: int) -> None:
         for bot in range(len(self.entrants), len(self.entrants) + count):
@@ -49,7 +51,7 @@ class _Ladder:
         """Some bots are twice as erratic as others."""
         return self.rng.gauss(0, _ERRATIC[bot % 3])
 
-    def _noted(self, fit: Table) -> Table:
+    def _noted(self, fit: Ratings) -> Ratings:
         self.estimates = {version: rating.estimate for version, rating in fit.ratings.items()}
         return fit
 
@@ -70,7 +72,13 @@ class RivalLadder(_Ladder):
         self.taken, self.is_paired = taken, is_paired
         self.gifts = [self.rng.gauss(0, gifts) for _ in skills]
         """What each adds to the score of everyone at its table."""
-        self.deals: dict[int, list[float]] = {}
+        self.deals: dict[tuple[int, int], list[float]] = {}
+        self.open_deals = OpenDeals()
+
+    def enter(self, count: int) -> None:
+        super().enter(count)
+        for entrant in self.entrants:
+            self.first_cases.setdefault(entrant.id, self.open_deals.opened)
 
     def truth(self) -> list[float]:
         return [self._expected(bot, [0]) for bot in range(len(self.skills))]
@@ -94,12 +102,12 @@ class RivalLadder(_Ladder):
         points = dict(zip(order, (own for game in games for own in game.points), strict=True))
         return [points[bot] or 0 for bot in range(len(order))]
 
-    def match(self, versions: Sequence[int], deal: int = 0) -> MatchResult:
+    def match(self, versions: Sequence[int], deal: int | None = None) -> MatchResult:
         sides, games = len(versions), []
         for game in range(sides):
             if not (game and self.is_paired):
                 luck = [self.rng.gauss(0, DEAL_LUCK) for _ in versions]
-                luck = self.deals.setdefault(deal, luck) if deal and self.is_paired else luck
+                luck = luck if deal is None else self.deals.setdefault((deal, game), luck)
             form = [
                 self.skills[bot] + self.noise(bot) + luck[(slot - game) % sides]
                 for slot, bot in enumerate(versions)
@@ -108,9 +116,16 @@ class RivalLadder(_Ladder):
             points = [gift + own - self.taken * (sum(form) - own) / (sides - 1) for own in form]
             ranks = [1 + sum(other > own for other in points) for own in points]
             games.append(GameResult(ranks, [False] * sides, points))
-        return MatchResult(versions, games)
+        return MatchResult(versions, games, case=deal)
 
-    def tick(self, games: int) -> Table:
+    def _rated_match(self, versions: Sequence[int]) -> MatchResult:
+        if self.is_paired:
+            return self.match(versions)
+        first_case = max(self.first_cases[bot] for bot in versions)
+        case = self.open_deals.take(set(map(str, versions)), first_case)
+        return self.match(self.rng.sample(versions, len(versions)), case)
+
+    def tick(self, games: int) -> Ratings:
         sides, target = len(self.shape.sides), self.games + games
         for table in choose_tables(
             self.entrants,
@@ -122,7 +137,7 @@ class RivalLadder(_Ladder):
             by_score=True,
         ):
             for _ in range(table.deals * (self.games < target)):
-                self.totals.add(self.match(table.versions))
+                self.totals.add(self._rated_match(table.versions))
                 self.games += sides
         rows = self.totals.version_rows(), self.totals.margin_rows()
         return self._noted(MarginFit(self.entrants, *rows, self.shape))
@@ -133,7 +148,6 @@ class SoloLadder(_Ladder):
 
     def __init__(self, skills: Sequence[float], seed: int, shape: Shape) -> None:
         super().__init__(skills, seed, shape)
-        self.first_cases: dict[int, int] = {}
         self.luck: defaultdict[int, float] = defaultdict(lambda: self.rng.gauss(0, DEAL_LUCK))
 
     def enter(self, count: int) -> None:
@@ -168,7 +182,7 @@ class SoloLadder(_Ladder):
         form = self.skills[bot] + self.noise(bot) + luck
         return math.exp(-form / _SKILL_TO_COST) if self.shape == RELATIVE else form
 
-    def tick(self, games: int) -> Table:
+    def tick(self, games: int) -> Ratings:
         dealt = [row[:2] for row in self.totals.case_rows()]
         for bot, case in choose_cases(
             self.entrants,

@@ -8,7 +8,7 @@ keeps `VersionRow`s, and every ladder of rivals keeps `PairRow`s. The rest follo
     score, with rivals   MarginRow   margins.MarginFit  pairing.choose_tables(by_score=True)
     score, one side      CaseRow     cases.CaseFit      case_choice.choose_cases
 
-Here "score" includes relative scores. Each fit is a `table.Table`, with `ratings` and
+Here "score" includes relative scores. Each fit is a `table.Ratings`, with `ratings` and
 `standings()`. `pairing.is_settled` serves all three, and `files` writes and reads their results.
 
 Import from the modules themselves, so that only those who fit or pair load numpy.

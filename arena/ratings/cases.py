@@ -16,7 +16,7 @@ from hegemon_kit.statistics import Z_95, shares, student_95
 
 from .bradley_terry import DENSE_NODES, Floats, Integers
 from .records import Entrant
-from .table import Table
+from .table import Ratings
 
 # Each case is thought average by this many games. That ties together those who share no case.
 _GAMES_OF_AN_AVERAGE_CASE = 0.001
@@ -24,7 +24,7 @@ _CASES_AT_ONCE = 256
 _RESCALINGS = 12
 
 
-class CaseFit(Table):
+class CaseFit(Ratings):
     """From `VersionRow`s and `CaseRow`s.
 
     Leave out the rows of a disqualified entry, so that it is nobody's best. Retired versions still

@@ -133,7 +133,7 @@ def _records(
             )
             for columns, cells in zip(_SLOTS, slots, strict=False):
                 record.update(zip(columns, cells, strict=False))
-            if match.case is not None:
+            if by_score and match.case is not None:
                 record["case"] = match.case
             if game.fingerprint:
                 record["fingerprint"] = game.fingerprint
@@ -221,8 +221,8 @@ class _Reader:
             )
         match.games[number] = GameResult(ranks, forfeits, points, row.cells.get("fingerprint", ""))
         if len(match.games) == Layout(players).games:
-            games = list(self._open.pop(match_id).games.values())
-            case = row.integer("case") if players == 1 else None
+            games = [game for _, game in sorted(self._open.pop(match_id).games.items())]
+            case = None if players > 1 and row.is_empty("case") else row.integer("case")
             self._totals.add(MatchResult(versions, games, case=case))
             self._counted.add(match_id)
             for played in versions:

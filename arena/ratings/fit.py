@@ -9,7 +9,7 @@ from hegemon_kit.statistics import ANCHOR_ELO, ELO_PER_LOG_ODDS, Z_95
 
 from .bradley_terry import Covariance, Floats, Graph, Integers, most_likely_strengths, win_chance
 from .records import Entrant
-from .table import Table
+from .table import Ratings
 from .totals import SQUARES_SCALE, STAKE_OF_A_GAME, PairRow
 
 # The prior is a few imagined, tied games. Unlike a normal prior, they pull no harder on a
@@ -25,7 +25,7 @@ _POOLING = 10.0
 _ADAPTIVE_PAIRING = 1.12
 
 
-class Fit(Table):
+class Fit(Ratings):
     """By wins, from `VersionRow`s and `PairRow`s."""
 
     def __init__(

@@ -9,7 +9,7 @@ from .cases import CaseFit
 from .fit import Fit
 from .margins import MarginFit
 from .records import Entrant
-from .table import Table
+from .table import Ratings
 
 
 def fit_for(
@@ -17,7 +17,7 @@ def fit_for(
     entrants: Iterable[Entrant],
     version_rows: Iterable[Sequence[int]],
     rows: Iterable[Sequence[Any]],
-) -> Table:
+) -> Ratings:
     """`rows` are the kind that this shape keeps: `PairRow`s, `MarginRow`s or `CaseRow`s."""
     if shape.ranked_by == "wins":
         return Fit(entrants, version_rows, rows)

@@ -14,19 +14,20 @@ from hegemon_kit.sides import Shape
 
 from .bradley_terry import Covariance, Floats, Graph, least_squares
 from .records import Entrant
-from .table import Table
+from .shared_deals import luck_weight
+from .table import Ratings
 from .totals import products
 
 # Enough to place a version that has no games. More would pull hard across a gap that is sure.
 _MATCHES_WITH_THE_PARENT = 1e-4
 _POOLING = 10.0  # a pair's own variance outweighs the ladder's after so many matches
 _ADAPTIVE_PAIRING = 1.05  # as in `fit`
-_COLUMNS = np.cumsum([2, 1, 1, 3, 3, 3, 6, 6])
+_COLUMNS = np.cumsum([2, 1, 1, 3, 3, 3, 6, 6, 6])
 _MAX_SWEEPS = 200
 _SLOPE_TRUST = 4.0  # beforehand, the slope is a half, give or take a half
 
 
-class MarginFit(Table):
+class MarginFit(Ratings):
     """From `VersionRow`s and `MarginRow`s. In a relative game, `mean` is the mean share."""
 
     def __init__(
@@ -44,7 +45,7 @@ class MarginFit(Table):
         rows, size = list(margin_rows), len(self.entrants)
         counted, nodes = self._rivalries(np.array([row[:2] for row in rows], int).reshape(-1, 2))
         sums = np.array([row[2] for row in rows], float).reshape(-1, _COLUMNS[-1])[counted]
-        extremes, counts, repeats, *parts, lead_products, total_products = np.split(
+        extremes, counts, repeats, *parts, lead_products, total_products, shared = np.split(
             sums, _COLUMNS[:-1], axis=1
         )
         scoring = Scoring(shape)
@@ -59,11 +60,23 @@ class MarginFit(Table):
         self._pairs = pairs = Graph(size, nodes[:, 0], nodes[:, 1])
         self._weights = matches**2 / (matches + repeats[:, 0])
         origin = self._origin()
-        leads = self._fit_leads(first - second, lead_products @ squaring / matches)
+        other_tables, luck, luck_squared, *luck_times_parts = shared.T
+        usual, again = luck / matches, matches > 1
+        weight = luck_weight(
+            (luck_times_parts[0] - usual * (parts[0] - parts[1])[:, 0]) @ again,
+            (luck_squared - usual * luck) @ again,
+        )
+        explained = weight * (2 * np.dot(worth, luck_times_parts) - weight * luck_squared)
+        leads = self._fit_leads(
+            first - second - weight * usual,
+            (lead_products @ squaring - explained) / matches,
+        )
         gifts = self._fit_totals(totals, total_products @ squaring / matches)
 
         self._leads = leads
         gifts = self._drawn_to_a_line(gifts)
+        # A rich deal raises the totals of all its tables at once.
+        self._level_variance *= 1 + other_tables.sum() / (matches.sum() or 1)
 
         rivals = sides - 1
         values = (gifts + rivals * (gifts @ origin + leads - leads @ origin)) / sides

@@ -54,7 +54,7 @@ class RankedEntrant(NamedTuple):
     """It is not clearly different from the line above."""
 
 
-class Table(ABC):
+class Ratings(ABC):
     """The ratings of all of a ladder's versions, retired or not.
 
     A fit takes its rows as plain tuples, one for each key, in any order. Rows of versions that are

@@ -4,15 +4,17 @@ Every column of a `VersionRow` or a `PairRow` is a sum of integers, so neither t
 results nor a recount can change a rating. Store them in 64 bits.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import combinations, combinations_with_replacement
-from operator import add
+from itertools import combinations, combinations_with_replacement, compress
+from operator import add, sub
 from statistics import fmean
 from typing import NamedTuple, Self, TypeVar
 
 from arena.results import MatchResult, Scoring
 from hegemon_kit.sides import Shape
+
+from .shared_deals import luck_of
 
 Key = TypeVar("Key")
 
@@ -75,7 +77,9 @@ class MarginRow(NamedTuple):
     sums: Sequence[float]
     """The lowest and the highest score, and then what adds up: matches, and repeats as in
     `PairRow`; the `Scoring.parts` of the first's score, the second's and the table's total; and the
-    products of the parts of the first's lead, and of the total. Each match gives its means."""
+    products of the parts of the first's lead, and of the total. Each match gives its means. Last,
+    for `shared_deals`: the other tables, and the first's lead in luck: alone, squared, and times
+    each part of its lead."""
 
     def lead(self, scoring: Scoring) -> float:
         """The first's mean score less the second's. `scoring` has seen the whole ladder."""
@@ -97,6 +101,9 @@ class CaseRow(NamedTuple):
     """None if it forfeited."""
 
 
+_NO_SCORES = [1e300, -1e300] + [0.0] * 23
+_NO_LUCK = [0.0] * 6
+
 VERSION_COLUMNS = VersionRow._fields[1:]
 PAIR_COLUMNS = PairRow._fields[2:]
 
@@ -109,9 +116,11 @@ class LadderTotals:
         matches: Iterable[MatchResult] = (),
         earlier: Mapping[str, int] | None = None,
         shape: Shape | None = None,
+        other_tables: Iterable[MatchResult] = (),
     ) -> None:
         """`earlier` says how often each fingerprint came in totals that these will be added to.
 
+        `other_tables` are the matches in those totals that share a deal with one of these.
         Without a shape, the ladder is ranked by wins.
         """
         self._shape = shape
@@ -120,6 +129,11 @@ class LadderTotals:
         self._copies = Counter(earlier)
         self._versions: dict[int, tuple[int, ...]] = {}
         self._pairs: dict[tuple[int, int], tuple[int, ...]] = {}
+        self._tables: defaultdict[int, list[MatchResult]] = defaultdict(list)
+        self._tables_in_rows: dict[int, int] = {}
+        """For each deal that has new tables, how many it had before."""
+        for match in other_tables:
+            self._tables[match.case or 0].append(match)
         for match in matches:
             self.add(match)
 
@@ -161,20 +175,39 @@ class LadderTotals:
             points = None if game.forfeits[0] else game.points[0]
             self._cases.append(CaseRow(version, match.case, points))
             return
-        by_version: dict[int, list[Sequence[float]]] = {version: [] for version in match.entries}
-        for game in match.games:
-            for slot, version in enumerate(match.entries):
-                by_version[version].append(scoring.ranked_parts(game, slot))
-        means = {key: list(map(fmean, zip(*own, strict=True))) for key, own in by_version.items()}
+        if match.case is not None:
+            self._tables_in_rows.setdefault(match.case, len(self._tables[match.case]))
+            self._tables[match.case].append(match)
+        self._add_margins(match, scoring, repeats)
+
+    def _add_margins(self, match: MatchResult, scoring: Scoring, repeats: float) -> None:
+        means = _mean_parts(match, scoring)
         total = [sum(means[version][part] for version in match.entries) for part in range(3)]
         # JSON has no infinity, and `Scoring` takes a lowest above the highest for no score at all.
         extremes = min(scoring.lowest, 1e300), max(scoring.highest, -1e300)
         for first, second in combinations(sorted(means), 2):
-            lead = [own - other for own, other in zip(means[first], means[second], strict=True)]
+            lead = list(map(sub, means[first], means[second]))
             sums = [*extremes, 1, repeats, *means[first], *means[second], *total]
-            row = MarginRow(first, second, sums + products(lead) + products(total))
-            before = self._margins.get((first, second))
-            self._margins[first, second] = row.plus(before.sums) if before else row
+            self._join(MarginRow(first, second, sums + products(lead) + products(total) + _NO_LUCK))
+
+    def _add_luck(self, tables: Sequence[MatchResult], sign: int) -> None:
+        if not self._shape or len(tables) < 2:
+            return
+        scoring = Scoring(self._shape)
+        for match, by_slot in zip(tables, luck_of(tables, scoring), strict=True):
+            means = _mean_parts(match, scoring)
+            luck = {
+                version: fmean(compress(by_slot, (each == version for each in match.entries)))
+                for version in means
+            }
+            for first, second in combinations(sorted(means), 2):
+                lead, gap = map(sub, means[first], means[second]), luck[first] - luck[second]
+                sums = len(tables) - 1, gap, gap * gap, *(gap * part for part in lead)
+                self._join(MarginRow(first, second, _NO_SCORES + [sign * each for each in sums]))
+
+    def _join(self, row: MarginRow) -> None:
+        before = self._margins.get(row[:2])
+        self._margins[row[:2]] = row.plus(before.sums) if before else row
 
     def rows_to_fit(self) -> Sequence[PairRow | MarginRow | CaseRow]:
         """The kind that `fit_for` takes with this shape."""
@@ -183,6 +216,11 @@ class LadderTotals:
         return self.margin_rows() if self._shape.sides[1:] else self.case_rows()
 
     def margin_rows(self) -> list[MarginRow]:
+        """A new table changes the luck of the earlier ones, so their pairs have rows too."""
+        while self._tables_in_rows:
+            case, before = self._tables_in_rows.popitem()
+            self._add_luck(self._tables[case][:before], -1)
+            self._add_luck(self._tables[case], 1)
         return list(self._margins.values())
 
     def case_rows(self) -> list[CaseRow]:
@@ -193,6 +231,14 @@ class LadderTotals:
 
     def pair_rows(self) -> list[PairRow]:
         return [PairRow._make(pair + sums) for pair, sums in self._pairs.items()]
+
+
+def _mean_parts(match: MatchResult, scoring: Scoring) -> dict[int, list[float]]:
+    by_version: dict[int, list[Sequence[float]]] = {version: [] for version in match.entries}
+    for game in match.games:
+        for slot, version in enumerate(match.entries):
+            by_version[version].append(scoring.ranked_parts(game, slot))
+    return {key: list(map(fmean, zip(*own, strict=True))) for key, own in by_version.items()}
 
 
 def products(parts: Sequence[float]) -> list[float]:

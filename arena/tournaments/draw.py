@@ -13,6 +13,7 @@ from arena.deals import Deal, derive
 from arena.results import GameResult, MatchResult, Scoring, Tally
 
 from .cross_table import CrossTable, Meeting, ScoreTable
+from .luck import luck_by_pair
 from .plan import Disqualification, Format, Plan
 
 Results = Mapping[int, Sequence[GameResult]]
@@ -115,11 +116,13 @@ class Draw:
     def score_table(self, counted: Sequence[int]) -> ScoreTable:
         """Where lower is better, its scores are negated."""
         wanted, by_wins = set(counted), self.plan.ranked_by == "wins"
+        luck = luck_by_pair(self.plan, self.scored_matches, wanted)
         shares = {
             entry: {
                 opponent: Fraction(2 * met.won + met.drawn, 2 * met.games)
                 if by_wins
-                else self.scoring.value_sign * self.mean_against(entry, opponent)
+                else self.scoring.value_sign
+                * (self.mean_against(entry, opponent) - luck.get((entry, opponent), 0))
                 for opponent, met in self.meetings[entry].items()
                 if opponent in wanted
             }
@@ -174,8 +177,11 @@ class Draw:
 
     def _match(self, table: list[int], number: int) -> DrawnMatch:
         deal = Deal.numbered(self._secret, self.plan.deal_number(number))
-        if len(table) > 2:  # rotation alone would leave each bot the same neighbours
-            places = sorted(range(len(table)), key=lambda at: derive(deal.secret, f"place {at}"))
+        own = f" in match {number}" * self.plan.is_duplicate  # each table draws its own lots
+        if own or len(table) > 2:  # rotation alone would leave each bot the same neighbours
+            places = sorted(
+                range(len(table)), key=lambda at: derive(deal.secret, f"place {at}{own}")
+            )
             table = [table[place] for place in places]
         return DrawnMatch(number, self.round, tuple(table), deal)
 

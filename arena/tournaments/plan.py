@@ -14,6 +14,8 @@ from hegemon_kit.rules import InvalidSetup, Json
 from hegemon_kit.sides import RankedBy, Shape, rivals
 from hegemon_kit.traits import MAX_PLAYERS
 
+from .schedule import deal_sets
+
 DEFAULT_DEALS = 10
 DEFAULT_CASES = 50
 """The deals of a solo or cooperative tournament, where each is one game for each entry."""
@@ -155,19 +157,37 @@ class Plan(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     def layout(self) -> Layout:
         return Layout(self.players, self.sides)
 
+    @property
+    def is_duplicate(self) -> bool:
+        """Whether tables with no bot in common share their deals, as in `ratings.shared_deals`.
+
+        A Swiss round of larger tables may seat its filler at several.
+        """
+        slots = self.layout.slots
+        return (
+            self.ranked_by != "wins"
+            and self.dealing is Dealing.FRESH
+            and len(self.entries) >= 2 * slots > 2
+            and (self.format == Format.ROUND_ROBIN or (self.format, slots) == (Format.SWISS, 2))
+        )
+
     def deal_number(self, match: int) -> int:
         """Where scores count, all entries get the same deals, so that none has richer ones.
 
         With one side, the first matches are every entry's games of case 1, then of case 2. Rivals
         share deals within a Swiss round, or one turn of a round robin's circle, if they are paired.
+        If they are fresh, no bot may play one twice.
         """
         entries, slots = len(self.entries), self.layout.slots
         if slots == 1:
             return (match - 1) // entries + 1 if match <= entries * self.deals else match
         is_shared = self.ranked_by != "wins" and self.dealing is Dealing.PAIRED
-        if not is_shared or self.format == Format.KNOCKOUT:
+        if not (is_shared or self.is_duplicate) or self.format == Format.KNOCKOUT:
             return match
         table, deal = divmod(match - 1, self.deals)
+        if self.is_duplicate and self.format == Format.ROUND_ROBIN:
+            sets = deal_sets(entries, slots)
+            return sets[table] * self.deals + deal + 1 if 0 <= table < len(sets) else match
         sharing = tables_in_a_round(entries, slots) if self.format == Format.SWISS else entries
         return table // sharing * self.deals + deal + 1
 

@@ -15,6 +15,7 @@ from hegemon_kit.statistics import Score, mean_interval
 from .cross_table import TIE_BREAK_NAMES, ScoreTable, TieBreak, split
 from .draw import Draw
 from .knockout import Bracket, values_in
+from .luck import luck_by_match
 from .plan import Competitor
 
 
@@ -139,12 +140,14 @@ def _by_deal(draw: Draw) -> dict[int, dict[int, float]]:
     values: dict[int, defaultdict[int, list[float]]] = {
         one: defaultdict(list) for one in draw.tallies
     }
+    luck = luck_by_match(draw.plan, draw.scored_matches, values.keys())
     for number, (table, games, *_) in draw.scored_matches.items():
         if len(counted := values.keys() & table) > 1:
             by_game = list(map(draw.scoring.values, games))
             for entry in counted:
                 slot = table.index(entry)
-                values[entry][number % draw.plan.deals] += [game[slot] for game in by_game]
+                lucky = luck[number][slot] if luck else 0
+                values[entry][number % draw.plan.deals] += [game[slot] - lucky for game in by_game]
     return {entry: {at: fmean(own) for at, own in values[entry].items()} for entry in values}
 
 

@@ -11,7 +11,8 @@ from .cross_table import ScoreTable
 from .draw import Draw, Results
 from .knockout import EXTRA_DEALS, Bracket, draw_brackets
 from .plan import MAX_GAMES, Disqualification, Format, InvalidPlan, Plan, tables_in_a_round
-from .round_robin import draw_cases, draw_round_robin, schedule
+from .round_robin import draw_cases, draw_round_robin
+from .schedule import schedule
 from .standings import Standing, case_standings, knockout_standings, league_standings
 
 _SCORE = (
@@ -136,6 +137,8 @@ def tie_breaks(plan: Plan) -> tuple[str, ...]:
         first = f"In each tie, the better mean {figure} goes through. {failures}"
         return first, *_TIE_BREAKS[plan.format][1:]
     mean = f"Score: an entry's mean {figure} against each opponent, averaged over its opponents"
+    if plan.is_duplicate:
+        failures = f"A deal's luck, as other tables show it, is taken off. {failures}"
     if plan.format == Format.SWISS:
         mean += ", and corrected for who they were" * (plan.ranked_by == "score")
         return f"{mean}. {failures}", *_TIE_BREAKS[plan.format][1:]

@@ -11,8 +11,7 @@ from rich.text import Text
 from arena.ratings.files import read_results
 from arena.ratings.fitting import fit_for
 from arena.ratings.records import PROVISIONAL_GAMES, Entrant
-from arena.ratings.table import RankedEntrant
-from arena.ratings.table import Table as Ratings
+from arena.ratings.table import RankedEntrant, Ratings
 from arena.ratings.totals import LadderTotals
 from arena.spreadsheets import InvalidTable, decode
 from arena.text import printable

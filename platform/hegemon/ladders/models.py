@@ -136,7 +136,7 @@ class Ladder(Terms):
     score_range = models.JSONField(
         default=list, editable=False, help_text="The lowest and the highest in its totals."
     )
-    # With one side, entries are compared on cases. See `arena.ratings.case_choice`.
+    # For deals that several matches play. See `case_choice` and `shared_deals` in `arena.ratings`.
     secret = models.CharField(max_length=64, blank=True, editable=False)
     cases_opened = models.BigIntegerField(default=0, editable=False)
 
@@ -353,6 +353,16 @@ class CaseScore(models.Model):
 
     def __str__(self) -> str:
         return f"version {self.version} on case {self.case}"
+
+
+class SharedDeals(models.Model):
+    """`OpenDeals.tables`. It remembers who had a deal even if their match was cancelled."""
+
+    ladder = models.OneToOneField(Ladder, models.CASCADE, related_name="+")
+    tables = models.JSONField(default=dict)
+
+    def __str__(self) -> str:
+        return f"shared deals of ladder {self.ladder_id}"
 
 
 class Figures(models.Model):

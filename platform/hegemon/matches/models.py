@@ -88,7 +88,9 @@ class Match(Job, Shaped):
     slots = models.JSONField(help_text="Version ids, by side in the first game.")
     names = models.JSONField(default=list, blank=True, help_text="If not the versions' own.")
     secret = models.CharField(max_length=64, editable=False)
-    case = models.BigIntegerField(null=True, blank=True, help_text="Of a ladder with one side.")
+    case = models.BigIntegerField(
+        null=True, blank=True, help_text="Its deal, if others may play it."
+    )
     batch = models.BigIntegerField(help_text="Shared by matches that one worker should play.")
     lane = models.CharField(max_length=40, blank=True, help_text="Whose share it uses.")
     seconds = models.FloatField(default=0, help_text="How long it was expected to take.")
@@ -118,6 +120,11 @@ class Match(Job, Shaped):
             models.Index(fields=["lane", "id"], name="matches_by_lane"),
             models.Index(fields=["series", "status", "number"], name="matches_by_series"),
             models.Index(fields=["ladder", "revision", "id"], name="matches_by_revision"),
+            models.Index(
+                fields=["ladder", "case"],
+                condition=models.Q(case__isnull=False),
+                name="matches_by_case",
+            ),
             models.Index(
                 fields=["ladder", "id"], condition=models.Q(uncounted=True), name="uncounted"
             ),

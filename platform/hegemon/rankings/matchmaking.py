@@ -22,6 +22,8 @@ from hegemon.matches.models import Match
 from hegemon.matches.queueing import QueueFeeder
 from sandbox.options import pool_size
 
+from .dealing import Dealer
+
 # Slow bots share time with the quick ones by head count, but a few must not wait for ever.
 _MIN_SLOW_SHARE = 0.25
 # A container takes about 0.2 s to start. A table that needs new ones plays for longer than that.
@@ -175,7 +177,9 @@ def _feed(
             return
         ladder.row().update(paired_at=timezone.now())
         if ladder.has_rivals:
-            _add_tables(feed, field, tables, newcomers)
+            dealer = Dealer(now)
+            _add_tables(feed, field, tables, newcomers, dealer)
+            dealer.save()
         else:
             room = feed.seconds_free / fmean([field.paces[each] for each in field.entries] or [1])
             count = max_tables or max(math.ceil(room), capacity.workers)
@@ -184,7 +188,7 @@ def _feed(
 
 
 def _add_tables(
-    feed: QueueFeeder, field: _Field, tables: Sequence[Lineup], newcomers: set[int]
+    feed: QueueFeeder, field: _Field, tables: Sequence[Lineup], newcomers: set[int], dealer: Dealer
 ) -> None:
     active = field.still_active({version for table in tables for version in table.versions})
     for table in tables:
@@ -193,11 +197,10 @@ def _add_tables(
         if not active.issuperset(table.versions) or not (is_debut or feed.has_room):
             continue
         newcomers.difference_update(table.versions)
-        versions = [field.entries[version].version for version in table.versions]
+        entries = [field.entries[version] for version in table.versions]
         priority = Priority.DEBUT if is_debut else Priority.NORMAL
         for deal in range(table.deals):
-            match = Match.between(field.ladder, versions, priority=priority)
-            feed.add(match, starts_batch=not deal)
+            feed.add(dealer.match(entries, priority), starts_batch=not deal)
 
 
 def _add_cases(

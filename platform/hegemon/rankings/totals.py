@@ -7,7 +7,7 @@ from itertools import combinations, groupby
 from django.db import transaction
 from django.db.models import Count
 
-from arena.ratings.totals import PAIR_COLUMNS, VERSION_COLUMNS, LadderTotals
+from arena.ratings.totals import PAIR_COLUMNS, VERSION_COLUMNS, LadderTotals, PairRow
 from arena.results import MatchResult
 from hegemon.ladders.models import CaseScore, Ladder, PairTotal
 from hegemon.matches import resting
@@ -27,7 +27,8 @@ def count_new_matches(ladder: Ladder) -> None:
     if not matches:
         return
     results = results_of(matches)
-    totals = LadderTotals(results, _earlier_copies(ladder, matches), ladder.shape)
+    copies, other_tables = _earlier_copies(ladder, matches), _other_tables(ladder, matches)
+    totals = LadderTotals(results, copies, ladder.shape, other_tables)
     if ladder.has_rivals:
         _add_to_pairs(ladder, totals, _extra_meetings(matches))
     else:
@@ -57,6 +58,12 @@ def _earlier_copies(ladder: Ladder, matches: Sequence[Match]) -> dict[str, int]:
     return dict(counted.values_list("fingerprint").annotate(Count("id")))
 
 
+def _other_tables(ladder: Ladder, matches: Sequence[Match]) -> list[MatchResult]:
+    cases = {match.case for match in matches if match.case is not None and ladder.has_rivals}
+    dealt = ladder.matches.filter(case__in=cases)
+    return results_of([match for match in dealt if match.revision is not None])
+
+
 def _extra_meetings(matches: Sequence[Match]) -> Counter[tuple[int, int]]:
     extra = Counter[tuple[int, int]]()
     for match in matches:
@@ -77,6 +84,8 @@ def _add_cases(ladder: Ladder, totals: LadderTotals, matches: Sequence[Match]) -
 
 def _add_to_pairs(ladder: Ladder, totals: LadderTotals, extra: Counter[tuple[int, int]]) -> None:
     rows, margins = totals.pair_rows(), {row[:2]: row for row in totals.margin_rows()}
+    only_luck = margins.keys() - {row[:2] for row in rows}
+    rows += [PairRow._make(pair + (0,) * len(PAIR_COLUMNS)) for pair in only_luck]
     stored = ladder.pair_totals.filter(
         first__in={row[0] for row in rows}, second__in={row[1] for row in rows}
     )

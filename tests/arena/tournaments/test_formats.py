@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from arena.tournaments.knockout import EXTRA_DEALS
 from arena.tournaments.plan import Competitor, Disqualification, Format, InvalidPlan, Plan
-from arena.tournaments.round_robin import schedule
+from arena.tournaments.schedule import schedule
 from arena.tournaments.state import TournamentState, estimate_games
 
 from .fields import (

@@ -1,8 +1,10 @@
+from collections import Counter
 from random import Random
 
 import pytest
 
 from arena.results import GameResult
+from arena.seating import Dealing
 from arena.tournaments.plan import Disqualification, Format, InvalidPlan, Plan
 from arena.tournaments.state import TournamentState, estimate_games
 
@@ -51,6 +53,32 @@ def test_swiss_corrects_a_margin_for_the_opponents():
 
     state = play_out(plan_of(Format.SWISS, 16, ranked_by="score"), points)
     assert ids(state) == list(range(16, 0, -1))
+
+
+@pytest.mark.parametrize("kind", Format)
+@pytest.mark.parametrize(("entries", "players"), [(3, 2), (7, 2), (8, 2), (10, 3)])
+def test_no_bot_meets_a_fresh_deal_twice(kind, entries, players):
+    plan = plan_of(kind, entries, players, 2, ranked_by="score", dealing=Dealing.FRESH)
+    rulings = [Disqualification(2, "copied", 1)]
+    state = play_out(
+        plan, lambda match: [Random(match.number).random() * e for e in match.table], rulings
+    )
+    had = Counter((bot, match.deal) for match in state.matches.values() for bot in set(match.table))
+    assert set(had.values()) == {1}
+    assert (len({deal for _, deal in had}) < len(state.matches)) == plan.is_duplicate
+
+
+@pytest.mark.parametrize("kind", [Format.ROUND_ROBIN, Format.SWISS])
+def test_the_luck_of_a_shared_deal_is_taken_off_ranks_but_not_off_means(kind):
+    def points(match):
+        lead = match.table[0] - match.table[1] + Random(match.deal.secret).gauss(0, 100)
+        return lead, -lead
+
+    state = play_out(plan_of(kind, 8, 2, 20, ranked_by="score", dealing=Dealing.FRESH), points)
+    assert ids(state) == list(range(8, 0, -1))
+    means = [row.mean for row in state.standings]
+    assert means != sorted(means, reverse=True)
+    assert all(row.interval[1] - row.interval[0] < 5 for row in state.standings)
 
 
 def test_all_play_the_same_cases_so_a_small_lead_is_clear():

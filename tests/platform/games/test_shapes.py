@@ -267,3 +267,43 @@ def test_kept_ratings_follow_a_new_versions_ranking(owner, worker, tmp_path, mon
     code.write_text(code.read_text().replace("worst_score = 0", "ranked_by = 'relative'"))
     add_game(str(code.parent), keep_ratings=True)
     assert making.publish(ladder)[0].figure == "100.0%"
+
+
+def test_tables_share_secret_deals_and_no_bot_meets_one_twice(
+    owner, outsider, django_user_model, worker, client, monkeypatch, tmp_path
+):
+    folder = shutil.copytree(HEAP.parent / "wagers", tmp_path / "wagers")
+    with (folder / "game.py").open("a") as rules:
+        rules.write("\n    paired_deals = False\n")
+    add_game(str(folder))
+    ladder = Ladder.objects.get(game="wagers", players=2)
+    others = [django_user_model.objects.create(username=name) for name in ("third", "fourth")]
+    for number, user in enumerate([owner, owner, outsider, *others]):
+        stake = bots.source(decide=f"say(id=id, action=legal[{2 * number}])")
+        entered(user, ladder, f"staker{number}", stake)
+    for _ in range(3):
+        play_cases(worker, ladder, monkeypatch, seconds=1.5)
+    shown = set(ladder.matches.values_list("secret", flat=True))
+    later = entered(outsider, ladder, "staker2", HIGHEST)
+    play_cases(worker, ladder, monkeypatch, seconds=1.5)
+
+    seats = Seat.objects.filter(game__rotation=0)
+    had = [
+        (user or name, secret)
+        for user, name, secret in seats.values_list(
+            "bot__owner", "bot__name", "game__match__secret"
+        )
+    ]
+    assert len(had) == len(set(had))
+    assert len({secret for _, secret in had}) < ladder.matches.count()
+    own = set(seats.filter(version=later).values_list("game__match__secret", flat=True))
+    assert own
+    assert own.isdisjoint(shown)
+
+    ladder.refresh_from_db()
+    again = {row[:2]: pytest.approx(row.sums) for row in reranking.recounted_rows(ladder)}
+    stored = {(pair.first, pair.second): pair.margins for pair in ladder.pair_totals.all()}
+    assert stored == again
+    assert any(sums[-4] for sums in stored.values())  # some luck was seen
+    assert_the_export_gives_the_table(client, ladder, tmp_path)
+    assert "Case" not in text_of(client, Game.objects.first().get_absolute_url())

@@ -11,7 +11,7 @@ class Migration(migrations.Migration):
             model_name="match",
             name="case",
             field=models.BigIntegerField(
-                blank=True, help_text="Of a ladder with one side.", null=True
+                blank=True, help_text="Its deal, if others may play it.", null=True
             ),
         ),
         migrations.AddField(
