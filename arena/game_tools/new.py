@@ -19,7 +19,7 @@ def write_game(folder: Path, language: str = "python") -> list[Path]:
     """Raises FileExistsError, having written nothing, if the folder holds a game already."""
     name = "_".join(re.findall("[a-z0-9]+", folder.resolve().name.lower())) or "my_game"
     name = (name if name[0].isalpha() and name not in GAMES else f"my_{name}")[:40]
-    files = _files(language)
+    files = dict(sorted(_files(language).items(), key=lambda file: "/" in file[0]))
     for path in (folder / file for file in ("game.py", "game.toml", *files)):
         if path.exists() or path.is_symlink():
             raise FileExistsError(None, None, str(path))
@@ -28,7 +28,7 @@ def write_game(folder: Path, language: str = "python") -> list[Path]:
         text = text.replace("# My game", f"# {name.replace('_', ' ').capitalize()}")
         (folder / file).parent.mkdir(parents=True, exist_ok=True)
         (folder / file).write_text(text, encoding="utf-8")
-    return [folder / file for file in sorted(files, key=lambda file: "/" in file)]
+    return [folder / file for file in files]
 
 
 def _files(language: str) -> dict[str, bytes]:

@@ -64,7 +64,7 @@ def new(folder: Path, language: str) -> None:
         raise click.ClickException(printable(message)) from None
     where = shlex.quote(f"./{folder}" if str(folder) in GAMES else str(folder))
     click.echo(printable(f"Wrote {', '.join(map(str, paths))}."))
-    opponent = house.filler(str(folder.resolve()))
+    opponent = "house:perfect" if language in REFEREES else "house:greedy"
     click.echo(printable(f"Play it:  hegemon play human {opponent} --game {where}"))
     click.echo(printable(f"After each change:  hegemon game check {where}"))
 

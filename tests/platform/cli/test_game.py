@@ -214,7 +214,7 @@ def test_a_bots_copy_needs_no_file_that_it_lacks(tmp_path):
     (tmp_path / "maps/one").write_text("9")
     start = method("start(self)", "self.stones = int(open(self.folder + '/maps/one').read())")
     found = hegemon("game", "check", write_game(tmp_path, change=start), "--games", 1)
-    assert "only data/ and the files beside game.py" in found.stdout
+    assert "The rules need a file that is not public" in found.stdout
 
 
 @pytest.mark.usefixtures("in_one_process")
