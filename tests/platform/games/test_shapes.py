@@ -143,7 +143,8 @@ def test_a_cooperative_game_puts_the_lowest_first_and_a_challenge_shares_its_dea
     ladder.entries.filter(version__bot__name="house:mcts").update(active=False)
     table = play_cases(worker, ladder, monkeypatch)
     assert [table[0].entry.version, table[-1].entry.version] == [fast, slow]
-    assert table[-1].value - table[0].value == pytest.approx(36, abs=0.5)
+    first_case = dict(ladder.case_scores.filter(case=0).values_list("version", "points"))
+    assert first_case[slow.pk] - first_case[fast.pk] == 36
 
     challenge = running.challenge(owner, fast, slow, ladder, deals=3)
     while not challenge.is_decided():
