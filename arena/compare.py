@@ -7,7 +7,7 @@ from itertools import islice
 from arena.reports.scoreboard import Scoreboard
 from arena.results import MatchResult, evidence
 from arena.series import LocalSeries, Played
-from hegemon_kit.statistics import ScoreTest, SequentialTest
+from hegemon_kit.sequential import ScoreTest, SequentialTest
 
 
 def run_test(

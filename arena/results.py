@@ -8,7 +8,7 @@
 
 The A/B test, for any shape, with NEW in slot 0:
 
-    test = hegemon_kit.statistics.new_test(shape, max_games).run(evidence(matches, Scoring(shape)))
+    test = hegemon_kit.sequential.new_test(shape, max_games).run(evidence(matches, Scoring(shape)))
 
 With one side, NEW and OLD each play a match on one deal, and `side_by_side` joins the two.
 """

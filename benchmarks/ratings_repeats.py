@@ -17,13 +17,8 @@ from statistics import fmean
 from arena.results import GameResult, MatchResult
 from arena.tournaments.plan import Competitor, Format, Plan
 from arena.tournaments.state import TournamentState
-from hegemon_kit.statistics import (
-    ANCHOR_ELO,
-    ELO_PER_LOG_ODDS,
-    Repeats,
-    SequentialTest,
-    Verdict,
-)
+from hegemon_kit.sequential import SequentialTest, Verdict
+from hegemon_kit.statistics import ANCHOR_ELO, ELO_PER_LOG_ODDS, Repeats
 
 from .ratings_simulation import SimulatedLadder, true_ratings
 from .ratios import print_head

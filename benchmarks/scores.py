@@ -16,7 +16,7 @@ from arena.ratings.table import Ratings
 from arena.seating import Dealing
 from arena.tournaments.plan import Competitor, Format, Plan
 from arena.tournaments.state import TournamentState
-from hegemon_kit.statistics import ScoreTest, Verdict
+from hegemon_kit.sequential import ScoreTest, Verdict
 
 from .ratings_simulation import kendall_tau
 from .ratios import print_head

@@ -11,7 +11,8 @@ from random import Random
 from statistics import fmean
 
 from hegemon_kit.rules import score
-from hegemon_kit.statistics import Score, SequentialTest, Verdict, score_interval
+from hegemon_kit.sequential import SequentialTest, Verdict
+from hegemon_kit.statistics import Score, score_interval
 
 from .ratings_simulation import play_deal
 

@@ -8,8 +8,9 @@ from .game import Game
 from .games import DEFAULT_GAME
 from .local_games import Bot, NamedGame, play_game, rules_of
 from .rules import Json
+from .sequential import DEFAULT_MAX_GAMES, ScoreTest, new_test
 from .sides import shape_of
-from .statistics import DEFAULT_MAX_GAMES, ScoreTest, lead, new_test, pairs_deals, shares
+from .statistics import lead, pairs_deals, shares
 
 
 class ComparisonResult(NamedTuple):

@@ -9,8 +9,8 @@ from arena.players.bot import Contestant
 from arena.players.player import Conditions
 from arena.reports.scoreboard import Scoreboard
 from arena.series import Played
+from hegemon_kit.sequential import SequentialTest
 from hegemon_kit.sides import rivals
-from hegemon_kit.statistics import SequentialTest
 
 NEW, OLD = Contestant("new", None), Contestant("old", None)
 

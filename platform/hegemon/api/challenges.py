@@ -7,7 +7,7 @@ from ninja import Field, Router, Schema, Status
 from hegemon import access
 from hegemon.challenges import running
 from hegemon.challenges.models import Challenge, ChallengeState
-from hegemon_kit.statistics import Verdict
+from hegemon_kit.sequential import Verdict
 
 from .auth import caller
 from .openapi import NEEDS_TOKEN

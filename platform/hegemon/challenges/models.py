@@ -13,7 +13,8 @@ from hegemon.bots.models import Bot, Version
 from hegemon.ladders.models import Ladder
 from hegemon.ladders.scales import Scale
 from hegemon.matches.models import Series
-from hegemon_kit.statistics import Score, ScoreTest, SequentialTest, new_test
+from hegemon_kit.sequential import ScoreTest, SequentialTest, new_test
+from hegemon_kit.statistics import Score
 
 ChallengeState = Literal["running", "finished", "stopped", "failed"]
 

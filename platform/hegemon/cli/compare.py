@@ -9,14 +9,8 @@ from arena.reports.scoreboard import Scoreboard
 from arena.series import Played
 from arena.text import counted, printable
 from hegemon_kit.rules import Json
-from hegemon_kit.statistics import (
-    DEFAULT_MAX_GAMES,
-    ScoreTest,
-    SequentialTest,
-    Verdict,
-    in_figures,
-    new_test,
-)
+from hegemon_kit.sequential import DEFAULT_MAX_GAMES, ScoreTest, SequentialTest, Verdict, new_test
+from hegemon_kit.statistics import in_figures
 
 from . import _games
 from ._game_options import bots_game_option, choose_game, options_option, read_options, shape_for

@@ -11,7 +11,8 @@ from arena.ratings.records import Estimate
 from arena.ratings.totals import LadderTotals, meeting_stake
 from benchmarks import ratings_repeats
 from benchmarks.sequential import interval
-from hegemon_kit.statistics import Repeats, SequentialTest, Verdict
+from hegemon_kit.sequential import SequentialTest, Verdict
+from hegemon_kit.statistics import Repeats
 
 from .cast import bot, bots, duel, fit, match
 

@@ -9,7 +9,8 @@ from benchmarks.ratings_simulation import play_deal
 from benchmarks.sequential import interval
 from benchmarks.sequential import run_test as run
 from hegemon_kit.rules import score
-from hegemon_kit.statistics import MAX_GAP, ScoreTest, SequentialTest, Verdict, shares
+from hegemon_kit.sequential import MAX_GAP, ScoreTest, SequentialTest, Verdict
+from hegemon_kit.statistics import shares
 
 
 def simulated(gain, players):
@@ -82,7 +83,7 @@ def test_a_few_wins_leave_room_for_doubt():
 
 
 def test_it_does_not_load_numpy():
-    code = "import sys, hegemon_kit.statistics; sys.exit('numpy' in sys.modules)"
+    code = "import sys, hegemon_kit.sequential; sys.exit('numpy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
 
 
