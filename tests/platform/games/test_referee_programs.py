@@ -105,7 +105,7 @@ def test_a_contests_final_is_played_and_graded(db, staff, worker, browser_of):
     assert final.stage == "finished"
     places = final.places.order_by("rank")
     assert [place.version.bot.name for place in places] == ["ada", "bob"]
-    assert "needs a house bot" in desk.get("/contests/course/grades/").text
+    assert "has no house bot" in desk.get("/contests/course/grades/").text
     assert len(exports.grade_sheet(contest)) == 3
 
 
