@@ -1,0 +1,1 @@
+"""What `benchmarks.kaggle` makes a game folder and bots of."""
