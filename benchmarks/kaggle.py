@@ -31,7 +31,7 @@ from .ratios import Ratio, print_ratios
 
 OURS, THEIRS = Path(agents.__file__).parent, Path(kaggle_environments.__file__).parent
 # The players, the games to time, and the target
-GAMES = {"connectx": (2, 60, 2), "hungry_geese": (4, 30, 1), "halite": (4, 3, 1)}
+GAMES = {"connectx": (2, 60, 2), "hungry_geese": (4, 15, 1), "halite": (4, 2, 1)}
 
 
 def lay_out(name: str, players: int, folder: Path) -> tuple[str, Path]:
@@ -76,7 +76,7 @@ def compare(sandbox: Sandbox, name: str, folder: Path) -> Ratio:
     game, source = lay_out(name, players, folder)
     seats = [contestants.load(sandbox, source, game)] * players
     steps, our_seconds, their_seconds = 0, 0.0, 0.0
-    for number in range(-2, games):  # The first two warm the sandboxes.
+    for number in range(-1, games):  # The first warms the sandboxes.
         started = time.perf_counter()
         conditions = Conditions(game, options={"variety": number})
         replay = play_game(sandbox, Fixture(seats, Deal.fresh(), conditions)).replay

@@ -13,7 +13,7 @@ class Struct(dict[str, Any]):
     def __getattr__(self, name: str) -> Any:
         return self[name] if name in self else object.__getattribute__(self, name)
 
-    __setattr__ = dict.__setitem__  # type: ignore[assignment]
+    __setattr__ = dict.__setitem__
 
 
 def default(field: Any, seat: int = 0) -> Any:
@@ -36,7 +36,7 @@ for seat in range(start["players"]):
     status = default(spec.get("status", "ACTIVE"), seat)
     state.append(Struct(observation=seen, status=status, reward=default(spec["reward"])))
 random.seed(seed)
-state, env.done = game.interpreter(state, env), False
+state, env["done"] = game.interpreter(state, env), False
 env.steps.append([Struct(agent, action=default(spec["action"])) for agent in state])
 
 while len(env.steps) < config.episodeSteps and any(agent.status == "ACTIVE" for agent in state):
