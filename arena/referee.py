@@ -125,6 +125,7 @@ class Referee:
         self._told = Counter[int]()
         self._seconds_used = dict.fromkeys(seats, 0.0)
         self._started = time.monotonic()
+        self._threads = ThreadPoolExecutor(available_cores())  # none starts until it is needed
 
     def advance(self, recording: Recording) -> None:
         """Seat the players if need be. Play while the same seats are to move, if all are ours."""
@@ -155,6 +156,7 @@ class Referee:
         with ExitStack() as closing:
             for player in self._players.values():
                 closing.callback(player.close)
+            self._threads.shutdown(cancel_futures=True)  # first, as one may be using a player
 
     def record(self, recording: Recording) -> GameRecord:
         """Of a game that is over, once the players are closed."""
@@ -210,8 +212,7 @@ class Referee:
             return reply
 
         bots = [seat for seat in questions if not self._players[seat].is_person]
-        with ThreadPoolExecutor(available_cores()) as threads:
-            replies = dict(zip(bots, threads.map(ask_and_stop, bots), strict=True))
+        replies = dict(zip(bots, self._threads.map(ask_and_stop, bots), strict=True))
         return {seat: replies.get(seat) or ask_and_stop(seat) for seat in questions}
 
     def _ask(self, seat: int, question: Json) -> Reply | Forfeited:
