@@ -70,7 +70,7 @@ class Streams:
             data = os.read(descriptor, 65536)
         except BlockingIOError:
             return False
-        except ConnectionError:
+        except OSError:  # also if its sandbox was lost, and has closed the descriptor
             data = b""
         if data:
             self._readers[descriptor](data)

@@ -1,0 +1,37 @@
+"""A site whose game has a referee that starts its bots itself."""
+
+from django.urls import reverse
+
+from hegemon.jobs.models import Capacity
+from hegemon.ladders.models import Ladder
+from hegemon.matches.models import Game
+from hegemon.operations.hosting import add_game
+from hegemon.rankings.matchmaking import queue_matches
+from tests.arena.play.test_standalone_referees import BOT, REFEREE
+from tests.platform import making
+
+
+def test_it_has_a_ladder_and_says_why_nobody_can_play(
+    db, owner, staff, worker, browser_of, tmp_path
+):
+    (folder := tmp_path / "sums").mkdir()
+    (folder / "referee.py").write_text(REFEREE)
+    (folder / "game.toml").write_text(
+        'name = "sums"\ntable_sizes = [2]\nreferee = "referee.py"\narguments = ["{seed}", "{bots}"]'
+    )
+    add_game(str(folder))
+    versions = [
+        making.upload(owner, "good", BOT.format("print(2)"), game="sums"),
+        making.upload(staff, "poor", BOT.format("print(1)"), game="sums"),
+    ]
+    while worker.work():
+        pass
+    queue_matches(ladder := Ladder.objects.get(slug="sums-2p"), Capacity(1, 0))
+    assert worker.work()
+    assert [rating.entry.version for rating in making.publish(ladder)] == versions
+
+    browser = browser_of(owner)
+    for path in (f"/games/{Game.objects.first().pk}/", f"/bots/{versions[0].bot_id}/"):
+        assert browser.get(path).status_code == 200
+    refusal = browser.post(reverse("play-bot", args=[versions[0].bot_id]), follow=True)
+    assert "a person cannot play it" in refusal.text
