@@ -108,7 +108,12 @@ def _change(who: User, contest: Contest, terms: Mapping[str, Any]) -> None:
     contest.save()
     contest.ladder.name = contest.name
     if changes.keys() & {"players", "options"}:
-        contest.ladder.shape = contest.ladder.declared_shape()
+        had_rivals, contest.ladder.shape = (
+            contest.ladder.has_rivals,
+            contest.ladder.declared_shape(),
+        )
+        if contest.ladder.has_rivals != had_rivals and contest.milestones.exists():
+            raise Refused("The milestones would then mean something else. Remove them first.")
     contest.ladder.save(update_fields=["name", "stored_shape", *LADDER_TERMS])
     if "time_zone" in changes:
         arrivals.read_again(contest)

@@ -94,9 +94,8 @@ class Tournament(models.Model):
 
     @property
     def format_name(self) -> str:
-        return (
-            FORMAT_NAMES[self.plan.format] if self.series.has_rivals else "The same cases for all"
-        )
+        has_rivals = self.plan.layout.slots > 1
+        return FORMAT_NAMES[self.plan.format] if has_rivals else "The same cases for all"
 
     def figure(self, score: float | None) -> str:
         """One of its scores, which is a share unless the game's own units count."""

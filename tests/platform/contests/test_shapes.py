@@ -152,6 +152,17 @@ def test_a_copy_leaves_out_a_share_of_wins_where_chips_now_count(teacher):
     assert (copy.milestones.get().mean_score, "ranked by score" in left_out) == (1, True)
 
 
+def test_a_solo_milestone_does_not_become_one_between_rivals(teacher, tmp_path):
+    code = (ROOT / "tests/games/harvest/game.py").read_text()
+    (tmp_path / "game.py").write_text(
+        code.replace("(1,)", "(1, 2)").replace("[0]\n", "[0] * self.players\n")
+    )
+    add_game(str(tmp_path))
+    aim(contest := course.new_contest(teacher, game="harvest", players=1), percent=150)
+    with pytest.raises(Refused, match="Remove them first"):
+        setup.change(teacher, contest, {"players": 2})
+
+
 def as_before(contest):
     """As a release that knew only wins, among single rivals, made it."""
     contest.ladder.shape = rivals(contest.ladder.players)

@@ -40,7 +40,9 @@ def tournament(request: HttpRequest, tournament_id: int) -> HttpResponse:
         ends = (end for row in context["page"] for end in (row.low, row.score, row.high))
         in_units = tournament.plan.ranked_by == "score"
         context["scale"] = cross_tables.Span.over(ends) if in_units else cross_tables.Span()
-        context["shows_means"] = any(row.mean not in (None, row.score) for row in context["page"])
+        context["shows_means"] = not in_units and any(
+            row.mean is not None for row in context["page"]
+        )
         context["own_bots"] = set(access.own_bots(request.user).values_list("pk", flat=True))
         if tournament.bracket:
             context["bracket"] = brackets.drawn(tournament, {row.version_id: row for row in table})
