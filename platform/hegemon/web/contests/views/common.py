@@ -1,7 +1,7 @@
 """What the views of a contest share."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import wraps
 from typing import Any
 
@@ -19,9 +19,11 @@ from hegemon.contests.joining import verified_places
 from hegemon.contests.models import Contest, Member
 from hegemon.contests.previews import Consent, Unconfirmed
 from hegemon.lib.refusals import Refused
+from hegemon.lib.storage import UnreadableFile
 from hegemon.rankings.reranking import is_outdated
 from hegemon.web.contests.forms import ConsentForm
 from hegemon.web.shortcuts import UserRequest, login_required
+from hegemon_kit.rules import GameError
 
 View = Callable[..., HttpResponseBase]
 
@@ -103,7 +105,8 @@ def page(request: HttpRequest, contest: Contest, name: str, **context: Any) -> H
     }
     if context["is_organiser"] and name in ("contest", "people", "member", "grades", "gradebook"):
         context["questions"] = arrivals.questions(contest)
-        context["has_new_ranking"] = not contest.keeps_ranking and is_outdated(contest.ladder)
+        with suppress(GameError, UnreadableFile):  # these pages must open while the game is broken
+            context["has_new_ranking"] = not contest.keeps_ranking and is_outdated(contest.ladder)
     if own and own.user and own.is_off_roster and not contest.concluded:
         context["listed_place"] = verified_places(own.user).filter(contest=contest).first()
     is_wrong = any(isinstance(each, BaseForm) and each.errors for each in context.values())
