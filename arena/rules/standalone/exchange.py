@@ -162,6 +162,8 @@ class Exchange:
             del frames[: start + size]
             if channel < len(self.seats):
                 self._pass_on(self.seats[channel], data)
+            elif channel == switchboard.WAKING:  # It loops at the end of a bot's output.
+                self._has_acted = True
             else:
                 self.printed = (self.printed + data)[-_KEPT_BYTES:]
                 self.lines_printed += data.count(b"\n")
@@ -227,6 +229,7 @@ class Exchange:
                 "output of each was closed"
             )
         self._probed.append(suspects[0])
+        self.referee.send(switchboard.frame(switchboard.WAKING, b""))
         self._cut_off(suspects[0])
         self._referee_acted = self._now - self._patience + REACTION_SECONDS
 

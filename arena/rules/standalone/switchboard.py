@@ -6,6 +6,7 @@ between its own streams and two named pipes, as a sandbox may allow no sockets.
 """
 
 import contextlib
+import glob
 import json
 import os
 import queue
@@ -15,11 +16,14 @@ import struct
 import subprocess
 import sys
 import threading
+import time
 from collections.abc import Callable
 
 HEADER = struct.Struct(">BI")
 STDOUT = 255
-"""The channel of the referee's own output. Each other channel is a seat."""
+"""The channel of the referee's own output."""
+WAKING = 254
+"""Asks, and then tells, whether an idle referee now turns busy. Each other channel is a seat."""
 _SCRIPT = """#!/bin/sh
 set -C
 true 2>/dev/null >{path}.used || {{ echo "A bot can be started only once a game." >&2; exit 1; }}
@@ -79,17 +83,42 @@ def _connect(seat: int, command: str) -> queue.SimpleQueue[bytes]:
 def _sort_answers(answers: list[queue.SimpleQueue[bytes]]) -> None:
     while header := sys.stdin.buffer.read(HEADER.size):
         seat, size = HEADER.unpack(header)
-        answers[seat].put(sys.stdin.buffer.read(size))
+        if seat != WAKING:
+            answers[seat].put(sys.stdin.buffer.read(size))
+        elif not _is_busy():
+            _in_thread(_tell_if_it_stays_busy)
+
+
+def _tell_if_it_stays_busy() -> None:
+    for _ in range(3):
+        time.sleep(0.1)
+        if not _is_busy():
+            return
+    _send(WAKING, b"")
+
+
+def _is_busy() -> bool:
+    """Whether a thread of the referee, or of a child of it, wants a processor."""
+    for path in glob.glob("/proc/[0-9]*/task/*/stat"):
+        with contextlib.suppress(OSError, ValueError), open(path, "rb") as file:
+            state, _, group, *_ = file.read().rpartition(b")")[2].split()
+            if (state, int(group)) == (b"R", os.getpgrp()) and int(
+                path.split("/")[2]
+            ) != os.getpid():
+                return True
+    return False
 
 
 def _send_all(descriptor: int, channel: int) -> None:
-    while True:
-        data = os.read(descriptor, 65536)
-        with _sending:
-            sys.stdout.buffer.write(frame(channel, data))
-            sys.stdout.buffer.flush()
-        if not data:
-            return
+    while data := os.read(descriptor, 65536):
+        _send(channel, data)
+    _send(channel, b"")
+
+
+def _send(channel: int, data: bytes) -> None:
+    with _sending:
+        sys.stdout.buffer.write(frame(channel, data))
+        sys.stdout.buffer.flush()
 
 
 def _in_thread(work: Callable[[], None]) -> threading.Thread:

@@ -146,6 +146,15 @@ def test_a_staller_is_blamed_when_the_referee_dies_of_its_own_timer(played, game
     assert played(timed, GOOD, failing("time.sleep(60)"))[1].replay.forfeits == [(1, 0, "timeout")]
 
 
+def test_a_staller_is_blamed_when_the_referee_then_loops_for_ever(played, game, impatient):
+    loops = game(
+        code=REFEREE.replace("bot.stdout.readline()", "next(filter(None, lines(bot)))").replace(
+            "scores = [0]", "lines = lambda bot: iter(bot.stdout.readline, None)\nscores = [0]"
+        )
+    )
+    assert played(loops, GOOD, failing("time.sleep(60)"))[1].replay.forfeits == [(1, 0, "timeout")]
+
+
 def test_a_bot_that_drags_the_game_out_is_blamed(played, game, monkeypatch):
     monkeypatch.setattr(exchange, "GAME_SECONDS", 2)
     slow = BOT.format("time.sleep(0.8); print(9)")
@@ -172,6 +181,7 @@ def test_a_bot_may_crash_or_linger_once_its_input_is_closed(played, game, impati
         ({"asked": "1 / 0"}, "(?s)exited with code 1.*in seat [01]"),
         ({"answered": "os.abort()"}, "was killed: Aborted"),
         ({"answered": "time.sleep(60)"}, "(?s)no whole line in 1.6 s.*Line 1, .*round 0"),
+        ({"answered": "while True: pass"}, "no whole line in 1.6 s"),
         ({"answered": "while True: print('x' * 9999)"}, r"(?s)over 1 MiB.*Line \d+, .*xxx"),
         ({"end": "sys.exit(print('a draw'))"}, "(?s)gave no scores.*Line 4, .*: a draw"),
         ({"end": "scores[0] = 'nan'"}, "gave no scores"),
