@@ -30,7 +30,8 @@ SLOW = re.compile(
       | platform/(reviews/|tables/test_site)
       | engine/openspiel/test_(secrecy|search) | arena/play/test_(engines|standalone_referees)
       | platform/(cli|games)/test_openspiel
-      | platform/matches/test_long_lists | test_extending
+      | platform/matches/test_long_lists | test_extending | platform/cli/test_shapes
+      | arena/bundles/test_any_input
       | sandbox/test_(builds|confinement|fair_time|forking|local|packages|process_ids|runs)
     )""",
     re.VERBOSE,

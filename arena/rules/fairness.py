@@ -16,7 +16,7 @@ from hegemon_kit.rules import GameError, IllegalAction, Json
 from hegemon_kit.values import as_json
 
 from .publishing import predates_public_files
-from .watchdog import GameCode, watching
+from .watchdog import GameCode, GameCodeInAnyThread, watching
 
 _A_GLANCE = 60  # moves
 _DRAWS_TRIED = 12
@@ -40,7 +40,8 @@ def require_fair(game: str, players: int, options: Json) -> None:
 
 def has_hidden_chance(game: str, sizes: Iterable[int], options: Json, moves: int = 500) -> bool:
     """An error in the game is left for real play, or `hegemon game check`, to name."""
-    with suppress(GameError), watching(find_game(game).name) as code:
+    name = find_game(game).name
+    with suppress(GameError), GameCodeInAnyThread(name), watching(name) as code:
         return any(hides_chance(game, players, options, code, moves) for players in sizes)
     return False
 

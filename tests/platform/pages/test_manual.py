@@ -24,8 +24,8 @@ def test_the_index_lists_the_pages_that_concern_the_sites_games(client):
     unlisted = {page.url for page in manual.pages().values()} - {
         *Html(client.get("/manual/")).links
     }
-    assert unlisted == {"/manual/engines/", "/manual/openspiel/"}
-    with_go = manual.shelves({"civ": "CIV", "openspiel:go": "Go"})
+    assert unlisted == {"/manual/engines/", "/manual/gymnasium/", "/manual/openspiel/"}
+    with_go = manual.shelves({"civ": "CIV", "openspiel:go": "Go", "gymnasium:Taxi-v4": "Taxi"})
     assert [page.name for page in with_go["CIV"]] == ["house", "native", "python"]
     assert sum(map(len, with_go.values())) == len(manual.pages())
 

@@ -74,7 +74,7 @@ def test_a_newcomer_finishes_civ_on_a_phone_and_plays_on_from_the_replay(new_pag
         wait_for_a_worker(site)
         page, random = new_page(viewport=PHONE, has_touch=True), Random(0)
         page.goto(site.url)
-        page.get_by_role("link", name="Play against a bot").tap()
+        page.get_by_role("link", name="Play it yourself").tap()
         page.wait_for_url("**/play/")
         assert_accessible(page)
         page.get_by_role("button", name="Master").tap()

@@ -147,7 +147,8 @@ def test_openspiels_games_keep_their_record_their_names_and_their_secrets():
 
 def test_a_hang_in_the_game_is_stopped_in_any_thread(tmp_path, monkeypatch):
     hang = "def play(self, seat, action):\n    for _ in range(10**9): pass"
-    recording = started(write_game(tmp_path, change=hang))
-    monkeypatch.setattr(watchdog, "_WHOLE_GAME_SECONDS", 0.2)
-    with ThreadPoolExecutor() as threads, pytest.raises(GameError, match="one step took over"):
-        threads.submit(recording.answer, 0, 1).result()
+    monkeypatch.setattr(watchdog, "_WHOLE_GAME_SECONDS", 1)
+    with ThreadPoolExecutor() as threads:
+        recording = threads.submit(started, write_game(tmp_path, change=hang)).result()
+        with pytest.raises(GameError, match="one step took over"):
+            threads.submit(recording.answer, 0, 1).result()
