@@ -28,7 +28,7 @@ class Recording(Playthrough):
         self._start, self.game_code = replay, game_code or GameCodeInAnyThread(replay.game)
         self._budgets = [ActionBudget(len(replay.players)) for _ in replay.players]
         with self.game_code:
-            game = replay.start(referee=referee)
+            game = replay.new_game(replay.rules, referee)
             super().__init__(game, replay.bot_seeds, replay.known_clock)
             for _ in self.follow(replay.moves, replay.forfeits):
                 pass

@@ -2,8 +2,8 @@
 
 import reprlib
 from collections import deque
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 
 import msgspec
 
@@ -16,7 +16,7 @@ from hegemon_kit.games import GAMES, find_game, is_name
 from hegemon_kit.playthrough import Move, Playthrough, Step
 from hegemon_kit.refereed import RefereedGame
 from hegemon_kit.rules import GameError, IllegalAction, InvalidSetup, Json
-from sandbox.interface import Sandbox
+from sandbox.interface import Sandbox, SandboxError
 
 from .format import InvalidReplay, ReplayData
 from .recorded import rules_for
@@ -73,15 +73,15 @@ class Replay(ReplayData):
     def start(self, rules: type[Game] | None = None, referee: Transcript | None = None) -> Game:
         """The game before its first move."""
         rules = rules or self.rules
-        try:
-            if issubclass(rules, RefereedGame):
-                referee = referee or Transcript((self.record or {}).get("referee"))
-                return rules(len(self.players), self.setup, referee)
-            return rules.from_record(len(self.players), self.setup, self.record)
-        except InvalidSetup as error:
-            raise InvalidReplay(f"set-up: {error}") from None
-        except Exception as error:
-            raise _game_failed(error, "set-up") from error
+        with _as_invalid(lambda: "set-up"):
+            return self.new_game(rules, referee)
+
+    def new_game(self, rules: type[Game], referee: Transcript | None = None) -> Game:
+        """Like `start`, for a replay of our own: an error is the game's, and is left as it is."""
+        if issubclass(rules, RefereedGame):
+            referee = referee or Transcript((self.record or {}).get("referee"))
+            return rules(len(self.players), self.setup, referee)
+        return rules.from_record(len(self.players), self.setup, self.record)
 
     def walk(
         self,
@@ -96,13 +96,9 @@ class Replay(ReplayData):
         """
         game = self.start(rules, referee)
         playthrough = Playthrough(game, self.bot_seeds, self.known_clock)
-        try:
+        with _as_invalid(lambda: f"move {len(playthrough.moves)}"):
             for step in playthrough.follow(self.moves, self.forfeits):
                 yield playthrough, step
-        except IllegalAction as error:
-            raise InvalidReplay(f"move {len(playthrough.moves)}: {error}") from None
-        except Exception as error:
-            raise _game_failed(error, f"move {len(playthrough.moves)}") from error
         if must_end:
             self._check_result(playthrough)
         yield playthrough, None
@@ -148,5 +144,14 @@ class Replay(ReplayData):
             raise InvalidReplay(f"record: {error}") from None
 
 
-def _game_failed(error: Exception, when: str) -> InvalidReplay:
-    return InvalidReplay(str(explain_error(error, f"{when}: the game's own code failed")))
+@contextmanager
+def _as_invalid(when: Callable[[], str]) -> Iterator[None]:
+    try:
+        yield
+    except (IllegalAction, InvalidSetup) as error:
+        raise InvalidReplay(f"{when()}: {error}") from None
+    except SandboxError:
+        raise
+    except Exception as error:
+        cause = explain_error(error, f"{when()}: the game's own code failed")
+        raise InvalidReplay(str(cause)) from error
