@@ -191,9 +191,16 @@ class Course(RuleBasedStateMachine):
         good = [step.student for step in enrolment.plan(self.contest, students).steps]
         enrol = partial(enrolment.enrol, self.teacher, self.contest, good)
         assert self.attempt(enrol)
-        assert all(len(self.rows(student.username)) == 1 for student in good)
+        places = self.contest.members.values_list("username", flat=True)
+        assert all(list(places).count(student.username) == 1 for student in good)
         assert set(enrolment.plan(self.contest, good).counts) <= {"unchanged"}
         assert not changes.dry_run(enrol).effects
+
+    @rule()
+    def merge_the_likely_twins(self):
+        for place, twin in enrolment.likely_twins(self.contest):
+            assert self.attempt(partial(teams.merge, self.teacher, place, twin))
+            assert self.rows(place.username) == [place]
 
     @rule(name=people, hours=st.sampled_from([None, 1, 2]))
     def extend(self, name, hours):

@@ -143,6 +143,10 @@ def test_a_careless_course_ends_with_the_right_grades(tmp_path, open_page):  # n
             teacher.problems.clear()
 
         course.import_roster({7: "s7"})
+        course.open_person(7)
+        teacher.locator("[name=merge-person]").select_option(index=1)
+        press(teacher, "Merge the two rows")
+        confirm_if_asked(teacher)
         for number in (3, 4, 7, 9):
             course.upload(students[number])
         course.upload(students[8], bots.source(decide="1 / 0"))

@@ -2,9 +2,9 @@
 
 from hegemon.accounts.models import User
 from hegemon.bots.models import Bot
-from hegemon.contests import milestones
+from hegemon.contests import finals, milestones
 from hegemon.contests.models import Contest
-from hegemon.tournaments import announcing, controls, entrants
+from hegemon.tournaments import announcing, controls
 from tests.platform.contests import course
 
 
@@ -16,5 +16,5 @@ def open_contest():
 
 def start_tournament():
     teacher, contest = User.objects.get(username="teacher"), Contest.objects.get()
-    field, terms = entrants.of_teams(contest), announcing.Announcement("Rehearsal", deals=1)
+    field, terms = finals.current_entries(contest), announcing.Announcement("Rehearsal", deals=1)
     controls.start(teacher, announcing.announce(teacher, contest.ladder, field, terms))

@@ -84,7 +84,7 @@ def test_from_the_home_page_to_a_replay_by_way_of_the_leaderboard(live_server, p
         page.get_by_role("link", name="Download the replay").click()
     assert len(json.loads(download.value.path().read_text())["moves"]) == game.moves
 
-    page.get_by_role("navigation", name="Games of this deal").get_by_role("link").last.click()
+    page.get_by_role("navigation", name="Games of this match").get_by_role("link").last.click()
     expect(page.get_by_text(f"Game {game.pk + 1}")).to_be_visible()
 
 

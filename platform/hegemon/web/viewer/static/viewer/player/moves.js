@@ -27,7 +27,8 @@ Hegemon.moves = (timeline) => {
     );
     if (index === 0 || frame.chapter !== frames[index - 1].chapter) {
       chapter = html("ol");
-      const untitled = frames.some((one) => one.chapter) ? timeline.title(frame) : "Moves";
+      // A live game does not know yet whether chapters will follow its start.
+      const untitled = index ? timeline.title(frame) : "Moves";
       const heading = html("h3", { class: "eyebrow" }, frame.chapter ?? untitled);
       list.append(html("div", {}, heading, chapter));
     }
