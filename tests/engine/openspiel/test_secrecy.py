@@ -14,7 +14,10 @@ from hegemon_kit.rules import IllegalAction, InvalidSetup
 
 from .games import NAMES, rules_of, setup_of
 
-SECRET = [name for name in NAMES if not rules_of(name).perfect_information]
+# A solo game has no other seat, and OpenSpiel draws its chance only as it is shown.
+SECRET = [
+    name for name in NAMES if not rules_of(name).perfect_information and setup_of(name)[0] > 1
+]
 OPTIONS = {
     "battleship": {
         "board_width": 4,

@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from arena.results import GameResult
 from hegemon.bots.models import Bot
 from hegemon.challenges import running
 from hegemon.challenges.models import Challenge
@@ -137,7 +138,8 @@ def test_a_version_that_only_practises_says_so_to_its_team_alone(contest, ada, b
 def test_after_the_deadline_no_other_version_is_offered_or_taken(contest, ada, browser_of):
     first, second = course.enter(ada, contest), course.enter(ada, contest)
     comparison = running.compare_with_previous(ada, second)
-    Challenge.objects.update(scores=[[0, 0]] * 100)
+    lost = GameResult(ranks=[2, 1], forfeits=[False, False])
+    Challenge.objects.update(results=[[lost, lost]] * 100)
     comparison.series.end()
     browser, play = browser_of(ada), f"/bots/{first.bot_id}/v1/play/"
     pages = [comparison.get_absolute_url(), f"/bots/{first.bot_id}/versions/"]

@@ -39,7 +39,7 @@ def test_the_list_has_openspiels_games():
 
 def test_a_game_is_checked_or_refused_with_the_reason():
     assert "No fault" in hegemon("game", "check", "openspiel:nim", "--games", 1).output
-    assert "one player" in hegemon("game", "check", "openspiel:2048", code=1).output
+    assert "chance" in hegemon("game", "check", "openspiel:negotiation", code=1).output
 
 
 def test_a_replay_has_the_options_and_the_games_own_clock(replay):
