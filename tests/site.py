@@ -102,7 +102,9 @@ class Site:
         if url := self.environment.get("HEGEMON_DATABASE_URL"):
             database = psycopg.connect(url, autocommit=True)
         else:
-            database = sqlite3.connect(self.data / "hegemon.sqlite3", 60, isolation_level=None)
+            database = sqlite3.connect(
+                self.data / "hegemon.sqlite3", timeout=60, isolation_level=None
+            )
         with closing(database):
             cursor = database.execute(sql)
             return [row[0] for row in cursor] if cursor.description else []

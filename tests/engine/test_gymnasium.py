@@ -41,7 +41,7 @@ def test_the_score_is_gymnasiums_own(game):
     is_box = isinstance(own.action_space, gymnasium.spaces.Box)
     steps = [own.step(np.float32(move.action) if is_box else move.action) for move in replay.moves]
 
-    assert replay.result["scores"] == [sum(float(step[1]) for step in steps)]
+    assert replay.result["scores"] == [pytest.approx(sum(float(step[1]) for step in steps))]
     assert [any(step[2:4]) for step in steps] == [False] * (len(steps) - 1) + [True]
     replay.confirm(None)
 

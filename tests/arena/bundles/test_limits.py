@@ -58,7 +58,9 @@ def test_a_tar_is_refused_on_its_header_alone(refusal):
 
 @pytest.mark.parametrize("kind", [tarfile.XHDTYPE, tarfile.GNUTYPE_LONGNAME])
 def test_huge_or_endless_tar_headers_are_refused(refusal, kind):
-    assert "too much memory" in refusal(tar_header("x", kind, 1024 * MIB).tobuf())
+    # Newer Pythons read such a header in pieces, and so meet the end of the file first.
+    reason = refusal(tar_header("x", kind, 1024 * MIB).tobuf())
+    assert "too much memory" in reason or "cut off" in reason
     assert "damaged" in refusal(tar_header("x", kind).tobuf() * 10_001, files=10)
 
 
