@@ -161,9 +161,9 @@ def test_an_owner_that_is_itself_in_a_container_still_passes_pipes(api, options)
     image = Image("python", options)
     image.ensure(api, print)
     code = (
-        "import sandbox\n"
-        "options = sandbox.Options.from_environment()\n"
-        "with sandbox.open_sandbox('docker', options) as opened:\n"
+        "from sandbox.choice import open_sandbox\n"
+        "from sandbox.options import Options\n"
+        "with open_sandbox('docker', Options.from_environment()) as opened:\n"
         "    print(opened.explanation)"
     )
     lent = {

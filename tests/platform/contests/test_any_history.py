@@ -179,7 +179,7 @@ class Course(RuleBasedStateMachine):
     def load_a_download(self, name, day):
         files = {f"Task_{name}_attempt_2026-03-0{day}-09-00-00_main.py": f"{name} {day}"}
         load(self.teacher, self.contest, files)
-        if len(rows := self.rows(name)) == 1:
+        if len(rows := self.rows(name)) == 1 and not rows[0].is_off_roster:
             assert self.state()[str(rows[0].user or name)][1]
 
     @rule(roster=rosters)

@@ -53,7 +53,7 @@ def test_a_folder_game_gets_the_whole_site_on_postgresql_and_celery(tmp_path):
         archive = wait_until(lambda: browser.visit("/tournaments/1/archive.zip") or None, 300)
         (tmp_path / "final.zip").write_bytes(archive.content)
         site.run("verify", "final.zip", "--game", "pig-v1")
-        measured = "SELECT count(*) FROM challenges_challenge WHERE points != '[]'"
+        measured = "SELECT count(*) FROM challenges_challenge WHERE results != '[]'"
         wait_until(lambda: site.query(measured) == [2], 300)
 
         site.run("backup", "backup.tar.gz")
