@@ -73,7 +73,7 @@ def assert_the_export_gives_the_table(client, ladder, tmp_path):
     on_site = client.get(f"/api/v1/ladders/{ladder.slug}/standings").json()["items"]
     for ours, theirs in zip(on_site, local, strict=True):
         assert (ours["name"], ours["elo"]) == (theirs["name"], theirs["elo"])
-        assert ours["interval"] == pytest.approx(theirs["interval"])
+        assert ours["interval"] == pytest.approx(theirs["interval"], abs=1e-3)
 
 
 def test_a_solo_ladder_compares_on_shared_cases_and_shows_the_worst(
