@@ -6,6 +6,7 @@ from django.test import Client
 
 from hegemon.accounts.models import ApiToken, User
 from hegemon.bots.models import Bot
+from hegemon.jobs import errands
 from hegemon.ladders.models import Ladder
 from hegemon.operations.installation import add_ladders_and_house_bots
 from hegemon.workers.worker import Worker
@@ -24,6 +25,13 @@ def django_db_setup(django_db_setup, django_db_blocker):
 def same_start_in_any_order(request):
     if request.node.get_closest_marker("database"):
         request.getfixturevalue("furnished")
+
+
+@pytest.fixture(autouse=True)
+def errands_are_done_here(monkeypatch):
+    """Most tests have no worker's threads. Those of errands turn this off."""
+    monkeypatch.setattr(errands, "are_done_here", True)
+    monkeypatch.setattr(errands, "may_wait", True)
 
 
 @pytest.fixture

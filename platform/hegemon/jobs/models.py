@@ -169,6 +169,20 @@ def lease() -> timedelta:
     return timedelta(seconds=settings.LEASE_SECONDS)
 
 
+class Errand(models.Model):
+    """See errands.py."""
+
+    key = models.CharField(primary_key=True, max_length=64)
+    task = models.TextField()
+    arguments = models.TextField()
+    status = models.CharField(max_length=9, choices=Status, default=Status.WAITING, db_index=True)
+    answer = models.TextField(blank=True)
+    kept_until = models.DateTimeField(db_index=True)
+
+    def __str__(self) -> str:
+        return self.task
+
+
 class Role(models.TextChoices):
     WORKER = "worker"
     SCHEDULER = "scheduler"

@@ -13,6 +13,7 @@ from django.utils import timezone
 
 from hegemon.accounts import sent_forms
 from hegemon.contests import cleanup, loading
+from hegemon.jobs import errands
 from hegemon.jobs.models import Presence
 from hegemon.matches import resting
 from hegemon.matches.files import IS_GRADED, logs_kept_since
@@ -40,6 +41,7 @@ class Housekeeping:
             resting.wake_restored()
             SessionStore.clear_expired()
             sent_forms.forget_old()
+            errands.forget_old()
             loading.discard_old()
             cleanup.delete_old_evidence()
             forget_stopped_tables()

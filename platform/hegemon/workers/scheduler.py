@@ -13,6 +13,7 @@ from hegemon.challenges import running as challenges
 from hegemon.challenges.models import Challenge
 from hegemon.contests import scheduled_work as contests
 from hegemon.contests.models import Contest
+from hegemon.jobs import errands
 from hegemon.jobs.kinds import kinds_with
 from hegemon.jobs.models import Presence, Role, Status, current_capacity
 from hegemon.ladders.models import Ladder
@@ -71,6 +72,7 @@ class Scheduler:
         self._trouble = ""
 
     def start(self) -> None:
+        errands.may_wait = False
         self.heartbeat.start()
 
     def stop(self) -> None:
@@ -106,6 +108,8 @@ def _alone(subject: object) -> Iterator[None]:
     """A fault in one ladder or series must not stop the others."""
     try:
         yield
+    except errands.Unanswered as unanswered:
+        unanswered.wait(0)
     except Exception as error:
         if not connection.is_usable():
             raise

@@ -15,6 +15,7 @@ from hegemon.lib.storage import DamagedFile, UnreadableFile
 from hegemon_kit.rules import GameError
 from sandbox.interface import SandboxError
 
+from .errand_runner import ErrandRunner
 from .heartbeat import Heartbeat
 from .preemption import Preempted, SlowJobWatch
 from .table_host import TableHost
@@ -54,6 +55,7 @@ class Worker:
         self.heartbeat = Heartbeat(Role.WORKER)
         self.worker_sandbox = WorkerSandbox(self.heartbeat.report)
         self.table_host = TableHost(self.heartbeat.name, self.worker_sandbox)
+        self._errand_runner = ErrandRunner()
         self._backoff = Backoff()
         self._previous: dict[type[Job], Job] = {}
 
@@ -61,8 +63,10 @@ class Worker:
         self.heartbeat.start()
         self.worker_sandbox.start()
         self.table_host.start()
+        self._errand_runner.start()
 
     def stop(self) -> None:
+        self._errand_runner.stop()
         self.table_host.stop()
         self.worker_sandbox.close()
         self.heartbeat.stop()

@@ -12,7 +12,7 @@ from django.db.migrations.loader import MigrationLoader
 Migration = tuple[str, str]
 Model = type[models.Model]
 
-_FLEETING = {"accounts.sentform", "jobs.presence", "sessions.session"}
+_FLEETING = {"accounts.sentform", "jobs.errand", "jobs.presence", "sessions.session"}
 
 
 def applied_migrations() -> set[Migration]:
