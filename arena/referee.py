@@ -1,14 +1,13 @@
 """Drives a playthrough with its players, to its end or until it must wait for someone else."""
 
-import os
 import time
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, nullcontext, suppress
 from dataclasses import dataclass, field
 from functools import partial
 
+from arena import cores
 from arena.deals import Deal
 from arena.players.bot import Contestant
 from arena.players.faults import Fault, Forfeited, Missed
@@ -57,12 +56,6 @@ class GameRecord:
     @property
     def ranks(self) -> list[int]:
         return list(self.replay.result["ranks"])
-
-
-def available_cores() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
 
 
 def play_game(sandbox: Sandbox, fixture: Fixture) -> GameRecord:
@@ -125,7 +118,7 @@ class Referee:
         self._told = Counter[int]()
         self._seconds_used = dict.fromkeys(seats, 0.0)
         self._started = time.monotonic()
-        self._threads = ThreadPoolExecutor(available_cores())  # none starts until it is needed
+        self._threads = cores.Crew(len(seats))
 
     def advance(self, recording: Recording) -> None:
         """Seat the players if need be. Play while the same seats are to move, if all are ours."""
@@ -137,10 +130,12 @@ class Referee:
         self._note_referees_forfeits(recording)
         if not (movers := recording.waiting()) or not self._players.keys() >= set(movers):
             return
+        cores.share()
         if len(movers) == 1:
             self._players[movers[0]].resume()  # It wakes while its question is being made.
         self._play_round(recording, movers)
         while recording.waiting() == movers:
+            cores.share(self._players[movers[0]].pause)
             self._play_round(recording, movers)
         for seat in movers:
             self._players[seat].pause()
@@ -156,7 +151,7 @@ class Referee:
         with ExitStack() as closing:
             for player in self._players.values():
                 closing.callback(player.close)
-            self._threads.shutdown(cancel_futures=True)  # first, as one may be using a player
+            self._threads.close()  # first, as one may be using a player
 
     def record(self, recording: Recording) -> GameRecord:
         """Of a game that is over, once the players are closed."""

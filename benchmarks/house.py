@@ -9,10 +9,10 @@ from itertools import islice, pairwise
 from statistics import fmean
 
 from arena import contestants
+from arena.cores import available_cores
 from arena.house import PREFIX, house_bots
 from arena.players.bot import Contestant
 from arena.players.player import Conditions
-from arena.referee import available_cores
 from arena.reports.scoreboard import Scoreboard
 from arena.series import LocalSeries
 from hegemon_kit.sides import rivals

@@ -20,7 +20,7 @@ from random import Random
 import pyspiel
 
 from arena import contestants
-from arena.referee import available_cores
+from arena.cores import available_cores
 from arena.series import LocalSeries
 from arena.starters import search_starters, write_starter
 from engine.civ import native

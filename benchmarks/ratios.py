@@ -5,7 +5,7 @@ import statistics
 from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
 
-from arena.referee import available_cores
+from arena.cores import available_cores
 
 
 class Ratio(NamedTuple):

@@ -2,6 +2,7 @@
 
 import time
 
+from arena import cores
 from sandbox.interface import Process, SandboxError
 
 # The referee looks up this often, so that waking much later shows that it was itself held up.
@@ -40,6 +41,7 @@ class Stopwatch:
         The referee's own delays cost the bot nothing, unless it `was_blocked` since the last call:
         it had yet to get its question, or had filled a pipe.
         """
+        cores.raise_if_stopped()
         # The caller has looked since the last glance, so the bot was silent until then at least.
         silent, earlier_delay = self._elapsed, self._in_doubt
         self._in_doubt = self._glance()

@@ -14,9 +14,9 @@ from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
 
 from arena import contestants
+from arena.cores import available_cores
 from arena.players.bot import Contestant
 from arena.players.player import Conditions
-from arena.referee import available_cores
 from arena.reports.report import Report
 from arena.reports.scoreboard import Scoreboard
 from arena.series import LocalSeries

@@ -52,7 +52,7 @@ def serve(
 
     from django.conf import settings
 
-    from arena.referee import available_cores
+    from arena.cores import available_cores
     from hegemon.accounts.secret_links import new_setup_path
     from hegemon.server.site import run_site
 

@@ -25,7 +25,7 @@ def worker(jobs: int | None, data: Path | None) -> None:
 
     from django.db import connections
 
-    from arena.referee import available_cores
+    from arena.cores import available_cores
     from hegemon.celery import app
 
     connections.close_all()

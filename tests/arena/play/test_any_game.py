@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import pytest
 
-from arena import contestants, referee
+from arena import contestants, cores
 from arena.deals import Deal
 from arena.players.bot import BotPlayer
 from arena.players.player import Conditions
@@ -87,7 +87,7 @@ def test_seats_that_fail_in_one_round_share_the_last_place(table):
 
 
 def test_seats_think_at_the_same_time(table, monkeypatch):
-    monkeypatch.setattr(referee, "available_cores", lambda: 2)
+    monkeypatch.setattr(cores, "available_cores", lambda: 2)
     both_asked, decide = threading.Barrier(2, timeout=60), BotPlayer.decide
     monkeypatch.setattr(
         BotPlayer, "decide", lambda *arguments: (both_asked.wait(), decide(*arguments))[1]

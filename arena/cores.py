@@ -1,0 +1,308 @@
+"""Many games on one core. Each has a thread, and only the one that holds the core computes.
+
+A player calls `waiting` or `rest`, and the referee calls `share`. In a thread that is no core's
+task, these just wait, or do nothing.
+"""
+
+import os
+import threading
+import time
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from queue import SimpleQueue
+from typing import Any, TypeVar
+
+NEW_SECONDS = 2.0
+"""A task is new until it has waited, or has used this much of its core."""
+_STINT_SECONDS = 0.05
+
+Item = TypeVar("Item")
+Outcome = TypeVar("Outcome")
+
+
+class Stopped(BaseException):
+    """Nobody wants this game any more. Like Ctrl-C, it passes `except Exception`."""
+
+
+class Postponed(BaseException):
+    """The wait is too long to keep sandboxes for. The game is begun again after it."""
+
+    def __init__(self, seconds: float) -> None:
+        super().__init__(seconds)
+        self.seconds = seconds
+
+
+class _Here(threading.local):
+    task: "Task | None" = None
+    crew: "Crew | None" = None
+    is_waiting = False
+
+
+_here = _Here()
+
+
+def available_cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+@contextmanager
+def waiting() -> Iterator[None]:
+    """Wrap a wait that needs no core, such as a model's call. Other games go on meanwhile.
+
+    Pause the bot and stop its clock first: it may take a while to get the core back. Keep the
+    database out of the block, and open no transaction round it. A local command limits how many
+    blocks are open at once. A game that is stopped raises Stopped here, but only before a wait,
+    so that a reply that was paid for can be stored.
+    """
+    if _here.is_waiting:
+        yield
+        return
+    raise_if_stopped()
+    task, place = _here.task, _here.crew or _here.task
+    if place:
+        place.step_aside()
+    _here.is_waiting = True
+    try:
+        with task.core.around_waits() if task else nullcontext():
+            raise_if_stopped()
+            yield
+    finally:
+        _here.is_waiting = False
+        if place:
+            place.step_in()
+
+
+def rest(seconds: float) -> None:
+    """Sleep without a core. On a site, a long rest raises Postponed, and frees the sandboxes."""
+    task = _here.task
+    if task and seconds > task.core.longest_rest:
+        raise Postponed(seconds)
+    with waiting():
+        (task.stopping if task else threading.Event()).wait(seconds)
+    raise_if_stopped()
+
+
+def raise_if_stopped() -> None:
+    if (task := _here.task) and task.stopping.is_set():
+        raise Stopped
+
+
+def share(pause: Callable[[], object] = lambda: None) -> None:
+    """Between two moves. If it is another task's turn, call `pause` and wait for the next one."""
+    if task := _here.task:
+        if not _here.crew and task.core.is_owed_to_another():
+            pause()
+            task.core.take(task)
+        if task.stopping.is_set():
+            raise Stopped
+
+
+class Task:
+    """Something that needs a core. Inside `with`, this thread holds it, except while it waits."""
+
+    def __init__(self, core: "Core", lane: str = "", urgency: int = 0) -> None:
+        self.core, self.lane, self.urgency = core, lane, urgency
+        self.seconds = 0.0
+        self.has_waited = False
+        self.stopping = threading.Event()
+        self.turn = threading.Semaphore(0)
+
+    @property
+    def is_new(self) -> bool:
+        return not self.has_waited and self.seconds < NEW_SECONDS
+
+    def __enter__(self) -> None:
+        self.core.take(self)
+        _here.task = self
+
+    def __exit__(self, *_: object) -> None:
+        _here.task = None
+        self.core.leave()
+
+    def step_aside(self) -> None:
+        self.has_waited = True
+        self.core.leave()
+
+    def step_in(self) -> None:
+        self.core.take(self)
+
+
+class Core:
+    """Goes to urgent tasks while they are new, and else to the lane that has had the least of it.
+
+    All new tasks count as one lane, so quick ones run one after another, each to its end.
+    """
+
+    def __init__(
+        self,
+        around_waits: Callable[[], AbstractContextManager[Any]] = nullcontext,
+        longest_rest: float = float("inf"),
+    ) -> None:
+        self.around_waits, self.longest_rest = around_waits, longest_rest
+        self.tasks: set[Task] = set()
+        """Those that were started, and have not ended."""
+        self._changed = threading.Condition()
+        self._holder: Task | None = None
+        self._ready: list[Task] = []
+        self._used: dict[str | None, float] = {}
+        self._level = 0.0  # what the lanes that are served have had; an idle one saves up nothing
+        self._charged = self._next_look = 0.0
+        self._work = SimpleQueue[tuple[Task, Callable[[], object]]]()
+        self._threads = 0
+
+    def start(self, task: Task, work: Callable[[], object]) -> None:
+        """Do the work in another thread, when it gets the core. It must raise nothing."""
+        with self._changed:
+            self.tasks.add(task)
+            self._line_up(task)
+            # A thread never ends, as a sandbox may die with the thread that started it.
+            if self._threads < len(self.tasks):
+                self._threads += 1
+                threading.Thread(target=self._serve, name="game", daemon=True).start()
+        self._work.put((task, work))
+
+    def computing(self) -> list[Task]:
+        """The tasks that hold the core, or want it."""
+        with self._changed:
+            return [task for task in (self._holder, *self._ready) if task in self.tasks]
+
+    def wait_for(self, condition: Callable[[], object], seconds: float | None = None) -> bool:
+        """It is looked at whenever a task ends, begins to wait, or is no longer new."""
+        with self._changed:
+            return bool(self._changed.wait_for(condition, seconds))
+
+    def stop(self, seconds: float) -> None:
+        """Tell every task to stop, and give them this long to do so."""
+        with self._changed:
+            for task in self.tasks:
+                task.stopping.set()
+            self._changed.wait_for(lambda: not self.tasks, seconds)
+
+    def is_owed_to_another(self) -> bool:
+        if time.monotonic() < self._next_look:
+            return False
+        with self._changed:
+            self._charge()
+            assert self._holder
+            return any(self._rank(task) < self._rank(self._holder) for task in self._ready)
+
+    def take(self, task: Task) -> None:
+        """Its holder, too, may line up again."""
+        with self._changed:
+            self._line_up(task)
+        try:
+            task.turn.acquire()
+        except BaseException:  # a signal, in the main thread
+            with self._changed:
+                if self._holder is task:
+                    self.leave()
+                else:
+                    self._ready.remove(task)
+            raise
+
+    def leave(self) -> None:
+        with self._changed:
+            self._pass_on()
+            self._changed.notify_all()
+
+    def _serve(self) -> None:
+        while True:
+            task, work = self._work.get()
+            task.turn.acquire()
+            _here.task = task
+            try:
+                work()
+            finally:
+                with self._changed:
+                    self.tasks.remove(task)
+                    self.leave()
+            del work  # and all that it refers to
+
+    def _line_up(self, task: Task) -> None:
+        self._ready.append(task)
+        if self._holder in (None, task):
+            self._pass_on()
+        else:
+            self._next_look = 0.0
+
+    def _pass_on(self) -> None:
+        self._charge()
+        self._holder = task = min(self._ready, key=self._rank, default=None)
+        if task:
+            self._ready.remove(task)
+            if (rank := self._rank(task))[0] == 0:
+                self._level = rank[1]
+                self._used = {lane: used for lane, used in self._used.items() if used > rank[1]}
+            task.turn.release()
+
+    def _charge(self) -> None:
+        now = time.monotonic()
+        if task := self._holder:
+            seconds, was_new, (urgency, used, _) = (
+                now - self._charged,
+                task.is_new,
+                self._rank(task),
+            )
+            if not urgency:
+                self._used[None if was_new else task.lane] = used + seconds
+                self._level = min(self._rank(each)[1] for each in (task, *self._ready))
+            task.seconds += seconds
+            if was_new and not task.is_new:
+                self._changed.notify_all()
+        self._charged, self._next_look = now, now + _STINT_SECONDS
+
+    def _rank(self, task: Task) -> tuple[int, float, float]:
+        used = self._used.get(None if task.is_new else task.lane, self._level)
+        return -task.urgency * task.is_new, max(used, self._level), task.seconds
+
+
+class Crew:
+    """The threads of a round in which several seats move at once.
+
+    As many compute as the machine has cores. The game keeps its core unless all of them wait.
+    """
+
+    def __init__(self, size: int) -> None:
+        self._threads = ThreadPoolExecutor(max(1, size))  # none starts until it is needed
+        self._places = threading.Semaphore(available_cores())
+        self._lock = threading.Lock()
+        self._task: Task | None = None
+        self._busy = self._waiting = 0
+
+    def map(self, work: Callable[[Item], Outcome], items: Sequence[Item]) -> list[Outcome]:
+        self._task, self._busy = _here.task, len(items)
+        futures = [self._threads.submit(self._do, work, item) for item in items]
+        for future in futures:
+            future.exception()  # An error must not go on without the core.
+        return [future.result() for future in futures]
+
+    def close(self) -> None:
+        self._threads.shutdown(cancel_futures=True)
+
+    def step_aside(self) -> None:
+        self._stop_computing(waits=True)
+
+    def step_in(self) -> None:
+        with self._lock:
+            if not self._busy and self._task:
+                self._task.step_in()
+            self._busy, self._waiting = self._busy + 1, self._waiting - 1
+        self._places.acquire()
+
+    def _do(self, work: Callable[[Item], Outcome], item: Item) -> Outcome:
+        _here.task, _here.crew = self._task, self
+        self._places.acquire()
+        try:
+            return work(item)
+        finally:
+            self._stop_computing(waits=False)
+
+    def _stop_computing(self, *, waits: bool) -> None:
+        self._places.release()
+        with self._lock:
+            self._busy, self._waiting = self._busy - 1, self._waiting + waits
+            if not self._busy and self._waiting and self._task:
+                self._task.step_aside()
