@@ -10,12 +10,15 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, contextmanager, nullcontext
+from math import inf
 from queue import SimpleQueue
 from typing import Any, TypeVar
 
 NEW_SECONDS = 2.0
 """A task is new until it has waited, or has used this much of its core."""
 _STINT_SECONDS = 0.05
+_SHARE_OF_MEMORY_TO_LEAVE = 0.15
+_MAX_OPEN_FILES = 8192
 
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
@@ -46,6 +49,24 @@ def available_cores() -> int:
     if hasattr(os, "sched_getaffinity"):
         return len(os.sched_getaffinity(0))
     return os.cpu_count() or 1
+
+
+def is_memory_short() -> bool:
+    """If so, no more games should be left waiting, as their bots keep their memory."""
+    import psutil  # Most commands never need it.
+
+    memory = psutil.virtual_memory()
+    return bool(memory.available < _SHARE_OF_MEMORY_TO_LEAVE * memory.total)
+
+
+def allow_many_files() -> int:
+    """Each running bot takes five, and the usual limit is 1,024. Returns the new limit."""
+    import resource
+
+    allowed, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+    allowed = max(allowed, _MAX_OPEN_FILES if most < 0 else min(most, _MAX_OPEN_FILES))
+    resource.setrlimit(resource.RLIMIT_NOFILE, (allowed, most))
+    return allowed
 
 
 @contextmanager
@@ -133,13 +154,13 @@ class Task:
 class Core:
     """Goes to urgent tasks while they are new, and else to the lane that has had the least of it.
 
-    All new tasks count as one lane, so quick ones run one after another, each to its end.
+    All new tasks count as one lane, and run one after another. In other lanes, tasks take turns.
     """
 
     def __init__(
         self,
         around_waits: Callable[[], AbstractContextManager[Any]] = nullcontext,
-        longest_rest: float = float("inf"),
+        longest_rest: float = inf,
     ) -> None:
         self.around_waits, self.longest_rest = around_waits, longest_rest
         self.tasks: set[Task] = set()
@@ -175,11 +196,11 @@ class Core:
             return bool(self._changed.wait_for(condition, seconds))
 
     def stop(self, seconds: float) -> None:
-        """Tell every task to stop, and give them this long to do so."""
+        """Tell every task to stop, and give those that are not in a wait this long to do so."""
         with self._changed:
             for task in self.tasks:
                 task.stopping.set()
-            self._changed.wait_for(lambda: not self.tasks, seconds)
+            self._changed.wait_for(lambda: not self.computing(), seconds)
 
     def is_owed_to_another(self) -> bool:
         if time.monotonic() < self._next_look:
@@ -233,19 +254,14 @@ class Core:
         self._holder = task = min(self._ready, key=self._rank, default=None)
         if task:
             self._ready.remove(task)
-            if (rank := self._rank(task))[0] == 0:
-                self._level = rank[1]
-                self._used = {lane: used for lane, used in self._used.items() if used > rank[1]}
+            self._used = {lane: used for lane, used in self._used.items() if used > self._level}
             task.turn.release()
 
     def _charge(self) -> None:
         now = time.monotonic()
         if task := self._holder:
-            seconds, was_new, (urgency, used, _) = (
-                now - self._charged,
-                task.is_new,
-                self._rank(task),
-            )
+            seconds, was_new = now - self._charged, task.is_new
+            urgency, used, _ = self._rank(task)
             if not urgency:
                 self._used[None if was_new else task.lane] = used + seconds
                 self._level = min(self._rank(each)[1] for each in (task, *self._ready))
@@ -254,9 +270,10 @@ class Core:
                 self._changed.notify_all()
         self._charged, self._next_look = now, now + _STINT_SECONDS
 
-    def _rank(self, task: Task) -> tuple[int, float, float]:
+    def _rank(self, task: Task) -> tuple[float, float, float]:
         used = self._used.get(None if task.is_new else task.lane, self._level)
-        return -task.urgency * task.is_new, max(used, self._level), task.seconds
+        urgency = inf if task.stopping.is_set() else task.urgency * task.is_new
+        return -urgency, max(used, self._level), -task.seconds if task.is_new else task.seconds
 
 
 class Crew:

@@ -63,6 +63,7 @@ def play_game(sandbox: Sandbox, fixture: Fixture) -> GameRecord:
 
     Raises GameError if the game's own code fails.
     """
+    cores.share()
     for _ in range(ATTEMPTS - 1):
         with suppress(SandboxError):
             return _play(sandbox, fixture)

@@ -1,21 +1,32 @@
-"""Many games on one machine, several at a time."""
+"""Many games on one machine: a process for each core, and more games while those wait."""
 
+import math
 import multiprocessing
 import signal
 import sys
+import threading
+from collections import deque
 from collections.abc import Generator, Iterable, Iterator
+from contextlib import AbstractContextManager, closing
 from dataclasses import dataclass
+from functools import cached_property, partial
 from itertools import chain, islice
 from multiprocessing.connection import Connection, wait
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from arena import cores
+from arena.players.human import Human
 from arena.referee import Fixture, GameRecord, play_game
 from hegemon_kit.rules import GameError
 from sandbox.choice import open_sandbox
 from sandbox.interface import Sandbox, SandboxError
 from sandbox.options import Options
 
+OPEN_CALLS = 16
 _SECONDS_TO_CLEAN_UP = 15
+_SECONDS_TO_STOP = 2
+
+Numbered = tuple[int, Fixture]
 
 
 class Played(NamedTuple):
@@ -30,45 +41,53 @@ class LocalSeries:
     sandbox: Sandbox
     options: Options
     jobs: int = 1
+    """How many games compute at a time."""
+    calls: int = OPEN_CALLS
+    """How many waits, such as a model's calls, are open at a time."""
 
     def play(self, fixtures: Iterable[Fixture]) -> Generator[Played, None, None]:
         """Yield games as they finish. Closing the generator abandons those under way."""
-        waiting = enumerate(fixtures)
-        first = list(islice(waiting, self.jobs))
-        if len(first) > 1:
-            yield from self._play_side_by_side(first, waiting)
-            return
-        for number, fixture in chain(first, waiting):
-            yield Played(number, fixture, play_game(self.sandbox, fixture))
+        rest = enumerate(fixtures)
+        first = list(islice(rest, max(2, self.jobs)))
+        waiting = chain(first, rest)
+        if len(first) < 2 or any(isinstance(seat, Human) for seat in first[0][1].seats):
+            for number, fixture in waiting:
+                yield Played(number, fixture, play_game(self.sandbox, fixture))
+        elif self.jobs == 1:
+            yield from _play_on_one_core(self._core, self.sandbox, waiting, self.calls)
+        else:
+            yield from self._play_side_by_side(waiting, min(self.jobs, len(first)))
 
-    def _play_side_by_side(
-        self, first: list[tuple[int, Fixture]], waiting: Iterator[tuple[int, Fixture]]
-    ) -> Iterator[Played]:
+    @cached_property
+    def _core(self) -> cores.Core:
+        calls = threading.Semaphore(self.calls)
+        return cores.Core(lambda: calls)
+
+    def _play_side_by_side(self, waiting: Iterator[Numbered], processes: int) -> Iterator[Played]:
         # Processes, not threads: a referee that waits for the GIL charges the wait to its bot.
         context = multiprocessing.get_context("spawn")
-        workers = []
-        busy: dict[Connection, tuple[int, Fixture]] = {}
+        calls, own_calls = context.Semaphore(self.calls), math.ceil(self.calls / processes)
+        workers, connections, under_way = [], list[Connection](), dict[int, Fixture]()
         try:
-            for task in first:
+            for _ in range(processes):
                 ours, theirs = context.Pipe()
-                worker = context.Process(
-                    target=_referee_games, args=(theirs, self.sandbox.name, self.options)
-                )
+                terms = theirs, self.sandbox.name, self.options, calls, own_calls
+                workers.append(worker := context.Process(target=_referee_games, args=terms))
                 worker.start()
-                workers.append(worker)
                 theirs.close()
-                busy[ours] = task
-                ours.send(task[1])
-            while busy:
-                for ready in wait(list(busy)):
+                connections.append(ours)
+            following = next(waiting, None)
+            while following or under_way:
+                for ready in wait(connections):
                     assert isinstance(ready, Connection)
-                    played = Played(*busy.pop(ready), _receive(ready))
-                    if (following := next(waiting, None)) is not None:
-                        busy[ready] = following
-                        ready.send(following[1])
-                    else:
-                        ready.close()
-                    yield played
+                    if finished := _receive(ready):
+                        number, record = finished
+                        yield Played(number, under_way.pop(number), record)
+                        continue
+                    ready.send(following)
+                    if following:
+                        under_way.update([following])
+                        following = next(waiting, None)
         finally:
             for worker in workers:
                 worker.terminate()
@@ -77,9 +96,43 @@ class LocalSeries:
                 worker.kill()
 
 
-def _receive(connection: Connection) -> GameRecord:
+def _play_on_one_core(
+    core: cores.Core, sandbox: Sandbox, waiting: Iterator[Numbered], calls: int
+) -> Generator[Played, None, None]:
+    """A game begins whenever all the others wait, until there is one more than calls."""
+    outcomes, under_way, has_more = deque[Played | BaseException](), 0, True
+
+    def play(number: int, fixture: Fixture) -> None:
+        try:
+            outcomes.append(Played(number, fixture, play_game(sandbox, fixture)))
+        except BaseException as error:
+            outcomes.append(error)
+
+    def has_room() -> bool:
+        if not has_more or under_way > calls or core.computing():
+            return False
+        return not (under_way and cores.is_memory_short())
+
+    cores.allow_many_files()
     try:
-        outcome: GameRecord | SandboxError | GameError = connection.recv()
+        while has_more or under_way:
+            core.wait_for(lambda: outcomes or has_room())
+            if outcomes:
+                if isinstance(outcome := outcomes.popleft(), BaseException):
+                    raise outcome
+                under_way -= 1
+                yield outcome
+            elif has_more := (following := next(waiting, None)) is not None:
+                under_way += 1
+                core.start(cores.Task(core), partial(play, *following))
+    finally:
+        core.stop(_SECONDS_TO_STOP)
+
+
+def _receive(connection: Connection) -> tuple[int, GameRecord] | None:
+    """A finished game and its number, or None from a process that has room for another."""
+    try:
+        outcome: tuple[int, GameRecord] | SandboxError | GameError | None = connection.recv()
     except (EOFError, ConnectionError):
         raise SandboxError("a referee's process died; try again with --jobs 1") from None
     if isinstance(outcome, SandboxError | GameError):
@@ -87,17 +140,31 @@ def _receive(connection: Connection) -> GameRecord:
     return outcome
 
 
-def _referee_games(connection: Connection, kind: str, options: Options) -> None:
+def _referee_games(
+    connection: Connection,
+    kind: str,
+    options: Options,
+    calls: AbstractContextManager[Any],
+    own_calls: int,
+) -> None:
+    def ask_for_a_game() -> Numbered | None:
+        connection.send(None)
+        following: Numbered | None = connection.recv()
+        return following
+
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     try:
         with open_sandbox(kind, options) as sandbox:
-            try:
-                while True:
-                    connection.send(play_game(sandbox, connection.recv()))
-            finally:
-                signal.signal(signal.SIGTERM, signal.SIG_IGN)  # let the sandbox close cleanly
+            core, waiting = cores.Core(lambda: calls), iter(ask_for_a_game, None)
+            with closing(_play_on_one_core(core, sandbox, waiting, own_calls)) as finished:
+                try:
+                    for number, _, record in finished:
+                        connection.send((number, record))
+                    connection.recv()  # Its end would look like a death.
+                finally:
+                    signal.signal(signal.SIGTERM, signal.SIG_IGN)  # let the sandbox close cleanly
     except (SandboxError, GameError) as error:
         connection.send(error)
     except (EOFError, ConnectionError):
-        pass  # the parent has no more games, or is gone
+        pass  # the parent is gone

@@ -164,6 +164,7 @@ class CellProcess(Process):
         return self._outcome
 
     def _close_descriptors(self) -> None:
+        self.stdin = -1  # A thread that comes back from a wait must not write to another file.
         while self._open:
             os.close(self._open.pop())
 

@@ -7,6 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any, Generic, NamedTuple, Protocol, Self, TypeVar
 
+from arena import cores
 from arena.replays.replay import Replay
 from arena.rules.watchdog import GameCode
 from hegemon_kit import Decision
@@ -105,6 +106,7 @@ def review(
     for playthrough, move in replay.walk():
         if not isinstance(move, Move):
             continue
+        cores.share()
         game, seat, found = playthrough.game, move.seat, None
         if seat not in game.forfeited and (seats is None or seat in seats):
             with game_code:

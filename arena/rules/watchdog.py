@@ -58,9 +58,8 @@ class GameCodeInAnyThread(GameCode):
         self._own = threading.local()
 
     def __enter__(self) -> None:
-        raise_in_thread = ctypes.pythonapi.PyThreadState_SetAsyncExc
-        hang = ctypes.c_ulong(threading.get_ident()), ctypes.py_object(_Hang)
-        self._own.timer = timer = threading.Timer(_WHOLE_GAME_SECONDS, raise_in_thread, hang)
+        thread = [threading.get_ident()]
+        self._own.timer = timer = threading.Timer(_WHOLE_GAME_SECONDS, _raise_hang_in, thread)
         timer.daemon = True
         timer.start()
 
@@ -71,12 +70,30 @@ class GameCodeInAnyThread(GameCode):
         super().__exit__(kind, error, trace)
 
 
+def _raise_hang_in(thread: int) -> None:
+    ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread), ctypes.py_object(_Hang))
+
+
+def _tick_for_a_thread(code: GameCode, thread: int, over: threading.Event) -> None:
+    while not over.wait(_TICK_SECONDS):
+        try:
+            code.tick()
+        except _Hang:
+            _raise_hang_in(thread)
+
+
 @contextmanager
 def watching(name: str) -> Iterator[GameCode]:
-    """Only the main thread gets signals, so a hang in another thread goes unnoticed."""
+    """Only the main thread gets signals. Elsewhere, a hang inside one call goes unnoticed."""
     code = GameCode(name)
     if threading.current_thread() is not threading.main_thread():
-        yield code
+        over = threading.Event()
+        ticking = code, threading.get_ident(), over
+        threading.Thread(target=_tick_for_a_thread, args=ticking, daemon=True).start()
+        try:
+            yield code
+        finally:
+            over.set()
         return
     handler = signal.signal(signal.SIGALRM, code.tick)
     timer = signal.setitimer(signal.ITIMER_REAL, _TICK_SECONDS, _TICK_SECONDS)

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from arena import contestants, house
+from arena import contestants, cores, house
 from arena.bundles.bundle import BundleLimits
 from arena.deals import Deal
 from arena.players.bot import Contestant
@@ -63,17 +63,16 @@ class Quiz:
         """Give each bot a seed of its own, or two that only roll dice would agree."""
         answers, clock = [], self._conditions.clock
         for start, *decisions in self._games:
-            given, seconds, bank_ms = {}, 0.0, float(clock.bank_ms)
+            given, bank_ms = {}, float(clock.bank_ms)
             seat = bot.sit_down(self._sandbox, self._conditions)
             with closing(seat), suppress(Forfeited):  # the answers before a failure still count
                 seat.greet(start | {"bot_seed": bot_seed})
                 seat.await_ready()
                 for message in decisions:
                     action, taken, _ = seat.decide(message | {"bank_ms": int(bank_ms)})
-                    bank_ms = clock.bank_after(bank_ms, ms := taken or 0)
-                    given[message["id"]], seconds = _number(action), seconds + ms / 1000
-                    if bot.on_move:
-                        bot.on_move(seconds)
+                    bank_ms = clock.bank_after(bank_ms, taken or 0)
+                    given[message["id"]] = _number(action)
+                    cores.share(seat.pause)
             answers += [given.get(each["id"], _NO_ANSWER) for each in decisions if _is_choice(each)]
         return answers
 

@@ -12,6 +12,7 @@ from .starting import RunStarter
 
 _TICK_SECONDS = 0.02
 _STOPPING_SECONDS = 0.002
+_PAUSED_SECONDS = 0.2  # Hundreds may be paused at once. A longer sleep would look like a freeze.
 
 
 class Run:
@@ -36,7 +37,9 @@ class Run:
     @property
     def patience(self) -> float:
         """How long the launcher may sleep."""
-        return _STOPPING_SECONDS if self._stopping else _TICK_SECONDS
+        if self._stopping:
+            return _STOPPING_SECONDS
+        return _TICK_SECONDS if self._ran_since_tick else _PAUSED_SECONDS
 
     def pause(self) -> None:
         self._paused = self._stopping = True

@@ -100,10 +100,17 @@ def api_of():
     return api_of
 
 
+class OneJobAtATime(Worker):
+    def work(self):
+        has_begun = super().work()
+        self.drain()
+        return has_begun
+
+
 @pytest.fixture
 def worker(furnished):
-    """A real worker on the local sandbox, with no threads: it acts only when the test says so."""
-    worker = Worker()
+    """A real worker on the local sandbox. It acts only when the test says so."""
+    worker = OneJobAtATime()
     worker.worker_sandbox.choose()
     worker.heartbeat.beat()
     yield worker

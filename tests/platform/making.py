@@ -73,7 +73,7 @@ def finished_match(
             finished=match.finished,
             ending=ending,
             moves=len(replay.moves),
-            replay=files.save_replay(match, named),
+            replay=files.save("replays", match, files.pack_replay(named)),
         )
         for number, slot in enumerate(seating):
             Seat.objects.create(
@@ -89,7 +89,9 @@ def finished_match(
                 habits=habits[slot] if habits else {},
                 forfeit="crash" if slot in forfeiting else "",
                 failure=REPORT if slot in forfeiting else None,
-                log=files.save_log(match, [Passage("start", log)] if log else []),
+                log=files.save(
+                    "logs", match, files.pack_log([Passage("start", log)] if log else [])
+                ),
             )
     return match
 

@@ -12,6 +12,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from arena import cores
 from arena.players import protocol
 from arena.players.bot import Contestant
 from arena.players.faults import Fault, Symptom
@@ -96,6 +97,7 @@ class Exchange:
         order = {"arguments": arguments, "players": len(self.seats)}
         self.referee.send(json.dumps(order).encode() + b"\n")
         while not self.referee.exit:
+            cores.raise_if_stopped()
             self._has_acted = False
             self._serve()
             if self._has_acted or self.referee.exit:

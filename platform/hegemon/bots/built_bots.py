@@ -5,7 +5,6 @@ Equal sources share a build. So each version leaves a claim on it: an empty file
 
 import io
 import zipfile
-from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from typing import BinaryIO, cast
@@ -29,8 +28,6 @@ _STORED_LIMITS = BundleLimits(upload_mib=2**20, unpacked_mib=2**20, files=2**24)
 class BuiltBots:
     def __init__(self, sandbox: Sandbox) -> None:
         self.sandbox = sandbox
-        self.on_move: Callable[[float], None] = lambda seconds_in_game: None
-        """The worker sets this, to follow the job that it is doing."""
         self._built: dict[tuple[int, str], Contestant] = {}
 
     def contestant(self, version: Version, game: str) -> Contestant:
@@ -46,7 +43,7 @@ class BuiltBots:
         self._built[version.pk, game] = built
         if len(self._built) > _MAX_REMEMBERED:
             del self._built[next(iter(self._built))]
-        return replace(built, name=str(version), on_move=self.on_move)
+        return replace(built, name=str(version))
 
     def _build(self, version: Version, game: str) -> Contestant:
         """A version's first build chooses its packages, for every worker and for good."""

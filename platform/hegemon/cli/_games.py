@@ -1,5 +1,7 @@
 """What the commands that run bots share: their flags, their sandbox and their progress bar."""
 
+import os
+import re
 import secrets
 import signal
 from collections import Counter
@@ -19,7 +21,7 @@ from arena.players.bot import Contestant
 from arena.players.player import Conditions
 from arena.reports.report import Report
 from arena.reports.scoreboard import Scoreboard
-from arena.series import LocalSeries
+from arena.series import OPEN_CALLS, LocalSeries
 from arena.text import counted, printable
 from hegemon_kit.games import find_game
 from hegemon_kit.playthrough import Clock
@@ -54,7 +56,7 @@ jobs_option = click.option(
     "--jobs",
     type=click.IntRange(min=1),
     default=available_cores,
-    help="Games at a time. [default: one for each core]",
+    help="Games that compute at a time. [default: one for each core]",
 )
 replays_option = click.option(
     "--replays",
@@ -91,6 +93,9 @@ def note(text: str, color: str | None = None) -> None:
 
 @contextmanager
 def open_series(kind: str, jobs: int = 1) -> Iterator[LocalSeries]:
+    text = os.environ.get("HEGEMON_OPEN_CALLS") or str(OPEN_CALLS)
+    if not 1 <= (calls := int(text) if re.fullmatch("[0-9]{1,3}", text) else 0) <= 500:
+        raise click.UsageError("HEGEMON_OPEN_CALLS must be a whole number from 1 to 500.")
     # Treated as Ctrl-C, a `kill` also keeps the finished games and leaves no container.
     former_handler = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
@@ -99,7 +104,7 @@ def open_series(kind: str, jobs: int = 1) -> Iterator[LocalSeries]:
             note(sandbox.explanation)
             if not sandbox.confined:
                 note("Warning: bots can read your files and use your network.", "yellow")
-            yield LocalSeries(sandbox, options, jobs)
+            yield LocalSeries(sandbox, options, jobs, calls)
     except SandboxError as error:
         raise click.ClickException(printable(f"the sandbox failed: {error}")) from None
     except GameError as error:

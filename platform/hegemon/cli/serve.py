@@ -27,7 +27,7 @@ _SECONDS_TO_WAIT_FOR_PORT = 2
     "--workers",
     type=click.IntRange(min=0),
     envvar="HEGEMON_WORKERS",
-    help="Games at a time. [default: one for each core, or none if Celery plays them]",
+    help="Games that compute at a time. [default: one for each core, or none if Celery plays them]",
 )
 @click.option(
     "--scheduler/--no-scheduler", default=True, help="Leave it out if `hegemon scheduler` runs."

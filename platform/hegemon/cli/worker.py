@@ -10,7 +10,7 @@ from . import _site
     "--jobs",
     type=click.IntRange(min=1),
     envvar="HEGEMON_WORKERS",
-    help="Games at a time. [default: one for each core]",
+    help="Games that compute at a time. [default: one for each core]",
 )
 @_site.data_option
 def worker(jobs: int | None, data: Path | None) -> None:

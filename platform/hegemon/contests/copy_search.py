@@ -1,6 +1,5 @@
-"""Comparing a contest's entries for likely copies. A worker does it, a little at a time."""
+"""Comparing a contest's entries for likely copies. A worker does it."""
 
-import time
 from base64 import b64decode, b64encode
 from io import BytesIO
 from zipfile import ZipFile
@@ -22,9 +21,6 @@ from hegemon.lib.storage import reading_zip
 from . import entering
 from .models import Comparison, Contest
 
-# After this long the job goes back to the queue, so that uploads are checked meanwhile.
-_SECONDS_AT_ONCE = 5
-
 
 @transaction.atomic
 def ask(who: User, contest: Contest, starter: bytes = b"") -> Comparison:
@@ -41,7 +37,7 @@ def ask(who: User, contest: Contest, starter: bytes = b"") -> Comparison:
 
 
 def run(job: Comparison, built_bots: BuiltBots) -> None:
-    ladder, stop = job.contest.ladder, time.monotonic() + _SECONDS_AT_ONCE
+    ladder = job.contest.ladder
     conditions, versions, starter = ladder.conditions, entries(job), b64decode(job.starter)
     if not job.code:
         runs = [_code_of(version).runs for version in versions]
@@ -54,9 +50,6 @@ def run(job: Comparison, built_bots: BuiltBots) -> None:
     quiz = Quiz(built_bots.sandbox, conditions, ladder.players, seed=job.pk)
     for version in versions[len(job.answers) :]:
         job.keep(answers=[*job.answers, _ask(quiz, version, built_bots, conditions.game)])
-        if time.monotonic() > stop and len(job.answers) < len(versions):
-            job.release()
-            return
     play = quiz.likeness(job.answers, [quiz.ask_starter(each) for each in {b"", starter}])
     job.finish(play=[[None if np.isnan(x) else x for x in row] for row in play.round(3).tolist()])
 

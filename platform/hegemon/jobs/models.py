@@ -1,3 +1,4 @@
+from collections.abc import Collection
 from datetime import datetime, timedelta
 from typing import ClassVar, NamedTuple, Self, TypeVar
 
@@ -61,9 +62,17 @@ class JobQuerySet(models.QuerySet[AnyJob]):
     def failed_by_game(self) -> Self:
         return self.failed().filter(error__startswith=_GAME_ERROR)
 
-    def due(self, least_trust: int = Trust.ANYONE) -> Self:
+    def due(self, least_trust: int = Trust.ANYONE, since: datetime | None = None) -> Self:
         waiting = self.filter(status=Status.WAITING, trust__gte=least_trust)
-        return waiting.filter(not_before__lte=timezone.now()).order_by("priority", "id")
+        return waiting.filter(not_before__lte=since or timezone.now()).order_by("priority", "id")
+
+    def outside(self, lanes: Collection[str]) -> Self:
+        """Urgent jobs belong to no lane."""
+        is_in = self.model._meta.model_name in lanes
+        return self.filter(priority__lt=Priority.NORMAL) if is_in else self
+
+    def renew(self) -> None:
+        self.running().update(lease_until=timezone.now() + lease())
 
     def expire_leases(self) -> None:
         for job in self.running().filter(lease_until__lt=timezone.now()):
@@ -103,6 +112,11 @@ class Job(models.Model):
         indexes = [models.Index(fields=["status", "priority", "id"], name="%(class)s_queue")]
 
     @property
+    def lane_name(self) -> str:
+        """Whose share of a worker it uses."""
+        return str(self._meta.model_name)
+
+    @property
     def is_last_attempt(self) -> bool:
         return self.strikes + 1 >= self.MAX_FAILED_ATTEMPTS
 
@@ -125,9 +139,6 @@ class Job(models.Model):
         self.attempt += claimed
         return bool(claimed)
 
-    def renew(self) -> None:
-        self._this_attempt().update(lease_until=timezone.now() + lease())
-
     def finish(self, **fields: object) -> None:
         """Call this first in the transaction that stores the result. Raises LeaseLost."""
         self.finished = timezone.now()
@@ -136,13 +147,10 @@ class Job(models.Model):
         ):
             raise LeaseLost
 
-    def release(self) -> None:
-        """Hand the job back without counting a failure, as a worker does when told to stop."""
-        self._this_attempt().update(status=Status.WAITING)
-
-    def give_way(self) -> None:
-        """Hand the job back without counting a failure, and let urgent ones go before it."""
-        self._this_attempt().update(status=Status.WAITING, priority=Priority.NORMAL)
+    def release(self, seconds: float = 0) -> None:
+        """Hand the job back without counting a failure, to be taken again after so long."""
+        later = {"not_before": timezone.now() + timedelta(seconds=seconds)} if seconds else {}
+        self._this_attempt().update(status=Status.WAITING, **later)
 
     def fail_attempt(self, error: str) -> None:
         self._this_attempt().update(
@@ -211,7 +219,6 @@ class Presence(models.Model):
     least_trust = models.SmallIntegerField(
         choices=Trust, null=True, help_text="Empty while it can run nothing."
     )
-    slow_since = models.DateTimeField(null=True, help_text="Set while its job is a slow one.")
 
     objects = PresenceQuerySet.as_manager()
 

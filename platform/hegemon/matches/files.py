@@ -4,6 +4,7 @@ import gzip
 import secrets
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
+from typing import Literal
 
 import msgspec
 from django.conf import settings
@@ -23,12 +24,18 @@ from .models import Game, Match, Seat
 IS_GRADED = Q(game__concealed=True) | Q(game__match__series__tournament__is_final=True)
 
 
-def save_replay(match: Match, replay: Replay) -> str:
-    return _save("replays", match, dump_replay(replay))
+def pack_replay(replay: Replay) -> bytes:
+    return _packed(dump_replay(replay))
 
 
-def save_log(match: Match, log: Log) -> str:
-    return _save("logs", match, msgspec.json.encode(log)) if log else ""
+def pack_log(log: Log) -> bytes:
+    return _packed(msgspec.json.encode(log)) if log else b""
+
+
+def save(kind: Literal["replays", "logs"], match: Match, packed: bytes) -> str:
+    # Each attempt has names of its own, so a late worker cannot overwrite the one that counts.
+    name = f"{kind}/{match.pk // 1000}/{match.pk}-{secrets.token_hex(6)}.json.gz"
+    return default_storage.save(name, ContentFile(packed)) if packed else ""
 
 
 def discard(name: str) -> None:
@@ -58,7 +65,5 @@ def logs_kept_since() -> datetime:
     return timezone.now() - timedelta(days=settings.LOG_DAYS)
 
 
-def _save(kind: str, match: Match, content: bytes) -> str:
-    # Each attempt has names of its own, so a late worker cannot overwrite the one that counts.
-    name = f"{kind}/{match.pk // 1000}/{match.pk}-{secrets.token_hex(6)}.json.gz"
-    return default_storage.save(name, ContentFile(gzip.compress(content, compresslevel=4)))
+def _packed(content: bytes) -> bytes:
+    return gzip.compress(content, compresslevel=4)

@@ -1,5 +1,6 @@
 import secrets
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from datetime import datetime
 from statistics import fmean
 from typing import Any, NamedTuple, Self
 
@@ -12,7 +13,7 @@ from arena.reports.report import Report
 from arena.seating import Dealing
 from hegemon.bots.models import Bot, Version
 from hegemon.games.models import GameVersion
-from hegemon.jobs.models import Job, JobQuerySet, Status, Trust
+from hegemon.jobs.models import Job, JobQuerySet, Priority, Status, Trust
 from hegemon.ladders.models import Ladder, Shaped, Terms
 from hegemon_kit.sides import Shape
 
@@ -56,8 +57,11 @@ def new_batch() -> int:
 
 
 class MatchQuerySet(JobQuerySet["Match"]):
-    def due(self, least_trust: int = Trust.ANYONE) -> Self:
-        return super().due(least_trust).order_by("priority", "turn", "id")
+    def due(self, least_trust: int = Trust.ANYONE, since: datetime | None = None) -> Self:
+        return super().due(least_trust, since).order_by("priority", "turn", "id")
+
+    def outside(self, lanes: Collection[str]) -> Self:
+        return self.exclude(lane__in=lanes, priority__gte=Priority.NORMAL) if lanes else self
 
     def rated(self) -> Self:
         return self.filter(is_rated=True)
@@ -163,6 +167,10 @@ class Match(Job, Shaped):
     def conditions(self) -> Conditions:
         return (self.series or self.ladder).conditions_for(self.game_version.source)
 
+    @property
+    def lane_name(self) -> str:
+        return self.lane
+
     def _table_size(self) -> int:
         return len(self.slots)
 
@@ -174,6 +182,21 @@ class Match(Job, Shaped):
     @property
     def deal(self) -> Deal:
         return Deal(bytes.fromhex(self.secret))
+
+
+class KeptGame(models.Model):
+    """A finished game that waits for the rest of its match. No page shows it."""
+
+    match = models.ForeignKey(Match, models.CASCADE, related_name="kept_games", db_index=False)
+    rotation = models.PositiveSmallIntegerField()
+    rows = models.TextField(help_text="The game and its seats, as JSON.")
+    files = models.BinaryField(help_text="Its replay and its logs, as MessagePack.")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["match", "rotation"], name="one_kept_game")]
+
+    def __str__(self) -> str:
+        return f"game {self.rotation} of match {self.match_id}"
 
 
 class Game(models.Model):

@@ -2,9 +2,11 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import replace
+from time import monotonic
 
+from django.db import Error as DatabaseError
 from django.db import transaction
 
 from arena.contestants import Unplayable
@@ -20,9 +22,14 @@ from hegemon.jobs.models import CannotBeDone
 from hegemon.lib.storage import DamagedFile
 from hegemon.matches import game_errors, resting
 from hegemon_kit.rules import GameError, score
+from sandbox.interface import Sandbox
 
 from . import files
+from .keeping import PlayedGame, kept_games
 from .models import Game, Match, Seat, Side
+
+# Only a crash loses these, as any other end of an attempt keeps them too.
+_SECONDS_NOT_WORTH_KEEPING = 0.5
 
 
 class NoLongerBuilds(CannotBeDone):
@@ -44,39 +51,51 @@ def _play(match: Match, built_bots: BuiltBots) -> None:
     table = [_contestant(match, version, built_bots) for version in versions]
     if match.names:
         table = [replace(bot, name=name) for bot, name in zip(table, match.names, strict=True)]
-    games, seats = [], []
-    with ExitStack() as if_spoiled:
+    played, kept_at, unkept = kept_games(match), monotonic(), list[PlayedGame]()
+    try:
         for rotation, seating in enumerate(match.layout.seatings(table, match.deal, match.dealing)):
+            if rotation in played:
+                continue
+            if unkept and monotonic() > kept_at + _SECONDS_NOT_WORTH_KEEPING:
+                _keep(unkept)
+                kept_at = monotonic()
             fixture = Fixture(*seating, match.conditions)
-            try:
-                record = play_game(built_bots.sandbox, fixture)
-            except GameError as error:
-                seated = match.layout.seated(match.slots, rotation)
-                match.failed_after = [seated[seat] for seat in error.after_seats]
-                raise
-            match.game_version.note_error_in_copies(record.error_in_copies)
-            replay = files.save_replay(match, record.replay)
-            if_spoiled.callback(files.discard, replay)
-            game = Game(
-                match=match,
-                rotation=rotation,
-                ladder=match.ladder,
-                ending=record.replay.result["reason"],
-                moves=len(record.replay.moves),
-                concealed=match.series is not None and match.series.concealed,
-                replay=replay,
-                fingerprint=fingerprint(
-                    record.replay, record.used_chance, match.layout.seated(match.slots, rotation)
-                ),
-            )
-            games.append(game)
-            for seat in _seats(game, match.layout.seated(versions, rotation), fixture, record):
-                seats.append(seat)
-                seat.log = log = files.save_log(match, record.logs[seat.number])
-                if_spoiled.callback(files.discard, log)
-        with transaction.atomic():
-            _store(match, games, seats)
-            if_spoiled.pop_all()  # a commit that raises may still have succeeded
+            played[rotation] = _play_game(match, rotation, versions, fixture, built_bots.sandbox)
+            unkept.append(played[rotation])
+        _store(match, [played[rotation] for rotation in sorted(played)])
+    except BaseException:
+        with suppress(DatabaseError):  # which must not hide the error that led here
+            _keep(unkept)
+        raise
+
+
+def _keep(games: list[PlayedGame]) -> None:
+    while games:
+        games.pop().keep()
+
+
+def _play_game(
+    match: Match, rotation: int, versions: Sequence[Version], fixture: Fixture, sandbox: Sandbox
+) -> PlayedGame:
+    seated = match.layout.seated(match.slots, rotation)
+    try:
+        record = play_game(sandbox, fixture)
+    except GameError as error:
+        match.failed_after = [seated[seat] for seat in error.after_seats]
+        raise
+    match.game_version.note_error_in_copies(record.error_in_copies)
+    game = Game(
+        match=match,
+        rotation=rotation,
+        ladder=match.ladder,
+        ending=record.replay.result["reason"],
+        moves=len(record.replay.moves),
+        concealed=match.series is not None and match.series.concealed,
+        fingerprint=fingerprint(record.replay, record.used_chance, seated),
+    )
+    seats = _seats(game, match.layout.seated(versions, rotation), fixture, record)
+    logs = [files.pack_log(log) for log in record.logs]
+    return PlayedGame(game, seats, files.pack_replay(record.replay), logs)
 
 
 def _contestant(match: Match, version: Version, built_bots: BuiltBots) -> Contestant:
@@ -144,10 +163,19 @@ def _seats(
     return seats
 
 
-def _store(match: Match, games: list[Game], seats: list[Seat]) -> None:
-    match.finish(uncounted=match.is_rated)
-    assert match.finished is not None
-    for game in games:
-        game.finished = match.finished
-    Game.objects.bulk_create(games)
-    Seat.objects.bulk_create(seats)
+def _store(match: Match, played: Sequence[PlayedGame]) -> None:
+    with ExitStack() as if_spoiled:
+        for game, seats, replay, logs in played:
+            game.replay = name = files.save("replays", match, replay)
+            if_spoiled.callback(files.discard, name)
+            for seat, log in zip(seats, logs, strict=True):
+                seat.game, seat.log = game, (name := files.save("logs", match, log))
+                if_spoiled.callback(files.discard, name)
+        with transaction.atomic():
+            match.finish(uncounted=match.is_rated)
+            assert match.finished is not None
+            for each in played:
+                each.game.finished = match.finished
+            Game.objects.bulk_create(each.game for each in played)
+            Seat.objects.bulk_create(seat for each in played for seat in each.seats)
+            if_spoiled.pop_all()  # a commit that raises may still have succeeded

@@ -17,6 +17,7 @@ from hegemon.jobs import errands
 from hegemon.jobs.models import Presence
 from hegemon.matches import resting
 from hegemon.matches.files import IS_GRADED, logs_kept_since
+from hegemon.matches.keeping import forget_needless_games
 from hegemon.matches.models import Seat
 from hegemon.tables.playing import forget_stopped_tables
 
@@ -45,6 +46,7 @@ class Housekeeping:
             loading.discard_old()
             cleanup.delete_old_evidence()
             forget_stopped_tables()
+            forget_needless_games()
             Presence.objects.filter(seen__lt=timezone.now() - timedelta(days=1)).delete()
 
     def expire_logs(self) -> int:

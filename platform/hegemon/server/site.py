@@ -4,13 +4,11 @@ from functools import partial
 
 from hegemon.workers.loop import Service, run_until_stopped
 from hegemon.workers.scheduler import TICK_SECONDS, Scheduler
-from hegemon.workers.worker import Worker
+from hegemon.workers.worker import POLL_SECONDS, Worker
 from hegemon.wsgi import application
 
 from .supervisor import supervise
 from .web import serve_web
-
-_POLL_SECONDS = 0.2
 
 
 def run_site(listener: socket.socket, *, web_processes: int, workers: int, scheduler: bool) -> None:
@@ -25,5 +23,5 @@ def run_site(listener: socket.socket, *, web_processes: int, workers: int, sched
     if scheduler:
         children["scheduler"] = partial(run, Scheduler, TICK_SECONDS)
     for number in range(1, workers + 1):
-        children[f"worker {number}"] = partial(run, Worker, _POLL_SECONDS)
+        children[f"worker {number}"] = partial(run, Worker, POLL_SECONDS)
     supervise(children)

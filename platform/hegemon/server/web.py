@@ -1,7 +1,6 @@
 """The web server. One loop talks to every client, so a slow one never holds a thread."""
 
 import logging
-import resource
 import signal
 import socket
 import sys
@@ -13,8 +12,10 @@ from waitress.channel import HTTPChannel
 from waitress.parser import HTTPRequestParser
 from waitress.server import create_server
 
+from arena.cores import allow_many_files
+
 _MIB = 2**20
-_MAX_OPEN_FILES = 8192
+_MAX_CONNECTIONS = 2048
 _FILES_PER_CONNECTION = 4  # its socket, its spooled request and answer, and one to spare
 _IDLE_SECONDS = 120
 _SECONDS_TO_DISCARD = 5
@@ -28,9 +29,6 @@ def serve_web(listener: socket.socket, application: WSGIApplication) -> None:
         sys.exit()
 
     signal.signal(signal.SIGTERM, stop)
-    _, hard_limit = resource.getrlimit(resource.RLIMIT_NOFILE)
-    open_files = min(hard_limit, _MAX_OPEN_FILES)
-    resource.setrlimit(resource.RLIMIT_NOFILE, (open_files, hard_limit))
     if sys.platform == "linux":  # waitress never drops a client that has stopped reading
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, _IDLE_SECONDS * 1000)
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # it warns of every short wait
@@ -39,7 +37,7 @@ def serve_web(listener: socket.socket, application: WSGIApplication) -> None:
         application,
         sockets=[listener],
         threads=4,
-        connection_limit=open_files // _FILES_PER_CONNECTION,
+        connection_limit=min(allow_many_files() // _FILES_PER_CONNECTION, _MAX_CONNECTIONS),
         asyncore_use_poll=True,
         channel_timeout=_IDLE_SECONDS,
         recv_bytes=_MIB // 4,

@@ -9,6 +9,7 @@ from django.core.files import File
 from django.core.files.storage import default_storage
 from django.db import transaction
 
+from arena import cores
 from arena.tournaments.archive import write_archive
 from hegemon.jobs.models import LeaseLost, Status, Trust
 from hegemon.matches.files import replay_bytes
@@ -48,6 +49,7 @@ def _replays(tournament: Tournament) -> Iterator[tuple[int, list[bytes]]]:
     number = 0
     while page := played.filter(number__gt=number).prefetch_related("games")[:_MATCHES_AT_ONCE]:
         for match in page:
+            cores.share()
             number = match.number or 0
             games = sorted(match.games.all(), key=lambda game: game.rotation)
             yield number, [replay_bytes(game) for game in games]

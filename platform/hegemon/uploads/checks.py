@@ -36,7 +36,6 @@ def run_check(job: Check, built_bots: BuiltBots) -> None:
     def note_move(seconds_in_game: float) -> None:
         nonlocal longest_game
         longest_game = max(longest_game, seconds_in_game)
-        built_bots.on_move(seconds_in_game)
 
     # A bot is in one contest or on open ladders, so all its tables have one version of the game.
     game = tables[0][1].game if tables else version.bot.game.current.source

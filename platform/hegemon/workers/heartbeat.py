@@ -1,23 +1,28 @@
-"""A process's sign of life, and the lease on the job that it holds."""
+"""A process's sign of life, and the leases on the jobs that it holds."""
 
 import logging
 import os
 import secrets
 import socket
 import threading
+import time
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from django.conf import settings
 from django.db import Error as DatabaseError
 from django.db import connection
 from django.utils import timezone
 
-from hegemon.jobs.models import Job, Presence, Role, lease
+from arena.cores import Task
+from hegemon.jobs.kinds import kinds
+from hegemon.jobs.models import Job, JobQuerySet, Presence, Role, lease
 
 logger = logging.getLogger(__name__)
 
 _BEATS_A_LEASE = 5
+_SECONDS_BETWEEN_LOOKS = 0.5
 
 
 class Heartbeat:
@@ -25,7 +30,7 @@ class Heartbeat:
 
     def __init__(self, role: Role) -> None:
         self.name = f"{socket.gethostname()[:60]}:{os.getpid()}:{secrets.token_hex(2)}"
-        self.job: Job | None = None
+        self.jobs: dict[Task, Job] = {}
         self._fields: dict[str, object] = {"role": role}
         self._changed = threading.Event()
         self._stopping = False
@@ -40,8 +45,8 @@ class Heartbeat:
         self._changed.set()
 
     def beat(self) -> None:
-        if job := self.job:
-            job.renew()
+        for held in self._held_rows().values():
+            held.renew()
         fields = self._fields | {"seen": timezone.now()}
         if not Presence.objects.filter(name=self.name).update(**fields):
             Presence.objects.create(name=self.name, **fields)
@@ -50,24 +55,49 @@ class Heartbeat:
             with suppress(OSError):  # the health check that reads it will tell
                 Path(settings.HEARTBEAT_FILE).touch()
 
+    def stop_unwanted_jobs(self) -> None:
+        """Those that were cancelled, or given to another attempt."""
+        jobs = self.jobs.copy()
+        held = {
+            (model, *row)
+            for model, rows in self._held_rows().items()
+            for row in rows.values_list("pk", "attempt")
+        }
+        for task, job in jobs.items():
+            if (type(job), job.pk, job.attempt) not in held:
+                task.stopping.set()
+
     def stop(self) -> None:
         self._stopping = True
         self._changed.set()
         self._thread.join(timeout=5)
 
+    def _held_rows(self) -> dict[type[Job], JobQuerySet[Any]]:
+        jobs = self.jobs.copy().values()
+        return {
+            kind.model: kind.jobs.running().filter(pk__in=own, worker=self.name)
+            for kind in kinds()
+            if (own := [job.pk for job in jobs if isinstance(job, kind.model)])
+        }
+
     def _run(self) -> None:
+        next_beat = 0.0
         while True:
-            self._changed.clear()
+            is_due = self._changed.is_set() or time.monotonic() >= next_beat
+            if is_due:
+                self._changed.clear()
+                next_beat = time.monotonic() + lease().total_seconds() / _BEATS_A_LEASE
             stopping = self._stopping
             try:
                 if stopping:
                     Presence.objects.filter(name=self.name).delete()
-                else:
+                elif is_due:
                     self.beat()
+                self.stop_unwanted_jobs()
             except DatabaseError as error:
                 logger.warning("The database did not take a heartbeat: %s", error)
                 connection.close()
             if stopping:
                 connection.close()
                 return
-            self._changed.wait(lease().total_seconds() / _BEATS_A_LEASE)
+            self._changed.wait(_SECONDS_BETWEEN_LOOKS)

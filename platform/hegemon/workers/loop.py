@@ -11,6 +11,9 @@ DRAIN_SECONDS = 5
 class Service(Protocol):
     def start(self) -> None: ...
     def stop(self) -> None: ...
+    def drain(self) -> None:
+        """Wait for what is under way."""
+
     def work(self) -> bool:
         """Do a little, and say whether there may be more at once."""
 
@@ -33,6 +36,7 @@ def run_until_stopped(service: Service, idle_seconds: float) -> None:
         while not stopping:
             if not service.work():
                 time.sleep(idle_seconds)
+        service.drain()
     finally:
         signal.alarm(0)
         service.stop()

@@ -75,6 +75,9 @@ class Scheduler:
         errands.may_wait = False
         self.heartbeat.start()
 
+    def drain(self) -> None:
+        """Nothing is under way between two ticks."""
+
     def stop(self) -> None:
         self.heartbeat.stop()
 
@@ -122,8 +125,9 @@ def _announce() -> str:
     from .tasks import RedisDown, hint
 
     capacity, waiting = current_capacity(), kinds_with(Status.WAITING)
-    busy = sum(kind.jobs.running().count() for kind in kinds_with(Status.RUNNING))
-    idle = max(0, capacity.workers - busy)
+    running = (kind.jobs.running() for kind in kinds_with(Status.RUNNING))
+    busy = {name for jobs in running for name in jobs.values_list("worker", flat=True)}
+    idle = max(0, capacity.workers - len(busy))  # one that has a job looks for more by itself
     due = sum(kind.jobs.due(capacity.least_trust)[:idle].count() for kind in waiting)
     try:
         hint(min(idle, due))

@@ -1,8 +1,8 @@
 """Celery's side of the queue. A task names no job: it only tells a worker to look for one."""
 
 import functools
-import time
-from contextlib import suppress
+import logging
+from threading import Event, Thread
 
 from celery.signals import worker_process_init, worker_process_shutdown
 from kombu.exceptions import OperationalError
@@ -10,7 +10,9 @@ from redis import RedisError
 
 from hegemon.celery import app
 
-from .worker import Worker
+from .worker import POLL_SECONDS, Worker
+
+logger = logging.getLogger(__name__)
 
 # Celery stops between tasks, so a short one is what lets a worker drain on SIGTERM.
 _SECONDS_A_TASK = 2.0
@@ -21,11 +23,48 @@ class RedisDown(Exception):
     """Only time is lost: the scheduler hints again on every tick."""
 
 
-@functools.cache
-def _this_process() -> Worker:
-    worker = Worker()
-    worker.start()
-    return worker
+class _HintedWorker:
+    """After a hint, it looks for jobs until it has none. They outlast the hint's task."""
+
+    def __init__(self) -> None:
+        self._worker = Worker()
+        self._hinted, self._idle, self._stopping = Event(), Event(), False
+        self._thread = Thread(target=self._run, name="claims", daemon=True)
+        self._worker.start()
+        self._thread.start()
+
+    def take_hint(self) -> None:
+        """While it is busy it keeps the task for a while, so that other hints go to idle ones."""
+        self._idle.clear()
+        self._hinted.set()
+        self._idle.wait(_SECONDS_A_TASK)
+
+    def stop(self) -> None:
+        self._stopping = True
+        self._hinted.set()
+        self._thread.join()
+        self._worker.drain()
+        self._worker.stop()
+
+    def _run(self) -> None:
+        self._hinted.wait()
+        while not self._stopping:
+            self._hinted.clear()
+            if self._has_worked() or self._stopping:
+                continue
+            if not (is_busy := bool(self._worker.core.tasks)):
+                self._idle.set()
+            self._hinted.wait(POLL_SECONDS if is_busy else None)
+
+    def _has_worked(self) -> bool:
+        try:
+            return self._worker.work()
+        except Exception:  # Nothing would start this thread again.
+            logger.exception("The worker could not look for a job.")
+            return False
+
+
+_this_process = functools.cache(_HintedWorker)
 
 
 @worker_process_init.connect  # type: ignore[untyped-decorator]
@@ -40,12 +79,7 @@ def _stop(**_: object) -> None:
 
 @app.task(name="hegemon.work")  # type: ignore[untyped-decorator]
 def work() -> None:
-    deadline = time.monotonic() + _SECONDS_A_TASK
-    while _this_process().work():
-        if time.monotonic() > deadline:
-            with suppress(RedisDown):
-                hint(1)
-            break
+    _this_process().take_hint()
 
 
 def hint(workers: int) -> None:

@@ -2,28 +2,46 @@
 
 import heapq
 import logging
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import timedelta
+from functools import partial
 from time import monotonic
 from typing import Any
 
+from django.conf import settings
+from django.db import DEFAULT_DB_ALIAS, connection, connections
 from django.db import Error as DatabaseError
-from django.db import connection
+from django.db.backends.base.base import BaseDatabaseWrapper
+from django.utils import timezone
 
+from arena import cores
+from arena.cores import Core, Task
 from hegemon.bots.built_bots import BuiltBots
 from hegemon.jobs.kinds import Kind, kinds, kinds_with
-from hegemon.jobs.models import CannotBeDone, Job, LeaseLost, Role, Status
+from hegemon.jobs.models import CannotBeDone, Job, LeaseLost, Priority, Role, Status
 from hegemon.lib.storage import DamagedFile, UnreadableFile
 from hegemon_kit.rules import GameError
 from sandbox.interface import SandboxError
 
 from .errand_runner import ErrandRunner
 from .heartbeat import Heartbeat
-from .preemption import Preempted, SlowJobWatch
 from .table_host import TableHost
 from .worker_sandbox import WorkerSandbox
 
+logger = logging.getLogger(__name__)
+
+POLL_SECONDS = 0.2
 # One job that keeps failing says nothing about the worker.
 _JOBS_IN_A_ROW = 3
 _REST_SECONDS = 3
+_CANDIDATES = 40
+_URGENT = "urgent"  # the lane of checks and first games
+# An idle worker would have taken a job within this time.
+_PATIENCE = timedelta(seconds=1)
+_LONGEST_REST_SECONDS = 60
+_SECONDS_TO_HAND_BACK = 3
 
 
 class Backoff:
@@ -45,73 +63,115 @@ class Backoff:
         self._spoiled.clear()
 
 
-logger = logging.getLogger(__name__)
-
-_CANDIDATES = 40
-
-
 class Worker:
+    """It has one core. A job that waits, or proves slow, shares it with further jobs.
+
+    The worker's connection to the database goes with the core, so many jobs need only one.
+    """
+
     def __init__(self) -> None:
         self.heartbeat = Heartbeat(Role.WORKER)
         self.worker_sandbox = WorkerSandbox(self.heartbeat.report)
         self.table_host = TableHost(self.heartbeat.name, self.worker_sandbox)
+        self.core = Core(_without_shared_connection, _LONGEST_REST_SECONDS)
         self._errand_runner = ErrandRunner()
         self._backoff = Backoff()
         self._previous: dict[type[Job], Job] = {}
 
     def start(self) -> None:
+        cores.allow_many_files()
         self.heartbeat.start()
         self.worker_sandbox.start()
         self.table_host.start()
         self._errand_runner.start()
 
+    def drain(self) -> None:
+        self.core.wait_for(lambda: not self.core.tasks)
+
     def stop(self) -> None:
+        self.core.stop(_SECONDS_TO_HAND_BACK)
+        for job in list(self.heartbeat.jobs.values()):  # those that are in a call or a build
+            with _waiting_out_outages(), _without_shared_connection():
+                job.release()
         self._errand_runner.stop()
         self.table_host.stop()
         self.worker_sandbox.close()
         self.heartbeat.stop()
 
     def work(self) -> bool:
-        """Do one job, if there is one. An outage is logged and waited out, never raised."""
+        """Begin one job if there is one, and return when there may be room for the next."""
         if self._backoff.should_wait:
             return False
-        try:
+        job = None
+        with Task(self.core, urgency=Priority.NORMAL + 1), _waiting_out_outages():
             place = self.worker_sandbox.built_bots()
-            job = place and self._claim(least_trust=place[1])
-            if place and job:
-                self._do(job, *place)
-        except DatabaseError as error:
-            logger.warning("The database is down: %s", error)
-            connection.close()
-            return False
-        except SandboxError as error:
-            logger.warning("The sandbox is down: %s", error)
-            return False
-        return job is not None
+            if place and (job := self._claim(least_trust=place[1])):
+                self._begin(job, place[0])
+        if job or self._new_tasks():
+            has_room = self.core.wait_for(lambda: not self._new_tasks(), _PATIENCE.total_seconds())
+            return job is not None or has_room
+        return False
+
+    def _new_tasks(self) -> list[Task]:
+        return [task for task in self.core.computing() if task.is_new]
 
     def _claim(self, least_trust: int) -> Job | None:
-        offers = (self._offers(kind, least_trust) for kind in kinds_with(Status.WAITING))
-        for job in heapq.merge(*offers, key=lambda job: (job.priority, job.created)):
+        slow = {task.lane for task in self.core.computing() if task.seconds > cores.NEW_SECONDS}
+        closed = self._full_lanes() | (slow - {_URGENT})
+        urgency = max((task.urgency for task in self._new_tasks()), default=None)
+        due_since = timezone.now() - _PATIENCE * bool(slow or urgency is not None)
+
+        def offers(kind: Kind[Any]) -> list[Job]:
+            jobs = kind.jobs.due(least_trust, due_since).outside(closed)
+            if urgency is not None:
+                jobs = jobs.filter(priority__lt=Priority.NORMAL - urgency)
+            if _URGENT in closed:
+                jobs = jobs.filter(priority__gte=Priority.NORMAL)
+            due = list(jobs[:_CANDIDATES])
+            return due and kind.prefer(due, self._previous.get(kind.model))
+
+        every = map(offers, kinds_with(Status.WAITING))
+        for job in heapq.merge(*every, key=lambda job: (job.priority, job.created)):
             if job.claim(self.heartbeat.name):
                 self._previous[type(job)] = job
                 return job
         return None
 
-    def _offers(self, kind: Kind[Any], least_trust: int) -> list[Job]:
-        due = list(kind.jobs.due(least_trust)[:_CANDIDATES])
-        return due and kind.prefer(due, self._previous.get(kind.model))
+    def _full_lanes(self) -> set[str]:
+        """A lane with no job here is never full, so games that wait cannot shut the others out."""
+        counts = Counter(task.lane for task in list(self.core.tasks))
+        if counts and cores.is_memory_short():
+            return set(counts)
+        full = {_URGENT} if counts.pop(_URGENT, 0) >= settings.OPEN_GAMES else set()
+        return full | set(counts) if counts.total() >= settings.OPEN_GAMES else full
 
-    def _do(self, job: Job, built_bots: BuiltBots, least_trust: int) -> None:
+    def _begin(self, job: Job, built_bots: BuiltBots) -> None:
+        urgency = max(0, Priority.NORMAL - job.priority)
+        task = Task(self.core, _URGENT if urgency else job.lane_name, urgency)
+        if not (shared := connections[DEFAULT_DB_ALIAS]).allow_thread_sharing:
+            shared.inc_thread_sharing()
+        self.heartbeat.jobs[task] = job
+        self.core.start(task, partial(self._run, task, shared, built_bots))
+
+    def _run(self, task: Task, shared: BaseDatabaseWrapper, built_bots: BuiltBots) -> None:
+        connections[DEFAULT_DB_ALIAS] = shared
+        try:
+            with _waiting_out_outages():
+                self._do(self.heartbeat.jobs[task], built_bots)
+        finally:
+            del self.heartbeat.jobs[task]
+
+    def _do(self, job: Job, built_bots: BuiltBots) -> None:
         [kind] = (kind for kind in kinds() if isinstance(job, kind.model))
-        watch = SlowJobWatch(job, least_trust, self.heartbeat.report)
-        self.heartbeat.job, built_bots.on_move = job, watch.note_move
         try:
             kind.run(job, built_bots)
             self._backoff.forget()
         except LeaseLost:
             pass
-        except Preempted:
-            job.give_way()
+        except cores.Stopped:
+            job.release()
+        except cores.Postponed as wait:
+            job.release(wait.seconds)
         except GameError as error:
             logger.error("%s %d is given up. %s", job._meta.verbose_name, job.pk, error)
             job.fail_by_game(str(error))
@@ -129,9 +189,27 @@ class Worker:
             if not connection.is_usable():
                 connection.close()
             job.fail_attempt(f"{type(error).__name__}: {error}")
-        except BaseException:
-            job.release()
-            raise
-        finally:
-            self.heartbeat.job = None
-            watch.close()
+
+
+@contextmanager
+def _waiting_out_outages() -> Iterator[None]:
+    try:
+        yield
+    except DatabaseError as error:
+        logger.warning("The database is down: %s", error)
+        connection.close()
+    except SandboxError as error:
+        logger.warning("The sandbox is down: %s", error)
+
+
+@contextmanager
+def _without_shared_connection() -> Iterator[None]:
+    """A thread that waits may not use the core's connection, and keeps none of its own."""
+    if not (own := connections[DEFAULT_DB_ALIAS]).allow_thread_sharing:
+        own.close()
+    del connections[DEFAULT_DB_ALIAS]
+    try:
+        yield
+    finally:
+        connections.close_all()
+        connections[DEFAULT_DB_ALIAS] = own

@@ -31,7 +31,7 @@ class WorkerSandbox:
         self._options = Options.from_environment(settings.DATA / "builds", [settings.DATA])
         self.offer: tuple[str, Trust] | None = None
         """The kind of sandbox, and the least trust that code needs to run in it."""
-        self._built_bots: BuiltBots | None = None
+        self._built_bots: dict[str, BuiltBots] = {}
         self._opened: WeakSet[Sandbox] = WeakSet()
         self._complaint = ""
 
@@ -44,19 +44,17 @@ class WorkerSandbox:
         if (offer := self.offer) is None:
             return None
         kind, least_trust = offer
-        if self._built_bots is None or self._built_bots.sandbox.name != kind:
-            self.close()
-            self._built_bots = self.open(kind)
-        return self._built_bots, least_trust
+        if kind not in self._built_bots:  # Games that are under way stay in the earlier kind.
+            self._built_bots[kind] = self.open(kind)
+        return self._built_bots[kind], least_trust
 
     def open(self, kind: str) -> BuiltBots:
         self._opened.add(sandbox := open_sandbox(kind, self._options, progress=logger.info))
         return BuiltBots(sandbox)
 
     def close(self) -> None:
-        built_bots, self._built_bots = self._built_bots, None
-        if built_bots is not None:
-            built_bots.sandbox.close()
+        while self._built_bots:
+            self._built_bots.popitem()[1].sandbox.close()
 
     def choose(self) -> bool:
         """False if the choice only stands in for Docker, which is worth another try."""

@@ -61,7 +61,7 @@ def test_the_logs_of_graded_games_never_expire(concluded, ada, bob):
     entries = [entry_of(user, concluded) for user in (ada, bob)]
     practice = making.finished_match(concluded.ladder, entries)
     for seat in Seat.objects.select_related("game__match"):
-        seat.log = files.save_log(seat.game.match, [Passage(0, "why")])
+        seat.log = files.save("logs", seat.game.match, files.pack_log([Passage(0, "why")]))
         seat.save()
     Game.objects.update(finished=timezone.now() - 24 * 31 * HOUR)
     assert Housekeeping().expire_logs() == Seat.objects.filter(game__match=practice).count()

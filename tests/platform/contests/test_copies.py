@@ -1,7 +1,10 @@
 """The organisers' search for likely copies."""
 
+from unittest.mock import Mock
+
 from django.core.files.uploadedfile import SimpleUploadedFile
 
+from arena.cores import Stopped
 from hegemon.accounts.deletion import delete_account
 from hegemon.contests import copy_search
 from hegemon.contests.models import Comparison
@@ -22,7 +25,6 @@ SOURCE = bots.source(before=OWN, decide="say(id=id, action=pick(legal, id))")
 def test_a_worker_compares_in_steps_and_the_page_shows_the_code(
     contest, desk, ada, bob, worker, monkeypatch
 ):
-    monkeypatch.setattr(copy_search, "_SECONDS_AT_ONCE", 0)
     monkeypatch.setattr("arena.similarity.play.POSITIONS", 60)
     assert "at least 2 entries" in desk.post(COPIES, {"starter": ""}).text
     first = course.enter(ada, contest, source=SOURCE)
@@ -31,7 +33,10 @@ def test_a_worker_compares_in_steps_and_the_page_shows_the_code(
     desk.post(COPIES, {"starter": SimpleUploadedFile("main.py", bots.source().encode())})
     assert "Waiting for a worker" in desk.get(COPIES).text
 
-    assert worker.work()
+    with monkeypatch.context() as stopping:
+        answers = [copy_search._ask, Mock(side_effect=Stopped)]
+        stopping.setattr(copy_search, "_ask", lambda *given: answers.pop(0)(*given))
+        assert worker.work()
     assert "1 of 3 bots have played" in desk.get(COPIES).text
     while worker.work():
         pass

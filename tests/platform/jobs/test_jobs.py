@@ -51,7 +51,7 @@ def test_a_worker_that_comes_back_after_its_lease_changes_nothing(job):
 def test_a_renewed_lease_does_not_expire(job):
     job.claim("first")
     Match.objects.update(lease_until=timezone.now() - timedelta(seconds=1))
-    job.renew()
+    Match.objects.renew()
     Match.objects.expire_leases()
     assert again(job).status == Status.RUNNING
 

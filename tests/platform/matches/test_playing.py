@@ -42,7 +42,7 @@ def test_a_match_is_one_deal_in_every_rotation(owner, greedy, worker):
 
 
 def test_nothing_of_a_match_is_stored_until_all_of_it_is(ladder, bot, greedy, worker, monkeypatch):
-    match, save = queue(ladder, bot.current, greedy.current), files.save_replay
+    match, save = queue(ladder, bot.current, greedy.current), files.save
     saved = []
 
     def fail_the_second_time(*arguments):
@@ -51,7 +51,7 @@ def test_nothing_of_a_match_is_stored_until_all_of_it_is(ladder, bot, greedy, wo
         saved.append(save(*arguments))
         return saved[0]
 
-    monkeypatch.setattr(files, "save_replay", fail_the_second_time)
+    monkeypatch.setattr(files, "save", fail_the_second_time)
     worker.work()
     match.refresh_from_db()
     assert (match.status, match.strikes, match.error) == (Status.WAITING, 1, "OSError: disk full")
@@ -92,11 +92,11 @@ def test_a_bot_that_no_longer_builds_loses_no_game_and_is_rested_with_the_reason
 
 def test_a_cancelled_match_leaves_no_game_and_no_file(ladder, bot, greedy, worker, monkeypatch):
     match, names = queue(ladder, bot.current, greedy.current), []
-    save = files.save_replay
-    monkeypatch.setattr(files, "save_replay", lambda *a: names.append(save(*a)) or names[-1])
+    save = files.save
+    monkeypatch.setattr(files, "save", lambda *a: names.append(save(*a)) or names[-1])
     match.claim("test")
     Match.objects.cancel()
     with pytest.raises(LeaseLost):
         playing.play_match(match, worker.worker_sandbox.built_bots()[0])
     assert not Game.objects.exists()
-    assert [default_storage.exists(name) for name in names] == [False, False]
+    assert [default_storage.exists(name) for name in names if name] == [False, False]

@@ -31,7 +31,7 @@ def test_a_store_that_takes_no_replays_fails_it_until_a_game_finishes(
     for _ in range(3):
         queue(Status.WAITING)
     with monkeypatch.context() as broken:
-        broken.setattr(files, "save_replay", refuse)
+        broken.setattr(files, "save", refuse)
         worker.work()
         assert causes(client) == []  # one failure is no outage
         worker.work(), worker.work()

@@ -1,19 +1,15 @@
 """The workers are shared by time. Matches are played on paper, and take their expected time."""
 
 from collections import Counter
-from datetime import timedelta
 
 import pytest
-from django.utils import timezone
 
 from hegemon.accounts.models import User
-from hegemon.bots.models import Check, Version
-from hegemon.jobs.models import Capacity, Presence, Priority, Role, Status, Trust
+from hegemon.bots.models import Version
+from hegemon.jobs.models import Capacity, Priority, Trust
 from hegemon.matches.models import Match
 from hegemon.matches.queueing import QueueFeeder
 from hegemon.rankings.scheduled_work import advance
-from hegemon.workers import preemption
-from hegemon.workers.preemption import Preempted, SlowJobWatch
 from hegemon.workers.worker import Worker
 from tests import bots
 from tests.platform.making import passed_version, upload
@@ -96,60 +92,3 @@ def test_a_check_times_the_bot(owner, worker):
     worker.work()
     version.refresh_from_db()
     assert version.seconds_in_check > 0.01
-
-
-@pytest.fixture
-def waiting_check(outsider):
-    check = upload(outsider).checks.get()
-    Check.objects.update(not_before=timezone.now() - timedelta(seconds=5))
-    return check
-
-
-def test_a_check_that_proves_slow_lets_the_next_one_pass_and_loses_nothing(
-    owner, outsider, worker, monkeypatch
-):
-    slow, quick = upload(owner).checks.get(), upload(outsider).checks.get()
-    Check.objects.update(not_before=timezone.now() - timedelta(seconds=5))
-    monkeypatch.setattr(preemption, "SLOW_SECONDS", -1)
-    worker.work()
-    slow.refresh_from_db()
-    assert (slow.status, slow.strikes) == (Status.WAITING, 0)
-    assert list(Check.objects.due()) == [quick, slow]
-    worker.work(), worker.work()
-    assert set(Check.objects.values_list("version__status", flat=True)) == {"passed"}
-
-
-@pytest.mark.parametrize(
-    ("others_slow_for", "gives_way"),
-    [([], False), ([60], True), ([60, None], False), ([60, -60], False)],
-    ids=["alone", "latest", "a worker is on quick jobs", "another is later"],
-)
-def test_a_slow_match_gives_way_only_if_it_is_the_latest_on_a_site_full_of_them(
-    others_slow_for, gives_way, waiting_check
-):
-    ready = {"role": Role.WORKER, "least_trust": Trust.ANYONE}
-    for number, seconds in enumerate(others_slow_for):
-        since = seconds and timezone.now() - timedelta(seconds=seconds)
-        Presence.objects.create(name=number, slow_since=since, **ready)
-    Presence.objects.create(name="own", **ready)
-    watch = SlowJobWatch(Match(), Trust.ANYONE, Presence.objects.filter(name="own").update)
-    watch.note_move(0.1)
-    try:
-        watch.note_move(9)
-    except Preempted:
-        assert gives_way
-    else:
-        assert not gives_way
-
-
-def test_a_check_that_a_busy_machine_makes_long_keeps_its_place(waiting_check, monkeypatch):
-    reports = []
-    monkeypatch.setattr(preemption, "_LONG_JOB_SECONDS", -1)
-    monkeypatch.setattr(preemption, "_SECONDS_BETWEEN_LOOKS", 0)
-    watch = SlowJobWatch(
-        Check(priority=Priority.CHECK), Trust.ANYONE, lambda **r: reports.append(r)
-    )
-    watch.note_move(0.1)
-    assert len(reports) == 1
-    with pytest.raises(Preempted):
-        watch.note_move(9)

@@ -38,7 +38,7 @@ def test_only_house_bots_play_while_the_image_is_built(
 
     def build_slowly(kind, *arguments, **options):
         if kind == "docker":
-            assert [worker.work(), worker.work()] == [True, False]
+            assert [worker.work(), worker.drain(), worker.work()] == [True, None, False]
         return open_sandbox("local", *arguments, **options)
 
     settings.SANDBOX = "auto"

@@ -12,7 +12,13 @@ from django.db.migrations.loader import MigrationLoader
 Migration = tuple[str, str]
 Model = type[models.Model]
 
-_FLEETING = {"accounts.sentform", "jobs.errand", "jobs.presence", "sessions.session"}
+_FLEETING = {
+    "accounts.sentform",
+    "jobs.errand",
+    "jobs.presence",
+    "matches.keptgame",
+    "sessions.session",
+}
 
 
 def applied_migrations() -> set[Migration]:
