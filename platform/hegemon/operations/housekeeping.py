@@ -19,7 +19,7 @@ from hegemon.matches import resting
 from hegemon.matches.files import IS_GRADED, logs_kept_since
 from hegemon.matches.keeping import forget_needless_games
 from hegemon.matches.models import Seat
-from hegemon.tables.playing import forget_stopped_tables
+from hegemon.tables.playing import forget_old_tables
 
 _SECONDS_BETWEEN_ROUNDS = 60
 # The tick waits meanwhile, so a backlog goes a little at a time.
@@ -45,7 +45,7 @@ class Housekeeping:
             errands.forget_old()
             loading.discard_old()
             cleanup.delete_old_evidence()
-            forget_stopped_tables()
+            forget_old_tables()
             forget_needless_games()
             Presence.objects.filter(seen__lt=timezone.now() - timedelta(days=1)).delete()
 

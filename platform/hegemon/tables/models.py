@@ -1,7 +1,9 @@
 import secrets
 from dataclasses import replace
+from datetime import datetime, timedelta
 from typing import Self
 
+from django.conf import settings
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
@@ -29,9 +31,18 @@ def new_key() -> str:
     return secrets.token_hex(8)
 
 
+def idle_since() -> datetime:
+    return timezone.now() - timedelta(minutes=settings.TABLE_IDLE_MINUTES)
+
+
 class TableQuerySet(models.QuerySet["Table"]):
     def open(self) -> Self:
         return self.filter(state__in=[State.PERSON_TO_MOVE, State.BOT_TO_MOVE])
+
+    def active(self) -> Self:
+        """Open, and not idle. Only these count against a limit, and have their bots running."""
+        recent = models.Q(state=State.PERSON_TO_MOVE, changed__gt=idle_since())
+        return self.filter(models.Q(state=State.BOT_TO_MOVE) | recent)
 
     def finished(self) -> Self:
         return self.filter(state=State.FINISHED)
@@ -57,16 +68,19 @@ class Table(models.Model):
 
     user = models.ForeignKey(User, models.CASCADE, null=True, related_name="+")
     browser = models.CharField(max_length=16, db_index=True, help_text="Kept in the session.")
-    client = models.CharField(max_length=100, help_text="Account or address. Emptied at the end.")
+    client = models.CharField(max_length=100, help_text="Account or address. Emptied when idle.")
 
     record = models.TextField(help_text="The replay so far. It is secret until the game is over.")
-    state = models.CharField(max_length=8, choices=State, db_index=True)
+    state = models.CharField(max_length=8, choices=State)
     problem = models.TextField(blank=True)
     revision = models.IntegerField(default=0)
     changed = models.DateTimeField(default=timezone.now)
     host = models.CharField(max_length=100, blank=True, help_text="The worker that has its bots.")
 
     objects = TableQuerySet.as_manager()
+
+    class Meta:
+        indexes = [models.Index(fields=["state", "changed"], name="tables_by_state")]
 
     def __str__(self) -> str:
         return f"table {self.pk}"

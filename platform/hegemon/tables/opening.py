@@ -23,7 +23,7 @@ from hegemon_kit.refereed import NO_PEOPLE, starts_its_bots
 
 from .models import Table, TableQuerySet
 
-_TABLES_PER_HOUR = 200  # a whole class may share one address
+_TABLES_PER_HOUR = 2000  # a whole class may share one address
 
 
 class Guest(NamedTuple):
@@ -120,13 +120,13 @@ def _open(
 def _require_room(guest: Guest) -> None:
     if not settings.TABLES:
         raise Refused("Playing in the browser is switched off on this site.", HTTPStatus.FORBIDDEN)
-    if (own := guest.tables().open().count()) >= settings.TABLES_PER_VISITOR:
+    if (own := guest.tables().active().count()) >= settings.TABLES_PER_VISITOR:
         raise Refused(
             f"You have {counted(own, 'game')} in progress, which is the limit. "
             "Finish or resign one first. The Play page lists them.",
             HTTPStatus.TOO_MANY_REQUESTS,
         )
-    clients = list(Table.objects.open().values_list("client", flat=True))
+    clients = list(Table.objects.active().values_list("client", flat=True))
     # Cookies are easily dropped, so one address never gets all the tables.
     share = max(settings.TABLES_PER_VISITOR, settings.TABLES * 3 // 4)
     if len(clients) >= settings.TABLES or clients.count(guest.client) >= share:

@@ -5,17 +5,16 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import timedelta
 
-from django.conf import settings
 from django.utils import timezone
 
-from arena.replays.format import InvalidReplay
 from arena.replays.recording import Recording
-from hegemon.lib.storage import UnreadableFile
 from hegemon_kit.rules import GameError
 
-from .models import State, Table
+from .models import State, Table, idle_since
 
 logger = logging.getLogger(__name__)
+
+_DAYS_TO_COME_BACK = 90
 
 
 @contextmanager
@@ -28,40 +27,22 @@ def stopping_on_game_error(table: Table) -> Iterator[None]:
             table.stop("The game's own code failed, so this game cannot go on.")
 
 
-def resign(table: Table, reason: str = "resigned") -> None:
+def resign(table: Table) -> None:
     """At a table of three or more, the bots then play the game out."""
     while table.is_open:
         with stopping_on_game_error(table):
             recording = Recording(table.replay)
             if table.seat in recording.game.forfeited:
                 return  # a new revision would make the bots start again, and never finish
-            recording.put_out({table.seat: reason})
+            recording.put_out({table.seat: "resigned"})
             if table.store(recording):
                 return
         table.refresh_from_db()  # a bot has just moved
 
 
-def end_idle_tables() -> None:
-    minutes = settings.TABLE_IDLE_MINUTES
-    for table in Table.objects.open().filter(
-        changed__lt=timezone.now() - timedelta(minutes=minutes)
-    ):
-        try:
-            _end_idle(table)
-        except (GameError, InvalidReplay, UnreadableFile) as error:
-            logger.error("The %s is stopped. %s", table, error)
-            table.stop("The site cannot read this game, so it has ended.")
-
-
-def _end_idle(table: Table) -> None:
-    if table.state == State.BOT_TO_MOVE:
-        table.stop("No worker could run the bot, so this game has ended.")
-    elif any(move.seat == table.seat for move in table.replay.moves[table.first_move :]):
-        resign(table, "timeout")
-    else:
-        table.stop("This game has ended, because you made no move for too long.")
-
-
-def forget_stopped_tables() -> None:
-    long_ago = timezone.now() - timedelta(days=1)
-    Table.objects.filter(state=State.STOPPED, changed__lt=long_ago).delete()
+def forget_old_tables() -> None:
+    """An unfinished game waits for its person for months. Their address is kept only minutes."""
+    now, tables = timezone.now(), Table.objects
+    tables.filter(state=State.STOPPED, changed__lt=now - timedelta(days=1)).delete()
+    tables.open().filter(changed__lt=now - timedelta(days=_DAYS_TO_COME_BACK)).delete()
+    tables.open().filter(changed__lt=idle_since()).exclude(client="").update(client="")

@@ -20,7 +20,6 @@ from hegemon.ladders.models import Ladder
 from hegemon.matches.indexing import index_games
 from hegemon.operations.housekeeping import Housekeeping
 from hegemon.rankings import scheduled_work as ladders
-from hegemon.tables.playing import end_idle_tables
 from hegemon.tournaments import running as tournaments
 from hegemon.tournaments import states
 from hegemon.tournaments.models import Tournament
@@ -57,8 +56,6 @@ def tick() -> None:
     for tournament in under_way:
         with _alone(tournament):
             tournaments.advance(tournament, capacity)
-    with _alone("tables"):
-        end_idle_tables()
     with _alone("the index of games"):
         index_games()
 

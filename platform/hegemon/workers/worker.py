@@ -25,6 +25,7 @@ from hegemon.lib.storage import DamagedFile, UnreadableFile
 from hegemon_kit.rules import GameError
 from sandbox.interface import SandboxError
 
+from .database import without_connection
 from .errand_runner import ErrandRunner
 from .heartbeat import Heartbeat
 from .table_host import TableHost
@@ -73,7 +74,7 @@ class Worker:
         self.heartbeat = Heartbeat(Role.WORKER)
         self.worker_sandbox = WorkerSandbox(self.heartbeat.report)
         self.table_host = TableHost(self.heartbeat.name, self.worker_sandbox)
-        self.core = Core(_without_shared_connection, _LONGEST_REST_SECONDS)
+        self.core = Core(without_connection, _LONGEST_REST_SECONDS)
         self._errand_runner = ErrandRunner()
         self._backoff = Backoff()
         self._previous: dict[type[Job], Job] = {}
@@ -91,7 +92,7 @@ class Worker:
     def stop(self) -> None:
         self.core.stop(_SECONDS_TO_HAND_BACK)
         for job in list(self.heartbeat.jobs.values()):  # those that are in a call or a build
-            with _waiting_out_outages(), _without_shared_connection():
+            with _waiting_out_outages(), without_connection():
                 job.release()
         self._errand_runner.stop()
         self.table_host.stop()
@@ -200,16 +201,3 @@ def _waiting_out_outages() -> Iterator[None]:
         connection.close()
     except SandboxError as error:
         logger.warning("The sandbox is down: %s", error)
-
-
-@contextmanager
-def _without_shared_connection() -> Iterator[None]:
-    """A thread that waits may not use the core's connection, and keeps none of its own."""
-    if not (own := connections[DEFAULT_DB_ALIAS]).allow_thread_sharing:
-        own.close()
-    del connections[DEFAULT_DB_ALIAS]
-    try:
-        yield
-    finally:
-        connections.close_all()
-        connections[DEFAULT_DB_ALIAS] = own

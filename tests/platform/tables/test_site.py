@@ -2,7 +2,6 @@
 
 import json
 from datetime import timedelta
-from types import SimpleNamespace
 
 import pytest
 from django.test import Client
@@ -15,6 +14,7 @@ from hegemon.jobs.models import Presence
 from hegemon.matches.models import Game, Match
 from hegemon.operations.hosting import add_game
 from hegemon.tables.models import State, Table
+from hegemon.tables.playing import forget_old_tables
 from hegemon.workers import table_host
 from hegemon.workers.scheduler import tick
 from hegemon.workers.worker import Worker
@@ -108,10 +108,9 @@ def test_a_bot_forfeits_on_its_ladders_clock(client, host, owner, ladder):
     assert replay_at(url).forfeits == [(0, 0, "timeout")]
 
 
-def test_tables_are_capped_and_idle_ones_end(client, host, greedy, settings):
+def test_only_active_tables_count_against_the_limits(client, host, greedy, settings):
     settings.TABLES, settings.TABLES_PER_VISITOR = 4, 2
-    begun, untouched = sit_down(client, greedy), sit_down(client, greedy)
-    play(client, host, begun, moves=1)
+    sit_down(client, greedy), sit_down(client, greedy)
 
     def refusal(client):
         reply = client.post(f"/bots/{greedy.pk}/play/")
@@ -125,11 +124,46 @@ def test_tables_are_capped_and_idle_ones_end(client, host, greedy, settings):
     assert "All the tables are taken" in refusal(Client(REMOTE_ADDR="192.0.2.2"))
 
     Table.objects.update(changed=timezone.now() - timedelta(minutes=16))
-    tick()
-    assert not Table.objects.open().exists()
-    assert replay_at(begun).forfeits == [(0, 1, "timeout")]
-    assert "no move for too long" in client.get(f"{untouched}state/").json()["stopped"]
     sit_down(client, greedy)
+
+
+def running_bots(host):
+    wait_until(lambda: not host.work() and not any(core.tasks for core in host._cores))
+    return len(host._built_bots["local"].sandbox._running)
+
+
+@pytest.mark.parametrize("pause", [timedelta(minutes=16), timedelta(days=80)])
+def test_an_idle_table_gives_up_its_bots_and_goes_on_later(client, host, greedy, pause):
+    url = sit_down(client, greedy, ladder="3p")
+    before = play(client, host, url, moves=5)["move"]
+    assert running_bots(host) == 2
+    Table.objects.update(changed=timezone.now() - pause)
+    tick(), forget_old_tables()
+    assert (running_bots(host), Table.objects.get().client) == (0, "")
+    assert url in client.get("/play/").text
+    assert play(client, host, url)["move"] > before
+    assert replay_at(url).forfeits == []
+
+
+def test_short_memory_costs_a_table_only_its_processes(client, host, greedy, monkeypatch):
+    urls = [sit_down(client, greedy) for _ in range(3)]
+    wait_until(lambda: let_bots_move(host) or running_bots(host) == 3)
+    monkeypatch.setattr("arena.cores.is_memory_short", lambda: True)
+    wait_until(lambda: running_bots(host) == 0)
+    play(client, host, urls[0])
+    assert replay_at(urls[0]).forfeits == []
+
+
+def test_resigning_stops_a_bot_that_is_thinking(client, host, owner, ladder):
+    ladder.row().update(bank_ms=600_000)
+    sleeper = making.passed_version(owner, source=bots.source(decide="time.sleep(600)"))
+    url = sit_down(client, sleeper.bot, seat=1)
+    Version.objects.update(packages=[])
+    wait_until(
+        lambda: host.work() and host._built_bots and host._built_bots["local"].sandbox._running
+    )
+    client.post(f"{url}resign/")
+    assert running_bots(host) == 0
 
 
 def test_with_no_worker_the_visitor_is_told_at_once(client, greedy):
@@ -146,8 +180,8 @@ def test_a_bot_that_the_site_cannot_run_is_not_blamed(client, host, bot, monkeyp
 
 
 def test_one_failure_of_the_site_does_not_slow_the_rest_of_the_game(client, host, bot, monkeypatch):
-    waits = []
-    monkeypatch.setattr(table_host, "time", SimpleNamespace(sleep=waits.append))
+    now = 0
+    monkeypatch.setattr(table_host, "monotonic", lambda: now)
     failures = [OSError("no room")]
     advance = Referee.advance
 
@@ -157,8 +191,10 @@ def test_one_failure_of_the_site_does_not_slow_the_rest_of_the_game(client, host
         advance(*arguments)
 
     monkeypatch.setattr(Referee, "advance", fail_once)
-    play(client, host, sit_down(client, bot), moves=4)
-    assert waits[:3] == [0, 2, 0]
+    url = sit_down(client, bot, seat=1)
+    assert play(client, host, url)["move"] == 0
+    now = 2
+    assert play(client, host, url)["mover"] is None
 
 
 def test_resigning_again_does_not_keep_a_table_open(client, host, greedy):
@@ -166,12 +202,11 @@ def test_resigning_again_does_not_keep_a_table_open(client, host, greedy):
     assert [client.post(f"{url}resign/").json()["revision"] for _ in range(2)] == [1, 1]
 
 
-def test_an_unreadable_table_does_not_keep_the_others_open(client, host, greedy):
-    for _ in range(2):
-        sit_down(client, greedy)
-    Table.objects.update(changed=timezone.now() - timedelta(minutes=16))
+def test_an_unreadable_table_holds_up_no_other(client, host, greedy, monkeypatch):
+    monkeypatch.setattr(table_host, "_SECONDS_AFTER_A_FAILURE", 0)
+    urls = [sit_down(client, greedy, seat=1) for _ in range(2)]
     Table.objects.filter(pk=Table.objects.first().pk).update(record="{")
-    tick()
+    play(client, host, urls[1])
     assert not Table.objects.open().exists()
 
 
