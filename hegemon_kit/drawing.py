@@ -1,6 +1,10 @@
 """A few shapes, from which a game's `picture` is made."""
 
-from collections.abc import Iterable, Sequence, Sized
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Sized
+from contextlib import contextmanager
+from functools import lru_cache
+from itertools import groupby
 from typing import Any, NamedTuple, Self
 
 # The hues that the viewer gives the seats.
@@ -11,6 +15,9 @@ SEAT_COLORS = (
 _PAPER, _SQUARE, _LINE, _INK = "#fbf8f1", "#efe8d8", "#c9bfa8", "#26221c"
 _PIXELS = 64
 _PIPS = ("", "4", "26", "246", "0268", "02468", "023568")  # by face: places in a 3 by 3 grid
+_HEAT = ("#1b2a4a", "#2a7f8f", "#f5e07a")
+_SHADES = 16
+_ESCAPES = dict.fromkeys(range(32)) | {ord(sign): f"&#{ord(sign)};" for sign in '&<>"'}
 
 Color = int | str
 """A seat's number, or any CSS colour."""
@@ -51,6 +58,42 @@ class Picture:
         self.shape("circle", cx=x + 0.5, cy=y + 0.5, r=size / 2, fill=_css(color))
         return self.label(x, y, text, "white", size / 2)
 
+    @contextmanager
+    def named(self, name: object, x: float, y: float, details: object = "") -> Iterator[Self]:
+        """What is drawn inside at (0, 0) is one piece, in this cell. It glides to wherever the
+        next picture has that name, and a touch shows its `details`: text, or a dict."""
+        if isinstance(details, Mapping):
+            details = ", ".join(f"{key}: {value}" for key, value in details.items())
+        self._shapes.append(
+            f'<g data-piece="{_escaped(name)}" transform="translate({x + 0.5:g} {y + 0.5:g})" '
+            f'data-details="{_escaped(details)}"><g transform="translate(-.5 -.5)">'
+        )
+        labelled = len(self._labelled)
+        yield self
+        self._labelled[labelled:] = [(x + dx, y + dy) for dx, dy in self._labelled[labelled:]]
+        self._shapes.append("</g></g>")
+
+    def heat(
+        self,
+        rows: Iterable[Iterable[float]],
+        low: float,
+        high: float,
+        colors: Sequence[str] = _HEAT,
+        x: float = 0,
+        y: float = 0,
+    ) -> Self:
+        """A cell for each number, shaded through `colors`, written "#rrggbb", from low to high."""
+        if not low < high or len(colors) < 2 or any(len(color) != 7 for color in colors):
+            raise ValueError('heat needs low below high, and two or more colours like "#1b2a4a"')
+        paths: dict[int, str] = defaultdict(str)
+        for down, row in enumerate(rows):
+            for shade, path in _shaded(tuple(row), low, high, x, y + down + 0.5):
+                paths[shade] += path
+        for shade, path in sorted(paths.items()):
+            color = _blend(colors, shade / (_SHADES - 1))
+            self.shape("path", d=path, stroke=color, shape_rendering="crispEdges")
+        return self
+
     def card(self, x: float, y: float, text: object = None, color: Color = _INK) -> Self:
         """With no text, it lies face down."""
         fill = _css(color) if text is None else "white"
@@ -77,13 +120,7 @@ class Picture:
 
     def squares(self, cells: Iterable[tuple[float, float]], color: Color) -> Self:
         """Many cells of one colour. It takes far fewer bytes than a `square` for each."""
-        runs: list[list[float]] = []
-        for y, x in sorted((y, x) for x, y in cells):
-            if runs and runs[-1][1] == y and runs[-1][0] + runs[-1][2] == x:
-                runs[-1][2] += 1
-            else:
-                runs.append([x, y, 1])
-        path = "".join(f"M{x:g} {y:g}h{length}v1h-{length}z" for x, y, length in runs)
+        path = _outline(tuple(map(tuple, cells)))
         return self.shape("path", d=path, fill=_css(color)) if path else self
 
     def pieces(self, cells: Iterable[tuple[float, float]], color: Color, size: float = 0.8) -> Self:
@@ -118,19 +155,15 @@ class Picture:
         self, ends: Iterable[tuple[float, float, float, float]], color: Color, width: float = 0.08
     ) -> Self:
         """Many lines of one colour, each as (x1, y1, x2, y2)."""
-        path = "".join(
-            f"M{x1 + 0.5:.4g} {y1 + 0.5:.4g}l{x2 - x1:.4g} {y2 - y1:.4g}" for x1, y1, x2, y2 in ends
-        )
+        path = "".join([_stroke(*line) for line in ends])
         style = {"stroke": _css(color), "stroke_width": round(width, 3), "stroke_linecap": "round"}
         return self.shape("path", d=path, **style) if path else self
 
     def shape(self, tag: str, text: object = "", /, **attributes: object) -> Self:
         """Any SVG element. Write `_` for `-` in an attribute's name."""
-        written = "".join(
-            f' {name.replace("_", "-")}="{_escaped(value)}"' for name, value in attributes.items()
-        )
-        ending = "/>" if text == "" else f">{_escaped(text)}</{tag}>"
-        self._shapes.append(f"<{tag}{written}{ending}")
+        is_plain = {type(text), *map(type, attributes.values())} <= {str, int, float}
+        element = _element if is_plain else _element.__wrapped__
+        self._shapes.append(element(tag, text, **attributes))
         return self
 
     def mark(self, action: Any, *places: Sequence[float]) -> Self:
@@ -172,6 +205,56 @@ def _css(color: Color) -> str:
 
 def _escaped(value: object) -> str:
     text = f"{value:g}" if isinstance(value, float) else str(value)
-    return "".join(
-        f"&#{ord(letter)};" if letter in '&<>"' else letter for letter in text if letter >= " "
+    return text.translate(_ESCAPES)
+
+
+# A game draws much the same for every seat, and from round to round. So these remember.
+
+
+@lru_cache(maxsize=512)
+def _element(tag: str, text: object, /, **attributes: object) -> str:
+    written = "".join(
+        [f' {name.replace("_", "-")}="{_escaped(value)}"' for name, value in attributes.items()]
     )
+    return f"<{tag}{written}" + ("/>" if text == "" else f">{_escaped(text)}</{tag}>")
+
+
+@lru_cache(maxsize=32)
+def _outline(cells: tuple[tuple[float, ...], ...]) -> str:
+    runs: list[list[float]] = []
+    for y, x in sorted([(y, x) for x, y in cells]):
+        if runs and runs[-1][1] == y and runs[-1][0] + runs[-1][2] == x:
+            runs[-1][2] += 1
+        else:
+            runs.append([x, y, 1])
+    return "".join([_bar(*run) for run in runs])
+
+
+@lru_cache(maxsize=8192)
+def _bar(x: float, y: float, length: int) -> str:
+    return f"M{x:g} {y:g}h{length}v1h-{length}z"
+
+
+@lru_cache(maxsize=8192)
+def _stroke(x1: float, y1: float, x2: float, y2: float) -> str:
+    return f"M{x1 + 0.5:.4g} {y1 + 0.5:.4g}l{x2 - x1:.4g} {y2 - y1:.4g}"
+
+
+@lru_cache(maxsize=1024)
+def _shaded(
+    row: tuple[float, ...], low: float, high: float, x: float, y: float
+) -> list[tuple[int, str]]:
+    """A row of a heat map, as a path for each shade."""
+    scale, paths = (_SHADES - 1) / (high - low), defaultdict[int, str](str)
+    shades = [round((min(max(value, low), high) - low) * scale) for value in row]
+    for shade, run in groupby(shades):
+        paths[shade] += f"M{x:g} {y:g}h{(length := len(list(run)))}"
+        x += length
+    return list(paths.items())
+
+
+def _blend(colors: Sequence[str], share: float) -> str:
+    place = share * (len(colors) - 1)
+    first = min(int(place), len(colors) - 2)
+    ends = zip(*(bytes.fromhex(color[1:]) for color in colors[first : first + 2]), strict=True)
+    return "#" + bytes(round(one + (other - one) * (place - first)) for one, other in ends).hex()

@@ -84,7 +84,7 @@ class Hives(SimultaneousGame):
     def resolve(self, actions: dict[int, Any]) -> None:
         for bee in self.bees:
             dx, dy = STEPS.get(actions[bee.seat].get("moves", {}).get(bee.id), (0, 0))
-            x, y = bee.came_from = bee.cell
+            x, y = bee.cell
             if (x + dx, y + dy) in self.ground:
                 bee.cell = (x + dx, y + dy)
         for seat, action in actions.items():
@@ -139,7 +139,7 @@ class Hives(SimultaneousGame):
 
     def hatch(self, seat: int) -> None:
         self.hatched[seat] += 1
-        self.bees.append(Bee(f"b{self.hatched[seat]}", seat, self.hives[seat], self.hives[seat]))
+        self.bees.append(Bee(f"b{self.hatched[seat]}", seat, self.hives[seat]))
 
     def can_hatch(self, seat: int) -> bool:
         return self.scores[seat] >= BEE_PRICE and len(self.swarm(seat)) < MAX_BEES
@@ -160,7 +160,7 @@ class Hives(SimultaneousGame):
         return f"{flight} and hatches one" if action.get("hatch") else flight
 
     def picture(self, seat: int | None) -> Picture:
-        return draw(self, self.seen_by(seat))
+        return draw(self, seat)
 
 
 def at(cell: Cell) -> dict[str, int]:

@@ -17,7 +17,6 @@ class Bee:
     id: str
     seat: int
     cell: Cell
-    came_from: Cell
     load: int = 0
 
 

@@ -1,4 +1,4 @@
-"""Draws the meadow. Things of one colour are drawn together, which keeps a picture small."""
+"""Draws the meadow. Bees, hives and flowers have names, so a reader can touch them."""
 
 from collections import defaultdict
 from math import cos, sin, tau
@@ -11,18 +11,23 @@ from .meadow import CELLS, SIZE, Bee, Cell
 GRASS, HEDGE, FOG, HONEY, DARK = "#cfe6b0", "#4c7a45", "#1d2b3a99", "#ffd23f", "#26221c"
 
 
-def draw(game: Any, seen: frozenset[Cell]) -> Picture:
-    picture = Picture(SIZE, SIZE + 1, GRASS)
+def draw(game: Any, witness: int | None) -> Picture:
+    picture, seen = Picture(SIZE, SIZE + 1, GRASS), game.seen_by(witness)
+    flowers = {cell: nectar for cell, nectar in sorted(game.nectar.items()) if cell in seen}
+    rows = [[flowers.get((x, y), 0) for x in range(SIZE)] for y in range(SIZE)]
+    picture.heat(rows, 0, 12, (GRASS, "#f7dc6f", "#f0a24a"))
     hedges = [cell for cell in CELLS if cell not in game.ground]
     picture.pieces(hedges, HEDGE, 1.1)
     picture.pieces([(x - 0.12, y - 0.14) for x, y in hedges], "#62935a", 0.5)
-    _draw_flowers(picture, {cell: nectar for cell, nectar in game.nectar.items() if cell in seen})
+    for cell, nectar in flowers.items():
+        _draw_flower(picture, cell, nectar)
     picture.squares(set(CELLS) - seen, FOG)
-    for seat, (x, y) in enumerate(game.hives):
+    for seat, hive in enumerate(game.hives):
         layers = [(0.08, -0.4), (0.28, -0.14), (0.38, 0.12), (0.38, 0.38)]
-        picture.lines([(x - half, y + dy, x + half, y + dy) for half, dy in layers], seat, 0.3)
-        picture.line(x, y + 0.25, x, y + 0.38, DARK, 0.28)
-    _draw_bees(picture, [bee for bee in game.bees if bee.cell in seen], seen)
+        with picture.named(f"Seat {seat}'s hive", *hive, {"honey": game.scores[seat]}):
+            picture.lines([(-half, dy, half, dy) for half, dy in layers], seat, 0.3)
+            picture.line(0, 0.25, 0, 0.38, DARK, 0.28)
+    _draw_bees(picture, [bee for bee in game.bees if bee.cell in seen], witness)
     for bee in game.stung:
         if bee.cell in seen:
             x, y = bee.cell
@@ -37,38 +42,32 @@ def draw(game: Any, seen: frozenset[Cell]) -> Picture:
     return picture.label(SIZE - 1.1, SIZE, progress, "#c9bfa8", 0.45, "end")
 
 
-def _draw_flowers(picture: Picture, flowers: dict[Cell, int]) -> None:
+def _draw_flower(picture: Picture, cell: Cell, nectar: int) -> None:
     """The rich ones are pink. Three round lines through one point make six petals."""
-    for color, size, is_rich in (("white", 0.17, False), ("#f08fc0", 0.26, True)):
-        cells = sorted(cell for cell, nectar in flowers.items() if (nectar > 3) == is_rich)
-        petals = [(round(size * dx, 2), round(size * dy, 2)) for dx, dy in _circle(6)[:3]]
-        ends = [(x - dx, y - dy, x + dx, y + dy) for x, y in cells for dx, dy in petals]
-        picture.lines(ends, color, size * 0.85).pieces(cells, "#e8a600", size)
+    color, size = ("#f08fc0", 0.26) if nectar > 3 else ("white", 0.17)
+    petals = [(round(size * dx, 2), round(size * dy, 2)) for dx, dy in _circle(6)[:3]]
+    with picture.named(f"Flower at {cell[0]}, {cell[1]}", *cell, {"nectar": nectar}):
+        picture.lines([(-dx, -dy, dx, dy) for dx, dy in petals], color, size * 0.85)
+        picture.piece(0, 0, "#e8a600", size=size)
 
 
-def _draw_bees(picture: Picture, bees: list[Bee], seen: frozenset[Cell]) -> None:
+def _draw_bees(picture: Picture, bees: list[Bee], witness: int | None) -> None:
     crowds = defaultdict(list)
     for bee in bees:
         crowds[bee.cell].append(bee)
-    placed = []
     for (x, y), crowd in crowds.items():
         spread = 0.28 if len(crowd) > 1 else 0
-        for bee, (dx, dy) in zip(crowd, _circle(len(crowd)), strict=True):
-            placed.append((bee, round(x + spread * dx, 1), round(y + spread * dy, 1)))
-
-    seats = sorted({bee.seat for bee in bees})
-    for seat in seats:
-        flown = [bee for bee in bees if bee.seat == seat and bee.came_from in seen]
-        picture.lines([(*bee.came_from, *bee.cell) for bee in flown], seat, 0.05)
-    wings = [(x + dx, y - 0.25) for _, x, y in placed for dx in (-0.12, 0.12)]
-    picture.pieces(wings, "#ffffffe0", 0.3)
-    picture.lines([(x - 0.1, y, x + 0.1, y) for _, x, y in placed], DARK, 0.48)
-    for seat in seats:
-        bodies = [(x - 0.1, y, x + 0.1, y) for bee, x, y in placed if bee.seat == seat]
-        picture.lines(bodies, seat, 0.4)
-    picture.lines([(x, y - 0.17, x, y + 0.17) for _, x, y in placed], DARK, 0.08)
-    loads = [(x, y + 0.3) for bee, x, y in placed if bee.load]
-    picture.pieces(loads, DARK, 0.32).pieces(loads, HONEY, 0.26)
+        for place, (bee, (dx, dy)) in enumerate(zip(crowd, _circle(len(crowd)), strict=True)):
+            name = f"Seat {bee.seat}'s bee"
+            # A seat is not told which of the other bees is which.
+            name += f" {bee.id}" if witness in (None, bee.seat) else f" at {x}, {y}" + " " * place
+            at = round(x + spread * dx, 1), round(y + spread * dy, 1)
+            with picture.named(name, *at, {"load": bee.load}):
+                picture.pieces([(-0.12, -0.25), (0.12, -0.25)], "#ffffffe0", 0.3)
+                picture.line(-0.1, 0, 0.1, 0, DARK, 0.48).line(-0.1, 0, 0.1, 0, bee.seat, 0.4)
+                picture.line(0, -0.17, 0, 0.17, DARK, 0.08)
+                if bee.load:
+                    picture.piece(0, 0.3, DARK, size=0.32).piece(0, 0.3, HONEY, size=0.26)
 
 
 def _circle(points: int) -> list[tuple[float, float]]:

@@ -52,6 +52,7 @@ TRICKLE_SECONDS = env.number("TRICKLE_SECONDS", 600)
 LEASE_SECONDS = env.number("LEASE_SECONDS", 20, least=5, most=3600)
 
 LOG_DAYS = env.number("LOG_DAYS", 30, least=0, most=36_500)
+FRAMES_MIB = env.number("FRAMES_MIB", 256)
 METRICS_TOKEN = env.text("METRICS_TOKEN")
 HEARTBEAT_FILE = env.text("HEARTBEAT_FILE")
 
@@ -75,6 +76,7 @@ INSTALLED_APPS = [
     "hegemon.uploads",
     "hegemon.tables",
     "hegemon.reviews",
+    "hegemon.drawings",
     "hegemon.challenges",
     "hegemon.tournaments",
     "hegemon.contests",

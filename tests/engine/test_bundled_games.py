@@ -92,7 +92,7 @@ def meadow(*places):
     game.hatched = [0, 0]
     for seat, cell in places:
         game.hatch(seat)
-        game.bees[-1].cell = game.bees[-1].came_from = cell
+        game.bees[-1].cell = cell
     return game
 
 

@@ -17,13 +17,13 @@ from arena.replays.story import narrate
 from arena.reports.diagnosis import explain
 from arena.rerun import transcript
 from arena.rules import program
-from hegemon.web.viewer.data import viewer_data
 from hegemon_kit.game import Confirmation
 from hegemon_kit.games import find_game
 from hegemon_kit.playthrough import Clock
 from hegemon_kit.rules import GameError
 from tests.bots import source
 from tests.games import NIM, NIM_TEXT, changed_referee
+from tests.platform.viewer.games import drawn
 
 ONE = source(decide="say(id=id, action=1)")
 CRASH = source(decide="1 / 0")
@@ -59,7 +59,7 @@ def test_its_replay_opens_without_the_referee(played):
     assert replay.result["scores"] == [stones % 2, 1 - stones % 2]
     assert replay.caveat().verdict is Confirmation.UNCHECKED
     assert narrate(replay).lines[0].text == "bot0 chooses 1."
-    assert f"{stones} stones" in "".join(viewer_data(replay)["setting"]["parts"])
+    assert f"{stones} stones" in "".join(drawn(replay, "all"))
     _, question, *_ = transcript(replay, 1)
     assert (question["view"], question["events"]) == (
         {"stones": stones - 1},
@@ -106,7 +106,7 @@ def test_the_referee_may_judge_an_action_itself(played, changed):
     fixture, record = played(game, ONE, source(decide="say(id=id, action=7)"))
     assert (record.replay.forfeits, record.ranks) == ([(1, 2, "illegal")], [1, 2])
     assert explain(fixture, record, 1).cure == "The game says: 7 is too many."
-    assert [frame.get("forfeit") for frame in viewer_data(record.replay)["frames"]][-2]
+    assert [frame.get("forfeit") for frame in drawn(record.replay)["frames"]][-2]
     with pytest.raises(InvalidReplay, match="one that the referee declared is missing"):
         replace(record.replay, forfeits=[]).verify()
 

@@ -13,11 +13,11 @@ from arena.replays.files import dump_replay, load_replay
 from arena.reports.diagnosis import explain
 from arena.rules import program
 from arena.rules.standalone import exchange
-from hegemon.web.viewer.data import viewer_data
 from hegemon_kit.games import find_game
 from hegemon_kit.playthrough import Clock
 from hegemon_kit.rules import GameError
 from sandbox.options import Options
+from tests.platform.viewer.games import drawn
 from tests.sandbox.back_ends import DOCKER, TUNNEL, open_back_end
 
 # Each bot is told its seat, and then names a number in each of three rounds. It has no timers.
@@ -79,7 +79,7 @@ def played(local_sandbox, tmp_path):
         record = play_game(sandbox, fixture)
         stored = load_replay(dump_replay(record.replay))
         assert "tells Hegemon only the scores" in stored.caveat().text
-        assert viewer_data(stored)["frames"]
+        assert drawn(stored)["frames"]
         return fixture, record
 
     return played

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from itertools import groupby
 
 import pytest
 
@@ -9,6 +10,7 @@ from hegemon.web.viewer.data import viewer_data
 from hegemon.web.viewer.offline import offline_page
 from hegemon_kit.game import Confirmation
 from hegemon_kit.playthrough import Forfeit, Move
+from tests.platform.viewer.games import drawn
 
 from .games import pyspiel, random_replay, rules_of, uninstall
 
@@ -67,18 +69,16 @@ def test_a_replay_opens_although_the_rules_have_changed():
 
 @pytest.mark.parametrize("name", ["othello", "oshi_zumo", "leduc_poker"])
 def test_a_replay_shows_the_same_without_openspiel(name, monkeypatch):
-    def scenes(data):
-        parts, shown = data["setting"]["parts"], []
-        for frame in data["frames"]:
-            scene = frame.get("changes", {}).get("scene", {})
-            shown += ["".join(parts[at] for at in numbers) for numbers in scene.values()]
-        return [frame.get("text") for frame in data["frames"]], shown
+    def scenes():
+        """A record does not say which moves were made at once."""
+        told = "\n".join(frame["text"] for frame in drawn(replay)["frames"])
+        return told, [scene for scene, _ in groupby(drawn(replay, "all"))]
 
     replay = random_replay(name)
-    before = scenes(viewer_data(replay))
+    before = scenes()
     uninstall(monkeypatch)
     assert replay.caveat().verdict is Confirmation.UNCHECKED
-    assert scenes(viewer_data(replay)) == before
+    assert scenes() == before
     assert "<h1>bot0 vs bot1</h1>" in offline_page(viewer_data(replay))
 
 

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 from django.core.files.storage import default_storage
 
@@ -74,16 +76,18 @@ def test_only_a_bots_own_people_get_its_log_and_report(
         assert [link for link in page.links if "/logs/" in link] == [
             f"/games/{game.pk}/logs/{seat}/" for seat in seats
         ]
-        assert ("my plan" in page.text) == (making.REPORT["summary"] in page.text) == bool(seats)
+        logs = browser_of(person).get(f"/games/{game.pk}/frames/logs/0").text
+        assert ("my plan" in logs) == (making.REPORT["summary"] in page.text) == bool(seats)
+        assert not seats or list(json.loads(logs)) == list(map(str, seats))
 
 
 def test_a_replay_that_the_store_has_lost_is_explained(ladder, pair, client):
     game, _ = games_of(making.finished_match(ladder, pair))
     default_storage.delete(game.replay.name)
-    for path in (game.get_absolute_url(), f"/games/{game.pk}/replay.json"):
+    for path in (f"/games/{game.pk}/frames/story/0", f"/games/{game.pk}/replay.json"):
         reply = client.get(path)
         assert reply.status_code == 503
-        assert "replay cannot be read" in Html(reply).text
+        assert "replay cannot be read" in reply.text
 
 
 @pytest.mark.parametrize(

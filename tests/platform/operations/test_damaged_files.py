@@ -47,10 +47,10 @@ def test_a_replay_or_a_log(damage, games, bot, owner, browser_of, api_of):
     log = second.seats.get(bot=bot).log
     damage(first.replay), damage(log)
     browser, api = browser_of(owner), api_of(owner)
-    assert_explained(browser.get(first.get_absolute_url()), first.replay)
+    assert_explained(browser.get(f"/games/{first.pk}/frames/story/0"), first.replay)
     assert_explained(api.get(f"/api/v1/games/{first.pk}/replay"), first.replay)
     assert_explained(api.get(f"/api/v1/games/{second.pk}/logs/1"), log)
-    page = browser.get(second.get_absolute_url())
+    page = browser.get(f"/games/{second.pk}/frames/logs/0")
     assert (page.status_code, log.name in page.text) == (200, True)
 
     archive = zipfile.ZipFile(io.BytesIO(api.get(f"/api/v1/bots/{bot.pk}/replays").getvalue()))

@@ -47,7 +47,7 @@ def test_it_survives_storing_and_a_forfeit_in_the_middle_of_a_round(game, player
     assert replay.result["ranks"][leaver] == players
     assert list(transcript(replay, 1 - leaver))[-1]["type"] == "end"
     texts = [frame["text"] for frame in live_data(recording, 0)["frames"]]
-    assert len(texts) == len(replay.moves) + 3
+    assert len("\n".join(texts).splitlines()) == len(replay.moves) + 3
     assert f"player {leaver} forfeits: the player gave up." in texts
 
 

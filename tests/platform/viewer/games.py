@@ -3,12 +3,17 @@
 import gzip
 import json
 import random
+from base64 import b64decode
+from functools import reduce
+from itertools import chain
+from operator import or_
 from pathlib import Path
 
 import tests.engine.civ
 from arena.replays.format import Participant
 from arena.replays.replay import Replay
 from engine.civ.game import Civ
+from hegemon.web.viewer.data import viewer_data
 from hegemon_kit.playthrough import Forfeit, Move
 
 NAMES = ("Ada", "Ben", "Cy", "Di")
@@ -40,3 +45,25 @@ def reference_games():
     """The conformance games, which cover every action and every ending."""
     path = Path(tests.engine.civ.__file__).with_name("conformance.jsonl.gz")
     return [json.loads(line) for line in gzip.decompress(path.read_bytes()).splitlines()]
+
+
+def drawn(replay, track="story", **options):
+    """A track as the page's script reads it: the story, or a value for each frame."""
+    data = viewer_data(replay, **options)
+    parts = [
+        json.loads(gzip.decompress(b64decode(data["contents"][place])))
+        for name, place in data["parts"].items()
+        if name.startswith(f"{track}/")
+    ]
+    if isinstance(parts[0], dict):
+        return reduce(or_, parts)
+    return [scene for film in parts for scene in unrolled(film)]
+
+
+def unrolled(film):
+    pieces = []
+    for scene in film:
+        [edits] = scene.values()
+        runs = ([edit] if type(edit) is str else pieces[edit[0] : sum(edit)] for edit in edits)
+        pieces = list(chain(*runs))
+        yield "".join(pieces)

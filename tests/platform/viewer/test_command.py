@@ -5,6 +5,7 @@ import json
 import re
 import subprocess
 import sys
+from base64 import b64decode
 from pathlib import Path
 
 import pytest
@@ -38,7 +39,9 @@ def out(tmp_path):
 
 def first_log(page):
     data = re.search(r'id="viewer-data">(.*?)</script>', page.read_text(encoding="utf-8"))[1]
-    return json.loads(data)["frames"][1]["notes"][0]["log"]
+    data = json.loads(data)
+    logs = json.loads(gzip.decompress(b64decode(data["contents"][data["parts"]["logs/0"]])))
+    return logs["0"]["log"].get("0")
 
 
 def test_logs_beside_the_replay_go_into_the_page_with_a_warning(replay, out, opened):
@@ -51,7 +54,8 @@ def test_logs_beside_the_replay_go_into_the_page_with_a_warning(replay, out, ope
 
 def test_logs_can_be_left_out(replay, out):
     assert hegemon("view", replay, "--out", out, "--no-logs").stderr == ""
-    assert not re.search("my plan|private logs", out.read_text(encoding="utf-8"))
+    assert first_log(out) is None
+    assert "private logs" not in out.read_text(encoding="utf-8")
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])

@@ -12,18 +12,18 @@ from hegemon.web.viewer.assets import LIVE_SCRIPTS, SCRIPTS, STATIC, STYLES, SYM
 from hegemon.web.viewer.data import Private, viewer_data
 from hegemon_kit.playthrough import Forfeit
 
-from .games import played, reference_games
+from .games import drawn, played, reference_games
 
 
-def frames_by_anchor(replay, **options):
-    return {frame["anchor"]: frame for frame in viewer_data(replay, **options)["frames"]}
+def frames_by_anchor(replay):
+    return {frame["anchor"]: frame for frame in drawn(replay)["frames"]}
 
 
 def test_the_frames_add_up_to_what_a_second_implementation_showed_each_bot():
     for reference in reference_games()[::8]:
         position, before_moves = {}, []
-        for frame in viewer_data(Replay.from_json(reference["replay"]))["frames"]:
-            if "seat" in frame and "forfeit" not in frame:
+        for frame in drawn(Replay.from_json(reference["replay"]))["frames"]:
+            if "seats" in frame and "forfeit" not in frame:
                 before_moves.append(position)
             position = position | frame.get("changes", {})
 
@@ -39,59 +39,57 @@ def test_the_frames_add_up_to_what_a_second_implementation_showed_each_bot():
 
 
 def test_a_frame_holds_only_what_its_move_changed():
-    _, first, *_ = viewer_data(played())["frames"]
+    _, first, *_ = drawn(played())["frames"]
     assert set(first["changes"]) == {"area0", "hand0", "majorities0", "race"}
     assert first["changes"]["race"] == [[7, 8], [1, 0]]
 
 
 def test_a_sentence_is_kept_apart_only_for_seats_that_saw_less():
-    frames = viewer_data(played(3))["frames"]
+    frames = drawn(played(3))["frames"]
     draw = next(frame for frame in frames if "ends the turn and draws" in frame["text"])
     assert draw["seen"] == dict.fromkeys("12", "Ada ends the turn and draws 1 card.")
     assert "seen" not in frames[1]
 
 
 def test_an_onlooker_gets_no_notes():
-    assert not any("notes" in frame for frame in viewer_data(played())["frames"])
+    assert list(viewer_data(played())["parts"]) == ["story/0", "logs/0"]
+    assert drawn(played(), "logs") == {}
 
 
 def test_an_owner_gets_the_log_clock_and_choices_of_its_own_decisions_only():
     replay = played()
     log = [Passage("start", "hello\n"), Passage(0, "a\x1b[2J"), Passage(0, "b"), ("end", "bye")]
-    frames = frames_by_anchor(replay, private={0: Private(log)})
+    private = {0: Private(log)}
 
-    assert frames["start"]["notes"] == [{"seat": 0, "log": "hello"}]
-    assert frames["end"]["notes"] == [{"seat": 0, "log": "bye"}]
-    assert frames["0"]["notes"] == [
-        {
-            "seat": 0,
-            "log": "a\\x1b[2Jb",
-            "action": replay.moves[0].action,
-            "legal": next(replay.positions()).legal(),
-            "ms": 0.25,
-            "bank_ms": 5000,
-        }
+    logs = {"start": "hello", "0": "a\\x1b[2Jb", "end": "bye"}
+    assert drawn(replay, "logs", private=private) == {"0": {"log": logs}}
+    notes = drawn(replay, "moves0", private=private)
+    assert notes["1"] == {
+        "action": replay.moves[0].action,
+        "legal": list(next(replay.positions()).legal()),
+        "ms": 0.25,
+        "bank_ms": 5000,
+    }
+    assert [int(frame) - 1 for frame in notes] == [
+        number for number, move in enumerate(replay.moves) if move.seat == 0
     ]
-    for number, move in enumerate(replay.moves):
-        assert ("notes" in frames[str(number)]) == (move.seat == 0)
 
 
 def test_a_forfeit_has_its_moves_number_and_its_report_and_the_stand_in_follows():
     replay = played(3, forfeits=[(20, "timeout")])
-    seat = replay.forfeits[0].seat
-    report = Report("timeout", "Too slow.", "Think less.", sent="{}")
-    frames = frames_by_anchor(replay, private={seat: Private([Passage(20, "hm")], report)})
+    seat, frames = replay.forfeits[0].seat, frames_by_anchor(replay)
+    private = {seat: Private([], Report("timeout", "Too slow.", "Think less.", sent="{}"))}
 
     assert frames["20"]["forfeit"]
-    [note] = frames["20"]["notes"]
-    assert (note["log"], note["report"]["summary"]) == ("hm", "Too slow.")
+    assert drawn(replay, "logs", private=private)[str(seat)]["report"]["summary"] == "Too slow."
     assert "stand-in" in frames["20.1"]["text"]
-    assert "notes" not in frames["20.1"]
+    last_note = max(map(int, drawn(replay, f"moves{seat}", private=private)))
+    assert list(frames)[last_note] == "20"
 
 
 def test_without_its_report_an_illegal_move_still_shows_what_was_legal():
-    frames = frames_by_anchor(played(forfeits=[(0, "illegal")]), private={0: Private([])})
-    assert frames["0"]["notes"][0]["legal"] == next(played().positions()).legal()
+    notes = drawn(played(forfeits=[(0, "illegal")]), "moves0", private={0: Private([])})
+    assert notes == {"1": {"legal": list(next(played().positions()).legal())}}
 
 
 def test_a_game_that_no_bot_turned_up_for_has_a_frame_for_each_forfeit():
@@ -108,7 +106,7 @@ def test_names_are_short_printable_and_never_blank():
     data = viewer_data(played(3, names=["x" * 100_000, " ", "a\nb\u202e\ud800"]))
     names = [player["name"] for player in data["players"]]
     assert names == ["x" * 80 + "…", "Seat 1", "a b\\u202e\\ud800"]
-    assert len(json.dumps(data, ensure_ascii=False).encode()) < 100_000
+    assert len(json.dumps(drawn(played(names=["x" * 100_000, "y"])))) < 100_000
 
 
 def test_a_replay_that_breaks_the_rules_is_refused():

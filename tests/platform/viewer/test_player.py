@@ -54,6 +54,7 @@ def test_buttons_and_keys_step_by_move_and_by_turn(page, embedded):
 def test_play_keeps_the_chosen_speed_pauses_and_stops_at_the_end(page, embedded):
     page.clock.install(time=0)
     page.goto(embedded(played(forfeits=[(30, "crash")])))
+    page.wait_for_selector(".transport")
     page.clock.pause_at(3600)
     page.keyboard.press("Space")
     page.clock.run_for(2300)

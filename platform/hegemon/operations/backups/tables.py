@@ -14,6 +14,8 @@ Model = type[models.Model]
 
 _FLEETING = {
     "accounts.sentform",
+    "drawings.drawing",
+    "drawings.part",
     "jobs.errand",
     "jobs.presence",
     "matches.keptgame",

@@ -47,6 +47,12 @@ def game(request: HttpRequest, game_id: int) -> HttpResponse:
     return render(request, "matches/game.html", context)
 
 
+def frames(request: HttpRequest, game_id: int, track: str, number: int) -> HttpResponse:
+    games = access.games(request.user)
+    game = get_object_or_404(games if track == "all" else with_seats(games), pk=game_id)
+    return stored_game_viewer.game_part(request, game, track, number)
+
+
 def replay(request: HttpRequest, game_id: int) -> HttpResponse:
     return game_downloads.replay_response(request.user, game_id)
 

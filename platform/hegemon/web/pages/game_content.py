@@ -15,13 +15,13 @@ from django.utils.safestring import SafeString, mark_safe
 
 from arena.replays.files import load_replay
 from arena.replays.format import InvalidReplay
+from arena.replays.scenes import picture_of
 from hegemon.games.models import GameVersion
 from hegemon.lib import markdown
 from hegemon.lib.storage import UnreadableFile
 from hegemon.matches.files import replay_bytes
 from hegemon.matches.models import Game as PlayedGame
 from hegemon.web.viewer.assets import game_files
-from hegemon.web.viewer.positions import picture_of
 from hegemon_kit.game import Game
 from hegemon_kit.games import find_game
 from hegemon_kit.narration import players_in_words

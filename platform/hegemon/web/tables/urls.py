@@ -11,5 +11,6 @@ urlpatterns = [
     path("play/<slug:key>/state/", views.state, name="table-state"),
     path("play/<slug:key>/move/", views.move, name="table-move"),
     path("play/<slug:key>/resign/", views.resign, name="table-resign"),
+    path("play/<slug:key>/frames/<slug:track>/<int:number>", views.frames, name="table-frames"),
     path("play/<slug:key>/replay.json", views.replay, name="table-replay"),
 ]

@@ -1,12 +1,13 @@
 """A table's page, and what its script asks for."""
 
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.middleware.csrf import get_token
 from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
+from arena.replays.frames import with_tidy_names
 from arena.replays.recording import Recording
 from hegemon import access
 from hegemon.bots.models import Bot, Version
@@ -14,10 +15,15 @@ from hegemon.lib.http import as_download
 from hegemon.lib.refusals import Refused
 from hegemon.tables import playing
 from hegemon.tables.models import State, Table
-from hegemon.web.matches.stored_game_viewer import play_on_form
+from hegemon.web.matches.stored_game_viewer import (
+    part_response,
+    play_on_form,
+    public_tracks,
+    tracks_of,
+)
 from hegemon.web.reviews.views import review_offer
 from hegemon.web.templatetags.hosted_games import query
-from hegemon.web.viewer.data import viewer_data
+from hegemon.web.viewer.data import page_data, players_of
 from hegemon.web.viewer.live import frames_wanted, live_data, play_answer, refusal_data
 from hegemon_kit.rules import IllegalAction, Json
 from hegemon_kit.sides import shape_of
@@ -87,6 +93,13 @@ def resign(request: HttpRequest, key: str) -> HttpResponse:
     return _state_response(request, table)
 
 
+def frames(request: HttpRequest, key: str, track: str, number: int) -> HttpResponse:
+    table = get_object_or_404(access.tables(request.user).finished().defer("record"), key=key)
+    if track not in public_tracks(len(table.slots)):
+        raise Http404
+    return part_response(request, table, track, number)
+
+
 def replay(request: HttpRequest, key: str) -> HttpResponse:
     table = get_object_or_404(access.tables(request.user).finished(), key=key)
     response = HttpResponse(table.record, content_type="application/json")
@@ -109,8 +122,9 @@ def _state(table: Table, since: int) -> Json:
 
 
 def _replay_context(request: HttpRequest, table: Table, bots: list[Bot | None]) -> Json:
-    data = viewer_data(
-        table.replay, links=[bot.get_absolute_url() if bot else None for bot in bots]
-    )
+    replay = with_tidy_names(table.replay)
+    players = players_of(replay, [bot.get_absolute_url() if bot else None for bot in bots])
+    data = page_data(replay.game, players) | tracks_of(table)
+    data["title"] = " vs ".join(replay.names_by_side)
     data["playOn"] = play_on_form(request, reverse("table-play-on", args=[table.key]))
     return {"data": data | {"review": review_offer(request, table)}}

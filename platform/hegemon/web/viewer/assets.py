@@ -22,6 +22,10 @@ SCRIPTS = tuple(
         "race",
         "moves",
         "notes",
+        "tracks",
+        "pieces",
+        "zoom",
+        "board",
         "scene",
         "play_on",
         "review",
@@ -30,7 +34,17 @@ SCRIPTS = tuple(
 )
 LIVE_SCRIPTS = tuple(
     f"viewer/player/{part}.js"
-    for part in ("dom", "timeline", "moves", "scene", "touch", "choosing", "live")
+    for part in (
+        "dom",
+        "timeline",
+        "moves",
+        "pieces",
+        "board",
+        "scene",
+        "touch",
+        "choosing",
+        "live",
+    )
 )
 """The same for the page on which a person plays."""
 

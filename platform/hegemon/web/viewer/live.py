@@ -5,10 +5,12 @@ Everything here is made from what one seat may know.
 
 import json
 from contextlib import suppress
+from itertools import islice
 from typing import Any
 
-from arena.replays.frames import frames
+from arena.replays.frames import frames, stops, with_tidy_names
 from arena.replays.recording import Recording
+from arena.replays.scenes import Film, scene_of
 from arena.replays.story import narrate
 from arena.text import shorten
 from hegemon_kit.chance import Chance
@@ -19,9 +21,6 @@ from hegemon_kit.rules import FORFEIT, IllegalAction, Json, Result
 from hegemon_kit.sides import Shape
 from hegemon_kit.traits import optional_module
 from hegemon_kit.values import as_json
-
-from .data import with_tidy_names
-from .positions import Positions
 
 MAX_ANSWER_BYTES = 64 * 1024
 
@@ -34,7 +33,8 @@ def live_data(recording: Recording, seat: int, since: int = 0) -> Json:
         table = own.SeatViewer(game, seat) if own else _SeatPictures(seat)
         story = narrate(replay, seat, game)
         story = story._replace(opening=story.opening or ["The game begins."])
-        shown = list(frames(replay, story, table.position, witness=seat, since=since))
+        later = islice(stops(replay, witness=seat, must_end=False), since, None)
+        shown = list(frames(((stop, table.position(at)) for stop, at in later), story))
         if not (waiting or game.result):  # a referee program has yet to say what the move led to
             shown, waiting = shown[:-1], [seat]
         has_ranks = len(game.contest_shape.sides) > 1
@@ -98,18 +98,22 @@ def _own_moves(recording: Recording, seat: int) -> int:
     return sum(move.seat == seat for move in recording.moves) + (seat in recording.answers)
 
 
-class _SeatPictures(Positions):
+class _SeatPictures:
     """For a game with no script of its own: its picture's marks, or else a list, or else JSON."""
 
     def __init__(self, seat: int) -> None:
-        super().__init__()
-        self._seat = seat
+        self._seat, self._film = seat, Film()
+
+    def setting(self) -> Json:
+        """Ask after the last position. It has a scene for each."""
+        return {"scenes": self._film.written}
 
     def position(self, game: Game) -> Json:
         is_public = game.perfect_information or game.result is not None
         # Only the game knows whether a seat may see its own score, and says so in its view.
         scores = game.current_scores() if is_public else None
-        return {"scene": self._scene(game, self._seat), "race": [scores or [None] * game.players]}
+        self._film = self._film.followed_by(scene_of(game, self._seat))
+        return {"race": [scores or [None] * game.players]}
 
     def guide(self, game: Game, narrator: Narrator) -> list[Json]:
         return [{"label": "How to play", "hint": narrator.goal}] if narrator.goal else []

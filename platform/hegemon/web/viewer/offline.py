@@ -45,8 +45,7 @@ _WARNING = '<p class="badge warning">This file holds private logs</p>'
 
 def offline_page(data: Json, game: str | None = None) -> str:
     """The page for a result of `viewer_data`. `game` is its folder, unless it is bundled."""
-    notes = [note for frame in data["frames"] for note in frame.get("notes", ())]
-    warning = _WARNING if any(note["log"] or "report" in note for note in notes) else ""
+    warning = _WARNING if data["has_logs"] else ""
     return _page(data, data["title"], game or data["game"], SCRIPTS, warning=warning)
 
 

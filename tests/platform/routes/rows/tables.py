@@ -15,9 +15,12 @@ ROWS = [
     Row(f"GET {OPEN}/state/", 404, 404, 200, 404),
     Row(f"POST {OPEN}/move/", 404, 404, 200, 404),
     Row(f"POST {OPEN}/resign/", 404, 404, 200, 404),
+    Row(f"GET {OPEN}/frames/all/0", 404, 404, 404, 404),
     Row(f"GET {OPEN}/replay.json", 404, 404, 404, 404),
     Row(f"POST {OPEN}/play/", 404, 404, 404, 404),
     Row(f"GET {OVER}/", 200, 200, 200, 200),
+    Row(f"GET {OVER}/frames/story/0", 200, 200, 200, 200),
+    Row(f"GET {OVER}/frames/moves0/0", 404, 404, 404, 404),
     Row(f"GET {OVER}/replay.json", 200, 200, 200, 200),
     Row(f"POST {OVER}/play/", 400, 400, 400, 400),  # it has no moves
 ]

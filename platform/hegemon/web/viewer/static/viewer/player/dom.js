@@ -59,5 +59,14 @@ const Hegemon = { tables: Object.create(null) };
 
   const short = (number) => Number(number.toFixed(2));
 
-  Hegemon.dom = { html, svg, icon, seatMark, redrawing, counted, short };
+  /** Where on the screen an image's picture is. It keeps its shape, so it may not fill the element. */
+  function drawnBox(image) {
+    const { x, y, width, height } = image.getBoundingClientRect();
+    const shape = image.naturalWidth / image.naturalHeight || 1;
+    const across = Math.min(width, height * shape);
+    const down = across / shape;
+    return new DOMRect(x + (width - across) / 2, y + (height - down) / 2, across, down);
+  }
+
+  Hegemon.dom = { html, svg, icon, seatMark, redrawing, counted, short, drawnBox };
 }

@@ -12,16 +12,15 @@
   const stillness = matchMedia("(prefers-reduced-motion: reduce)");
   const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
-  // A scene is made of parts that came in the same answer.
   function framesOf({ frames, setting }) {
-    for (const { changes } of frames) if (changes?.scene) changes.scene.parts = setting.parts;
-    return frames;
+    const scenes = Hegemon.unroll(setting.scenes ?? []);
+    return frames.map((frame, at) => ({ ...frame, scene: scenes[at] }));
   }
 
   let state = page.state;
   let isBusy = false;
   const timeline = new Hegemon.Timeline({ ...state, frames: framesOf(state) }, state.seat);
-  const table = (Hegemon.tables[state.table] ?? Hegemon.scene)(timeline, state.setting);
+  const table = Hegemon.tables[state.table]?.(timeline, state.setting) ?? Hegemon.scene(timeline, ({ frame }) => frame.scene);
   const stage = html("div", { class: "stage" }, table);
   const choosing = Hegemon.choosing(stage, (action) => send(page.urls.move, { action }));
   const caption = html("p", { class: "latest", "aria-live": "polite" });
@@ -68,7 +67,7 @@
     for (const frame of frames) {
       timeline.add(frame);
       timeline.go(timeline.last, { motionMs: ms * 0.7 });
-      if (frame !== frames.at(-1) && !frame.midRound) await pause(ms);
+      if (frame !== frames.at(-1)) await pause(ms);
     }
     ask();
   }

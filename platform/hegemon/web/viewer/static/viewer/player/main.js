@@ -6,7 +6,8 @@
   const { html, icon } = Hegemon.dom;
   const root = document.getElementById("viewer");
   const data = JSON.parse(document.getElementById("viewer-data").textContent);
-  const timeline = new Hegemon.Timeline(data);
+  const tracks = Hegemon.tracks(data);
+  const timeline = new Hegemon.Timeline({ ...data, frames: [{ anchor: "start" }] });
 
   function siblings() {
     function link({ label, url, current }) {
@@ -69,13 +70,13 @@
     const advice = html("span", { class: "advice" });
     node.append(title, " ", sentence, advice);
     timeline.follow(() => {
-      const { chapter, forfeit, anchor, mistake, seat } = timeline.frame;
+      const { chapter, forfeit, anchor, mistake } = timeline.frame;
       // Advice may name a card in the mover's hand.
-      const isAdvised = mistake && timeline.sees(seat);
+      const isAdvised = mistake && timeline.sees(mistake.seat);
       advice.textContent = isAdvised ? `${mistake.cost}. Better: ${mistake.advice}` : "";
       title.textContent = [chapter, timeline.title()].filter(Boolean).join(" · ");
       sentence.textContent = timeline.text();
-      node.dataset.kind = forfeit ? "forfeit" : anchor === "end" ? "result" : "move";
+      node.dataset.kind = forfeit ? "forfeit" : anchor === "end" ? "result" : timeline.hasRounds ? "round" : "move";
     });
     return node;
   }
@@ -92,8 +93,8 @@
       "p",
       { class: "keys" },
       hint(["Space"], "play"),
-      hint(["←", "→"], "move"),
-      hint(["Shift", "←", "→"], "turn"),
+      hint(["←", "→"], timeline.hasRounds ? "round" : "move"),
+      hint(["Shift", "←", "→"], timeline.hasRounds ? "ten rounds" : "turn"),
       hint(["Home", "End"], "start and result"),
     );
   }
@@ -118,33 +119,53 @@
     });
   }
 
-  const review = data.review && Hegemon.review(timeline, data.setting.measures, data.review);
-  const table = (Hegemon.tables[data.game] ?? Hegemon.scene)(timeline, data.setting);
-  root.replaceChildren(
-    html(
-      "div",
-      { class: "theatre" },
-      html("div", { class: "stage" }, table),
-      html("div", { class: "console panel" }, caption(), Hegemon.transport(timeline, root)),
-      html("div", { class: "race-panel panel" }, Hegemon.race(timeline, data.setting.measures)),
-      review,
+  const status = html("p", { class: "viewer-status", role: "status" }, "Loading the game…");
+  const stage = html("div", { class: "stage" }, status);
+  const theatre = html("div", { class: "theatre" }, stage);
+  const ownTable = Hegemon.tables[data.game];
+
+  function complete({ frames: [start, ...frames], setting }, owned) {
+    Object.assign(timeline.frames[0], start);
+    timeline.positions[0] = { ...start.changes };
+    for (const frame of frames) timeline.add(frame);
+    const review = data.review && Hegemon.review(timeline, setting.measures, data.review);
+    const notes = owned && Hegemon.notes(timeline, tracks, owned);
+    if (ownTable) stage.prepend(ownTable(timeline, setting));
+    const parts = [
+      html("div", { class: "console panel" }, caption(), Hegemon.transport(timeline, root), witness()),
+      html("div", { class: "race-panel panel" }, Hegemon.race(timeline, setting.measures)),
       html(
         "div",
         { class: "viewer-options" },
         data.siblings.length > 1 && siblings(),
         data.playOn && Hegemon.playOn(timeline, data.playOn),
-        witness(),
         share(),
       ),
-      html(
-        "div",
-        { class: "commentary" },
-        data.owned.length > 0 && Hegemon.notes(timeline),
-        Hegemon.moves(timeline),
-      ),
-    ),
-    keys(),
-  );
-  timeline.goToHash(location.hash);
-  keepAddress();
+      review,
+      html("div", { class: "commentary" }, notes, Hegemon.moves(timeline)),
+    ];
+    theatre.append(...parts.filter(Boolean));
+    root.append(keys());
+    timeline.follow(() => (status.hidden = true));
+    timeline.goToHash(location.hash);
+    keepAddress();
+    // On a phone, the site's header would push the move off the screen.
+    const isCutOff = theatre.querySelector(".console").getBoundingClientRect().bottom > innerHeight;
+    if (timeline.index > 0 && isCutOff && scrollY === 0) root.scrollIntoView();
+  }
+
+  /** The first picture comes before all else, and the controls follow it. */
+  async function begin() {
+    root.replaceChildren(theatre);
+    if (!ownTable) {
+      stage.prepend(Hegemon.scene(timeline, tracks.scene));
+      timeline.goToHash(location.hash);
+      await tracks.load(tracks.seenBy(timeline.witness)).loaded;
+    }
+    const logs = data.owned.length > 0 && tracks.load("logs").loaded;
+    complete(...(await Promise.all([tracks.load("story").loaded, logs])));
+  }
+
+  tracks.onerror = ({ message }) => ([status.textContent, status.hidden] = [message, false]);
+  begin().catch(tracks.onerror);
 }

@@ -15,20 +15,20 @@ Hegemon.moves = (timeline) => {
       event.preventDefault();
       timeline.go(index);
     }
-    const kind = frame.forfeit ? "forfeit" : "seat" in frame && `seat-${frame.seat}`;
+    const kind = frame.forfeit ? "forfeit" : frame.seat !== null && `seat-${frame.seat}`;
     sentences[index] = html("span");
     links[index] = html(
       "a",
       { class: kind, tabindex: -1, click },
-      html("small", {}, "seat" in frame && parseInt(frame.anchor, 10)),
+      html("small", {}, frame.seats.length > 0 && timeline.number(frame)),
       sentences[index],
       frame.mistake && html("b", { class: `badge ${frame.mistake.grade}` }, frame.mistake.cost),
-      frame.notes?.some((note) => note.log) && icon("lock"),
+      frame.logs && icon("lock"),
     );
     if (index === 0 || frame.chapter !== frames[index - 1].chapter) {
       chapter = html("ol");
       // A live game does not know yet whether chapters will follow its start.
-      const untitled = index ? timeline.title(frame) : "Moves";
+      const untitled = index ? timeline.title(frame) : timeline.hasRounds ? "Rounds" : "Moves";
       const heading = html("h3", { class: "eyebrow" }, frame.chapter ?? untitled);
       list.append(html("div", {}, heading, chapter));
     }
@@ -49,7 +49,7 @@ Hegemon.moves = (timeline) => {
     witness = timeline.witness;
     frames.forEach((frame, index) => {
       sentences[index].textContent = timeline.text(frame);
-      if (frame.mistake && timeline.sees(frame.seat)) {
+      if (frame.mistake && timeline.sees(frame.mistake.seat)) {
         sentences[index].append(html("i", { class: "advice" }, `Better: ${frame.mistake.advice}`));
       }
       links[index].href = timeline.hash(frame);

@@ -1,7 +1,8 @@
 // What only a bot's owner sees of a decision: its time, choices and log, or a forfeit's report.
 "use strict";
 
-Hegemon.notes = (timeline) => {
+/** `owned` has the log, and perhaps the report, of each seat that the reader owns. */
+Hegemon.notes = (timeline, tracks, owned) => {
   const { html, icon, seatMark, redrawing } = Hegemon.dom;
 
   const milliseconds = (ms) => `${ms.toLocaleString("en", { maximumFractionDigits: 2 })} ms`;
@@ -63,19 +64,45 @@ Hegemon.notes = (timeline) => {
     html("h2", { class: "eyebrow" }, icon("lock"), " Behind the move"),
     body,
   );
-  const visible = (frame) => (frame.notes ?? []).filter((note) => timeline.sees(note.seat));
+
+  /** A bot writes nothing after its forfeit, though that comes before the round's moves. */
+  function frameOf(seat, moment) {
+    const index = { start: 0, end: timeline.last }[moment] ?? timeline.indexOfMove(Number(moment));
+    const forfeit = moment === "end" ? undefined : timeline.forfeits[seat];
+    return timeline.frames[forfeit < index || index < 0 ? forfeit : index];
+  }
+
+  for (const [seat, { log }] of Object.entries(owned)) {
+    for (const [moment, text] of Object.entries(log)) {
+      const frame = frameOf(seat, moment);
+      if (frame && text) frame.logs = { ...frame.logs, [seat]: text };
+    }
+  }
+
+  function seatsWithNotes({ seats, logs = {} }, index) {
+    const wasAsked = (seat) => seats.includes(seat) && !(timeline.forfeits[seat] < index);
+    const all = Object.keys(owned).map(Number);
+    return all.filter((seat) => timeline.sees(seat) && (wasAsked(seat) || seat in logs));
+  }
 
   // While others move, the latest decision stays, so that play does not make the panel blink.
-  timeline.follow(() => {
-    const past = timeline.frames.slice(0, timeline.index + 1);
-    const frame = past.findLast((one) => visible(one).length) ?? timeline.frame;
-    const notes = visible(frame);
+  function update() {
+    let { index } = timeline;
+    while (index > 0 && !seatsWithNotes(timeline.frames[index], index).length) index -= 1;
+    const frame = timeline.frames[index];
+    const notes = seatsWithNotes(frame, index).map((seat) => ({
+      seat,
+      log: frame.logs?.[seat] ?? "",
+      report: frame.forfeit && owned[seat].report,
+      ...(frame.seats.includes(seat) && tracks.at(`moves${seat}`, index, update)?.value[index]),
+    }));
     panel.classList.toggle(
       "with-report",
       notes.some((note) => note.report),
     );
     draw({ notes, moment: timeline.title(frame), isEarlier: frame !== timeline.frame });
     body.scrollTop = 0;
-  });
+  }
+  timeline.follow(update);
   return panel;
 };

@@ -28,11 +28,9 @@ Hegemon.playOn = (timeline, { url, fields }) => {
     icon("play"),
     "Play on from here",
   );
-  const movesUpTo = (index) =>
-    timeline.frames.slice(0, index + 1).filter((frame) => "seat" in frame && !frame.forfeit).length;
   timeline.follow(() => {
-    moves.value = movesUpTo(timeline.index);
-    open.disabled = movesUpTo(timeline.index) === movesUpTo(timeline.last);
+    moves.value = timeline.frame.made;
+    open.disabled = timeline.frame.made === timeline.frames.at(-1).made;
     seats.forEach((button, seat) => (button.disabled = timeline.hasForfeited(seat)));
   });
   return html("div", {}, open, dialog);

@@ -17,7 +17,7 @@ Hegemon.race = (timeline, measures) => {
     type: "range",
     min: 0,
     max: last,
-    "aria-label": "Move",
+    "aria-label": timeline.hasRounds ? "Round" : "Move",
     input: () => timeline.go(slider.valueAsNumber, { motionMs: 0 }),
   });
   const choices = measures.map(({ title }, index) =>
@@ -43,8 +43,9 @@ Hegemon.race = (timeline, measures) => {
     const forfeits = frames.flatMap((frame, x) =>
       frame.forfeit ? svg("path", { class: "forfeit", d: `M${x} 0V100` }) : [],
     );
-    const mistakes = frames.flatMap(({ mistake, seat }, x) => {
+    const mistakes = frames.flatMap(({ mistake }, x) => {
       if (!mistake) return [];
+      const { seat } = mistake;
       const d = `M${x} ${height(positions[x].race[measure][seat]) + lane(seat)}h0`;
       return svg("path", { class: `mistake seat-${seat} ${mistake.grade}`, d });
     });

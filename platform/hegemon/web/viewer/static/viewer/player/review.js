@@ -6,32 +6,32 @@ Hegemon.review = (timeline, measures, review) => {
   const MOVES_LISTED = 3;
   const POLL_MS = 1000;
   const percent = (share) => `${Math.round(share * 100)}%`;
-  const isMove = (frame) => "seat" in frame && !frame.forfeit;
-  const indexOfMove = timeline.frames.flatMap((frame, index) => (isMove(frame) ? index : []));
+  const marks = new Map();
 
   function chartChances() {
     const winners = timeline.players.filter(({ rank }) => rank === 1).length;
     const result = timeline.players.map(({ rank }) => (rank === 1) / winners);
-    let moves = 0;
     timeline.frames.forEach((frame, index) => {
-      moves += isMove(frame);
       const position = timeline.positions[index];
-      const chances = frame.anchor === "end" ? result : review.chances[moves];
+      const chances = frame.anchor === "end" ? result : review.chances[frame.made];
       position.race = [...position.race, chances.map((chance) => Math.round(chance * 100))];
     });
     measures.push({ title: "Chance of winning", best: 100, worst: 0, isChances: true });
   }
 
   function markMistakes() {
-    for (const { move, loss, advice } of review.seats.flatMap(({ costly }) => costly)) {
-      const grade = loss >= 0.2 ? "danger" : "warning";
-      timeline.frames[indexOfMove[move]].mistake = { cost: `−${percent(loss)}`, grade, advice };
-    }
+    review.seats.forEach(({ costly }, seat) => {
+      for (const { move, loss, advice } of costly) {
+        const grade = loss >= 0.2 ? "danger" : "warning";
+        marks.set(move, { cost: `−${percent(loss)}`, grade, advice, seat });
+        timeline.frames[timeline.indexOfMove(move)].mistake ??= marks.get(move);
+      }
+    });
   }
 
   function mistake({ move }) {
-    const index = indexOfMove[move];
-    const { cost, grade, advice } = timeline.frames[index].mistake;
+    const index = timeline.indexOfMove(move);
+    const { cost, grade, advice } = marks.get(move);
     function click() {
       timeline.go(index);
       document.querySelector("#viewer .stage").scrollIntoView({ block: "nearest" });
@@ -43,7 +43,7 @@ Hegemon.review = (timeline, measures, review) => {
       html(
         "span",
         {},
-        html("b", {}, `Move ${move}. `),
+        html("b", {}, `${timeline.title(timeline.frames[index])}. `),
         timeline.frames[index].text,
         html("small", { class: "advice" }, `Better: ${advice}`),
       ),

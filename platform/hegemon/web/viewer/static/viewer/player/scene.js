@@ -1,15 +1,31 @@
 // The table of any game with no script of its own: the seats, and a picture or a text.
 "use strict";
 
-Hegemon.scene = (timeline, { parts }) => {
+/** Each scene is written as edits: a new piece of text, or a run of those of the scene before. */
+Hegemon.unroll = (film) => {
+  let pieces = [];
+  return film.map(({ picture, text }) => {
+    const former = pieces;
+    pieces = [];
+    for (const edit of picture ?? text) {
+      if (typeof edit === "string") pieces.push(edit);
+      else for (let at = edit[0]; at < edit[0] + edit[1]; at += 1) pieces.push(former[at]);
+    }
+    return { isPicture: !!picture, pieces };
+  });
+};
+
+/** `sceneNow(timeline, retry)` gives the scene to show, or null and later calls `retry`. */
+Hegemon.scene = (timeline, sceneNow) => {
   const { html, icon, seatMark, redrawing } = Hegemon.dom;
-  // As an image, the game's SVG can run no script and load nothing.
-  const image = html("img", { alt: "The position. The sentence below describes the last move." });
-  const text = html("pre", { tabindex: 0, role: "group", "aria-label": "The position" });
+  const board = Hegemon.board(timeline);
+  const text = html("pre", { tabindex: 0, role: "group", "aria-label": "The position", hidden: "" });
   const seats = html("ul", { class: "scene-seats" });
+  const node = html("div", { class: "scene" }, seats, board.node, text);
+  const scores = timeline.players.map(() => html("b"));
 
   const drawSeats = redrawing(seats, (states) =>
-    states.map(({ score, isMover, isOut, isWinner }, seat) => {
+    states.map(({ isMover, isOut, isWinner }, seat) => {
       const { name, url } = timeline.players[seat];
       return html(
         "li",
@@ -18,31 +34,35 @@ Hegemon.scene = (timeline, { parts }) => {
         html(url ? "a" : "span", { href: url }, html("bdi", {}, seat === timeline.person ? "You" : name)),
         isOut && html("span", { class: "badge danger" }, "forfeit"),
         isWinner && icon("crown"),
-        score !== null && html("b", {}, score),
+        scores[seat],
       );
     }),
   );
 
-  let shown;
+  function drawScene() {
+    const scene = sceneNow(timeline, drawScene);
+    timeline.isLoading = !scene;
+    node.setAttribute("aria-busy", !scene);
+    if (!scene) return;
+    [board.node.hidden, text.hidden] = [!scene.isPicture, scene.isPicture];
+    if (scene.isPicture) board.show(scene.pieces.join(""));
+    else text.textContent = scene.pieces.join("");
+  }
+
   timeline.follow(() => {
-    const position = timeline.positions[timeline.index];
-    const scene = position[`scene${timeline.witness}`] ?? position.scene;
     const { isOver } = timeline;
-    const scores = position.race[0].map((score) => score && Hegemon.dom.short(score));
+    timeline.positions[timeline.index].race?.[0].forEach((score, seat) => {
+      const isShown = score !== null && (timeline.sees(seat) || isOver || timeline.person !== null);
+      scores[seat].textContent = isShown ? Hegemon.dom.short(score) : "";
+    });
     drawSeats(
       timeline.players.map(({ rank }, seat) => ({
-        score: timeline.sees(seat) || isOver || timeline.person !== null ? scores[seat] : null,
         isMover: timeline.frame.seat === seat,
         isOut: timeline.hasForfeited(seat),
         isWinner: isOver && rank === 1 && !timeline.hasForfeited(seat),
       })),
     );
-    if (scene === shown) return;
-    shown = scene;
-    const content = (scene.picture ?? scene.text).map((part) => (scene.parts ?? parts)[part]).join("");
-    [image.hidden, text.hidden] = [!scene.picture, !!scene.picture];
-    if (scene.picture) image.src = `data:image/svg+xml,${encodeURIComponent(content)}`;
-    else text.textContent = content;
+    drawScene();
   });
-  return html("div", { class: "scene" }, seats, image, text);
+  return node;
 };

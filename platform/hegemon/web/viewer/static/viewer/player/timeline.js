@@ -9,6 +9,12 @@ Hegemon.Timeline = class {
   witness = null;
   /** How long the last step may take to animate; 0 after a jump. */
   motionMs = 0;
+  /** Whether the picture for this frame has yet to come. */
+  isLoading = false;
+  /** Whether seats move at once. A frame is then a round, with the moves of all its `seats`. */
+  hasRounds = false;
+  /** By seat, the frame of its forfeit. */
+  forfeits = [];
   #listeners = [];
 
   /** `person` is the seat that the reader plays, in a game that is being played. */
@@ -19,7 +25,13 @@ Hegemon.Timeline = class {
   }
 
   add(frame) {
-    this.frames.push(frame);
+    const { seats = [], forfeit } = frame;
+    const { made = 0, round = 0 } = this.frames.at(-1) ?? {};
+    const moves = forfeit ? 0 : seats.length;
+    if (forfeit) this.forfeits[seats[0]] = this.frames.length;
+    this.hasRounds ||= moves > 1;
+    const seat = seats.length === 1 ? seats[0] : null;
+    this.frames.push({ ...frame, seats, seat, made: made + moves, round: round + (moves > 0) });
     this.positions.push({ ...this.positions.at(-1), ...frame.changes });
   }
 
@@ -35,6 +47,11 @@ Hegemon.Timeline = class {
     return this.frames[this.index];
   }
 
+  /** The frame in which a move is made, or -1. */
+  indexOfMove(move) {
+    return this.frames.findIndex(({ made }) => made > move);
+  }
+
   follow(listener) {
     this.#listeners.push(listener);
   }
@@ -47,11 +64,11 @@ Hegemon.Timeline = class {
     for (const listener of this.#listeners) listener();
   }
 
-  /** The nearest frame, in this direction, that closes a turn. */
+  /** The nearest frame, in this direction, that closes a turn. With rounds, ten away. */
   turn(direction) {
+    if (this.hasRounds) return this.index + 10 * direction;
     let index = this.index + direction;
-    const isMidTurn = () =>
-      this.frames[index].midRound || this.frames[index].seat === this.frames[index + 1].seat;
+    const isMidTurn = () => this.frames[index].seat === this.frames[index + 1].seat;
     while (index > 0 && index < this.last && isMidTurn()) index += direction;
     return index;
   }
@@ -61,17 +78,21 @@ Hegemon.Timeline = class {
   }
 
   hasForfeited(seat) {
-    const at = this.frames.findIndex((frame) => frame.forfeit && frame.seat === seat);
-    return at >= 0 && at <= this.index;
+    return this.forfeits[seat] <= this.index;
   }
 
   text(frame = this.frame) {
     return frame.seen?.[this.witness] ?? frame.text;
   }
 
+  /** A forfeit has that of the move or round that follows it. */
+  number(frame) {
+    return this.hasRounds ? frame.round + !!frame.forfeit : parseInt(frame.anchor, 10);
+  }
+
   title(frame = this.frame) {
     const named = { start: "The start", end: "The result" }[frame.anchor];
-    return named ?? `Move ${parseInt(frame.anchor, 10)}`;
+    return named ?? `${this.hasRounds ? "Round" : "Move"} ${this.number(frame)}`;
   }
 
   hash(frame = this.frame) {
@@ -81,7 +102,9 @@ Hegemon.Timeline = class {
   /** A move or a seat that this game lacks is ignored. */
   goToHash(hash) {
     const asked = new URLSearchParams(hash.slice(1));
-    const index = this.frames.findIndex((frame) => frame.anchor === asked.get("move"));
+    const move = asked.get("move");
+    let index = this.frames.findIndex((frame) => frame.anchor === move);
+    if (index < 0 && /^\d+(\.\d+)?$/.test(move)) index = this.indexOfMove(parseInt(move, 10));
     const seat = this.players.findIndex((_, seat) => String(seat) === asked.get("seat"));
     this.go(index < 0 ? this.index : index, { witness: seat < 0 ? null : seat });
   }

@@ -3,7 +3,7 @@
 "use strict";
 
 Hegemon.touch = (stage) => {
-  const { html } = Hegemon.dom;
+  const { html, drawnBox } = Hegemon.dom;
   const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
   const node = html("div", {
     class: "touch",
@@ -13,16 +13,9 @@ Hegemon.touch = (stage) => {
   });
   let lit = [];
 
-  /** The picture keeps its shape, so it may not fill its element. */
   function boxOnPage([x, y, width, height]) {
-    const image = stage.querySelector("img");
-    const outer = image.getBoundingClientRect();
-    const shape = image.naturalWidth / image.naturalHeight || 1;
-    const across = Math.min(outer.width, outer.height * shape);
-    const down = across / shape;
-    const left = outer.x + (outer.width - across) / 2 + x * across;
-    const top = outer.y + (outer.height - down) / 2 + y * down;
-    return new DOMRect(left, top, width * across, height * down);
+    const { left, top, width: across, height: down } = drawnBox(stage.querySelector("img"));
+    return new DOMRect(left + x * across, top + y * down, width * across, height * down);
   }
 
   function arrange() {

@@ -3,8 +3,10 @@
 
 Hegemon.transport = (timeline, root) => {
   const { html, icon } = Hegemon.dom;
-  const MOVE_MS = 1100;
-  const SPEEDS = [0.5, 1, 2, 4, 8, 16];
+  const { hasRounds } = timeline;
+  const FRAME_MS = hasRounds ? 400 : 1100;
+  const SPEEDS = [0.5, 1, 2, 4, 8, 16, 32];
+  const LOADING_MS = 20;
 
   let timer = null;
   let playedTo = null;
@@ -28,25 +30,27 @@ Hegemon.transport = (timeline, root) => {
     root.querySelector(".caption")?.setAttribute("aria-live", timer === null ? "polite" : "off");
   }
 
-  function advance() {
-    const ms = MOVE_MS / speed.value;
+  /** `due` is when this step should have been. Drawing takes time, which play makes up for. */
+  function advance(due) {
+    const [ms, now] = [FRAME_MS / speed.value, performance.now()];
+    if (timeline.isLoading && timer !== null) return setTimer(setTimeout(advance, LOADING_MS, now + LOADING_MS));
+    const next = Math.max(due + ms, now);
     playedTo = (timeline.index + 1) % timeline.frames.length;
-    while (timeline.frames[playedTo].midRound) playedTo += 1; // nothing changes until its end
-    setTimer(playedTo === timeline.last ? null : setTimeout(advance, ms));
-    timeline.go(playedTo, { motionMs: Math.min(ms * 0.7, 500) });
+    setTimer(playedTo === timeline.last ? null : setTimeout(advance, next - now, next));
+    timeline.go(playedTo, { motionMs: hasRounds ? ms : Math.min(ms * 0.7, 500) });
   }
 
   function playOrPause() {
-    if (timer === null) advance();
+    if (timer === null) advance(performance.now());
     else setTimer(null);
   }
 
   const steps = [
     ["first", "Start", "Home", () => 0],
-    ["turn-back", "Previous turn", "Shift+ArrowLeft", () => timeline.turn(-1)],
-    ["back", "Previous move", "ArrowLeft", () => timeline.index - 1],
-    ["forward", "Next move", "ArrowRight", () => timeline.index + 1],
-    ["turn-forward", "Next turn", "Shift+ArrowRight", () => timeline.turn(1)],
+    ["turn-back", hasRounds ? "Ten rounds back" : "Previous turn", "Shift+ArrowLeft", () => timeline.turn(-1)],
+    ["back", `Previous ${hasRounds ? "round" : "move"}`, "ArrowLeft", () => timeline.index - 1],
+    ["forward", `Next ${hasRounds ? "round" : "move"}`, "ArrowRight", () => timeline.index + 1],
+    ["turn-forward", hasRounds ? "Ten rounds on" : "Next turn", "Shift+ArrowRight", () => timeline.turn(1)],
     ["last", "End", "End", () => timeline.last],
   ].map(([symbol, label, key, target]) =>
     html(
