@@ -94,7 +94,8 @@ def frames(
 
 def _words(story: Story, stop: Stop) -> str:
     if not stop.lines:
-        return story.ending if stop.anchor == "end" else " ".join(story.opening)
+        opening = " ".join(story.opening) or "The game begins."
+        return story.ending if stop.anchor == "end" else opening
     if len(lines := [story.lines[index] for index in stop.lines]) == 1:
         return lines[0].text
     return "\n".join(

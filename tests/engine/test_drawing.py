@@ -1,3 +1,6 @@
+import re
+from xml.etree import ElementTree
+
 import pytest
 
 from hegemon_kit.drawing import Picture, has_text_in
@@ -21,3 +24,28 @@ def test_a_picture_knows_which_places_have_something_to_read():
         picture.mark(x, (x, 0))
     picture.label(5, 0, "drawn after its mark")
     assert [x for x, [place] in picture.marks if has_text_in(picture, place)] == [1, 4, 5]
+
+
+def test_a_heat_map_has_a_path_for_each_shade_and_clamps_its_numbers():
+    picture = Picture(3, 2).heat([[-5, 0, 99], [10, 2, 10]], 0, 10, ("#000000", "#ff0000"))
+    assert re.findall(r'd="(M.*?)" stroke="(.*?)"', str(picture)) == [
+        ("M0 0.5h2", "#000000"),
+        ("M1 1.5h1", "#330000"),
+        ("M2 0.5h1M0 1.5h1M2 1.5h1", "#ff0000"),
+    ]
+    with pytest.raises(ValueError, match="low below high"):
+        picture.heat([[1]], 1, 1)
+
+
+def test_a_named_piece_carries_its_shapes_and_its_label_with_it():
+    picture = Picture(4, 4)
+    with picture.named('a"<', 2, 3, {"load": 1}):
+        picture.piece(0, 0, 0, "7")
+    piece = ElementTree.fromstring(str(picture))[-1]
+    assert piece.attrib == {
+        "data-piece": 'a"<',
+        "transform": "translate(2.5 3.5)",
+        "data-details": "load: 1",
+    }
+    assert has_text_in(picture, (0.5, 0.75, 0.25, 0.25))
+    assert not has_text_in(picture, (0, 0, 0.25, 0.25))

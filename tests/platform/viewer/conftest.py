@@ -14,7 +14,7 @@ from tests.browser import browser, open_page, page  # noqa: F401
 
 class StrictHandler(SimpleHTTPRequestHandler):
     def end_headers(self):
-        self.send_header("Content-Security-Policy", "default-src 'self'")
+        self.send_header("Content-Security-Policy", "default-src 'self'; img-src 'self' data:")
         super().end_headers()
 
     def log_message(self, *arguments):

@@ -32,7 +32,6 @@ def live_data(recording: Recording, seat: int, since: int = 0) -> Json:
         own = optional_module(type(game), "viewer")
         table = own.SeatViewer(game, seat) if own else _SeatPictures(seat)
         story = narrate(replay, seat, game)
-        story = story._replace(opening=story.opening or ["The game begins."])
         later = islice(stops(replay, witness=seat, must_end=False), since, None)
         shown = list(frames(((stop, table.position(at)) for stop, at in later), story))
         if not (waiting or game.result):  # a referee program has yet to say what the move led to
