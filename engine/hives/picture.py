@@ -6,7 +6,7 @@ from typing import Any
 
 from hegemon_kit import Picture
 
-from .meadow import CELLS, SIZE, Bee, Cell
+from .meadow import CELLS, SIZE, Bee
 
 GRASS, HEDGE, FOG, HONEY, DARK = "#cfe6b0", "#4c7a45", "#1d2b3a99", "#ffd23f", "#26221c"
 
@@ -19,12 +19,12 @@ def draw(game: Any, witness: int | None) -> Picture:
     hedges = [cell for cell in CELLS if cell not in game.ground]
     picture.pieces(hedges, HEDGE, 1.1)
     picture.pieces([(x - 0.12, y - 0.14) for x, y in hedges], "#62935a", 0.5)
-    for cell, nectar in flowers.items():
-        _draw_flower(picture, cell, nectar)
+    for (x, y), nectar in flowers.items():
+        _draw_flower(picture, x, y, nectar)
     picture.squares(set(CELLS) - seen, FOG)
-    for seat, hive in enumerate(game.hives):
+    for seat, (x, y) in enumerate(game.hives):
         layers = [(0.08, -0.4), (0.28, -0.14), (0.38, 0.12), (0.38, 0.38)]
-        with picture.named(f"Seat {seat}'s hive", *hive, {"honey": game.scores[seat]}):
+        with picture.named(f"Seat {seat}'s hive", x, y, {"honey": game.scores[seat]}):
             picture.lines([(-half, dy, half, dy) for half, dy in layers], seat, 0.3)
             picture.line(0, 0.25, 0, 0.38, DARK, 0.28)
     _draw_bees(picture, [bee for bee in game.bees if bee.cell in seen], witness)
@@ -42,11 +42,11 @@ def draw(game: Any, witness: int | None) -> Picture:
     return picture.label(SIZE - 1.1, SIZE, progress, "#c9bfa8", 0.45, "end")
 
 
-def _draw_flower(picture: Picture, cell: Cell, nectar: int) -> None:
+def _draw_flower(picture: Picture, x: int, y: int, nectar: int) -> None:
     """The rich ones are pink. Three round lines through one point make six petals."""
     color, size = ("#f08fc0", 0.26) if nectar > 3 else ("white", 0.17)
     petals = [(round(size * dx, 2), round(size * dy, 2)) for dx, dy in _circle(6)[:3]]
-    with picture.named(f"Flower at {cell[0]}, {cell[1]}", *cell, {"nectar": nectar}):
+    with picture.named(f"Flower at {x}, {y}", x, y, {"nectar": nectar}):
         picture.lines([(-dx, -dy, dx, dy) for dx, dy in petals], color, size * 0.85)
         picture.piece(0, 0, "#e8a600", size=size)
 
