@@ -15,6 +15,7 @@ from arena.bundles.requirements import Requirements, read_requirements, with_def
 from arena.bundles.settings_file import game_of, require_game
 from arena.bundles.sources import SAMPLE
 from arena.bundles.unpacking import unpack, unpack_file
+from arena.games import find_game
 from arena.kit import add_kit, has_kit, may_use_kit, packages_on_demand
 from arena.players.bot import Contestant
 from arena.players.engines import PROTOCOLS, Engine
@@ -22,7 +23,6 @@ from arena.players.text import TextBot
 from arena.reports.log_advice import advice_from_build, lfs_advice
 from arena.reports.report import Report
 from arena.text import printable
-from hegemon_kit.games import find_game
 from sandbox.interface import BuildFailed, Sandbox
 from sandbox.runtimes import RUNTIMES
 

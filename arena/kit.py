@@ -4,9 +4,10 @@ import shutil
 from pathlib import Path
 
 import hegemon_kit
+from arena.games import find_game
 from arena.rules.publishing import files_for_bots
 from hegemon_kit.decision import RULES_FOLDER
-from hegemon_kit.games import BUNDLED, DEFAULT_GAME, FAMILIES, IN_A_BOTS_KIT, find_game
+from hegemon_kit.games import BUNDLED, DEFAULT_GAME, FAMILIES, IN_A_BOTS_KIT
 from hegemon_kit.traits import optional_module
 
 

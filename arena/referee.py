@@ -3,9 +3,10 @@
 import time
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import ExitStack, closing, nullcontext, suppress
+from contextlib import ExitStack, closing, suppress
 from dataclasses import dataclass, field
 from functools import partial
+from typing import Any
 
 from arena import cores
 from arena.deals import Deal
@@ -19,7 +20,6 @@ from arena.replays.replay import Replay
 from arena.rules.claims import confirmed_error
 from arena.rules.program import conversation
 from arena.rules.standalone.playing import run_referee
-from arena.rules.watchdog import GameCode, watching
 from hegemon_kit.refereed import starts_its_bots
 from hegemon_kit.rules import GameError, Json
 from sandbox.interface import Sandbox, SandboxError
@@ -71,17 +71,14 @@ def play_game(sandbox: Sandbox, fixture: Fixture) -> GameRecord:
 
 
 def _play(sandbox: Sandbox, fixture: Fixture) -> GameRecord:
-    bots, conditions, name = fixture.seats, fixture.conditions, fixture.conditions.rules.name
+    bots, conditions = fixture.seats, fixture.conditions
     players = [Participant(bot.name, packages=list(bot.program.packages) or None) for bot in bots]
     if starts_its_bots(conditions.rules):
         return _leave_to_referee(sandbox, fixture, players)
     seats = {seat: partial(bot.sit_down, sandbox, conditions) for seat, bot in enumerate(bots)}
     on_move = {seat: bot.on_move for seat, bot in enumerate(bots) if bot.on_move}
-    with (
-        conversation(sandbox, conditions.game) as program,  # which keeps its own time
-        nullcontext(GameCode(name)) if program else watching(name) as game_code,
-    ):
-        recording = Recording.new(players, conditions, fixture.deal, game_code, program)
+    with conversation(sandbox, conditions.game) as program:
+        recording = Recording.new(players, conditions, fixture.deal, program)
         with closing(Referee(seats, on_move)) as referee:
             referee.advance(recording)
             while recording.game.result is None:
@@ -187,11 +184,18 @@ class Referee:
 
     def _play_round(self, recording: Recording, movers: Sequence[int]) -> None:
         with recording.game_code:
-            questions = {seat: recording.question(seat) for seat in movers}
+            questions = {
+                seat: recording.question(seat)
+                if self._players[seat].is_person
+                else recording.question_to_pass_on(seat)
+                for seat in movers
+            }
         faults = {}
         try:
-            for seat, reply in self._ask_all(questions).items():
-                if fault := self._take(recording, seat, questions[seat], reply):
+            replies = self._ask_all(questions)
+            is_made = recording.answer_together(_answers_in(replies))
+            for seat, reply in replies.items():
+                if fault := self._take(recording, seat, questions[seat], reply, is_made):
                     faults[seat] = fault
             self._put_out(recording, faults)
         except GameError as error:
@@ -218,11 +222,16 @@ class Referee:
             return forfeit
 
     def _take(
-        self, recording: Recording, seat: int, question: Json, reply: Reply | Forfeited
+        self,
+        recording: Recording,
+        seat: int,
+        question: Json,
+        reply: Reply | Forfeited,
+        is_made: bool,
     ) -> Fault | None:
         while isinstance(reply, Reply):
-            ms = reply.ms and round(100 * reply.ms) / 100
-            if (refusal := recording.answer(seat, reply.action, ms)) is None:
+            refusal = None if is_made else recording.answer(seat, reply.action, _rounded(reply.ms))
+            if refusal is None:
                 if reply.game_error is not None:
                     self._claims.setdefault(seat, reply.game_error)
                 break
@@ -251,3 +260,12 @@ class Referee:
         if faults:
             self._faults |= faults
             recording.put_out({seat: fault.reason.value for seat, fault in faults.items()})
+
+
+def _answers_in(replies: Mapping[int, Reply | Forfeited]) -> dict[int, tuple[Any, float | None]]:
+    given = ((seat, reply) for seat, reply in replies.items() if isinstance(reply, Reply))
+    return {seat: (reply.action, _rounded(reply.ms)) for seat, reply in given}
+
+
+def _rounded(ms: float | None) -> float | None:
+    return ms and round(100 * ms) / 100

@@ -294,8 +294,9 @@ def fingerprint(replay: Replay, used_chance: bool, bots: Sequence[object] = ()) 
     """`bots` identifies the bot in each seat, where the names in the replay do not."""
     if used_chance:
         return ""
-    moves = [(move.seat, move.action) for move in replay.moves]
-    forfeits = [(forfeit.seat, forfeit.move) for forfeit in replay.forfeits]
-    game = (bots or [player.name for player in replay.players], moves, forfeits)
-    digest = hashlib.sha256(msgspec.json.encode(game, order="deterministic"))
+    encode = msgspec.json.Encoder(order="deterministic").encode
+    digest = hashlib.sha256(b"[%s,[" % encode(bots or [player.name for player in replay.players]))
+    for number, move in enumerate(replay.moves):  # one by one, as a big game's would fill memory
+        digest.update(b"," * bool(number) + encode((move.seat, move.action)))
+    digest.update(b"],%s]" % encode([(out.seat, out.move) for out in replay.forfeits]))
     return "g" + digest.hexdigest()[:23]  # the letter stops a spreadsheet from seeing a number

@@ -77,7 +77,7 @@ class _ExcusedDecision(Decision):
 
     def _is_the_games_error(self, game: RoundGame, error: Exception) -> bool:
         """It is, if the same moves fail on a fresh game, which the bot cannot have changed."""
-        events = game._progress.events
+        events = game.account(0)
         if _place(error) not in self._excused:
             if type(error_after(type(game), self._start, events)) is not type(error):
                 return False

@@ -9,6 +9,16 @@ from .rules import GameError
 
 T = TypeVar("T")
 
+_shake_256: Any = None
+
+
+def _load_hash() -> Any:
+    """Only at the first draw, as it would slow every bot's start."""
+    global _shake_256
+    from hashlib import shake_256 as _shake_256
+
+    return _shake_256
+
 
 class Chance(SystemRandom):
     """Follows from the seed alone, and its past draws tell nothing of its next.
@@ -37,10 +47,8 @@ class Chance(SystemRandom):
         return self._recent
 
     def _draw(self, bound: int) -> int:
-        from hashlib import shake_256  # only now, as it would slow every bot's start
-
         # With 128 spare bits, the bias of taking a remainder is too small to measure.
-        stream = shake_256(self._seed + self.count.to_bytes(8))
+        stream = (_shake_256 or _load_hash())(self._seed + self.count.to_bytes(8))
         return int.from_bytes(stream.digest(bound.bit_length() // 8 + 17)) % bound
 
     def _randbelow(self, bound: int) -> int:

@@ -25,7 +25,7 @@ def load_game(folder: str) -> type[Game]:
     if os.path.isfile(os.path.join(folder, DECLARATIONS)):
         from .declarations import read_declarations  # only now, as no bot needs it
 
-        return _checked(read_declarations(folder))
+        return checked_game(read_declarations(folder))
     if not os.path.isfile(os.path.join(folder, GAME_FILE)):
         raise GameError(
             f"{folder} has no {GAME_FILE} and no {DECLARATIONS}. `hegemon game new FOLDER` writes "
@@ -57,10 +57,10 @@ def game_in(module: ModuleType) -> type[Game]:
     if any(type(vars(base).get("seats_by_side")) is FunctionType for base in game.__mro__):
         raise GameError("`seats_by_side` is called with no game. Write @classmethod above it.")
     game.folder = os.path.dirname(module.__file__ or "")
-    return _checked(game)
+    return checked_game(game)
 
 
-def _checked(game: type[Game]) -> type[Game]:
+def checked_game(game: type[Game]) -> type[Game]:
     name, sizes = getattr(game, "name", None), getattr(game, "table_sizes", None)
     if not isinstance(name, str) or not _NAME.fullmatch(name):
         raise GameError(

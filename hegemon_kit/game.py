@@ -97,7 +97,7 @@ def value(game: Game, seat: int) -> float:
     return shape.value(ranks, scores, seat)
 
 
-def explain_error(error: BaseException, when: str) -> GameError:
+def explain_error(error: BaseException, when: str = "") -> GameError:
     """An error from a game's code, with only the game's own lines of its traceback."""
     import traceback  # only now, as it would slow every bot's start
 
@@ -113,4 +113,6 @@ def explain_error(error: BaseException, when: str) -> GameError:
     if isinstance(error, SyntaxError):
         own.append(traceback.FrameSummary(error.filename or "", error.lineno, "<module>"))
     cause = str(error) if isinstance(error, GameError) else f"{type(error).__name__}: {error}"
-    return GameError(f"{when}: {cause}\n{''.join(traceback.format_list(own[-5:]))}".rstrip())
+    lines = "".join(traceback.format_list(own[-5:]))
+    return GameError(f"{when}{': ' if when else ''}{cause}
+{lines}".rstrip())

@@ -47,6 +47,11 @@ def find_game(game: str) -> type[Game]:
         family, name = game.split(":", 1)
         found: type[Game] = bundled_module(family).find(name)
         return found
+    return load_game(folder_of(game))
+
+
+def folder_of(game: str) -> str:
+    """As a full path. Raises GameError."""
     if os.path.basename(game) in (GAME_FILE, DECLARATIONS):
         game = os.path.dirname(game) or os.curdir
     if not os.path.isdir(game):
@@ -54,7 +59,7 @@ def find_game(game: str) -> type[Game]:
             f"there is no game {game}. Name a game's folder, or one of: {', '.join(GAMES)}. "
             "OpenSpiel's games are named like openspiel:chess."
         )
-    return load_game(os.path.abspath(game))
+    return os.path.abspath(game)
 
 
 def bundled_module(name: str) -> ModuleType:

@@ -3,9 +3,11 @@
 It does no input or output. Its log is all that is needed to go on with it in another process.
 """
 
+import gc
+import json
 import reprlib
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from .chance import Chance
@@ -15,6 +17,8 @@ from .traits import DEFAULT_BANK_MS, DEFAULT_MOVE_MS
 from .values import as_json, is_same
 
 PROTOCOL = 1
+MAX_ACTION_KIB = 64
+MAX_ACTION_DEPTH = 16
 
 
 class Clock(NamedTuple):
@@ -35,6 +39,16 @@ class Move(NamedTuple):
     bank_ms: float | None = None
     default: str | None = None
     """Why the game's default action was played for the seat: "timeout" or "illegal"."""
+
+
+class PackedMove(Move):
+    """It keeps a large action as JSON text, which takes a tenth of the room."""
+
+    __slots__ = ()
+
+    @property
+    def action(self) -> Any:  # type: ignore[override]
+        return json.loads(self[1])
 
 
 class Forfeit(NamedTuple):
@@ -62,6 +76,39 @@ class _Renumbered(dict[str, Any]):
 def move_of(message: Json) -> Any:
     """The number in the log of the move that a message asks for, or None."""
     return message.move if type(message) is _Renumbered else message.get("id")
+
+
+def require_storable(action: Any, size: int) -> None:
+    """`size` is in bytes of JSON. Raises IllegalAction."""
+    if size > MAX_ACTION_KIB * 1024:
+        raise IllegalAction(f"it takes {size:,} bytes, and an action may take {MAX_ACTION_KIB} KiB")
+    if nests_deeper(action, MAX_ACTION_DEPTH):
+        raise IllegalAction("it holds too many brackets")
+
+
+def nests_deeper(value: Any, levels: int) -> bool:
+    layer = [value]
+    while layer and levels >= 0:
+        layer, levels = gc.get_referents(*layer), levels - 1  # all that its lists and dicts hold
+    return bool(layer)
+
+
+def question_in(game: Game, seat: int, move: int, told: int, bot_seed: int) -> Json:
+    """For move number `move`, with the events after the first `told`. Its bank is still to set."""
+    message: Json = {
+        "type": "decide",
+        "id": move,
+        "view": game.view(seat),
+        "events": game.events(seat, told),
+        "legal": game.legal_for(seat),
+        "bank_ms": 0,
+    }
+    if game.secret_move_count:
+        message["id"] = sum(event["seat"] == seat for event in game.events(seat))
+    if message["legal"] is None:
+        chance = Chance(b"example %d %d" % (bot_seed, message["id"]))  # repeatable
+        message["example"] = game.example(seat, chance)
+    return message
 
 
 class Playthrough:
@@ -104,34 +151,21 @@ class Playthrough:
             **self.game.public_setup(),
         }
 
-    def question(self, seat: int) -> Json:
+    def question(self, seat: int, make: Callable[..., Json] = question_in) -> Json:
         game = self.game
         move = len(self.moves) + game.to_move().index(seat)
-        message: Json = {
-            "type": "decide",
-            "id": move,
-            "view": game.view(seat),
-            "events": self._news(seat),
-            "legal": game.legal_for(seat),
-            "bank_ms": int(self._banks[seat]),
-        }
+        message = make(game, seat, move, self.told[seat], self._bot_seeds[seat])
+        message["bank_ms"], self.told[seat] = int(self._banks[seat]), game.event_count()
         if game.secret_move_count:
-            own = sum(event["seat"] == seat for event in game.events(seat))
-            message = _Renumbered(message, id=own)
+            message = _Renumbered(message)
             message.move = move
-        if message["legal"] is None:
-            chance = Chance(b"example %d %d" % (self._bot_seeds[seat], message["id"]))  # repeatable
-            message["example"] = game.example(seat, chance)
         return message
 
     def farewell(self, seat: int) -> Json:
-        assert self.game.result is not None
-        return {"type": "end", "events": self._news(seat), "result": self.game.result.to_json()}
-
-    def _news(self, seat: int) -> list[Json]:
-        events = self.game.events(seat, self.told[seat])
-        self.told[seat] = self.game.event_count()
-        return events
+        game = self.game
+        assert game.result is not None
+        events, self.told[seat] = game.events(seat, self.told[seat]), game.event_count()
+        return {"type": "end", "events": events, "result": game.result.to_json()}
 
     # What a seat does
 
@@ -192,6 +226,9 @@ class Playthrough:
 
     def _make(self, move: Move) -> None:
         self.game.apply(move.action)
+        self._log(move)
+
+    def _log(self, move: Move) -> None:
         self.moves.append(move)
         if move.ms:
             self._banks[move.seat] = self.clock.bank_after(self._banks[move.seat], move.ms)
@@ -253,6 +290,18 @@ class Playthrough:
             raise IllegalAction("the game is already over")
         if due:
             raise IllegalAction(f"the forfeit at move {due[0].move} is never reached")
+        self._hold_the_rest(moves)
+
+    def take_as_followed(self, moves: Sequence[Move], made: int, forfeits: list[Forfeit]) -> None:
+        """In place of `follow`, where the game has made that many of the moves by itself."""
+        self.forfeits = forfeits
+        for move in moves[:made]:
+            if move.bank_ms is not None:
+                self._banks[move.seat] = move.bank_ms
+            self._log(move)
+        self._hold_the_rest(moves)
+
+    def _hold_the_rest(self, moves: Sequence[Move]) -> None:
         waiting = self.waiting()
         self.answers = {
             move.seat: move for move in moves[len(self.moves) :] if move.seat in waiting

@@ -1,5 +1,6 @@
 """The bookkeeping of seats that most games share: who is to move, and who is told what."""
 
+import marshal
 import math
 from abc import abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -11,10 +12,13 @@ from .chance import Chance, CopiedChance
 from .game import Game, Shuffle
 from .rules import FORFEIT, GameError, IllegalAction, InvalidSetup, Json, Result
 from .sides import Shape, shape_of
-from .values import as_json
+from .values import as_json, json_copy
 
-MAX_MOVES = 10_000
+MAX_MOVES = 32_000
+FORMER_MAX_MOVES = 10_000
+"""It holds for a replay that ended at it, whose set-up is then given "former_move_limit"."""
 MOVE_LIMIT = "move_limit"
+_LARGE_BYTES = 500
 
 
 class _Progress:
@@ -26,9 +30,12 @@ class _Progress:
         self.is_open = is_open
         """Whether nothing is secret, so that every seat is told all moves and all chance."""
         self.seat = self.moves = 0
+        self.has_former_move_limit = False
         self.forfeited: frozenset[int] = frozenset()
         self.result: Result | None = None
         self.legal: dict[int, tuple[Any, ...] | None] = {}
+        self.checked: dict[int, Any] = {}
+        """By seat, the unlisted action that `check` has just let through."""
         self.events: list[Json] = []
         self.revealed = 0
         """How many of the events may be told. The rest belong to an unfinished round."""
@@ -42,6 +49,7 @@ class _Progress:
         twin = object.__new__(type(self))
         vars(twin).update(vars(self))
         twin.random, twin.chosen = self.random.__deepcopy__({}), self.chosen.copy()
+        twin.checked = {}
         twin.legal, twin.events = self.legal.copy(), self.events.copy()  # an event never changes
         return twin
 
@@ -114,7 +122,11 @@ class RoundGame(Game):
         """The seats of the coming round, in a game that is not over."""
 
     def _event_of_move(self, seat: int, action: Any) -> Json:
-        return {"seat": seat, "action": as_json(action)}
+        if self._progress.legal.get(seat, ()) is not None:
+            return {"seat": seat, "action": as_json(action)}
+        # As bytes, the orders of a big game take a tenth of the room.
+        is_large = len(packed := marshal.dumps(action)) > _LARGE_BYTES
+        return {"seat": seat, "action": packed if is_large else marshal.loads(packed)}
 
     def _chance_to_tell(self, draws: Sequence[int]) -> Json:
         """Keys for `start` or an event, by which a bot's copy repeats the latest draws."""
@@ -143,6 +155,7 @@ class RoundGame(Game):
         chance, options = chance or Chance(seed.encode()), self.all_options(setup.get("options"))
         shape = shape_of(type(self), players, options)
         self._progress = progress = _Progress(shape, options, chance, self.perfect_information)
+        progress.has_former_move_limit = "former_move_limit" in setup
         self.history = progress.events  # never read, so a game may take this name over
         chance.unlock()
         self.start()
@@ -180,14 +193,18 @@ class RoundGame(Game):
         if self._progress.result is not None:
             raise IllegalAction("the game is over")
         if self.legal_for(seat) is None:
-            action = as_json(action)
-            if action == FORFEIT:  # a bot's doing, so it must not count as the game's fault
-                raise IllegalAction(f'"{FORFEIT}" is not an action')
-            self.check(seat, as_json(action))
-        else:
-            action = super().accept(seat, action)
-        if action == FORFEIT:
+            is_checked = self._progress.checked.get(seat, self) is action
+            return action if is_checked else self._accept_unlisted(seat, as_json(action))
+        if (action := super().accept(seat, action)) == FORFEIT:
             raise GameError(f'events use the word "{FORFEIT}". Name that action "resign".')
+        return action
+
+    def _accept_unlisted(self, seat: int, action: Any) -> Any:
+        """The action is JSON, and the game may keep it."""
+        if action == FORFEIT:  # a bot's doing, so it must not count as the game's fault
+            raise IllegalAction(f'"{FORFEIT}" is not an action')
+        self.check(seat, json_copy(action))
+        self._progress.checked[seat] = action
         return action
 
     def apply(self, action: Any) -> None:
@@ -224,14 +241,14 @@ class RoundGame(Game):
 
     def events(self, seat: int, since: int = 0) -> list[Json]:
         events = self._progress.events[since : self._progress.revealed]
-        return [event for event in events if self._may_see_event(seat, event)]
+        return [_unpacked(event) for event in events if self._may_see_event(seat, event)]
 
     def event_count(self) -> int:
         return self._progress.revealed
 
     def account(self, seat: int) -> list[Json]:
         return [
-            event if self._may_see_event(seat, event) else {"seat": event["seat"]}
+            _unpacked(event) if self._may_see_event(seat, event) else {"seat": event["seat"]}
             for event in self._progress.events
         ]
 
@@ -268,8 +285,9 @@ class RoundGame(Game):
         finally:  # an error is repeated from its draws
             if (draws := progress.random.lock()) and progress.is_open:
                 progress.events[-1] |= self._chance_to_tell(draws)
-        progress.revealed, progress.legal = len(progress.events), {}
-        if progress.moves >= self.max_moves:
+        progress.revealed, progress.legal, progress.checked = len(progress.events), {}, {}
+        limit = FORMER_MAX_MOVES if progress.has_former_move_limit else self.max_moves
+        if progress.moves >= limit:
             self._stop_early(MOVE_LIMIT)
         if progress.result is None:
             self._wait_for_seats(self._coming_movers())
@@ -279,6 +297,11 @@ class RoundGame(Game):
 
     def _stop_early(self, reason: str) -> None:
         self.finish(self.current_scores() or [0] * self.players, reason)
+
+
+def _unpacked(event: Json) -> Json:
+    action = event["action"]
+    return event | {"action": marshal.loads(action)} if type(action) is bytes else event
 
 
 def as_scores(scores: Any, players: int) -> list[float] | None:

@@ -67,6 +67,13 @@ def with_defaults(lines: Sequence[str], defaults: Iterable[str]) -> tuple[str, .
     return (*lines, *(line for line in defaults if name(line) not in map(name, lines)))
 
 
+def missing_from(installed: Iterable[str], wanted: Iterable[str]) -> list[str]:
+    """The names that are wanted on every machine, and are not among the others."""
+    names = {canonicalize_name(Requirement(line).name) for line in installed}
+    needed = (one.name for one in map(Requirement, wanted) if not one.marker)
+    return [name for name in needed if canonicalize_name(name) not in names]
+
+
 def read_requirements(folder: Path, entry: str, offered: Sequence[str] | None) -> Requirements:
     """From the entry's folder, or the nearest one above it that names any. None offers all."""
     found = Requirements()

@@ -4,29 +4,52 @@ import re
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence, Set
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import count
-from math import sqrt
+from math import inf, sqrt
 from statistics import fmean, pvariance
 from typing import NamedTuple
 
+from arena.games import find_game, watchdog
+from arena.games.lines import SILENCE
+from arena.games.stand_in import SandboxedGame
 from arena.house import house_bots
-from arena.rules import watchdog
-from arena.rules.program import SILENCE, built_referee
-from hegemon_kit.games import find_game
+from arena.rules.program import built_referee
+from arena.text import counted
 from hegemon_kit.refereed import starts_its_bots
 from hegemon_kit.rules import GameError, Json
-from hegemon_kit.sides import Shape
+from hegemon_kit.sides import Shape, shape_of
 from sandbox.interface import Sandbox
 
-from .inspections import INSPECTIONS, REPEATABLE, Inspection
-from .other_process import same_in_other_processes
+from . import inspections as inside
+from .folder_trial import FolderTrial, replay, same_in_other_processes, story
 from .referee_trial import REFEREE_INSPECTIONS, RefereeTrial, trial_bot
-from .trial import Case, Trial
+from .trial import Case, OutOfTime, Trial
 
 SECONDS = 4.0
+MOST_SECONDS = 15.0
 MIN_GAMES, MAX_GAMES = 8, 1000
+
+Inspection = Callable[[Trial], None]
+REPEATABLE: Set[Inspection] = {inside.same_game_twice, inside.views, replay}
+_WITH_COPIES = {*REPEATABLE, inside.copies}
+# Each with those whose faults it would mistake for its own, and so name the wrong cause.
+INSPECTIONS: dict[Inspection, Set[Inspection]] = {
+    inside.same_game_twice: set(),
+    inside.views: {inside.same_game_twice},
+    replay: {inside.same_game_twice, inside.views},
+    inside.copies: REPEATABLE,
+    inside.forfeits: _WITH_COPIES,
+    inside.default_actions: _WITH_COPIES,
+    inside.junk_actions: _WITH_COPIES,
+    inside.pictures: REPEATABLE,
+    inside.words_and_habits: REPEATABLE,
+    story: {*REPEATABLE, inside.words_and_habits},
+    inside.copies_for_bots: _WITH_COPIES,
+    inside.hidden_chance: REPEATABLE,
+}
 
 
 class GameFlaw(NamedTuple):
@@ -55,16 +78,17 @@ class SizeFigures:
     endings: Counter[str] = field(default_factory=Counter)
     message_bytes: list[int] = field(default_factory=list)
     picture_bytes: list[int] = field(default_factory=list)
+    no_time_for: list[str] = field(default_factory=list)
 
     def add(self, trial: Trial) -> None:
         self.lengths.append(len(trial.moves))
-        self.shape = shape = trial.shape
+        self.shape = shape = shape_of(trial.rules, self.players, trial.case.options)
+        assert trial.result
         ranks, scores = trial.result.ranks, trial.result.details.get("scores", ())
         by_wins = [shape.value(ranks, scores, seats[0]) for seats in shape.sides]
         self.values.append(by_wins if shape.ranked_by == "wins" else shape.side_scores(scores))
         self.endings[str(trial.result.reason)] += 1
         self.message_bytes += trial.message_bytes
-        self.picture_bytes += trial.picture_bytes
 
     def side_score(self, side: int) -> tuple[float, float]:
         """The mean, and the half-width of its 95% interval."""
@@ -91,68 +115,119 @@ def check_game(
     seed: int,
     games: int | None = None,
     sandbox: Sandbox | None = None,
+    progress: Callable[[str], object] = len,
 ) -> Iterator[SizeFigures | GameFlaw]:
     """Each different fault, and the figures of each size that has none.
 
     A check of one game with a fault's seed finds it again. Without `games`, it takes about
-    `SECONDS`, or longer for a slow game. Half of that goes to games that are inspected, and the
-    rest to many more that are only played. A referee program needs the `sandbox`.
+    `SECONDS`, or up to `MOST_SECONDS` for a slow game. A referee program needs the `sandbox`.
     """
-    share = SECONDS / len(sizes)
-    failed: set[Inspection] = set()
-    told: set[str] = set()
     rules, bot = find_game(game), None
-    new_trial: Callable[[Case, watchdog.GameCode], Trial] = Trial
-    if sandbox:
+    new_trial: Callable[..., Trial] = Trial
+    usual: dict[Inspection, Set[Inspection]] = INSPECTIONS
+    if issubclass(rules, SandboxedGame):
+        new_trial = partial(FolderTrial, process=rules.process)
+    elif sandbox:
         built_referee(sandbox, game)  # here, so that its time is no game's
         bot = trial_bot(sandbox, game)
         new_trial = partial(RefereeTrial, sandbox=sandbox, bot=bot)
-    usual = REFEREE_INSPECTIONS if sandbox else INSPECTIONS
-    if starts_its_bots(rules):  # It shows us nothing but the scores.
-        usual = {}
+        usual = {} if starts_its_bots(rules) else REFEREE_INSPECTIONS  # which shows only scores
     can_play = bool(bot) or rules.has_random_bot
-    games = games if can_play else 1
-    with watchdog.watching(rules.name) as code:
-        for players in sizes:
-            figures = SizeFigures(players, bot.name if bot else None)
-            started, is_sound = time.monotonic(), True
-            for number in range(games) if games else count():
-                used = 0 if games or not number else time.monotonic() - started
-                enough = MAX_GAMES if used <= share else MIN_GAMES if is_sound else 1
-                if not games and number >= enough:
+    end = inf if games else time.monotonic() + MOST_SECONDS
+    failed: set[Inspection] = set()
+    told: set[str] = set()
+    code = watchdog.GameCode(rules.name)
+    with watchdog.watching(code) if new_trial is Trial else nullcontext():
+        for place, players in enumerate(sizes):
+            figures, is_sound = SizeFigures(players, bot.name if bot else None), True
+            own_end = time.monotonic() + (end - time.monotonic()) / (len(sizes) - place)
+            size = _SizeCheck(figures, own_end, SECONDS / len(sizes), failed, progress)
+            size.can_cut_games = not sandbox
+            for number in range(games or 1) if games or not can_play else count():
+                if not games and size.has_had_enough(number, is_sound):
                     break
-                trial = new_trial(Case(game, options, players, seed + number), code)
-                inspections = dict(usual) if used < share / 2 else {}
-                if number == 0 and players == sizes[-1] and not sandbox:
+                inspections = dict(usual) if games or size.has_time_to_inspect(number) else {}
+                if number == 0 and players == sizes[-1] and issubclass(rules, SandboxedGame):
                     inspections[same_in_other_processes] = REPEATABLE
-                for fault in _faults_in(trial, inspections, failed):
+                trial = new_trial(rules, Case(game, options, players, seed + number), code)
+                for fault in size.faults_in(trial, number, inspections):
                     is_sound = False
                     if fault.identity not in told:
                         told.add(fault.identity)
                         yield fault
                     if watchdog.HANG in fault.text or SILENCE in fault.text:
                         return  # or every further game could take as long
-                if number == 0:  # its new processes are slow to start, and do not count
-                    started = time.monotonic()
-                if is_sound and can_play:
+                if is_sound and can_play and trial.result:
                     figures.add(trial)
             if is_sound:
                 yield figures
 
 
-def _faults_in(
-    trial: Trial, inspections: dict[Inspection, Set[Inspection]], failed: set[Inspection]
-) -> Iterator[GameFlaw]:
-    """`failed` has the inspections that found a fault, in this game or an earlier one."""
-    try:
-        trial.play(to_follow=bool(inspections))
-    except GameError as error:
-        yield GameFlaw(trial.case, trial.place, str(error))
-        return
-    for inspect, relied_on in inspections.items():
+@dataclass
+class _SizeCheck:
+    """Shares out the time for one table size.
+
+    Half goes to games that are inspected, and the rest to more that are only played. Of a game
+    that is too long for that, the start is inspected, and another is played as far as it gets.
+    """
+
+    figures: SizeFigures
+    end: float
+    usual_seconds: float
+    failed: set[Inspection]
+    """Those that found a fault, in this game or an earlier one."""
+    progress: Callable[[str], object]
+    can_cut_games: bool = True
+    _counted_from: float = field(default_factory=time.monotonic)
+    _is_slow: bool = False
+
+    def has_had_enough(self, number: int, is_sound: bool) -> bool:
+        if number and time.monotonic() > self.end:
+            return True
+        is_early = time.monotonic() - self._counted_from <= self.usual_seconds
+        return number >= (MAX_GAMES if is_early else MIN_GAMES if is_sound else 1)
+
+    def has_time_to_inspect(self, number: int) -> bool:
+        is_early = time.monotonic() - self._counted_from < self.usual_seconds / 2
+        return not number or (is_early and not self._is_slow)
+
+    def faults_in(
+        self, trial: Trial, number: int, inspections: dict[Inspection, Set[Inspection]]
+    ) -> Iterator[GameFlaw]:
+        title = f"{counted(self.figures.players, 'player')}, game {number + 1}"
+        self.progress(title)
+        now, is_cut = time.monotonic(), bool(inspections) and self.can_cut_games
+        trial.deadline = now + (self.end - now) / (2 * len(inspections) if is_cut else 1)
+        halfway = now + (self.end - now) * (0.6 if is_cut else 1)
         try:
-            if failed.isdisjoint(relied_on):
-                inspect(trial)
+            with suppress(OutOfTime):
+                trial.play(to_follow=bool(inspections))
         except GameError as error:
-            failed.add(inspect)
             yield GameFlaw(trial.case, trial.place, str(error))
+            return
+        late = []
+        for done, (inspection, relied_on) in enumerate(inspections.items()):
+            if trial.rounds and self.failed.isdisjoint(relied_on):
+                self.progress(f"{title}: {(name := inspection.__name__.replace('_', ' '))}")
+                now = time.monotonic()
+                trial.deadline = now + (halfway - now) / min(len(inspections) - done, 4)
+                try:
+                    trial.mind_the_time()
+                    trial.inspect(inspection)
+                except OutOfTime:
+                    late.append(name)
+                except GameError as error:
+                    self.failed.add(inspection)
+                    yield GameFlaw(trial.case, trial.place, str(error))
+        self.figures.picture_bytes += trial.picture_bytes
+        self._note(trial, number, is_cut, late)
+
+    def _note(self, trial: Trial, number: int, is_cut: bool, late: list[str]) -> None:
+        self._is_slow |= bool(late) or not trial.result
+        missed, moves = self.figures.no_time_for, counted(len(trial.moves), "move")
+        if number == 0:  # its new processes are slow to start, and do not count
+            self._counted_from = time.monotonic()
+            missed += [f"inspecting more than the first {moves}"] * (is_cut and not trial.result)
+            missed += [f"finishing these inspections: {', '.join(late)}"] * bool(late)
+        if not (trial.result or is_cut or self.figures.lengths):
+            missed.append(f"a whole game (it was stopped {trial.place})")

@@ -1,25 +1,24 @@
 """Each of these plays a trial again, looks for one kind of fault, and raises GameError on it."""
 
-from collections.abc import Callable, Set
-from dataclasses import replace
+import time
+from collections.abc import Callable
 from inspect import getattr_static, isfunction
+from math import inf
 from random import Random
 from typing import Any
 from xml.etree import ElementTree
 
-from arena.replays.files import dump_replay, load_replay
-from arena.replays.format import InvalidReplay, Participant
-from arena.replays.replay import Replay
-from arena.replays.story import narrate
-from arena.rules.fairness import ADVICE, hides_chance
+from arena.games.examinations import HIDDEN_CHANCE, hides_chance
+from arena.games.inside import FOLDER
+from arena.games.watchdog import HANG_SECONDS, GameCode, watching
 from hegemon_kit.copies import Model, has_copies, model_for
 from hegemon_kit.game import Game
-from hegemon_kit.games import find_game, is_name
-from hegemon_kit.playthrough import Move, Playthrough
-from hegemon_kit.rules import GameError, IllegalAction
+from hegemon_kit.games import is_name
+from hegemon_kit.playthrough import Playthrough
+from hegemon_kit.rules import GameError, IllegalAction, Json
 from hegemon_kit.values import as_json
 
-from .trial import Trial, choice_of, digest, parts_of, to_json, view_of
+from .trial import Case, OutOfTime, Trial, choice_of, digest, parts_of, to_json, view_of
 
 _MOVES_IN_A_COPY = 10
 _JUNK_PER_POSITION = 40
@@ -32,9 +31,9 @@ _SVG = "{http://www.w3.org/2000/svg}svg"
 
 
 def same_game_twice(trial: Trial) -> None:
-    again, made = Trial(trial.case, trial.code), 0
+    again, made = Trial(trial.rules, trial.case, trial.code), 0
     trial.place = "when it was played a second time"
-    again.play()
+    again.play(most_rounds=len(trial.rounds) - 1)
     for first, second in zip(trial.rounds, again.rounds, strict=False):
         trial.place = f"at move {made}"
         if first.position != second.position:
@@ -57,37 +56,20 @@ def views(trial: Trial) -> None:
     trial.follow("`view` changes the game. It must only read the state.", inspect)
 
 
-def replay(trial: Trial) -> None:
-    """Nobody asks for a view while a replay is verified, so this too finds views that write."""
-    players = [Participant(f"seat {seat}", 0) for seat in range(trial.case.players)]
-    moves = [Move(move.seat, move.action, 10.25, 5000) for move in trial.moves]
-    name = trial.start().name
-    trial.place = "in its replay"
-    written = Replay(name, players, trial.setup, moves, [], trial.result.to_json())
-    written = replace(written, record=trial.record)
-    with trial.code:
-        try:
-            loaded = load_replay(dump_replay(written), trial.case.game)
-        except InvalidReplay as error:
-            raise GameError(
-                f"the replay could not be opened: {error}. Make games shorter, or actions smaller."
-            ) from None
-        advice = "`view`, `actions`, `check` and `example` must only read the state."
-        try:
-            game = loaded.verify()
-        except InvalidReplay as error:
-            raise GameError(f"the replay does not verify. {advice}\n{error}") from None
-        if digest(game) != trial.rounds[-1].position:
-            raise GameError(f"the replay ends in another position. {advice}")
-    with trial.code:
+def words_and_habits(trial: Trial) -> None:
+    def inspect(game: Game) -> None:
         if isfunction(getattr_static(game, "action_in_words")):
             raise GameError(
                 "`action_in_words` is called with no game. Write @staticmethod above it, and "
                 "give it no `self`."
             )
-        narrate(loaded)
-        for seat in range(game.players):
+        for action in as_json(game.legal() or ()):
+            if not isinstance(text := game.action_in_words(action), str):
+                raise GameError(f"action_in_words({action!r}) must give text, not {text!r}.")
+        for seat in range(game.players) if game.result else ():
             to_json(game.habits(seat), "`habits`")
+
+    trial.follow("`action_in_words` changes the game. It must only read the state.", inspect)
 
 
 def copies(trial: Trial) -> None:
@@ -127,7 +109,7 @@ def default_actions(trial: Trial) -> None:
         for seat in game.to_move():
             Playthrough(game.copy()).play_default(seat, "timeout")
 
-    if find_game(trial.case.game).default_action is not None:
+    if trial.rules.default_action is not None:
         trial.follow("`default_action` changes the game. It must only read the state.", inspect)
 
 
@@ -140,6 +122,7 @@ def junk_actions(trial: Trial) -> None:
             return
         place = trial.place
         for _ in range(_JUNK_PER_POSITION):
+            trial.mind_the_time()
             action = _spoiled(as_json(game.example(game.seat, random)), random)
             trial.place = f"{place}, when a bot sends {to_json(action, 'junk').decode():.300}"
             try:
@@ -161,15 +144,6 @@ def pictures(trial: Trial) -> None:
                 check_svg(str(picture), f"picture({seat})")
 
     trial.follow("`picture` changes the game. It must only read the state.", inspect)
-
-
-def words(trial: Trial) -> None:
-    def inspect(game: Game) -> None:
-        for action in as_json(game.legal() or ()):
-            if not isinstance(text := game.action_in_words(action), str):
-                raise GameError(f"action_in_words({action!r}) must give text, not {text!r}.")
-
-    trial.follow("`action_in_words` changes the game. It must only read the state.", inspect)
 
 
 def copies_for_bots(trial: Trial) -> None:
@@ -195,30 +169,49 @@ def copies_for_bots(trial: Trial) -> None:
 
 def hidden_chance(trial: Trial) -> None:
     game, options, players, seed = trial.case
-    trial.place = "in what its bots are told"
-    if not is_name(game) and hides_chance(
-        game, players, options, trial.code, len(trial.moves), seed
-    ):
-        raise GameError(ADVICE)
+    if is_name(game):
+        return
+    trial.place, moves = "in what its bots are told", len(trial.moves)
+    seconds = min(trial.deadline - time.monotonic(), HANG_SECONDS / 2)
+    with trial.code:
+        hides = hides_chance(trial.rules, players, options, moves, seconds, seed)
+    if hides:
+        raise GameError(HIDDEN_CHANCE)
+    trial.mind_the_time()
 
 
-Inspection = Callable[[Trial], None]
+class Examined:
+    """A trial in the sandbox. Each method gives its fault, if any, and where the trial is."""
 
-REPEATABLE = {same_game_twice, views, replay}
-# Each with those whose faults it would mistake for its own, and so name the wrong cause.
-INSPECTIONS: dict[Inspection, Set[Inspection]] = {
-    same_game_twice: set(),
-    views: {same_game_twice},
-    replay: {same_game_twice, views},
-    copies: REPEATABLE,
-    forfeits: {*REPEATABLE, copies},
-    default_actions: {*REPEATABLE, copies},
-    junk_actions: {*REPEATABLE, copies},
-    pictures: REPEATABLE,
-    words: REPEATABLE,
-    copies_for_bots: {*REPEATABLE, copies},
-    hidden_chance: REPEATABLE,
-}
+    def __init__(self, rules: type[Game], case: list[Any]) -> None:
+        self._trial = Trial(rules, Case(*case), GameCode(rules.name))
+
+    def state(self) -> None:
+        """There is none before it is played."""
+
+    def play(self, seconds: float | None, to_follow: bool, most_rounds: int | None) -> Json:
+        told = self._tried(seconds, lambda trial: trial.play(to_follow, most_rounds or inf))
+        trial = self._trial
+        rounds = trial.rounds if to_follow else [("", [(0, 0)] * len(trial.moves))]
+        setup, result = getattr(trial, "setup", {}), trial.result
+        return told | {"rounds": rounds, "setup": setup, "result": result}
+
+    def inspect(self, seconds: float | None, name: str) -> Json:
+        return self._tried(seconds, globals()[name])
+
+    def _tried(self, seconds: float | None, work: Callable[[Trial], None]) -> Json:
+        trial, told = self._trial, Json()
+        trial.deadline = inf if seconds is None else time.monotonic() + seconds
+        try:
+            with watching(trial.code):
+                work(trial)
+        except GameError as error:
+            told["fault"] = str(error).replace(trial.rules.folder or "", FOLDER)
+        except OutOfTime:
+            told["is_late"] = True
+        sizes = {"message_bytes": trial.message_bytes, "picture_bytes": trial.picture_bytes}
+        trial.message_bytes, trial.picture_bytes = [], []
+        return told | sizes | {"place": trial.place}
 
 
 def _play_on(game: Game, random: Random, moves: int) -> None:

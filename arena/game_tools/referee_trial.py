@@ -2,14 +2,16 @@
 
 from collections.abc import Callable, Iterator, Set
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from io import BytesIO
+from math import inf
 from random import Random
 from typing import Any
 
 from arena import contestants, house, starters
 from arena.bundles.bundle import BundleLimits
 from arena.deals import Deal
+from arena.games import find_game
 from arena.players.bot import Contestant
 from arena.players.player import Conditions
 from arena.referee import Fixture, play_game
@@ -17,13 +19,10 @@ from arena.replays.files import dump_replay, load_replay
 from arena.replays.format import InvalidReplay
 from arena.replays.recording import Recording
 from arena.rules.program import built_referee, conversation
-from arena.rules.watchdog import GameCode
-from hegemon_kit.games import find_game
 from hegemon_kit.playthrough import Asking, Clock
 from hegemon_kit.refereed import starts_its_bots
 from hegemon_kit.rounds import MAX_MOVES, MOVE_LIMIT
 from hegemon_kit.rules import GameError
-from hegemon_kit.sides import shape_of
 from sandbox.interface import Sandbox
 
 from .inspections import check_svg
@@ -68,11 +67,12 @@ class RefereeTrial(Trial):
         game, options, *_ = self.case
         return Conditions(game, Clock(*find_game(game).default_clock(options)), options=options)
 
-    def play(self, to_follow: bool = True) -> None:
+    def play(self, to_follow: bool = True, most_rounds: float = inf) -> None:
         deal = Deal.from_seed(self.case.seed, 0)
         if self.bot:
             self.place = f"in a game of {self.bot.name} against itself"
-            fixture = Fixture([self.bot] * self.case.players, deal, self.conditions)
+            bot = replace(self.bot, on_move=lambda seconds: self.mind_the_time())
+            fixture = Fixture([bot] * self.case.players, deal, self.conditions)
             self.replay = play_game(self.sandbox, fixture).replay
         elif starts_its_bots(self.conditions.rules):
             raise GameError(
@@ -95,7 +95,6 @@ class RefereeTrial(Trial):
                 self.message_bytes.append(len(to_json(sent, "a message")))
         assert playthrough.game.result
         self.rounds, self.result = [Round("", list(self.replay.moves))], playthrough.game.result
-        self.shape = shape_of(self.conditions.rules, self.case.players, self.case.options)
 
     @contextmanager
     def taken_up(self, seat: int | None = None) -> Iterator[Recording]:
@@ -114,6 +113,7 @@ class RefereeTrial(Trial):
         game, random = recording.game, Random(self.case.seed)
         while game.has_random_bot and game.result is None:
             self.place, seat = f"at move {len(recording.moves)}", recording.waiting()[0]
+            self.mind_the_time()
             if (action := game.example(seat, random)) is None and game.legal_for(seat) is None:
                 raise GameError(
                     f'what the referee asks of seat {seat} has no "legal" and no "example", so '
@@ -124,7 +124,7 @@ class RefereeTrial(Trial):
                 raise GameError(f"the referee offered {action!r:.200}, but refused it: {refusal}")
         if game.result is None:
             self.place = "when every bot fails"
-            _play_out(recording, random)
+            _play_out(self, recording)
 
 
 def same_game_twice(trial: RefereeTrial) -> None:
@@ -139,6 +139,7 @@ def pictures(trial: RefereeTrial) -> None:
     seen: set[object] = {None}
     for move, game in enumerate(trial.replay.positions()):
         trial.place = f"at move {move}"
+        trial.mind_the_time()
         for picture in {game.picture(seat) for seat in (None, *range(game.players))} - seen:
             seen.add(picture)
             trial.picture_bytes.append(len(str(picture)))
@@ -150,7 +151,7 @@ def forfeits(trial: RefereeTrial) -> None:
         trial.place = f"after the bot in seat {seat} fails"
         with trial.taken_up(seat) as recording:
             recording.put_out({seat: "timeout"})
-            _play_out(recording, Random(trial.case.seed))
+            _play_out(trial, recording)
 
 
 def junk_answers(trial: RefereeTrial) -> None:
@@ -164,7 +165,7 @@ def junk_answers(trial: RefereeTrial) -> None:
                 answer = "\n".join([*lines, ""]) if is_text else junk
                 trial.place = f"when a bot answers {to_json(answer, 'junk').decode():.100}"
                 recording.answer(seat, answer)
-                _play_out(recording, Random(trial.case.seed))
+                _play_out(trial, recording)
 
 
 REFEREE_INSPECTIONS: dict[Callable[[Any], None], Set[Any]] = {
@@ -181,12 +182,14 @@ def _started(
 ) -> Iterator[Recording]:
     with conversation(sandbox, conditions.game) as referee:
         names = [f"seat {seat}" for seat in range(players)]
-        yield Recording.new(names, conditions, deal, GameCode(conditions.rules.name), referee)
+        yield Recording.new(names, conditions, deal, referee)
 
 
-def _play_out(recording: Recording, random: Random) -> None:
+def _play_out(trial: Trial, recording: Recording) -> None:
     """A seat that is offered no action fails."""
+    random = Random(trial.case.seed)
     while recording.game.result is None:
+        trial.mind_the_time()
         seat = recording.waiting()[0]
         action = recording.game.example(seat, random)
         if action is None or recording.answer(seat, action) is not None:

@@ -1,19 +1,19 @@
 """Tries whether a game starts with some options.
 
-Odd options can make its code hang, so they are tried in a process of their own.
+Odd options can make its code hang, so they are tried in another process.
 """
 
 import json
 import subprocess
 import sys
 
-from arena.rules.watchdog import HANG_SECONDS, watching
+from arena.games import find_game
+from arena.games.examinations import start_once
+from arena.games.stand_in import SandboxedGame, run_with
+from arena.games.watchdog import HANG_SECONDS, GameCode, watching
 from engine.openspiel.traits import PREFIX
-from hegemon_kit.games import find_game
 from hegemon_kit.refereed import RefereedGame
 from hegemon_kit.rules import GameError, InvalidSetup, Json
-
-from .trial import Case, Trial
 
 _SECONDS = 2 * HANG_SECONDS  # the watchdog cannot interrupt native code
 
@@ -26,10 +26,17 @@ def require_start(game: str, options: Json, players: int) -> None:
     if is_default or game.startswith(PREFIX) or issubclass(rules, RefereedGame):
         return
     refusal = f"a game of {players} players does not start with them"
+    if issubclass(rules, SandboxedGame):
+        try:
+            with GameCode(rules.name):
+                run_with(rules, start_once, players, options)
+        except GameError as error:
+            raise InvalidSetup(f"{refusal}. {_first_line(error)[:300].rstrip('.')}") from None
+        return
     try:
         run = subprocess.run(
             [sys.executable, "-P", "-m", __name__],
-            input=json.dumps(Case(game, options, players, 0)),
+            input=json.dumps([game, players, options]),
             capture_output=True,
             text=True,
             errors="replace",
@@ -43,18 +50,18 @@ def require_start(game: str, options: Json, players: int) -> None:
         raise InvalidSetup(f"{refusal}. {cause or 'It crashed'}")
 
 
+def _first_line(error: GameError) -> str:
+    """The traceback would show a visitor the site's paths."""
+    return str(error).partition("\n")[0]
+
+
 def _main() -> None:
-    case = Case(*json.load(sys.stdin))
+    game, players, options = json.load(sys.stdin)
     try:
-        with watching(find_game(case.game).name) as code:
-            game = Trial(case, code).start()
-            with code:
-                for seat in game.to_move():
-                    game.view(seat)
-                    game.legal_for(seat)
+        with watching(GameCode(game)) as code, code:
+            start_once(find_game(game), players, options)
     except GameError as error:
-        # The game may have left a line open. The traceback would show a visitor the site's paths.
-        sys.exit("\n" + str(error).partition("\n")[0])
+        sys.exit(f"\n{_first_line(error)}")  # the game may have left a line open
 
 
 if __name__ == "__main__":

@@ -1,21 +1,24 @@
-"""One game of random moves, which can be played again to see whether it comes out the same."""
+"""One game of random moves, which can be played again to see whether it comes out the same.
+
+Like the inspections, it runs in the sandbox for a Python folder.
+"""
 
 import json
+import re
+import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from hashlib import sha256
+from math import inf
 from random import Random
 from typing import Any, NamedTuple
 
 from arena.deals import Deal
-from arena.players.protocol import MAX_LINE_BYTES
-from arena.replays.files import ActionBudget
-from arena.rules.watchdog import GameCode
+from arena.games.watchdog import GameCode
 from hegemon_kit.game import Game
-from hegemon_kit.games import find_game
-from hegemon_kit.playthrough import Move, Playthrough
+from hegemon_kit.playthrough import Move, Playthrough, require_storable
 from hegemon_kit.rounds import MAX_MOVES, MOVE_LIMIT, RoundGame
-from hegemon_kit.rules import GameError, IllegalAction, Json
+from hegemon_kit.rules import GameError, IllegalAction, Json, Result
 
 MAX_EXACT_NUMBER = 2**53
 _INSPECTED_AT_FIRST = 8  # positions; later ones are inspected ever more rarely
@@ -30,6 +33,10 @@ class Case(NamedTuple):
     seed: int
 
 
+class OutOfTime(BaseException):
+    """Not an Exception, as it is no fault of the game."""
+
+
 class Round(NamedTuple):
     """One move of each seat that is to move. In a game of turns, that is one seat."""
 
@@ -40,6 +47,7 @@ class Round(NamedTuple):
 
 @dataclass
 class Trial:
+    rules: type[Game]
     case: Case
     code: GameCode
     rounds: list[Round] = field(default_factory=list)
@@ -47,18 +55,30 @@ class Trial:
     picture_bytes: list[int] = field(default_factory=list)
     place: str = "at the start"
     """Where the trial is now, for the report of a fault."""
+    deadline: float = inf
+    result: Result | None = None
+    """None if the game was cut short."""
+    record: Json | None = None
 
     def start(self) -> Game:
         self.place = "at the start"
         with self.code:
-            rules, players = find_game(self.case.game), self.case.players
-            self.setup = Deal.from_seed(self.case.seed, 0).setup(rules, players, self.case.options)
-            return rules(players, self.setup)
+            _, options, players, seed = self.case
+            self.setup = Deal.from_seed(seed, 0).setup(self.rules, players, options)
+            return self.rules(players, self.setup)
 
-    def play(self, to_follow: bool = True) -> None:
-        """It is quicker if nobody will follow it."""
+    def mind_the_time(self) -> None:
+        if time.monotonic() > self.deadline:
+            raise OutOfTime
+
+    def inspect(self, inspection: Callable[[Any], None]) -> None:
+        """Raises GameError or OutOfTime."""
+        inspection(self)
+
+    def play(self, to_follow: bool = True, most_rounds: float = inf) -> None:
+        """Until the deadline, but one round at least. It is quicker if nobody will follow it."""
         game, random = self.start(), Random(self.case.seed)
-        playthrough, budgets = Playthrough(game), [ActionBudget(game.players)] * game.players
+        playthrough = Playthrough(game)
         with self.code:
             to_json(playthrough.greeting(0), "the options")
         limit = game.max_moves if isinstance(game, RoundGame) else MAX_MOVES
@@ -68,12 +88,13 @@ class Trial:
                 if made >= limit:
                     raise _never_ends()
                 position, moves = digest(game) if to_follow else "", []
+                if made and (len(self.rounds) >= most_rounds or time.monotonic() > self.deadline):
+                    self.rounds.append(Round(position, []))
+                    return
                 for seat in playthrough.waiting():
                     self.message_bytes.append(len(to_json(playthrough.question(seat), "a message")))
                     moves.append(Move(seat, _random_action(game, seat, random)))
                 for seat, action, *_ in moves:
-                    if game.legal_for(seat) is None:
-                        budgets[seat] = _within_budget(budgets[seat], action)
                     if (refusal := playthrough.answer(seat, action)) is not None:
                         raise _refused(action, refusal)
             self.rounds.append(Round(position, moves))
@@ -84,7 +105,7 @@ class Trial:
             to_json(playthrough.farewell(0), "the result")
             self.rounds.append(Round(digest(game), []))
             self.record = game.replay_record() if to_follow else None
-        self.result, self.shape = game.result, game.contest_shape
+        self.result = game.result
 
     @property
     def moves(self) -> list[Move]:
@@ -97,7 +118,8 @@ class Trial:
         """
         game, random, made = self.start(), Random(self.case.seed), 0
         for number, (position, moves) in enumerate(self.rounds):
-            self.place = place = f"at move {made}" if moves else "at the end"
+            self.place = place = f"at move {made}" if moves or not self.result else "at the end"
+            self.mind_the_time()
             with self.code:
                 if not moves or random.randrange(number + 1) < _INSPECTED_AT_FIRST:
                     if digest(game) != position:
@@ -158,21 +180,17 @@ def parts_of(value: Any, path: tuple[Any, ...] = ()) -> Iterator[tuple[tuple[Any
 def _random_action(game: Game, seat: int, random: Random) -> Any:
     text = to_json(game.example(seat, random), f"an action of seat {seat}")
     action = json.loads(text)
-    if len(text) > MAX_LINE_BYTES - 100:
-        raise GameError(f"an action takes {len(text):,} bytes. A bot's answer must fit in 64 KiB.")
-    if any(type(part) is int and abs(part) > MAX_EXACT_NUMBER for _, part in parts_of(action)):
+    try:
+        require_storable(action, len(text))
+    except IllegalAction as error:
+        raise _refused(action, str(error)) from None
+    parts = parts_of(action) if re.search(rb"\d{16}", text) else ()
+    if any(type(part) is int and abs(part) > MAX_EXACT_NUMBER for _, part in parts):
         raise GameError(
             f"the action {action!r:.200} holds a number above 2**53, which bots in some "
             "languages would round. Write it as text."
         )
     return action
-
-
-def _within_budget(budget: ActionBudget, action: Any) -> ActionBudget:
-    try:
-        return budget.after(action)
-    except IllegalAction as error:
-        raise _refused(action, str(error)) from None
 
 
 def _refused(action: Any, reason: str) -> GameError:

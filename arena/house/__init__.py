@@ -6,8 +6,9 @@ The folders here play any game. A game adds its own in its `bots/` folder.
 from pathlib import Path
 from typing import NamedTuple
 
+from arena.games import find_game
 from arena.rules.publishing import is_public
-from hegemon_kit.games import find_game, is_name
+from hegemon_kit.games import is_name
 
 PREFIX = "house:"
 _HERE = Path(__file__).parent

@@ -4,8 +4,9 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from arena.games import find_game
 from hegemon_kit.game import Game
-from hegemon_kit.games import DEFAULT_GAME, find_game
+from hegemon_kit.games import DEFAULT_GAME
 from hegemon_kit.playthrough import Clock
 from hegemon_kit.rules import Json
 from sandbox.interface import Limits

@@ -5,24 +5,47 @@ import re
 import zlib
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import chain
 from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import Any
 
 import msgspec
 
 from arena.players.logs import Log, as_text
-from arena.replays.format import InvalidReplay
+from arena.replays.format import LARGE_ACTION_BYTES, InvalidReplay
 from arena.replays.replay import Replay
-from hegemon_kit.rules import IllegalAction
+from hegemon_kit.playthrough import MAX_ACTION_DEPTH, nests_deeper
 
-MAX_REPLAY_MIB = 8
+MAX_REPLAY_MIB = 256
+MAX_MOVES_MIB = 120
+"""Of one game's large actions. A referee's record may take as much again."""
 _MAX_BYTES = MAX_REPLAY_MIB * 1024 * 1024
 # Once parsed, `[],` takes twenty times the room, so size alone is a poor bound on memory.
 _MAX_VALUES = 250_000
-_MAX_DEPTH = 32
+_MAX_MOVES = 1_000_000
+_MAX_DEPTH = 2 * MAX_ACTION_DEPTH
 _TOO_DEEP = "its brackets nest far deeper than any replay's"
-_strict_json = json.JSONEncoder(ensure_ascii=False, allow_nan=False, separators=(",", ":")).encode
+_TOO_MANY = "it holds far more values, or they nest far deeper, than any replay's"
+
+
+class _LargeFile(msgspec.Struct):
+    moves: list["_LargeMove"]
+    format: msgspec.Raw = msgspec.Raw(b"null")
+    version: msgspec.Raw = msgspec.Raw(b"null")
+    game: msgspec.Raw = msgspec.Raw(b"null")
+    players: msgspec.Raw = msgspec.Raw(b"null")
+    setup: msgspec.Raw = msgspec.Raw(b"null")
+    result: msgspec.Raw = msgspec.Raw(b"null")
+    forfeits: msgspec.Raw = msgspec.Raw(b"null")
+    clock: msgspec.Raw = msgspec.Raw(b"null")
+    record: msgspec.Raw = msgspec.Raw(b"null")
+
+
+class _LargeMove(msgspec.Struct):
+    seat: int
+    action: msgspec.Raw
+    ms: int | float | None = None
+    bank_ms: int | float | None = None
+    default: str | None = None
 
 
 class ReplayFolder:
@@ -39,27 +62,6 @@ class ReplayFolder:
         unfinished = self._folder / f".{number:04}.part"
         unfinished.write_bytes(dump_replay(replay))
         unfinished.replace(self._folder / f"{number:04}.json")
-
-
-class ActionBudget(NamedTuple):
-    """Keeps a bot that writes its own actions from making a replay that nobody could open."""
-
-    players: int
-    size: int = 0
-    values: int = 0
-
-    def after(self, action: object) -> Self:
-        """Raises IllegalAction."""
-        try:
-            content = _strict_json(action).encode()
-        except (ValueError, RecursionError):
-            raise IllegalAction("it holds NaN, half a character, or too many brackets") from None
-        if _nests_deeper(action, _MAX_DEPTH // 2):
-            raise IllegalAction("it holds too many brackets")
-        size, values = self.size + len(content), self.values + sum(map(content.count, b"[{,"))
-        if size > _MAX_BYTES // 2 // self.players or values > _MAX_VALUES * 3 // 4 // self.players:
-            raise IllegalAction("its actions in this game are too large for a replay to hold")
-        return self._replace(size=size, values=values)
 
 
 def dump_replay(replay: Replay) -> bytes:
@@ -92,28 +94,44 @@ def load_replay(content: bytes, game: str | None = None) -> Replay:
         raise InvalidReplay("this is a zip file; unpack it, and name a replay that is in it")
     if not content.strip():
         raise InvalidReplay("the file is empty; download or write the replay again")
-    if sum(map(content.count, b"[{,")) > _MAX_VALUES:
-        raise InvalidReplay("it holds far more values, or they nest far deeper, than any replay's")
     try:
-        data = msgspec.json.decode(content.decode(json.detect_encoding(content)))
-    except UnicodeDecodeError:
+        if (encoding := json.detect_encoding(content)) != "utf-8":
+            content = content.decode(encoding).encode()
+        data = _parsed(content) if _values_in(content) <= _MAX_VALUES else _parsed_in_parts(content)
+    except UnicodeError:
         raise InvalidReplay("this is not UTF-8 text; save it as UTF-8") from None
+    except msgspec.ValidationError:
+        raise InvalidReplay(_TOO_MANY) from None
     except msgspec.DecodeError as error:
         raise InvalidReplay(f"this is not JSON, or it is cut off: {error}") from None
     except RecursionError:
         raise InvalidReplay(_TOO_DEEP) from None
-    if _nests_deeper(data, _MAX_DEPTH):
-        raise InvalidReplay(_TOO_DEEP)
     return replace(Replay.from_json(data), source=game)
 
 
-def _nests_deeper(value: object, levels: int) -> bool:
-    layer: list[Any] = [[value]]
-    for _ in range(levels + 1):
-        inner = chain.from_iterable(one.values() if type(one) is dict else one for one in layer)
-        if not (layer := [item for item in inner if type(item) in (dict, list)]):
-            return False
-    return True
+def _values_in(content: bytes) -> int:
+    return sum(map(content.count, b"[{,"))
+
+
+def _parsed(content: bytes) -> Any:
+    if len(content) > _MAX_VALUES and _values_in(content) > _MAX_VALUES:
+        raise InvalidReplay(_TOO_MANY)
+    if nests_deeper(data := msgspec.json.decode(content.decode()), _MAX_DEPTH):
+        raise InvalidReplay(_TOO_DEEP)
+    return data
+
+
+def _parsed_in_parts(content: bytes) -> Any:
+    """Of a big game, whose large actions stay text."""
+    if content.count(b'"seat"') > _MAX_MOVES:
+        raise InvalidReplay(_TOO_MANY)
+    parts = msgspec.structs.asdict(msgspec.json.decode(content, type=_LargeFile))
+    moves = list(map(msgspec.structs.asdict, parts.pop("moves")))
+    for move in moves:
+        action = _parsed(text := bytes(move["action"]))
+        if len(text) <= LARGE_ACTION_BYTES:
+            move["action"] = action
+    return {key: _parsed(bytes(part)) for key, part in parts.items()} | {"moves": moves}
 
 
 def _check_size(content: bytes) -> None:

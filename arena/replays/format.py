@@ -5,11 +5,13 @@ from typing import Annotated, Any, Literal, NamedTuple, Self
 
 import msgspec
 
-from hegemon_kit.playthrough import Clock, Forfeit, Move
+from hegemon_kit.playthrough import Clock, Forfeit, Move, PackedMove
 from hegemon_kit.rules import Json
 
 FORMAT = "hegemon-replay"
 VERSION = 1
+LARGE_ACTION_BYTES = 200
+"""A move with a larger one is kept as a `PackedMove`."""
 _LONGEST_MS = 2**53
 
 
@@ -52,6 +54,7 @@ class ReplayData:
         return [" + ".join({self.players[seat].name: 0 for seat in seats}) for seats in sides]
 
     def to_json(self) -> Json:
+        """For msgspec: a large action is in it as `msgspec.Raw`."""
         return {
             "format": FORMAT,
             "version": VERSION,
@@ -84,7 +87,7 @@ class ReplayData:
             file.game,
             [Participant(*row(player)) for player in file.players],
             file.setup,
-            [Move(*row(move)) for move in file.moves],
+            [_move(*row(move)) for move in file.moves],
             [Forfeit(*row(out)) for out in file.forfeits or ()],
             file.result,
             file.clock,
@@ -92,10 +95,16 @@ class ReplayData:
         )
 
 
+def _move(seat: int, action: Any, *rest: Any) -> Move:
+    if type(action) is msgspec.Raw:
+        return PackedMove(seat, bytes(action).decode(), *rest)
+    return Move(seat, action, *rest)
+
+
 def _objects(rows: list[Participant] | list[Move] | list[Forfeit]) -> list[Json]:
     return [
         {
-            key: value
+            key: msgspec.Raw(value) if key == "action" and type(row) is PackedMove else value
             for key, value in zip(row._fields, row, strict=True)
             if value is not None or key == "action"
         }

@@ -1,37 +1,38 @@
 """A playthrough that is kept as a replay, so that it can be stored at any move."""
 
+import json
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any, Self
 
+import msgspec
+
 from arena.deals import Deal
+from arena.games.stand_in import SandboxedGame
+from arena.games.watchdog import GameCode
 from arena.players.player import Conditions
 from arena.rules.conversation import Transcript
 from arena.rules.fairness import require_fair
-from arena.rules.watchdog import GameCode, GameCodeInAnyThread
-from hegemon_kit.playthrough import Playthrough
+from hegemon_kit.playthrough import Move, PackedMove, Playthrough, require_storable
 from hegemon_kit.refereed import RefereedGame
-from hegemon_kit.rules import Json
+from hegemon_kit.rules import GameError, IllegalAction, Json
 
-from .files import ActionBudget
-from .format import Participant
-from .replay import Replay
+from .files import MAX_MOVES_MIB
+from .format import LARGE_ACTION_BYTES, Participant
+from .replay import Replay, catch_up
 
 
 class Recording(Playthrough):
-    """It goes on from where its replay stops. An error or a hang in the game raises GameError."""
+    """It goes on from where its replay stops. An error in the game raises GameError."""
 
-    def __init__(
-        self, replay: Replay, game_code: GameCode | None = None, referee: Transcript | None = None
-    ) -> None:
+    def __init__(self, replay: Replay, referee: Transcript | None = None) -> None:
         """Without its running `referee`, a refereed game goes only as far as its record."""
-        self._start, self.game_code = replay, game_code or GameCodeInAnyThread(replay.game)
-        self._budgets = [ActionBudget(len(replay.players)) for _ in replay.players]
+        self._start, self.game_code = replay, GameCode(replay.game)
+        self._packed_bytes = 0
         with self.game_code:
             game = replay.new_game(replay.rules, referee)
             super().__init__(game, replay.bot_seeds, replay.known_clock)
-            for _ in self.follow(replay.moves, replay.forfeits):
-                pass
+            catch_up(self, replay.moves, replay.forfeits)
             self.make_complete_rounds()
 
     @classmethod
@@ -40,18 +41,17 @@ class Recording(Playthrough):
         players: Sequence[str | Participant],
         conditions: Conditions,
         deal: Deal,
-        game_code: GameCode | None = None,
         referee: Transcript | None = None,
     ) -> Self:
-        rules, game_code = conditions.rules, game_code or GameCodeInAnyThread(conditions.rules.name)
+        rules = conditions.rules
         require_fair(conditions.game, len(players), conditions.options)
-        with game_code:
+        with GameCode(rules.name):
             setup = deal.setup(rules, len(players), conditions.options)
         named = (Participant(one) if isinstance(one, str) else one for one in players)
         seated = [one._replace(bot_seed=deal.bot_seed(seat)) for seat, one in enumerate(named)]
         clock = conditions.clock.to_json()
         empty = Replay(rules.name, seated, setup, [], [], {}, clock, conditions.game)
-        return cls(empty, game_code, referee)
+        return cls(empty, referee)
 
     @classmethod
     def taken_over(cls, replay: Replay, moves: int, names: Sequence[str]) -> Self:
@@ -81,6 +81,36 @@ class Recording(Playthrough):
         held = [game.view(seat)] if seat in self.answers else []
         return super().greeting(seat) | {"earlier": game.answered[seat] + held}
 
+    def question_to_pass_on(self, seat: int) -> Json:
+        """Quicker, as what only a bot reads may be left as JSON text, in a `msgspec.Raw`."""
+        if isinstance(self.game, SandboxedGame):
+            return self.question(seat, SandboxedGame.question)
+        return self.question(seat)
+
+    def answer_together(self, answers: Mapping[int, tuple[Any, float | None]]) -> bool:
+        """A whole round's actions and times, in one call of a game in the sandbox.
+
+        If it returns False, nothing has changed, and they must be given one by one.
+        """
+        game = self.game
+        if not isinstance(game, SandboxedGame) or tuple(answers) != game.to_move():
+            return False
+        try:
+            texts = [_as_stored(action) for action, _ in answers.values()]
+        except IllegalAction:
+            return False
+        told = [self.told[seat] for seat in range(game.players)]
+        asking = len(self.moves) + len(texts), told, self._bot_seeds
+        with self.game_code:
+            if not game.play_round(list(map(msgspec.Raw, texts)), asking):
+                return False
+            for text, (seat, (action, ms)) in zip(texts, answers.items(), strict=True):
+                bank_ms = None if ms is None else int(self._banks[seat])
+                self._log(Move(seat, action, ms, bank_ms), text)
+            if game.forfeited:
+                self.make_complete_rounds()
+        return True
+
     def answer(self, seat: int, action: Any, ms: float | None = None) -> str | None:
         with self.game_code:
             return super().answer(seat, action, ms)
@@ -94,11 +124,36 @@ class Recording(Playthrough):
             super().put_out(reasons)
 
     def _accept(self, seat: int, action: Any) -> Any:
-        if self.game.legal_for(seat) is not None:
-            return super()._accept(seat, action)
-        left = self._budgets[seat].after(action)
-        action, self._budgets[seat] = super()._accept(seat, action), left
-        return action
+        if self.game.legal_for(seat) is None:
+            _as_stored(action)
+        return super()._accept(seat, action)
+
+    def _log(self, move: Move, text: str = "") -> None:
+        """`text` is its action's, if that is at hand."""
+        if type(move) is PackedMove:
+            self._packed_bytes += len(move[1])
+        elif type(action := move.action) in (list, dict, str):
+            text = text or msgspec.json.encode(action).decode()
+            if len(text) > LARGE_ACTION_BYTES:
+                return self._log(PackedMove(move.seat, text, *move[2:]))
+        if self._packed_bytes > MAX_MOVES_MIB * 2**20:
+            raise GameError(
+                f"its actions take over {MAX_MOVES_MIB} MiB, which no replay can hold. Make the "
+                "game shorter, or have `check` refuse large actions."
+            )
+        return super()._log(move)
+
+
+def _as_stored(action: Any) -> str:
+    """Raises IllegalAction for one that no replay could hold."""
+    try:
+        content = msgspec.json.encode(action)
+        if b"null" in content:  # which is how it writes a NaN
+            json.dumps(action, allow_nan=False)
+    except (ValueError, RecursionError):
+        raise IllegalAction("it holds NaN, half a character, or too many brackets") from None
+    require_storable(action, len(content))
+    return content.decode()
 
 
 def _cut(replay: Replay, moves: int) -> Replay:

@@ -1,20 +1,22 @@
 """A replay, played again by its rules."""
 
 import reprlib
-from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 
 import msgspec
 
+from arena.games import find_game
+from arena.games.stand_in import SandboxedGame
 from arena.rules.conversation import Transcript
 from arena.rules.program import conversation
 from engine.openspiel.traits import PREFIX
 from hegemon_kit.declarations import refereed_game
 from hegemon_kit.game import Caveat, Game, explain_error
-from hegemon_kit.games import GAMES, find_game, is_name
-from hegemon_kit.playthrough import Move, Playthrough, Step
+from hegemon_kit.games import GAMES, is_name
+from hegemon_kit.playthrough import Forfeit, Move, Playthrough, Step
 from hegemon_kit.refereed import RefereedGame
+from hegemon_kit.rounds import FORMER_MAX_MOVES, MAX_MOVES, MOVE_LIMIT
 from hegemon_kit.rules import GameError, IllegalAction, InvalidSetup, Json
 from sandbox.interface import Sandbox, SandboxError
 
@@ -78,10 +80,15 @@ class Replay(ReplayData):
 
     def new_game(self, rules: type[Game], referee: Transcript | None = None) -> Game:
         """Like `start`, for a replay of our own: an error is the game's, and is left as it is."""
+        setup = {key: self.setup[key] for key in self.setup if key != "former_move_limit"}
+        is_cut_short = self.result.get("reason") == MOVE_LIMIT and len(self.moves) < MAX_MOVES
+        has_usual_limit = getattr(rules, "max_moves", None) == MAX_MOVES
+        if is_cut_short and has_usual_limit and len(self.moves) >= FORMER_MAX_MOVES:
+            setup["former_move_limit"] = True
         if issubclass(rules, RefereedGame):
             referee = referee or Transcript((self.record or {}).get("referee"))
-            return rules(len(self.players), self.setup, referee)
-        return rules.from_record(len(self.players), self.setup, self.record)
+            return rules(len(self.players), setup, referee)
+        return rules.from_record(len(self.players), setup, self.record)
 
     def walk(
         self,
@@ -107,9 +114,19 @@ class Replay(ReplayData):
         """The game before each move, and then at its end."""
         return (at.game for at, step in self.walk() if step is None or type(step) is Move)
 
-    def verify(self, rules: type[Game] | None = None, referee: Transcript | None = None) -> Game:
+    def verify(
+        self,
+        rules: type[Game] | None = None,
+        referee: Transcript | None = None,
+        *,
+        must_end: bool = True,
+    ) -> Game:
         """The game at its end, if every move is legal and the result follows from them."""
-        [(playthrough, _)] = deque(self.walk(rules, referee), maxlen=1)
+        playthrough = Playthrough(self.start(rules, referee), self.bot_seeds, self.known_clock)
+        with _as_invalid(lambda: f"move {len(playthrough.moves)}"):
+            catch_up(playthrough, self.moves, self.forfeits)
+        if must_end:
+            self._check_result(playthrough)
         return playthrough.game
 
     def caveat(self) -> Caveat | None:
@@ -142,6 +159,18 @@ class Replay(ReplayData):
             game.check_record()
         except IllegalAction as error:
             raise InvalidReplay(f"record: {error}") from None
+
+
+def catch_up(playthrough: Playthrough, moves: Sequence[Move], forfeits: Sequence[Forfeit]) -> None:
+    """All of `follow` at once, which for a game in the sandbox is one call."""
+    if not isinstance(game := playthrough.game, SandboxedGame):
+        for _ in playthrough.follow(moves, forfeits):
+            pass
+    elif moves or forfeits:
+        made, left, problem = game.follow(moves, forfeits)
+        playthrough.take_as_followed(moves, made, left)
+        if problem:
+            raise problem
 
 
 @contextmanager

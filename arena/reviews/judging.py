@@ -1,16 +1,15 @@
 """Takes a judge through a replay. It is shown each move as the mover's bot was, and no more."""
 
-import runpy
 from collections import defaultdict
 from collections.abc import Callable, Collection, Sequence
-from functools import cache
-from pathlib import Path
-from typing import Any, Generic, NamedTuple, Protocol, Self, TypeVar
+from functools import partial
+from typing import Any, Generic, NamedTuple, NotRequired, Self, TypedDict, TypeVar
 
 from arena import cores
+from arena.games.process import Remote
+from arena.games.stand_in import SandboxedGame
+from arena.games.watchdog import GameCode
 from arena.replays.replay import Replay
-from arena.rules.watchdog import GameCode
-from hegemon_kit import Decision
 from hegemon_kit.copies import has_copies
 from hegemon_kit.game import Game
 from hegemon_kit.playthrough import Clock, Move
@@ -18,9 +17,8 @@ from hegemon_kit.refereed import RefereedGame
 from hegemon_kit.rules import FORFEIT, Json
 from hegemon_kit.values import as_json, find, is_same
 
-from .search import SearchJudge
+from .judges import Judging, MoveJudge, has_own_judge
 
-JUDGE_FILE = "review/judge.py"
 _AS_IN_ANY_GAME = {"bot_seed": 0, "clock": Clock().to_json()}
 COSTLY = 0.05
 """A smaller loss may be only the judge's own error."""
@@ -30,9 +28,12 @@ class NoReview(Exception):
     """Its text says why, for the person who asked."""
 
 
-class MoveJudge(Protocol):
-    def assess(self, decision: Decision, action: Any) -> Json | None:
-        """Has "best" and "loss", and maybe "chances", "advice" and "habit". See docs/reviews.md."""
+class _Assessment(TypedDict):
+    best: Any
+    loss: float
+    chances: NotRequired[list[float]]
+    advice: NotRequired[str | None]
+    habit: NotRequired[str | None]
 
 
 class ReviewedMove(NamedTuple):
@@ -68,24 +69,27 @@ class GameReview(NamedTuple):
         return cls([ReviewedMove(**move) for move in data["moves"]], data["chances"])
 
 
-def has_own_judge(rules: type[Game]) -> bool:
-    return rules.folder is not None and Path(rules.folder, JUDGE_FILE).is_file()
-
-
-@cache
-def require_judge(rules: type[Game]) -> Callable[[int], MoveJudge]:
-    """What makes a judge for a number of players. Raises NoReview or GameError."""
+def require_judge(rules: type[Game]) -> None:
+    """Raises NoReview."""
     if issubclass(rules, RefereedGame):
         raise NoReview(f"{rules.title} has no review: only its referee program knows its rules.")
-    if has_own_judge(rules):
-        with GameCode(rules.name):
-            own: Callable[[int], MoveJudge] = runpy.run_path(f"{rules.folder}/{JUDGE_FILE}")[
-                "Judge"
-            ]
-        return own
-    if rules.perfect_information:
-        return SearchJudge
-    raise NoReview(f"{rules.title} has no review: it has secrets, and no judge of its own.")
+    if not (has_own_judge(rules) or rules.perfect_information):
+        raise NoReview(f"{rules.title} has no review: it has secrets, and no judge of its own.")
+
+
+def _assessor(replay: Replay, judge: MoveJudge | None) -> Callable[[Json, Json, Any], Json | None]:
+    rules, players = replay.rules, len(replay.players)
+    if not judge:
+        require_judge(rules)
+    if issubclass(rules, SandboxedGame) and not judge:
+        (remote := Remote(rules.process)).make(Judging, players, returns=None)
+        return partial(remote.change, "assess", returns=_Assessment | None)
+    if not (judge or has_own_judge(rules) or has_copies(replay.start())):
+        raise NoReview(
+            "This game has no review: its options give it secrets, or its rules are not here."
+        )
+    with GameCode(replay.game):
+        return Judging(rules, players, judge).assess
 
 
 def review(
@@ -96,13 +100,9 @@ def review(
     Raises NoReview or GameError.
     """
     players, moves = len(replay.players), []
-    judge, game_code = judge or require_judge(replay.rules)(players), GameCode(replay.game)
-    if isinstance(judge, SearchJudge) and not has_copies(replay.start()):
-        raise NoReview(
-            "This game has no review: its options give it secrets, or its rules are not here."
-        )
+    assess, game_code = _assessor(replay, judge), GameCode(replay.game)
     chances = [[1 / players] * players] if has_own_judge(replay.rules) else []
-    decisions: dict[int, Decision] = {}
+    starts: dict[int, Json] = {}
     for playthrough, move in replay.walk():
         if not isinstance(move, Move):
             continue
@@ -110,13 +110,11 @@ def review(
         game, seat, found = playthrough.game, move.seat, None
         if seat not in game.forfeited and (seats is None or seat in seats):
             with game_code:
-                if seat not in decisions:
-                    start = playthrough.greeting(seat) | _AS_IN_ANY_GAME
-                    decisions[seat] = Decision(as_json(start), type(game))
-                decisions[seat].update(as_json(playthrough.question(seat) | {"bank_ms": 0}))
-                if found := judge.assess(decisions[seat], move.action):
-                    number = len(playthrough.moves)
-                    moves.append(_reviewed(number, game, decisions[seat], move.action, found))
+                if seat not in starts:
+                    starts[seat] = as_json(playthrough.greeting(seat) | _AS_IN_ANY_GAME)
+                question = as_json(playthrough.question(seat) | {"bank_ms": 0})
+                if found := assess(starts[seat], question, move.action):
+                    moves.append(_reviewed(len(playthrough.moves), game, question, move, found))
         if found and "chances" not in found:
             chances = []
         if chances:
@@ -126,17 +124,16 @@ def review(
     return GameReview(moves, chances)
 
 
-def _reviewed(
-    number: int, game: Game, decision: Decision, action: Any, found: Json
-) -> ReviewedMove:
+def _reviewed(number: int, game: Game, question: Json, move: Move, found: Json) -> ReviewedMove:
+    seat, action = move.seat, move.action
     best, loss = as_json(found["best"]), round(min(1.0, found["loss"]), 3)
     if loss <= 0 or is_same(best, action):
-        return ReviewedMove(number, decision.seat, action, action, 0.0)
-    offered = decision.legal or [best]
-    labels = game.narrator([""] * game.players).labels(decision.view, offered)
+        return ReviewedMove(number, seat, action, action, 0.0)
+    offered = question["legal"] or [best]
+    labels = game.narrator([""] * game.players).labels(question["view"], offered)
     advice = found.get("advice") or labels[find(best, offered) or 0]
     habit = found.get("habit") or "Other mistakes"
-    return ReviewedMove(number, decision.seat, action, best, loss, advice, habit)
+    return ReviewedMove(number, seat, action, best, loss, advice, habit)
 
 
 def _among_those_in_play(chances: list[float], game: Game) -> list[float]:

@@ -8,7 +8,7 @@ from math import sqrt
 from statistics import fmean, pvariance
 from typing import Any
 
-from hegemon_kit import Decision
+from hegemon_kit.decision import Decision
 from hegemon_kit.rules import Json
 from hegemon_kit.search import Budget, TreeSearch
 from hegemon_kit.values import as_json, is_same

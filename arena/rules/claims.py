@@ -5,12 +5,11 @@ from typing import Annotated, Any, NotRequired, TypedDict
 
 import msgspec
 
-from hegemon_kit.copies import error_after
+from arena.games.examinations import repeat_error
+from arena.games.stand_in import run_with
+from arena.games.watchdog import GameCode
 from hegemon_kit.game import Game
-from hegemon_kit.rounds import RoundGame
 from hegemon_kit.rules import GameError, Json
-
-from .watchdog import GameCode
 
 
 class _Event(TypedDict):
@@ -29,9 +28,7 @@ def confirmed_error(rules: type[Game], start: Json, claim: object, game_code: Ga
         return ""
     try:
         with game_code:
-            can_copy = issubclass(rules, RoundGame) and rules.perfect_information
-            if can_copy and (error := error_after(rules, start, events)):  # type: ignore[arg-type]
-                raise error
+            run_with(rules, repeat_error, start, events)
     except GameError as error:
         return str(error)
     return ""

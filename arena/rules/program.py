@@ -3,9 +3,7 @@
 import contextlib
 import shlex
 import shutil
-import signal
 import tempfile
-import time
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -17,29 +15,22 @@ from arena.bundles.engine_settings import ELF
 from arena.bundles.requirements import read_requirements
 from arena.bundles.settings_file import NAME, entry_line
 from arena.bundles.unpacking import unpack
-from arena.players.faults import Symptom
-from arena.players.logs import LogRecorder, last_lines
-from arena.players.pipes import BotPipes, NoAnswer
+from arena.games import find_game
+from arena.games.files import game_files
+from arena.games.lines import LIMITS, SILENCE, Lines, NoLine
 from arena.text import printable, shorten
-from hegemon_kit.games import find_game
 from hegemon_kit.refereed import NO_PEOPLE, RefereedGame
 from hegemon_kit.rules import GameError, Json
 from sandbox.interface import (
     BuildFailed,
-    Ending,
-    ExitReport,
-    Limits,
     Program,
     Sandbox,
-    SandboxError,
 )
 
 from .conversation import Transcript
-from .publishing import game_files, is_rule_file
+from .publishing import is_rule_file
 
-LIMITS = Limits(memory_mib=1024, processes=256, scratch_mib=256)
 STEP_SECONDS, START_SECONDS = 10, 30
-SILENCE = "wrote no whole line in"
 _MAX_LINE_MIB = 8
 _BUILT: dict[tuple[str, str], Program] = {}
 
@@ -107,56 +98,18 @@ class RefereeProcess:
     """One run of a referee. Whatever it does wrong raises GameError."""
 
     def __init__(self, sandbox: Sandbox, program: Program) -> None:
-        self._process, self._log, self._asked = sandbox.start(program, LIMITS), LogRecorder(), 0
-        self._pipes = BotPipes(self._process, self._log, _whole_line, _MAX_LINE_MIB * 2**20)
+        self._lines, self._asked = Lines(sandbox.start(program, LIMITS), _MAX_LINE_MIB), 0
 
     def ask(self, message: Json) -> bytes:
         seconds, self._asked = STEP_SECONDS if self._asked else START_SECONDS, self._asked + 1
-        self._pipes.send(sent := msgspec.json.encode(message) + b"\n")
-        deadline = time.monotonic() + seconds
-
-        def patience(was_blocked: bool) -> float:
-            nonlocal deadline
-            if time.monotonic() >= deadline:  # a busy host's time is not the referee's
-                deadline += lost if (lost := self._process.host_delay()) > 0.1 else 0
-            return max(0, deadline - time.monotonic())
-
         try:
-            line: bytes = self._pipes.await_reply("", patience)["line"]
-        except NoAnswer as failure:
-            raise self._failed(failure.symptom, seconds, sent) from None
-        return line
+            return self._lines.exchange(sent := msgspec.json.encode(message) + b"\n", seconds)
+        except NoLine as happened:
+            advice = ". It must flush stdout after each line" * (SILENCE in str(happened))
+            raise GameError(
+                f"in place of message {self._asked}, the referee {happened}{advice}.\nIt was sent: "
+                f"{printable(shorten(sent.decode().strip(), 300))}{self._lines.log}"
+            ) from None
 
     def close(self) -> None:
-        with contextlib.suppress(SandboxError):
-            self._process.finish()
-
-    def _failed(self, symptom: Symptom, seconds: int, sent: bytes) -> GameError:
-        self._pipes.log_until_exit(deadline=0)
-        report = self._process.finish()
-        if report.ending is Ending.OUT_OF_MEMORY or symptom is Symptom.ENDED:
-            happened = how_it_ended(report)
-        elif symptom is Symptom.LONG_LINE:
-            happened = f"wrote a line of more than {_MAX_LINE_MIB} MiB"
-        else:
-            happened = f"{SILENCE} {seconds} s. It must flush stdout after each line"
-        log = last_lines(self._log.passages(), 15)
-        return GameError(
-            printable(
-                f"in place of message {self._asked}, the referee {happened}.\n"
-                f"It was sent: {shorten(sent.decode().strip(), 300)}"
-                + (f"\nIts log ends:\n{log}" if log else "")
-            )
-        )
-
-
-def how_it_ended(report: ExitReport) -> str:
-    if report.ending is Ending.OUT_OF_MEMORY:
-        return f"used more than {LIMITS.memory_mib} MiB of memory"
-    if report.ending is Ending.SIGNALLED:
-        return f"was killed: {report.detail or signal.strsignal(report.code)}"
-    return f"exited with code {report.code}"
-
-
-def _whole_line(line: bytes, awaited: str) -> Json | None:
-    return {"line": text} if (text := line.removeprefix(b"\xef\xbb\xbf").strip()) else None
+        self._lines.close()

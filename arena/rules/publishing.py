@@ -1,4 +1,4 @@
-"""A game's files: which there are, which of them anyone may have, and their zip."""
+"""Which of a game's files anyone may have, and their zip."""
 
 import io
 import stat
@@ -7,29 +7,12 @@ import zipfile
 from collections.abc import Mapping
 from pathlib import Path, PurePosixPath
 
+from arena.games import find_game
+from arena.games.files import game_files
 from hegemon_kit.folders import PRIVATE_FOLDERS
-from hegemon_kit.games import find_game
-from hegemon_kit.refereed import RefereedGame
 
-FOLDERS = (*PRIVATE_FOLDERS, "starters")
 OLD_FOLDER_MARK = ".game-folder-1"
 """In the copy of a version that a site stored before games could declare `public_files`."""
-_BUILD_OUTPUT = {"__pycache__", "node_modules", "target"}
-
-
-def game_files(folder: Path) -> dict[str, Path]:
-    """By relative path: the files beside game.py, and those in the folders that a game may have."""
-    rules = find_game(str(folder))
-    own = Path(rules.referee).parts[:1] if issubclass(rules, RefereedGame) else ()
-    folders = [name for name in (*FOLDERS, *own) if (folder / name).is_dir()]
-    inner = (path for name in folders for path in (folder / name).rglob("*"))
-    found = {path.relative_to(folder).as_posix(): path for path in (*folder.iterdir(), *inner)}
-    return {
-        name: path
-        for name, path in sorted(found.items())
-        if path.is_file()
-        if not any(part.startswith(".") or part in _BUILD_OUTPUT for part in name.split("/"))
-    }
 
 
 def is_rule_file(name: str) -> bool:

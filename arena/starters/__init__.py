@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from arena.bundles import settings_file
 from arena.bundles.languages import ENTRIES
-from hegemon_kit.games import find_game
+from arena.games import find_game
 
 _BUILD_OUTPUT = {"__pycache__", ".DS_Store", "node_modules", "target"}
 # For languages that have no JSON of their own. Every game's starter can use the same reader.

@@ -7,9 +7,10 @@ from typing import Self
 
 import msgspec
 
+from arena.games import find_game
 from arena.seating import Dealing, Layout
 from hegemon_kit.game import Game
-from hegemon_kit.games import DEFAULT_GAME, find_game
+from hegemon_kit.games import DEFAULT_GAME
 from hegemon_kit.rules import InvalidSetup, Json
 from hegemon_kit.sides import RankedBy, Shape, rivals
 from hegemon_kit.traits import MAX_PLAYERS

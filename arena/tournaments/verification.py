@@ -13,12 +13,13 @@ from typing import IO, NamedTuple
 import msgspec
 
 from arena.deals import Deal
+from arena.games import find_game
 from arena.replays.files import load_replay
 from arena.replays.format import InvalidReplay
 from arena.replays.replay import Replay
 from arena.results import GameResult
 from hegemon_kit.game import Confirmation
-from hegemon_kit.games import GAMES, find_game, is_name
+from hegemon_kit.games import GAMES, is_name
 from hegemon_kit.rules import GameError
 
 from .archive import FORMAT, LATEST_VERSION, MANIFEST, STANDINGS, Manifest, exact_table, replay_path

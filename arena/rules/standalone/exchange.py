@@ -13,6 +13,7 @@ from functools import partial
 from pathlib import Path
 
 from arena import cores
+from arena.games import lines
 from arena.players import protocol
 from arena.players.bot import Contestant
 from arena.players.faults import Fault, Symptom
@@ -87,7 +88,7 @@ class Exchange:
             self.seats.append(Seat(process, partial(self._hear_bot, number)))
             closing.callback(self.seats[-1].streams.close)
         joined = replace(built, supervisor=Path(switchboard.__file__).read_text("utf-8"))
-        self.referee = Streams(sandbox.start(joined, program.LIMITS), self._hear_referee)
+        self.referee = Streams(sandbox.start(joined, lines.LIMITS), self._hear_referee)
         closing.callback(self.referee.close)
 
     def run(self, arguments: list[str]) -> None:
@@ -110,7 +111,7 @@ class Exchange:
             if self._now - self._referee_acted > self._patience:
                 self._probe()
         if self.referee.exit != _CLEAN_EXIT:
-            raise RefereeFailed(program.how_it_ended(self.referee.exit))
+            raise RefereeFailed(lines.how_it_ended(self.referee.exit))
 
     def blame_a_bot(self) -> None:
         """The referee has failed. Find the bots, if any, that left it without an answer."""
@@ -227,7 +228,7 @@ class Exchange:
         suspects = [one for one in self._by_suspicion() if not self.seats[one].is_cut_off]
         if not suspects or self._shape.is_ended_by(self.faults.keys()):
             raise RefereeFailed(
-                f"{program.SILENCE} {self._patience:g} s to any bot, and did not go on when the "
+                f"{lines.SILENCE} {self._patience:g} s to any bot, and did not go on when the "
                 "output of each was closed"
             )
         self._probed.append(suspects[0])

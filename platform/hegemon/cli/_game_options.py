@@ -9,8 +9,9 @@ from pathlib import Path
 
 import click
 
+from arena.games import find_game
 from arena.text import printable
-from hegemon_kit.games import DEFAULT_GAME, find_game, is_name
+from hegemon_kit.games import DEFAULT_GAME, is_name
 from hegemon_kit.narration import sizes_in_words
 from hegemon_kit.rules import GameError, InvalidSetup, Json
 from hegemon_kit.sides import Shape, shape_of

@@ -17,13 +17,13 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, T
 
 from arena import contestants
 from arena.cores import available_cores
+from arena.games import find_game
 from arena.players.bot import Contestant
 from arena.players.player import Conditions
 from arena.reports.report import Report
 from arena.reports.scoreboard import Scoreboard
 from arena.series import OPEN_CALLS, LocalSeries
 from arena.text import counted, printable
-from hegemon_kit.games import find_game
 from hegemon_kit.playthrough import Clock
 from hegemon_kit.rules import GameError, Json
 from hegemon_kit.statistics import Repeats
@@ -44,7 +44,9 @@ sandbox_option = click.option(
     default="auto",
     show_default=True,
     envvar="HEGEMON_SANDBOX",
-    help="Where bots run. auto uses Docker if it works.",
+    is_eager=True,  # as a game's folder is loaded in it, in this process and in its children
+    callback=lambda context, option, kind: os.environ.update(HEGEMON_SANDBOX=kind) or kind,
+    help="Where bots and the game run. auto uses Docker if it works.",
 )
 seed_option = click.option(
     "--seed",

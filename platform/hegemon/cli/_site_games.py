@@ -13,11 +13,12 @@ import click
 
 from arena import house
 from arena.game_tools.referee_trial import require_referee
+from arena.games import find_game
 from arena.players.player import Conditions
 from arena.rules.publishing import files_to_download, unpack
 from arena.text import counted, printable
 from hegemon_kit.folders import DECLARATIONS
-from hegemon_kit.games import GAMES, find_game
+from hegemon_kit.games import GAMES
 from hegemon_kit.refereed import RefereedGame
 from hegemon_kit.rules import GameError
 from sandbox.choice import open_sandbox

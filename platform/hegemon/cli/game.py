@@ -12,14 +12,15 @@ import click
 from arena import contestants, house, starters
 from arena.check import check as check_contestant
 from arena.game_tools.check import SizeFigures, check_game, check_house_bots
+from arena.game_tools.folder_trial import files_not_public
 from arena.game_tools.new import REFEREES, write_game
-from arena.game_tools.other_process import files_not_public
 from arena.game_tools.trial import Case
+from arena.games import find_game
 from arena.players.player import Conditions
 from arena.reports.report import Report
 from arena.text import counted, printable
 from engine import openspiel
-from hegemon_kit.games import GAMES, find_game, is_name, named_games
+from hegemon_kit.games import GAMES, is_name, named_games
 from hegemon_kit.refereed import RefereedGame
 from hegemon_kit.rules import GameError
 from sandbox.interface import Sandbox

@@ -4,9 +4,9 @@ from pathlib import Path
 import click
 
 from arena import house
+from arena.games import find_game
 from arena.starters import LANGUAGES, offered, search_starters, write_starter
 from arena.text import printable
-from hegemon_kit.games import find_game
 
 from ._game_options import game_option, options_option, read_options, remember_game
 

@@ -16,13 +16,13 @@ from rich.console import Console
 from rich.table import Column, Table
 from rich.text import Text
 
+from arena.games import find_game
 from arena.players import human
 from arena.players.bot import Contestant
 from arena.referee import Fixture
 from arena.reports.scoreboard import Scoreboard
 from arena.results import Scoring
 from arena.text import counted, printable
-from hegemon_kit.games import find_game
 from hegemon_kit.narration import numbers_in_words
 from hegemon_kit.rules import Json
 from hegemon_kit.sides import Shape

@@ -8,9 +8,10 @@ from arena import contestants
 from arena.bundles.bundle import BundleError
 from arena.bundles.packing import pack
 from arena.bundles.unpacking import unpack
+from arena.games import find_game
 from arena.text import printable
 from hegemon_kit.folders import DECLARATIONS, GAME_FILE
-from hegemon_kit.games import DEFAULT_GAME, find_game
+from hegemon_kit.games import DEFAULT_GAME
 
 from . import INTERRUPTED
 from ._api import Site, SiteError, SubmittedBot, VersionOnSite

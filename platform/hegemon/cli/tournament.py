@@ -10,13 +10,13 @@ from rich.console import Console
 from rich.table import Column, Table
 from rich.text import Text
 
+from arena.games import find_game
 from arena.text import printable
 from arena.tournaments.archive import STANDINGS
 from arena.tournaments.local import LocalTournament, TooFewPassed
 from arena.tournaments.output_folder import ARCHIVE, PAIRS, REPORT, OutputFolder, UnusableFolder
 from arena.tournaments.plan import DEFAULT_CASES, DEFAULT_DEALS, Format, InvalidPlan
 from arena.tournaments.state import TournamentState, tie_breaks
-from hegemon_kit.games import find_game
 from hegemon_kit.statistics import in_figures
 
 from . import INTERRUPTED, _games

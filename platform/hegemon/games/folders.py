@@ -11,6 +11,7 @@ from django.conf import settings
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 
+from arena.games.files import game_files
 from arena.rules import publishing
 from hegemon.lib.refusals import Refused
 from hegemon.lib.storage import UnreadableFile, reading_zip
@@ -26,7 +27,7 @@ class GameFiles(NamedTuple):
 
 def read(folder: Path) -> GameFiles:
     """Raises Refused."""
-    found = publishing.game_files(folder).items()
+    found = game_files(folder).items()
     files = {name: path for name, path in found if not _is_the_sites_own(path, folder)}
     sizes = {name: path.stat().st_size for name, path in files.items()}
     if sum(sizes.values()) > MAX_MIB * 2**20:

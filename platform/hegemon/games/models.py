@@ -6,9 +6,10 @@ from django.urls import reverse
 from django.utils import timezone
 
 from arena.game_tools.starting import require_start
+from arena.games import find_game
 from hegemon.lib.refusals import Refused
 from hegemon_kit.game import Game
-from hegemon_kit.games import DEFAULT_GAME, find_game
+from hegemon_kit.games import DEFAULT_GAME
 from hegemon_kit.playthrough import Clock
 from hegemon_kit.refereed import RefereedGame
 from hegemon_kit.rules import InvalidSetup, Json

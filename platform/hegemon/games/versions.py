@@ -6,12 +6,15 @@ from pathlib import Path
 from django.core.files.storage import default_storage
 
 from arena import house
-from arena.game_tools.other_process import files_not_public
+from arena.game_tools.folder_trial import files_not_public
 from arena.game_tools.starting import require_start
 from arena.game_tools.trial import Case
-from arena.rules import fairness, publishing
+from arena.games import find_game
+from arena.games.examinations import HIDDEN_CHANCE
+from arena.games.files import FOLDERS
+from arena.rules import fairness
 from hegemon.lib.refusals import Refused
-from hegemon_kit.games import find_game, is_name
+from hegemon_kit.games import is_name
 from hegemon_kit.rules import GameError, InvalidSetup, Json
 
 from . import folders
@@ -88,7 +91,7 @@ def _require_working(version: GameVersion) -> None:
     except GameError as error:
         raise Refused(
             "The game does not load from its stored copy, which has only the files beside game.py "
-            f"and in {', '.join(publishing.FOLDERS)}. Move there what it needs.\n{error}"
+            f"and in {', '.join(FOLDERS)}. Move there what it needs.\n{error}"
         ) from None
     if version.anchor and version.anchor not in bots:
         raise Refused(
@@ -101,7 +104,7 @@ def _require_sound_copies(version: GameVersion) -> None:
     """Bots get its rules and all its chance, which must neither fail them nor tell a secret."""
     source, sizes = version.source, version.rules.table_sizes
     if fairness.has_hidden_chance(source, sizes, version.options):
-        raise Refused(fairness.ADVICE)
+        raise Refused(HIDDEN_CHANCE)
     with suppress(GameError):  # it fails with all its files too, as `hegemon game check` tells
         if missing := files_not_public(Case(source, version.options, sizes[0], 0)):
             raise Refused(missing)

@@ -5,7 +5,9 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
-from arena.rules import fairness, publishing
+from arena.games.examinations import HIDDEN_CHANCE
+from arena.games.files import game_files
+from arena.rules import fairness
 from hegemon.games.models import GameVersion
 from hegemon.ladders.models import Ladder
 from hegemon.lib.storage import UnreadableFile
@@ -31,12 +33,12 @@ def game_warnings() -> Iterator[str]:
 @cache
 def _of_an_old_folder(version: GameVersion, source: str) -> list[str]:
     rules, warnings = version.rules, []
-    if any(name.startswith("data/") for name in publishing.game_files(Path(source))):
+    if any(name.startswith("data/") for name in game_files(Path(source))):
         bots = " Python bots can still read it." if rules.perfect_information else ""
         warnings.append(
             f"The folder data/ of {version} is not in its download, so authors may be unable to "
             f"play it at home.{bots} Name what anyone may have in `public_files`. {_FIX}"
         )
     if fairness.has_hidden_chance(source, rules.table_sizes, version.options):
-        warnings.append(f"{version} gives a secret away. {fairness.ADVICE} {_FIX}")
+        warnings.append(f"{version} gives a secret away. {HIDDEN_CHANCE} {_FIX}")
     return warnings

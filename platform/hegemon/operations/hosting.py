@@ -8,6 +8,7 @@ from django.db import transaction
 from django.db.models import Q
 from django.utils.text import get_text_list, slugify
 
+from arena.games import find_game
 from arena.text import counted
 from hegemon.bots.models import Bot, Check
 from hegemon.contests.models import Contest
@@ -22,7 +23,6 @@ from hegemon.matches.models import Series
 from hegemon.rankings import reranking
 from hegemon.uploads.checks import queue_check_for_new_sizes
 from hegemon.uploads.house_bots import install_house_bots
-from hegemon_kit.games import find_game
 from hegemon_kit.rules import Json
 
 _INHERITED = ("slug", "name", "is_open", "players", "move_ms", "bank_ms", "memory_mib")

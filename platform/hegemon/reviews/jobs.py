@@ -9,7 +9,8 @@ from http import HTTPStatus
 from django.utils import timezone
 
 from arena.replays.files import load_replay
-from arena.reviews.judging import GameReview, NoReview, has_own_judge, require_judge, review
+from arena.reviews.judges import has_own_judge
+from arena.reviews.judging import GameReview, NoReview, require_judge, review
 from hegemon.games.models import GameVersion
 from hegemon.jobs.kinds import Kind, declare
 from hegemon.jobs.models import Priority, current_capacity

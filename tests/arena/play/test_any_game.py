@@ -8,6 +8,7 @@ import pytest
 
 from arena import contestants, cores
 from arena.deals import Deal
+from arena.games import watchdog
 from arena.players.bot import BotPlayer
 from arena.players.player import Conditions
 from arena.referee import Fixture, play_game
@@ -16,7 +17,6 @@ from arena.replays.format import InvalidReplay
 from arena.replays.story import narrate
 from arena.reports.diagnosis import explain
 from arena.rerun import transcript
-from arena.rules import watchdog
 from hegemon_kit.playthrough import Clock
 from hegemon_kit.rules import GameError
 from hegemon_kit.values import as_json

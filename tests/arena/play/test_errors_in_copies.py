@@ -6,10 +6,10 @@ import pytest
 
 from arena import contestants
 from arena.deals import Deal
+from arena.games.watchdog import GameCode
 from arena.players.player import Conditions
 from arena.referee import Fixture, play_game
 from arena.rules.claims import confirmed_error
-from arena.rules.watchdog import GameCode
 from hegemon_kit.games import find_game
 from hegemon_kit.playthrough import Playthrough
 from tests.games import HEAP, write_game

@@ -6,9 +6,9 @@ import pytest
 
 from arena.game_tools.inspections import INSPECTIONS
 from arena.game_tools.trial import Case, Trial
+from arena.games.watchdog import watching
 from arena.kit import packages_on_demand
 from arena.players.protocol import encode
-from arena.rules.watchdog import watching
 from hegemon_kit.copies import model_for
 from hegemon_kit.games import find_game
 from hegemon_kit.playthrough import Playthrough

@@ -6,10 +6,10 @@ from arena import contestants
 from arena.deals import Deal
 from arena.game_tools.inspections import INSPECTIONS
 from arena.game_tools.trial import Case, Trial
+from arena.games.watchdog import watching
 from arena.players.player import Conditions
 from arena.players.protocol import MAX_LINE_BYTES
 from arena.referee import Fixture, play_game
-from arena.rules.watchdog import watching
 from hegemon_kit.playthrough import Clock
 
 from .games import NAMES, rules_of, start

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 from arena.game_tools import check
+from arena.games import watchdog
 from arena.replays import files as replay_files
-from arena.rules import watchdog
 from hegemon_kit.games import GAMES, find_game
 from tests.games import BUILDERS, HEAP, PIG, SEALED_BIDS, write_game
 

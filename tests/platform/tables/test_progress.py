@@ -8,11 +8,11 @@ from random import Random
 import pytest
 
 from arena.deals import Deal
+from arena.games import watchdog
 from arena.players.player import Conditions
 from arena.replays.files import dump_replay, load_replay
 from arena.replays.recording import Recording
 from arena.rerun import transcript
-from arena.rules import watchdog
 from engine.civ.actions import ACTIONS
 from engine.civ.viewer import SeatViewer
 from hegemon.web.viewer.live import live_data, play_answer

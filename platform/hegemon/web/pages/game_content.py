@@ -13,6 +13,7 @@ from django.template import engines
 from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 
+from arena.games import find_game
 from arena.replays.files import load_replay
 from arena.replays.format import InvalidReplay
 from arena.replays.scenes import picture_of
@@ -23,7 +24,6 @@ from hegemon.matches.files import replay_bytes
 from hegemon.matches.models import Game as PlayedGame
 from hegemon.web.viewer.assets import game_files
 from hegemon_kit.game import Game
-from hegemon_kit.games import find_game
 from hegemon_kit.narration import players_in_words
 
 from . import manual

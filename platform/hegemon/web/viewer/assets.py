@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from arena.bundles.sources import clean_source
-from hegemon_kit.games import GAMES, find_game
+from arena.games import find_game
+from hegemon_kit.games import GAMES
 
 STATIC = Path(__file__).with_name("static")
 STYLES = ("viewer/theme.css", "viewer/viewer.css")
