@@ -16,7 +16,7 @@ from arena.bundles.settings_file import game_of, require_game
 from arena.bundles.sources import SAMPLE
 from arena.bundles.unpacking import unpack, unpack_file
 from arena.games import find_game
-from arena.kit import add_kit, has_kit, may_use_kit, packages_on_demand
+from arena.kit import add_kit, has_kit, may_use_kit, packages_for_bots, packages_on_demand
 from arena.players.bot import Contestant
 from arena.players.engines import PROTOCOLS, Engine
 from arena.players.text import TextBot
@@ -132,7 +132,7 @@ def _build(
     if bundle.runtime == "python":
         if packages is None:
             named = read_requirements(bundle.folder, bundle.entry, sandbox.offered_packages)
-        given = *find_game(game).bot_packages, *packages_on_demand(bundle.folder, game)
+        given = *packages_for_bots(game), *packages_on_demand(bundle.folder, game)
         wanted = with_defaults(packages or named.lines, given)
         source = replace(source, packages=wanted, preferred_versions=tuple(preferred_versions))
         _give_kit(bundle, game)

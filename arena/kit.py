@@ -4,10 +4,12 @@ import shutil
 from pathlib import Path
 
 import hegemon_kit
-from arena.games import find_game
+from arena.bundles.requirements import with_defaults
+from arena.games import find_game, has_python_rules
+from arena.games.files import packages_of
 from arena.rules.publishing import files_for_bots
 from hegemon_kit.decision import RULES_FOLDER
-from hegemon_kit.games import BUNDLED, DEFAULT_GAME, FAMILIES, IN_A_BOTS_KIT
+from hegemon_kit.games import BUNDLED, DEFAULT_GAME, FAMILIES, IN_A_BOTS_KIT, is_name
 from hegemon_kit.traits import optional_module
 
 
@@ -15,6 +17,13 @@ def names_any(folder: Path, *modules: str) -> bool:
     """Code cannot import what it never names."""
     sources = (path.read_bytes() for path in folder.rglob("*.py") if path.is_file())
     return any(module.encode() in source for source in sources for module in modules)
+
+
+def packages_for_bots(game: str) -> tuple[str, ...]:
+    """Those that the game gives, and those that a bot's copy of it needs."""
+    rules = find_game(game)
+    has_copies = rules.perfect_information and not is_name(game) and has_python_rules(game)
+    return with_defaults(rules.bot_packages, packages_of(Path(game)) if has_copies else ())
 
 
 def packages_on_demand(folder: Path, game: str) -> list[str]:

@@ -114,5 +114,4 @@ def explain_error(error: BaseException, when: str = "") -> GameError:
         own.append(traceback.FrameSummary(error.filename or "", error.lineno, "<module>"))
     cause = str(error) if isinstance(error, GameError) else f"{type(error).__name__}: {error}"
     lines = "".join(traceback.format_list(own[-5:]))
-    return GameError(f"{when}{': ' if when else ''}{cause}
-{lines}".rstrip())
+    return GameError(f"{when}{': ' if when else ''}{cause}\n{lines}".rstrip())

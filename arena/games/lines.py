@@ -16,7 +16,7 @@ LIMITS = Limits(memory_mib=1024, processes=256, scratch_mib=256)
 SILENCE = "wrote no whole line in"
 _READ_BYTES = 2**18
 _LOG_BYTES, _LOG_LINES = 4096, 15
-_SECONDS_WITH_THE_CORE = 0.5  # after which a game that hangs holds up no other
+_DELAY_SECONDS = 0.5
 
 
 class NoLine(GameError):
@@ -33,20 +33,20 @@ class Lines:
         for descriptor in (process.stdout, process.stderr, process.ended):
             self._poll.register(descriptor, select.POLLIN)
 
-    def exchange(self, message: bytes, seconds: float) -> bytes:
+    def exchange(self, message: bytes, seconds: float, on_delay: Callable[[], object]) -> bytes:
         """The next line that is not blank. Raises NoLine."""
         self._unsent = memoryview(message)
         if not self._write():
             self._poll.register(self._process.stdin, select.POLLOUT)
         started = time.monotonic()
-        if line := self._line_by(started + min(seconds, _SECONDS_WITH_THE_CORE)):
+        if line := self._line_by(started + min(seconds, _DELAY_SECONDS)):
             return line
         deadline = started + seconds
-        with cores.waiting():
-            while not (line := self._line_by(deadline)):
-                if (lost := self._process.host_delay()) <= 0.1:  # a busy host's time is not its own
-                    raise self._failed(f"{SILENCE} {seconds:g} s")
-                deadline += lost
+        on_delay()
+        while not (line := self._line_by(deadline)):
+            if (lost := self._process.host_delay()) <= 0.1:  # a busy host's time is not its own
+                raise self._failed(f"{SILENCE} {seconds:g} s")
+            deadline += lost
         return line
 
     @property
@@ -110,6 +110,13 @@ class Lines:
         report = self._process.finish()
         is_told_by_exit = report.ending is Ending.OUT_OF_MEMORY or not happened
         return NoLine(how_it_ended(report) if is_told_by_exit else happened)
+
+
+class Delays(contextlib.ExitStack):
+    """Call it at a delay. The core is then another game's until the `with` ends."""
+
+    def __call__(self) -> None:  # type: ignore[override]
+        self.enter_context(cores.waiting())
 
 
 def how_it_ended(report: ExitReport) -> str:

@@ -17,18 +17,17 @@ from weakref import WeakSet
 
 import msgspec
 
-from arena import cores
 from arena.text import printable
 from hegemon_kit.rules import GameError
 
 from . import inside, program, watchdog
 from .files import FOLDERS, files_to_run, packages_of
-from .lines import SILENCE, Lines, NoLine
+from .lines import SILENCE, Delays, Lines, NoLine
 
 MAX_MIB = 50
 _MAX_ANSWER_MIB = 256
 _START_SECONDS = 30
-_IDLE_SECONDS = 60
+_PATIENCE_SECONDS, _IDLE_SECONDS = 0.5, 60
 _OBJECTS_IN_A_LIFE = 1000  # so that a slow leak never matters
 _SHOWN_LOG_BYTES = 2**16
 _NOT_FOUND = ("FileNotFoundError", "ModuleNotFoundError")
@@ -61,7 +60,7 @@ class RulesProcess:
 
     def run(self, function: Any, *arguments: Any, returns: Any = Any, seconds: float = 0) -> Any:
         """Of a function in a shipped module, which is given the game's class first."""
-        name = function if isinstance(function, str) else _name_of(function)
+        name = function if isinstance(function, str) else name_of(function)
         if elsewhere:
             return _checked(_encode(elsewhere(self.folder, name, arguments)), returns)
         return self.call(None, name, arguments, returns, seconds)
@@ -72,19 +71,23 @@ class RulesProcess:
         """Raises what the game raised: GameError, IllegalAction or InvalidSetup."""
         if elsewhere:
             raise RuntimeError(f"Only a worker may play the game in {self.folder}.")
-        if not self._lock.acquire(timeout=0.05):
-            with cores.waiting():  # whoever has it may need the core
+        # A class is also asked in transactions, whose connection must stay with their core.
+        with Delays() as step_aside:
+            on_delay = step_aside if remote else lambda: None
+            if not self._lock.acquire(timeout=_PATIENCE_SECONDS):
+                on_delay()
                 self._lock.acquire()
-        try:
-            if remote and remote.handle not in self._present:
-                self._make_room()
-                for earlier in remote.log:
-                    self._exchange(remote.handle, *earlier)
-                self._present.add(remote.handle)
-            answer = self._exchange(remote.handle if remote else 0, name, arguments, seconds)
-        finally:
-            self._last_used = time.monotonic()
-            self._lock.release()
+            try:
+                if remote and remote.handle not in self._present:
+                    self._make_room()
+                    for earlier in remote.log:
+                        self._exchange(remote.handle, *earlier, on_delay)
+                    self._present.add(remote.handle)
+                handle = remote.handle if remote else 0
+                answer = self._exchange(handle, name, arguments, seconds, on_delay)
+            finally:
+                self._last_used = time.monotonic()
+                self._lock.release()
         return _checked(answer, returns)
 
     def close(self) -> None:
@@ -104,7 +107,9 @@ class RulesProcess:
         if self._made > _OBJECTS_IN_A_LIFE:
             self.close()
 
-    def _exchange(self, handle: int, name: str, arguments: Any, seconds: float) -> memoryview:
+    def _exchange(
+        self, handle: int, name: str, arguments: Any, seconds: float, on_delay: Callable[[], object]
+    ) -> memoryview:
         dropped = [self.dropped.pop() for _ in range(len(self.dropped))]
         self._present.difference_update(dropped)
         message = _encode((handle, name, arguments, dropped)) + b"\n"
@@ -115,7 +120,7 @@ class RulesProcess:
         lines = self._lines
         assert lines
         try:
-            answer = lines.exchange(message, seconds)
+            answer = lines.exchange(message, seconds, on_delay)
         except NoLine as error:
             self.close()
             hang = f"{watchdog.HANG} {watchdog.HANG_SECONDS:g} s"
@@ -157,7 +162,7 @@ class Remote:
 
     def make(self, kind: type, *arguments: Any, returns: Any) -> Any:
         """Returns the new object's `state`."""
-        return self.change(_name_of(kind), *arguments, returns=returns)
+        return self.change(name_of(kind), *arguments, returns=returns)
 
     def ask(self, method: str, *arguments: Any, returns: Any = Any, seconds: float = 0) -> Any:
         return self._process.call(self, method, arguments, returns, seconds)
@@ -174,7 +179,7 @@ class Remote:
         self._process.dropped.append(self.handle)
 
 
-def _name_of(thing: Any) -> str:
+def name_of(thing: Any) -> str:
     return f"{thing.__module__}.{thing.__name__}"
 
 

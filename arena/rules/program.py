@@ -17,7 +17,7 @@ from arena.bundles.settings_file import NAME, entry_line
 from arena.bundles.unpacking import unpack
 from arena.games import find_game
 from arena.games.files import game_files
-from arena.games.lines import LIMITS, SILENCE, Lines, NoLine
+from arena.games.lines import LIMITS, SILENCE, Delays, Lines, NoLine
 from arena.text import printable, shorten
 from hegemon_kit.refereed import NO_PEOPLE, RefereedGame
 from hegemon_kit.rules import GameError, Json
@@ -102,8 +102,10 @@ class RefereeProcess:
 
     def ask(self, message: Json) -> bytes:
         seconds, self._asked = STEP_SECONDS if self._asked else START_SECONDS, self._asked + 1
+        sent = msgspec.json.encode(message) + b"\n"
         try:
-            return self._lines.exchange(sent := msgspec.json.encode(message) + b"\n", seconds)
+            with Delays() as step_aside:
+                return self._lines.exchange(sent, seconds, step_aside)
         except NoLine as happened:
             advice = ". It must flush stdout after each line" * (SILENCE in str(happened))
             raise GameError(

@@ -51,7 +51,7 @@ def pack(files: Mapping[str, Path]) -> bytes:
     return packed.getvalue()
 
 
-def unpack(archive: zipfile.ZipFile, folder: Path, *marks: str) -> None:
+def unpack(archive: zipfile.ZipFile, folder: Path, marks: Mapping[str, str] = {}) -> None:
     """Whole or not at all. zipfile keeps every path inside the folder, and makes no links."""
     with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
         (whole := Path(scratch, "game")).mkdir()
@@ -59,8 +59,8 @@ def unpack(archive: zipfile.ZipFile, folder: Path, *marks: str) -> None:
             path = Path(archive.extract(member, whole))
             if member.external_attr >> 16 & stat.S_IXUSR:
                 path.chmod(0o755)
-        for mark in marks:
-            (whole / mark).touch()
+        for name, text in marks.items():
+            (whole / name).write_text(text, "utf-8")
         whole.rename(folder)
 
 

@@ -11,12 +11,11 @@ from django.conf import settings
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 
-from arena.games.files import game_files
+from arena.games.files import RECORDED_PACKAGES, game_files
+from arena.games.process import MAX_MIB
 from arena.rules import publishing
 from hegemon.lib.refusals import Refused
 from hegemon.lib.storage import UnreadableFile, reading_zip
-
-MAX_MIB = 50
 
 
 class GameFiles(NamedTuple):
@@ -47,15 +46,19 @@ def store(contents: GameFiles) -> str:
     return default_storage.save(name, ContentFile(publishing.pack(contents.files)))
 
 
-def unpacked(name: str | None, digest: str, subject: str, *, is_old: bool) -> Path:
+def unpacked(
+    name: str | None, digest: str, subject: str, is_old: bool, packages: Sequence[str] | None
+) -> Path:
     """It is fetched only once. Raises UnreadableFile."""
-    marks = [publishing.OLD_FOLDER_MARK] if is_old else []
-    folder: Path = settings.DATA / "game-cache" / f"{digest}-{'old' if is_old else 'new'}"
+    marks = {publishing.OLD_FOLDER_MARK: ""} if is_old else {}
+    if packages is not None:
+        marks[RECORDED_PACKAGES] = "\n".join(packages)
+    folder: Path = settings.DATA / "game-cache" / f"{digest}-{_digest([*marks.items()])[:8]}"
     if not folder.is_dir():
         folder.parent.mkdir(parents=True, exist_ok=True)
         try:
             with reading_zip(name, subject) as archive:
-                publishing.unpack(archive, folder, *marks)
+                publishing.unpack(archive, folder, marks)
         except (OSError, UnreadableFile):
             if not folder.is_dir():  # or else another process was quicker
                 raise

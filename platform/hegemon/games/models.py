@@ -6,7 +6,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from arena.game_tools.starting import require_start
-from arena.games import find_game
+from arena.games import find_game, has_python_rules
 from hegemon.lib.refusals import Refused
 from hegemon_kit.game import Game
 from hegemon_kit.games import DEFAULT_GAME
@@ -101,6 +101,9 @@ class GameVersion(models.Model):
     predates_public_files = models.BooleanField(
         default=False, help_text="Its bots keep all of data/, and its chance is not examined."
     )
+    packages = models.JSONField(
+        null=True, help_text="What its Python needs. Unknown until an upgrade has looked."
+    )
     error_in_copies = models.TextField(blank=True, help_text="The first that a bot has met.")
 
     class Meta:
@@ -125,7 +128,12 @@ class GameVersion(models.Model):
         if self.bundled:
             return self.bundled
         subject, is_old = f"The game {self}", self.predates_public_files
-        return str(folders.unpacked(self.file.name, self.digest, subject, is_old=is_old))
+        return str(folders.unpacked(self.file.name, self.digest, subject, is_old, self.packages))
+
+    @property
+    def has_python_folder(self) -> bool:
+        """Then only a worker can play it."""
+        return bool(self.file) and has_python_rules(self.source)
 
     @property
     def rules(self) -> type[Game]:

@@ -9,9 +9,9 @@ from arena import house
 from arena.game_tools.folder_trial import files_not_public
 from arena.game_tools.starting import require_start
 from arena.game_tools.trial import Case
-from arena.games import find_game
+from arena.games import find_game, has_python_rules
 from arena.games.examinations import HIDDEN_CHANCE
-from arena.games.files import FOLDERS
+from arena.games.files import FOLDERS, imported_packages, packages_of
 from arena.rules import fairness
 from hegemon.lib.refusals import Refused
 from hegemon_kit.games import is_name
@@ -22,10 +22,7 @@ from .models import GameVersion, HostedGame, without_defaults
 
 
 def store(source: str, options: Json, *, keep_ratings: bool = False) -> GameVersion | None:
-    """Returns None if the site has just this already. Call it in a transaction. Raises Refused.
-
-    This runs the code that `source` names, so it must never come from a page or the API.
-    """
+    """Returns None if the site has just this already. Call it in a transaction. Raises Refused."""
     rules = find_game(source)
     game = HostedGame.objects.get_or_create(name=rules.name)[0]
     last = game.latest
@@ -37,6 +34,7 @@ def store(source: str, options: Json, *, keep_ratings: bool = False) -> GameVers
     else:
         contents = folders.read(Path(rules.folder or source))
         version.digest, version.rules_digest = contents.digest, contents.rules_digest
+        version.packages = list(packages_of(Path(source)) if has_python_rules(source) else ())
 
     if last is None:
         version.number = 1
@@ -60,6 +58,13 @@ def store(source: str, options: Json, *, keep_ratings: bool = False) -> GameVers
     game.save()
     copy_words(game)
     return version
+
+
+def record_packages(version: GameVersion) -> None:
+    """Of a version that was stored when games ran beside Hegemon, with all that is installed."""
+    folder = Path(version.source)
+    version.packages = list(imported_packages(folder) if has_python_rules(folder) else ())
+    version.save(update_fields=["packages"])
 
 
 def copy_words(game: HostedGame) -> None:

@@ -19,6 +19,7 @@ from django.utils.module_loading import import_string
 
 from hegemon.lib.refusals import Refused
 from hegemon_kit.rules import GameError
+from hegemon_kit.values import as_json
 
 from .models import Errand, Presence, Role, Status, lease
 
@@ -27,7 +28,7 @@ logger = logging.getLogger(__name__)
 Arguments = ParamSpec("Arguments")
 Answer = TypeVar("Answer")
 
-USUAL_WAIT_SECONDS = 15
+USUAL_WAIT_SECONDS, _SHORT_WAIT_SECONDS = 12, 1
 _KEEP_FAILURES = timedelta(seconds=30)
 _FAILED = "A worker could not do this just now. Try again in a minute. Its log has the details."
 
@@ -43,11 +44,17 @@ class Unanswered(Refused):
     def __init__(self, row: Errand) -> None:
         text = "A worker must prepare this, and none has done so yet. Try again in a moment."
         super().__init__(text, HTTPStatus.SERVICE_UNAVAILABLE)
-        self._row = row
+        self._row, self.wait_seconds = row, 1
+
+    def prepare_retry(self) -> None:
+        self.wait(0)
 
     def wait(self, seconds: float = USUAL_WAIT_SECONDS) -> bool:
-        """Sends the errand, and says whether it was answered in time."""
-        row, deadline, pause = self._row, time.monotonic() + seconds, 0.01
+        """Sends the errand, and says whether it was answered in time.
+
+        Only one thread waits long for each lane, so a game that hangs leaves the others free.
+        """
+        row, started, pause = self._row, time.monotonic(), 0.005
         this = Errand.objects.filter(key=row.key)
         if not this.filter(kept_until__gt=timezone.now()).exists():
             this.filter(kept_until__lte=timezone.now()).delete()
@@ -55,15 +62,27 @@ class Unanswered(Refused):
             Errand.objects.bulk_create([row], ignore_conflicts=True)
         if not seconds or not Presence.objects.alive(Role.WORKER).exists():
             return False
-        while not this.filter(status__in=[Status.FINISHED, Status.FAILED]).exists():
-            if time.monotonic() > deadline:
-                return False
-            time.sleep(pause := min(1.2 * pause, 0.2))
+        try:
+            while not this.filter(status__in=[Status.FINISHED, Status.FAILED]).exists():
+                if (waited := time.monotonic() - started) > _SHORT_WAIT_SECONDS:
+                    _long_waits.setdefault(row.lane, self)
+                if waited > seconds or _long_waits.get(row.lane, self) is not self:
+                    return False
+                time.sleep(pause := min(1.2 * pause, 0.2))
+        finally:
+            if _long_waits.get(row.lane) is self:
+                del _long_waits[row.lane]
         return True
 
 
+_long_waits: dict[str, Unanswered] = {}
+
+
 class Task(Generic[Arguments, Answer]):
-    """Arguments and answers travel as JSON, so give them by position, and expect no tuple back."""
+    """Arguments and answers travel as JSON, so give them by position, and expect no tuple back.
+
+    The first argument is the errand's lane, such as a game's version. A slow lane delays no other.
+    """
 
     def __init__(self, run: Callable[Arguments, Answer], keep: timedelta) -> None:
         self.run, self.keep, self._name = run, keep, f"{run.__module__}.{run.__name__}"
@@ -79,18 +98,28 @@ class Task(Generic[Arguments, Answer]):
 
     def if_ready(self, *arguments: Arguments.args, **_: Arguments.kwargs) -> Answer:
         """Never waits, and sends nothing: for that, call `wait(0)` on the Unanswered."""
-        text = json.dumps(arguments)
         if are_done_here:
-            return cast(Answer, json.loads(json.dumps(self.run(*json.loads(text), **_))))
-        key = hashlib.sha256(f"{self._name}{text}".encode()).hexdigest()
-        rows = Errand.objects.filter(key=key, kept_until__gt=timezone.now())
+            return cast(Answer, as_json(self.run(*as_json(arguments), **_)))
+        row = self._row(arguments)
+        rows = Errand.objects.filter(key=row.key, kept_until__gt=timezone.now())
         status, text_back = rows.values_list("status", "answer").first() or (None, "")
         if status == Status.FINISHED:
             return cast(Answer, json.loads(text_back))
         if status == Status.FAILED:
             cause, http_status = json.loads(text_back)
             raise Refused(cause, HTTPStatus(http_status)) if http_status else GameError(cause)
-        raise Unanswered(Errand(key=key, task=self._name, arguments=text))
+        raise Unanswered(row)
+
+    def do_now(self, *arguments: Arguments.args, **_: Arguments.kwargs) -> None:
+        """Here, for whoever asks later."""
+        row, answer = self._row(arguments), json.dumps(self.run(*arguments, **_))
+        row.status, row.answer, row.kept_until = Status.FINISHED, answer, timezone.now() + self.keep
+        row.save()
+
+    def _row(self, arguments: tuple[object, ...]) -> Errand:
+        text = json.dumps(arguments)
+        key = hashlib.sha256(f"{self._name}{text}".encode()).hexdigest()
+        return Errand(key=key, task=self._name, lane=ascii(arguments[:1])[:100], arguments=text)
 
 
 def task(
@@ -100,12 +129,15 @@ def task(
     return lambda run: Task(run, keep)
 
 
-def waiting() -> list[str]:
-    """Their keys, oldest first. It is asked so often that building a query would be felt."""
+def waiting() -> dict[str, str]:
+    """Their lanes by key, oldest first. It is asked so often that building a query would show."""
     with connection.cursor() as cursor:
         table = Errand._meta.db_table
-        cursor.execute(f"SELECT key FROM {table} WHERE status = 'waiting' ORDER BY kept_until")
-        return [key for (key,) in cursor.fetchall()]
+        cursor.execute(
+            f"SELECT key, lane FROM {table} WHERE status = %s ORDER BY kept_until",
+            [Status.WAITING.value],
+        )
+        return dict(cursor.fetchall())
 
 
 def claim(key: str) -> bool:

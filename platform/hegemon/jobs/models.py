@@ -182,6 +182,7 @@ class Errand(models.Model):
 
     key = models.CharField(primary_key=True, max_length=64)
     task = models.TextField()
+    lane = models.TextField()
     arguments = models.TextField()
     status = models.CharField(max_length=9, choices=Status, default=Status.WAITING, db_index=True)
     answer = models.TextField(blank=True)

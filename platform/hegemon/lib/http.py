@@ -1,5 +1,6 @@
 """Addresses and responses that the pages and the API share."""
 
+from http import HTTPStatus
 from typing import TypeVar
 
 from django.conf import settings
@@ -7,7 +8,7 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonRespons
 from django.shortcuts import render
 from django.utils.http import content_disposition_header
 
-from .refusals import Refused, TooFast
+from .refusals import Refused
 
 Response = TypeVar("Response", bound=HttpResponseBase)
 
@@ -27,6 +28,9 @@ def refusal_response(request: HttpRequest, refusal: Refused) -> HttpResponse:
         response = JsonResponse({"detail": str(refusal)}, status=refusal.status)
     else:
         response = render(request, "refused.html", {"refusal": refusal}, status=refusal.status)
-    if isinstance(refusal, TooFast):
+    if refusal.wait_seconds:
+        refusal.prepare_retry()
         response["Retry-After"] = refusal.wait_seconds
+        if request.method == "GET" and refusal.status == HTTPStatus.SERVICE_UNAVAILABLE:
+            response["Refresh"] = refusal.wait_seconds
     return response

@@ -18,9 +18,15 @@ logger = logging.getLogger(__name__)
 class Refused(Exception):
     """Its text, for the person who asked, names the cause and the fix."""
 
+    wait_seconds = 0
+    """After which the same request may succeed."""
+
     def __init__(self, text: str, status: HTTPStatus = HTTPStatus.BAD_REQUEST) -> None:
         super().__init__(text)
         self.status = status
+
+    def prepare_retry(self) -> None:
+        """Called as the answer is made, when any transaction has ended."""
 
 
 class TooFast(Refused):

@@ -12,7 +12,7 @@ from arena.games import find_game
 from arena.text import counted
 from hegemon.bots.models import Bot, Check
 from hegemon.contests.models import Contest
-from hegemon.games import versions
+from hegemon.games import answers, versions
 from hegemon.games.models import GameVersion, HostedGame
 from hegemon.jobs.models import Status
 from hegemon.ladders.entries import update_entries
@@ -47,7 +47,7 @@ def add_game(
     contests: Sequence[str] = (),
     plain_names: bool = False,
 ) -> Added:
-    """Raises Refused. This runs the code that `source` names: no page or API call may reach it.
+    """Raises Refused. It needs a sandbox, and `source` must never come from a visitor.
 
     `contests` are the slugs of those that change to this version.
     With `plain_names`, new ladders are not named for their game.
@@ -80,6 +80,8 @@ def add_game(
     checks.failed_by_game().retry()
     if new or moving:  # or they might yet fail by the old version
         checks.running().update(status=Status.WAITING)
+    if version.has_python_folder:
+        answers.prepare(version)
     return Added(version, new is not None, retired, moved)
 
 

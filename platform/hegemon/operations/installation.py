@@ -3,17 +3,19 @@
 import fcntl
 import logging
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 
 from django.conf import settings
 from django.core.management import call_command
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 
-from hegemon.games.models import HostedGame
-from hegemon.games.versions import copy_words
+from hegemon.games.models import GameVersion, HostedGame
+from hegemon.games.versions import copy_words, record_packages
+from hegemon.jobs.errands import Unanswered
 from hegemon.ladders.models import Ladder
 from hegemon.lib.refusals import Refused
+from hegemon.lib.storage import UnreadableFile
 from hegemon.operations.hosting import add_game, update_rankings
 from hegemon.uploads.house_bots import install_house_bots
 from hegemon_kit.games import DEFAULT_GAME
@@ -39,18 +41,25 @@ def add_ladders_and_house_bots() -> None:
     games = list(HostedGame.objects.with_rules())
     if not games:
         add_game(DEFAULT_GAME, plain_names=True)
+    for version in GameVersion.objects.filter(packages=None).exclude(file=""):
+        with suppress(UnreadableFile):  # which the status page shows
+            record_packages(version)
     for game in games:
-        try:
-            copy_words(game)
-            update_rankings(game)
-            install_house_bots(game)
-        except (
-            GameError,
-            InvalidSetup,
-            Refused,
-        ) as error:  # one broken game must not stop the site
-            logger.error("The game %s cannot be loaded: %s", game.name, error)
+        if not game.current.file:  # The scheduler refreshes a folder's, through a worker.
+            refresh(game)
     Ladder.objects.update(idle=False, settled=False)  # this start may have other settings
+
+
+def refresh(game: HostedGame) -> None:
+    """A release may have changed its words, its ranking or its house bots."""
+    try:
+        copy_words(game)
+        update_rankings(game)
+        install_house_bots(game)
+    except Unanswered:
+        raise
+    except (GameError, InvalidSetup, Refused, UnreadableFile) as error:
+        logger.error("The game %s cannot be loaded: %s", game.name, error)  # the site goes on
 
 
 @contextmanager

@@ -8,6 +8,7 @@ from django.core.exceptions import PermissionDenied
 from django.http import FileResponse, HttpResponse
 from django.shortcuts import get_object_or_404
 
+from arena.games.files import RECORDED_PACKAGES
 from arena.players.logs import as_text
 from arena.rules import publishing
 from hegemon import access
@@ -40,5 +41,7 @@ def folder_response(version: GameVersion) -> FileResponse:
     files = publishing.files_to_download(source := version.source)
     if version.predates_public_files:  # so that it plays at home as it does here
         files[publishing.OLD_FOLDER_MARK] = Path(source, publishing.OLD_FOLDER_MARK)
+    if version.packages and not any(name.lower() == "requirements.txt" for name in files):
+        files["requirements.txt"] = Path(source, RECORDED_PACKAGES)
     content = io.BytesIO(publishing.pack(files))
     return FileResponse(content, as_attachment=True, filename=f"{version.folder_name}.zip")

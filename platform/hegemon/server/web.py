@@ -36,7 +36,7 @@ def serve_web(listener: socket.socket, application: WSGIApplication) -> None:
     server = create_server(
         application,
         sockets=[listener],
-        threads=4,
+        threads=8,
         connection_limit=min(allow_many_files() // _FILES_PER_CONNECTION, _MAX_CONNECTIONS),
         asyncore_use_poll=True,
         channel_timeout=_IDLE_SECONDS,

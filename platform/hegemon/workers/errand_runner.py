@@ -14,7 +14,7 @@ from hegemon.jobs import errands
 
 logger = logging.getLogger(__name__)
 
-_AT_ONCE = 4  # so that a game that hangs in a few leaves room for the others
+_AT_ONCE, _IN_A_LANE = 8, 2
 _BUSY_SECONDS, _IDLE_SECONDS = 0.02, 0.1
 _SECONDS_UNTIL_IDLE = 60
 
@@ -23,7 +23,7 @@ class ErrandRunner:
     def __init__(self) -> None:
         # Its threads stay until the end, as a sandbox may die with the thread that started it.
         self._threads = ThreadPoolExecutor(_AT_ONCE, "errand")
-        self._under_way: dict[str, Future[None]] = {}
+        self._under_way: dict[str, tuple[str, Future[None]]] = {}
         self._renewed = self._last_claim = -float("inf")
         self._stopping = threading.Event()
 
@@ -36,13 +36,14 @@ class ErrandRunner:
         self._threads.shutdown(wait=False, cancel_futures=True)
 
     def work(self) -> None:
-        self._under_way = {key: doing for key, doing in self._under_way.items() if not doing.done()}
+        self._under_way = {key: one for key, one in self._under_way.items() if not one[1].done()}
         if self._under_way and time.monotonic() > self._renewed + settings.LEASE_SECONDS / 3:
             errands.renew(list(self._under_way))
             self._renewed = time.monotonic()
-        for key in errands.waiting():
-            if len(self._under_way) < _AT_ONCE and errands.claim(key):
-                self._under_way[key] = self._threads.submit(_do, key)
+        for key, lane in errands.waiting().items():
+            lanes = [lane for lane, _ in self._under_way.values()]
+            if len(lanes) < _AT_ONCE and lanes.count(lane) < _IN_A_LANE and errands.claim(key):
+                self._under_way[key] = lane, self._threads.submit(_do, key)
                 self._last_claim = time.monotonic()
 
     def _run(self) -> None:

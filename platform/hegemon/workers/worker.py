@@ -18,6 +18,7 @@ from django.utils import timezone
 
 from arena import cores
 from arena.cores import Core, Task
+from arena.games import program
 from hegemon.bots.built_bots import BuiltBots
 from hegemon.jobs.kinds import Kind, kinds, kinds_with
 from hegemon.jobs.models import CannotBeDone, Job, LeaseLost, Priority, Role, Status
@@ -97,6 +98,7 @@ class Worker:
         self._errand_runner.stop()
         self.table_host.stop()
         self.worker_sandbox.close()
+        program.close_sandboxes()
         self.heartbeat.stop()
 
     def work(self) -> bool:

@@ -10,6 +10,7 @@ from django.conf import settings
 from django.db import Error as DatabaseError
 from django.db import connection
 
+from arena.games import program
 from hegemon.bots.built_bots import BuiltBots, remove_deleted_builds
 from hegemon.jobs.models import Trust
 from sandbox.choice import expects_docker, needs_image, open_sandbox
@@ -29,6 +30,7 @@ class WorkerSandbox:
     def __init__(self, report: Callable[..., None]) -> None:
         self._report = report
         self._options = Options.from_environment(settings.DATA / "builds", [settings.DATA])
+        program.use_sandbox(settings.SANDBOX, self._options)
         self.offer: tuple[str, Trust] | None = None
         """The kind of sandbox, and the least trust that code needs to run in it."""
         self._built_bots: dict[str, BuiltBots] = {}
@@ -96,6 +98,7 @@ class WorkerSandbox:
 
     def _make_offer(self, kind: str, least_trust: Trust, note: str) -> None:
         logger.info("Worker: %s", note)
+        program.use_sandbox(kind, self._options)
         self.offer = kind, least_trust
         self._report(least_trust=least_trust, note=note)
 

@@ -1,37 +1,37 @@
 """A game's own content for the site's pages: its rules, its banner and its styles."""
 
-import json
 import re
 from base64 import b64encode
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
 from itertools import islice
-from random import Random
 
 from django.template import engines
 from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 
 from arena.games import find_game
+from arena.games.examinations import example_message, example_picture
+from arena.games.stand_in import run_with
+from arena.games.watchdog import GameCode
 from arena.replays.files import load_replay
 from arena.replays.format import InvalidReplay
-from arena.replays.scenes import picture_of
+from arena.replays.scenes import as_svg, picture_of
 from hegemon.games.models import GameVersion
+from hegemon.jobs.errands import Unanswered
 from hegemon.lib import markdown
 from hegemon.lib.storage import UnreadableFile
 from hegemon.matches.files import replay_bytes
 from hegemon.matches.models import Game as PlayedGame
 from hegemon.web.viewer.assets import game_files
-from hegemon_kit.game import Game
 from hegemon_kit.narration import players_in_words
+from hegemon_kit.rules import GameError
 
 from . import manual
 
 _FIGURE = re.compile(r"<p>&lt;!-- figure: ([\w-]+) --&gt;</p>")
 _SYMBOL_CELL = re.compile(r"<tr>\n<td>&lt;!-- symbol: ([\w-]+) --&gt;(.*?)</td>")
-_MOVES_BEFORE_EXAMPLE = 12
-_ACTIONS_IN_EXAMPLE = 10
 _PLAYED_BANNERS: dict[str, SafeString] = {}
 
 
@@ -53,7 +53,9 @@ def banner(game: str) -> SafeString:
     if own := _rendered(game, "banner"):
         return own
     try:
-        picture = picture_of(_example_position(game), None)
+        picture = as_svg(run_with(find_game(game), example_picture))
+    except Unanswered:
+        raise
     except Exception:  # the home page must open, and `hegemon game check` names the fault
         picture = None
     return _as_banner(picture)
@@ -89,31 +91,12 @@ def _default_rules(game: str) -> str:
         f"# {rules.title}\n\nA game for {players_in_words(rules)}. It has no rules page yet, "
         "so ask the organiser.\n"
     )
-    with suppress(Exception):  # the page must open, and `hegemon game check` names the fault
+    with (
+        suppress(GameError),
+        GameCode(),
+    ):  # the page must open, and `hegemon game check` names the fault
         page += (
             "\n## What a bot is sent\n\nThe main parts of one `decide` message of the "
-            f"[protocol](protocol.md):\n\n```json\n{_example_message(game)}\n```\n"
+            f"[protocol](protocol.md):\n\n```json\n{run_with(rules, example_message)}\n```\n"
         )
     return page
-
-
-def _example_message(game: str) -> str:
-    position = _example_position(game)
-    legal = position.legal_for(position.seat)
-    message = {"view": position.view(position.seat), "legal": legal and legal[:_ACTIONS_IN_EXAMPLE]}
-    if legal is None:
-        message["example"] = position.example(position.seat, Random(0))
-    return json.dumps(message)
-
-
-def _example_position(game: str) -> Game:
-    rules, random = find_game(game), Random(0)
-    players = rules.table_sizes[0]
-    position = rules(players, rules.new_setup(players, random.shuffle))
-    for _ in range(_MOVES_BEFORE_EXAMPLE):
-        following = position.copy()
-        following.apply(following.example(following.seat, random))
-        if following.result is not None:
-            break
-        position = following
-    return position
