@@ -47,7 +47,7 @@ class PackedMove(Move):
     __slots__ = ()
 
     @property
-    def action(self) -> Any:  # type: ignore[override]
+    def action(self) -> Any:
         return json.loads(self[1])
 
 

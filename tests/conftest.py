@@ -5,6 +5,7 @@ import signal
 import pytest
 from hypothesis import settings
 
+from arena.games import process, program
 from sandbox.choice import open_sandbox
 from sandbox.options import Options
 from tests.package_index import PackageIndex
@@ -75,6 +76,12 @@ def private_folders(tmp_path_factory):
         patch.setenv("XDG_CONFIG_HOME", str(tmp_path_factory.mktemp("config")))
         patch.setenv("HEGEMON_SANDBOX", "local")
         yield
+
+
+@pytest.fixture(autouse=True)
+def games_run_here():
+    """Whatever kind of a site's process an earlier test has imitated."""
+    process.elsewhere = program._choice = None
 
 
 @pytest.fixture

@@ -115,7 +115,7 @@ class Lines:
 class Delays(contextlib.ExitStack):
     """Call it at a delay. The core is then another game's until the `with` ends."""
 
-    def __call__(self) -> None:  # type: ignore[override]
+    def __call__(self) -> None:
         self.enter_context(cores.waiting())
 
 

@@ -73,7 +73,7 @@ class RulesProcess:
             raise RuntimeError(f"Only a worker may play the game in {self.folder}.")
         # A class is also asked in transactions, whose connection must stay with their core.
         with Delays() as step_aside:
-            on_delay = step_aside if remote else lambda: None
+            on_delay: Callable[[], object] = step_aside if remote else lambda: None
             if not self._lock.acquire(timeout=_PATIENCE_SECONDS):
                 on_delay()
                 self._lock.acquire()

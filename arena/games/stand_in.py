@@ -291,10 +291,9 @@ class _SandboxedNarrator(Narrator):
         self.goal, self.chapter = self.remote.make(inside.Teller, names, returns=tuple[str, str])
 
     def event(self, event: Json, forfeit_reason: str | None = None) -> str:
-        told: tuple[str, str]
         told = self.remote.change("event", event, forfeit_reason, returns=tuple[str, str])
         text, self.chapter = told
-        return text
+        return str(text)
 
     deed, ending, question, hint = (
         _asks(name, str) for name in ("deed", "ending", "question", "hint")

@@ -104,7 +104,7 @@ def _move(seat: int, action: Any, *rest: Any) -> Move:
 def _objects(rows: list[Participant] | list[Move] | list[Forfeit]) -> list[Json]:
     return [
         {
-            key: msgspec.Raw(value) if key == "action" and type(row) is PackedMove else value
+            key: msgspec.Raw(str(value)) if key == "action" and type(row) is PackedMove else value
             for key, value in zip(row._fields, row, strict=True)
             if value is not None or key == "action"
         }

@@ -4,7 +4,6 @@ import pytest
 from django.core.cache import caches
 from django.test import Client
 
-from arena.games import process, program
 from hegemon.accounts.models import ApiToken, User
 from hegemon.bots.models import Bot
 from hegemon.jobs import errands
@@ -33,8 +32,6 @@ def errands_are_done_here(monkeypatch):
     """Most tests have no worker's threads. Those of errands turn this off."""
     monkeypatch.setattr(errands, "are_done_here", True)
     monkeypatch.setattr(errands, "may_wait", True)
-    monkeypatch.setattr(process, "elsewhere", None)
-    monkeypatch.setattr(program, "_choice", None)
 
 
 @pytest.fixture

@@ -15,6 +15,7 @@ from hegemon_kit.games import DEFAULT_GAME, is_name
 from hegemon_kit.narration import sizes_in_words
 from hegemon_kit.rules import GameError, InvalidSetup, Json
 from hegemon_kit.sides import Shape, shape_of
+from sandbox.interface import SandboxError
 
 from . import config_folder
 
@@ -27,6 +28,9 @@ class GameType(click.ParamType):  # type: ignore[type-arg]
     def convert(self, value: str, param: click.Parameter | None, ctx: click.Context | None) -> str:
         try:
             rules = find_game(value)
+        except SandboxError as error:
+            message = f"a game's folder runs in the sandbox, which failed: {error}"
+            raise click.ClickException(printable(message)) from None
         except GameError as error:
             # Not Path, which raises on a name that is too long.
             if is_name(value) or os.path.exists(value):  # noqa: PTH110

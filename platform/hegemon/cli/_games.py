@@ -4,6 +4,7 @@ import os
 import re
 import secrets
 import signal
+import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -14,6 +15,7 @@ from typing import Any, TypeVar
 import click
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
+from rich.text import Text
 
 from arena import contestants
 from arena.cores import available_cores
@@ -36,6 +38,7 @@ from . import INTERRUPTED
 T = TypeVar("T")
 Command = TypeVar("Command", bound=Callable[..., Any])
 
+_SECONDS_BETWEEN_LINES = 3
 _A_DAY_MS = 86_400_000
 
 sandbox_option = click.option(
@@ -173,6 +176,24 @@ def progress_bar(*, hidden: bool = False) -> Progress:
         transient=True,
         disable=hidden or not console.is_terminal,
     )
+
+
+@contextmanager
+def status() -> Iterator[Callable[[str], object]]:
+    """Gives a function that says what is being done. A log gets a line now and then."""
+    if (console := Console(stderr=True)).is_terminal:
+        with console.status("") as line:
+            yield lambda text: line.update(Text(text))
+        return
+    last = time.monotonic()
+
+    def now_and_then(text: str) -> None:
+        nonlocal last
+        if time.monotonic() > last + _SECONDS_BETWEEN_LINES:
+            note(f"{text}...")
+            last = time.monotonic()
+
+    yield now_and_then
 
 
 def track(steps: Iterable[T], title: str, total: int, done: int = 0) -> Iterator[T]:

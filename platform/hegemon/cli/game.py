@@ -1,8 +1,11 @@
 import json
 import shlex
+import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
+from dataclasses import replace
 from functools import cache
+from math import inf
 from pathlib import Path
 from statistics import fmean
 from tempfile import TemporaryDirectory
@@ -14,8 +17,9 @@ from arena.check import check as check_contestant
 from arena.game_tools.check import SizeFigures, check_game, check_house_bots
 from arena.game_tools.folder_trial import files_not_public
 from arena.game_tools.new import REFEREES, write_game
-from arena.game_tools.trial import Case
+from arena.game_tools.trial import Case, OutOfTime
 from arena.games import find_game
+from arena.players.bot import Contestant
 from arena.players.player import Conditions
 from arena.reports.report import Report
 from arena.text import counted, printable
@@ -27,6 +31,8 @@ from sandbox.interface import Sandbox
 
 from . import _games, _site_games
 from ._game_options import GameType, options_option, read_options, table_size
+
+_SECONDS, _LEAST_SECONDS = 23, 2  # for the whole check, and for its bots, with room for a last step
 
 
 @click.group()
@@ -96,7 +102,7 @@ def list_games(as_json: bool) -> None:
 @click.option(
     "--games",
     type=click.IntRange(min=1),
-    help="How many at each size. By default, as many as fit in a few seconds.",
+    help="How many at each size. By default, as many as fit in a few seconds, and the whole check ends within 30.",
 )
 @_games.sandbox_option
 def check(
@@ -128,7 +134,9 @@ def check(
     with ExitStack() as stack:
         open_sandbox = cache(lambda: stack.enter_context(_games.open_series(sandbox)).sandbox)
         for_referee = open_sandbox() if is_refereed else None
-        for found in check_game(source, chosen, sizes, seed, games, for_referee):
+        progress = stack.enter_context(_games.status())
+        started = time.monotonic()
+        for found in check_game(source, chosen, sizes, seed, games, for_referee, progress):
             if isinstance(found, SizeFigures):
                 click.echo(printable(_described(found)))
             else:
@@ -141,7 +149,8 @@ def check(
                 )
         if not faults and not is_name(source):  # bots cannot be judged by broken rules
             conditions = _games.conditions(source, chosen, None, None)
-            for name, failure in _failing_bots(conditions, sizes, open_sandbox):
+            seconds = inf if games else max(_LEAST_SECONDS, _SECONDS - time.monotonic() + started)
+            for name, failure in _failing_bots(conditions, sizes, open_sandbox, seconds, progress):
                 report(f"in {name}", failure, failure.players or sizes[0], seed)
     case = Case(source, chosen, sizes[0], seed)
     if not faults and not is_refereed and (missing := files_not_public(case)):
@@ -159,7 +168,11 @@ def check(
 
 
 def _failing_bots(
-    conditions: Conditions, sizes: Sequence[int], open_sandbox: Callable[[], Sandbox]
+    conditions: Conditions,
+    sizes: Sequence[int],
+    open_sandbox: Callable[[], Sandbox],
+    seconds: float,
+    progress: Callable[[str], object],
 ) -> Iterator[tuple[str, Report]]:
     """A site checks neither its house bots, against which it grades, nor its starters."""
     game, tables = conditions.game, [(size, conditions) for size in sizes]
@@ -172,10 +185,22 @@ def _failing_bots(
         for language in starters.own_starters(game):
             bots[f"starters/{language}"] = Path(folder, language)
             starters.write_starter(language, Path(folder, language), game)
-        for name, bot in bots.items():
+        for done, (name, bot) in enumerate(bots.items()):
+            progress(f"The upload check of {name}")
             try:
                 contestant = contestants.load(open_sandbox(), bot, game=game)
-                failure = check_contestant(open_sandbox(), contestant, tables)
+                failure, used = _check_within(
+                    seconds / (len(bots) - done), open_sandbox(), contestant, tables
+                )
+                seconds -= used
+            except OutOfTime:
+                seconds -= seconds / (len(bots) - done)
+                click.echo(
+                    printable(
+                        f"No time to finish the upload check of {name}. It had no fault so far."
+                    )
+                )
+                continue
             except contestants.Unplayable as error:
                 _games.suggest_doctor(open_sandbox(), failure := error.report)
             if failure:
@@ -184,8 +209,27 @@ def _failing_bots(
                 click.echo(printable(f"{name} passed the upload check."))
 
 
+def _check_within(
+    seconds: float, sandbox: Sandbox, bot: Contestant, tables: list[tuple[int, Conditions]]
+) -> tuple[Report | None, float]:
+    """With the time that it took. Raises OutOfTime."""
+    started = time.monotonic()
+
+    def mind_the_time(_: float) -> None:
+        if time.monotonic() > started + seconds:
+            raise OutOfTime
+
+    failure = check_contestant(sandbox, replace(bot, on_move=mind_the_time), tables)
+    return failure, time.monotonic() - started
+
+
 def _described(figures: SizeFigures) -> str:
     games, lengths = len(figures.lengths), figures.lengths
+    missed = "".join(f"  No time for {what}.\n" for what in figures.no_time_for)
+    if missed:
+        missed += "  With --games 1, it takes all the time that it needs.\n"
+    if not games and missed:
+        return f"{counted(figures.players, 'player')}\n{missed}"
     if not games:
         return (
             f"{counted(figures.players, 'player')}: the referee starts and takes faults. "
@@ -213,7 +257,7 @@ def _described(figures: SizeFigures) -> str:
         if figures.bot
         else counted(games, "random game")
     )
-    return f"{counted(figures.players, 'player')}, {played}\n{''.join(lines)}"
+    return f"{counted(figures.players, 'player')}, {played}\n{''.join(lines)}{missed}"
 
 
 def _sizes(sizes: list[int]) -> str:

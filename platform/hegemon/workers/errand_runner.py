@@ -10,6 +10,7 @@ from django.conf import settings
 from django.db import Error as DatabaseError
 from django.db import connection
 
+from arena.games import process
 from hegemon.jobs import errands
 
 logger = logging.getLogger(__name__)
@@ -28,7 +29,7 @@ class ErrandRunner:
         self._stopping = threading.Event()
 
     def start(self) -> None:
-        errands.are_done_here = True
+        errands.are_done_here, process.elsewhere = True, None
         threading.Thread(target=self._run, name="errands", daemon=True).start()
 
     def stop(self) -> None:

@@ -121,7 +121,6 @@ def test_an_illegal_action_is_explained(table, game, action, advice):
 def test_a_fault_in_the_game_is_no_bots_fault(table, tmp_path, monkeypatch, change, message):
     if "sleep" in change:
         monkeypatch.setattr(watchdog, "HANG_SECONDS", 0.3)
-        monkeypatch.setattr(watchdog, "_TICK_SECONDS", 0.1)
     with pytest.raises(GameError, match=message):
         table(write_game(tmp_path / "game", change=change), "house:random", "house:random")
 

@@ -4,9 +4,9 @@ from random import Random
 
 import pytest
 
-from arena.game_tools.inspections import INSPECTIONS
+from arena.game_tools.check import INSPECTIONS
 from arena.game_tools.trial import Case, Trial
-from arena.games.watchdog import watching
+from arena.games.watchdog import GameCode, watching
 from arena.kit import packages_on_demand
 from arena.players.protocol import encode
 from hegemon_kit.copies import model_for
@@ -58,8 +58,8 @@ def test_a_wrong_name_gets_advice(name, advice):
     [("tic_tac_toe", 2), ("einstein_wurfelt_nicht", 2), ("leduc_poker", 3), ("snake", 4)],
 )
 def test_a_share_of_the_games_pass_every_inspection(name, players):
-    with watching(name) as code:
-        trial = Trial(Case(f"openspiel:{name}", {}, players, 1), code)
+    with watching(GameCode(name)) as code:
+        trial = Trial(find_game(name), Case(f"openspiel:{name}", {}, players, 1), code)
         trial.play()
         for inspect in INSPECTIONS:
             inspect(trial)

@@ -4,9 +4,9 @@ import pytest
 
 from arena import contestants
 from arena.deals import Deal
-from arena.game_tools.inspections import INSPECTIONS
+from arena.game_tools.check import INSPECTIONS
 from arena.game_tools.trial import Case, Trial
-from arena.games.watchdog import watching
+from arena.games.watchdog import GameCode, watching
 from arena.players.player import Conditions
 from arena.players.protocol import MAX_LINE_BYTES
 from arena.referee import Fixture, play_game
@@ -37,8 +37,8 @@ def test_it_passes_the_check_and_plays_through_the_referee(name, local_sandbox, 
     for size in rules.table_sizes:
         assert start(name, players=size).state.num_players() == size
     assert f"# {rules.title}" in rules.rules_page()
-    with watching(name) as code:
-        trial = Trial(Case(rules.name, options, players, 1), code)
+    with watching(GameCode(name)) as code:
+        trial = Trial(find_game(name), Case(rules.name, options, players, 1), code)
         trial.play()
         for inspect in INSPECTIONS:
             inspect(trial)

@@ -190,7 +190,6 @@ def test_a_game_must_end_unless_it_sets_its_own_limit(tmp_path):
 
 
 def test_a_hang_is_stopped_at_its_line(tmp_path, monkeypatch):
-    monkeypatch.setattr(watchdog, "_TICK_SECONDS", 0.01)
     monkeypatch.setattr(watchdog, "HANG_SECONDS", 0.2)
     hangs = write_game(tmp_path, change=method("start(self)", "while True: pass"))
     found = hegemon("game", "check", hangs)
