@@ -69,7 +69,7 @@ class RulesProcess:
         self, remote: "Remote | None", name: str, arguments: Any, returns: Any, seconds: float = 0
     ) -> Any:
         """Raises what the game raised: GameError, IllegalAction or InvalidSetup."""
-        if elsewhere:
+        if elsewhere and remote:
             raise RuntimeError(f"Only a worker may play the game in {self.folder}.")
         # A class is also asked in transactions, whose connection must stay with their core.
         with Delays() as step_aside:
@@ -90,11 +90,20 @@ class RulesProcess:
                 self._lock.release()
         return _checked(answer, returns)
 
+    @property
+    def is_running(self) -> bool:
+        return self._lines is not None
+
     def close(self) -> None:
         lines, self._lines, self._made = self._lines, None, 0
         self._present.clear()
         if lines:
             lines.close()
+
+    def forget_files(self) -> None:
+        with self._lock:
+            self.close()
+            self._opening = b""
 
     def close_if_idle(self) -> None:
         if self._lock.acquire(blocking=False):
@@ -154,18 +163,31 @@ class RulesProcess:
             sys.stderr.write(printable(output.decode(errors="replace")))
 
 
+@cache
+def process_for(folder: str) -> RulesProcess:
+    return RulesProcess(folder)
+
+
 class Remote:
     """An object in the process, of a class in a shipped module."""
 
     def __init__(self, process: RulesProcess, log: Sequence[tuple[str, Any, float]] = ()) -> None:
         self._process, self.handle, self.log = process, next(_handles), list(log)
+        self._hung: dict[str, str] = {}
 
     def make(self, kind: type, *arguments: Any, returns: Any) -> Any:
         """Returns the new object's `state`."""
         return self.change(name_of(kind), *arguments, returns=returns)
 
     def ask(self, method: str, *arguments: Any, returns: Any = Any, seconds: float = 0) -> Any:
-        return self._process.call(self, method, arguments, returns, seconds)
+        if method in self._hung:  # or a viewer would wait as long for every picture
+            raise GameError(self._hung[method])
+        try:
+            return self._process.call(self, method, arguments, returns, seconds)
+        except GameError as error:
+            if watchdog.HANG in str(error) or not self._process.is_running:
+                self._hung[method] = str(error)
+            raise
 
     def change(self, method: str, *arguments: Any, returns: Any = Any, seconds: float = 0) -> Any:
         answer = self._process.call(self, method, arguments, returns, seconds)

@@ -18,7 +18,7 @@ from hegemon_kit.sides import Shape, shape_of
 from hegemon_kit.values import as_json
 
 from . import inside
-from .process import Remote, RulesProcess
+from .process import Remote, RulesProcess, process_for
 
 _MAX_SHUFFLES, _MAX_SHUFFLED = 100, 100_000
 _SECONDS_FOR_A_MOVE = 0.05  # beyond the limit for one step, where many are made in one call
@@ -84,11 +84,11 @@ _Numbers = list[int | float]
 
 @cache
 def stand_in_for(folder: str) -> type["SandboxedGame"]:
-    process = RulesProcess(folder)
+    process = process_for(folder)
     try:
         declared = process.run(inside.declarations, returns=_Declared)
     except GameError:
-        process.close()
+        process.forget_files()  # which may be mended before the next try
         raise
     if declared["has_default_action"]:
         declared["default_action"] = lambda game, seat: game.remote.ask("default_action", seat)

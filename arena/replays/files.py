@@ -100,8 +100,6 @@ def load_replay(content: bytes, game: str | None = None) -> Replay:
         data = _parsed(content) if _values_in(content) <= _MAX_VALUES else _parsed_in_parts(content)
     except UnicodeError:
         raise InvalidReplay("this is not UTF-8 text; save it as UTF-8") from None
-    except msgspec.ValidationError:
-        raise InvalidReplay(_TOO_MANY) from None
     except msgspec.DecodeError as error:
         raise InvalidReplay(f"this is not JSON, or it is cut off: {error}") from None
     except RecursionError:
@@ -125,7 +123,10 @@ def _parsed_in_parts(content: bytes) -> Any:
     """Of a big game, whose large actions stay text."""
     if content.count(b'"seat"') > _MAX_MOVES:
         raise InvalidReplay(_TOO_MANY)
-    parts = msgspec.structs.asdict(msgspec.json.decode(content, type=_LargeFile))
+    try:
+        parts = msgspec.structs.asdict(msgspec.json.decode(content, type=_LargeFile))
+    except msgspec.ValidationError:
+        raise InvalidReplay(_TOO_MANY) from None
     moves = list(map(msgspec.structs.asdict, parts.pop("moves")))
     for move in moves:
         action = _parsed(text := bytes(move["action"]))

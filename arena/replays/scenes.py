@@ -60,7 +60,11 @@ class Film(NamedTuple):
 
 
 def picture_of(game: Game, seat: int | None) -> str | None:
-    if (picture := game.picture(seat)) is None:
+    return as_svg(game.picture(seat))
+
+
+def as_svg(picture: object) -> str | None:
+    if picture is None:
         return None
     svg = str(picture).strip()
     # A browser shows no SVG image without this.

@@ -102,7 +102,7 @@ def list_games(as_json: bool) -> None:
 @click.option(
     "--games",
     type=click.IntRange(min=1),
-    help="How many at each size. By default, as many as fit in a few seconds, and the whole check ends within 30.",
+    help="How many at each size. By default, the whole check ends within 30 s.",
 )
 @_games.sandbox_option
 def check(

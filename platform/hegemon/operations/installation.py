@@ -10,6 +10,7 @@ from django.core.management import call_command
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 
+from hegemon.games import answers
 from hegemon.games.models import GameVersion, HostedGame
 from hegemon.games.versions import copy_words, record_packages
 from hegemon.jobs.errands import Unanswered
@@ -44,22 +45,18 @@ def add_ladders_and_house_bots() -> None:
     for version in GameVersion.objects.filter(packages=None).exclude(file=""):
         with suppress(UnreadableFile):  # which the status page shows
             record_packages(version)
-    for game in games:
-        if not game.current.file:  # The scheduler refreshes a folder's, through a worker.
-            refresh(game)
+    answers.prepare_missing()
+    for game in HostedGame.objects.with_rules().filter(pk__in=[game.pk for game in games]):
+        try:
+            with answers.left_to_workers():
+                copy_words(game)
+                update_rankings(game)
+                install_house_bots(game)
+        except Unanswered:
+            pass  # Here is no sandbox. A worker's own start does this.
+        except (GameError, InvalidSetup, Refused, UnreadableFile) as error:
+            logger.error("The game %s cannot be loaded: %s", game.name, error)  # the site goes on
     Ladder.objects.update(idle=False, settled=False)  # this start may have other settings
-
-
-def refresh(game: HostedGame) -> None:
-    """A release may have changed its words, its ranking or its house bots."""
-    try:
-        copy_words(game)
-        update_rankings(game)
-        install_house_bots(game)
-    except Unanswered:
-        raise
-    except (GameError, InvalidSetup, Refused, UnreadableFile) as error:
-        logger.error("The game %s cannot be loaded: %s", game.name, error)  # the site goes on
 
 
 @contextmanager

@@ -14,13 +14,11 @@ from hegemon.challenges.models import Challenge
 from hegemon.contests import scheduled_work as contests
 from hegemon.contests.models import Contest
 from hegemon.games.answers import leave_games_to_workers
-from hegemon.games.models import HostedGame
 from hegemon.jobs import errands
 from hegemon.jobs.kinds import kinds_with
 from hegemon.jobs.models import Presence, Role, Status, current_capacity
 from hegemon.ladders.models import Ladder
 from hegemon.matches.indexing import index_games
-from hegemon.operations import installation
 from hegemon.operations.housekeeping import Housekeeping
 from hegemon.rankings import scheduled_work as ladders
 from hegemon.tournaments import running as tournaments
@@ -70,7 +68,6 @@ class Scheduler:
         self.heartbeat = Heartbeat(Role.SCHEDULER)
         self._housekeeping = Housekeeping()
         self._trouble = ""
-        self._unrefreshed: list[HostedGame] | None = None
 
     def start(self) -> None:
         errands.may_wait = False
@@ -90,7 +87,6 @@ class Scheduler:
             if leader is not None and leader.name == self.heartbeat.name:
                 tick()
                 self._report(_announce() if settings.REDIS_URL else "")
-                self._refresh_folder_games()
                 with _alone("housekeeping"):
                     self._housekeeping.advance()
             else:
@@ -101,17 +97,6 @@ class Scheduler:
         period = min((time.thread_time() - worked) / _SHARE_OF_A_CORE, _LONGEST_TICK_SECONDS)
         time.sleep(max(0.0, began + period - TICK_SECONDS - time.monotonic()))
         return False  # there is never more to do at once
-
-    def _refresh_folder_games(self) -> None:
-        """Once after each start. The installation leaves them out, as it has no sandbox."""
-        if self._unrefreshed is None:
-            games = HostedGame.objects.with_rules().exclude(latest__file="")
-            self._unrefreshed = list(games)
-        for game in self._unrefreshed[:]:
-            with _alone(game), installation.installation_lock():
-                game.refresh_from_db()
-                installation.refresh(game)
-                self._unrefreshed.remove(game)
 
     def _report(self, trouble: str) -> None:
         if bool(trouble) != bool(self._trouble):

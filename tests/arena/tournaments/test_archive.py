@@ -200,7 +200,7 @@ TAMPERING = {
     "row 1 is missing": lambda files: files.update({"standings.csv": b""}),
     "tournament.json is missing": lambda files: files.pop("tournament.json"),
     "tournament.json: ": lambda files: files.update({"tournament.json": b'{"a":' + b"[" * 10**5}),
-    "over 8 MiB": lambda files: files.update({FIRST: bytes(9 * 2**20)}),
+    "over 256 MiB": lambda files: files.update({FIRST: bytes(257 * 2**20)}),
 }
 
 

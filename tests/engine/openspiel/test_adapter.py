@@ -59,7 +59,9 @@ def test_a_wrong_name_gets_advice(name, advice):
 )
 def test_a_share_of_the_games_pass_every_inspection(name, players):
     with watching(GameCode(name)) as code:
-        trial = Trial(find_game(name), Case(f"openspiel:{name}", {}, players, 1), code)
+        trial = Trial(
+            find_game(f"openspiel:{name}"), Case(f"openspiel:{name}", {}, players, 1), code
+        )
         trial.play()
         for inspect in INSPECTIONS:
             inspect(trial)

@@ -38,7 +38,7 @@ def test_it_passes_the_check_and_plays_through_the_referee(name, local_sandbox, 
         assert start(name, players=size).state.num_players() == size
     assert f"# {rules.title}" in rules.rules_page()
     with watching(GameCode(name)) as code:
-        trial = Trial(find_game(name), Case(rules.name, options, players, 1), code)
+        trial = Trial(rules, Case(rules.name, options, players, 1), code)
         trial.play()
         for inspect in INSPECTIONS:
             inspect(trial)

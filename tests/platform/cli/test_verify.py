@@ -1,6 +1,7 @@
 import gzip
 import json
 import zipfile
+import zlib
 
 import pytest
 
@@ -8,6 +9,8 @@ from tests.engine.test_replay import HEGEMONY, changed, reference
 
 from .commands import hegemon
 
+_PACKER = zlib.compressobj(1, wbits=31)
+BOMB = b"".join(_PACKER.compress(bytes(2**20)) for _ in range(257)) + _PACKER.flush()
 PLAIN = json.dumps(reference(HEGEMONY)).encode()
 INDENTED = json.dumps(reference(HEGEMONY), indent=4).replace("\n", "\r\n")
 
@@ -36,7 +39,7 @@ BAD = {
     "not UTF-8": b'{"format": "\xff"}',
     "nest far deeper": b"[" * 100_000,
     "Integer value out of range": b"1" * 100_000,
-    "over 8 MiB": gzip.compress(b" " * 9 * 2**20),
+    "over 256 MiB": BOMB,
 }
 
 

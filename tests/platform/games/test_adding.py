@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from arena.game_tools import starting
+from arena.games import watchdog
 from arena.rules.publishing import game_files
 from hegemon.bots.models import Bot
 from hegemon.contests import setup
@@ -139,9 +139,9 @@ def test_a_contests_options_must_start_a_game_at_its_table(db, folder, staff):
 
 
 def test_options_that_hang_the_game_are_refused(db, folder, monkeypatch):
-    monkeypatch.setattr(starting, "_SECONDS", 1)
+    monkeypatch.setattr(watchdog, "HANG_SECONDS", 0.5)
     path = folder("def view", "    while self.stones > 99: pass\n\n    def view")
-    with pytest.raises(Refused, match="does not start with them in 1 s"):
+    with pytest.raises(Refused, match=r"does not start with them.*took over"):
         add_game(str(path), {"stones": 100})
 
 

@@ -147,7 +147,7 @@ def test_openspiels_games_keep_their_record_their_names_and_their_secrets():
 
 def test_a_hang_in_the_game_is_stopped_in_any_thread(tmp_path, monkeypatch):
     hang = "def play(self, seat, action):\n    for _ in range(10**9): pass"
-    monkeypatch.setattr(watchdog, "_WHOLE_GAME_SECONDS", 1)
+    monkeypatch.setattr(watchdog, "HANG_SECONDS", 0.5)
     with ThreadPoolExecutor() as threads:
         recording = threads.submit(started, write_game(tmp_path, change=hang)).result()
         with pytest.raises(GameError, match="one step took over"):

@@ -58,7 +58,7 @@ class GameAssets(NamedTuple):
 
 @cache
 def game_assets(game: str) -> GameAssets:
-    """From the game's web/ folder. They are as trusted as the rest of its code."""
+    """From a bundled game's web/ folder."""
     return GameAssets(*(game_files(game, f"web/*.{kind}") for kind in ("js", "css", "svg")))
 
 
@@ -67,6 +67,8 @@ def game_files(game: str, pattern: str) -> str:
     # Any other name is from a replay that opens without its rules, and must never find a folder.
     folder = find_game(game).folder if game in GAMES or Path(game).is_absolute() else None
     inner, pattern = os.path.split(pattern)
+    if inner and game not in GAMES:  # only a bundled game brings templates and scripts to a page
+        return ""
     found = Path(folder, inner).glob("*") if folder else ()
     paths = sorted(path for path in found if fnmatchcase(path.name.lower(), pattern))
     return "\n".join(clean_source(path.read_bytes()).decode(errors="replace") for path in paths)
