@@ -10,12 +10,17 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, contextmanager, nullcontext
+from itertools import count
 from math import inf
 from queue import SimpleQueue
 from typing import Any, TypeVar
 
-NEW_SECONDS = 2.0
-"""A task is new until it has waited, or has used this much of its core."""
+SLOW_SECONDS = 1.5
+"""A bot is slow if it takes longer than this in a game."""
+
+# A task that has held its core for so long is slow too. But a busy machine makes any task long,
+# and is no reason to send an urgent one to the back.
+_LONG_SECONDS, _LONG_SECONDS_IF_URGENT = 5, 30
 _STINT_SECONDS = 0.05
 _SHARE_OF_MEMORY_TO_LEAVE = 0.15
 _MAX_OPEN_FILES = 8192
@@ -43,6 +48,7 @@ class _Here(threading.local):
 
 
 _here = _Here()
+_numbers = count()
 
 
 def available_cores() -> int:
@@ -111,6 +117,12 @@ def raise_if_stopped() -> None:
         raise Stopped
 
 
+def note_thinking(seconds_in_game: float) -> None:
+    """A bot's own time so far."""
+    if seconds_in_game > SLOW_SECONDS and (task := _here.task):
+        task.has_slow_bot = True
+
+
 def share(pause: Callable[[], object] = lambda: None) -> None:
     """Between two moves. If it is another task's turn, call `pause` and wait for the next one."""
     if task := _here.task:
@@ -124,16 +136,21 @@ def share(pause: Callable[[], object] = lambda: None) -> None:
 class Task:
     """Something that needs a core. Inside `with`, this thread holds it, except while it waits."""
 
-    def __init__(self, core: "Core", lane: str = "", urgency: int = 0) -> None:
-        self.core, self.lane, self.urgency = core, lane, urgency
-        self.seconds = 0.0
-        self.has_waited = False
+    def __init__(self, core: "Core", lane: str = "", urgency: int = 0, weight: float = 1) -> None:
+        self.core, self.lane, self.urgency, self.weight = core, lane, urgency, weight
+        self.number, self.seconds = next(_numbers), 0.0
+        self.has_waited = self.has_slow_bot = False
         self.stopping = threading.Event()
         self.turn = threading.Semaphore(0)
 
     @property
+    def is_slow(self) -> bool:
+        most = _LONG_SECONDS_IF_URGENT if self.urgency else _LONG_SECONDS
+        return self.has_slow_bot or self.seconds > most
+
+    @property
     def is_new(self) -> bool:
-        return not self.has_waited and self.seconds < NEW_SECONDS
+        return not (self.has_waited or self.is_slow)
 
     def __enter__(self) -> None:
         self.core.take(self)
@@ -154,7 +171,8 @@ class Task:
 class Core:
     """Goes to urgent tasks while they are new, and else to the lane that has had the least of it.
 
-    All new tasks count as one lane, and run one after another. In other lanes, tasks take turns.
+    A task is new until it waits, or proves slow. All new tasks count as one lane. Within a lane,
+    the oldest goes first, so that overload does not leave them all half done.
     """
 
     def __init__(
@@ -165,6 +183,7 @@ class Core:
         self.around_waits, self.longest_rest = around_waits, longest_rest
         self.tasks: set[Task] = set()
         """Those that were started, and have not ended."""
+        self.weight_of_new = 1.0
         self._changed = threading.Condition()
         self._holder: Task | None = None
         self._ready: list[Task] = []
@@ -260,20 +279,22 @@ class Core:
     def _charge(self) -> None:
         now = time.monotonic()
         if task := self._holder:
-            seconds, was_new = now - self._charged, task.is_new
-            urgency, used, _ = self._rank(task)
+            seconds, (urgency, used, *_) = now - self._charged, self._rank(task)
             if not urgency:
-                self._used[None if was_new else task.lane] = used + seconds
+                lane, weight = (
+                    (None, self.weight_of_new) if task.is_new else (task.lane, task.weight)
+                )
+                self._used[lane] = used + seconds / weight
                 self._level = min(self._rank(each)[1] for each in (task, *self._ready))
             task.seconds += seconds
-            if was_new and not task.is_new:
+            if task.is_slow:
                 self._changed.notify_all()
         self._charged, self._next_look = now, now + _STINT_SECONDS
 
-    def _rank(self, task: Task) -> tuple[float, float, float]:
+    def _rank(self, task: Task) -> tuple[float, float, bool, int]:
         used = self._used.get(None if task.is_new else task.lane, self._level)
         urgency = inf if task.stopping.is_set() else task.urgency * task.is_new
-        return -urgency, max(used, self._level), -task.seconds if task.is_new else task.seconds
+        return -urgency, max(used, self._level), task.is_slow, task.number
 
 
 class Crew:

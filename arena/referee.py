@@ -245,8 +245,9 @@ class Referee:
             recording.play_default(seat, reply.fault.reason.value, round(reply.ms, 2))
         elif isinstance(reply, Forfeited):
             return reply.fault
+        self._seconds_used[seat] += (reply.ms or 0) / 1000
+        cores.note_thinking(self._seconds_used[seat])
         if seat in self._on_move:
-            self._seconds_used[seat] += (reply.ms or 0) / 1000
             self._on_move[seat](self._seconds_used[seat])
         return None
 

@@ -6,7 +6,7 @@ The site has CIV, connect four and liar's dice, and `house:mcts` plays chess and
   cancels the slow matches, and times how long their bots go on.
 - `visitors` has 60 people behind one address sit down at once, against `house:greedy`. Each makes
   ten moves, three seconds apart.
-- `uploads` has 200 people upload different bots at once, for all three table sizes of CIV. The other
+- `uploads` has 200 people upload different bots at once, for all table sizes of CIV. The other
   side is `hegemon check`, for one of those bots after another.
 """
 

@@ -28,9 +28,10 @@ def clock(monkeypatch):
             return self.now
 
         def compute(self, log, name, moves, seconds=1):
-            for _ in range(moves):
+            for move in range(1, moves + 1):
                 self.now += seconds
                 log.append(name)
+                cores.note_thinking(move * seconds)
                 cores.share()
 
     monkeypatch.setattr(cores, "time", clock := Clock())
@@ -62,13 +63,13 @@ def test_quick_tasks_run_in_order_and_each_to_its_end(clock):
     assert "".join(log) == "aaabbbccc"
 
 
-def test_lanes_share_equally_however_many_tasks_they_have(clock):
+def test_lanes_share_by_weight_however_many_tasks_they_have(clock):
     core, log = Core(), []
     with Task(core):
         run(core, *[partial(clock.compute, log, "chess", 100)] * 3, lane="chess")
-        run(core, partial(clock.compute, log, "go", 100), lane="go")
+        run(core, partial(clock.compute, log, "go", 100), lane="go", weight=3)
     finish(core)
-    assert log[20:120].count("go") == pytest.approx(50, abs=2)
+    assert log[20:120].count("go") == pytest.approx(75, abs=2)
 
 
 def test_an_urgent_task_goes_first_only_while_it_is_new(clock):
@@ -79,6 +80,21 @@ def test_an_urgent_task_goes_first_only_while_it_is_new(clock):
     finish(core)
     assert log[:2] == ["c", "c"]
     assert log[2:22].count("m") == pytest.approx(10, abs=2)
+
+
+def test_a_busy_machine_leaves_urgent_tasks_in_their_order(clock):
+    core, log = Core(), []
+
+    def check(name):
+        for _ in range(3):
+            clock.now += 5  # for a container, and not for a bot's thought
+            log.append(name)
+            cores.share()
+
+    with Task(core):
+        run(core, *(partial(check, name) for name in "abc"), urgency=1)
+    finish(core)
+    assert "".join(log) == "aaabbbccc"
 
 
 def test_a_lane_saves_nothing_up_while_it_waits(clock):

@@ -10,6 +10,7 @@ from django.utils import timezone
 from arena.text import printable, shorten
 
 _MAX_BACK_OFF_SECONDS = 20
+_URGENT_WEIGHT = 3
 _GAME_ERROR = "GameError: "
 
 
@@ -66,10 +67,14 @@ class JobQuerySet(models.QuerySet[AnyJob]):
         waiting = self.filter(status=Status.WAITING, trust__gte=least_trust)
         return waiting.filter(not_before__lte=since or timezone.now()).order_by("priority", "id")
 
-    def outside(self, lanes: Collection[str]) -> Self:
-        """Urgent jobs belong to no lane."""
-        is_in = self.model._meta.model_name in lanes
-        return self.filter(priority__lt=Priority.NORMAL) if is_in else self
+    def outside(self, lanes: Collection[str], lanes_if_urgent: Collection[str]) -> Self:
+        is_urgent, jobs = models.Q(priority__lt=Priority.NORMAL), self
+        for closed, applies in ((lanes, ~is_urgent), (lanes_if_urgent, is_urgent)):
+            jobs = jobs.exclude(applies & self._in(closed)) if closed else jobs
+        return jobs
+
+    def _in(self, lanes: Collection[str]) -> models.Q:
+        return models.Q(pk__isnull=self.model._meta.model_name not in lanes)
 
     def renew(self) -> None:
         self.running().update(lease_until=timezone.now() + lease())
@@ -112,9 +117,9 @@ class Job(models.Model):
         indexes = [models.Index(fields=["status", "priority", "id"], name="%(class)s_queue")]
 
     @property
-    def lane_name(self) -> str:
-        """Whose share of a worker it uses."""
-        return str(self._meta.model_name)
+    def share(self) -> tuple[str, float]:
+        """Its lane, and that lane's weight in sharing a worker."""
+        return str(self._meta.model_name), _URGENT_WEIGHT if self.priority < Priority.NORMAL else 1
 
     @property
     def is_last_attempt(self) -> bool:

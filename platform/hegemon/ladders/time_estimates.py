@@ -11,9 +11,6 @@ from .models import Ladder
 Paces = Mapping[int, float]
 """By version, the seconds that its side costs in one game."""
 
-SLOW_SECONDS = 1.5
-"""A bot is slow if it takes longer than this in a game."""
-
 # What a bot's clock does not show: starting its process, refereeing, and storing the game.
 _SECONDS_AROUND_A_SEAT = 0.03
 _SECONDS_IF_NONE_IS_TIMED = 0.1

@@ -13,7 +13,7 @@ from arena.reports.report import Report
 from arena.seating import Dealing
 from hegemon.bots.models import Bot, Version
 from hegemon.games.models import GameVersion
-from hegemon.jobs.models import Job, JobQuerySet, Priority, Status, Trust
+from hegemon.jobs.models import Job, JobQuerySet, Status, Trust
 from hegemon.ladders.models import Ladder, Shaped, Terms
 from hegemon_kit.sides import Shape
 
@@ -60,8 +60,8 @@ class MatchQuerySet(JobQuerySet["Match"]):
     def due(self, least_trust: int = Trust.ANYONE, since: datetime | None = None) -> Self:
         return super().due(least_trust, since).order_by("priority", "turn", "id")
 
-    def outside(self, lanes: Collection[str]) -> Self:
-        return self.exclude(lane__in=lanes, priority__gte=Priority.NORMAL) if lanes else self
+    def _in(self, lanes: Collection[str]) -> models.Q:
+        return models.Q(lane__in=lanes)
 
     def rated(self) -> Self:
         return self.filter(is_rated=True)
@@ -97,6 +97,7 @@ class Match(Job, Shaped):
     )
     batch = models.BigIntegerField(help_text="Shared by matches that one worker should play.")
     lane = models.CharField(max_length=40, blank=True, help_text="Whose share it uses.")
+    weight = models.FloatField(default=1, db_default=1, help_text="Of its lane.")
     seconds = models.FloatField(default=0, help_text="How long it was expected to take.")
     turn = models.FloatField(default=0, help_text="Its place in the queue.")
     next_turn = models.FloatField(default=0, help_text="The earliest for its lane's next match.")
@@ -168,8 +169,8 @@ class Match(Job, Shaped):
         return (self.series or self.ladder).conditions_for(self.game_version.source)
 
     @property
-    def lane_name(self) -> str:
-        return self.lane
+    def share(self) -> tuple[str, float]:
+        return self.lane, self.weight
 
     def _table_size(self) -> int:
         return len(self.slots)

@@ -47,7 +47,7 @@ class QueueFeeder:
             match.batch, match.turn = last.batch, last.turn
         else:
             match.batch, match.turn = new_batch(), start
-        match.lane = self._lane
+        match.lane, match.weight = self._lane, self._weight
         match.seconds = seconds_a_match([self._paces[version] for version in match.slots])
         match.next_turn = start + match.seconds / self._weight
         self._added.append(match)

@@ -12,6 +12,7 @@ from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
 
+from arena.cores import SLOW_SECONDS
 from arena.ratings.case_choice import choose_cases
 from arena.ratings.pairing import Lineup, choose_tables, is_settled
 from arena.ratings.records import PROVISIONAL_GAMES, Entrant, Estimate
@@ -102,7 +103,7 @@ class _Field:
         return replace(self, entries={v: e for v, e in self.entries.items() if v not in versions})
 
     def is_slow(self, version: int) -> bool:
-        return (self.entries[version].seconds_a_game or 0) > time_estimates.SLOW_SECONDS
+        return (self.entries[version].seconds_a_game or 0) > SLOW_SECONDS
 
     def is_settled(self) -> bool:
         entrants = [entry.as_entrant() for entry in self.entries.values()]

@@ -2,7 +2,6 @@
 
 import heapq
 import logging
-from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import timedelta
@@ -39,7 +38,6 @@ POLL_SECONDS = 0.2
 _JOBS_IN_A_ROW = 3
 _REST_SECONDS = 3
 _CANDIDATES = 40
-_URGENT = "urgent"  # the lane of checks and first games
 # An idle worker would have taken a job within this time.
 _PATIENCE = timedelta(seconds=1)
 _LONGEST_REST_SECONDS = 60
@@ -119,38 +117,39 @@ class Worker:
         return [task for task in self.core.computing() if task.is_new]
 
     def _claim(self, least_trust: int) -> Job | None:
-        slow = {task.lane for task in self.core.computing() if task.seconds > cores.NEW_SECONDS}
-        closed = self._full_lanes() | (slow - {_URGENT})
+        slow = {task.lane for task in self.core.computing() if task.is_slow}
         urgency = max((task.urgency for task in self._new_tasks()), default=None)
         due_since = timezone.now() - _PATIENCE * bool(slow or urgency is not None)
+        closed_to_urgent, closed = (
+            self._full_lanes(urgent=True),
+            self._full_lanes(urgent=False) | slow,
+        )
 
         def offers(kind: Kind[Any]) -> list[Job]:
-            jobs = kind.jobs.due(least_trust, due_since).outside(closed)
+            jobs = kind.jobs.due(least_trust, due_since).outside(closed, closed_to_urgent)
             if urgency is not None:
                 jobs = jobs.filter(priority__lt=Priority.NORMAL - urgency)
-            if _URGENT in closed:
-                jobs = jobs.filter(priority__gte=Priority.NORMAL)
             due = list(jobs[:_CANDIDATES])
             return due and kind.prefer(due, self._previous.get(kind.model))
 
-        every = map(offers, kinds_with(Status.WAITING))
+        every = [offers(kind) for kind in kinds_with(Status.WAITING)]
         for job in heapq.merge(*every, key=lambda job: (job.priority, job.created)):
             if job.claim(self.heartbeat.name):
                 self._previous[type(job)] = job
+                shares = dict(each.share for due in every for each in due)
+                self.core.weight_of_new = sum(shares.values())
                 return job
         return None
 
-    def _full_lanes(self) -> set[str]:
+    def _full_lanes(self, *, urgent: bool) -> set[str]:
         """A lane with no job here is never full, so games that wait cannot shut the others out."""
-        counts = Counter(task.lane for task in list(self.core.tasks))
-        if counts and cores.is_memory_short():
-            return set(counts)
-        full = {_URGENT} if counts.pop(_URGENT, 0) >= settings.OPEN_GAMES else set()
-        return full | set(counts) if counts.total() >= settings.OPEN_GAMES else full
+        lanes = [task.lane for task in list(self.core.tasks) if bool(task.urgency) == urgent]
+        is_full = lanes and (len(lanes) >= settings.OPEN_GAMES or cores.is_memory_short())
+        return set(lanes) if is_full else set()
 
     def _begin(self, job: Job, built_bots: BuiltBots) -> None:
-        urgency = max(0, Priority.NORMAL - job.priority)
-        task = Task(self.core, _URGENT if urgency else job.lane_name, urgency)
+        lane, weight = job.share
+        task = Task(self.core, lane, max(0, Priority.NORMAL - job.priority), weight)
         if not (shared := connections[DEFAULT_DB_ALIAS]).allow_thread_sharing:
             shared.inc_thread_sharing()
         self.heartbeat.jobs[task] = job

@@ -40,11 +40,11 @@ def may_end(worker, monkeypatch):
             with cores.waiting():
                 may_end.wait(60)
         while match.lane in ("chess", "go") and not may_end.wait(0.002):
+            cores.note_thinking(9)
             cores.share()
         match.finish()
 
     monkeypatch.setattr(playing, "play_match", play_match)
-    monkeypatch.setattr(cores, "NEW_SECONDS", 0.05)
     monkeypatch.setattr(cores, "is_memory_short", lambda: False)
     yield may_end
     may_end.set()
