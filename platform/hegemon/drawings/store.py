@@ -55,7 +55,7 @@ def part(subject: Game | Table, track: str, number: int, names: Sequence[str] = 
     key = hashlib.sha256(repr((edition(), identity, track, *names)).encode()).hexdigest()
     if content := _stored(key, number):
         return content
-    errand = key, isinstance(subject, Game), subject.pk, track, list(names)
+    errand = _rules_of(subject).pk, key, isinstance(subject, Game), subject.pk, track, list(names)
     _require_part(key, number)
     try:
         _draw.if_ready(*errand)
@@ -98,7 +98,7 @@ def _rules_of(subject: Game | Table) -> GameVersion:
 
 
 @errands.task(keep=timedelta(seconds=1))
-def _draw(key: str, is_game: bool, pk: int, track: str, names: list[str]) -> None:
+def _draw(lane: int, key: str, is_game: bool, pk: int, track: str, names: list[str]) -> None:
     """Readers get each part as soon as it is there."""
     if Drawing.objects.filter(key=key, is_whole=True).exists():
         return

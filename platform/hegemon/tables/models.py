@@ -9,8 +9,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from arena.players.player import Conditions
-from arena.replays.files import dump_replay, load_replay
-from arena.replays.recording import Recording
+from arena.replays.files import load_replay
 from arena.replays.replay import Replay
 from hegemon.accounts.models import User
 from hegemon.games.models import GameVersion
@@ -18,6 +17,8 @@ from hegemon.jobs.models import Trust
 from hegemon.ladders.models import Ladder
 from hegemon.matches.models import Game
 from hegemon_kit.playthrough import Clock
+
+from .turns import Turn
 
 
 class State(models.TextChoices):
@@ -111,15 +112,13 @@ class Table(models.Model):
             options=replay.setup.get("options", {}),
         )
 
-    def fields_for(self, recording: Recording) -> dict[str, object]:
-        waiting = recording.waiting()
-        state = State.PERSON_TO_MOVE if self.seat in waiting else State.BOT_TO_MOVE
-        state = State.FINISHED if recording.game.result else state
-        return {"record": dump_replay(recording.replay).decode(), "state": state}
+    def fields_for(self, turn: Turn) -> dict[str, object]:
+        state = State.PERSON_TO_MOVE if self.seat in turn["waiting"] else State.BOT_TO_MOVE
+        return {"record": turn["record"], "state": State.FINISHED if turn["is_over"] else state}
 
-    def store(self, recording: Recording) -> bool:
+    def store(self, turn: Turn) -> bool:
         """False if someone else changed the table first."""
-        return self._change(**self.fields_for(recording))
+        return self._change(**self.fields_for(turn))
 
     def stop(self, problem: str) -> bool:
         return self._change(state=State.STOPPED, problem=problem)

@@ -9,7 +9,7 @@ from django.db import transaction
 from django.db.models import Q
 
 from arena.deals import Deal
-from arena.replays.recording import Recording
+from arena.replays.files import dump_replay
 from arena.replays.replay import Replay
 from arena.text import counted
 from hegemon.accounts.models import User
@@ -21,6 +21,7 @@ from hegemon.lib.refusals import Refused, limit_rate
 from hegemon.matches.models import Game
 from hegemon_kit.refereed import NO_PEOPLE, starts_its_bots
 
+from . import turns
 from .models import Table, TableQuerySet
 
 _TABLES_PER_HOUR = 2000  # a whole class may share one address
@@ -58,8 +59,9 @@ def against(guest: Guest, version: Version, ladder: Ladder, seat: int) -> Table:
     _require_seat(seat, ladder.players)
     versions = [None if other == seat else version for other in range(ladder.players)]
     names = [str(each) if each else guest.name for each in versions]
-    recording = Recording.new(names, ladder.conditions, Deal.fresh())
-    return _open(guest, recording, versions, ladder=ladder, game_version=ladder.game_version)
+    terms = ladder.conditions.clock, ladder.conditions.options, Deal.fresh().secret.hex()
+    turn = turns.by_rules(ladder.game_version, turns.dealt, names, *terms)
+    return _open(guest, turn, versions, ladder=ladder, game_version=ladder.game_version)
 
 
 def play_on(guest: Guest, source: EarlierGame, moves: int, seat: int) -> Table:
@@ -73,12 +75,12 @@ def play_on(guest: Guest, source: EarlierGame, moves: int, seat: int) -> Table:
     substitute = slots[seat] or 0  # for a seat that a person had
     versions = [by_id[slot or substitute] if at != seat else None for at, slot in enumerate(slots)]
     names = [str(each) if each else guest.name for each in versions]
-    recording = Recording.taken_over(replay, moves, names)
-    if seat in recording.game.forfeited:
+    record = dump_replay(replay).decode()
+    turn = turns.by_rules(source.game_version, turns.taken_over, record, moves, names)
+    if seat in turn["forfeited"]:
         raise Refused("That seat has forfeited by this move. Choose another, or an earlier move.")
     rules = {"ladder": source.ladder, "game_version": source.game_version}
-    first_move = len(recording.moves)
-    return _open(guest, recording, versions, **rules, origin=source.origin, first_move=first_move)
+    return _open(guest, turn, versions, **rules, origin=source.origin, first_move=turn["moves"])
 
 
 def require_playable(rules: type) -> None:
@@ -93,7 +95,7 @@ def _require_seat(seat: int, players: int) -> None:
 
 @transaction.atomic
 def _open(
-    guest: Guest, recording: Recording, versions: Sequence[Version | None], **fields: object
+    guest: Guest, turn: turns.Turn, versions: Sequence[Version | None], **fields: object
 ) -> Table:
     bots = [version for version in versions if version]
     for version in bots:
@@ -103,16 +105,15 @@ def _open(
     HostedGame.objects.select_for_update(no_key=True).first()
     _require_room(guest)
     trust, capacity = min((bot.trust for bot in bots), default=Trust.HOUSE), current_capacity()
-    if (bots or recording.replay.is_refereed) and (
+    slots = [version and version.pk for version in versions]
+    table = Table(slots=slots, trust=trust, **guest._asdict(), **fields)
+    if (bots or table.game_version.is_refereed) and (
         not capacity.workers or trust < capacity.least_trust
     ):
         text = "No worker can run this bot just now. Try again in a minute, or play a house bot."
         raise Refused(text, HTTPStatus.SERVICE_UNAVAILABLE)
     limit_rate("new game", guest.client, _TABLES_PER_HOUR, 3600)
-
-    slots = [version and version.pk for version in versions]
-    table = Table(slots=slots, trust=trust, **guest._asdict(), **fields)
-    vars(table).update(table.fields_for(recording))
+    vars(table).update(table.fields_for(turn))
     table.save()
     return table
 

@@ -7,9 +7,9 @@ from datetime import timedelta
 
 from django.utils import timezone
 
-from arena.replays.recording import Recording
 from hegemon_kit.rules import GameError
 
+from . import turns
 from .models import State, Table, idle_since
 
 logger = logging.getLogger(__name__)
@@ -31,11 +31,9 @@ def resign(table: Table) -> None:
     """At a table of three or more, the bots then play the game out."""
     while table.is_open:
         with stopping_on_game_error(table):
-            recording = Recording(table.replay)
-            if table.seat in recording.game.forfeited:
-                return  # a new revision would make the bots start again, and never finish
-            recording.put_out({table.seat: "resigned"})
-            if table.store(recording):
+            turn = turns.by_rules(table.game_version, turns.resigned, table.record, table.seat)
+            # With the seat out, a new revision would make the bots start again, and never finish.
+            if turn is None or table.store(turn):
                 return
         table.refresh_from_db()  # a bot has just moved
 

@@ -25,6 +25,7 @@ from hegemon.bots.models import Version
 from hegemon.jobs.models import Presence
 from hegemon.tables.models import State, Table
 from hegemon.tables.playing import stopping_on_game_error
+from hegemon.tables.turns import Turn, turn_of
 from hegemon_kit.rules import GameError
 
 from .database import without_connection
@@ -46,7 +47,7 @@ class _Hosted:
     running: ExitStack = field(default_factory=ExitStack)
     program: Transcript | None = None
     """The game's referee program, if it has one. `running` ends it."""
-    step: Future[Recording | None] | None = None
+    step: Future[Turn | None] | None = None
     """The bots' moves that are being made from `table`. It gives None if they made none."""
     task: Task | None = None
 
@@ -177,22 +178,22 @@ class TableHost:
             self._hosted[pk] = _Hosted(Referee(self._seats_of_bots(table)), table)
         hosted = self._hosted[pk]
 
-        def advance() -> Recording | None:
+        def advance() -> Turn | None:
             if (replay := table.replay).is_refereed and not hosted.program:
                 with self._bots() as bots:
                     talking = conversation(bots.sandbox, table.conditions.game, replay.record)
                     hosted.program = hosted.running.enter_context(talking)
             hosted.referee.advance(recording := Recording(replay, referee=hosted.program))
-            return None if table.fields_for(recording)["record"] == table.record else recording
+            return None if (turn := turn_of(recording))["record"] == table.record else turn
 
         self._not_before.pop(pk, None)
         hosted.table, (hosted.task, hosted.step) = table, self._start(advance)
 
-    def _finish_step(self, hosted: _Hosted, step: Future[Recording | None]) -> None:
+    def _finish_step(self, hosted: _Hosted, step: Future[Turn | None]) -> None:
         table, error = hosted.table, step.exception()
         if error is None:
-            recording = step.result()
-            is_in_step = recording is None or table.store(recording)
+            turn = step.result()
+            is_in_step = turn is None or table.store(turn)
             self._failures.pop(table.pk, None)
         elif isinstance(error, GameError):
             with stopping_on_game_error(table):

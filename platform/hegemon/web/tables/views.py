@@ -1,5 +1,7 @@
 """A table's page, and what its script asks for."""
 
+from typing import Any
+
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.middleware.csrf import get_token
 from django.shortcuts import get_object_or_404, render
@@ -8,12 +10,11 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from arena.replays.frames import with_tidy_names
-from arena.replays.recording import Recording
 from hegemon import access
 from hegemon.bots.models import Bot, Version
 from hegemon.lib.http import as_download
 from hegemon.lib.refusals import Refused
-from hegemon.tables import playing
+from hegemon.tables import playing, turns
 from hegemon.tables.models import State, Table
 from hegemon.web.matches.stored_game_viewer import (
     part_response,
@@ -24,7 +25,13 @@ from hegemon.web.matches.stored_game_viewer import (
 from hegemon.web.reviews.views import review_offer
 from hegemon.web.templatetags.hosted_games import query
 from hegemon.web.viewer.data import page_data, players_of
-from hegemon.web.viewer.live import frames_wanted, live_data, play_answer, refusal_data
+from hegemon.web.viewer.live import (
+    MAX_ANSWER_BYTES,
+    frames_wanted,
+    live_data,
+    play_answer,
+    refusal_data,
+)
 from hegemon_kit.rules import IllegalAction, Json
 from hegemon_kit.sides import shape_of
 
@@ -77,13 +84,13 @@ def move(request: HttpRequest, key: str) -> HttpResponse:
     table = _own_table(request, key)
     if table.state == State.PERSON_TO_MOVE:
         with playing.stopping_on_game_error(table):
-            recording = Recording(table.replay)
-            answer = request.body if request.content_type == "application/json" else b""
-            try:
-                if play_answer(recording, table.seat, answer) and not table.store(recording):
-                    table.refresh_from_db()
-            except IllegalAction as error:
-                return JsonResponse(refusal_data(error))
+            body = request.body if request.content_type == "application/json" else b""
+            answer = body[:MAX_ANSWER_BYTES].decode(errors="replace")
+            turn, refusal = _by_rules(table, _answered, answer)
+            if refusal:
+                return JsonResponse(refusal)
+            if turn and not table.store(turn):
+                table.refresh_from_db()
     return _state_response(request, table)
 
 
@@ -116,9 +123,29 @@ def _state_response(request: HttpRequest, table: Table) -> HttpResponse:
 
 def _state(table: Table, since: int) -> Json:
     with playing.stopping_on_game_error(table):
-        data = live_data(Recording(table.replay), table.seat, since)
+        data: Json = _by_rules(table, _shown, since)
         return data | {"revision": table.revision, "stopped": table.problem}
     raise Refused("The game's own code failed, so this game cannot be shown.")
+
+
+def _by_rules(table: Table, work: Any, argument: object) -> Any:
+    return turns.by_rules(table.game_version, work, table.record, table.seat, argument)
+
+
+@turns.task
+def _answered(version: int, record: str, seat: int, answer: str) -> tuple[turns.Turn | None, Json]:
+    """The turn after it, if it was due, or else why it is not legal."""
+    recording = turns.recording_of(version, record)
+    try:
+        is_made = play_answer(recording, seat, answer.encode())
+    except IllegalAction as error:
+        return None, refusal_data(error)
+    return turns.turn_of(recording) if is_made else None, {}
+
+
+@turns.task
+def _shown(version: int, record: str, seat: int, since: int) -> Json:
+    return live_data(turns.recording_of(version, record), seat, since)
 
 
 def _replay_context(request: HttpRequest, table: Table, bots: list[Bot | None]) -> Json:
