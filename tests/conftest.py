@@ -18,12 +18,12 @@ settings.load_profile("seeded")
 SLOW = re.compile(
     r"""tests/(
         arena/(house/|play/test_(any_game|default_actions|errors_in_copies|referee|zoo)|test_any_input|tournaments/test_formats)
-      | arena/kit/test_local_games | engine/civ/test_native
+      | arena/(kit/test_local_games|test_sandboxed_games) | engine/civ/test_native
       | platform/cli/test_(referee|check|compare|dataset|game|play|rerun|similar|tournament)
       | platform/contests/test_(conclusion|exports|milestones|people|places|rulings|secrecy)
       | platform/contests/test_(arrivals|copies|loading|shapes|totals)
       | platform/accounts/test_(providers|universities)
-      | platform/games/test_(game_errors|manual_examples|pages|referee_programs|shapes)
+      | platform/games/test_(game_errors|manual_examples|pages|referee_programs|shapes|sandboxed_site)
       | platform/(matches/test_playing|operations/test_(backups|damaged_files)|pages/test_counts)
       | platform/(routes/|test_end_to_end|tournaments/|workers/test_sharing)
       | platform/(bots/test_activity|ladders/test_leaderboard|uploads/test_(checks|packages))

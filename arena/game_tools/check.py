@@ -16,7 +16,6 @@ from arena.games import find_game, watchdog
 from arena.games.lines import SILENCE
 from arena.games.stand_in import SandboxedGame
 from arena.house import house_bots
-from arena.rules.program import built_referee
 from arena.text import counted
 from hegemon_kit.refereed import starts_its_bots
 from hegemon_kit.rules import GameError, Json
@@ -128,7 +127,6 @@ def check_game(
     if issubclass(rules, SandboxedGame):
         new_trial = partial(FolderTrial, process=rules.process)
     elif sandbox:
-        built_referee(sandbox, game)  # here, so that its time is no game's
         bot = trial_bot(sandbox, game)
         new_trial = partial(RefereeTrial, sandbox=sandbox, bot=bot)
         usual = {} if starts_its_bots(rules) else REFEREE_INSPECTIONS  # which shows only scores

@@ -1,6 +1,5 @@
 """`--game` and `--option`, for every command that takes them."""
 
-import json
 import os
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -9,7 +8,7 @@ from pathlib import Path
 
 import click
 
-from arena.games import find_game
+from arena.games import find_game, typed_options
 from arena.text import printable
 from hegemon_kit.games import DEFAULT_GAME, is_name
 from hegemon_kit.narration import sizes_in_words
@@ -115,27 +114,22 @@ def _find_named(name: str) -> str:
     return GameType().convert(name, None, None)
 
 
-def read_options(game: str, written: Sequence[str]) -> Json:
-    rules, options = find_game(game), {}
+def split_options(written: Sequence[str]) -> dict[str, str]:
     for text in written:
-        key, equals, value = (part.strip() for part in text.partition("="))
-        if not equals:
+        if "=" not in text:
             raise click.BadParameter(
                 printable(f"write {text} as KEY=VALUE."), param_hint="--option"
             )
-        options[key] = value if isinstance(rules.defaults.get(key), str) else _as_value(value)
+    return {key.strip(): text.strip() for key, text in (one.split("=", 1) for one in written)}
+
+
+def read_options(game: str, written: Sequence[str]) -> Json:
+    options = typed_options(rules := find_game(game), split_options(written))
     try:
         rules.all_options(options)
     except InvalidSetup as error:
         raise click.BadParameter(printable(f"{error}."), param_hint="--option") from None
     return options
-
-
-def _as_value(text: str) -> object:
-    try:
-        return json.loads(text.lower() if text.isalpha() else text, parse_constant=str)
-    except ValueError:
-        return text
 
 
 def table_size(game: str, players: int | None) -> int:

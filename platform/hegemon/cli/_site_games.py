@@ -5,7 +5,7 @@ import os
 import shlex
 import zipfile
 import zlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -13,12 +13,12 @@ import click
 
 from arena import house
 from arena.game_tools.referee_trial import require_referee
-from arena.games import find_game
+from arena.games import find_game, has_python_rules, program
 from arena.players.player import Conditions
 from arena.rules.publishing import files_to_download, unpack
-from arena.text import counted, printable
+from arena.text import printable
 from hegemon_kit.folders import DECLARATIONS
-from hegemon_kit.games import GAMES
+from hegemon_kit.games import GAMES, folder_of, is_name
 from hegemon_kit.refereed import RefereedGame
 from hegemon_kit.rules import GameError
 from sandbox.choice import open_sandbox
@@ -27,12 +27,14 @@ from sandbox.options import Options
 
 from . import _games, _site
 from ._api import MAX_GAME_BYTES, Site, SiteError
-from ._game_options import GameType, options_option, read_options
+from ._game_options import GameType, options_option, read_options, split_options
 from ._login import current_site, site_address
+
+_SECONDS_FOR_A_WORKER = 900  # it may have packages to install
 
 
 @click.command()
-@click.argument("game", type=GameType())
+@click.argument("game")
 @_site.data_option
 @options_option
 @click.option("--keep-ratings", is_flag=True, help="Keep them although the rules have changed.")
@@ -53,33 +55,46 @@ def add(
     """Put a game, or its next version, on a site.
 
     The site keeps a copy. Anyone can download its rules, its starters and its `public_files`.
-    A game.py runs in the site's own processes, so add only code that you trust. Changed rules or
-    options start new ratings.
+    Changed rules or options start new ratings.
 
     \b
     Example:
       hegemon game add connect_four --data site
     """
+    if not is_name(game) and has_python_rules(_folder(game)) and not _has_sandbox():
+        _site.load_django(data, default_game=False)
+        lines = _add_through_a_worker(_folder(game), options, keep_ratings, contests)
+    else:
+        lines = _add(GameType().convert(game, None, None), data, options, keep_ratings, contests)
+    for line in lines:
+        click.echo(printable(line))
+
+
+def _add(
+    game: str,
+    data: Path | None,
+    options: Sequence[str],
+    keep_ratings: bool,
+    contests: Sequence[str],
+) -> list[str]:
     chosen = read_options(game, options)
     if issubclass(find_game(game), RefereedGame):
         _try_referee(Conditions(game, options=chosen))
     _site.load_django(data, default_game=False)
 
     from hegemon.games import folders
-    from hegemon.ladders.models import Ladder
     from hegemon.lib.refusals import Refused
     from hegemon.operations import hosting, installation
 
     try:
         with _site.errors(), installation.installation_lock():
-            version, is_new, retired, moved = hosting.add_game(
-                game, chosen, keep_ratings=keep_ratings, contests=contests
-            )
-    except Refused as refusal:
-        raise click.ClickException(printable(str(refusal))) from None
+            added = hosting.add_game(game, chosen, keep_ratings=keep_ratings, contests=contests)
+    except (Refused, GameError, SandboxError) as error:
+        raise click.ClickException(printable(str(error))) from None
 
-    lines = [f"Added {version}." if is_new else f"The site already has this game, as {version}."]
-    if is_new and version.file:
+    first, *rest = hosting.told(added, _site.known_address() or "")
+    lines, version = [first], added.version
+    if added.is_new and version.file:
         stored, public = folders.read(Path(version.source)).files, files_to_download(version.source)
         lines.append(f"Stored, for anyone to download: {_tops(public)}")
         if private := stored.keys() - public:
@@ -87,20 +102,50 @@ def add(
         tops = {Path(name).parts[0] for name in stored}
         if left_out := {path.name for path in Path(game).glob("[!._]*")} - tops:
             lines.append(f"Left out: {_tops(left_out)}")
-    site, ladders = _site.known_address() or "", Ladder.objects.filter(game=version.game_id)
-    lines += [f"Open ladder: {site}{each.get_absolute_url()}" for each in ladders.open()]
-    lines += [f"Final table of the old rules: {site}{each.get_absolute_url()}" for each in retired]
-    if moved:
-        lines.append(
-            f"The table sizes changed for {counted(len(moved), 'bot')}. Each is checked at any "
-            "new size before it plays there, and its version's page says so."
-        )
-    lines += [
-        f"The contest {each.slug} plays {each.game_version}."
-        for each in ladders.filter(practice_for__concluded=False)
-    ]
-    for line in lines:
-        click.echo(printable(line))
+    return lines + rest
+
+
+def _folder(game: str) -> Path:
+    try:
+        return Path(folder_of(game))
+    except GameError as error:
+        raise click.BadParameter(printable(str(error)), param_hint="GAME") from None
+
+
+def _has_sandbox() -> bool:
+    """A container that only serves pages has no Docker, but may be able to confine a process."""
+    with suppress(SandboxError):
+        return bool(program.sandbox_for_games())
+    with suppress(SandboxError), open_sandbox("local", Options.from_environment()) as local:
+        if local.confined:
+            program.use_sandbox("local", Options.from_environment())
+        return local.confined
+    return False
+
+
+def _add_through_a_worker(
+    folder: Path, options: Sequence[str], keep_ratings: bool, contests: Sequence[str]
+) -> list[str]:
+    from hegemon.jobs.errands import Unanswered
+    from hegemon.lib.refusals import Refused
+    from hegemon.operations import game_uploads
+
+    _games.note("Here is no sandbox for the game's code, so a worker will add it.")
+    try:
+        upload = game_uploads.store(folder, folder.name)
+        errand = upload.pk, split_options(options), keep_ratings, list(contests)
+        try:
+            return game_uploads.add.if_ready(*errand)[1:]
+        except Unanswered as unanswered:
+            unanswered.wait(_SECONDS_FOR_A_WORKER)
+            return game_uploads.add.if_ready(*errand)[1:]
+        finally:
+            upload.delete()
+    except Unanswered:
+        message = "no worker has added the game. Start the site, or run this where a worker runs."
+        raise click.ClickException(message) from None
+    except Refused as refusal:
+        raise click.ClickException(printable(str(refusal))) from None
 
 
 def _try_referee(conditions: Conditions) -> None:
@@ -125,8 +170,6 @@ def _try_referee(conditions: Conditions) -> None:
 def fetch(name: str, address: str | None, version: int | None, out: Path | None) -> None:
     """Download a site's game, to play it on this machine.
 
-    Playing a game.py runs the organiser's code with your rights, outside any sandbox.
-
     \b
     Example:
       hegemon game fetch my_game
@@ -140,16 +183,11 @@ def fetch(name: str, address: str | None, version: int | None, out: Path | None)
     if folder.exists():
         raise SiteError(f"{folder} exists, so nothing was written. Name a new folder with --out.")
     _unpack(site.game_folder(name, version), folder)
-    click.echo(printable(f"Wrote {folder}. None of it has been run."))
+    click.echo(printable(f"Wrote {folder}. Hegemon's commands run its code only in the sandbox."))
     opponent = "house:random"
     if (folder / DECLARATIONS).is_file():  # which holds no code
         with suppress(GameError):
             opponent = house.weakest(str(folder.resolve())) or "my_bot"
-    else:
-        click.echo(
-            "Playing it runs the organiser's code with your rights, outside any sandbox. "
-            "Do that only if you trust them."
-        )
     where = shlex.quote(f"./{folder}" if str(folder) in GAMES else str(folder))
     click.echo(printable(f"Play it:  hegemon play human {opponent} --game {where}"))
 

@@ -3,7 +3,7 @@
 import hashlib
 import secrets
 import stat
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -57,12 +57,16 @@ def unpacked(
     if not folder.is_dir():
         folder.parent.mkdir(parents=True, exist_ok=True)
         try:
-            with reading_zip(name, subject) as archive:
-                publishing.unpack(archive, folder, marks)
+            unpack(name, subject, folder, marks)
         except (OSError, UnreadableFile):
             if not folder.is_dir():  # or else another process was quicker
                 raise
     return folder
+
+
+def unpack(name: str | None, subject: str, folder: Path, marks: Mapping[str, str] = {}) -> None:
+    with reading_zip(name, subject) as archive:
+        publishing.unpack(archive, folder, marks)
 
 
 def _is_the_sites_own(path: Path, folder: Path) -> bool:

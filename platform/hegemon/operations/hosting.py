@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 from django.db import transaction
@@ -81,8 +82,26 @@ def add_game(
     if new or moving:  # or they might yet fail by the old version
         checks.running().update(status=Status.WAITING)
     if version.has_python_folder:
-        answers.prepare(version)
+        transaction.on_commit(partial(answers.prepare, version))
     return Added(version, new is not None, retired, moved)
+
+
+def told(added: Added, site: str) -> list[str]:
+    """Sentences for whoever added it. `site` is the site's address, if that is known."""
+    version, is_new, retired, moved = added
+    ladders = Ladder.objects.filter(game=version.game_id)
+    lines = [f"Added {version}." if is_new else f"The site already has this game, as {version}."]
+    lines += [f"Open ladder: {site}{each.get_absolute_url()}" for each in ladders.open()]
+    lines += [f"Final table of the old rules: {site}{each.get_absolute_url()}" for each in retired]
+    if moved:
+        lines.append(
+            f"The table sizes changed for {counted(len(moved), 'bot')}. Each is checked at any "
+            "new size before it plays there, and its version's page says so."
+        )
+    return lines + [
+        f"The contest {each.slug} plays {each.game_version}."
+        for each in ladders.filter(practice_for__concluded=False)
+    ]
 
 
 def _follow_sizes(bot: Bot, chosen: set[int], offered: set[int], sizes: set[int]) -> bool:

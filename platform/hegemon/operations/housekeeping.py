@@ -21,6 +21,8 @@ from hegemon.matches.keeping import forget_needless_games
 from hegemon.matches.models import Seat
 from hegemon.tables.playing import forget_old_tables
 
+from . import game_uploads
+
 _SECONDS_BETWEEN_ROUNDS = 60
 # The tick waits meanwhile, so a backlog goes a little at a time.
 _SECONDS_AT_ONCE = 0.2
@@ -43,6 +45,7 @@ class Housekeeping:
             SessionStore.clear_expired()
             sent_forms.forget_old()
             errands.forget_old()
+            game_uploads.discard_old()
             loading.discard_old()
             cleanup.delete_old_evidence()
             forget_old_tables()

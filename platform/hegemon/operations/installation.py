@@ -42,7 +42,7 @@ def add_ladders_and_house_bots() -> None:
     games = list(HostedGame.objects.with_rules())
     if not games:
         add_game(DEFAULT_GAME, plain_names=True)
-    for version in GameVersion.objects.filter(packages=None).exclude(file=""):
+    for version in GameVersion.objects.filter(packages__isnull=True).exclude(file=""):
         with suppress(UnreadableFile):  # which the status page shows
             record_packages(version)
     answers.prepare_missing()

@@ -1,11 +1,13 @@
 """Small things that many views need."""
 
 from collections.abc import Callable
+from functools import wraps
 from typing import Concatenate, ParamSpec, TypeVar, cast
 
 from django.contrib.auth import decorators
+from django.core.exceptions import PermissionDenied
 from django.forms.renderers import TemplatesSetting
-from django.http import Http404, HttpRequest, HttpResponseBase, QueryDict
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, QueryDict
 
 from hegemon.accounts.models import User
 from hegemon.games.models import GameVersion, HostedGame
@@ -51,3 +53,14 @@ class Renderer(TemplatesSetting):
 
     form_template_name = "forms/form.html"
     field_template_name = "forms/field.html"
+
+
+def for_staff(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+    @decorators.login_required
+    @wraps(view)
+    def guarded(request: HttpRequest, **arguments: object) -> HttpResponse:
+        if not request.user.is_staff:
+            raise PermissionDenied("This page is for the site's staff.")
+        return view(request, **arguments)
+
+    return guarded

@@ -1,16 +1,18 @@
 import shutil
+from importlib import metadata
 from pathlib import Path
 
 import pytest
 
-from arena.games import watchdog
-from arena.rules.publishing import game_files
+from arena.games import files, watchdog
+from arena.games.files import game_files, packages_of
 from hegemon.bots.models import Bot
 from hegemon.contests import setup
 from hegemon.games.models import GameVersion
 from hegemon.ladders.models import Ladder
 from hegemon.lib.refusals import Refused
 from hegemon.matches.models import Match
+from hegemon.operations import installation
 from hegemon.operations.hosting import add_game
 from tests.platform import making
 from tests.platform.contests import course
@@ -166,3 +168,18 @@ def test_bots_follow_a_change_of_table_sizes(heap, folder, owner, worker, chosen
     version.refresh_from_db()
     is_told = "table sizes changed" in " ".join(version.notes)
     assert is_told == (moved == [version.bot]) == (then != list(chosen))
+
+
+def test_an_upgrade_records_what_a_stored_game_imports(db, folder, monkeypatch):
+    monkeypatch.setattr(files, "imported_packages", lambda folder: ())  # as the release stored it
+    version = add_game(
+        str(folder("    def view", "    def never(self): import click\n\n    def view"))
+    ).version
+    GameVersion.objects.update(packages=None)
+    monkeypatch.setattr(installation.answers, "prepare_missing", lambda: None)
+    monkeypatch.setattr(installation, "copy_words", lambda game: None)  # which would install it
+    monkeypatch.setattr(installation, "update_rankings", lambda game: None)
+    monkeypatch.setattr(installation, "install_house_bots", lambda game: None)
+    installation.add_ladders_and_house_bots()
+    version.refresh_from_db()
+    assert packages_of(Path(version.source)) == (f"click=={metadata.version('click')}",)

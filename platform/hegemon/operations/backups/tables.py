@@ -18,6 +18,7 @@ _FLEETING = {
     "drawings.part",
     "jobs.errand",
     "jobs.presence",
+    "operations.gameupload",
     "matches.keptgame",
     "sessions.session",
 }

@@ -1,14 +1,10 @@
 import errno
 import os
 import sys
-from collections.abc import Callable
-from functools import wraps
 from http import HTTPStatus
 
 from django.conf import settings
 from django.contrib import messages
-from django.contrib.auth.decorators import login_required
-from django.core.exceptions import PermissionDenied
 from django.db import Error as DatabaseError
 from django.db import OperationalError
 from django.http import HttpRequest, HttpResponse, JsonResponse
@@ -26,21 +22,11 @@ from hegemon.operations import failures
 from hegemon.operations.metrics import exposition
 from hegemon.operations.problems import is_disk_full
 from hegemon.operations.state import MAX_COUNTED, SiteState
-
-
-def _for_staff(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
-    @login_required
-    @wraps(view)
-    def guarded(request: HttpRequest, **arguments: object) -> HttpResponse:
-        if not request.user.is_staff:
-            raise PermissionDenied("This page is for the site's staff.")
-        return view(request, **arguments)
-
-    return guarded
+from hegemon.web.shortcuts import for_staff
 
 
 @require_safe
-@_for_staff
+@for_staff
 def status(request: HttpRequest) -> HttpResponse:
     context = {
         "state": SiteState(),
@@ -52,7 +38,7 @@ def status(request: HttpRequest) -> HttpResponse:
 
 
 @require_POST
-@_for_staff
+@for_staff
 def retry(request: HttpRequest, kind: str | None = None, number: int | None = None) -> HttpResponse:
     retried, dropped = failures.retry(kind, number)
     news = [f"Queued {counted(retried, 'job')} again."] if retried else []
