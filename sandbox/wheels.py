@@ -104,5 +104,5 @@ def _pip_install(python: Interpreter, *arguments: str) -> str:
     cause = (fetches or pip.stderr.strip().splitlines() or ["nothing"])[-1][:400]
     raise SandboxError(
         "A bot's Python packages could not be fetched, which is not the bot's fault.",
-        f"Check that this machine reaches its package index. pip said: {cause}",
+        f"Check their names, and that this machine reaches its package index. pip said: {cause}",
     )

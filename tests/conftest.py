@@ -23,7 +23,7 @@ SLOW = re.compile(
       | platform/contests/test_(conclusion|exports|milestones|people|places|rulings|secrecy)
       | platform/contests/test_(arrivals|copies|loading|shapes|totals)
       | platform/accounts/test_(providers|universities)
-      | platform/games/test_(game_errors|manual_examples|pages|referee_programs|shapes|sandboxed_site)
+      | platform/games/test_(game_errors|manual_examples|pages|referee_programs|shapes|sandboxed_)
       | platform/(matches/test_playing|operations/test_(backups|damaged_files)|pages/test_counts)
       | platform/(routes/|test_end_to_end|tournaments/|workers/test_sharing)
       | platform/(bots/test_activity|ladders/test_leaderboard|uploads/test_(checks|packages))

@@ -67,13 +67,14 @@ def test_it_plays_as_it_does_in_one_process(game):
     while here.result is None:
         seat = here.seat
         assert there.question(seat)["view"] == json.loads(json.dumps(here.view(seat)))
-        assert there.answer(seat, action := here.legal_for(seat)[-1]) is None
+        action = here.legal_for(seat)[-1]
+        assert there.answer(seat, action) is None
         here.apply(action)
     assert (there.game.result, there.game.contest_shape) == (here.result, here.contest_shape)
 
 
 def test_the_kit_still_plays_it_in_one_process():
-    assert play_here(lambda decision: 1, lambda decision: 1, game=HEAP).stones == 0
+    assert play_here([lambda decision: 1] * 2, game=HEAP).stones == 0
 
 
 @pytest.mark.parametrize(
@@ -117,9 +118,11 @@ def test_it_gets_the_packages_that_it_names(tmp_path, package_index, local_sandb
 
 
 @pytest.mark.parametrize(
-    ("line", "told"), [("no-such-pebble", "has no wheel"), ("./pebbles", "no path, URL")]
+    ("line", "told"), [("pebbles", "has no wheel"), ("./pebbles", "no path, URL")]
 )
 def test_a_package_that_cannot_be_had_is_named(tmp_path, package_index, line, told):
+    package_index.publish("pebbles", "1", tag="cp27-none-win32")
+    package_index.publish("pip", "1")
     Path(game := write_game(tmp_path / "game"), "requirements.txt").write_text(line)
     with pytest.raises(GameError, match=told):
         find_game(game)
