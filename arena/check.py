@@ -6,6 +6,7 @@ from functools import cache
 
 from arena import contestants
 from arena.deals import Deal
+from arena.models.accounts import Usage
 from arena.players.bot import Contestant
 from arena.players.player import Conditions
 from arena.referee import Fixture, play_game
@@ -29,20 +30,22 @@ def check(
     bot: Contestant,
     tables: Iterable[tuple[int, Conditions]],
     tell: Callable[[str], None] = lambda note: None,
+    note_usage: Callable[[Usage], None] = lambda usage: None,
 ) -> Report | None:
     """Play on every side at each table size, under its conditions. Returns the first failure.
 
     The game is whole on each table's last side, and on one with a seat number that is new. The
-    others are cut short for a slow bot, which would otherwise hold a worker for minutes.
+    others are cut short for a slow bot, which would take minutes, or for one with a model.
     In a game with no random bot, it takes every seat at once.
-    `tell` hears of answers that the game's default action replaced.
+    `tell` hears of answers that the game's default action replaced, and `note_usage` of what
+    each whole game took of the bot's model.
     """
     load = cache(lambda game: contestants.load(sandbox, _OPPONENT, game=game))
 
     def stop_if_slow(seconds_in_game: float) -> None:
         if bot.on_move:
             bot.on_move(seconds_in_game)
-        if seconds_in_game > _SECONDS_IN_A_SHORT_GAME:
+        if bot.model or seconds_in_game > _SECONDS_IN_A_SHORT_GAME:
             raise _SeenEnough
 
     missed, has_answered = None, False
@@ -55,6 +58,8 @@ def check(
             record = play_game(sandbox, fixture)
         except _SeenEnough:
             continue
+        if record.usage:
+            note_usage(Usage.of_side(record.usage.values()))
         if (seat := min(record.faults.keys() & side, default=None)) is not None:
             report = explain(fixture, record, seat)
             return replace(report, cure=" ".join([report.cure, *bot.notes]))

@@ -1,4 +1,4 @@
-"""From what people call a bot (a file, folder, archive or `house:NAME`) to one that can play."""
+"""From what people call a bot (a path, `house:NAME` or `model:NAME`) to one that can play."""
 
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from arena import house
-from arena.bundles import languages
+from arena.bundles import languages, prompt_files
 from arena.bundles.bundle import Bundle, BundleError, BundleLimits
 from arena.bundles.engine_settings import entry_to_build, read_engine
 from arena.bundles.requirements import Requirements, read_requirements, with_defaults
@@ -17,12 +17,17 @@ from arena.bundles.sources import SAMPLE
 from arena.bundles.unpacking import unpack, unpack_file
 from arena.games import find_game
 from arena.kit import add_kit, has_kit, may_use_kit, packages_for_bots, packages_on_demand
+from arena.models import catalog
+from arena.models.line import ModelAccess
 from arena.players.bot import Contestant
 from arena.players.engines import PROTOCOLS, Engine
+from arena.players.human import NO_PROGRAM
+from arena.players.prompted import PromptBot
 from arena.players.text import TextBot
 from arena.reports.log_advice import advice_from_build, lfs_advice
 from arena.reports.report import Report
 from arena.text import printable
+from hegemon_kit.refereed import NO_MODELS, starts_its_bots
 from sandbox.interface import BuildFailed, Sandbox
 from sandbox.runtimes import RUNTIMES
 
@@ -44,20 +49,51 @@ def load(
     limits: BundleLimits | None = None,
     tell: Callable[[str], None] = lambda note: None,
     preferred_versions: Sequence[str] = (),
+    access: Callable[[str], ModelAccess | None] | None = None,
 ) -> Contestant:
-    """`tell` is called with what unpacking chose and left out, and with what was installed."""
-    name, path = locate(bot, game)
+    """`tell` is called with what unpacking chose and left out, and with what was installed.
+
+    `access` is given the name of the bot's model. By default it uses this machine's settings.
+    """
+    access = access or local_access
     with _workshop() as folder:
+        if is_bare_model(bot):
+            require_askable(game)
+            return PromptBot(str(bot), NO_PROGRAM, model=access(str(bot).split(":", 1)[1]))
+        name, path = locate(bot, game)
         bundle = unpack(path, folder, limits or BundleLimits())
         require_game(bundle, find_game(game).name)
         for note in bundle.notes:
             tell(note)
+        if model := prompt_files.model_of(bundle):
+            require_askable(game)
+        elif bundle.runtime == prompt_files.RUNTIME:
+            where = " Then name their folder." * path.is_file()
+            raise BundleError(f"This prompt names no model. {prompt_files.HOW_TO_NAME}{where}")
+        granted = access(model) if model else None
         contestant = _build(sandbox, name, bundle, game, preferred_versions=preferred_versions)
+        contestant = replace(contestant, model=granted)
     if packages := contestant.program.packages:
         tell(f"Packages: {', '.join(packages)}.")
     for note in contestant.notes:
         tell(note)
     return contestant
+
+
+def is_bare_model(bot: str | Path) -> bool:
+    return isinstance(bot, str) and bot.startswith(catalog.PREFIX)
+
+
+def require_askable(game: str) -> None:
+    if starts_its_bots(find_game(game)):
+        raise Unplayable(Report("model", NO_MODELS))
+
+
+def local_access(name: str) -> ModelAccess:
+    try:
+        return ModelAccess(catalog.find_model(name), catalog.number(catalog.TOKENS))
+    except catalog.InvalidModel as error:
+        raise Unplayable(Report("model", str(error))) from None
 
 
 def load_archive(
@@ -68,7 +104,10 @@ def load_archive(
     game: str,
     packages: Sequence[str] | None = None,
 ) -> Contestant:
-    """`packages` are those of an earlier build. They take the place of the bot's requirements."""
+    """`packages` are those of an earlier build. They take the place of the bot's requirements.
+
+    It has no model until the caller gives it one.
+    """
     with _workshop() as folder:
         return _build(sandbox, name, unpack_file(file, "bot.zip", folder, limits), game, packages)
 
@@ -125,6 +164,8 @@ def _build(
     packages: Sequence[str] | None = None,
     preferred_versions: Sequence[str] = (),
 ) -> Contestant:
+    if bundle.runtime == prompt_files.RUNTIME:
+        return PromptBot(name, NO_PROGRAM, prompt_files.read_prompt(bundle))
     source, named = bundle.source, Requirements()
     if engine := read_engine(bundle, PROTOCOLS):
         _require_its_game(engine.protocol, game)

@@ -3,13 +3,14 @@
 import time
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import ExitStack, closing, suppress
-from dataclasses import dataclass, field
+from contextlib import ExitStack, closing
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
 from arena import cores
 from arena.deals import Deal
+from arena.models.accounts import Account, Unavailable, Usage
 from arena.players.bot import Contestant
 from arena.players.faults import Fault, Forfeited, Missed
 from arena.players.logs import Log
@@ -52,6 +53,8 @@ class GameRecord:
     """A fault in the game's own code, which a bot met while it looked ahead."""
     first_misses: dict[int, Fault] = field(default_factory=dict)
     """By seat, the first time that the default action was played for it."""
+    usage: dict[int, Usage] = field(default_factory=dict)
+    """Of each seat that has a model."""
 
     @property
     def ranks(self) -> list[int]:
@@ -64,9 +67,15 @@ def play_game(sandbox: Sandbox, fixture: Fixture) -> GameRecord:
     Raises GameError if the game's own code fails.
     """
     cores.share()
+    account = Account()  # so that no attempt pays again for a model's reply
+    fixture = replace(fixture, seats=[bot.paid_by(account) for bot in fixture.seats])
     for _ in range(ATTEMPTS - 1):
-        with suppress(SandboxError):
+        try:
             return _play(sandbox, fixture)
+        except Unavailable:  # It has been tried again already.
+            raise
+        except SandboxError:
+            pass
     return _play(sandbox, fixture)
 
 
@@ -161,7 +170,8 @@ class Referee:
         )
         replay, used_chance = recording.replay, game.has_used_chance()
         error, misses = next(filter(None, errors), ""), self._first_misses
-        return GameRecord(replay, logs, self._faults, seconds, used_chance, error, misses)
+        usage = {seat: own for seat, player in self._players.items() if (own := player.usage())}
+        return GameRecord(replay, logs, self._faults, seconds, used_chance, error, misses, usage)
 
     def _greet(self, recording: Recording) -> None:
         """The bots start together, off the clock. Those that need longer then go on one by one."""

@@ -1,18 +1,24 @@
 """Sends a bot the messages that one seat of a recorded game got."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
+from itertools import chain
 from typing import Any, NamedTuple
 
+from arena.models.catalog import DEFAULT_TOKENS, Model
+from arena.models.line import ModelAccess, reply_message
+from arena.models.transcript import Recorded
+from arena.players import protocol
 from arena.players.bot import Contestant
 from arena.players.faults import Forfeited, Missed
 from arena.players.logs import Log
 from arena.players.player import Conditions, Player
+from arena.players.prompted import PromptBot
 from arena.replays.replay import Replay
 from arena.reports.diagnosis import explain_fault
 from arena.reports.report import Report
 from hegemon_kit.playthrough import Asking, Clock, Move, move_of
-from hegemon_kit.rules import Json
+from hegemon_kit.rules import IllegalAction, Json
 from hegemon_kit.values import is_same
 from sandbox.interface import Sandbox
 
@@ -35,9 +41,27 @@ def transcript(replay: Replay, seat: int) -> Iterator[Json]:
         if number == 0:
             yield playthrough.greeting(seat)
         if type(step) is Asking and seat in step.seats:
-            yield playthrough.question(seat)
+            question = playthrough.question(seat)
+            question["view"] = protocol.as_read(question)["view"]  # as it is now
+            yield question
         elif step is None and seat not in playthrough.game.forfeited:
             yield playthrough.farewell(seat)
+
+
+def recorded_access(name: str, replies: Recorded) -> ModelAccess:
+    """A model that needs no provider."""
+    model = Model(name=name, input_price=0, output_price=0)
+    return ModelAccess(model, replies.budget or DEFAULT_TOKENS, source=replies)
+
+
+def with_replies(messages: Iterable[Json], replies: Recorded) -> Iterator[Json]:
+    """All that a bot with a model read. The log does not have the model's name."""
+    left = replies.budget
+    for message in messages:
+        told = {"model": "recorded", "tokens_left": left}
+        yield message | told if replies.budget and message["type"] != "end" else message
+        for reply in replies.at_move(move_of(message) if "id" in message else message["type"]):
+            yield reply_message(reply, left := max(0, left - reply.tokens))
 
 
 def _recorded(replay: Replay, seat: int, number: int) -> Move | None:
@@ -63,6 +87,7 @@ class Rerun:
 
     def __init__(self, replay: Replay, seat: int, bot: Contestant) -> None:
         self._replay, self._seat, self._bot = replay, seat, bot
+        self._walk = replay.walk()
         self.answers: list[Answer] = []
         self.log: Log = []
         self.failure: Report | None = None
@@ -82,6 +107,22 @@ class Rerun:
         finally:
             self.log = player.log()
 
+    def _refusal(self, action: Any) -> str | None:
+        """Only a prompt's model is asked again, where a game that lists no actions refuses one."""
+        if not isinstance(self._bot, PromptBot) or self._replay.is_refereed:
+            return None
+        for playthrough, step in self._walk:
+            game = playthrough.game
+            is_asked = type(step) is Asking and self._seat in step.seats
+            if is_asked and len(playthrough.moves) + game.to_move().index(self._seat) == self.move:
+                self._walk = chain([(playthrough, step)], self._walk)
+                try:
+                    game.accept(self._seat, action)
+                except IllegalAction as refusal:
+                    return str(refusal)
+                break
+        return None
+
     def _send(self, player: Player, message: Json) -> None:
         if message["type"] == "start":
             player.greet(message)
@@ -90,6 +131,9 @@ class Rerun:
             self.move = move = move_of(message)
             try:
                 action, ms, _ = player.decide(message)
+                while refusal := self._refusal(action):
+                    player.refuse(refusal)
+                    action, ms, _ = player.decide(message)
             except Missed:  # the game would go on with its default action
                 return
             recorded = _recorded(self._replay, self._seat, move)

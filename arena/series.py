@@ -15,6 +15,7 @@ from multiprocessing.connection import Connection, wait
 from typing import Any, NamedTuple
 
 from arena import cores
+from arena.models.catalog import OPEN_CALLS
 from arena.players.human import Human
 from arena.referee import Fixture, GameRecord, play_game
 from hegemon_kit.rules import GameError
@@ -22,7 +23,6 @@ from sandbox.choice import open_sandbox
 from sandbox.interface import Sandbox, SandboxError
 from sandbox.options import Options
 
-OPEN_CALLS = 16
 _SECONDS_TO_CLEAN_UP = 15
 _SECONDS_TO_STOP = 2
 

@@ -15,7 +15,7 @@ WORKDIR /source
 COPY pyproject.toml constraints.txt ./
 RUN python -c "import tomllib; p = tomllib.load(open('pyproject.toml', 'rb'))['project']; \
 extras = p['optional-dependencies']; \
-print(*p['dependencies'], *extras['postgres'], *extras['s3'], sep='\n')" > requirements.txt \
+print(*p['dependencies'], *extras['models'], *extras['postgres'], *extras['s3'], sep='\n')" > requirements.txt \
  && pip install -r requirements.txt -c constraints.txt
 COPY . .
 RUN pip install --no-deps .

@@ -4,11 +4,11 @@ from importlib import import_module
 from typing import Any
 
 from .bot import run
-from .decision import Decision
+from .decision import Decision, ModelError
 from .games import bundled_module
 from .rules import IllegalAction, score
 
-__all__ = ["Decision", "IllegalAction", "run", "score"]
+__all__ = ["Decision", "IllegalAction", "ModelError", "run", "score"]
 
 # The rest is loaded when it is first wanted, as a bot must start quickly. Each name has its module.
 _OWN = {

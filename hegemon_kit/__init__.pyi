@@ -15,6 +15,7 @@ from .bases import TurnGame as TurnGame
 from .bot import run as run
 from .comparison import compare as compare
 from .decision import Decision as Decision
+from .decision import ModelError as ModelError
 from .drawing import Picture as Picture
 from .local_games import play_game as play_game
 from .local_games import playouts as playouts

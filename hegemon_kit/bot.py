@@ -2,31 +2,59 @@
 
 import json
 import sys
+from _thread import allocate_lock  # `threading` would slow every bot's start
 from contextlib import redirect_stdout
 from types import FrameType
 from typing import Any
 
 from .copies import error_after
-from .decision import Choose, Decision, at_random
+from .decision import Choose, Decision, ModelError, at_random
 from .rounds import RoundGame
 from .rules import Json
 
 _MAX_CLAIM_BYTES = 32 * 1024  # an answer must fit in one line of the protocol
+_MAX_PROMPT_BYTES = 1_000_000
 
 
 def run(choose: Choose) -> None:
     """Play one game over stdin and stdout. Whatever `choose` prints goes to the bot's log."""
-    referee = sys.stdout
+    referee = _Referee()
     with redirect_stdout(sys.stderr):
-        for line in sys.stdin:
-            message = json.loads(line)
+        while message := referee.next_message():
             if message["type"] == "start":
-                decision = _ExcusedDecision(message)
-                print('{"ready":true}', file=referee, flush=True)
+                decision = _ExcusedDecision(message, referee)
+                referee.send({"ready": True})
             elif message["type"] == "decide":
                 decision.update(message)
-                answer = {"id": message["id"], **decision.answer(choose)}
-                print(json.dumps(answer), file=referee, flush=True)
+                referee.send({"id": message["id"], **decision.answer(choose)})
+
+
+class _Referee:
+    def __init__(self) -> None:
+        self._input, self._output = iter(sys.stdin), sys.stdout
+        self._early: list[Json] = []
+        """Questions that came while the bot, late with an answer, was asking its model."""
+        self._one_at_a_time = allocate_lock()
+
+    def next_message(self) -> Json:
+        """Empty at the end of the input."""
+        return self._early.pop(0) if self._early else self._read()
+
+    def send(self, message: Json) -> None:
+        print(json.dumps(message, separators=(",", ":")), file=self._output, flush=True)
+
+    def ask(self, prompt: object) -> Json:
+        if len(json.dumps(prompt)) > _MAX_PROMPT_BYTES:
+            return {"error": "This prompt is longer than the limit of 1 MB."}
+        with self._one_at_a_time:
+            self.send({"ask": prompt})
+            while (message := self._read()) and message["type"] != "reply":
+                self._early.append(message)
+        return message or {"error": "The game is over."}
+
+    def _read(self) -> Json:
+        message: Json = json.loads(next(self._input, "{}"))
+        return message
 
 
 class _ExcusedDecision(Decision):
@@ -35,11 +63,21 @@ class _ExcusedDecision(Decision):
     The bot plays on, so it can gain nothing by claiming such an error.
     """
 
-    def __init__(self, start: Json) -> None:
+    def __init__(self, start: Json, referee: _Referee) -> None:
         super().__init__(start)
+        self._referee = referee
         self._excused: set[object] = set()
         self._claim: Json = {}
         """For the next answer: the events after which the referee can meet the error too."""
+
+    def ask(self, prompt: str | list[dict[str, str]]) -> str:
+        if "model" not in self._start:
+            return super().ask(prompt)
+        reply = self._referee.ask(prompt)
+        self.tokens_left = reply.get("tokens_left", self.tokens_left)
+        if "error" in reply:
+            raise ModelError(reply["error"])
+        return str(reply["text"])
 
     def sample(self) -> Any:
         if isinstance(game := super().sample(), RoundGame) and game.folder:

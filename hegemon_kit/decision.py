@@ -15,6 +15,10 @@ RULES_FOLDER = os.path.join(os.path.dirname(__file__), "game_in_play")
 """In a sandbox, the platform puts the game's rules here if they give no secret away."""
 
 
+class ModelError(Exception):
+    """The model was not asked, or refused the prompt. The bot must still move."""
+
+
 class Decision:
     """One object serves a whole game."""
 
@@ -35,6 +39,8 @@ class Decision:
         self.random = Random(start["bot_seed"])
         self.events: list[Any] = []
         """All that this seat has seen happen, from the first move on."""
+        self.tokens_left: int = start.get("tokens_left", 0)
+        """Of this game's budget for `ask`."""
         self._start, self._game = start, game
 
     def update(self, message: Json) -> None:
@@ -42,6 +48,13 @@ class Decision:
         self.view, self.legal, self.bank_ms = message["view"], message["legal"], message["bank_ms"]
         self.example = message.get("example")
         self.events += message["events"]
+
+    def ask(self, prompt: str | list[dict[str, str]]) -> str:
+        """The reply of the bot's model to this text, or these messages. Raises ModelError."""
+        raise ModelError(
+            'This bot has no model. Write model = "NAME" at the top of its hegemon.toml, and play '
+            "its folder with the `hegemon` command."
+        )
 
     @property
     def me(self) -> Any:

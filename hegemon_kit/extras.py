@@ -3,6 +3,7 @@
 # As in pyproject.toml. Hegemon is not on PyPI, so its own name there could be a stranger's package.
 _EXTRAS = {
     "gymnasium": '"gymnasium>=1"',
+    "models": '"openai>=2"',
     "openspiel": '"open_spiel>=2.0.2,<3"',
     "pettingzoo": '"gymnasium>=1" "pettingzoo>=1.25"',
     "postgres": '"psycopg[binary]>=3.2"',

@@ -11,6 +11,7 @@ from .rules import FORFEIT, GameError, IllegalAction, Json
 
 _STARTS_BOTS = "This game's referee starts the bots itself, and tells Hegemon only the scores."
 NO_PEOPLE = f"{_STARTS_BOTS} So a person cannot play it."
+NO_MODELS = f"{_STARTS_BOTS} So its bots cannot ask a model."
 NO_MOVES = f"{_STARTS_BOTS} So its replay has no moves to run again or to confirm."
 
 

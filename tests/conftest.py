@@ -9,6 +9,7 @@ from arena.games import process, program
 from sandbox.choice import open_sandbox
 from sandbox.options import Options
 from tests.package_index import PackageIndex
+from tests.provider import KEY, StandIn
 
 # Every property test draws the same examples in every run, however loaded the machine is.
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -33,6 +34,7 @@ SLOW = re.compile(
       | platform/(cli|games)/test_openspiel
       | platform/matches/test_long_lists | test_extending | platform/cli/test_shapes
       | arena/bundles/test_any_input
+      | arena/models/test_(bots|commands|provider) | platform/spending/
       | sandbox/test_(builds|confinement|fair_time|forking|local|packages|process_ids|runs)
     )""",
     re.VERBOSE,
@@ -93,3 +95,13 @@ def package_index(tmp_path, monkeypatch):
 def local_sandbox(private_folders):
     with open_sandbox("local", Options.from_environment()) as sandbox:
         yield sandbox
+
+
+@pytest.fixture
+def provider(monkeypatch):
+    """The endpoint of every model. No test need wait out a back-off."""
+    with StandIn() as server:
+        monkeypatch.setenv("HEGEMON_MODEL_URL", server.url)
+        monkeypatch.setenv("HEGEMON_MODEL_KEY", KEY)
+        monkeypatch.setattr("arena.models.calls._BACK_OFF_SECONDS", (0.01,) * 6)
+        yield server

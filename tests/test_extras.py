@@ -12,7 +12,9 @@ ROOT = Path(__file__).parents[1]
 EXTRAS = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["optional-dependencies"]
 
 
-@pytest.mark.parametrize("extra", ["gymnasium", "openspiel", "pettingzoo", "postgres", "s3"])
+@pytest.mark.parametrize(
+    "extra", ["gymnasium", "models", "openspiel", "pettingzoo", "postgres", "s3"]
+)
 def test_the_advice_installs_what_the_extra_has(extra):
     advised = shlex.split(how_to_install(extra).partition("pip install ")[2])
     wanted = (line.partition(";")[0] for line in EXTRAS[extra])

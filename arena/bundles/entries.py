@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, replace
 from posixpath import basename, dirname
 
-from . import engine_settings, projects, settings_file
+from . import engine_settings, projects, prompt_files, settings_file
 from .bundle import BundleError, listed, quoted
 from .languages import (
     ENTRIES,
@@ -20,9 +20,10 @@ from .listing import Files, ListedFile
 from .sources import is_source, sample
 
 CARGO = "Cargo.toml"
+_BLANK_BYTES = 8  # A prompt may be blank: that is the bare model.
 _NAME_IT = (
     "Name the file that starts the bot main.py, main.js, main.ts, main.c, main.cpp, main.rs, "
-    "main.go or Main.java, or add a Cargo.toml or a run.sh."
+    "main.go or Main.java, or add a Cargo.toml or a run.sh. Name a prompt prompt.md."
 )
 _USE_RUN_SH = "Upload the source code, or add a run.sh that starts a Linux program."
 
@@ -70,10 +71,12 @@ class EntryPoint:
 def find_entry(files: Files) -> EntryPoint | None:
     if program := _engine_program(files):
         return program
-    entry = _declared_entry(files) or _typescript_or_other_entry(files) or _last_resort(files)
+    entry = _declared_entry(files) or _prompt(files)
+    entry = entry or _typescript_or_other_entry(files) or _last_resort(files)
     if not entry:
         return None
-    _check_is_code(entry.path, files[entry.path])
+    if entry.runtime != prompt_files.RUNTIME or files[entry.path].size > _BLANK_BYTES:
+        _check_is_code(entry.path, files[entry.path])
     return replace(entry, runtime="cpp") if entry.runtime == "c" and _needs_cpp(files) else entry
 
 
@@ -102,10 +105,17 @@ def _engine_program(files: Files) -> EntryPoint | None:
     )
 
 
+def _prompt(files: Files) -> EntryPoint | None:
+    path = prompt_files.find_prompt(files)
+    return EntryPoint(path, prompt_files.RUNTIME, prompt_files.ENTRY) if path else None
+
+
 def _declared_entry(files: Files) -> EntryPoint | None:
     if not (settings := settings_file.find(files)):
         return None
     path = settings_file.read_entry(files, settings)
+    if prompt_files.is_prompt(path):
+        return EntryPoint(path, prompt_files.RUNTIME, basename(path))
     runtime = "rust" if basename(path) == CARGO else RUNTIMES.get(suffix_of(path))
     if not runtime:
         raise BundleError(

@@ -24,6 +24,8 @@ def is_source(path: str, runtime: str) -> bool:
     suffix = suffix_of(path)
     if runtime == "rust" and is_vendored(path):
         return False
+    if runtime == "prompt":
+        return suffix in (".md", ".txt")
     if runtime == "shell":
         return suffix in RUNTIMES
     if runtime in ("c", "cpp"):

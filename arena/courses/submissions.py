@@ -13,10 +13,14 @@ from arena import house
 from arena.bundles import junk
 from arena.bundles.bundle import BundleError, BundleLimits
 from arena.bundles.unpacking import unpack
+from arena.models import catalog
 from arena.spreadsheets import InvalidTable, decode
 from arena.text import printable
 
 from .downloads import Download, read_folder, read_zip, tidy_name
+
+NAMED = (house.PREFIX, catalog.PREFIX)
+"""How the names start of those who play without a file. No submission has such a name."""
 
 
 class SubmittedWork(NamedTuple):
@@ -85,7 +89,7 @@ def find_submissions(folder: Path, leave_out: Path) -> list[SubmittedWork]:
 
 
 def _unused(name: str, taken: Container[str]) -> str:
-    while name in taken or name.startswith(house.PREFIX):
+    while name in taken or name.startswith(NAMED):
         name = f"_{name}"
     return name
 

@@ -4,12 +4,17 @@ import contextlib
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from typing import Self
 
+from arena.models.accounts import Account, Usage
+from arena.models.line import ModelAccess, ModelLine, reply_message
+from arena.models.provider import Completion
 from arena.players import protocol
 from arena.players.faults import Fault, Forfeited, Missed, Symptom
-from arena.players.logs import Log, LogRecorder
+from arena.players.logs import Log, LogRecorder, with_calls
 from arena.players.pipes import BotPipes, NoAnswer
 from arena.players.player import Conditions, Player, Reply
+from arena.players.protocol import Ask
 from arena.players.stopwatch import Stopwatch
 from hegemon_kit.playthrough import Clock, move_of
 from hegemon_kit.rules import Json
@@ -29,10 +34,21 @@ class Contestant:
     """Called after each move with the seconds used in this game. An error ends the game."""
     notes: tuple[str, ...] = field(default=(), compare=False, kw_only=True)
     """For its author: which of its requirements were not met, and why."""
+    model: ModelAccess | None = field(default=None, compare=False, kw_only=True)
+
+    def paid_by(self, account: Account) -> Self:
+        """For one game, unless it has an account for that already."""
+        if not self.model or self.model.account:
+            return self
+        return replace(self, model=replace(self.model, account=account))
 
     def sit_down(self, sandbox: Sandbox, conditions: Conditions) -> Player:
+        return self._start(BotPlayer, sandbox, conditions)
+
+    def _start(self, kind: type["BotPlayer"], sandbox: Sandbox, conditions: Conditions) -> Player:
+        line = ModelLine(self.model) if self.model else None
         process = sandbox.start(self.program, conditions.limits)
-        return BotPlayer(process, conditions.clock, conditions.rules.default_action is not None)
+        return kind(process, conditions.clock, conditions.rules.default_action is not None, line)
 
 
 class BotPlayer(Player):
@@ -40,13 +56,18 @@ class BotPlayer(Player):
 
     _parse = staticmethod(protocol.parse_reply)
 
-    def __init__(self, process: Process, clock: Clock, may_miss: bool = False) -> None:
+    def __init__(
+        self, process: Process, clock: Clock, may_miss: bool = False, line: ModelLine | None = None
+    ) -> None:
         self._log = LogRecorder()
         self._clock, self._may_miss = clock, may_miss
         self._missed: list[object] = []
         """The ids of questions whose answers may still come, and count for nothing."""
         self._process = process
         self._pipes = BotPipes(process, self._log, self._parse)
+        self._line = line
+        if line:
+            self._pipes = BotPipes(process, self._log, self._parse_or_ask, protocol.MAX_ASK_BYTES)
         self._paused = False
         self._finished = False
         self._allowed_ms = self._used_ms = 0.0
@@ -54,6 +75,8 @@ class BotPlayer(Player):
         self._question: Json = {}
 
     def greet(self, message: Json) -> None:
+        if self._line:
+            self._line.seat, message = message["seat"], message | self._line.to_json()
         self._question = message
         self._pipes.send(protocol.encode(message))
 
@@ -68,13 +91,15 @@ class BotPlayer(Player):
     def decide(self, message: Json) -> Reply:
         """Its action is legal if the message lists them."""
         self._log.moment = move_of(message)
-        self._question, line = message, protocol.encode(message)
+        self._question = message
+        line = protocol.encode(message | self._line.to_json() if self._line else message)
         stopwatch = self._start_clock(self._clock.move_ms + message["bank_ms"])
         self._pipes.send(line)
         reply = self._await_reply("action", stopwatch)
         while reply.get("id") in self._missed:
             self._missed.remove(reply["id"])
             reply = self._await_reply("action", stopwatch)
+        self._note_answer()
         self._used_ms = ms = stopwatch.stop() * 1000
         if type(reply.get("id")) not in (int, float) or reply["id"] != message["id"]:
             raise self._forfeit(Symptom.WRONG_ID)
@@ -105,7 +130,11 @@ class BotPlayer(Player):
         self._hang_up(protocol.encode(message))
 
     def log(self) -> Log:
-        return self._log.passages()
+        log = self._log.passages()
+        return with_calls(log, self._line.calls) if self._line else log
+
+    def usage(self) -> Usage | None:
+        return self._line.usage if self._line else None
 
     def close(self) -> None:
         if self._must_exit_by and not self._finished:
@@ -129,12 +158,36 @@ class BotPlayer(Player):
 
     def _await_reply(self, awaited: str, stopwatch: Stopwatch) -> Json:
         try:
-            reply = self._pipes.await_reply(awaited, stopwatch.patience)
+            while type(reply := self._pipes.await_reply(awaited, stopwatch.patience)) is Ask:
+                if not stopwatch.patience(was_blocked=False):
+                    raise NoAnswer(Symptom.SILENT)
+                self._ask_model(reply["ask"], stopwatch)
         except NoAnswer as failure:
             raise self._forfeit(failure.symptom) from None
         return reply
 
+    def _parse_or_ask(self, line: bytes, awaited: str) -> Json | None:
+        return protocol.parse_ask(line) or self._parse(line, awaited)
+
+    def _ask_model(self, asked: object, stopwatch: Stopwatch) -> None:
+        """One that cannot be sent is refused on the clock, so a bot cannot repeat it for ever."""
+        assert self._line
+        if isinstance(messages := self._line.read(asked, self._log.moment), str):
+            reply = Completion(error=messages)
+        else:
+            with stopwatch.suspended():
+                self.pause()
+                reply = self._line.ask(messages, self._log.moment)
+                self.resume()
+        self._pipes.send(protocol.encode(reply_message(reply, self._line.tokens_left)))
+
+    def _note_answer(self) -> None:
+        if self._line:
+            self._line.answers += 1
+
     def _forfeit(self, symptom: Symptom, refusal: str = "") -> Forfeited:
+        if self._line and symptom is Symptom.ILLEGAL_ACTION:
+            self._line.illegal += 1
         message = self._question
         reply = self._pipes.last_line.decode(errors="replace").rstrip("\r")
         fault = Fault(

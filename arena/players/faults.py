@@ -28,6 +28,8 @@ class Symptom(enum.Enum):
     LONG_LINE = enum.auto()
     FLOOD = enum.auto()
     REFUSED_COMMAND = enum.auto()
+    NO_MOVE = enum.auto()
+    NO_REPLY = enum.auto()
 
     @property
     def reason(self) -> Reason:
@@ -38,6 +40,7 @@ _REASONS = {
     Symptom.ENDED: Reason.CRASH,
     Symptom.OUT_OF_MEMORY: Reason.MEMORY,
     Symptom.ILLEGAL_ACTION: Reason.ILLEGAL,
+    Symptom.NO_MOVE: Reason.ILLEGAL,
     Symptom.WRONG_ID: Reason.PROTOCOL,
     Symptom.LONG_LINE: Reason.PROTOCOL,
     Symptom.FLOOD: Reason.PROTOCOL,

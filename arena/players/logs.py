@@ -1,6 +1,7 @@
 """A seat's private log: its stderr and stray output, filed by decision."""
 
 import codecs
+import math
 import re
 from collections import deque
 from collections.abc import Iterable, Sequence
@@ -12,8 +13,8 @@ from typing import Literal, NamedTuple, cast
 from arena.text import printable
 
 MAX_LOG_BYTES = 256 * 1024
-# Spelling out controls makes a log up to four times as long, and its headings add to that.
-_MAX_FILE_BYTES = 16 * MAX_LOG_BYTES
+# A model's calls come on top of that, and only its budget of tokens limits them.
+_MAX_FILE_BYTES = 64 * 2**20
 _HEADING = re.compile(r"^--- (?:move ([0-9]{1,9})|(start|end)) ---[ \t]*$\n?", re.MULTILINE)
 
 Moment = int | Literal["start", "end"]
@@ -64,6 +65,16 @@ class LogRecorder:
         ]
 
 
+def with_calls(log: Log, calls: Iterable[tuple[Moment, str]]) -> list[Passage]:
+    """At each moment, the calls to its model come before what the bot itself wrote."""
+    ends = {"start": -1, "end": math.inf}
+    every = sorted([*calls, *log], key=lambda each: ends.get(str(each[0]), each[0]))
+    return [
+        Passage(moment, "".join(text for _, text in texts))
+        for moment, texts in groupby(every, key=itemgetter(0))
+    ]
+
+
 def _decode(writes: Iterable[bytes]) -> str:
     # The usual replacement character takes three bytes, which would let a log outgrow its cap.
     return b"".join(writes).decode(errors="replace").replace("\ufffd", "?")
@@ -96,6 +107,14 @@ def read_log(path: Path) -> list[Passage]:
         gap = "\n[the rest is left out]\n" if file.read(1) else ""
     is_utf16 = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     return from_text(content.decode("utf-16" if is_utf16 else "utf-8-sig", "replace") + gap)
+
+
+def log_beside(replay: Path, seat: int) -> Log:
+    """Where the commands save it. A tournament keeps it in logs/, next to replays/."""
+    name = f"{Path(replay.name.removesuffix('.gz')).stem}.seat{seat}.log"
+    folder = replay.absolute().parent
+    paths = [folder / name, *[folder.parent / "logs" / name] * (folder.name == "replays")]
+    return next((read_log(path) for path in paths if path.is_file()), [])
 
 
 def last_lines(log: Log, lines: int) -> str:

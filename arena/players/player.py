@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from arena.games import find_game
+from arena.models.accounts import Usage
 from hegemon_kit.game import Game
 from hegemon_kit.games import DEFAULT_GAME
 from hegemon_kit.playthrough import Clock
@@ -76,3 +77,7 @@ class Player(ABC):
 
     def log(self) -> Log:
         return []
+
+    def usage(self) -> Usage | None:
+        """Of its model, if it has one."""
+        return None

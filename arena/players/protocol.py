@@ -9,6 +9,7 @@ from hegemon_kit.rules import GameError, Json
 READY_SECONDS = 10.0
 FAREWELL_SECONDS = 0.25
 MAX_LINE_BYTES = 64 * 1024
+MAX_ASK_BYTES = 2**20  # for a line of a bot that has a model
 MAX_GAME_BYTES = 32 * 2**20  # of a bot that its referee starts, whose lines we do not read
 _read_value = json.JSONDecoder().raw_decode
 
@@ -18,6 +19,12 @@ def encode(message: Json) -> bytes:
         return msgspec.json.encode(message) + b"\n"
     except (TypeError, ValueError, RecursionError) as error:
         raise GameError(f"The game made a view or an action that is not JSON: {error}.") from None
+
+
+def as_read(message: Json) -> Json:
+    """A copy as a bot gets it. A view may be encoded already, or change as its game goes on."""
+    plain: Json = msgspec.json.decode(encode(message))
+    return plain
 
 
 def parse_reply(line: bytes, awaited: str) -> Json | None:
@@ -31,3 +38,12 @@ def parse_reply(line: bytes, awaited: str) -> Json | None:
     except (ValueError, RecursionError):
         return None
     return reply if end == len(text) and isinstance(reply, dict) and awaited in reply else None
+
+
+class Ask(dict[str, object]):
+    """A line that asks the bot's model, and so is not yet its answer."""
+
+
+def parse_ask(line: bytes) -> Ask | None:
+    found = parse_reply(line, "ask") if b'"ask"' in line else None
+    return Ask(found) if found and found.keys().isdisjoint(("action", "ready")) else None

@@ -1,6 +1,8 @@
 """Times one answer, and leaves out the time that the host, not the bot, is to blame for."""
 
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from arena import cores
 from sandbox.interface import Process, SandboxError
@@ -67,6 +69,16 @@ class Stopwatch:
         if self._lost > max(self._allowed, _STALL_SECONDS):
             raise HostStalled
         return max(0.0, self._elapsed - self._lost)
+
+    @contextmanager
+    def suspended(self) -> Iterator[None]:
+        """While the bot is stopped."""
+        self._lost_by_referee += self._in_doubt + self._glance()
+        self._ask_sandbox()
+        yield
+        self._process.restart_delay()
+        self._glanced, self._worked, self._in_doubt = time.monotonic(), time.thread_time(), 0.0
+        self._started = self._glanced - self._elapsed
 
     @property
     def _lost(self) -> float:

@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from arena.models.line import ModelLine
 from hegemon_kit.playthrough import Clock, move_of
 from hegemon_kit.rules import Json
 from sandbox.interface import Process, Sandbox
@@ -26,15 +27,16 @@ def is_whole_answer(lines: Sequence[str], ask: Json) -> bool:
 @dataclass(frozen=True)
 class TextBot(Contestant):
     def sit_down(self, sandbox: Sandbox, conditions: Conditions) -> Player:
-        process = sandbox.start(self.program, conditions.limits)
-        return _TextPlayer(process, conditions.clock, conditions.rules.default_action is not None)
+        return self._start(_TextPlayer, sandbox, conditions)
 
 
 class _TextPlayer(BotPlayer):
     """It never says that it is ready, so its first answer has the time to start up as well."""
 
-    def __init__(self, process: Process, clock: Clock, may_miss: bool) -> None:
-        super().__init__(process, clock, may_miss)
+    def __init__(
+        self, process: Process, clock: Clock, may_miss: bool, line: ModelLine | None
+    ) -> None:
+        super().__init__(process, clock, may_miss, line)
         self._start_up_ms = protocol.READY_SECONDS * 1000
         self._unanswered: deque[Json] = deque()
         """The asks whose answers are still to come. All but the last were missed."""
@@ -46,6 +48,8 @@ class _TextPlayer(BotPlayer):
 
     def greet(self, message: Json) -> None:
         """In a game that goes on, it reads its earlier turns, and its answers are dropped."""
+        if self._line:
+            self._line.seat = message["seat"]
         if earlier := message.get("earlier"):
             self._pipes.send("".join(ask["text"] for ask in earlier).encode())
             self._unanswered += earlier
@@ -69,6 +73,7 @@ class _TextPlayer(BotPlayer):
         while self._unanswered:
             answer = self._read_answer(stopwatch)
         ms = stopwatch.stop() * 1000
+        self._note_answer()
         self._used_ms = min(ms, free) + max(0, ms - free - start_up)
         return Reply(answer, self._used_ms)
 

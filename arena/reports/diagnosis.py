@@ -114,6 +114,17 @@ def _diagnose(fault: Fault, limits: Limits) -> tuple[str, str]:
             )
         case Symptom.ILLEGAL_ACTION:
             return "chose an action that is not legal", _advise_on_illegal(fault)
+        case Symptom.NO_MOVE:
+            return (
+                "got no legal move from its model",
+                "Tell the model more clearly how to answer, or choose a stronger one. Its last "
+                f"reply was refused: {_refusal(fault)}.",
+            )
+        case Symptom.NO_REPLY:
+            return (
+                "could not ask its model",
+                f"{_refusal(fault)}. Shorten the prompt, or ask for shorter replies.",
+            )
         case Symptom.WRONG_ID:
             return (
                 "answered with a wrong or missing id",

@@ -14,7 +14,7 @@ class Report:
     """Every text in it is bounded, and safe for a terminal and a database."""
 
     reason: str
-    """A forfeit's reason, or "bundle" or "build" for a bot that never ran."""
+    """A forfeit's reason, or "bundle", "build" or "model" for a bot that never ran."""
     summary: str
     cure: str = ""
     players: int | None = None

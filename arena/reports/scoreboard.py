@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import count
 
 from arena.deals import Deal
+from arena.models.accounts import Usage, add_game
 from arena.players.bot import Contestant
 from arena.players.player import Conditions
 from arena.referee import Fixture
@@ -28,6 +29,8 @@ class Scoreboard:
         self.first_forfeits: dict[int, tuple[int, Report]] = {}
         """By slot: the game's number, from 0, and what happened."""
         self.error_in_copies = ""
+        self.usage: dict[int, Usage] = {}
+        """By slot, of those that have a model."""
         self._conditions = conditions
         self._matches: defaultdict[int, dict[int, GameResult]] = defaultdict(dict)
 
@@ -50,6 +53,7 @@ class Scoreboard:
         games = self._matches[match]
         games[turn] = GameResult.from_replay(game, record.replay, record.used_chance, self.layout)
         self.scoring.see(games[turn])
+        add_game(self.usage, slots, record.usage)
         for slot, seat in {slots[seat]: seat for seat in reversed(record.faults)}.items():
             self.forfeits[slot][record.faults[seat].reason] += 1
             if slot not in self.first_forfeits or number < self.first_forfeits[slot][0]:

@@ -16,6 +16,7 @@ from arena.deals import Deal
 from arena.players.bot import Contestant
 from arena.players.faults import Forfeited
 from arena.players.player import Conditions
+from arena.players.prompted import PromptBot
 from arena.referee import Fixture, play_game
 from arena.rerun import transcript
 from arena.starters import offered, starter_zip
@@ -61,6 +62,8 @@ class Quiz:
 
     def ask(self, bot: Contestant, bot_seed: int) -> Answers:
         """Give each bot a seed of its own, or two that only roll dice would agree."""
+        if isinstance(bot, PromptBot):  # Its moves are its model's, and would cost money.
+            return [_NO_ANSWER] * len(self.positions)
         answers, clock = [], self._conditions.clock
         for start, *decisions in self._games:
             given, bank_ms = {}, float(clock.bank_ms)

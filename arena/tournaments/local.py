@@ -1,14 +1,19 @@
 """A tournament on this machine between a folder's submissions. It can stop and go on later."""
 
+import hashlib
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import partial
+from pathlib import Path
 from typing import Any, Protocol, TypeVar
 
 from arena import contestants, house
 from arena.check import check
-from arena.courses.submissions import Collection, SubmittedWork, digest_of
+from arena.courses.submissions import NAMED, Collection, SubmittedWork, digest_of
 from arena.deals import derive
+from arena.models import catalog
+from arena.models.accounts import Account, Usage, in_dollars
 from arena.players.bot import Contestant
 from arena.players.player import Conditions
 from arena.referee import Fixture
@@ -20,6 +25,7 @@ from hegemon_kit.sides import shape_of
 from hegemon_kit.values import as_text
 from sandbox.interface import Sandbox
 
+from .benchmark import elo_ratings
 from .draw import commitment, new_secret
 from .output_folder import REPORT, OutputFolder, SavedStart, UnusableFolder
 from .plan import Competitor, Format, Plan
@@ -28,6 +34,7 @@ from .state import TournamentState, estimate_games, in_words
 
 T = TypeVar("T")
 _FILLER_ID = 0
+_AS_FILLER = " (filler)"  # where that house bot is also an entry
 
 
 class TooFewPassed(Exception):
@@ -40,6 +47,15 @@ class Screen(Protocol):
     def track(self, steps: Iterable[T], title: str, total: int, done: int = 0) -> Iterable[T]: ...
 
 
+def named_entry(name: str, game: str) -> SubmittedWork:
+    """A house bot or a bare model. Raises Unplayable."""
+    if not contestants.is_bare_model(name):
+        _, source = contestants.locate(name, game)
+        return SubmittedWork(name, source, digest_of(source))
+    model = contestants.local_access(name.removeprefix(catalog.PREFIX)).model
+    return SubmittedWork(name, Path(), model.fingerprint)
+
+
 @dataclass
 class LocalTournament:
     found: Collection
@@ -48,6 +64,7 @@ class LocalTournament:
     """The flags that shape the result, and so must be the same to go on."""
     output: OutputFolder
     screen: Screen
+    _in_checks: dict[str, Usage] = field(default_factory=dict)
 
     def plan(self, submissions: Sequence[SubmittedWork]) -> Plan:
         """Raises InvalidPlan."""
@@ -56,6 +73,7 @@ class LocalTournament:
         filler = None
         if len(shape.sides) > 2 and (bot := house.filler(game)):
             name, source = contestants.locate(bot, game)
+            name += _AS_FILLER * any(name == each.name for each in submissions)
             filler = Competitor(_FILLER_ID, name, digest_of(source) or "")
         plan = Plan(
             Format(self.settings["format"]),
@@ -108,7 +126,7 @@ class LocalTournament:
                 f"See {self.output.folder / REPORT}."
             )
         plan, seed = self.plan(passed), self.settings["seed"]
-        estimate_games(plan)
+        self._tell_cost(plan, estimate_games(plan))
         secret = new_secret() if seed is None else derive(str(seed).encode(), "tournament")
         start = SavedStart(plan, secret, self.settings, self._sources(), failures)
         self.output.save_start(start)
@@ -119,10 +137,11 @@ class LocalTournament:
     ) -> TournamentState:
         """Play the games that the folder lacks, and write the result."""
         plan, note = start.plan, self.screen.note
-        paths = {name: str(path.absolute()) for name, path, _ in self.found.submissions}
-        sources = {entry: paths[entry.name] for entry in plan.entries}
+        sources = {each.name: _source(each) for each in self.found.submissions}
+        if plan.filler:
+            sources[plan.filler.name] = plan.filler.name.removesuffix(_AS_FILLER)
         bots = {
-            entry.id: replace(load(sources.get(entry, entry.name)), name=entry.name)
+            entry.id: replace(load(sources[entry.name]), name=entry.name)
             for entry in plan.participants
         }
         games = counted(estimate_games(plan), "game")
@@ -134,6 +153,7 @@ class LocalTournament:
         while state.awaited:
             self._play_awaited(series, state, bots)
         self.output.save_report(start.failures, start.sources)
+        self.output.ratings = elo_ratings(state, self.output.results, self.conditions.rules.anchor)
         self.output.save_result(start, state.standings)
         if plan.pairs:
             self.output.save_pairs(state.standings, pair_means(state))
@@ -143,8 +163,16 @@ class LocalTournament:
         self, series: LocalSeries, state: TournamentState, bots: dict[int, Contestant]
     ) -> None:
         plan, output, whole = state.plan, self.output, range(state.plan.layout.games)
+
+        def seated(entries: list[int], account: Account) -> list[Contestant]:
+            return [bots[entry].paid_by(account) for entry in entries]
+
         missing = [
-            (number, game, Fixture([bots[entry] for entry in seats], deal, self.conditions))
+            (
+                number,
+                game,
+                Fixture(seated(seats, output.account(f"{number}-{game}")), deal, self.conditions),
+            )
             for number, match in state.awaited.items()
             for game, (seats, deal) in enumerate(match.seatings(plan))
             if not output.has_game(plan, number, game)
@@ -160,14 +188,29 @@ class LocalTournament:
         state.add({match: [output.results[match, at] for at in whole] for match in state.awaited})
 
     def _check(self, sandbox: Sandbox, submission: SubmittedWork) -> Report | None:
-        name, path, _ = submission
+        name, game = submission.name, self.conditions.game
         if name in self.found.unreadable:
             return Report("bundle", self.found.unreadable[name])
         try:
-            bot = replace(contestants.load(sandbox, path, game=self.conditions.game), name=name)
-            return check(sandbox, bot, [(self.settings["players"], self.conditions)])
+            bot = replace(contestants.load(sandbox, _source(submission), game), name=name)
         except contestants.Unplayable as error:
             return error.report
+        bot = bot.paid_by(self.output.account(f"check-{hashlib.sha256(name.encode()).hexdigest()}"))
+        tables = [(self.settings["players"], self.conditions)]
+        failure = check(sandbox, bot, tables, note_usage=partial(self._in_checks.__setitem__, name))
+        # A weak model belongs at the foot of a benchmark. Its check only measures its cost.
+        return None if name.startswith(NAMED) else failure
+
+    def _tell_cost(self, plan: Plan, games: int) -> None:
+        usage = [own for entry in plan.entries if (own := self._in_checks.get(entry.name))]
+        if usage:
+            each = games * plan.layout.slots / max(len(plan.entries), plan.layout.slots)
+            total = Usage.total(usage)
+            cost = f"and cost about {in_dollars(each * total.dollars)}"
+            self.screen.note(
+                f"Going by the checks, models will use about {each * total.tokens:,.0f} tokens, "
+                f"{cost if total.dollars else 'which have no price here'}. Ctrl-C stops."
+            )
 
     def _sources(self) -> dict[str, str | None]:
         return {name: digest for name, _, digest in self.found.submissions}
@@ -187,3 +230,7 @@ class LocalTournament:
                     else f"{flag} {value}".removesuffix(" True")
                 )
         return ""
+
+
+def _source(entry: SubmittedWork) -> str:
+    return entry.name if entry.name.startswith(NAMED) else str(entry.path.absolute())

@@ -2,6 +2,7 @@
 
 import fcntl
 import os
+import shutil
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
@@ -11,7 +12,9 @@ from typing import IO, Any, SupportsFloat
 
 import msgspec
 
+from arena.models.accounts import Account, FolderAccount, Usage, add_game
 from arena.players.logs import as_text
+from arena.ratings.table import FittedRating
 from arena.referee import GameRecord
 from arena.replays.files import dump_replay, read_replay
 from arena.replays.format import InvalidReplay
@@ -28,7 +31,9 @@ from .standings import Standing
 ARCHIVE = "archive.zip"
 PAIRS = "pairs.csv"
 REPORT = "report.txt"
+_BENCHMARK = ("elo", "elo_low", "elo_high", *Usage().to_json())
 _START = "start.json"
+_PAID_CALLS = ".paid-calls"
 
 
 class UnusableFolder(Exception):
@@ -53,6 +58,9 @@ class OutputFolder:
         self._game = game
         self.results: dict[tuple[int, int], GameResult] = {}
         """By the numbers of the match and of its game."""
+        self.usage: dict[str, Usage] = {}
+        self.ratings: Mapping[str, FittedRating] = {}
+        """These two are by name, for the entries that have any."""
         self._forfeits: defaultdict[str, Counter[str]] = defaultdict(Counter)
         self._first_forfeit: dict[str, tuple[int, int]] = {}
 
@@ -87,6 +95,10 @@ class OutputFolder:
             file.flush()
             os.fsync(file.fileno())  # a lost replay can be played again, but this cannot
 
+    def account(self, game: str) -> Account:
+        """It keeps a model's replies until the tournament is over."""
+        return FolderAccount(self.folder / _PAID_CALLS / game)
+
     def has_game(self, plan: Plan, number: int, game: int) -> bool:
         """Whether this or an earlier run finished it. A power cut may leave a replay unreadable."""
         if (number, game) not in self.results:
@@ -94,6 +106,7 @@ class OutputFolder:
                 replay = read_replay(self.folder / replay_path(number, game), self._game)
                 *_, end = replay.positions()
                 self._count(plan, number, game, replay, end.has_used_chance())
+                self._count_usage(replay, self._saved_usage(number, game))
         return (number, game) in self.results
 
     def save_game(self, plan: Plan, number: int, game: int, record: GameRecord) -> None:
@@ -102,9 +115,13 @@ class OutputFolder:
             if log:
                 with self._writing(f"logs/{Path(name).stem}.seat{seat}.log") as file:
                     file.write(as_text(log).encode())
+        if record.usage:
+            with self._writing(_usage_path(number, game)) as file:
+                file.write(msgspec.json.encode(record.usage))
         with self._writing(name) as file:
             file.write(dump_replay(record.replay))
         self._count(plan, number, game, record.replay, record.used_chance)
+        self._count_usage(record.replay, record.usage)
 
     def save_result(self, start: SavedStart, standings: Sequence[Standing]) -> None:
         def stored(number: int) -> list[bytes]:
@@ -118,8 +135,15 @@ class OutputFolder:
         header = ("rank", "name", "score", "low", "high", "close_to_ranks", "games", "forfeits")
         width = len(header) + any(row.mean is not None for row in standings)
         rows: list[list[object]] = [[*header, "mean"], *map(self._cells, standings)]
+        more = [self._benchmark_cells(row.entry.name) for row in standings]
+        titles = [title for title in _BENCHMARK if any(title in cells for cells in more)]
+        added: list[Sequence[object]] = [
+            titles,
+            *([cells.get(title) for title in titles] for cells in more),
+        ]
         with self._writing(STANDINGS) as file:
-            file.write(csv_file(row[:width] for row in rows))
+            file.write(csv_file([*row[:width], *end] for row, end in zip(rows, added, strict=True)))
+        shutil.rmtree(self.folder / _PAID_CALLS, ignore_errors=True)
 
     def save_pairs(
         self, standings: Sequence[Standing], means: Mapping[tuple[int, int], float]
@@ -161,6 +185,23 @@ class OutputFolder:
         record = row.close_in_words, row.games, self.forfeits(name), _rounded(row.mean)
         return [row.rank, name, *figures, *record]
 
+    def _benchmark_cells(self, name: str) -> dict[str, object]:
+        cells: dict[str, object] = {}
+        if rating := self.ratings.get(name):
+            cells.update(zip(_BENCHMARK, map(round, rating[:3]), strict=False))
+        if usage := self.usage.get(name):
+            cells.update({title: Decimal(str(own)) for title, own in usage.to_json().items()})
+        return cells
+
+    def _saved_usage(self, number: int, game: int) -> dict[int, Usage]:
+        with suppress(FileNotFoundError, ValueError):
+            content = (self.folder / _usage_path(number, game)).read_bytes()
+            return msgspec.json.decode(content, type=dict[int, Usage])
+        return {}
+
+    def _count_usage(self, replay: Replay, by_seat: Mapping[int, Usage]) -> None:
+        add_game(self.usage, [player.name for player in replay.players], by_seat)
+
     def _count(self, plan: Plan, number: int, game: int, replay: Replay, used_chance: bool) -> None:
         key = number, game
         self.results[key] = GameResult.from_replay(game, replay, used_chance, plan.layout)
@@ -180,6 +221,10 @@ class OutputFolder:
             unfinished.replace(path)
         finally:
             unfinished.unlink(missing_ok=True)
+
+
+def _usage_path(number: int, game: int) -> str:
+    return f"logs/{Path(replay_path(number, game)).stem}.usage.json"
 
 
 def _rounded(figure: SupportsFloat | None) -> Decimal | None:

@@ -8,6 +8,7 @@ from arena.deals import Deal
 from arena.players import protocol
 from arena.players.player import Conditions
 from arena.referee import Fixture, play_game
+from arena.replays.recording import Recording
 from arena.replays.replay import Replay
 from arena.rerun import guesses, transcript
 from hegemon_kit.playthrough import Clock
@@ -65,3 +66,11 @@ def test_a_replay_from_elsewhere_gets_defaults_and_says_so(clock):
         if decision["seat"] == 0
     ]
     assert end["result"] == replay.result
+
+
+def test_each_view_stays_as_it_was_at_its_move():
+    game = Recording.new(["a", "b"], Conditions("connect_four"), Deal.from_seed(0, 0))
+    for move in range(7):
+        game.answer(move % 2, move % 2)
+    views = [each["view"] for each in list(transcript(game.replay, 0)) if "view" in each]
+    assert [42 - "".join(view["board"]).count(".") for view in views] == [0, 2, 4, 6]

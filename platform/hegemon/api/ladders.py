@@ -28,7 +28,15 @@ class LadderOut(Linked):
     move_ms: int
     bank_ms: int
     memory_mib: int
+    models: list[str] = Field(alias="model_names", description="Those that its bots may ask.")
+    model_tokens: int = Field(description="What a bot may use of its model in one game.")
     settled: bool = Field(description="Every entry has played enough, so few games are played now.")
+
+
+class UsageOut(Schema):
+    tokens_a_game: int
+    dollars_a_game: float
+    illegal_share: float = Field(description="Of its answers: those unreadable or not legal.")
 
 
 class StandingOut(Schema):
@@ -49,6 +57,8 @@ class StandingOut(Schema):
     games: int
     score: float | None
     forfeit_rate: float | None
+    model: str = Field(alias="entry.version.model", description="That it asks, or empty.")
+    usage: UsageOut | None = Field(description="Of that model. Null while the table is frozen.")
     provisional: bool
     level_with_above: bool = Field(
         description="The games so far do not show which of the two is better."

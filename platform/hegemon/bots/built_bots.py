@@ -9,9 +9,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import BinaryIO, cast
 
+from django.conf import settings
+
 from arena import contestants
 from arena.bundles.bundle import BundleLimits
 from arena.players.bot import Contestant
+from arena.reports.report import Report
 from sandbox.cache import forget_unused, store_in
 from sandbox.interface import Sandbox
 
@@ -38,6 +41,11 @@ class BuiltBots:
         built = self._built.pop((version.pk, game), None)
         if not version.source:
             return self.forfeiting_stand_in(version, game)
+        if version.model and version.model not in settings.MODELS:
+            summary = f"The site no longer lists its model, {version.model}."
+            raise contestants.Unplayable(Report("model", summary, "Choose another model."))
+        if version.model:
+            contestants.require_askable(game)
         if built is None or not built.program.folder.exists():
             built = self._build(version, game)
         self._built[version.pk, game] = built
@@ -51,9 +59,10 @@ class BuiltBots:
             built = contestants.load_archive(
                 self.sandbox, "", cast(BinaryIO, file), _STORED_LIMITS, game, version.packages
             )
-        claims = built.program.folder.parent.with_name(_CLAIMS)
-        claims.mkdir(exist_ok=True)
-        (claims / f"{built.program.digest}.{version.pk}.{version.digest}").touch()
+        if built.program.digest:  # A prompt has no build.
+            claims = built.program.folder.parent.with_name(_CLAIMS)
+            claims.mkdir(exist_ok=True)
+            (claims / f"{built.program.digest}.{version.pk}.{version.digest}").touch()
         if version.packages is None:
             chosen = list(built.program.packages)
             undecided = Version.objects.filter(pk=version.pk, packages__isnull=True)

@@ -4,13 +4,15 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
+from arena.models.catalog import LONGEST_LISTED_NAME
 from arena.reports.report import Report
 from hegemon.accounts.models import Team, User
 from hegemon.games.models import GameVersion, HostedGame
 from hegemon.jobs.models import Job, JobQuerySet, Trust
 from hegemon.lib.storage import open_zip
 from hegemon_kit.games import DEFAULT_GAME
-from sandbox.runtimes import RUNTIMES
+
+from .languages import TITLES
 
 NAME_LENGTH = 60
 _SECONDS_OF_A_HOUSE_BOT = 0.1
@@ -104,6 +106,9 @@ class Version(models.Model):
     source = models.FileField(blank=True, help_text="A zip of the cleaned bundle.")
     digest = models.CharField(max_length=64)
     runtime = models.CharField(max_length=20)
+    model = models.CharField(
+        max_length=LONGEST_LISTED_NAME, db_default="", default="", help_text="That it may ask."
+    )
     notes = models.JSONField(default=list, blank=True, help_text="What unpacking tidied.")
     packages = models.JSONField(
         default=list,
@@ -122,6 +127,9 @@ class Version(models.Model):
     seconds_in_check = models.FloatField(
         null=True, editable=False, help_text="Its own time in the longest game of its check."
     )
+    usage_in_check = models.JSONField(null=True, editable=False, help_text="Its model's `Usage`.")
+    waits_until = models.DateTimeField(null=True, editable=False, help_text="It is not paired.")
+    waits_for = models.TextField(db_default="", default="", editable=False)
 
     # What passing does. A choice that the owner makes during the check is newer, and clears these.
     becomes_current = models.BooleanField(db_default=True, default=True, editable=False)
@@ -158,7 +166,7 @@ class Version(models.Model):
 
     @property
     def language(self) -> str:
-        return RUNTIMES[self.runtime].title
+        return TITLES[self.runtime]
 
     @property
     def report(self) -> Report | None:
@@ -167,6 +175,11 @@ class Version(models.Model):
     @property
     def is_playable(self) -> bool:
         return self.status == self.Verdict.PASSED and bool(self.source)
+
+    @property
+    def is_waiting(self) -> bool:
+        """For its model: at a cap, or after the provider's fault."""
+        return self.waits_until is not None and timezone.now() < self.waits_until
 
     @property
     def expected_seconds(self) -> float | None:

@@ -7,6 +7,7 @@ from http import HTTPStatus
 from django.db import transaction
 
 from arena import house
+from arena.models import catalog
 from hegemon.accounts.models import Team
 from hegemon.lib.refusals import Refused
 
@@ -18,8 +19,9 @@ def clean_name(name: str) -> str:
     name = _normalised(name)
     if not 0 < len(name) <= NAME_LENGTH or not name.isprintable():
         raise Refused(f"A name must be 1 to {NAME_LENGTH} printable characters.")
-    if name.lower().startswith(house.PREFIX):
-        raise Refused(f'Only house bots have names that start with "{house.PREFIX}".')
+    for prefix in (house.PREFIX, catalog.PREFIX):
+        if name.lower().startswith(prefix):
+            raise Refused(f'Only house bots have names that start with "{prefix}".')
     return name
 
 

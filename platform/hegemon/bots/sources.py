@@ -23,7 +23,7 @@ def scratch_folder() -> Iterator[Path]:
         yield Path(folder) / "bot"
 
 
-def store(bundle: Bundle) -> Version:
+def store(bundle: Bundle, model: str = "") -> Version:
     """Put the source in the store, and return a version of it that is yet to be added to a bot."""
     with tempfile.TemporaryFile() as packed:
         pack(bundle, packed)
@@ -32,6 +32,7 @@ def store(bundle: Bundle) -> Version:
         source=name,
         digest=bundle.digest,
         runtime=bundle.runtime,
+        model=model,
         notes=list(bundle.notes),
         packages=None,
     )

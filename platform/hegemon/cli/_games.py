@@ -1,12 +1,10 @@
 """What the commands that run bots share: their flags, their sandbox and their progress bar."""
 
-import os
-import re
 import secrets
 import signal
 import time
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -20,11 +18,13 @@ from rich.text import Text
 from arena import contestants
 from arena.cores import available_cores
 from arena.games import find_game
+from arena.models import catalog
+from arena.models.accounts import Unavailable, Usage, in_dollars
 from arena.players.bot import Contestant
 from arena.players.player import Conditions
 from arena.reports.report import Report
 from arena.reports.scoreboard import Scoreboard
-from arena.series import OPEN_CALLS, LocalSeries
+from arena.series import LocalSeries
 from arena.text import counted, printable
 from hegemon_kit.playthrough import Clock
 from hegemon_kit.rules import GameError, Json
@@ -98,9 +98,10 @@ def note(text: str, color: str | None = None) -> None:
 
 @contextmanager
 def open_series(kind: str, jobs: int = 1) -> Iterator[LocalSeries]:
-    text = os.environ.get("HEGEMON_OPEN_CALLS") or str(OPEN_CALLS)
-    if not 1 <= (calls := int(text) if re.fullmatch("[0-9]{1,3}", text) else 0) <= 500:
-        raise click.UsageError("HEGEMON_OPEN_CALLS must be a whole number from 1 to 500.")
+    try:
+        calls = catalog.number(catalog.CALLS)
+    except catalog.InvalidModel as error:
+        raise click.UsageError(str(error)) from None
     # Treated as Ctrl-C, a `kill` also keeps the finished games and leaves no container.
     former_handler = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
@@ -110,6 +111,8 @@ def open_series(kind: str, jobs: int = 1) -> Iterator[LocalSeries]:
             if not sandbox.confined:
                 note("Warning: bots can read your files and use your network.", "yellow")
             yield LocalSeries(sandbox, options, jobs, calls)
+    except Unavailable as error:
+        raise click.ClickException(printable(str(error))) from None
     except SandboxError as error:
         raise click.ClickException(printable(f"the sandbox failed: {error}")) from None
     except GameError as error:
@@ -118,11 +121,9 @@ def open_series(kind: str, jobs: int = 1) -> Iterator[LocalSeries]:
         signal.signal(signal.SIGTERM, former_handler)
 
 
-def load(
-    sandbox: Sandbox, bot: str, game: str, preferred_versions: Sequence[str] = ()
-) -> Contestant:
+def load(sandbox: Sandbox, bot: str, game: str, **options: Any) -> Contestant:
     try:
-        return contestants.load(sandbox, bot, game=game, preferred_versions=preferred_versions)
+        return contestants.load(sandbox, bot, game=game, **options)
     except contestants.Unplayable as error:
         suggest_doctor(sandbox, error.report)
         raise click.ClickException(printable(f"{bot} cannot play.\n{error.report}")) from None
@@ -206,6 +207,16 @@ def report_repeats(repeats: Repeats) -> None:
         click.echo(
             f"{counted(repeats.count, 'game')} repeated an earlier game move for move. "
             "Repeats count in the score, but are not new evidence."
+        )
+
+
+def report_usage(usage: Iterable[tuple[str, Usage]]) -> None:
+    """By name. A model with no price has no cost."""
+    for name, own in usage:
+        cost = f" and {in_dollars(own.dollars_a_game)}" * bool(own.dollars)
+        click.echo(
+            f"{printable(name)}: {own.tokens_a_game:,} tokens{cost} a game. "
+            f"Illegal answers: {own.illegal:,} of {own.answers:,} ({own.illegal_share:.1%})."
         )
 
 

@@ -14,14 +14,16 @@ from ._games import note
 
 
 @contextmanager
-def at_least_two(folder: Path, leave_out: Path | None = None) -> Iterator[Collection]:
+def at_least_two(
+    folder: Path, leave_out: Path | None = None, others: int = 0
+) -> Iterator[Collection]:
     with ExitStack() as stack:
         try:
             found = stack.enter_context(open_submissions(folder, leave_out))
         except (BundleError, OSError) as error:
             raise click.UsageError(printable(f"{folder} cannot be read. {error}")) from None
         count = counted(len(found.submissions), "submission")
-        if len(found.submissions) < 2:
+        if len(found.submissions) < max(1, 2 - others):
             raise click.UsageError(
                 f"{printable(str(folder))} holds {count}. "
                 "Name a folder with a file or subfolder for each of at least 2 bots."

@@ -77,10 +77,10 @@ def play(
 ) -> None:
     """Play games between bots on this machine.
 
-    A BOT is a source file, a folder, an archive, a house bot such as house:greedy, or `human`
-    for yourself. Name one for each side. Game 1 seats them as given, then sides rotate. A score
-    is the share of opponents beaten, and a tie counts half. The mean is of the game's own scores.
-    Ctrl-C keeps the games that are finished.
+    A BOT is a source file, a folder, an archive, a house bot such as house:greedy, model:NAME,
+    or `human` for yourself. Name one for each side. Game 1 seats them as given, then sides
+    rotate. A score is the share of opponents beaten, and a tie counts half. The mean is of the
+    game's own scores. Ctrl-C keeps the games that are finished.
 
     \b
     Examples:
@@ -179,6 +179,7 @@ def _print_json(board: Scoreboard, seconds: float, seed: int) -> None:
             is_bounded = mean and math.isfinite(mean.low)
             line["mean"] = mean and mean.score
             line["mean_interval"] = mean[1:] if mean and is_bounded else None
+        line |= board.usage[slot].to_json() if slot in board.usage else {}
         bots.append(line | {"forfeits": board.forfeits[slot].total()})
     summary = {"games": board.games, "seconds": round(seconds, 3), "seed": seed, "bots": bots}
     if repeated := board.tally(0).repeats.count:
@@ -193,6 +194,7 @@ def _print_table(board: Scoreboard, seconds: float, seed: int, game: str) -> Non
     for bot, row in zip(board.table, rows, strict=True):
         table.add_row(Text(printable(bot.name)), *row.values())
     Console().print(table)
+    _games.report_usage((board.table[slot].name, own) for slot, own in sorted(board.usage.items()))
     if board.shape.lower_is_better:
         click.echo("A lower mean is better.")
     if board.shape.ranked_by != "wins" and any(board.forfeits):

@@ -1,14 +1,16 @@
 import json
 import re
+from functools import partial
 from pathlib import Path
 
 import click
 
 from arena import contestants
+from arena.models.transcript import Recorded
 from arena.players import protocol
-from arena.players.logs import as_text
+from arena.players.logs import as_text, log_beside, read_log
 from arena.replays.replay import Replay
-from arena.rerun import Answer, Rerun, guesses, transcript
+from arena.rerun import Answer, Rerun, guesses, recorded_access, transcript, with_replies
 from arena.text import counted
 from hegemon_kit.playthrough import move_of
 from hegemon_kit.refereed import NO_MOVES, starts_its_bots
@@ -40,6 +42,11 @@ _MAX_DIFFERENCES_SHOWN = 10
     metavar="SECONDS",
     help="How long to wait for an answer.",
 )
+@click.option(
+    "--log",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="The seat's log, which has its model's replies. [default: the one beside REPLAY]",
+)
 @_games.sandbox_option
 @replay_game_option
 def rerun(
@@ -49,12 +56,14 @@ def rerun(
     move: int | None,
     only_print: bool,
     patience: int,
+    log: Path | None,
     sandbox: str,
     game: str | None,
 ) -> None:
     """Send a bot the messages that a seat got, with no clock, and say where its answers differ.
 
     The messages follow the recorded game, whatever the bot answers now. Its log goes to stderr.
+    A model's replies come from the game's log, so no provider is asked.
     Exit 1 means that an answer differs, or that the bot failed.
 
     \b
@@ -70,11 +79,12 @@ def rerun(
     messages = _until(move, list(transcript(replay, seat)))
     for guess in guesses(replay, seat):
         _games.note(guess, "yellow")
+    replies = Recorded(text for _, text in (read_log(log) if log else log_beside(path, seat)))
     if only_print:
         if replay.rules.speaks_text:
             sent = [each["view"]["text"].encode() for each in messages if "view" in each]
         else:
-            sent = list(map(protocol.encode, messages))
+            sent = list(map(protocol.encode, with_replies(messages, replies)))
         click.echo(b"".join(sent), nl=False)
         return
     if bot is None:
@@ -85,7 +95,12 @@ def rerun(
     exit_code = 0
     with _games.open_series(sandbox) as series:
         recorded = replay.players[seat].packages or ()
-        contestant = _games.load(series.sandbox, bot, game or replay.game, recorded)
+        access = partial(recorded_access, replies=replies)
+        contestant = _games.load(
+            series.sandbox, bot, game or replay.game, preferred_versions=recorded, access=access
+        )
+        if contestant.model and not replies.budget:
+            _games.note("No reply of a model was found. Name the seat's log with --log.", "yellow")
         if recorded and set(recorded) != set(now := contestant.program.packages):
             then = f"The game was played with {', '.join(recorded)}"
             _games.note(f"{then}, but this run has {', '.join(now) or 'no packages'}.", "yellow")
@@ -96,6 +111,9 @@ def rerun(
             exit_code = INTERRUPTED
 
     click.echo(as_text(run.log), nl=False, err=True)
+    if replies.other_prompts:
+        first = f"At move {replies.other_prompts[0]}, the prompt is not the one in the log."
+        _games.note(f"{first} It got the recorded reply all the same.", "yellow")
     _print_answers(run.answers, move)
     if run.failure:
         click.secho(f"Failed ({run.failure.reason})", fg="red", bold=True)
@@ -107,8 +125,10 @@ def rerun(
 
 
 def _seat_of(bot: str | None, replay: Replay) -> int:
+    name = bot
     try:
-        name = bot and contestants.locate(bot, replay.source or replay.game)[0]
+        if bot and not contestants.is_bare_model(bot):
+            name, _ = contestants.locate(bot, replay.source or replay.game)
     except contestants.Unplayable as error:
         raise click.ClickException(str(error.report)) from None
     # A site's replays add the version, as in "my_bot v3".

@@ -140,7 +140,7 @@ def _compare_play(
 
         def ask(name: str, path: Path, bot_seed: int) -> Answers | None:
             try:
-                bot = contestants.load(series.sandbox, path, game=conditions.game)
+                bot = contestants.load(series.sandbox, path, conditions.game, access=lambda _: None)
             except contestants.Unplayable as error:
                 _games.note(f"{name} is compared by code only: {error.report.summary}", "yellow")
                 return None

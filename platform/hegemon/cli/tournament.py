@@ -1,5 +1,5 @@
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -10,14 +10,17 @@ from rich.console import Console
 from rich.table import Column, Table
 from rich.text import Text
 
+from arena import house
+from arena.contestants import Unplayable, is_bare_model
+from arena.courses.submissions import NAMED, Collection
 from arena.games import find_game
 from arena.text import printable
 from arena.tournaments.archive import STANDINGS
-from arena.tournaments.local import LocalTournament, TooFewPassed
+from arena.tournaments.local import LocalTournament, TooFewPassed, named_entry
 from arena.tournaments.output_folder import ARCHIVE, PAIRS, REPORT, OutputFolder, UnusableFolder
 from arena.tournaments.plan import DEFAULT_CASES, DEFAULT_DEALS, Format, InvalidPlan
 from arena.tournaments.state import TournamentState, tie_breaks
-from hegemon_kit.statistics import in_figures
+from hegemon_kit.statistics import ANCHOR_ELO, in_figures
 
 from . import INTERRUPTED, _games
 from ._game_options import (
@@ -32,7 +35,9 @@ from ._submissions import at_least_two
 
 
 @click.command()
-@click.argument("folder", type=click.Path(exists=True, path_type=Path))
+@click.argument(
+    "entries", metavar="[FOLDER] [model:NAME | house:NAME ...]", nargs=-1, required=True
+)
 @click.option(
     "--out",
     required=True,
@@ -68,7 +73,7 @@ from ._submissions import at_least_two
 @_games.clock_options
 @_games.sandbox_option
 def tournament(
-    folder: Path,
+    entries: tuple[str, ...],
     out: Path,
     given_game: str | None,
     options: tuple[str, ...],
@@ -81,6 +86,9 @@ def tournament(
     FOLDER can also be a zip, or the download of submissions from Canvas, Moodle, Blackboard,
     Brightspace or Gradescope. Then each student's last attempt is one bot.
 
+    Models and house bots can be named, with a FOLDER or without. If you name models but no house
+    bot, the game's anchor joins them. With it, the table has Elo ratings on a ladder's scale.
+
     Bots that fail the check are left out and reported. After Ctrl-C or a crash, the same command
     continues from where it stopped.
 
@@ -88,12 +96,14 @@ def tournament(
     Examples:
       hegemon tournament submissions/ --out results/
       hegemon tournament submissions/ --out results/ --game connect_four
+      hegemon tournament model:small model:large --out results/ --game connect_four
     """
-    if out.resolve().is_relative_to(folder.resolve()) and out.resolve().parent != folder.resolve():
-        raise click.UsageError("--out would mix the results with the bots. Name a separate folder.")
-    with _plain_errors(out), at_least_two(folder, leave_out=out) as found:
-        submissions = found.submissions
-        game = choose_game(given_game, [each.path for each in submissions], by_majority=True)
+    named = [entry for entry in dict.fromkeys(entries) if entry.startswith(NAMED)]
+    with _plain_errors(out), _submissions(entries, len(named), out) as found:
+        game = choose_game(given_game, [each.path for each in found.submissions], by_majority=True)
+        named += _anchor_for(named, game)
+        submissions = [*found.submissions, *(named_entry(name, game) for name in named)]
+        found = found._replace(submissions=submissions)
         rules = find_game(game)
         settings["players"] = table_size(game, settings["players"])
         chosen = read_options(game, options).items()
@@ -116,13 +126,37 @@ def tournament(
                 state = local.play(series, start, load)
 
     _print_table(state, output)
+    names = (row.entry.name for row in state.standings)
+    _games.report_usage((name, output.usage[name]) for name in names if name in output.usage)
     if state.plan.ranked_by != "wins":
         click.echo(tie_breaks(state.plan)[0])
+    if output.ratings:
+        click.echo(f"Elo is measured from {house.PREFIX}{rules.anchor}, at {ANCHOR_ELO:.0f}.")
     if state.plan.pairs:
         click.echo(f"{PAIRS} has the mean score of each two bots together.")
     if start.failures:
         click.echo(f"Did not run: {', '.join(start.failures)}")
     click.echo(printable(f"Wrote {STANDINGS}, {ARCHIVE}, {REPORT} and the replays to {out}"))
+
+
+def _submissions(
+    entries: Sequence[str], named: int, out: Path
+) -> AbstractContextManager[Collection]:
+    paths = [entry for entry in entries if not entry.startswith(NAMED)]
+    if paths[1:] or (not paths and named < 2):
+        raise click.UsageError("name one FOLDER of bots, or at least two models or house bots.")
+    if not paths:
+        return nullcontext(Collection([]))
+    folder = click.Path(exists=True, path_type=Path)(paths[0])
+    if out.resolve().is_relative_to(folder.resolve()) and out.resolve().parent != folder.resolve():
+        raise click.UsageError("--out would mix the results with the bots. Name a separate folder.")
+    return at_least_two(folder, leave_out=out, others=named)
+
+
+def _anchor_for(named: Sequence[str], game: str) -> list[str]:
+    anchor = find_game(game).anchor
+    is_wanted = named and all(map(is_bare_model, named)) and anchor in house.house_bots(game)
+    return [house.PREFIX + anchor] if is_wanted else []
 
 
 @contextmanager
@@ -134,6 +168,8 @@ def _plain_errors(out: Path) -> Iterator[None]:
         raise SystemExit(INTERRUPTED) from None
     except InvalidPlan as error:
         raise click.UsageError(str(error)) from None
+    except Unplayable as error:
+        raise click.ClickException(str(error.report)) from None
     except TooFewPassed as error:
         raise click.ClickException(printable(str(error))) from None
     except UnusableFolder as error:
@@ -149,7 +185,8 @@ def _print_table(state: TournamentState, output: OutputFolder) -> None:
     standings, ranked_by = state.standings, state.plan.ranked_by
     show_mean = ranked_by != "score" and any(row.mean is not None for row in standings)
     written = in_figures if ranked_by == "score" else "{:.1%}".format
-    figures = ("Score", *["Mean"] * show_mean, "Games", "Forfeits", "Close to ranks")
+    figures = ["Score", *["Mean"] * show_mean, *["Elo"] * bool(output.ratings)]
+    figures += "Games", "Forfeits", "Close to ranks"
     table = Table(
         Column("Rank", justify="right"),
         Column("Name", overflow="fold"),
@@ -162,6 +199,7 @@ def _print_table(state: TournamentState, output: OutputFolder) -> None:
             Text(row.entry.name),
             "" if row.score is None else written(float(row.score)),
             *["" if row.mean is None else in_figures(row.mean)] * show_mean,
+            *([f"{output.ratings[row.entry.name].value:.0f}"] if output.ratings else []),
             str(row.games),
             str(output.forfeits(row.entry.name)),
             row.close_in_words,

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import click
 
-from arena.players.logs import Log, read_log
+from arena.players.logs import log_beside
 from arena.text import printable
 from hegemon.web.viewer.data import Private, viewer_data
 from hegemon.web.viewer.offline import offline_page
@@ -42,7 +42,7 @@ def view(
         if out and out.is_file() and (out.samefile(path) or not _is_a_page(out)):
             problem = printable(f"{out} exists and is not a web page; name a new file.")
             raise click.BadParameter(problem, param_hint="--out")
-        logs = {seat: [] if no_logs else _log_beside(path, seat) for seat in seats}
+        logs = {seat: [] if no_logs else log_beside(path, seat) for seat in seats}
         private = {seat: Private(log) for seat, log in logs.items()}
         data = viewer_data(replay, private=private)
         page = offline_page(data | {"review": review_now(replay)} if review else data, game)
@@ -63,12 +63,6 @@ def _is_a_page(out: Path) -> bool:
         return True
     with out.open("rb") as file:
         return file.read(9) in (b"", b"<!doctype")
-
-
-def _log_beside(replay: Path, seat: int) -> Log:
-    stem = Path(replay.name.removesuffix(".gz")).stem
-    path = replay.with_name(f"{stem}.seat{seat}.log")
-    return read_log(path) if path.is_file() else []
 
 
 def _private_file(page: str) -> Path:

@@ -40,7 +40,13 @@ def upload(
         raise Refused(f"{contest} opens at {as_utc_text(contest.opens)}.", HTTPStatus.FORBIDDEN)
     registration = joining.registration_of(user, contest, arrived)
     _require_in_time(registration, arrived)
-    terms = receiving.UploadTerms(registration.team, arrived, limits_of(contest), contest.languages)
+    terms = receiving.UploadTerms(
+        registration.team,
+        arrived,
+        limits_of(contest),
+        contest.languages,
+        contest.ladder.model_names,
+    )
     version = receiving.upload(
         user, name, file, file_name, bot=bot, ladders=[contest.ladder], terms=terms
     )

@@ -23,14 +23,13 @@ from arena.courses.attempts import Attempt, Person
 from arena.courses.downloads import Download, read_zip
 from arena.text import counted
 from hegemon.accounts.models import User
-from hegemon.bots import sources
+from hegemon.bots import languages, sources
 from hegemon.bots.models import Bot, Version
 from hegemon.jobs.models import Trust
 from hegemon.lib.refusals import Refused
 from hegemon.lib.storage import open_zip
 from hegemon.lib.times import as_utc_text
 from hegemon.uploads import checks
-from sandbox.runtimes import RUNTIMES
 
 from . import arrivals, entering, practice, teams
 from .changes import changing
@@ -68,6 +67,7 @@ class LoadedAttempt:
     submission: Submission
     """Unsaved, unless the contest has it already."""
     bundle: Bundle | None = None
+    model: str = ""
     """None if there is no new code to check."""
     is_news: bool = False
     replaces: Submission | None = None
@@ -164,7 +164,7 @@ def load(
     is_dry_run, versions = consent and consent.is_dry_run, []
     try:
         for row in () if is_dry_run else loaded:  # before the lock, as it is the slow part
-            versions.append(sources.store(cast(Bundle, row.bundle)))
+            versions.append(sources.store(cast(Bundle, row.bundle), row.model))
         # New code changes no grade before its check. A corrected arrival does.
         with changing(
             who, contest, consent, compare=any(row.submission.pk for row in news)
@@ -203,8 +203,7 @@ def _unpack(contest: Contest, row: LoadedAttempt, folder: Path) -> None:
         row.attempt.write(folder, limits)
         bundle = unpack(folder, folder.with_suffix(".bot"), limits)
         settings_file.require_game(bundle, contest.ladder.game)
-        if bundle.runtime not in contest.languages:
-            raise BundleError(f"The contest does not allow {RUNTIMES[bundle.runtime].title}.")
+        row.model = languages.admit(bundle, contest.languages, contest.ladder.model_names)
         row.bundle = bundle
     except BundleError as error:
         row.note = row.submission.problem = str(error).replace(str(folder), "the submission")

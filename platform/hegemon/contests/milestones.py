@@ -17,7 +17,7 @@ from hegemon.challenges import running as challenges
 from hegemon.jobs.models import Status
 from hegemon.ladders.models import Ladder
 from hegemon.lib.refusals import Refused
-from hegemon.matches.models import Series
+from hegemon.matches.models import Match, Series
 
 from . import entering
 from .models import Contest, Measurement, Milestone, Registration
@@ -139,7 +139,13 @@ def _next_steps(
     outdated = Series.objects.filter(
         over=False, challenge__measurement__milestone__contest=contest
     ).exclude(challenge__measurement__in=[trial.measurement for trial in under_way])
-    room = None if most_at_once is None else max(0, most_at_once - len(under_way))
+    # One that waits at its owner's cap must not keep the others from their turn.
+    postponed = Match.objects.filter(
+        status=Status.WAITING, strikes=0, not_before__gt=timezone.now()
+    )
+    stuck = Measurement.objects.filter(challenge__series__in=postponed.values("series"))
+    busy = len(under_way) - (stuck.filter(milestone__contest=contest).count() if under_way else 0)
+    room = None if most_at_once is None else max(0, most_at_once - busy)
     waiting = (each for each in pending if not _is_under_way(each))
     return list(outdated), _in_turn(_without_game_errors(contest, waiting))[:room]
 

@@ -14,13 +14,13 @@ from django.utils import timezone
 from arena.text import counted
 from arena.tournaments.draw import commitment, new_secret
 from hegemon.accounts.models import Team, User, Visitor
+from hegemon.bots.languages import PROMPT, TITLES
 from hegemon.bots.models import Version
 from hegemon.challenges.models import Challenge
 from hegemon.jobs.models import Job, JobQuerySet, LeaseLost
 from hegemon.ladders.models import Ladder
 from hegemon.lib.refusals import Refused
 from hegemon_kit.statistics import Score, in_figures, shares
-from sandbox.runtimes import RUNTIMES
 
 MAX_PERCENT = 1000
 STAND_IN_NAME = re.compile(r"not joined \d+")
@@ -54,6 +54,7 @@ class Contest(models.Model):
         help_text="For practice. It holds the table size, the clock and the memory limit.",
     )
     languages = models.JSONField(default=list, help_text="Names of runtimes.")
+    allowed_models = models.JSONField(default=list, db_default=[], blank=True)
     upload_mib = models.PositiveIntegerField(validators=[MinValueValidator(1)])
     team_size = models.PositiveSmallIntegerField(
         default=1, validators=[MinValueValidator(1), MaxValueValidator(20)]
@@ -117,7 +118,8 @@ class Contest(models.Model):
 
     @property
     def language_titles(self) -> list[str]:
-        return [runtime.title for name, runtime in RUNTIMES.items() if name in self.languages]
+        usable = (name for name in TITLES if name != PROMPT or self.allowed_models)
+        return [TITLES[name] for name in usable if name in self.languages]
 
     def full_points(self) -> float:
         """The highest total. Without any points, the contest has no totals."""

@@ -8,6 +8,7 @@ from django.db import transaction
 from django.db.models import Count, Max
 from django.utils import timezone
 
+from arena.models.catalog import DEFAULT_TOKENS
 from hegemon.accounts.models import Team, User
 from hegemon.bots.models import Bot
 from hegemon.games.models import HostedGame, as_assignments
@@ -33,6 +34,7 @@ CONTEST_TERMS = {
     "freezes": "the freeze",
     "team_size": "the team size",
     "languages": "the languages",
+    "allowed_models": "the models",
     "upload_mib": "the upload limit (MiB)",
 }
 LADDER_TERMS = {
@@ -41,8 +43,10 @@ LADDER_TERMS = {
     "move_ms": "the time for a move (ms)",
     "bank_ms": "the time bank (ms)",
     "memory_mib": "the memory limit (MiB)",
+    "model_tokens": "the tokens for a game",
 }
 _TERMS = CONTEST_TERMS | LADDER_TERMS
+_NO_MODELS = {"allowed_models": [], "model_tokens": DEFAULT_TOKENS}
 _FREE_AFTER_CONCLUSION = {"name", "page", "is_private", "hides_reviews", "time_zone"}
 
 
@@ -57,6 +61,7 @@ def create(who: User, slug: str, terms: Mapping[str, Any]) -> Contest:
     _require_order(terms)
     game_version = HostedGame.objects.named(terms.get("game")).current
     terms = {"options": game_version.options, "hides_reviews": False, "time_zone": "UTC", **terms}
+    terms = _NO_MODELS | terms
     game_version.require_playable(terms["players"], terms["options"])
     on_ladder = {name: terms[name] for name in ("name", *LADDER_TERMS)}
     ladder, is_new = Ladder.objects.get_or_create(
@@ -67,12 +72,20 @@ def create(who: User, slug: str, terms: Mapping[str, Any]) -> Contest:
     own = {name: terms[name] for name in CONTEST_TERMS}
     contest = Contest.objects.create(slug=slug, ladder=ladder, **own)
     contest.organisers.add(who)
-    for bot in [bot.lock() for bot in Bot.objects.house_of(game_version).order_by("pk")]:
-        bot.ladders.add(ladder)
-        update_entries(bot)
-    facts = (f"{label}: {shown(terms[name])}" for name, label in _TERMS.items() if name != "page")
+    _seat_house_bots(ladder)
+    untold = {"page", *(() if terms["allowed_models"] else _NO_MODELS)}
+    facts = (
+        f"{label}: {shown(terms[name])}" for name, label in _TERMS.items() if name not in untold
+    )
     contest.record(who, f"made the contest, of {game_version}, with {'; '.join(facts)}")
     return contest
+
+
+def _seat_house_bots(ladder: Ladder) -> None:
+    """Each model that the contest allows is one of them."""
+    for bot in [bot.lock() for bot in Bot.objects.house_of(ladder.game_version).order_by("pk")]:
+        (bot.ladders.add if ladder.admits(bot) else bot.ladders.remove)(ladder)
+        update_entries(bot)
 
 
 def change(
@@ -115,6 +128,8 @@ def _change(who: User, contest: Contest, terms: Mapping[str, Any]) -> None:
         if contest.ladder.has_rivals != had_rivals and contest.milestones.exists():
             raise Refused("The milestones would then mean something else. Remove them first.")
     contest.ladder.save(update_fields=["name", "stored_shape", *LADDER_TERMS])
+    if "allowed_models" in changes:
+        _seat_house_bots(Ladder.objects.get(pk=contest.ladder_id))
     if "time_zone" in changes:
         arrivals.read_again(contest)
     if "freezes" in changes:
@@ -194,8 +209,8 @@ def _require_fair(contest: Contest, changes: Mapping[str, Any]) -> None:
     grades = Measurement.objects.filter(milestone__contest=contest, is_grade=True)
     if changes.keys() & LADDER_TERMS.keys() and grades.exists():
         raise Refused(
-            "Grading has begun under this clock and memory limit. To grade everybody with "
-            "other limits, remove the milestones, make the change, and set them again."
+            "Grading has begun under this clock and these limits. To grade everybody with "
+            "others, remove the milestones, make the change, and set them again."
         )
     if "team_size" in changes:
         sizes = contest.registrations.annotate(size=Count("members"))
@@ -215,5 +230,5 @@ def shown(value: object) -> str:
         case dict():
             return ", ".join(as_assignments(value)) or "the defaults"
         case list():
-            return ", ".join(value)
+            return ", ".join(value) or "none"
     return "none" if value is None else str(value)

@@ -2,6 +2,7 @@ import secrets
 from typing import Any, Self
 
 import msgspec
+from django.conf import settings
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.urls import reverse
@@ -9,6 +10,8 @@ from django.utils import timezone
 
 from arena import house
 from arena.deals import Deal
+from arena.models import catalog
+from arena.models.accounts import Usage
 from arena.players.player import Conditions
 from arena.ratings.records import PROVISIONAL_GAMES, Entrant, Estimate
 from arena.ratings.totals import VERSION_COLUMNS, meeting_stake
@@ -28,6 +31,8 @@ from .scales import Scale
 
 ENTRY_TOTALS = (*VERSION_COLUMNS, "scored", "points")
 """The columns of an entry that its rating is made from."""
+
+_SECONDS_A_DOLLAR = 1800
 
 # Entries are found by this text, so a new wording needs a data migration.
 HELD = (
@@ -97,6 +102,13 @@ class Terms(Shaped):
     )
     memory_mib = models.PositiveIntegerField(
         default=Limits.memory_mib, validators=[MinValueValidator(64), MaxValueValidator(16_384)]
+    )
+    model_tokens = models.PositiveIntegerField(
+        default=catalog.DEFAULT_TOKENS,
+        db_default=catalog.DEFAULT_TOKENS,
+        blank=True,
+        validators=[MinValueValidator(1), MaxValueValidator(catalog.MOST_TOKENS)],
+        help_text="What a bot may use of its model in one game.",
     )
     players = models.PositiveSmallIntegerField(
         choices=[(size, size) for size in range(1, MAX_PLAYERS + 1)], default=2
@@ -213,9 +225,17 @@ class Ladder(Terms):
         return house.PREFIX + self.game_version.anchor
 
     def admits(self, bot: Bot) -> bool:
-        """Whether the bot is written for this ladder's game."""
+        """Whether the bot is written for this ladder's game, and is no model that it bars."""
         is_in_season = not bot.is_house or bot.season == self.game_version.season
-        return bot.game_id == self.game and is_in_season
+        model = bot.name.removeprefix(catalog.PREFIX) if bot.is_house else bot.name
+        is_allowed = model == bot.name or model in self.model_names
+        return bot.game_id == self.game and is_in_season and is_allowed
+
+    @property
+    def model_names(self) -> list[str]:
+        """Those that its bots may ask."""
+        names: list[str] = list(settings.MODELS)
+        return [name for name in names if not self.contest or name in self.contest.allowed_models]
 
     @property
     def contest(self) -> Any:
@@ -271,6 +291,7 @@ class Entry(models.Model):
     scored = models.BigIntegerField(default=0, help_text="Games that it played out, with a score.")
     points = models.FloatField(default=0, help_text="The sum of those scores.")
     seconds = models.FloatField(default=0, help_text="Its own time, in all its games.")
+    usage = models.JSONField(null=True, help_text="Its model's `Usage`, in all its games.")
     tallies = models.JSONField(default=dict, blank=True, help_text="See rankings/tallies.py.")
 
     recent_forfeits = models.CharField(max_length=40, blank=True, help_text="1 or 0 for each game.")
@@ -297,12 +318,25 @@ class Entry(models.Model):
             predecessor_id=self.predecessor_id,
             active=self.active,
             anchor=bot.is_house and bot.name == self.ladder.anchor_name,
-            seconds_per_game=self.seconds_a_game,
+            seconds_per_game=self._cost_a_game,
         )
 
     @property
     def seconds_a_game(self) -> float | None:
         return self.seconds / self.games if self.games else self.version.expected_seconds
+
+    @property
+    def expected_usage(self) -> Usage | None:
+        known = self.usage or self.version.usage_in_check
+        return Usage(*known) if known else None
+
+    @property
+    def _cost_a_game(self) -> float | None:
+        """In seconds. Pairing counts a model's time, and its price too."""
+        if not (usage := self.expected_usage):
+            return self.seconds_a_game
+        cost = (usage.seconds + _SECONDS_A_DOLLAR * usage.dollars) / usage.games
+        return (self.seconds_a_game or 0) + cost
 
 
 class PairTotal(models.Model):
@@ -418,6 +452,11 @@ class Rating(Figures):
     @property
     def estimate(self) -> Estimate:
         return Estimate(self.value, self.deviation, self.games)
+
+    @property
+    def usage(self) -> Usage | None:
+        """It follows the latest games, so a frozen table has none."""
+        return Usage(*self.entry.usage) if self.entry.usage and not self.frozen else None
 
     @property
     def is_anchor(self) -> bool:

@@ -11,6 +11,8 @@ from urllib.parse import urlsplit
 
 from django.core.exceptions import ImproperlyConfigured
 
+from arena.models import catalog
+
 PREFIX = "HEGEMON_"
 _FLAGS = {"1": True, "true": True, "yes": True, "0": False, "false": False, "no": False}
 
@@ -44,6 +46,23 @@ def number(name: str, default: int, *, least: int = 1, most: int = 999_999_999) 
     if not (re.fullmatch("[0-9]{1,9}", value) and least <= int(value) <= most):
         raise invalid_setting(name, f"a whole number from {least} to {most:,}")
     return int(value)
+
+
+def amount(name: str, default: float) -> float:
+    if not re.fullmatch(r"[0-9]{1,9}(\.[0-9]{1,9})?", value := text(name, str(default))):
+        raise invalid_setting(name, "a number of dollars, such as 5 or 0.50")
+    return float(value)
+
+
+def models() -> dict[str, catalog.Model]:
+    asked.update(catalog.VARIABLES)
+    try:
+        if listed := catalog.listed_models():
+            catalog.require_client()
+    except catalog.InvalidModel as error:
+        raise ImproperlyConfigured(str(error)) from None
+    asked.update(model.key_variable for model in listed.values())
+    return listed
 
 
 def url(name: str, schemes: Sequence[str], example: str) -> str:

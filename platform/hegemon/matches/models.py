@@ -165,8 +165,12 @@ class Match(Job, Shaped):
         )
 
     @property
+    def terms(self) -> Terms:
+        return self.series or self.ladder
+
+    @property
     def conditions(self) -> Conditions:
-        return (self.series or self.ladder).conditions_for(self.game_version.source)
+        return self.terms.conditions_for(self.game_version.source)
 
     @property
     def share(self) -> tuple[str, float]:
@@ -253,6 +257,7 @@ class Seat(models.Model):
     habits = models.JSONField(default=dict, blank=True)
     forfeit = models.CharField(max_length=10, blank=True)
     defaults = models.JSONField(null=True, help_text="How often each miss led to a default action.")
+    usage = models.JSONField(null=True, help_text="Its model's `Usage`.")
 
     # For the owner and staff only.
     failure = models.JSONField(null=True, blank=True)

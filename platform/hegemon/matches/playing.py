@@ -21,6 +21,9 @@ from hegemon.bots.models import Version
 from hegemon.jobs.models import CannotBeDone
 from hegemon.lib.storage import DamagedFile
 from hegemon.matches import game_errors, resting
+from hegemon.spending import paying
+from hegemon.spending.caps import Payer
+from hegemon.spending.models import SITE
 from hegemon_kit.rules import GameError, score
 from sandbox.interface import Sandbox
 
@@ -37,17 +40,18 @@ class NoLongerBuilds(CannotBeDone):
 
 
 def play_match(match: Match, built_bots: BuiltBots) -> None:
+    by_id = Version.objects.select_related("bot").in_bulk(match.slots)
+    versions = [by_id[version] for version in match.slots]
     try:
-        _play(match, built_bots)
+        with paying.waiting_for_models(match, versions):
+            _play(match, versions, built_bots)
     except GameError:
         if match.is_rated:
             game_errors.note(match)
         raise
 
 
-def _play(match: Match, built_bots: BuiltBots) -> None:
-    by_id = Version.objects.select_related("bot").in_bulk(match.slots)
-    versions = [by_id[version] for version in match.slots]
+def _play(match: Match, versions: Sequence[Version], built_bots: BuiltBots) -> None:
     table = [_contestant(match, version, built_bots) for version in versions]
     if match.names:
         table = [replace(bot, name=name) for bot, name in zip(table, match.names, strict=True)]
@@ -59,7 +63,7 @@ def _play(match: Match, built_bots: BuiltBots) -> None:
             if unkept and monotonic() > kept_at + _SECONDS_NOT_WORTH_KEEPING:
                 _keep(unkept)
                 kept_at = monotonic()
-            fixture = Fixture(*seating, match.conditions)
+            fixture = _with_models(Fixture(*seating, match.conditions), match, versions, rotation)
             played[rotation] = _play_game(match, rotation, versions, fixture, built_bots.sandbox)
             unkept.append(played[rotation])
         _store(match, [played[rotation] for rotation in sorted(played)])
@@ -67,6 +71,27 @@ def _play(match: Match, built_bots: BuiltBots) -> None:
         with suppress(DatabaseError):  # which must not hide the error that led here
             _keep(unkept)
         raise
+
+
+def _with_models(
+    fixture: Fixture, match: Match, versions: Sequence[Version], rotation: int
+) -> Fixture:
+    seats, tokens = list(fixture.seats), match.terms.model_tokens
+    for seat, version in enumerate(match.layout.seated(versions, rotation)):
+        if version.model:
+            payer = _payer(match, version)
+            seats[seat] = paying.with_model(seats[seat], version, tokens, match, payer, rotation)
+    return replace(fixture, seats=seats)
+
+
+def _payer(match: Match, version: Version) -> Payer:
+    """A challenger pays for both sides, so that nobody can use up another's money."""
+    if match.series is None:
+        return Payer.owner_of(version.bot, is_practice=True)
+    challenge = getattr(match.series, "challenge", None)
+    if challenge is None or match.series.concealed:  # a tournament, or a grade
+        return Payer(SITE)
+    return Payer.owner_of(challenge.challenger.bot, is_practice=not challenge.requested)
 
 
 def _keep(games: list[PlayedGame]) -> None:
@@ -151,6 +176,7 @@ def _seats(
                 habits=final_position.habits(number),
                 forfeit=fault.reason if fault else "",
                 defaults=Counter(move.default for move in own_moves if move.default) or None,
+                usage=record.usage.get(number),
                 failure=report and report.to_json(),
             )
         )

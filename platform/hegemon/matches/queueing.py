@@ -8,6 +8,8 @@ expected time, divided by the lane's weight. (This is start-time fair queuing.)
 from collections.abc import Iterable
 from functools import cached_property
 
+from django.utils import timezone
+
 from hegemon.jobs.models import Capacity, Priority, Status
 from hegemon.ladders.time_estimates import Paces, seconds_a_match
 
@@ -26,6 +28,7 @@ class QueueFeeder:
         self._workers = capacity.workers
         # One that waits for another attempt must not keep the workers idle.
         waiting = Match.objects.filter(status=Status.WAITING, strikes=0)
+        waiting = waiting.exclude(is_rated=True, not_before__gt=timezone.now())  # as at a cap
         # Filtered here, or the database might search the lane's whole history.
         seconds = [each for name, each in waiting.values_list("lane", "seconds") if name == lane]
         self._waiting, self._seconds = len(seconds), sum(seconds)

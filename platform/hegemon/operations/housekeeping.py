@@ -19,6 +19,7 @@ from hegemon.matches import resting
 from hegemon.matches.files import IS_GRADED, logs_kept_since
 from hegemon.matches.keeping import forget_needless_games
 from hegemon.matches.models import Seat
+from hegemon.spending.caps import forget_old_calls
 from hegemon.tables.playing import forget_old_tables
 
 from . import game_uploads
@@ -49,6 +50,7 @@ class Housekeeping:
             loading.discard_old()
             cleanup.delete_old_evidence()
             forget_old_tables()
+            forget_old_calls()
             forget_needless_games()
             Presence.objects.filter(seen__lt=timezone.now() - timedelta(days=1)).delete()
 

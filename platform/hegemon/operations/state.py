@@ -7,16 +7,20 @@ from datetime import datetime, timedelta
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from django.conf import settings
 from django.db.models import F, QuerySet
 from django.utils import timezone
 from django.utils.text import capfirst
 
+from arena.models.accounts import in_dollars
 from hegemon.bots.models import Version
 from hegemon.jobs.kinds import every_kind
 from hegemon.jobs.models import JobQuerySet, Presence, Role, Status, lease
 from hegemon.ladders.models import Ladder
 from hegemon.matches import resting
 from hegemon.matches.models import Game
+from hegemon.spending.caps import spent_today
+from hegemon.spending.paying import latest_faults
 
 from .game_warnings import game_warnings
 from .problems import Problem, find_problems
@@ -66,6 +70,15 @@ class SiteState:
     @cached_property
     def problems(self) -> list[Problem]:
         return find_problems(self.last_game)
+
+    def model_faults(self) -> list[str]:
+        return latest_faults()
+
+    @cached_property
+    def model_spending(self) -> str:
+        if not settings.MODELS:
+            return ""
+        return f"{in_dollars(spent_today())} of {in_dollars(settings.SITE_DOLLARS)}"
 
     def game_warnings(self) -> list[str]:
         return list(game_warnings())

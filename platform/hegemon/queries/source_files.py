@@ -20,11 +20,11 @@ from arena.bundles.languages import suffix_of
 from arena.text import printable
 from hegemon import access
 from hegemon.accounts.models import Visitor
+from hegemon.bots.languages import ENTRIES
 from hegemon.bots.models import Version
 from hegemon.lib.markdown import highlight
 from hegemon.lib.refusals import Refused
 from hegemon.lib.storage import UnreadableFile, reading_zip
-from sandbox.runtimes import RUNTIMES
 
 MAX_BYTES_SHOWN = 128 * 1024
 _OTHER_LANGUAGES = {".h": "cpp", ".hpp": "cpp", ".sh": "sh", ".json": "json", ".toml": "toml"}
@@ -89,7 +89,7 @@ def _recorded_entry(archive: ZipFile) -> str | None:
 
 
 def _entry(version: Version, paths: list[str]) -> str:
-    usual = RUNTIMES[version.runtime].entry
+    usual = ENTRIES[version.runtime]
 
     def unlikeliness(path: str) -> tuple[bool, bool, int]:
         is_source = RUNTIME_BY_SUFFIX.get(suffix_of(path)) == version.runtime

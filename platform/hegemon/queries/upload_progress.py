@@ -18,7 +18,7 @@ from .bot_activity import activity_of
 
 _BUILD, _CHECK, _PLAY = range(3)
 _TITLES = ("Build", "Check", "First game")
-_NEVER_RAN = ("bundle", "build")
+_NEVER_RAN = ("bundle", "build", "model")
 
 
 class StepState(StrEnum):
@@ -86,6 +86,8 @@ def _where_in_check(version: Version, job: Check | None) -> tuple[int, StepState
     if job.status == Status.FAILED:
         note = "The site could not run it. This is not the bot's fault. Tell the staff."
         return _BUILD, StepState.FAILED, note
+    if job.status == Status.WAITING and version.is_waiting:
+        return _CHECK, StepState.UNDER_WAY, f"It waits. {version.waits_for}"
     if job.status == Status.WAITING:
         return _BUILD, StepState.UNDER_WAY, _why_waiting(job)
     if job.playing_at is None:

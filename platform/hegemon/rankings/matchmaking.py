@@ -2,6 +2,7 @@
 
 import math
 import random
+from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from datetime import timedelta
@@ -16,6 +17,7 @@ from arena.cores import SLOW_SECONDS
 from arena.ratings.case_choice import choose_cases
 from arena.ratings.pairing import Lineup, choose_tables, is_settled
 from arena.ratings.records import PROVISIONAL_GAMES, Entrant, Estimate
+from hegemon.bots.models import Version
 from hegemon.jobs.models import Capacity, Priority
 from hegemon.ladders import time_estimates
 from hegemon.ladders.models import Entry, Ladder
@@ -29,6 +31,8 @@ from .dealing import Dealer
 _MIN_SLOW_SHARE = 0.25
 # A container takes about 0.2 s to start. A table that needs new ones plays for longer than that.
 _MIN_SECONDS_A_COLD_SEAT = 0.45
+# They hold no worker, so nothing else would stop money from going on games that tell nothing new.
+_MATCHES_AT_ONCE_WITH_A_MODEL = 4
 
 
 def queue_matches(ladder: Ladder, capacity: Capacity) -> None:
@@ -93,6 +97,8 @@ class _Field:
             *rated.uncounted(),
             *rated.filter(revision__gt=ladder.rated_revision),
         ]
+        if any(entry.version.model for entry in entries.values()):
+            entries = _without_waiting_models(ladder, entries, queued)
         estimates = {row[0]: Estimate._make(row[1:]) for row in figures}
         paces = time_estimates.from_thinking(
             {key: entry.seconds_a_game for key, entry in entries.items()}
@@ -103,7 +109,8 @@ class _Field:
         return replace(self, entries={v: e for v, e in self.entries.items() if v not in versions})
 
     def is_slow(self, version: int) -> bool:
-        return (self.entries[version].seconds_a_game or 0) > SLOW_SECONDS
+        entry = self.entries[version]
+        return bool(entry.version.model) or (entry.seconds_a_game or 0) > SLOW_SECONDS
 
     def is_settled(self) -> bool:
         entrants = [entry.as_entrant() for entry in self.entries.values()]
@@ -147,11 +154,27 @@ class _Field:
     def _worth_its_containers(self, table: Lineup) -> Lineup:
         if not all(self.entries[version].games for version in table.versions):
             return table  # how long a newcomer thinks is not yet known
+        if any(self.entries[version].version.model for version in table.versions):
+            return table
         seconds = self.ladder.players * _MIN_SECONDS_A_COLD_SEAT
         deals = math.ceil(
             seconds / time_estimates.seconds_a_match([self.paces[v] for v in table.versions])
         )
         return table._replace(deals=max(table.deals, deals))
+
+
+def _without_waiting_models(
+    ladder: Ladder, entries: dict[int, Entry], queued: Sequence[Match]
+) -> dict[int, Entry]:
+    allowed, under_way = ladder.model_names, Counter(v for m in queued for v in set(m.slots))
+
+    def may_play(version: Version) -> bool:
+        has_room = under_way[version.pk] < _MATCHES_AT_ONCE_WITH_A_MODEL
+        return version.model in allowed and has_room and not version.is_waiting
+
+    return {
+        pk: one for pk, one in entries.items() if not one.version.model or may_play(one.version)
+    }
 
 
 def _feed(

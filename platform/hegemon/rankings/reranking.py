@@ -68,7 +68,9 @@ def change(ladder: Ladder) -> None:
         locked.pair_totals.all().delete()
         locked.case_scores.all().delete()
         zeros = dict.fromkeys(ENTRY_TOTALS, 0)
-        locked.entries.update(**zeros, seconds=0, tallies={}, first_case=locked.cases_opened)
+        locked.entries.update(
+            **zeros, seconds=0, tallies={}, usage=None, first_case=locked.cases_opened
+        )
     RatingPoint.objects.filter(entry__ladder=locked).delete()  # they are on another scale
     locked.ratings.filter(frozen=False).delete()
     locked.revise()

@@ -7,6 +7,7 @@ from itertools import combinations, groupby
 from django.db import transaction
 from django.db.models import Count
 
+from arena.models.accounts import Usage
 from arena.ratings.totals import PAIR_COLUMNS, VERSION_COLUMNS, LadderTotals, PairRow
 from arena.results import MatchResult
 from hegemon.ladders.models import CaseScore, Ladder, PairTotal
@@ -124,6 +125,8 @@ def _add_to_entries(ladder: Ladder, totals: LadderTotals, matches: Sequence[Matc
         for side, table in sides[entry.version_id]:
             counts.update(tallies.of_side(side, table))
             entry.seconds += sum(seat.ms for seat in side.seats) / 1000
+            if usage := [Usage(*seat.usage) for seat in side.seats if seat.usage]:
+                entry.usage = Usage.total([Usage(*entry.usage or ()), Usage.of_side(usage)])
             if side.points is not None:
                 entry.scored, entry.points = entry.scored + 1, entry.points + side.points
         entry.tallies = dict(counts)

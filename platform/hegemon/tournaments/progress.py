@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from statistics import fmean
 
+from django.conf import settings
 from django.db.models import Min
 from django.utils import timezone
 
@@ -13,6 +14,7 @@ from arena.tournaments.swiss import swiss_rounds
 from hegemon.jobs.models import Capacity, Presence, Role, Status, current_capacity
 from hegemon.ladders.time_estimates import seconds_a_match
 
+from .costs import Cost, cost_of
 from .models import Stage, Tournament
 
 _FAILURES_SHOWN = 5
@@ -58,6 +60,10 @@ class TournamentProgress:
         return in_words(seconds_left(self.tournament, self.workers))
 
     @cached_property
+    def cost(self) -> Cost | None:
+        return cost_of(self.tournament)
+
+    @cached_property
     def obstacle(self) -> str:
         """Why no match would be played just now, if that is so."""
         if not Presence.objects.alive(Role.SCHEDULER).exists():
@@ -67,6 +73,12 @@ class TournamentProgress:
         versions = self.tournament.series.versions
         if versions.aggregate(least=Min("trust"))["least"] < self.capacity.least_trust:
             return "No worker has a sandbox that is safe for these bots"
+        waiting = versions.filter(waits_until__gt=timezone.now())
+        postponed = self.tournament.matches.filter(
+            status=Status.WAITING, not_before__gt=timezone.now()
+        )
+        if settings.MODELS and postponed.exists() and (version := waiting.first()):
+            return f"{version} waits. {version.waits_for.rstrip('.')}"
         return ""
 
     @cached_property
@@ -105,7 +117,11 @@ def seconds_left(tournament: Tournament, workers: int) -> float:
         if len(recent) >= _MIN_MATCHES_TO_JUDGE_BY:
             return left * (timezone.now() - min(recent)).total_seconds() / len(recent)
     paces: list[float] = [tournament.paces[str(entry.id)] for entry in tournament.plan.entries]
-    return left * seconds_a_match([fmean(paces)] * tournament.plan.layout.slots) / max(workers, 1)
+    seconds = (
+        left * seconds_a_match([fmean(paces)] * tournament.plan.layout.slots) / max(workers, 1)
+    )
+    cost = cost_of(tournament)
+    return max(seconds, cost.seconds * left / tournament.expected) if cost else seconds
 
 
 def in_words(seconds: float) -> str:

@@ -4,15 +4,20 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from django.db import transaction
+from django.db.models import Min
 
 from arena.check import check
 from arena.contestants import Unplayable
+from arena.models.accounts import Usage
+from arena.models.catalog import DEFAULT_TOKENS
 from arena.players.player import Conditions
 from arena.reports.report import Report
 from hegemon.bots.built_bots import BuiltBots
 from hegemon.bots.models import Check, Version
 from hegemon.jobs.models import Priority
 from hegemon.ladders.entries import update_entries
+from hegemon.spending import paying
+from hegemon.spending.caps import Payer
 
 Table = tuple[int, Conditions]
 
@@ -28,10 +33,15 @@ def queue_check_for_new_sizes(version: Version) -> None:
 
 
 def run_check(job: Check, built_bots: BuiltBots) -> None:
+    with paying.waiting_for_models(job, [job.version]):
+        _run(job, built_bots)
+
+
+def _run(job: Check, built_bots: BuiltBots) -> None:
     version = job.version
     tables = _untried_tables(version)
     job.reach(None)
-    longest_game, notes = 0.0, list[str]()
+    longest_game, notes, usage = 0.0, list[str](), list[Usage]()
 
     def note_move(seconds_in_game: float) -> None:
         nonlocal longest_game
@@ -41,7 +51,11 @@ def run_check(job: Check, built_bots: BuiltBots) -> None:
     game = tables[0][1].game if tables else version.bot.game.current.source
     try:
         bot = replace(built_bots.contestant(version, game), on_move=note_move)
-        report = check(built_bots.sandbox, bot, _announced(job, tables), notes.append)
+        if version.model:
+            tokens = version.bot.ladders.aggregate(least=Min("model_tokens"))["least"]
+            payer = Payer.owner_of(version.bot)
+            bot = paying.with_model(bot, version, tokens or DEFAULT_TOKENS, job, payer)
+        report = check(built_bots.sandbox, bot, _announced(job, tables), notes.append, usage.append)
     except Unplayable as error:
         report = error.report
     with transaction.atomic():
@@ -49,6 +63,9 @@ def run_check(job: Check, built_bots: BuiltBots) -> None:
         job.finish()
         if longest_game:
             Version.objects.filter(pk=version.pk).update(seconds_in_check=longest_game)
+        if version.model:
+            own = Version.objects.filter(pk=version.pk)
+            own.update(usage_in_check=Usage.total(usage) if usage else None, waits_until=None)
         version = Version.objects.select_related("bot").get(pk=version.pk)
         if notes:
             version.notes += notes

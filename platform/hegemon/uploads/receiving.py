@@ -16,14 +16,13 @@ from arena.bundles import settings_file
 from arena.bundles.bundle import BundleError, BundleLimits
 from arena.bundles.unpacking import unpack_file
 from hegemon.accounts.models import Team, User
-from hegemon.bots import naming, sources
+from hegemon.bots import languages, naming, sources
 from hegemon.bots.models import Bot, Version
 from hegemon.games.models import HostedGame
 from hegemon.jobs.models import Presence, Role, Trust
 from hegemon.ladders.models import Ladder
 from hegemon.lib.refusals import Refused, limit_rate
 from hegemon.uploads import cleanup
-from sandbox.runtimes import RUNTIMES
 
 from .checks import queue_check
 from .owner_actions import require_game, require_room
@@ -48,6 +47,7 @@ class UploadTerms:
     arrived: datetime
     limits: BundleLimits
     runtimes: Collection[str]
+    models: Collection[str]
 
 
 def upload(
@@ -71,7 +71,9 @@ def upload(
     game = game_of_upload(game, bot, ladders or ())
     if terms is None:
         owner = bot.owner if bot and bot.owner else user.own_team()
-        terms = UploadTerms(owner, timezone.now(), settings.BUNDLE_LIMITS, RUNTIMES)
+        terms = UploadTerms(
+            owner, timezone.now(), settings.BUNDLE_LIMITS, languages.TITLES, settings.MODELS
+        )
     name, trust = naming.clean_name(name), Trust.STAFF if user.is_staff else Trust.ANYONE
     _require_a_safe_place_to_run(trust)
     with transaction.atomic():
@@ -128,15 +130,12 @@ def _unpack_and_store(
     try:
         with sources.scratch_folder() as folder:
             bundle = unpack_file(file, file_name, folder, terms.limits)
-            if bundle.runtime not in terms.runtimes:
-                allowed = ", ".join(RUNTIMES[runtime].title for runtime in terms.runtimes)
-                title = RUNTIMES[bundle.runtime].title
-                raise BundleError(f"This bot is in {title}. The contest allows: {allowed}.")
+            model = languages.admit(bundle, terms.runtimes, terms.models)
             game = HostedGame.objects.named(
                 game or settings_file.game_of(folder, bundle.entry)
             ).name
             settings_file.require_game(bundle, game)
-            return sources.store(bundle), game
+            return sources.store(bundle, model), game
     except Refused:
         raise
     except BundleError as error:

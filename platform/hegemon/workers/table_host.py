@@ -23,6 +23,9 @@ from arena.rules.program import conversation
 from hegemon.bots.built_bots import BuiltBots
 from hegemon.bots.models import Version
 from hegemon.jobs.models import Presence
+from hegemon.spending import paying
+from hegemon.spending.caps import CapReached, Payer
+from hegemon.spending.models import PLAY
 from hegemon.tables.models import State, Table
 from hegemon.tables.playing import stopping_on_game_error
 from hegemon.tables.turns import Turn, turn_of
@@ -198,6 +201,8 @@ class TableHost:
         elif isinstance(error, GameError):
             with stopping_on_game_error(table):
                 raise error
+        elif isinstance(error, CapReached):  # A person will not wait for the next day.
+            table.stop(f"This game has ended, with no result. {error}")
         elif isinstance(error, cores.Postponed):
             self._not_before[table.pk] = monotonic() + error.seconds
         elif not isinstance(error, cores.Stopped):
@@ -250,9 +255,11 @@ class TableHost:
         versions = Version.objects.select_related("bot").in_bulk(filter(None, table.slots))
 
         def sit_down(number: int) -> Player:
-            conditions = table.conditions
+            conditions, version = table.conditions, versions[table.slots[number]]
             with self._bots() as bots:
-                contestant = bots.contestant(versions[table.slots[number]], conditions.game)
+                contestant = bots.contestant(version, conditions.game)
+                tokens = table.ladder.model_tokens
+                contestant = paying.with_model(contestant, version, tokens, table, Payer(PLAY))
                 return contestant.sit_down(bots.sandbox, conditions)
 
         return {seat: partial(sit_down, seat) for seat, slot in enumerate(table.slots) if slot}

@@ -1,20 +1,22 @@
 import io
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from typing import Any, BinaryIO, cast
+from zipfile import ZipFile
 
 from django import forms
 from django.core.validators import MaxLengthValidator
 from django.db.models import Exists, OuterRef
 
+from arena.bundles import prompt_files
 from hegemon import access
 from hegemon.accounts.models import Visitor
+from hegemon.bots.languages import ENTRIES, PROMPT, TITLES
 from hegemon.bots.models import NAME_LENGTH, Bot, Version
 from hegemon.ladders.models import Ladder
 from hegemon.queries import source_files
 from hegemon.queries.analysis.version_analysis import ladders_of
 from hegemon.queries.game_lists import GameFilter
 from hegemon_kit.vocabulary import vocabulary_of
-from sandbox.runtimes import RUNTIMES
 
 MAX_PASTED_LENGTH = 200_000
 
@@ -48,10 +50,9 @@ class UploadForm(NameForm, LaddersForm):
         ),
     )
 
-    def __init__(self, runtimes: Collection[str], *arguments: Any, **options: Any) -> None:
+    def __init__(self, languages: Mapping[str, str], *arguments: Any, **options: Any) -> None:
         super().__init__(*arguments, **options)
-        choices = [(name, RUNTIMES[name].title) for name in RUNTIMES if name in runtimes]
-        self.fields["language"] = forms.ChoiceField(choices=choices, required=False)
+        self.fields["language"] = forms.ChoiceField(choices=languages.items(), required=False)
 
     def clean(self) -> None:
         has_code = "code" in self.errors or self.cleaned_data["code"].strip()
@@ -69,7 +70,21 @@ class UploadForm(NameForm, LaddersForm):
         code = self.cleaned_data["code"].replace("\r\n", "\n")
         if draft and path:
             return source_files.with_file_replaced(draft, path, code.encode()), "bot.zip"
-        return io.BytesIO(code.encode()), RUNTIMES[self.cleaned_data["language"] or "python"].entry
+        language, _, model = (self.cleaned_data["language"] or "python").partition(":")
+        if not model:
+            return io.BytesIO(code.encode()), ENTRIES[language]
+        with ZipFile(packed := io.BytesIO(), "w") as archive:
+            for name, text in prompt_files.files_of(model, code).items():
+                archive.writestr(name, text)
+        return packed, "bot.zip"
+
+
+def editor_languages(runtimes: Collection[str], models: Collection[str]) -> dict[str, str]:
+    """With their titles. A prompt is offered once for each model."""
+    code = {name: title for name, title in TITLES.items() if name in runtimes and name != PROMPT}
+    return code | {
+        f"{PROMPT}:{name}": f"Prompt for {name}" for name in models if PROMPT in runtimes
+    }
 
 
 _RESULTS = [

@@ -15,7 +15,9 @@ from arena.bundles.bundle import BundleError, BundleLimits
 from arena.bundles.packing import pack
 from arena.bundles.unpacking import unpack_file
 from arena.courses import rosters
+from arena.models.catalog import Model
 from arena.text import counted, printable
+from hegemon.bots.languages import PROMPT, TITLES
 from hegemon.bots.models import NAME_LENGTH, Bot
 from hegemon.bots.sources import scratch_folder
 from hegemon.contests.milestones import takes_percent
@@ -26,7 +28,6 @@ from hegemon_kit.game import Game
 from hegemon_kit.playthrough import Clock
 from hegemon_kit.rules import InvalidSetup
 from sandbox.interface import Limits
-from sandbox.runtimes import RUNTIMES
 
 from .option_fields import OptionField
 from .time_zone_forms import LocalTimeField, TimeZoneForm, zones
@@ -56,6 +57,11 @@ def _number(model: Any, name: str, label: str, help_text: str = "") -> forms.Int
         min_value=bounds["min_value"],
         max_value=bounds["max_value"],
     )
+
+
+def _priced(model: Model) -> tuple[str, str]:
+    prices = f"${model.input_price:g} in, ${model.output_price:g} out"
+    return model.name, f"{model.name} ({prices}, for a million tokens)"
 
 
 class _TermsForm(TimeZoneForm):
@@ -88,10 +94,16 @@ class _TermsForm(TimeZoneForm):
         label="Upload size (MiB)", min_value=1, max_value=settings.BUNDLE_LIMITS.upload_mib
     )
     languages = forms.MultipleChoiceField(
-        choices=[(name, runtime.title) for name, runtime in RUNTIMES.items()],
         widget=forms.CheckboxSelectMultiple,
         error_messages={"required": "Allow at least one language."},
     )
+    allowed_models = forms.MultipleChoiceField(
+        label="Models",
+        required=False,
+        widget=forms.CheckboxSelectMultiple,
+        help_text="Bots may ask these. For a contest of prompts, allow only the language Prompt.",
+    )
+    model_tokens = _number(Ladder, "model_tokens", "Tokens for a game", "For each bot's model.")
 
     def __init__(self, *arguments: Any, game: GameVersion | None = None, **options: Any) -> None:
         super().__init__(*arguments, **options)
@@ -99,6 +111,11 @@ class _TermsForm(TimeZoneForm):
         rules = self.game_version.rules
         sizes = [(size, counted(size, "player")) for size in rules.table_sizes]
         self.fields["players"].choices = sizes  # type: ignore[attr-defined]
+        languages = [each for each in TITLES.items() if each[0] != PROMPT or settings.MODELS]
+        self.fields["languages"].choices = languages  # type: ignore[attr-defined]
+        self.fields["allowed_models"].choices = map(_priced, settings.MODELS.values())  # type: ignore[attr-defined]
+        if not settings.MODELS:
+            del self.fields["allowed_models"], self.fields["model_tokens"]
         self._options = rules.all_options(self.initial.get("options", self.game_version.options))
         for key, value in self._options.items():
             self.fields[_OPTION + key] = OptionField(rules, key, value)
@@ -108,6 +125,10 @@ class _TermsForm(TimeZoneForm):
 
     def clean(self) -> None:
         super().clean()
+        if self.cleaned_data.get("languages") == [PROMPT] and not self.cleaned_data.get(
+            "allowed_models"
+        ):
+            self.add_error("allowed_models", "A prompt needs a model. Allow at least one.")
         if not self.errors:
             sent = (key for key in self._options if _OPTION + key in self.data)
             chosen = self._options | {key: self.cleaned_data[_OPTION + key] for key in sent}
@@ -176,7 +197,7 @@ def default_terms() -> dict[str, Any]:
         "bank_ms": Clock().bank_ms,
         "memory_mib": Limits.memory_mib,
         "upload_mib": settings.BUNDLE_LIMITS.upload_mib,
-        "languages": list(RUNTIMES),
+        "languages": list(TITLES),
     }
 
 
@@ -200,7 +221,10 @@ class MilestoneForm(forms.Form):
         game = ladder.game_version
         super().__init__(data, initial={"opponent": house.filler(game.source)})
         percent, mean_score, opponent, deals = self.fields.values()
-        opponent.queryset = Bot.objects.house_of(game).exclude(current=None).order_by("pk")  # type: ignore[attr-defined]
+        admitted = [
+            bot.pk for bot in Bot.objects.house_of(game) if bot.current_id and ladder.admits(bot)
+        ]
+        opponent.queryset = Bot.objects.filter(pk__in=admitted).order_by("pk")  # type: ignore[attr-defined]
         if not self.initial["opponent"]:
             opponent.help_text, opponent.required = "This game has no house bot.", False
         percent.required = not (data and data.get("mean_score"))

@@ -2,12 +2,14 @@
 
 from http import HTTPStatus
 
+from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from arena import house
+from arena.models import catalog
 from arena.replays.files import load_replay
 from hegemon import access
 from hegemon.bots.models import Bot
@@ -38,6 +40,11 @@ def lobby(request: HttpRequest) -> HttpResponse:
             (by_name[house.PREFIX + name], name, bot.description)
             for name, bot in house.house_bots(version.game.current.source).items()
             if house.PREFIX + name in by_name
+        ]
+        + [
+            (by_name[catalog.PREFIX + name], name, "A language model.")
+            for name in settings.MODELS
+            if catalog.PREFIX + name in by_name
         ],
         "ranked": ["random", *version.game.current.rules.house_bots],  # known to be weakest first
         "ratings": standings.filter(entry__version__bot__owner__isnull=False)[:_RANKED_BOTS],

@@ -14,12 +14,14 @@ from django.utils.html import conditional_escape, escape, format_html
 from django.utils.safestring import mark_safe
 
 from arena import text
+from arena.models.accounts import in_dollars
 from hegemon.contests.models import STAND_IN_NAME, Contest, Member
 from hegemon.lib import markdown
 from hegemon.lib.times import replace_times
 from hegemon.web.viewer.assets import LIVE_SCRIPTS, SCRIPTS, SYMBOLS, game_assets
 
 register = template.Library()
+register.filter("dollars", in_dollars)
 register.filter("markdown", markdown.render)
 register.filter("highlight", markdown.highlight)
 

@@ -33,6 +33,10 @@ class StandingsTable(NamedTuple):
     lines: list[StandingsLine]
     ticks: list[Tick]
 
+    @property
+    def has_models(self) -> bool:
+        return any(line.rating.usage for line in self.lines)
+
 
 @register.simple_tag
 def drawn(standings: Iterable[Rating], visitor: Visitor) -> StandingsTable:

@@ -10,6 +10,7 @@ from django.utils import timezone
 
 from arena.starters import offered, starter_files
 from hegemon import submissions
+from hegemon.bots.languages import PROMPT, TITLES
 from hegemon.bots.models import Bot, Version
 from hegemon.contests import entering
 from hegemon.contests.models import Contest
@@ -19,19 +20,21 @@ from hegemon.queries import source_files
 from hegemon.queries.bot_activity import activity_of
 from hegemon.queries.source_files import OpenFile
 from hegemon.uploads.receiving import NameInUse
-from hegemon.web.bots.forms import MAX_PASTED_LENGTH, UploadForm
+from hegemon.web.bots.forms import MAX_PASTED_LENGTH, UploadForm, editor_languages
 from hegemon.web.shortcuts import UserRequest, chosen_version, login_required, submitted
 from hegemon_kit.games import DEFAULT_GAME
-from sandbox.runtimes import RUNTIMES
 
 from .common import own_bot
+
+_FIRST_PROMPT = "Think briefly about what each move leads to, and then choose the best one.\n"
 
 
 @login_required
 def upload(request: UserRequest) -> HttpResponse:
     """Takes ?game=, ?contest=, ?name=, or ?bot=ID with the &version=N and &path=FILE to edit."""
     bot, contest = _destination(request)
-    runtimes = contest.languages if contest else RUNTIMES
+    models = contest.ladder.model_names if contest else settings.MODELS
+    runtimes = editor_languages(contest.languages if contest else TITLES, models)
     game_version = _game_version(request, bot, contest)
     starters, data = _starters(runtimes, game_version.source), submitted(request)
     draft = _version_to_start_from(request, bot) if bot else None
@@ -108,11 +111,12 @@ def _number(text: str) -> int:
 
 
 def _starters(runtimes: Collection[str], game: str) -> dict[str, str]:
-    return {
+    code = {
         name: starter_files(name, game)[starter.source].decode()
         for name, starter in offered(game).items()
         if name in runtimes
     }
+    return code | {name: _FIRST_PROMPT for name in runtimes if name.startswith(PROMPT)}
 
 
 def _version_to_start_from(request: UserRequest, bot: Bot) -> Version:
@@ -136,4 +140,5 @@ def _initial(
         return {"name": request.GET.get("name", ""), "language": language, "code": code}
     # Never the starter: one careless click would put it in the place of a real bot.
     code = (edited.text if edited else None) or ""
-    return {"name": draft.bot.name, "language": draft.runtime, "code": code}
+    language = f"{PROMPT}:{draft.model}" if draft.runtime == PROMPT else draft.runtime
+    return {"name": draft.bot.name, "language": language, "code": code}

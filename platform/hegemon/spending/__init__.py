@@ -1,0 +1,1 @@
+"""What bots spend on language models, and the caps on it."""
