@@ -5,6 +5,7 @@ import re
 from collections import Counter, deque
 from collections.abc import Sequence
 from contextlib import suppress
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -87,13 +88,12 @@ class Prompter:
             )
         names = self._narrator.names_of(question["view"], legal)
         spellings = _spellings(legal, names)
-        lines = []
-        for spelling, name, action in zip(spellings[:_ACTIONS_LISTED], names, legal, strict=False):
-            aside = self._narrator.hint(action) if spelling == name else name
-            lines.append(f"{spelling} ({aside})" if aside else spelling)
+        shown = zip(spellings[:_ACTIONS_LISTED], names, legal, strict=False)
+        lines = [self._listed(*each) for each in shown]
+        has_asides = lines != spellings[: len(lines)]
         if more := len(legal) - len(lines):
             lines.append(f"... and {more:,} more, written in the same way")
-        asides = ", without the note in brackets" * (lines[: len(legal)] != spellings and not more)
+        asides = ", without the note in brackets" * has_asides
         return "\n".join(["The legal moves:", *lines, "", f"{ending} one of them{asides}."])
 
     def action_in(self, reply: str, question: Json) -> Any:
@@ -113,9 +113,17 @@ class Prompter:
         if (legal := question["legal"]) is None:
             return values[0] if values else bare
         names = self._narrator.names_of(question["view"], legal)
-        if (place := _place([line, bare], values, legal, names, self._narrator.hint)) is None:
+        for spelling, name, action in zip(_spellings(legal, names), names, legal, strict=True):
+            if bare.startswith(f"{spelling} (") and bare == self._listed(spelling, name, action):
+                return action
+        place = _place([line, bare], [as_text(action) for action in legal], names)
+        if place is None and (not values or (place := find(values[0], legal)) is None):
             raise NoMove(f"`{shorten(line, 200)}` is not one of the legal moves.")
         return legal[place]
+
+    def _listed(self, spelling: str, name: str, action: Any) -> str:
+        aside = self._narrator.hint(action) if spelling == name else name
+        return f"{spelling} ({aside})" if aside else spelling
 
 
 def _spellings(legal: Sequence[Any], names: Sequence[str]) -> list[str]:
@@ -125,20 +133,11 @@ def _spellings(legal: Sequence[Any], names: Sequence[str]) -> list[str]:
     return list(names) if all(name and owners[name] == 1 for name in names) else texts
 
 
-def _place(
-    said: list[str], values: list[Any], legal: Sequence[Any], names: Sequence[str], hint: Any
-) -> int | None:
-    texts = [as_text(action) for action in legal]
-    as_listed = [
-        f"{spelling} ({hint(action) if spelling == name else name})"
-        for spelling, name, action in zip(_spellings(legal, names), names, legal, strict=True)
-    ]
-    for fold in (str, str.casefold):  # in chess, Bxc3 is not bxc3
-        for words in (texts, names, as_listed):
-            for text in map(fold, said):
-                if len(places := [at for at, word in enumerate(words) if fold(word) == text]) == 1:
-                    return places[0]
-    return find(values[0], legal) if values else None
+def _place(said: list[str], *wordings: Sequence[str]) -> int | None:
+    for fold, words, text in product((str, str.casefold), wordings, said):  # Bxc3 is not bxc3
+        if len(places := [at for at, word in enumerate(words) if fold(word) == fold(text)]) == 1:
+            return places[0]
+    return None
 
 
 def _whole_lines(text: str, ask: Json) -> str:

@@ -1,5 +1,6 @@
 """What the commands that run bots share: their flags, their sandbox and their progress bar."""
 
+import os
 import secrets
 import signal
 import time

@@ -46,7 +46,7 @@ LADDER_TERMS = {
     "model_tokens": "the tokens for a game",
 }
 _TERMS = CONTEST_TERMS | LADDER_TERMS
-_NO_MODELS = {"allowed_models": [], "model_tokens": DEFAULT_TOKENS}
+_NO_MODELS: dict[str, Any] = {"allowed_models": [], "model_tokens": DEFAULT_TOKENS}
 _FREE_AFTER_CONCLUSION = {"name", "page", "is_private", "hides_reviews", "time_zone"}
 
 

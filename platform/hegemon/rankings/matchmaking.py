@@ -93,7 +93,7 @@ class _Field:
         figures = rows.values_list("entry__version", "value", "deviation", "games")
         rated = ladder.matches.all().rated()
         queued = [
-            *rated.unfinished(),
+            *rated.unfinished().exclude(strikes=0, not_before__gt=timezone.now()),  # as at a cap
             *rated.uncounted(),
             *rated.filter(revision__gt=ladder.rated_revision),
         ]

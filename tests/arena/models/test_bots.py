@@ -1,5 +1,4 @@
 import json
-from pathlib import Path
 
 import pytest
 
@@ -8,9 +7,9 @@ from arena.players.faults import Reason
 from arena.players.logs import as_text
 from hegemon_kit.games import GAMES
 from hegemon_kit.playthrough import Clock
+from tests.games import BUILDERS, HARVEST, HIDE, NIM, NIM_TEXT, RELAY, SEALED_BIDS, TUG
 from tests.provider import KEY, completion
 
-FOLDERS = Path(__file__).parents[2] / "games"
 ASKS = """
 import os
 from hegemon_kit import ModelError, run
@@ -30,7 +29,9 @@ def asking(more=""):
     return f"{ASKS}\n{more}\nrun(choose)\n"
 
 
-@pytest.mark.parametrize("game", [*GAMES, "openspiel:kuhn_poker", "openspiel:tic_tac_toe"])
+@pytest.mark.parametrize(
+    "game", [*GAMES, "openspiel:kuhn_poker", BUILDERS, HARVEST, HIDE, NIM, RELAY, SEALED_BIDS, TUG]
+)
 def test_a_bare_model_plays_every_game(game, play):
     if ":" in game:
         pytest.importorskip("pyspiel")
@@ -43,9 +44,17 @@ def test_a_bare_model_plays_every_game(game, play):
 
 def test_a_model_plays_a_game_of_plain_text(play, provider):
     provider.answer = lambda body: "I take one.\nMove: 1"
-    record = play(game=str(FOLDERS / "nim_text"), others="model:large")
+    record = play(game=NIM_TEXT, others="model:large")
     assert not record.faults
     assert "You answered:\n1" in provider.bodies[-1]["messages"][1]["content"]
+
+
+def test_where_no_actions_are_listed_the_game_gives_the_reason(play, provider):
+    provider.script = ['Move: {"no": "such thing"}']
+    record = play(game=BUILDERS)
+    assert not record.faults
+    assert record.usage[0].illegal == 1
+    assert "Your reply cannot be played." in provider.bodies[1]["messages"][-1]["content"]
 
 
 def test_the_prompt_has_the_rules_the_instructions_and_the_moves(play, provider, folder_with):
