@@ -2,7 +2,6 @@
 
 import math
 import random
-from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from datetime import timedelta
@@ -17,7 +16,6 @@ from arena.cores import SLOW_SECONDS
 from arena.ratings.case_choice import choose_cases
 from arena.ratings.pairing import Lineup, choose_tables, is_settled
 from arena.ratings.records import PROVISIONAL_GAMES, Entrant, Estimate
-from hegemon.bots.models import Version
 from hegemon.jobs.models import Capacity, Priority
 from hegemon.ladders import time_estimates
 from hegemon.ladders.models import Entry, Ladder
@@ -51,7 +49,7 @@ def queue_matches(ladder: Ladder, capacity: Capacity) -> None:
             _feed(ladder, field, capacity, max_tables=1)
         return
 
-    slow = {version for version in field.entries if field.is_slow(version)}
+    slow = {version for version in field.entries if field.is_slow(version) or version in field.room}
     quick = field.without(slow)
     if not slow or quick.is_settled():
         _feed(ladder, field, capacity, is_slow_lane=bool(slow))
@@ -81,6 +79,8 @@ class _Field:
     queued: list[Match]
     """The rated matches that the estimates do not yet know of."""
     exhausted: list[tuple[int, int]]
+    room: dict[int, int]
+    """By version with a model, how many more matches it may have now."""
 
     @classmethod
     def of(cls, ladder: Ladder) -> "_Field":
@@ -97,20 +97,28 @@ class _Field:
             *rated.uncounted(),
             *rated.filter(revision__gt=ladder.rated_revision),
         ]
-        if any(entry.version.model for entry in entries.values()):
-            entries = _without_waiting_models(ladder, entries, queued)
+        room = {pk: _MATCHES_AT_ONCE_WITH_A_MODEL for pk in entries if entries[pk].version.model}
+        for pk, version in ((pk, entries[pk].version) for pk in room):
+            room[pk] -= sum(pk in match.slots for match in queued)
+            if room[pk] <= 0 or version.is_waiting or version.model not in ladder.model_names:
+                del entries[pk]
         estimates = {row[0]: Estimate._make(row[1:]) for row in figures}
         paces = time_estimates.from_thinking(
             {key: entry.seconds_a_game for key, entry in entries.items()}
         )
-        return cls(ladder, entries, paces, estimates, queued, ladder.exhausted_pairs())
+        return cls(ladder, entries, paces, estimates, queued, ladder.exhausted_pairs(), room)
 
     def without(self, versions: Collection[int]) -> "_Field":
         return replace(self, entries={v: e for v, e in self.entries.items() if v not in versions})
 
     def is_slow(self, version: int) -> bool:
-        entry = self.entries[version]
-        return bool(entry.version.model) or (entry.seconds_a_game or 0) > SLOW_SECONDS
+        return (self.entries[version].seconds_a_game or 0) > SLOW_SECONDS
+
+    def take_room(self, versions: Collection[int]) -> bool:
+        asking = self.room.keys() & versions
+        if has_room := all(self.room[version] > 0 for version in asking):
+            self.room.update({version: self.room[version] - 1 for version in asking})
+        return has_room
 
     def is_settled(self) -> bool:
         entrants = [entry.as_entrant() for entry in self.entries.values()]
@@ -154,27 +162,11 @@ class _Field:
     def _worth_its_containers(self, table: Lineup) -> Lineup:
         if not all(self.entries[version].games for version in table.versions):
             return table  # how long a newcomer thinks is not yet known
-        if any(self.entries[version].version.model for version in table.versions):
-            return table
         seconds = self.ladder.players * _MIN_SECONDS_A_COLD_SEAT
         deals = math.ceil(
             seconds / time_estimates.seconds_a_match([self.paces[v] for v in table.versions])
         )
         return table._replace(deals=max(table.deals, deals))
-
-
-def _without_waiting_models(
-    ladder: Ladder, entries: dict[int, Entry], queued: Sequence[Match]
-) -> dict[int, Entry]:
-    allowed, under_way = ladder.model_names, Counter(v for m in queued for v in set(m.slots))
-
-    def may_play(version: Version) -> bool:
-        has_room = under_way[version.pk] < _MATCHES_AT_ONCE_WITH_A_MODEL
-        return version.model in allowed and has_room and not version.is_waiting
-
-    return {
-        pk: one for pk, one in entries.items() if not one.version.model or may_play(one.version)
-    }
 
 
 def _feed(
@@ -224,7 +216,8 @@ def _add_tables(
         entries = [field.entries[version] for version in table.versions]
         priority = Priority.DEBUT if is_debut else Priority.NORMAL
         for deal in range(table.deals):
-            feed.add(dealer.match(entries, priority), starts_batch=not deal)
+            if field.take_room(table.versions):
+                feed.add(dealer.match(entries, priority), starts_batch=not deal)
 
 
 def _add_cases(
@@ -250,6 +243,8 @@ def _add_cases(
     )
     ladder.open_cases(max([ladder.cases_opened, *(case + 1 for _, case in games)]))
     for version, case in sorted(games):  # one version's games in a row share warm containers
+        if not field.take_room([version]):
+            continue
         priority = Priority.DEBUT if version in newcomers else Priority.NORMAL
         newcomers.discard(version)
         alone = [field.entries[version].version]

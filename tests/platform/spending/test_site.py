@@ -88,7 +88,7 @@ def test_with_no_model_listed_nothing_changes(owner, staff, browser_of):
     with pytest.raises(Refused, match="None is allowed here"):
         receiving.upload(owner, "talker", packed(), "bot.zip")
     assert not Bot.objects.filter(name__startswith="model:")
-    for page in ("/contests/new/", "/upload/", "/ladders/2p/", "/status/"):
+    for page in ("/contests/new/", "/bots/new/", "/ladders/2p/", "/status/"):
         reply = browser_of(staff).get(page)
         assert reply.status_code == 200
         assert not any(word in reply.text for word in ("Prompt", "Tokens", "on models", "Illegal"))
@@ -98,12 +98,12 @@ def test_from_a_pasted_prompt_to_the_ladder(
     four, provider, owner, outsider, worker, browser_of, api_of
 ):
     form = {"name": "talker", "language": "prompt:small", "code": "My private idea."}
-    page = browser_of(owner).post(f"/upload/?game={GAME}", form, follow=True)
-    assert "Prompt" in page.text
+    page = browser_of(owner).post(f"/bots/new/?game={GAME}", form, follow=True)
+    assert page.redirect_chain
     work(worker)
     version, in_check = Version.objects.get(bot__name="talker"), len(provider.bodies)
     assert spent(owner) == caps.spent_today() == pytest.approx(in_check * A_CALL)
-    editor = browser_of(owner).get(f"/upload/?bot={version.bot_id}")
+    editor = browser_of(owner).get(f"/bots/new/?bot={version.bot_id}")
     assert "My private idea." in editor.text
 
     provider.script = ["Hm."]
@@ -170,6 +170,15 @@ def test_a_bot_at_its_cap_waits_while_the_ladder_goes_on(four, owner, outsider, 
     assert other.pk in seated
     assert capped.pk not in seated
     assert checked(owner, worker)  # with the other half
+
+
+def test_a_model_has_only_a_few_rated_matches_at_once(four, owner, worker):
+    checked(owner, worker)
+    for _ in range(20):
+        queue_matches(four, Capacity(8))
+        Match.objects.update(status=Status.RUNNING)
+    asking = Version.objects.exclude(model="")
+    assert max(Match.objects.seating(version.pk).count() for version in asking) == 4
 
 
 def test_open_calls_count_against_a_cap(four, settings, monkeypatch):
@@ -265,10 +274,12 @@ def test_a_contest_of_prompts_is_graded_at_the_sites_cost(four, staff, worker, s
 
 def test_a_tournament_shows_its_cost_first(four, owner, outsider, worker, settings):
     versions = [checked(owner, worker), checked(outsider, worker), house("model:small")]
-    a_game = Spending.objects.filter(payer__startswith="team").aggregate(all=Sum("dollars"))["all"]
+    in_checks = Spending.objects.filter(payer__startswith="team").aggregate(all=Sum("dollars"))[
+        "all"
+    ]
     terms = announcing.Announcement("Cup", "round-robin", deals=5)
     cost = cost_of(announcing.propose(four, entrants.Entrants(versions, []), terms))
-    assert cost.dollars == pytest.approx(20 * (a_game - 2 * A_CALL))  # less the short games
+    assert cost.dollars == pytest.approx(20 * in_checks / 2)  # A check is two games.
     settings.SITE_DOLLARS = cost.dollars / 2.5
     assert "leaves out 1 bot" in str(cost)
     assert "take 3 days" in str(cost)
