@@ -1,4 +1,4 @@
-"""The models that bots may ask, from the HEGEMON_MODEL* variables and the operator's list."""
+"""The models that bots may ask, from the environment and the operator's list."""
 
 import hashlib
 import os

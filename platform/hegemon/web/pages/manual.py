@@ -31,6 +31,7 @@ _SHELVES = {
         "kit",
         "learning",
         "engines",
+        "models",
         "protocol",
         "bundles",
         "sandbox",
