@@ -8,8 +8,8 @@ import os
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, contextmanager, nullcontext
+from functools import partial
 from itertools import count
 from math import inf
 from queue import SimpleQueue
@@ -303,22 +303,47 @@ class Crew:
     As many compute as the machine has cores. The game keeps its core unless all of them wait.
     """
 
-    def __init__(self, size: int) -> None:
-        self._threads = ThreadPoolExecutor(max(1, size))  # none starts until it is needed
-        self._places = threading.Semaphore(available_cores())
+    def __init__(self) -> None:
+        # Queues alone, as futures and semaphores would cost more than a quick bot's whole move.
+        self._work = SimpleQueue[Callable[[], None] | None]()
+        self._places = SimpleQueue[None]()
+        for _ in range(available_cores()):
+            self._places.put(None)
+        self._threads: list[threading.Thread] = []
         self._lock = threading.Lock()
         self._task: Task | None = None
         self._busy = self._waiting = 0
 
     def map(self, work: Callable[[Item], Outcome], items: Sequence[Item]) -> list[Outcome]:
         self._task, self._busy = _here.task, len(items)
-        futures = [self._threads.submit(self._do, work, item) for item in items]
-        for future in futures:
-            future.exception()  # An error must not go on without the core.
-        return [future.result() for future in futures]
+        done = SimpleQueue[tuple[int, Any, BaseException | None]]()
+
+        def do(place: int) -> None:
+            try:
+                done.put((place, self._do(work, items[place]), None))
+            except BaseException as error:
+                done.put((place, None, error))
+
+        while len(self._threads) < len(items):
+            self._threads.append(threading.Thread(target=self._serve, name="seat", daemon=True))
+            self._threads[-1].start()
+        for place in range(len(items)):
+            self._work.put(partial(do, place))
+        outcomes = sorted(done.get() for _ in items)  # An error must not go on without the core.
+        for _, _, error in outcomes:
+            if error:
+                raise error
+        return [outcome for _, outcome, _ in outcomes]
 
     def close(self) -> None:
-        self._threads.shutdown(cancel_futures=True)
+        for _ in self._threads:
+            self._work.put(None)
+        for thread in self._threads:
+            thread.join()
+
+    def _serve(self) -> None:
+        while work := self._work.get():
+            work()
 
     def step_aside(self) -> None:
         self._stop_computing(waits=True)
@@ -328,18 +353,18 @@ class Crew:
             if not self._busy and self._task:
                 self._task.step_in()
             self._busy, self._waiting = self._busy + 1, self._waiting - 1
-        self._places.acquire()
+        self._places.get()
 
     def _do(self, work: Callable[[Item], Outcome], item: Item) -> Outcome:
         _here.task, _here.crew = self._task, self
-        self._places.acquire()
+        self._places.get()
         try:
             return work(item)
         finally:
             self._stop_computing(waits=False)
 
     def _stop_computing(self, *, waits: bool) -> None:
-        self._places.release()
+        self._places.put(None)
         with self._lock:
             self._busy, self._waiting = self._busy - 1, self._waiting + waits
             if not self._busy and self._waiting and self._task:

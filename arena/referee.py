@@ -125,7 +125,7 @@ class Referee:
         self._told = Counter[int]()
         self._seconds_used = dict.fromkeys(seats, 0.0)
         self._started = time.monotonic()
-        self._threads = cores.Crew(len(seats))
+        self._threads = cores.Crew()
 
     def advance(self, recording: Recording) -> None:
         """Seat the players if need be. Play while the same seats are to move, if all are ours."""

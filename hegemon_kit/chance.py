@@ -9,6 +9,7 @@ from .rules import GameError
 
 T = TypeVar("T")
 
+_HASHED_DRAWS = 16
 _shake_256: Any = None
 
 
@@ -91,6 +92,16 @@ class Chance(SystemRandom):
             chosen = first + self._randbelow(len(population) - first)
             swapped[first], swapped[chosen] = swapped.get(chosen, chosen), swapped.get(first, first)
         return [population[swapped[place]] for place in range(k)]
+
+
+class ExampleChance(Chance):
+    """For a bot's `example`, which is no secret. After its first draws, it saves their hashing."""
+
+    def _randbelow(self, bound: int) -> int:
+        if self.count == _HASHED_DRAWS:
+            quick: Any = Random(self._seed)
+            vars(self).update(_randbelow=quick._randbelow, choice=quick.choice, random=quick.random)
+        return super()._randbelow(bound)
 
 
 class CopiedChance(Chance):

@@ -1,5 +1,6 @@
 """What a bot knows when it must choose."""
 
+import marshal
 import os
 from collections.abc import Callable
 from functools import cached_property
@@ -37,17 +38,28 @@ class Decision:
         self.move_ms: float = start["clock"]["move_ms"]
         self.bank_ms: float = start["clock"]["bank_ms"]
         self.random = Random(start["bot_seed"])
-        self.events: list[Any] = []
-        """All that this seat has seen happen, from the first move on."""
         self.tokens_left: int = start.get("tokens_left", 0)
         """Of this game's budget for `ask`."""
+        self._unread_events: list[bytes] = []
         self._start, self._game = start, game
 
     def update(self, message: Json) -> None:
         """Take in a `decide` message."""
         self.view, self.legal, self.bank_ms = message["view"], message["legal"], message["bank_ms"]
         self.example = message.get("example")
-        self.events += message["events"]
+        if self.legal is None and "events" not in vars(self):
+            self._unread_events.append(marshal.dumps(message["events"]))
+        else:
+            self.events += message["events"]
+
+    @cached_property
+    def events(self) -> list[Any]:
+        """All that this seat has seen happen, from the first move on.
+
+        Until a bot first looks, they stay packed: a big game's orders would fill its memory.
+        """
+        packed, self._unread_events = self._unread_events, []
+        return [event for some in packed for event in marshal.loads(some)]
 
     def ask(self, prompt: str | list[dict[str, str]]) -> str:
         """The reply of the bot's model to this text, or these messages. Raises ModelError."""

@@ -10,7 +10,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from .chance import Chance
+from .chance import ExampleChance
 from .game import Game
 from .rules import GameError, IllegalAction, Json
 from .traits import DEFAULT_BANK_MS, DEFAULT_MOVE_MS
@@ -106,7 +106,7 @@ def question_in(game: Game, seat: int, move: int, told: int, bot_seed: int) -> J
     if game.secret_move_count:
         message["id"] = sum(event["seat"] == seat for event in game.events(seat))
     if message["legal"] is None:
-        chance = Chance(b"example %d %d" % (bot_seed, message["id"]))  # repeatable
+        chance = ExampleChance(b"example %d %d" % (bot_seed, message["id"]))  # repeatable
         message["example"] = game.example(seat, chance)
     return message
 

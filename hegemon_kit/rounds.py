@@ -12,13 +12,14 @@ from .chance import Chance, CopiedChance
 from .game import Game, Shuffle
 from .rules import FORFEIT, GameError, IllegalAction, InvalidSetup, Json, Result
 from .sides import Shape, shape_of
-from .values import as_json, json_copy
+from .values import as_json
 
 MAX_MOVES = 32_000
 FORMER_MAX_MOVES = 10_000
 """It holds for a replay that ended at it, whose set-up is then given "former_move_limit"."""
 MOVE_LIMIT = "move_limit"
-_LARGE_BYTES = 500
+LARGE_ACTION_BYTES = 200
+"""A larger one is kept packed, which takes a tenth of the room."""
 
 
 class _Progress:
@@ -34,8 +35,8 @@ class _Progress:
         self.forfeited: frozenset[int] = frozenset()
         self.result: Result | None = None
         self.legal: dict[int, tuple[Any, ...] | None] = {}
-        self.checked: dict[int, Any] = {}
-        """By seat, the unlisted action that `check` has just let through."""
+        self.checked: dict[int, tuple[Any, Any]] = {}
+        """By seat, the unlisted action that `check` has just let through, and its event's."""
         self.events: list[Json] = []
         self.revealed = 0
         """How many of the events may be told. The rest belong to an unfinished round."""
@@ -122,11 +123,8 @@ class RoundGame(Game):
         """The seats of the coming round, in a game that is not over."""
 
     def _event_of_move(self, seat: int, action: Any) -> Json:
-        if self._progress.legal.get(seat, ()) is not None:
-            return {"seat": seat, "action": as_json(action)}
-        # As bytes, the orders of a big game take a tenth of the room.
-        is_large = len(packed := marshal.dumps(action)) > _LARGE_BYTES
-        return {"seat": seat, "action": packed if is_large else marshal.loads(packed)}
+        checked = self._progress.checked.get(seat)
+        return {"seat": seat, "action": checked[1] if checked else as_json(action)}
 
     def _chance_to_tell(self, draws: Sequence[int]) -> Json:
         """Keys for `start` or an event, by which a bot's copy repeats the latest draws."""
@@ -140,11 +138,7 @@ class RoundGame(Game):
 
     @classmethod
     def new_setup(cls, players: int, shuffle: Shuffle, options: Json | None = None) -> Json:
-        from hashlib import sha256  # only now, as it would slow every bot's start
-
-        order = list(range(64))  # more orders than a 256-bit seed has values
-        shuffle(order)
-        return {"seed": sha256(bytes(order)).hexdigest(), "options": cls.all_options(options)}
+        return seeded_setup(shuffle, cls.all_options(options))
 
     def __init__(self, players: int, setup: Json, chance: Chance | None = None) -> None:
         if players not in self.table_sizes:
@@ -193,18 +187,21 @@ class RoundGame(Game):
         if self._progress.result is not None:
             raise IllegalAction("the game is over")
         if self.legal_for(seat) is None:
-            is_checked = self._progress.checked.get(seat, self) is action
-            return action if is_checked else self._accept_unlisted(seat, as_json(action))
+            if (checked := self._progress.checked.get(seat)) and checked[0] is action:
+                return action
+            packed = marshal.dumps(action := as_json(action))
+            kept = packed if len(packed) > 2 * LARGE_ACTION_BYTES else marshal.loads(packed)
+            return self._accept_unlisted(seat, action, marshal.loads(packed), kept)
         if (action := super().accept(seat, action)) == FORFEIT:
             raise GameError(f'events use the word "{FORFEIT}". Name that action "resign".')
         return action
 
-    def _accept_unlisted(self, seat: int, action: Any) -> Any:
-        """The action is JSON, and the game may keep it."""
+    def _accept_unlisted(self, seat: int, action: Any, to_check: Any, for_event: Any) -> Any:
+        """Each is a copy of its own, as a game may change what it is given."""
         if action == FORFEIT:  # a bot's doing, so it must not count as the game's fault
             raise IllegalAction(f'"{FORFEIT}" is not an action')
-        self.check(seat, json_copy(action))
-        self._progress.checked[seat] = action
+        self.check(seat, to_check)
+        self._progress.checked[seat] = action, for_event
         return action
 
     def apply(self, action: Any) -> None:
@@ -297,6 +294,14 @@ class RoundGame(Game):
 
     def _stop_early(self, reason: str) -> None:
         self.finish(self.current_scores() or [0] * self.players, reason)
+
+
+def seeded_setup(shuffle: Shuffle, options: Json) -> Json:
+    from hashlib import sha256  # only now, as it would slow every bot's start
+
+    order = list(range(64))  # more orders than a 256-bit seed has values
+    shuffle(order)
+    return {"seed": sha256(bytes(order)).hexdigest(), "options": options}
 
 
 def _unpacked(event: Json) -> Json:

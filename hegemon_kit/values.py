@@ -1,7 +1,6 @@
 """Actions are JSON values, so they are compared and written as JSON, not as Python objects."""
 
 import json
-import marshal
 from collections.abc import Sequence
 from typing import Any
 
@@ -11,11 +10,6 @@ _PLAIN = (str, int, bool, type(None))
 def as_json(value: Any) -> Any:
     """A copy as a bot receives it: tuples become lists, and keys become text."""
     return value if type(value) in _PLAIN else json.loads(json.dumps(value, allow_nan=False))
-
-
-def json_copy(value: Any) -> Any:
-    """Quicker, for a value that is JSON already."""
-    return value if type(value) in _PLAIN else marshal.loads(marshal.dumps(value))
 
 
 def as_text(action: Any) -> str:

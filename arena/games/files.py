@@ -16,7 +16,7 @@ FOLDERS = (*PRIVATE_FOLDERS, "starters")
 RECORDED_PACKAGES = ".packages"
 """In a site's copy of a version: what it needed when it was stored, one to a line."""
 _BUILD_OUTPUT = {"__pycache__", "node_modules", "target"}
-_ALWAYS_THERE = {*sys.stdlib_module_names, "hegemon_kit", "engine", "arena", "numpy"}
+_ALWAYS_THERE = {*sys.stdlib_module_names, "hegemon_kit", "engine", "arena", "numpy", "msgspec"}
 
 
 def game_files(folder: Path) -> dict[str, Path]:

@@ -4,23 +4,23 @@ It reads the game's files, and then calls. A call is a line: `[handle, name, arg
 A name with a dot is a function or a class, which is given the game's class first. What a class
 makes is kept under the handle. Any other name is a method of that. An answer is a letter and JSON.
 
-Only the standard library, the kit and the modules in `program.SHIPPED` exist here.
+Only the standard library, msgspec, the kit and the modules in `program.SHIPPED` exist here.
 """
 
-import dataclasses
-import enum
-import json
+import gc
 import os
 from collections import deque
 from importlib import import_module
 from random import Random
 from typing import Any, BinaryIO
 
+import msgspec
+
 from hegemon_kit.chance import Chance
 from hegemon_kit.folders import load_game
 from hegemon_kit.game import Game
 from hegemon_kit.playthrough import Forfeit, Move, PackedMove, Playthrough, question_in
-from hegemon_kit.rounds import RoundGame
+from hegemon_kit.rounds import LARGE_ACTION_BYTES, RoundGame
 from hegemon_kit.rules import GameError, IllegalAction, InvalidSetup, Json
 from hegemon_kit.sides import shape_of
 from hegemon_kit.traits import Traits
@@ -37,6 +37,7 @@ def declarations(rules: type[Game]) -> Json:
     return {name: getattr(rules, name) for name in told if hasattr(rules, name)} | {
         "page": rules.rules_page(),
         "has_default_action": rules.default_action is not None,
+        "has_own_setup": rules.new_setup.__func__ is not RoundGame.new_setup.__func__,  # type: ignore[attr-defined]
         "has_own_terms": any(
             getattr(getattr(rules, name), "__func__", None) is not getattr(Game, name).__func__
             for name in _CHOOSING
@@ -75,7 +76,7 @@ class Played:
     """One game. Each method that changes it returns its `state`."""
 
     def __init__(self, rules: type[Game], players: int, setup: Json) -> None:
-        self._game = rules(players, setup)
+        self._game: Any = rules(players, setup)
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._game, name)
@@ -85,6 +86,9 @@ class Played:
         result, out = game.result and game.result.to_json(), sorted(game.forfeited)
         return [game.seat, game.to_move(), out, game.event_count(), game.has_used_chance(), result]
 
+    def terms(self) -> list[Json]:
+        return [self._game.rules(), self._game.public_setup()]
+
     def apply(self, action: Any) -> list[Any]:
         self._game.apply(action)
         return self.state()
@@ -93,15 +97,16 @@ class Played:
         self._game.forfeit(*seats)
         return self.state()
 
-    def play_round(self, actions: list[Any], asking: list[Any] | None = None) -> Any:
+    def play_round(self, actions: list[msgspec.Raw], asking: list[Any] | None) -> Any:
         """With the next round's questions. None, and no change, if an action is not legal."""
         game, accepted = self._game, []
         try:
-            for seat, action in zip(game.to_move(), actions, strict=True):
-                if isinstance(game, RoundGame) and game.legal_for(seat) is None:
-                    accepted.append(game._accept_unlisted(seat, action))  # which saves a copy
+            for seat, text in zip(game.to_move(), actions, strict=True):
+                if len(text) > LARGE_ACTION_BYTES and game.legal_for(seat) is None:
+                    copies = _decode(text), _decode(text), text.copy()
+                    accepted.append(RoundGame._accept_unlisted(game, seat, *copies))
                 else:
-                    accepted.append(game.accept(seat, action))
+                    accepted.append(game.accept(seat, _decode(text)))
         except IllegalAction:
             return None
         for action in accepted:
@@ -175,10 +180,11 @@ def serve() -> None:
     calls, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)  # what the game prints is its log
+    gc.set_threshold(50_000)  # Views and orders are many small objects, and hold no cycles.
     folder, objects = _receive_files(calls), dict[int, Any]()
     with watchdog.watching(_CODE):
         for line in calls:
-            handle, name, arguments, dropped = json.loads(line)
+            handle, name, arguments, dropped = _decode_call(line)
             for unused in dropped:
                 objects.pop(unused, None)
             try:
@@ -192,7 +198,10 @@ def serve() -> None:
 
 
 def _call(folder: str, objects: dict[int, Any], handle: int, name: str, arguments: Any) -> Any:
+    if name == "play_round":  # which keeps the actions' text
+        return objects[handle].play_round(_decode_actions(arguments[0]), _decode(arguments[1]))
     module, _, member = name.rpartition(".")
+    arguments = map(_decode, arguments)
     if not module:
         return getattr(objects[handle], member)(*arguments)
     made = getattr(import_module(module), member)(load_game(folder), *arguments)
@@ -208,7 +217,7 @@ def _told(error: Exception, folder: str) -> str:
 
 def _receive_files(calls: BinaryIO) -> str:
     folder = os.path.join(os.environ["TMPDIR"], "game")
-    watchdog.HANG_SECONDS, files = json.loads(calls.readline())
+    watchdog.HANG_SECONDS, files = _decode(calls.readline())
     for name, size, mode in files:
         os.makedirs(os.path.dirname(path := os.path.join(folder, name)), exist_ok=True)
         with open(os.open(path, os.O_WRONLY | os.O_CREAT, mode), "wb") as file:
@@ -217,28 +226,21 @@ def _receive_files(calls: BinaryIO) -> str:
 
 
 def _plain(value: Any) -> Any:
-    if isinstance(value, enum.Enum):
-        return value.value
-    if dataclasses.is_dataclass(value) and not isinstance(value, type):
-        return dataclasses.asdict(value)
     if hasattr(value, "tolist"):  # numpy's
         return value.tolist()
-    if isinstance(value, set | frozenset | range):
+    if type(value) is range:
         return list(value)
     raise TypeError(f"it holds a {type(value).__name__}")
 
 
-_as_json = json.JSONEncoder(
-    ensure_ascii=False, allow_nan=False, check_circular=False, separators=(",", ":"), default=_plain
-).encode
+_as_json = msgspec.json.Encoder(enc_hook=_plain).encode
+_decode = msgspec.json.decode
+_decode_call = msgspec.json.Decoder(tuple[int, str, list[msgspec.Raw], list[int]]).decode
+_decode_actions = msgspec.json.Decoder(list[msgspec.Raw]).decode
 
 
 def _encoded(value: Any) -> bytes:
     try:
-        try:
-            return _as_json(value).encode()
-        except ValueError:  # a NaN or an infinity, which bots get as null
-            text = json.dumps(value, default=_plain)
-            return _as_json(json.loads(text, parse_constant=lambda name: None)).encode()
+        return _as_json(value)
     except (TypeError, ValueError, RecursionError) as error:
         raise GameError(f"it made a view or an action that is not JSON: {error}.") from None

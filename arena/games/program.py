@@ -28,7 +28,7 @@ SHIPPED = (
     *("arena.games.inside", "arena.games.watchdog", "arena.games.examinations"),
     *("arena.reviews.judges", "arena.reviews.search", "sandbox.interface"),
 )
-"""Beside the kit. They import only each other and the standard library."""
+"""Beside the kit. They import only each other, msgspec and the standard library."""
 _TOP = Path(__file__).parents[2]
 # The imports at the top let the sandbox load those modules once for all its runs.
 _MAIN = "import copy, hashlib, traceback\nfrom arena.games.inside import serve\nserve()\n"

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Sequence
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from random import Random
 from typing import Annotated, Any, ClassVar, NamedTuple, NotRequired, Self, TypedDict
 
@@ -13,6 +13,7 @@ from hegemon_kit.folders import checked_game
 from hegemon_kit.game import Game, Shuffle
 from hegemon_kit.narration import Narrator
 from hegemon_kit.playthrough import Forfeit, Move, PackedMove
+from hegemon_kit.rounds import seeded_setup
 from hegemon_kit.rules import GameError, IllegalAction, Json, Result
 from hegemon_kit.sides import Shape, shape_of
 from hegemon_kit.values import as_json
@@ -47,6 +48,7 @@ class _Declared(TypedDict):
     page: str | None
     has_default_action: bool
     has_own_terms: bool
+    has_own_setup: bool
 
 
 _Ms = Annotated[int, msgspec.Meta(ge=0, le=86_400_000)]
@@ -115,6 +117,7 @@ class SandboxedGame(Game):
     process: ClassVar[RulesProcess]
     page: ClassVar[str | None]
     has_own_terms: ClassVar[bool]
+    has_own_setup: ClassVar[bool]
 
     # What its class says
 
@@ -147,6 +150,8 @@ class SandboxedGame(Game):
 
     @classmethod
     def new_setup(cls, players: int, shuffle: Shuffle, options: Json | None = None) -> Json:
+        if not cls.has_own_setup:
+            return seeded_setup(shuffle, cls.all_options(options))
         orders: list[list[int]] = []
         either = Json | Annotated[int, msgspec.Meta(le=_MAX_SHUFFLED)]
         while len(orders) < _MAX_SHUFFLES:
@@ -199,7 +204,7 @@ class SandboxedGame(Game):
         """
         if (made := self.remote.ask("play_round", actions, asking, returns=_Round)) is None:
             return False
-        self.remote.log.append(("play_round", (actions,), 0))
+        self.remote.log.append(("play_round", (actions, None), 0))
         state, questions = made
         self._take(state)
         moves, told, bot_seeds = asking
@@ -271,8 +276,17 @@ class SandboxedGame(Game):
         picture.marks = msgspec.convert(picture.marks, list[Mark])
         return picture
 
-    rules = _asks("rules", Json)
-    public_setup = _asks("public_setup", Json)
+    @cached_property
+    def _told_at_start(self) -> tuple[Json, Json]:
+        told: tuple[Json, Json] = self.remote.ask("terms", returns=tuple[Json, Json])
+        return told
+
+    def rules(self) -> Json:
+        return self._told_at_start[0]
+
+    def public_setup(self) -> Json:
+        return self._told_at_start[1]
+
     view = _asks("view", Json)
     events = _asks("events", list[Json])
     account = _asks("account", list[Json])

@@ -11,7 +11,6 @@ FAREWELL_SECONDS = 0.25
 MAX_LINE_BYTES = 64 * 1024
 MAX_ASK_BYTES = 2**20  # for a line of a bot that has a model
 MAX_GAME_BYTES = 32 * 2**20  # of a bot that its referee starts, whose lines we do not read
-_read_value = json.JSONDecoder().raw_decode
 
 
 def encode(message: Json) -> bytes:
@@ -32,12 +31,13 @@ def parse_reply(line: bytes, awaited: str) -> Json | None:
     if b"{" not in line:
         return None
     try:
-        # Not msgspec: a reply with a NaN beside its action, as Python writes it, should count.
-        text = line.decode().lstrip("\ufeff").strip(" \t\r\n")
-        reply, end = _read_value(text)
+        try:
+            reply = msgspec.json.decode(line)
+        except msgspec.DecodeError:  # a NaN beside its action, as Python writes it, should count
+            reply = json.loads(line.decode().lstrip("\ufeff"))
     except (ValueError, RecursionError):
         return None
-    return reply if end == len(text) and isinstance(reply, dict) and awaited in reply else None
+    return reply if isinstance(reply, dict) and awaited in reply else None
 
 
 class Ask(dict[str, object]):

@@ -11,9 +11,10 @@ from typing import Any
 import msgspec
 
 from arena.players.logs import Log, as_text
-from arena.replays.format import LARGE_ACTION_BYTES, InvalidReplay
+from arena.replays.format import InvalidReplay
 from arena.replays.replay import Replay
 from hegemon_kit.playthrough import MAX_ACTION_DEPTH, nests_deeper
+from hegemon_kit.rounds import LARGE_ACTION_BYTES
 
 MAX_REPLAY_MIB = 256
 MAX_MOVES_MIB = 120

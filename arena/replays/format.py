@@ -10,8 +10,6 @@ from hegemon_kit.rules import Json
 
 FORMAT = "hegemon-replay"
 VERSION = 1
-LARGE_ACTION_BYTES = 200
-"""A move with a larger one is kept as a `PackedMove`."""
 _LONGEST_MS = 2**53
 
 

@@ -15,10 +15,11 @@ from arena.rules.conversation import Transcript
 from arena.rules.fairness import require_fair
 from hegemon_kit.playthrough import Move, PackedMove, Playthrough, require_storable
 from hegemon_kit.refereed import RefereedGame
+from hegemon_kit.rounds import LARGE_ACTION_BYTES
 from hegemon_kit.rules import GameError, IllegalAction, Json
 
 from .files import MAX_MOVES_MIB
-from .format import LARGE_ACTION_BYTES, Participant
+from .format import Participant
 from .replay import Replay, catch_up
 
 

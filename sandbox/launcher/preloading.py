@@ -21,7 +21,7 @@ _VETTED = {
     *("heapq", "itertools", "json", "math", "operator", "pathlib", "pickle", "queue", "random"),
     *("re", "reprlib", "statistics", "string", "struct", "traceback", "types", "typing"),
     *("warnings", "zlib", "__future__"),
-    *("networkx", "numpy", "pyspiel", "scipy", "sklearn"),
+    *("msgspec", "networkx", "numpy", "pyspiel", "scipy", "sklearn"),
 }
 _NOT_FOR_PROGRAMS = {"__main__", "conftest", "distutils", "f2py", "setup", "testing", "tests"}
 _IMPORTS = ".build/imports.json"  # written by the build

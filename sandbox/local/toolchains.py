@@ -94,7 +94,7 @@ def _ask_home(runtime: Runtime) -> Path | None:
 
 def _python(options: Options) -> Toolchain:
     """A virtual environment that holds links to the packages that the image has, and no others."""
-    packages = _installed_files(["numpy", *options.pip_packages])
+    packages = _installed_files(["numpy", "msgspec", *options.pip_packages])
     identity = f"{PYTHON} {sys.version} {packages}"
     name = f"python-{hashlib.sha256(os.fsencode(identity)).hexdigest()[:16]}"
     folder = options.cache.resolve() / name

@@ -128,7 +128,7 @@ def test_a_round_gives_up_the_core_once_all_its_seats_wait(monkeypatch):
         return seat
 
     def play():
-        outcomes.append(Crew(4).map(ask, range(4)))
+        outcomes.append(Crew().map(ask, range(4)))
         outcomes.append(len(core.computing()))
 
     run(core, play)
