@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from . import (
     engine_speed,
+    folder_games,
     history,
     learning,
     native,
@@ -21,6 +22,7 @@ def ratios() -> Iterator[Ratio]:
     yield from learning.ratios()
     yield from sandbox_cost.ratios(sandbox_cost.measure()[0])
     yield from referee_speed.ratios()
+    yield from folder_games.ratios()
     yield from uci_engines.ratios()
     yield from site_speed.ratios()
     yield from history.ratios()

@@ -97,6 +97,10 @@ class Chance(SystemRandom):
 class ExampleChance(Chance):
     """For a bot's `example`, which is no secret. After its first draws, it saves their hashing."""
 
+    def __init__(self, label: str) -> None:
+        super().__init__(label.encode())
+        self.label = label
+
     def _randbelow(self, bound: int) -> int:
         if self.count == _HASHED_DRAWS:
             quick: Any = Random(self._seed)

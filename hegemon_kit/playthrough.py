@@ -106,7 +106,7 @@ def question_in(game: Game, seat: int, move: int, told: int, bot_seed: int) -> J
     if game.secret_move_count:
         message["id"] = sum(event["seat"] == seat for event in game.events(seat))
     if message["legal"] is None:
-        chance = ExampleChance(b"example %d %d" % (bot_seed, message["id"]))  # repeatable
+        chance = ExampleChance(f"example {bot_seed} {message['id']}")  # repeatable
         message["example"] = game.example(seat, chance)
     return message
 

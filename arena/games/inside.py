@@ -11,12 +11,11 @@ import gc
 import os
 from collections import deque
 from importlib import import_module
-from random import Random
 from typing import Any, BinaryIO
 
 import msgspec
 
-from hegemon_kit.chance import Chance
+from hegemon_kit.chance import ExampleChance
 from hegemon_kit.folders import load_game
 from hegemon_kit.game import Game
 from hegemon_kit.playthrough import Forfeit, Move, PackedMove, Playthrough, question_in
@@ -134,9 +133,8 @@ class Played:
             problem = isinstance(error, IllegalAction), _told(error, self._game.folder or "")
         return [self.state(), len(playthrough.moves), playthrough.forfeits, problem]
 
-    def example(self, seat: int, seed: str) -> Any:
-        random: Random = Chance(seed.encode())
-        return self._game.example(seat, random)
+    def example(self, seat: int, label: str) -> Any:
+        return self._game.example(seat, ExampleChance(label))
 
     def picture(self, seat: int | None) -> Any:
         from hegemon_kit.drawing import Picture

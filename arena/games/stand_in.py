@@ -8,6 +8,7 @@ from typing import Annotated, Any, ClassVar, NamedTuple, NotRequired, Self, Type
 
 import msgspec
 
+from hegemon_kit.chance import ExampleChance
 from hegemon_kit.drawing import Mark, Picture
 from hegemon_kit.folders import checked_game
 from hegemon_kit.game import Game, Shuffle
@@ -265,7 +266,8 @@ class SandboxedGame(Game):
         return () if self.result else self.legal_for(self.seat)
 
     def example(self, seat: int, random: Random) -> Any:
-        return self.remote.ask("example", seat, str(random.getrandbits(64)))
+        label = random.label if isinstance(random, ExampleChance) else str(random.getrandbits(64))
+        return self.remote.ask("example", seat, label)
 
     def picture(self, seat: int | None) -> object:
         drawn = self.remote.ask("picture", seat, returns=Json | str | None)
