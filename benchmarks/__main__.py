@@ -12,6 +12,7 @@ from . import (
     sandbox_cost,
     site_speed,
     uci_engines,
+    watching,
 )
 from .ratios import Ratio, print_ratios
 
@@ -26,6 +27,7 @@ def ratios() -> Iterator[Ratio]:
     yield from uci_engines.ratios()
     yield from site_speed.ratios()
     yield from history.ratios()
+    yield from watching.ratios()
 
 
 if __name__ == "__main__":

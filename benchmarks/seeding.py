@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterable, Sequence
 from datetime import timedelta
 from itertools import count, islice
+from pathlib import Path
 from random import Random
 from typing import Any
 
@@ -13,11 +14,13 @@ from django.utils import timezone
 from arena import house
 from arena.bundles.unpacking import unpack
 from arena.ratings.totals import LadderTotals
+from arena.replays.files import read_replay
 from arena.results import GameResult, MatchResult
 from hegemon.accounts.models import User
 from hegemon.bots import sources
 from hegemon.bots.models import Bot, Version
 from hegemon.ladders.models import Entry, Ladder, PairTotal
+from hegemon.matches import files
 from hegemon.matches.indexing import index_games
 from hegemon.matches.models import Game, Match, Seat
 from hegemon.operations.installation import install
@@ -50,6 +53,17 @@ def enter_bots(bots: int) -> None:
             bot.ladders.add(ladder)
             Entry.objects.create(ladder=ladder, version=version)
         ladder.revise()
+
+
+def store_replay(path: str) -> None:
+    """As the first game of its ladder for two, between house bots."""
+    install()
+    replay = read_replay(Path(path))
+    ladder = Ladder.objects.get(game=replay.game, players=2, retired=False)
+    version = ladder.entries.earliest("id").version
+    match = making.finished_match(ladder, [version, version])
+    match.games.update(replay=files.save("replays", match, files.pack_replay(replay)))
+    making.publish(ladder)
 
 
 def promote(name: str) -> None:

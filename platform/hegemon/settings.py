@@ -106,7 +106,7 @@ INSTALLED_APPS = [
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
-    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "hegemon.web.static_files.StaticFilesMiddleware",
     "csp.middleware.CSPMiddleware",
     "hegemon.web.form_middleware.SendOnceMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",

@@ -17,6 +17,10 @@ def absolute_url(request: HttpRequest, path: str) -> str:
     return settings.PUBLIC_URL + path if settings.PUBLIC_URL else request.build_absolute_uri(path)
 
 
+def accepts_gzip(request: HttpRequest) -> bool:
+    return "gzip" in request.headers.get("Accept-Encoding", "")
+
+
 def as_download(response: Response, name: str) -> Response:
     response["Content-Disposition"] = content_disposition_header(True, name) or ""
     return response

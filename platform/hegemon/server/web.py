@@ -1,6 +1,7 @@
 """The web server. One loop talks to every client, so a slow one never holds a thread."""
 
 import logging
+import re
 import signal
 import socket
 import sys
@@ -11,6 +12,7 @@ from django.conf import settings
 from waitress.channel import HTTPChannel
 from waitress.parser import HTTPRequestParser
 from waitress.server import create_server
+from waitress.task import ThreadedTaskDispatcher
 
 from arena.cores import allow_many_files
 
@@ -19,6 +21,7 @@ _MAX_CONNECTIONS = 2048
 _FILES_PER_CONNECTION = 4  # its socket, its spooled request and answer, and one to spare
 _IDLE_SECONDS = 120
 _SECONDS_TO_DISCARD = 5
+_OF_A_REPLAY = re.compile(r"/games/\d+/($|frames/)|/play/\w+/frames/|/static/viewer/player/")
 
 
 def serve_web(listener: socket.socket, application: WSGIApplication) -> None:
@@ -52,7 +55,18 @@ def serve_web(listener: socket.socket, application: WSGIApplication) -> None:
         log_socket_errors=False,
     )
     server.channel_class = _Channel  # type: ignore[union-attr]
+
+    # A hall that opens one replay stands in a queue of its own, and not in front of other pages.
+    replays, others = ThreadedTaskDispatcher(), server.task_dispatcher
+    replays.set_thread_count(2)  # one may be waiting for a worker
+
+    def add_task(channel: HTTPChannel) -> None:
+        is_of_a_replay = _OF_A_REPLAY.match(getattr(channel.requests[0], "path", ""))
+        (replays if is_of_a_replay else others).add_task(channel)
+
+    server.add_task = add_task  # type: ignore[union-attr]
     server.run()
+    replays.shutdown()
 
 
 class _Request(HTTPRequestParser):

@@ -16,6 +16,7 @@ from arena.replays.files import load_replay
 from hegemon import access
 from hegemon.accounts.models import Visitor
 from hegemon.drawings import store
+from hegemon.lib.http import accepts_gzip
 from hegemon.lib.refusals import Refused, game_failed
 from hegemon.lib.storage import UnreadableFile
 from hegemon.matches import files
@@ -111,7 +112,7 @@ def part_response(
 
 def _gzipped(request: HttpRequest, content: bytes, caching: str) -> HttpResponse:
     headers = {"Cache-Control": caching, "Vary": "Accept-Encoding"}
-    if "gzip" in request.headers.get("Accept-Encoding", ""):
+    if accepts_gzip(request):
         headers["Content-Encoding"] = "gzip"
     else:
         content = gzip.decompress(content)
