@@ -164,8 +164,6 @@ def ratios(game: str = MINING, options: Sequence[str] = ()) -> Iterator[Ratio]:
         site.serve("--no-scheduler")
         path = shutil.which("chromium")
         with playwright.chromium.launch(executable_path=path, args=["--disable-gpu"]) as browser:
-            executable_path=shutil.which("chromium"), args=["--disable-gpu"]
-        ) as browser:
             yield from _on_the_site(site, browser)
             yield from _in_the_browser(browser, offline)
         size = offline.stat().st_size

@@ -8,6 +8,7 @@ from datetime import timedelta
 from functools import cache
 from http import HTTPStatus
 from pathlib import Path
+from string import digits
 
 from django.conf import settings
 from django.db import transaction
@@ -55,7 +56,9 @@ def part(subject: Game | Table, track: str, number: int, names: Sequence[str] = 
     key = hashlib.sha256(repr((edition(), identity, track, *names)).encode()).hexdigest()
     if content := _stored(key, number):
         return content
-    errand = _rules_of(subject).pk, key, isinstance(subject, Game), subject.pk, track, list(names)
+    # So long pictures hold up neither the controls of a page, nor a table of the same game.
+    lane = f"{track.rstrip(digits)} of {_rules_of(subject).pk}"
+    errand = lane, key, isinstance(subject, Game), subject.pk, track, list(names)
     _require_part(key, number)
     try:
         _draw.if_ready(*errand)
@@ -98,7 +101,7 @@ def _rules_of(subject: Game | Table) -> GameVersion:
 
 
 @errands.task(keep=timedelta(seconds=1))
-def _draw(lane: int, key: str, is_game: bool, pk: int, track: str, names: list[str]) -> None:
+def _draw(lane: str, key: str, is_game: bool, pk: int, track: str, names: list[str]) -> None:
     """Readers get each part as soon as it is there."""
     if Drawing.objects.filter(key=key, is_whole=True).exists():
         return

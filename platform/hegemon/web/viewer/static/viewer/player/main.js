@@ -69,7 +69,7 @@
     const node = html("p", { class: "caption", "aria-live": "polite", "aria-atomic": "true" });
     const advice = html("span", { class: "advice" });
     node.append(title, " ", sentence, advice);
-    timeline.follow(() => {
+    timeline.followCalmly(() => {
       const { chapter, forfeit, anchor, mistake } = timeline.frame;
       // Advice may name a card in the mover's hand.
       const isAdvised = mistake && timeline.sees(mistake.seat);

@@ -61,7 +61,7 @@ Hegemon.moves = (timeline) => {
     list.scrollTop = current.offsetTop - (list.clientHeight - current.offsetHeight) / 2;
   }
 
-  timeline.follow(() => {
+  timeline.followCalmly(() => {
     const known = links.length;
     frames.slice(known).forEach((frame, at) => add(frame, known + at));
     if (witness !== timeline.witness || links.length > known) retell();

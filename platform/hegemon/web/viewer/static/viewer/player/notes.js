@@ -103,6 +103,6 @@ Hegemon.notes = (timeline, tracks, owned) => {
     draw({ notes, moment: timeline.title(frame), isEarlier: frame !== timeline.frame });
     body.scrollTop = 0;
   }
-  timeline.follow(update);
+  timeline.followCalmly(update);
   return panel;
 };

@@ -68,7 +68,7 @@ Hegemon.race = (timeline, measures) => {
     html("div", { class: "race-plot", "aria-hidden": "true" }, plot),
     slider,
   );
-  timeline.follow(() => {
+  timeline.followCalmly(() => {
     slider.value = timeline.index;
     slider.setAttribute("aria-valuetext", timeline.title());
     chart.style.setProperty("--progress", timeline.index / last);

@@ -11,6 +11,8 @@ Hegemon.Timeline = class {
   motionMs = 0;
   /** Whether the picture for this frame has yet to come. */
   isLoading = false;
+  /** Whether the last step was one of fast play. */
+  isRacing = false;
   /** Whether seats move at once. A frame is then a round, with the moves of all its `seats`. */
   hasRounds = false;
   /** By seat, the frame of its forfeit. */
@@ -56,11 +58,24 @@ Hegemon.Timeline = class {
     this.#listeners.push(listener);
   }
 
-  go(index, { witness = this.witness, motionMs = 420 } = {}) {
+  /** For what nobody can read during fast play. It then follows only a few times a second. */
+  followCalmly(listener) {
+    const CALM_MS = 200;
+    let timer = null;
+    function now() {
+      clearTimeout(timer);
+      timer = null;
+      listener();
+    }
+    this.follow(() => (this.isRacing ? (timer ??= setTimeout(now, CALM_MS)) : now()));
+  }
+
+  go(index, { witness = this.witness, motionMs = 420, isRacing = false } = {}) {
     const target = Math.max(0, Math.min(this.last, index));
     this.motionMs = target === this.index + 1 ? motionMs : 0;
     this.index = target;
     this.witness = witness;
+    this.isRacing = isRacing;
     for (const listener of this.#listeners) listener();
   }
 

@@ -7,6 +7,8 @@ Hegemon.transport = (timeline, root) => {
   const FRAME_MS = hasRounds ? 400 : 1100;
   const SPEEDS = [0.5, 1, 2, 4, 8, 16, 32];
   const LOADING_MS = 20;
+  const RACING_MS = 60;
+  const MOST_TO_MAKE_UP_MS = 200;
 
   let timer = null;
   let playedTo = null;
@@ -30,14 +32,17 @@ Hegemon.transport = (timeline, root) => {
     root.querySelector(".caption")?.setAttribute("aria-live", timer === null ? "polite" : "off");
   }
 
-  /** `due` is when this step should have been. Drawing takes time, which play makes up for. */
+  /** `due` is when this step should have been. If drawing cannot keep up, frames are skipped. */
   function advance(due) {
     const [ms, now] = [FRAME_MS / speed.value, performance.now()];
     if (timeline.isLoading && timer !== null) return setTimer(setTimeout(advance, LOADING_MS, now + LOADING_MS));
-    const next = Math.max(due + ms, now);
-    playedTo = (timeline.index + 1) % timeline.frames.length;
-    setTimer(playedTo === timeline.last ? null : setTimeout(advance, next - now, next));
-    timeline.go(playedTo, { motionMs: hasRounds ? ms : Math.min(ms * 0.7, 500) });
+    const late = Math.min(now - due, MOST_TO_MAKE_UP_MS);
+    const steps = 1 + Math.max(0, Math.floor(late / ms));
+    const wait = steps * ms - late;
+    playedTo = timeline.index === timeline.last ? 0 : Math.min(timeline.index + steps, timeline.last);
+    setTimer(playedTo === timeline.last ? null : setTimeout(advance, wait, now + wait));
+    const motionMs = hasRounds ? ms : Math.min(ms * 0.7, 500);
+    timeline.go(playedTo, { motionMs, isRacing: timer !== null && ms < RACING_MS });
   }
 
   function playOrPause() {
