@@ -3,8 +3,8 @@
 import os
 import pickle
 import sys
-from collections.abc import Callable, Sequence
-from typing import Any, TypeVar
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any, TypeVar, cast
 
 Result = TypeVar("Result")
 
@@ -15,37 +15,57 @@ class TooCostly(Exception):
     """The work needed more memory or time than it was given."""
 
 
-def call(
-    function: Callable[..., Result],
+def call(function: Callable[..., Result], *arguments: Any, **limits: Any) -> Result:
+    """Returns or raises what the function does. The limits are those of `stream`."""
+    [outcome] = stream(_yield_result, function, *arguments, **limits)
+    return cast(Result, outcome)
+
+
+def _yield_result(function: Callable[..., Any], *arguments: Any) -> Iterator[Any]:
+    yield function(*arguments)
+
+
+def stream(
+    function: Callable[..., Iterable[Result]],
     *arguments: Any,
     memory_mib: int,
     seconds: int,
     files: Sequence[int] = (),
-) -> Result:
-    """Returns or raises what the function does. The child loads its module, so keep that light.
+) -> Iterator[Result]:
+    """Yields or raises what the function does. The child loads its module, so keep that light.
 
     `seconds` are processor time, so a busy machine refuses nothing more. `files` stay open there.
     """
     import signal  # only now, as the child has no use for these
     import subprocess
+    from tempfile import TemporaryFile
 
-    done = subprocess.run(
-        [sys.executable, "-I", "-S", "-c", _START, *map(os.path.abspath, sys.path)],
-        input=pickle.dumps((function, arguments, memory_mib, seconds)),
-        capture_output=True,
-        pass_fds=files,
-        env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},  # each thread would reserve memory
-        check=False,
-    )
-    # A compiled library that is refused memory aborts.
-    if -done.returncode in (signal.SIGXCPU, signal.SIGKILL, signal.SIGABRT):
-        raise TooCostly
-    if done.returncode:
-        raise ChildProcessError(done.stderr.decode(errors="replace")[-2000:] or done.returncode)
-    outcome: Result | Exception = pickle.loads(done.stdout)
-    if isinstance(outcome, Exception):
-        raise TooCostly if isinstance(outcome, MemoryError) else outcome
-    return outcome
+    with TemporaryFile() as asked, TemporaryFile() as log:
+        pickle.dump((function, arguments, memory_mib, seconds), asked)
+        asked.seek(0)
+        with subprocess.Popen(
+            [sys.executable, "-I", "-S", "-c", _START, *map(os.path.abspath, sys.path)],
+            stdin=asked,
+            stdout=subprocess.PIPE,
+            stderr=log,
+            pass_fds=files,
+            env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},  # each thread would reserve memory
+        ) as child:
+            assert child.stdout
+            while True:
+                try:
+                    outcome = pickle.load(child.stdout)
+                except (EOFError, pickle.UnpicklingError):  # its exit code says if that is the end
+                    break
+                if isinstance(outcome, Exception):
+                    raise TooCostly if isinstance(outcome, MemoryError) else outcome
+                yield outcome
+        # A compiled library that is refused memory aborts.
+        if -child.returncode in (signal.SIGXCPU, signal.SIGKILL, signal.SIGABRT):
+            raise TooCostly
+        if child.returncode:
+            log.seek(0)
+            raise ChildProcessError(log.read().decode(errors="replace")[-2000:] or child.returncode)
 
 
 def serve() -> None:
@@ -59,7 +79,10 @@ def serve() -> None:
         _, most = resource.getrlimit(kind)
         resource.setrlimit(kind, (limit if most < 0 else min(limit, most), most))
     try:
-        outcome = function(*arguments)
+        for outcome in function(*arguments):
+            sys.stdout.buffer.write(pickle.dumps(outcome))
+            sys.stdout.flush()
+        return
     except Exception as error:
-        outcome = error.with_traceback(None)  # which frees the function's memory
-    sys.stdout.buffer.write(pickle.dumps(outcome))
+        failure = error.with_traceback(None)  # which frees the function's memory
+    sys.stdout.buffer.write(pickle.dumps(failure))

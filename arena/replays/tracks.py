@@ -15,13 +15,17 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
+from arena import child
+from arena.games import find_game
+from arena.games.stand_in import SandboxedGame
 from hegemon_kit.game import Game
 from hegemon_kit.playthrough import Forfeit, Move
 from hegemon_kit.rules import Json
 from hegemon_kit.traits import optional_module
 from hegemon_kit.values import as_text
 
-from .frames import Stop, frames, stops
+from .files import load_replay
+from .frames import Stop, frames, stops, with_tidy_names
 from .replay import Replay
 from .scenes import Film, Scene, scene_of
 from .story import narrate
@@ -82,6 +86,20 @@ def draw(replay: Replay, tracks: Sequence[str]) -> Iterator[Part]:
         yield from finish_part()
     if story:
         yield Part(STORY, 0, packed(story.told(replay, game)))
+
+
+def draw_aside(record: bytes, game: str, names: Sequence[str], track: str) -> Iterator[Part]:
+    """For a process that times bots, where a busy thread would add to their times.
+
+    A game in the sandbox draws there. Any other gets a child process.
+    """
+    if issubclass(find_game(game), SandboxedGame):
+        return _draw_record(record, game, names, track)
+    return child.stream(_draw_record, record, game, names, track, memory_mib=8192, seconds=600)
+
+
+def _draw_record(record: bytes, game: str, names: Sequence[str], track: str) -> Iterator[Part]:
+    return draw(with_tidy_names(load_replay(record, game), names), [track])
 
 
 def packed(value: object) -> bytes:

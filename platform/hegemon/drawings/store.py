@@ -19,9 +19,7 @@ import arena.replays
 import engine
 import hegemon_kit
 from arena.replays import tracks
-from arena.replays.files import load_replay
 from arena.replays.format import InvalidReplay
-from arena.replays.frames import with_tidy_names
 from hegemon.games.models import GameVersion
 from hegemon.jobs import errands
 from hegemon.jobs.models import Presence, Role
@@ -108,8 +106,8 @@ def _draw(lane: str, key: str, is_game: bool, pk: int, track: str, names: list[s
     subject = Game.objects.get(pk=pk) if is_game else Table.objects.get(pk=pk)
     record = replay_bytes(subject) if isinstance(subject, Game) else subject.record.encode()
     try:
-        replay = with_tidy_names(load_replay(record, _rules_of(subject).source), names)
-        for _, number, content in tracks.draw(replay, [track]):
+        source = _rules_of(subject).source
+        for _, number, content in tracks.draw_aside(record, source, names, track):
             _keep(key, number, content)
     except InvalidReplay as error:
         raise GameError(f"The replay of {subject} cannot be drawn: {error}") from None

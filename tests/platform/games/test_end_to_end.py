@@ -38,6 +38,8 @@ def test_a_folder_game_gets_the_whole_site_on_postgresql_and_celery(tmp_path):
         teacher.wait_for_rating(bot["id"], "pig-2p", seconds=300)
         game, browser = teacher.get(f"/games?bot={bot['id']}")["items"][0], Browser(site.url)
         assert "viewer-data" in browser.visit(f"/games/{game['id']}/").text
+        story = wait_until(lambda: browser.visit(f"/games/{game['id']}/frames/story/0").text, 300)
+        assert "roller v1" in story
         (tmp_path / "replay.json").write_bytes(
             browser.visit(f"/games/{game['id']}/replay.json").content
         )

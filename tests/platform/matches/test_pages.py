@@ -1,4 +1,6 @@
+import gzip
 import json
+import re
 
 import pytest
 from django.core.files.storage import default_storage
@@ -109,3 +111,20 @@ def test_an_ending_says_how_the_winner_won(bot, greedy, client, habits, forfeiti
     )
     for path in ("/games/", match.games.first().get_absolute_url()):
         assert f"{label}, " in Html(client.get(path)).text
+
+
+def test_a_shared_link_has_a_title_and_a_picture(ladder, pair, client):
+    game, _ = games_of(making.finished_match(ladder, pair))
+    page = client.get(game.get_absolute_url()).text
+    told = dict(re.findall(r'<meta property="og:(\w+)" content="(.*?)">', page))
+    assert told["title"] == f"{pair[0]} vs {pair[1]}"
+    assert told["image"].startswith("http://testserver/")
+    assert client.get(told["image"]).getvalue().startswith(b"\x89PNG")
+
+
+def test_scripts_are_sent_compressed_and_are_not_sent_twice(client):
+    path, gzipped = "/static/viewer/player/main.js", {"Accept-Encoding": "gzip"}
+    packed = client.get(path, headers=gzipped)
+    assert gzip.decompress(packed.content) == client.get(path).getvalue()
+    assert packed["Content-Length"] == str(len(packed.content))
+    assert client.get(path, headers=gzipped | {"If-None-Match": packed["ETag"]}).status_code == 304

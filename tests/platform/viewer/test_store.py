@@ -25,8 +25,14 @@ def games(ladder, bot, greedy):
 
 @pytest.fixture
 def walks(monkeypatch):
-    begun, draw = [], tracks.draw
-    monkeypatch.setattr(tracks, "draw", lambda *asked: begun.append(asked[1]) or draw(*asked))
+    """The tracks that were drawn. It saves the start of a child process for each."""
+    begun = []
+
+    def draw(*asked):
+        begun.append(asked[-1])
+        return tracks._draw_record(*asked)
+
+    monkeypatch.setattr(tracks, "draw_aside", draw)
     return begun
 
 
@@ -49,10 +55,10 @@ def test_only_the_track_that_is_asked_for_is_drawn_and_only_once(games, client, 
     assert json.loads(gzip.decompress(packed.content)) == plain.json()
     assert part(client, games[0], "seat1/1").status_code == 200
     assert part(client, games[0], "seat1/999").status_code == 404
-    assert walks == [["seat1"]]
+    assert walks == ["seat1"]
 
 
-def test_nothing_that_is_stored_holds_a_log(games, owner, browser_of):
+def test_nothing_that_is_stored_holds_a_log(games, owner, browser_of, walks):
     for name in ("story/0", "all/0", "moves0/0"):
         assert "my plan" not in part(browser_of(owner), games[0], name).text
     logs = part(browser_of(owner), games[0], "logs/0")
@@ -60,7 +66,7 @@ def test_nothing_that_is_stored_holds_a_log(games, owner, browser_of):
     assert not any(b"my plan" in gzip.decompress(one.content) for one in Part.objects.all())
 
 
-def test_the_story_follows_a_new_name(games, bot, client):
+def test_the_story_follows_a_new_name(games, bot, client, walks):
     assert bot.name in part(client, games[0], "story/0").text
     type(bot).objects.filter(pk=bot.pk).update(name="Renamed")
     assert "Renamed v1" in part(client, games[0], "story/0").text
@@ -93,7 +99,7 @@ def test_the_drawing_that_was_read_longest_ago_gives_way(games, client, settings
     for name in ("seat0/0", "all/0", "seat0/0", "seat1/0"):
         assert part(client, games[0], name).status_code == 200
         assert sum(len(one.content) for one in Part.objects.all()) <= room
-    assert walks == [["seat0"], ["seat1"], ["all"], ["seat1"]]
+    assert walks == ["seat0", "seat1", "all", "seat1"]
 
 
 def test_a_game_that_is_larger_than_the_room_names_the_setting(games, client, settings):

@@ -27,6 +27,13 @@
     storage((kept) => (next === system ? kept.removeItem("theme") : kept.setItem("theme", next)));
   });
 
+  document.addEventListener("DOMContentLoaded", () => {
+    for (const tab of document.querySelectorAll(".tabs [aria-current]")) {
+      const [row, own] = [tab.parentElement, tab].map((node) => node.getBoundingClientRect());
+      tab.parentElement.scrollLeft = own.x - row.x - (row.width - own.width) / 2;
+    }
+  });
+
   const inFull = new Intl.DateTimeFormat(undefined, {
     year: "numeric",
     month: "short",
