@@ -53,7 +53,8 @@ _JUMP = """async (frame) => {
 
 def _visit(site: Site, paths: Sequence[str]) -> int:
     """Asks again as the viewer's script does."""
-    with closing(http.client.HTTPConnection(urlsplit(site.url).netloc, timeout=120)) as line:
+    host = str(site.url).removeprefix("http://")
+    with closing(http.client.HTTPConnection(host, timeout=120)) as line:
         for path in paths:
             pause = 0.5
             while True:
@@ -110,7 +111,7 @@ def _on_the_site(site: Site, browser: Browser) -> Iterator[Ratio]:
     firsts = []
     for _ in range(1 + ROUNDS):
         _forget(site)
-        firsts.append(_first_picture(browser, site.url + game))
+        firsts.append(_first_picture(browser, f"{site.url}{game}"))
     seconds, sizes, (*_, paths) = zip(*firsts[1:], strict=True)
     first = "First pictures of a new replay"
     yield Ratio(first, 1 / statistics.median(seconds), "one a second", 1, 1)

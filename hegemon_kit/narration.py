@@ -49,6 +49,12 @@ class Narrator:
         cause = f": {CAUSES[forfeit_reason]}" if forfeit_reason else ""
         return f"{self.names[seat]} forfeits{cause}."
 
+    def chapters_and_sentences(
+        self, events: Sequence[Json], forfeit_reasons: Sequence[str | None]
+    ) -> list[tuple[str, str]]:
+        """For many events at once, with the reasons by seat."""
+        return [(self.chapter, self.event(one, forfeit_reasons[one["seat"]])) for one in events]
+
     def mover(self, seat: int) -> str:
         return self.names[seat] + ("'s stand-in" if seat in self.forfeited else "")
 

@@ -311,6 +311,10 @@ class _SandboxedNarrator(Narrator):
         text, self.chapter = told
         return str(text)
 
+    def chapters_and_sentences(self, *arguments: Any) -> Any:
+        method = "chapters_and_sentences"
+        return self.remote.change(method, *arguments, returns=list[tuple[str, str]], seconds=60)
+
     deed, ending, question, hint = (
         _asks(name, str) for name in ("deed", "ending", "question", "hint")
     )

@@ -25,7 +25,8 @@ def scene_of(game: Game, seat: int | None) -> Scene:
         picture, problem = None, [str(explain_error(error, "No picture")).splitlines()[0]]
     if picture:
         return Scene("picture", picture)
-    return Scene("text", "".join(f"{line}\n" for line in problem + _lines(game, seat)))
+    lines = problem + _lines(game, seat) or ["The game has no picture, and its view is empty."]
+    return Scene("text", "".join(f"{line}\n" for line in lines))
 
 
 class Film(NamedTuple):

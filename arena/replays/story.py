@@ -41,13 +41,13 @@ def narrate(replay: Replay, seat: int | None = None, game: Game | None = None) -
     # A mover sees all of its own move, so the movers' accounts together hide nothing.
     accounts = {witness: game.account(witness) for witness in witnesses}
     reasons = {forfeit.seat: forfeit.reason for forfeit in replay.forfeits}
+    movers = [event["seat"] for event in accounts[witnesses[0]]]
+    events = [accounts[mover if seat is None else seat][at] for at, mover in enumerate(movers)]
+    told = narrator.chapters_and_sentences(events, list(map(reasons.get, range(game.players))))
     lines: list[StoryLine] = []
     move = 0
-    for index, public in enumerate(accounts[witnesses[0]]):
-        mover, is_forfeit = public["seat"], public.get("action") == FORFEIT
-        chapter = narrator.chapter
-        event = accounts[mover if seat is None else seat][index]
-        text = narrator.event(event, reasons.get(mover))
+    for event, (chapter, text) in zip(events, told, strict=True):
+        mover, is_forfeit = event["seat"], event.get("action") == FORFEIT
         if not is_forfeit and "action" in event and (default := replay.moves[move].default):
             text += f" That is the default action: {CAUSES[default]}."
         lines.append(StoryLine(move, mover, text, chapter, is_forfeit))

@@ -62,9 +62,9 @@ def serve_web(listener: socket.socket, application: WSGIApplication) -> None:
 
     def add_task(channel: HTTPChannel) -> None:
         is_of_a_replay = _OF_A_REPLAY.match(getattr(channel.requests[0], "path", ""))
-        (replays if is_of_a_replay else others).add_task(channel)
+        (replays if is_of_a_replay else others).add_task(channel)  # type: ignore[arg-type]
 
-    server.add_task = add_task  # type: ignore[union-attr]
+    server.add_task = add_task  # type: ignore[union-attr, method-assign]
     server.run()
     replays.shutdown()
 

@@ -2,6 +2,7 @@
 
 import gzip
 from functools import lru_cache
+from typing import cast
 
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from whitenoise.middleware import WhiteNoiseMiddleware
@@ -19,7 +20,7 @@ class StaticFilesMiddleware(WhiteNoiseMiddleware):  # type: ignore[misc]
         is_text = request.path.endswith((".css", ".js", ".svg"))
         is_whole = (request.method, plain.status_code) == ("GET", 200)
         if not (is_text and is_whole and accepts_gzip(request)) or "Content-Encoding" in plain:
-            return plain
+            return cast(HttpResponseBase, plain)
         with plain.file_to_stream as file:
             content = _compressed(file.read())
         own = {
