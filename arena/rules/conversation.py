@@ -1,8 +1,12 @@
 """What a referee program has said in one game, from its process or from a replay."""
 
 import base64
+import re
+import tempfile
+import weakref
 import zlib
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Annotated, Any, TypedDict
 
 import msgspec
@@ -10,9 +14,10 @@ import msgspec
 from arena.text import printable, shorten
 from hegemon_kit.rules import GameError, Json
 
-MAX_MIB = 128
+MAX_MIB = 1024
 """Of all that a referee says in one game."""
-_MAX_PACKED_MIB = 4  # half of a replay
+_MAX_PACKED_MIB = 120  # half of a replay
+_MIB, _MAX_LINES = 2**20, 1_000_000
 
 
 class _Ask(TypedDict, total=False):
@@ -47,16 +52,18 @@ class Transcript:
         *,
         grows: bool = True,
     ) -> None:
-        self._lines, self._ask, self._grows = _unpacked(record) if record else [], ask, grows
-        self._asked, self._size = 0, sum(map(len, self._lines))
+        self._lines, self._ask, self._grows, self._asked = _Lines(), ask, grows, 0
+        if record:
+            self._lines.unpack(record)
 
     def reply(self, number: int, message: Json) -> Json | None:
         is_new = number == len(self._lines)
         if self._ask and number == self._asked and (self._grows or not is_new):
             line, self._asked = self._ask(message), number + 1
             if is_new:
-                self._add(line)
-            elif _parsed(line, number) != _parsed(self._lines[number], number):
+                self._lines.add(line)
+                return _parsed(line, number)
+            if _parsed(line, number) != _parsed(self._lines[number], number):
                 raise GameError(
                     f"message {number + 1} of the referee differs from the recorded one. It must "
                     "follow from the seed, the options and the answers alone, and the game must be "
@@ -66,7 +73,7 @@ class Transcript:
         return _parsed(self._lines[number], number) if number < len(self._lines) else None
 
     def record(self, replies: int) -> str:
-        packed = base64.b64encode(zlib.compress(b"\n".join(self._lines[:replies]), 3))
+        packed = base64.b64encode(self._lines.packed(replies))
         if len(packed) > _MAX_PACKED_MIB * 2**20:
             raise GameError(
                 f"what the referee said takes over {_MAX_PACKED_MIB} MiB when it is compressed, "
@@ -74,16 +81,52 @@ class Transcript:
             )
         return packed.decode()
 
-    def _add(self, line: bytes) -> None:
-        self._lines.append(line)
-        self._size += len(line) + 1
-        if self._size > MAX_MIB * 2**20:
+
+class _Lines:
+    """A big game's would fill the memory, so they go to a temporary file."""
+
+    def __init__(self) -> None:
+        self._file = tempfile.SpooledTemporaryFile(8 * _MIB)  # noqa: SIM115
+        weakref.finalize(self, self._file.close)
+        self._starts = [0]
+
+    def __len__(self) -> int:
+        return len(self._starts) - 1
+
+    def __getitem__(self, number: int) -> bytes:
+        self._file.seek(start := self._starts[number])
+        return self._file.read(self._starts[number + 1] - start - 1)
+
+    def add(self, line: bytes) -> None:
+        self._file.seek(end := self._starts[-1])
+        self._starts.append(end + self._file.write(line + b"\n"))
+        if end > MAX_MIB * _MIB:
             raise GameError(f"the referee has said over {MAX_MIB} MiB in one game.")
 
+    def packed(self, count: int) -> bytes:
+        stream = zlib.compressobj(1)
+        lines = (b"\n" * bool(number) + self[number] for number in range(min(count, len(self))))
+        return b"".join([*map(stream.compress, lines), stream.flush()])
 
-def _parsed(line: bytes, number: int) -> Any:
+    def unpack(self, record: Any) -> None:
+        stream = zlib.decompressobj()
+        with suppress(ValueError, TypeError, zlib.error):
+            text = stream.decompress(base64.b64decode(record), _MIB)
+            while text and self._file.tell() <= MAX_MIB * _MIB and len(self) <= _MAX_LINES:
+                start = self._file.tell()
+                self._starts += [start + found.end() for found in re.finditer(b"\n", text)]
+                self._file.write(text)
+                text = stream.decompress(stream.unconsumed_tail, _MIB)
+        if not stream.eof:
+            raise GameError("the record of what the referee said is damaged, or far too large.")
+        if self._file.tell():
+            self._file.write(b"\n")
+            self._starts.append(self._file.tell())
+
+
+def _parsed(line: bytes, number: int) -> Json:
     try:
-        return _decode(line)
+        return dict(_decode(line))
     except (ValueError, RecursionError, msgspec.DecodeError) as error:
         raise GameError(
             f"message {number + 1} of the referee breaks the protocol: {error}. Each line on its "
@@ -93,14 +136,3 @@ def _parsed(line: bytes, number: int) -> Any:
 
 def _shown(line: bytes) -> str:
     return printable(shorten(line.decode(errors="replace"), 300))
-
-
-def _unpacked(record: Any) -> list[bytes]:
-    stream = zlib.decompressobj()
-    try:
-        text = stream.decompress(base64.b64decode(record), MAX_MIB * 2**20)
-    except (ValueError, TypeError, zlib.error):
-        text = b""
-    if not stream.eof:
-        raise GameError("the record of what the referee said is damaged, or far too large.")
-    return text.split(b"\n") if text else []

@@ -106,7 +106,7 @@ FAULTS = {
     "the view of seat 0 must be a dict": view("return [self.stones]"),
     "an action of seat 0 is not JSON": method("actions(self, seat)", "return [1, float('nan')]"),
     "a number above 2**53": method("actions(self, seat)", "return [2**60]"),
-    "must fit in 64 KiB": method("actions(self, seat)", "return ['x' * 70_000]"),
+    "may take 64 KiB": method("actions(self, seat)", "return ['x' * 70_000]"),
     "has no legal action": method("actions(self, seat)", "return [1] * (self.stones > 3)"),
     "Take all chance from self.random": method(
         "start(self)", "import random", "self.stones, self.luck = 9, random.random()"
@@ -184,7 +184,7 @@ def test_a_game_must_end_unless_it_sets_its_own_limit(tmp_path):
     found = hegemon(
         "game", "check", write_game(tmp_path / "a", change=endless), "--games", 1, "--players", 2
     )
-    assert "did not end in 10,000 moves" in found.stdout
+    assert "did not end in 32,000 moves" in found.stdout
     limited = write_game(tmp_path / "b", change=endless, limit="max_moves = 9")
     assert "move_limit 100%" in hegemon("game", "check", limited, "--games", 1).stdout
 
@@ -198,7 +198,7 @@ def test_a_hang_is_stopped_at_its_line(tmp_path, monkeypatch):
 
 
 def test_a_replay_must_fit_the_limits(monkeypatch):
-    monkeypatch.setattr(replay_files, "_MAX_VALUES", 20)
+    monkeypatch.setattr(replay_files, "_MAX_BYTES", 200)
     assert "the replay could not be opened" in fault_in(HEAP)
 
 
@@ -209,11 +209,14 @@ def test_the_order_of_a_set_is_chance_too(tmp_path):
 
 
 def test_a_bots_copy_needs_no_file_that_it_lacks(tmp_path):
-    (tmp_path / "maps").mkdir()
-    (tmp_path / "maps/one").write_text("9")
-    start = method("start(self)", "self.stones = int(open(self.folder + '/maps/one').read())")
+    (tmp_path / "data").mkdir()
+    (tmp_path / "data/one").write_text("9")
+    start = method("start(self)", "self.stones = int(open(self.folder + '/data/one').read())")
     found = hegemon("game", "check", write_game(tmp_path, change=start), "--games", 1)
     assert "The rules need a file that is not public" in found.stdout
+    (tmp_path / "data").rename(tmp_path / "maps")
+    moved = write_game(tmp_path / "maps", change=start)
+    assert "only the files beside game.py" in hegemon("game", "check", moved, "--games", 1).stdout
 
 
 @pytest.mark.usefixtures("in_one_process")

@@ -48,7 +48,7 @@ def test_an_upload_waits_for_the_fixed_game(broken, folder, owner, staff, worker
 
 def test_a_page_that_meets_the_fault_names_it(heap, worker, client, monkeypatch, caplog):
     random = Bot.objects.house_of(heap).get(name="house:random")
-    monkeypatch.setattr(heap.rules, "start", lambda game: 1 / 0)
+    monkeypatch.setattr(heap.rules, "__init__", lambda *_: 1 / 0)
     reply = client.post(f"/bots/{random.pk}/play/")
     assert reply.status_code == 503
     assert "own code failed" in reply.text
