@@ -6,7 +6,7 @@ import signal
 import sys
 import threading
 from collections import deque
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import AbstractContextManager, closing
 from dataclasses import dataclass
 from functools import cached_property, partial
@@ -15,6 +15,7 @@ from multiprocessing.connection import Connection, wait
 from typing import Any, NamedTuple
 
 from arena import cores
+from arena.cores import Item, Outcome
 from arena.models.catalog import OPEN_CALLS
 from arena.players.human import Human
 from arena.referee import Fixture, GameRecord, play_game
@@ -54,9 +55,15 @@ class LocalSeries:
             for number, fixture in waiting:
                 yield Played(number, fixture, play_game(self.sandbox, fixture))
         elif self.jobs == 1:
-            yield from _play_on_one_core(self._core, self.sandbox, waiting, self.calls)
+            yield from self.each(partial(_play, self.sandbox), waiting)
         else:
             yield from self._play_side_by_side(waiting, min(self.jobs, len(first)))
+
+    def each(
+        self, work: Callable[[Item], Outcome], items: Iterable[Item]
+    ) -> Generator[Outcome, None, None]:
+        """On one core, and in the order in which they end."""
+        return _on_one_core(self._core, work, iter(items), self.calls)
 
     @cached_property
     def _core(self) -> cores.Core:
@@ -96,15 +103,19 @@ class LocalSeries:
                 worker.kill()
 
 
-def _play_on_one_core(
-    core: cores.Core, sandbox: Sandbox, waiting: Iterator[Numbered], calls: int
-) -> Generator[Played, None, None]:
-    """A game begins whenever all the others wait, until there is one more than calls."""
-    outcomes, under_way, has_more = deque[Played | BaseException](), 0, True
+def _play(sandbox: Sandbox, numbered: Numbered) -> Played:
+    return Played(*numbered, play_game(sandbox, numbered[1]))
 
-    def play(number: int, fixture: Fixture) -> None:
+
+def _on_one_core(
+    core: cores.Core, work: Callable[[Item], Outcome], waiting: Iterator[Item], calls: int
+) -> Generator[Outcome, None, None]:
+    """A game begins whenever all the others wait, until there is one more than calls."""
+    outcomes, under_way, has_more = deque[Outcome | BaseException](), 0, True
+
+    def play(item: Item) -> None:
         try:
-            outcomes.append(Played(number, fixture, play_game(sandbox, fixture)))
+            outcomes.append(work(item))
         except BaseException as error:
             outcomes.append(error)
 
@@ -122,9 +133,11 @@ def _play_on_one_core(
                     raise outcome
                 under_way -= 1
                 yield outcome
-            elif has_more := (following := next(waiting, None)) is not None:
+            elif (following := next(waiting, None)) is None:
+                has_more = False
+            else:
                 under_way += 1
-                core.start(cores.Task(core), partial(play, *following))
+                core.start(cores.Task(core), partial(play, following))
     finally:
         core.stop(_SECONDS_TO_STOP)
 
@@ -157,7 +170,9 @@ def _referee_games(
     try:
         with open_sandbox(kind, options) as sandbox:
             core, waiting = cores.Core(lambda: calls), iter(ask_for_a_game, None)
-            with closing(_play_on_one_core(core, sandbox, waiting, own_calls)) as finished:
+            with closing(
+                _on_one_core(core, partial(_play, sandbox), waiting, own_calls)
+            ) as finished:
                 try:
                     for number, _, record in finished:
                         connection.send((number, record))

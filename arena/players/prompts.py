@@ -3,7 +3,7 @@
 import json
 import re
 from collections import Counter, deque
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from itertools import product
 from pathlib import Path
@@ -134,7 +134,8 @@ def _spellings(legal: Sequence[Any], names: Sequence[str]) -> list[str]:
 
 
 def _place(said: list[str], *wordings: Sequence[str]) -> int | None:
-    for fold, words, text in product((str, str.casefold), wordings, said):  # Bxc3 is not bxc3
+    folds: list[Callable[[str], str]] = [str, str.casefold]  # in chess, Bxc3 is not bxc3
+    for fold, words, text in product(folds, wordings, said):
         if len(places := [at for at, word in enumerate(words) if fold(word) == fold(text)]) == 1:
             return places[0]
     return None

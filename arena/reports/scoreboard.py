@@ -74,6 +74,9 @@ class Scoreboard:
                 tally.add(MatchResult([slot], [games[slot]]))
         return tally
 
+    def usage_by_name(self) -> list[tuple[str, Usage]]:
+        return [(self.table[slot].name, own) for slot, own in sorted(self.usage.items())]
+
     def _seating(self, turn: int) -> tuple[list[int], int]:
         """The slot in each seat, and the game's number in the layout."""
         if self.layout.slots == 1:

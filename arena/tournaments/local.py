@@ -4,7 +4,6 @@ import hashlib
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
-from functools import partial
 from pathlib import Path
 from typing import Any, Protocol, TypeVar
 
@@ -110,13 +109,16 @@ class LocalTournament:
             )
         return start
 
-    def begin(self, sandbox: Sandbox) -> SavedStart:
+    def begin(self, series: LocalSeries) -> SavedStart:
         """Check every bot, and fix the plan and the secret."""
         submissions, failures = self.found.submissions, {}
-        for submission in self.screen.track(submissions, "Checking", len(submissions)):
-            if failure := self._check(sandbox, submission):
-                failures[submission.name] = failure
-                self.screen.note(f"{submission.name} is left out: {failure.summary}", "yellow")
+        checks = series.each(lambda one: (one.name, self._check(series.sandbox, one)), submissions)
+        with closing(checks):
+            for name, failure in self.screen.track(checks, "Checking", len(submissions)):
+                if failure:
+                    failures[name] = failure
+                    self.screen.note(f"{name} is left out: {failure.summary}", "yellow")
+        failures = {name: failures[name] for name, _, _ in submissions if name in failures}
         self.output.save_report(failures, self._sources())
 
         passed = [submission for submission in submissions if submission.name not in failures]
@@ -196,8 +198,10 @@ class LocalTournament:
         except contestants.Unplayable as error:
             return error.report
         bot = bot.paid_by(self.output.account(f"check-{hashlib.sha256(name.encode()).hexdigest()}"))
-        tables = [(self.settings["players"], self.conditions)]
-        failure = check(sandbox, bot, tables, note_usage=partial(self._in_checks.__setitem__, name))
+        tables, usage = [(self.settings["players"], self.conditions)], list[Usage]()
+        failure = check(sandbox, bot, tables, note_usage=usage.append)
+        if usage:
+            self._in_checks[name] = Usage.total(usage)
         # A weak model belongs at the foot of a benchmark. Its check only measures its cost.
         return None if name.startswith(NAMED) else failure
 
@@ -205,11 +209,12 @@ class LocalTournament:
         usage = [own for entry in plan.entries if (own := self._in_checks.get(entry.name))]
         if usage:
             each = games * plan.layout.slots / max(len(plan.entries), plan.layout.slots)
-            total = Usage.total(usage)
-            cost = f"and cost about {in_dollars(each * total.dollars)}"
+            tokens = each * sum(own.tokens_a_game for own in usage)
+            dollars = each * sum(own.dollars_a_game for own in usage)
+            cost = f"and cost about {in_dollars(dollars)}"
             self.screen.note(
-                f"Going by the checks, models will use about {each * total.tokens:,.0f} tokens, "
-                f"{cost if total.dollars else 'which have no price here'}. Ctrl-C stops."
+                f"Going by the checks, models will use about {tokens:,.0f} tokens, "
+                f"{cost if dollars else 'which have no price here'}. Ctrl-C stops."
             )
 
     def _sources(self) -> dict[str, str | None]:

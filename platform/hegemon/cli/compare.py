@@ -152,6 +152,7 @@ def _print_verdict(test: SequentialTest | ScoreTest, board: Scoreboard, seed: in
         click.echo(printable(f"Mean scores: {by_new} for {new}, {by_old} for {old}.{lower}"))
 
     _games.report_repeats(test.repeats)
+    _games.report_usage(board.usage_by_name())
     if test.verdict is Verdict.UNDECIDED and test.finished:
         if test.repeats.exhausted:
             share = board.tally(0).score.score

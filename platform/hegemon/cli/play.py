@@ -194,7 +194,7 @@ def _print_table(board: Scoreboard, seconds: float, seed: int, game: str) -> Non
     for bot, row in zip(board.table, rows, strict=True):
         table.add_row(Text(printable(bot.name)), *row.values())
     Console().print(table)
-    _games.report_usage((board.table[slot].name, own) for slot, own in sorted(board.usage.items()))
+    _games.report_usage(board.usage_by_name())
     if board.shape.lower_is_better:
         click.echo("A lower mean is better.")
     if board.shape.ranked_by != "wins" and any(board.forfeits):

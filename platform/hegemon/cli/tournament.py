@@ -121,7 +121,7 @@ def tournament(
         with output.locked():
             start = local.earlier_start()
             with _games.open_series(sandbox, jobs) as series:
-                start = start or local.begin(series.sandbox)
+                start = start or local.begin(series)
                 load = partial(_games.load, series.sandbox, game=game)
                 state = local.play(series, start, load)
 

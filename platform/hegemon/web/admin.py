@@ -113,6 +113,9 @@ class LadderForm(forms.ModelForm[Ladder]):
                 current, label="Game", empty_label=None, required=False
             )
 
+    def clean_model_tokens(self) -> int:
+        return self.cleaned_data["model_tokens"] or self.instance.model_tokens
+
     def clean(self) -> None:
         super().clean()
         if self.instance.pk or self.errors:

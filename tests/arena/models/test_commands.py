@@ -106,3 +106,20 @@ def test_a_tournament_goes_on_after_an_outage_and_pays_once(provider, folder_wit
     assert run(["--out", tmp_path / "out"]).exit_code == 0
     assert len(provider.bodies) == 5
     assert table(tmp_path / "out") == table(tmp_path / "whole")
+
+
+def test_a_tournament_checks_its_prompts_side_by_side(provider, folder_with, tmp_path):
+    for name in "abc":
+        folder_with(f"class/{name}", prompt_md="Win.")
+    provider.seconds, provider.answer = 0.2, lambda body: "Hm."
+    failed = hegemon("tournament", tmp_path / "class", *GAME, "--out", tmp_path / "out")
+    assert "0 bots passed" in failed.output
+    assert "got no legal move from its model" in (tmp_path / "out" / "report.txt").read_text()
+    assert provider.most_open == 3
+
+
+def test_similar_asks_no_model(provider, folder_with, tmp_path):
+    folder_with("class/a", prompt_md="Win.")
+    folder_with("class/b", main_py=OBEYS)
+    assert hegemon("similar", tmp_path / "class", *GAME).exit_code == 0
+    assert not provider.bodies
