@@ -184,6 +184,7 @@ def _plain_errors(out: Path) -> Iterator[None]:
 def _print_table(state: TournamentState, output: OutputFolder) -> None:
     standings, ranked_by = state.standings, state.plan.ranked_by
     show_mean = ranked_by != "score" and any(row.mean is not None for row in standings)
+    show_mean &= not output.ratings  # Both would not fit.
     written = in_figures if ranked_by == "score" else "{:.1%}".format
     figures = ["Score", *["Mean"] * show_mean, *["Elo"] * bool(output.ratings)]
     figures += "Games", "Forfeits", "Close to ranks"
