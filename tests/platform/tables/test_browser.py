@@ -209,7 +209,7 @@ def test_typed_moves_with_no_site(new_page, tmp_path):
         for round_ in range(3):
             page.get_by_label("Your move").fill('{"bricks": [500, 500, 0]}')
             page.get_by_role("button", name="Play it").click()
-            expect(page.locator(".move-list a").nth(2 * round_ + 2)).to_be_attached()
+            expect(page.locator(".move-list a").nth(round_ + 1)).to_be_attached()
         expect(page.locator(".question")).to_have_text("You win!")
         wait_until(lambda: site.output.count("Play at") == 2)
         page.get_by_role("link", name="Next game").click()
