@@ -145,6 +145,7 @@ def test_on_a_phone_the_controls_cover_no_seat_and_the_replay_can_be_downloaded(
     page = open_page(viewport=PHONE)
     page.goto(live_server.url + match.games.first().get_absolute_url())
     expect(page.get_by_role("link", name="Download the replay")).to_be_in_viewport()
+    page.wait_for_selector(".transport")
     stage, console, buttons = (
         page.locator(part).bounding_box() for part in (".stage", ".console", ".transport")
     )
