@@ -12,7 +12,6 @@ import msgspec
 
 from arena.games import find_game
 from arena.games.files import files_to_run
-from arena.games.inside import FOLDER
 from arena.games.process import Remote, RulesProcess
 from arena.games.watchdog import GameCode
 from arena.replays.files import dump_replay, load_replay
@@ -68,7 +67,7 @@ class FolderTrial(Trial):
         self.message_bytes += told.message_bytes
         self.picture_bytes += told.picture_bytes
         if told.fault:
-            raise GameError(told.fault.replace(FOLDER, self.process.folder))
+            raise GameError(self.process.explained(told.fault))
         if told.is_late:
             raise OutOfTime
         return told

@@ -141,9 +141,12 @@ class RulesProcess:
         if answer[0] == ord("v"):
             return memoryview(answer)[1:]
         kind, text = inside.ERRORS.get(answer[:1], GameError), _checked(answer[1:], str)
-        if kind is GameError:
-            text += f"\n{_WHAT_IT_HAS}" * any(name in text for name in _NOT_FOUND)
-        raise kind(text.replace(inside.FOLDER, self.folder))
+        raise kind(self.explained(text))
+
+    def explained(self, error: str) -> str:
+        """An error from the sandbox, as the game's author should read it."""
+        advice = f"\n{_WHAT_IT_HAS}" * any(name in error for name in _NOT_FOUND)
+        return error.replace(inside.FOLDER, self.folder) + advice
 
     def _start(self) -> bytes:
         """Returns what it must be sent first: the files as they were at its first start."""

@@ -234,7 +234,7 @@ class SandboxedGame(Game):
             return made, left, None
         is_illegal, text = problem
         kind = IllegalAction if is_illegal else GameError
-        return made, left, kind(text.replace(inside.FOLDER, self.process.folder))
+        return made, left, kind(self.process.explained(text))
 
     def apply(self, action: Any) -> None:
         self._take(self.remote.change("apply", action, returns=_State))

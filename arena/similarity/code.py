@@ -1,5 +1,6 @@
 """How much of their own code two entries share, and where."""
 
+import math
 from collections.abc import Iterable, Mapping, Sequence
 from textwrap import dedent
 from typing import NamedTuple
@@ -70,8 +71,13 @@ def starter_runs(game: str) -> Runs:
 
 
 def common_runs(entries: Sequence[Runs]) -> Runs:
-    values, counts = np.unique(np.concatenate([union([]), *entries]), return_counts=True)
-    return values[counts >= least_for_handout(len(entries))]
+    return _held_by(math.ceil(least_for_handout(len(entries))), entries)
+
+
+def _held_by(least: int, entries: Sequence[Runs]) -> Runs:
+    (every := np.concatenate([union([]), *entries])).sort()
+    later = every[least - 1 :]
+    return np.unique(later[later == every[: len(later)]])
 
 
 def likeness(entries: Sequence[Runs], ignored: Runs) -> NDArray[np.float64]:
@@ -79,21 +85,25 @@ def likeness(entries: Sequence[Runs], ignored: Runs) -> NDArray[np.float64]:
 
     So adding code to a copy hides nothing.
     """
-    own = [runs[~np.isin(runs, ignored)] for runs in entries]
-    sizes = np.array([len(runs) for runs in own], dtype=int)
-    owners = np.repeat(np.arange(len(own)), sizes)
-    every = np.concatenate([union([]), *own])
-    _, ids, counts = np.unique(every, return_inverse=True, return_counts=True)
-    is_shared = counts[ids] > 1
-    owners, ids = owners[is_shared], ids[is_shared]
+    sizes = np.array([len(runs) - np.isin(runs, ignored).sum() for runs in entries], dtype=int)
+    repeated = np.setdiff1d(_held_by(2, entries), ignored)
+    own = [_places_in(repeated, runs) for runs in entries]
+    owners = np.repeat(np.arange(len(own), dtype=np.int32), list(map(len, own)))
+    ids = np.concatenate([np.empty(0, np.int32), *own])
 
     shared = np.zeros((len(own), len(own)))
-    for entry in range(len(own)):
-        holds = np.zeros(len(counts), bool)
-        holds[ids[owners == entry]] = True
+    for entry, places in enumerate(own):
+        holds = np.zeros(len(repeated), bool)
+        holds[places] = True
         shared[entry] = np.bincount(owners[holds[ids]], minlength=len(own))
     shared /= np.maximum(np.minimum.outer(sizes, sizes), _LEAST_RUNS)
     return shared
+
+
+def _places_in(wanted: Runs, runs: Runs) -> NDArray[np.int32]:
+    places = np.searchsorted(wanted, runs)
+    is_inside = places < len(wanted)
+    return places[is_inside][wanted[places[is_inside]] == runs[is_inside]].astype(np.int32)
 
 
 def passages(a: Code, b: Code, ignored: Runs) -> list[tuple[Excerpt, Excerpt]]:

@@ -1,7 +1,7 @@
 """Both measures together: which pairs deserve a look."""
 
 import math
-from itertools import combinations
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -34,14 +34,29 @@ def least_for_handout(entries: int) -> float:
     return max(11, entries / 3)
 
 
-def likest_first(code: NDArray[np.float64], play: NDArray[np.float64] | None = None) -> list[Pair]:
-    """Every pair, with its entries by their place."""
+def likest_first(
+    code: NDArray[np.float64], play: NDArray[np.float64] | None = None
+) -> Iterator[Pair]:
+    """Every pair, with its entries by their place. They are made as they are read."""
     if len(code) < 2:
-        return []
-    by_code = code.round(3).tolist()
-    by_play = (np.full_like(code, np.nan) if play is None else play).round(3).tolist()
-    pairs = (
-        Pair(a, b, by_code[a][b], None if math.isnan(by_play[a][b]) else by_play[a][b])
-        for a, b in combinations(range(len(code)), 2)
-    )
-    return sorted(pairs, key=lambda pair: (not pair.flagged, -pair.code - (pair.play or 0)))
+        return
+    a, b = (places.astype(np.int32) for places in np.triu_indices(len(code), 1))
+    by_code = code[a, b].round(3)
+    by_play = np.full_like(by_code, np.nan) if play is None else play[a, b].round(3)
+    is_flagged = (by_code >= CODE_ALARM) | (by_play >= PLAY_ALARM)
+    order = np.lexsort((-by_code - np.nan_to_num(by_play), ~is_flagged))
+    for some in np.array_split(order, 1 + len(order) // 10_000):
+        columns = (column[some].tolist() for column in (a, b, by_code, by_play))
+        for *first, played in zip(*columns, strict=True):
+            yield Pair(*first, None if math.isnan(played) else played)  # type: ignore[call-arg]
+
+
+def worth_showing(pairs: Iterator[Pair], unflagged: int) -> tuple[list[Pair], int]:
+    """Those that are flagged and so many more, and the number that are flagged."""
+    shown, flagged = list[Pair](), 0
+    for pair in pairs:
+        flagged += pair.flagged
+        if len(shown) >= flagged + unflagged:
+            break
+        shown.append(pair)
+    return shown, flagged

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable
 from arena.players.logs import LogRecorder
 from sandbox.interface import ExitReport, Process, SandboxError
 
+_MAX_UNSENT_BYTES = 64 * 2**20
 _DRAIN_READS = 32  # more than any pipe holds
 
 
@@ -23,6 +24,9 @@ class Streams:
         if not (self.exit or self.is_hung_up):
             self._unsent += data
             self._write()
+            if len(self._unsent) > _MAX_UNSENT_BYTES:  # It has stopped reading, and will be late.
+                self._unsent.clear()
+                self.hang_up()
 
     def hang_up(self) -> None:
         """Its stdin is closed once it has taken all that was sent."""

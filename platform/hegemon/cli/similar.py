@@ -1,7 +1,9 @@
 import json
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from itertools import islice
+from math import comb
 from pathlib import Path
 
 import click
@@ -19,7 +21,7 @@ from arena.courses.submissions import Collection
 from arena.players.player import Conditions
 from arena.similarity import code
 from arena.similarity.code import Code, Excerpt
-from arena.similarity.pairs import CAUTION, Pair, likest_first
+from arena.similarity.pairs import CAUTION, Pair, likest_first, worth_showing
 from arena.similarity.play import Answers, Quiz
 from arena.text import counted, printable
 
@@ -80,7 +82,7 @@ def similar(
         except BundleError as error:
             raise click.UsageError(f"--starter is not a bot. {error}") from None
 
-        entries = _read(found)
+        entries = _read(found, show)
         runs = [each.runs for each in entries.values()]
         ignored = code.union([*handed_out, code.common_runs(runs)])
         if show:
@@ -92,13 +94,21 @@ def similar(
             play = _compare_play(bots, starters, conditions, players, sandbox, jobs)
     pairs, names = likest_first(code.likeness(runs, ignored), play), list(entries)
     if as_json:
-        rows = [
-            pair._asdict() | {"a": names[pair.a], "b": names[pair.b], "flagged": pair.flagged}
-            for pair in pairs
-        ]
-        click.echo(json.dumps({"pairs": rows}))
+        _print_json(pairs, names)
     else:
         _print_pairs(pairs, names)
+
+
+def _print_json(pairs: Iterator[Pair], names: Sequence[str]) -> None:
+    """A few at a time, as a thousand entries make half a million."""
+    rows = (
+        pair._asdict() | {"a": names[pair.a], "b": names[pair.b], "flagged": pair.flagged}
+        for pair in pairs
+    )
+    click.echo('{"pairs": [', nl=False)
+    for number, some in enumerate(iter(lambda: list(islice(rows, 1000)), [])):
+        click.echo(", " * bool(number) + json.dumps(some)[1:-1], nl=False)
+    click.echo("]}")
 
 
 def _code_of(path: Path) -> Code:
@@ -112,14 +122,16 @@ def _code_of(path: Path) -> Code:
         )
 
 
-def _read(found: Collection) -> dict[str, Code]:
+def _read(found: Collection, shown: Sequence[str] | None) -> dict[str, Code]:
     entries = {}
     with _games.progress_bar() as bar:
         for name, path, _ in bar.track(found.submissions, description="Reading"):
             try:
                 if name in found.unreadable:
                     raise BundleError(found.unreadable[name])
-                entries[name] = _code_of(path)
+                entries[name] = read = _code_of(path)
+                if name not in (shown or ()):  # of which only the runs are needed
+                    read.texts, read.prints = {}, {}
             except BundleError as error:
                 _games.note(f"{name} is left out: {error}", "yellow")
     if len(entries) < 2:
@@ -156,19 +168,19 @@ def _compare_play(
         return quiz.likeness(answers, list(filter(None, given)))
 
 
-def _print_pairs(pairs: Sequence[Pair], names: Sequence[str]) -> None:
-    flagged = sum(pair.flagged for pair in pairs)
+def _print_pairs(pairs: Iterator[Pair], names: Sequence[str]) -> None:
+    shown, flagged = worth_showing(pairs, _UNFLAGGED_SHOWN)
     table = Table(
         *(Column(title, overflow="fold") for title in ("Entry", "Entry")),
         *(Column(title, justify="right") for title in ("Code", "Play", "Flagged")),
         box=box.SIMPLE_HEAD,
     )
-    for pair in pairs[: flagged + _UNFLAGGED_SHOWN]:
+    for pair in shown:
         play = "" if pair.play is None else f"{pair.play:.0%}"
         figures = f"{pair.code:.0%}", play, "yes" if pair.flagged else ""
         table.add_row(Text(names[pair.a]), Text(names[pair.b]), *figures)
     Console().print(table)
-    click.echo(f"Flagged: {flagged:,} of {counted(len(pairs), 'pair')}. {CAUTION}")
+    click.echo(f"Flagged: {flagged:,} of {counted(comb(len(names), 2), 'pair')}. {CAUTION}")
     click.echo("To see the matching code side by side, add --show and two names.")
 
 

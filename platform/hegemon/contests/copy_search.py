@@ -1,6 +1,7 @@
 """Comparing a contest's entries for likely copies. A worker does it."""
 
 from base64 import b64decode, b64encode
+from collections.abc import Iterator
 from io import BytesIO
 from zipfile import ZipFile
 
@@ -59,7 +60,7 @@ def entries(job: Comparison) -> list[Version]:
     return [known[pk] for pk in job.versions]
 
 
-def pairs(job: Comparison) -> list[Pair]:
+def pairs(job: Comparison) -> Iterator[Pair]:
     """By code alone, until all the bots have played."""
     return likest_first(np.array(job.code), np.array(job.play, float) if job.play else None)
 

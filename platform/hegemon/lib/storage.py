@@ -24,14 +24,30 @@ _DAMAGE = (EOFError, gzip.BadGzipFile, zipfile.BadZipFile, zlib.error, NotImplem
 class DurableFileStorage(FileSystemStorage):
     """A file is on the disk before the row that names it can be, even if the power fails."""
 
+    syncs_each = True
+
     def _save(self, name: str, content: File[Any]) -> str:
         saved: str = super()._save(name, content)  # type: ignore[misc]
+        if not self.syncs_each:
+            return saved
         descriptor = os.open(self.path(saved), os.O_RDONLY)
         try:
             os.fsync(descriptor)
         finally:
             os.close(descriptor)
         return saved
+
+
+@contextmanager
+def synced_together() -> Iterator[None]:
+    """For a process that saves very many files, and names none of them before the end."""
+    DurableFileStorage.syncs_each = False
+    try:
+        yield
+    finally:
+        DurableFileStorage.syncs_each = True
+    if isinstance(default_storage, DurableFileStorage):
+        os.sync()
 
 
 class UnreadableFile(Refused):

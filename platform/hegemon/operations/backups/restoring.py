@@ -4,17 +4,27 @@ import json
 import re
 import shutil
 import tempfile
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import IO, Any
 
+import msgspec
 from django.core.exceptions import SuspiciousOperation, ValidationError
 from django.core.files import File
 from django.core.files.storage import default_storage
 from django.core.management.color import no_style
-from django.db import DataError, IntegrityError, connection, transaction
+from django.db import (
+    DEFAULT_DB_ALIAS,
+    DataError,
+    IntegrityError,
+    connection,
+    connections,
+    models,
+    transaction,
+)
 from django.db.migrations.executor import MigrationExecutor
 
-from hegemon.lib.storage import is_whole
+from hegemon.lib.storage import is_whole, synced_together
 from hegemon.operations import installation
 
 from . import archive, tables
@@ -22,6 +32,20 @@ from .archive import BackupContents, BackupError, BackupManifest
 
 # `manage.py migrate` fills these by itself, so their rows do not make a site.
 _MADE_BY_DJANGO = {"auth.permission", "contenttypes.contenttype"}
+_NONSENSE = (
+    LookupError,
+    TypeError,
+    ValueError,
+    ValidationError,
+    SuspiciousOperation,
+    msgspec.ValidationError,
+)
+_PLAIN = {
+    models.IntegerField: int,
+    models.BooleanField: bool,
+    models.FloatField: float,
+    **dict.fromkeys((models.CharField, models.TextField, models.FileField), str),
+}
 _NUL_IN_JSON = re.compile(rb"(?<!\\)((?:\\\\)*)\\u0000")
 
 
@@ -69,7 +93,7 @@ def _migrate_to(manifest: BackupManifest) -> None:
 @transaction.atomic
 def _load(file: IO[bytes], contents: BackupContents) -> None:
     by_label, rows = tables.current_tables(), 0
-    with connection.cursor() as cursor:
+    with connection.cursor() as cursor, synced_together():
         if connection.vendor == "postgresql":
             cursor.execute("SET LOCAL idle_in_transaction_session_timeout = 0")
         for model in by_label.values():
@@ -81,7 +105,7 @@ def _load(file: IO[bytes], contents: BackupContents) -> None:
                     _store(name.removeprefix(archive.FILES), content, size)
                 elif name.startswith(archive.ROWS):
                     rows += _insert(by_label[name.split("/")[1]], content.read())
-            except (LookupError, TypeError, ValueError, ValidationError, SuspiciousOperation):
+            except _NONSENSE:
                 raise archive.damaged(f"{name} makes no sense") from None
         if rows != contents.rows:
             raise archive.damaged("some rows are missing")
@@ -110,13 +134,8 @@ def _insert(model: tables.Model, text: bytes) -> int:
         text = _NUL_IN_JSON.sub(rb"\1\\ufffd", text)
     batch, known = json.loads(text), tables.columns(model)
     fields = [known[name] for name in batch["columns"]]
-    rows: list[list[Any]] = [
-        [
-            field.get_db_prep_save(field.to_python(value), connection)
-            for field, value in zip(fields, row, strict=True)
-        ]
-        for row in batch["rows"]
-    ]
+    columns = zip(*batch["rows"], strict=True)
+    rows = list(zip(*(_prepared(*each) for each in zip(fields, columns, strict=True)), strict=True))
     quote = connection.ops.quote_name
     names = ", ".join(quote(str(field.column)) for field in fields)
     blanks = ", ".join(["%s"] * len(fields))
@@ -125,3 +144,12 @@ def _insert(model: tables.Model, text: bytes) -> int:
             f"INSERT INTO {quote(model._meta.db_table)} ({names}) VALUES ({blanks})", rows
         )
     return len(rows)
+
+
+def _prepared(field: "models.Field[Any, Any]", values: Sequence[Any]) -> Sequence[Any]:
+    """A column as the database takes it. Django's way, value by value, is far slower."""
+    kind = field.target_field if isinstance(field, models.ForeignKey) else field
+    if plain := next((plain for base, plain in _PLAIN.items() if isinstance(kind, base)), None):
+        return msgspec.convert(values, list[plain | None])  # type: ignore[valid-type]
+    database = connections[DEFAULT_DB_ALIAS]
+    return [field.get_db_prep_save(field.to_python(value), database) for value in values]

@@ -1,11 +1,12 @@
 """The organisers' pages of entries that may be copies of each other."""
 
 from collections import defaultdict
+from math import comb
 
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 
-from arena.similarity.pairs import CAUTION
+from arena.similarity.pairs import CAUTION, worth_showing
 from hegemon.bots.models import Version
 from hegemon.contests import copy_search
 from hegemon.contests.models import Comparison, Contest, Member
@@ -28,9 +29,8 @@ def copies(request: UserRequest, contest: Contest) -> HttpResponse:
             copy_search.ask(request.user, contest, form.cleaned_data["starter"])
             return redirect("contest-copies", contest.slug)
     job = Comparison.objects.filter(contest=contest).first()
-    pairs, sides = (copy_search.pairs(job), _sides(job)) if job else ([], [])
-    flagged = sum(pair.flagged for pair in pairs)
-    shown = pairs[: min(flagged + _UNFLAGGED_SHOWN, _MAX_PAIRS)]
+    pairs, sides = (copy_search.pairs(job), _sides(job)) if job else (iter(()), [])
+    shown, flagged = worth_showing(pairs, _UNFLAGGED_SHOWN)
     return page(
         request,
         contest,
@@ -38,8 +38,8 @@ def copies(request: UserRequest, contest: Contest) -> HttpResponse:
         form=form,
         job=job,
         is_running=job and job.status in (Status.WAITING, Status.RUNNING),
-        pairs=[(pair, sides[pair.a], sides[pair.b]) for pair in shown],
-        compared=len(pairs),
+        pairs=[(pair, sides[pair.a], sides[pair.b]) for pair in shown[:_MAX_PAIRS]],
+        compared=comb(len(job.code), 2) if job else 0,
         flagged=flagged,
         caution=CAUTION,
     )
