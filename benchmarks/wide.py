@@ -55,12 +55,6 @@ def big_replay(command: str, *more: object) -> Callable[[Path, int], Command]:
     return prepared
 
 
-def results(folder: Path, size: int) -> Command:
-    games = (f"bot{n % 97},bot{100 + n % 89},{n % 3 / 2}\n" for n in range(10_000 * size))
-    (folder / "results.csv").write_text("".join(["white,black,score\n", *games]))
-    return ["rate", folder / "results.csv"]
-
-
 def entries(folder: Path, size: int) -> Command:
     """Modules of Python's own library."""
     found = sorted(Path(sysconfig.get_path("stdlib")).rglob("*.py"))
@@ -80,7 +74,6 @@ CASES: dict[str, tuple[str, Callable[[Path, int], Command]]] = {
         "100 replays",
         lambda at, size: ["dataset", *replays(at, 100 * size), "--out", at / "rows.npz"],
     ),
-    "rate": ("10,000 games", results),
     "similar": ("100 entries", entries),
     "play a big game": ("200 rounds of 2,400 orders", big_game),
     "verify a big game": ("the same", big_replay("verify")),

@@ -12,6 +12,7 @@ from .game import Game
 from .games import DEFAULT_GAME, find_game, is_name
 from .rules import Json
 
+_UNCOMPRESSED_BYTES = 32 * 2**20
 RULES_FOLDER = os.path.join(os.path.dirname(__file__), "game_in_play")
 """In a sandbox, the platform puts the game's rules here if they give no secret away."""
 
@@ -48,7 +49,7 @@ class Decision:
         self.view, self.legal, self.bank_ms = message["view"], message["legal"], message["bank_ms"]
         self.example = message.get("example")
         if self.legal is None and "events" not in vars(self):
-            self._unread_events.append(marshal.dumps(message["events"]))
+            self._unread_events.append(_packed(message["events"], len(self._unread_events)))
         else:
             self.events += message["events"]
 
@@ -59,7 +60,7 @@ class Decision:
         Until a bot first looks, they stay packed: a big game's orders would fill its memory.
         """
         packed, self._unread_events = self._unread_events, []
-        return [event for some in packed for event in marshal.loads(some)]
+        return [event for some in packed for event in _unpacked(some)]
 
     def ask(self, prompt: str | list[dict[str, str]]) -> str:
         """The reply of the bot's model to this text, or these messages. Raises ModelError."""
@@ -98,6 +99,23 @@ class Decision:
 
 
 Choose = Callable[[Decision], Any]
+
+
+def _packed(events: list[Any], earlier: int) -> bytes:
+    """Compressed too, once a game has proved long and large."""
+    if len(packed := marshal.dumps(events)) * earlier < _UNCOMPRESSED_BYTES:
+        return b"m" + packed
+    import zlib
+
+    return b"z" + zlib.compress(packed, 1)
+
+
+def _unpacked(packed: bytes) -> Any:
+    if packed.startswith(b"m"):
+        return marshal.loads(packed[1:])
+    import zlib
+
+    return marshal.loads(zlib.decompress(packed[1:]))
 
 
 def at_random(decision: Decision) -> Any:

@@ -12,7 +12,7 @@ from arena.text import printable, shorten
 from hegemon_kit.rules import GameError
 from sandbox.interface import Ending, ExitReport, Limits, Process, SandboxError
 
-LIMITS = Limits(memory_mib=1024, processes=256, scratch_mib=256)
+LIMITS = Limits(memory_mib=2048, processes=256, scratch_mib=256)
 SILENCE = "wrote no whole line in"
 _READ_BYTES = 2**18
 _LOG_BYTES, _LOG_LINES = 4096, 15

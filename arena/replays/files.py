@@ -16,8 +16,8 @@ from arena.replays.replay import Replay
 from hegemon_kit.playthrough import MAX_ACTION_DEPTH, nests_deeper
 from hegemon_kit.rounds import LARGE_ACTION_BYTES
 
-MAX_REPLAY_MIB = 256
-MAX_MOVES_MIB = 120
+MAX_REPLAY_MIB = 512
+MAX_MOVES_MIB = 250
 """Of one game's large actions. A referee's record may take as much again."""
 _MAX_BYTES = MAX_REPLAY_MIB * 1024 * 1024
 # Once parsed, `[],` takes twenty times the room, so size alone is a poor bound on memory.
@@ -93,7 +93,7 @@ def load_replay(content: bytes, game: str | None = None) -> Replay:
         content = _gunzip(content)
     if content.startswith(b"PK"):
         raise InvalidReplay("this is a zip file; unpack it, and name a replay that is in it")
-    if not content.strip():
+    if not content or content.isspace():
         raise InvalidReplay("the file is empty; download or write the replay again")
     try:
         if (encoding := json.detect_encoding(content)) != "utf-8":

@@ -16,7 +16,7 @@ from hegemon_kit.rules import GameError, Json
 
 MAX_MIB = 1024
 """Of all that a referee says in one game."""
-_MAX_PACKED_MIB = 120  # half of a replay
+_MAX_PACKED_MIB = 250  # half of a replay
 _MIB, _MAX_LINES = 2**20, 1_000_000
 
 

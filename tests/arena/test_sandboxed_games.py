@@ -83,7 +83,7 @@ def test_the_kit_still_plays_it_in_one_process():
         ("__import__('os')._exit(3)", "it exited with code 3"),
         ("__import__('re').match('(a*)*b', 'a' * 99)", "one step took over"),
         ("__import__('signal').alarm(0), __import__('time').sleep(60)", "one step took over"),
-        ("self.kept = [b'x' * 2**26 for _ in range(24)]", "more than 1024 MiB"),
+        ("self.kept = [b'x' * 2**26 for _ in range(40)]", "more than 2048 MiB"),
         ("self._progress.waiting, self._progress.players = (), 99; return 77", "make no sense"),
     ],
 )

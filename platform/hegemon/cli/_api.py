@@ -19,6 +19,7 @@ T = TypeVar("T")
 MAX_GAME_BYTES = 64 * 1024 * 1024
 _TIMEOUT_SECONDS = 60
 _MAX_PAUSES = 3
+_MAX_REPLAY_BYTES = 512 * 1024 * 1024
 _MAX_BYTES = 16 * 1024 * 1024
 
 
@@ -133,7 +134,7 @@ class Site:
         return self._list("/games", f"bot={bot.id}{'&lost=true' * only_lost}", _Page[GameOnSite])
 
     def replay(self, game: GameOnSite) -> bytes:
-        return self._request("GET", f"/games/{game.id}/replay")
+        return self._request("GET", f"/games/{game.id}/replay", max_bytes=_MAX_REPLAY_BYTES)
 
     def log(self, game: GameOnSite, seat: int) -> str:
         return self._request("GET", f"/games/{game.id}/logs/{seat}").decode(errors="replace")

@@ -107,3 +107,14 @@ def test_the_manuals_first_bot_plays_listed_and_unlisted_games():
     assert manual["game"].result.ranks == (2, 1)
     for game, options in (("connect_four", {}), ("hives", {"rounds": 2})):
         assert play_game([manual["choose"]] * 2, 1, game=game, options=options).result
+
+
+def test_events_that_were_kept_packed_come_out_whole(monkeypatch):
+    monkeypatch.setattr("hegemon_kit.decision._UNCOMPRESSED_BYTES", 100)
+    start = {"seat": 0, "players": 2, "rules": {}, "bot_seed": 0}
+    decision = hegemon_kit.Decision(start | {"clock": {"move_ms": 1, "bank_ms": 1}})
+    events = [{"seat": 0, "action": [number] * 9} for number in range(9)]
+    for number, event in enumerate(events):
+        decision.update({"view": {}, "legal": None, "bank_ms": 0, "events": [event]})
+        if number >= 6:
+            assert decision.events == events[: number + 1]

@@ -200,12 +200,13 @@ TAMPERING = {
     "row 1 is missing": lambda files: files.update({"standings.csv": b""}),
     "tournament.json is missing": lambda files: files.pop("tournament.json"),
     "tournament.json: ": lambda files: files.update({"tournament.json": b'{"a":' + b"[" * 10**5}),
-    "over 256 MiB": lambda files: files.update({FIRST: bytes(257 * 2**20)}),
+    "over 8 MiB": lambda files: files.update({FIRST: bytes(9 * 2**20)}),
 }
 
 
 @pytest.mark.parametrize("complaint", TAMPERING)
-def test_tampering_is_named(complaint):
+def test_tampering_is_named(complaint, monkeypatch):
+    monkeypatch.setattr("arena.tournaments.archive_files.MAX_REPLAY_MIB", 8)
     files = files_of(sample())
     TAMPERING[complaint](files)
     with pytest.raises(InvalidArchive, match=complaint) as caught:

@@ -1,16 +1,14 @@
 import gzip
 import json
 import zipfile
-import zlib
 
 import pytest
 
+from arena.replays import files
 from tests.engine.test_replay import HEGEMONY, changed, reference
 
 from .commands import hegemon
 
-_PACKER = zlib.compressobj(1, wbits=31)
-BOMB = b"".join(_PACKER.compress(bytes(2**20)) for _ in range(257)) + _PACKER.flush()
 PLAIN = json.dumps(reference(HEGEMONY)).encode()
 INDENTED = json.dumps(reference(HEGEMONY), indent=4).replace("\n", "\r\n")
 
@@ -39,12 +37,13 @@ BAD = {
     "not UTF-8": b'{"format": "\xff"}',
     "nest far deeper": b"[" * 100_000,
     "Integer value out of range": b"1" * 100_000,
-    "over 256 MiB": BOMB,
+    "over 512 MiB": gzip.compress(b" " * 9 * 2**20),
 }
 
 
 @pytest.mark.parametrize("complaint", BAD)
-def test_a_bad_replay_exits_1_and_names_the_cause(tmp_path, complaint):
+def test_a_bad_replay_exits_1_and_names_the_cause(tmp_path, complaint, monkeypatch):
+    monkeypatch.setattr(files, "_MAX_BYTES", 8 * 2**20)
     result = verify(tmp_path, BAD[complaint])
     assert result.exit_code == 1
     assert complaint in result.stderr
