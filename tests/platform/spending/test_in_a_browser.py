@@ -29,6 +29,7 @@ def make_the_contest(teacher, site):
         language.set_checked(language.input_value() == "prompt")
     press(teacher, "Make the contest")
     expect(teacher.get_by_role("main")).to_contain_text("A prompt needs a model")
+    teacher.problems.clear()  # the status 400 of that page
     teacher.get_by_label("small ($10 in").check()
     look_over(teacher)
     press(teacher, "Make the contest")
