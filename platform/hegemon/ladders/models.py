@@ -33,6 +33,7 @@ ENTRY_TOTALS = (*VERSION_COLUMNS, "scored", "points")
 """The columns of an entry that its rating is made from."""
 
 _SECONDS_A_DOLLAR = 1800
+_USAGE_IF_UNKNOWN = Usage(games=1, dollars=0.05, seconds=60)  # or it would seem the cheapest
 
 # Entries are found by this text, so a new wording needs a data migration.
 HELD = (
@@ -326,15 +327,11 @@ class Entry(models.Model):
         return self.seconds / self.games if self.games else self.version.expected_seconds
 
     @property
-    def expected_usage(self) -> Usage | None:
-        known = self.usage or self.version.usage_in_check
-        return Usage(*known) if known else None
-
-    @property
     def _cost_a_game(self) -> float | None:
         """In seconds. Pairing counts a model's time, and its price too."""
-        if not (usage := self.expected_usage):
+        if not self.version.model:
             return self.seconds_a_game
+        usage = Usage(*self.usage or self.version.usage_in_check or _USAGE_IF_UNKNOWN)
         cost = (usage.seconds + _SECONDS_A_DOLLAR * usage.dollars) / usage.games
         return (self.seconds_a_game or 0) + cost
 
