@@ -37,6 +37,8 @@ class Fixture:
     seats: Sequence[Contestant]
     deal: Deal
     conditions: Conditions = field(default_factory=Conditions)
+    go_on: Callable[[Recording], None] | None = None
+    """It is given each new attempt at the game, and may make the moves of an earlier one."""
 
 
 @dataclass(frozen=True)
@@ -88,6 +90,8 @@ def _play(sandbox: Sandbox, fixture: Fixture) -> GameRecord:
     on_move = {seat: bot.on_move for seat, bot in enumerate(bots) if bot.on_move}
     with conversation(sandbox, conditions.game) as program:
         recording = Recording.new(players, conditions, fixture.deal, program)
+        if fixture.go_on:
+            fixture.go_on(recording)
         with closing(Referee(seats, on_move)) as referee:
             referee.advance(recording)
             while recording.game.result is None:

@@ -29,7 +29,7 @@ SLOW = re.compile(
       | platform/(routes/|test_end_to_end|tournaments/|workers/test_sharing)
       | platform/(bots/test_activity|ladders/test_leaderboard|uploads/test_(checks|packages))
       | platform/(api/test_api|pages/test_(first_bot|sending_twice))
-      | platform/(reviews/|tables/test_site)
+      | platform/(reviews/|tables/test_site|remote/test_connect.py)
       | engine/openspiel/test_(secrecy|search) | arena/play/test_(engines|standalone_referees)
       | platform/(cli|games)/test_openspiel
       | platform/matches/test_long_lists | test_extending | platform/cli/test_shapes

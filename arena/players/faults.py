@@ -30,6 +30,8 @@ class Symptom(enum.Enum):
     REFUSED_COMMAND = enum.auto()
     NO_MOVE = enum.auto()
     NO_REPLY = enum.auto()
+    AWAY = enum.auto()
+    REPORTED = enum.auto()  # by a remote bot's client; the fault's `refusal` is the reason
 
     @property
     def reason(self) -> Reason:
@@ -67,7 +69,7 @@ class Fault:
 
     @property
     def reason(self) -> Reason:
-        return self.symptom.reason
+        return Reason(self.refusal) if self.symptom is Symptom.REPORTED else self.symptom.reason
 
 
 class Forfeited(Exception):

@@ -28,6 +28,11 @@ def as_read(message: Json) -> Json:
 
 def parse_reply(line: bytes, awaited: str) -> Json | None:
     """The object on this line if it has the awaited key; None if the line is stray output."""
+    reply = parse_object(line)
+    return reply if reply and awaited in reply else None
+
+
+def parse_object(line: bytes) -> Json | None:
     if b"{" not in line:
         return None
     try:
@@ -37,7 +42,7 @@ def parse_reply(line: bytes, awaited: str) -> Json | None:
             reply = json.loads(line.decode().lstrip("\ufeff"))
     except (ValueError, RecursionError):
         return None
-    return reply if isinstance(reply, dict) and awaited in reply else None
+    return reply if isinstance(reply, dict) else None
 
 
 class Ask(dict[str, object]):

@@ -13,7 +13,7 @@ from arena.games.watchdog import GameCode
 from arena.players.player import Conditions
 from arena.rules.conversation import Transcript
 from arena.rules.fairness import require_fair
-from hegemon_kit.playthrough import Move, PackedMove, Playthrough, require_storable
+from hegemon_kit.playthrough import Forfeit, Move, PackedMove, Playthrough, require_storable
 from hegemon_kit.refereed import RefereedGame
 from hegemon_kit.rounds import LARGE_ACTION_BYTES
 from hegemon_kit.rules import GameError, IllegalAction, Json
@@ -33,7 +33,12 @@ class Recording(Playthrough):
         with self.game_code:
             game = replay.new_game(replay.rules, referee)
             super().__init__(game, replay.bot_seeds, replay.known_clock)
-            catch_up(self, replay.moves, replay.forfeits)
+        self.go_on_after(replay.moves, replay.forfeits)
+
+    def go_on_after(self, moves: Sequence[Move], forfeits: Sequence[Forfeit]) -> None:
+        """For a game that has no moves yet."""
+        with self.game_code:
+            catch_up(self, moves, forfeits)
             self.make_complete_rounds()
 
     @classmethod

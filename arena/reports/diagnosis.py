@@ -125,6 +125,16 @@ def _diagnose(fault: Fault, limits: Limits) -> tuple[str, str]:
                 "could not ask its model",
                 f"{_refusal(fault)}. Shorten the prompt, or ask for shorter replies.",
             )
+        case Symptom.AWAY:
+            return (
+                "sent no answer from its author's machine before its grace was over",
+                "Keep it connected until its matches end.",
+            )
+        case Symptom.REPORTED:
+            return (
+                f"failed on its author's machine ({fault.reason})",
+                "`hegemon connect` prints the details there.",
+            )
         case Symptom.WRONG_ID:
             return (
                 "answered with a wrong or missing id",

@@ -47,12 +47,13 @@ API_CALLS_PER_MINUTE = env.number("API_CALLS_PER_MINUTE", 1200)
 SIGNUPS_PER_HOUR = env.number("SIGNUPS_PER_HOUR", 200)
 LOGINS_PER_MINUTE = env.number("LOGINS_PER_MINUTE", 120)
 
-OPEN_GAMES = env.number("OPEN_GAMES", 64, most=500)
 MODELS = env.models()
 SITE_DOLLARS = env.amount("SITE_DOLLARS", 20)
 OWNER_DOLLARS = env.amount("OWNER_DOLLARS", 2)
 PLAY_DOLLARS = env.amount("PLAY_DOLLARS", 1)
 
+OPEN_GAMES = env.number("OPEN_GAMES", 64, most=500)
+REMOTE_GRACE_SECONDS = env.number("REMOTE_GRACE_SECONDS", 120, most=3600)
 TRICKLE_SECONDS = env.number("TRICKLE_SECONDS", 600)
 LEASE_SECONDS = env.number("LEASE_SECONDS", 20, least=5, most=3600)
 
@@ -78,6 +79,7 @@ INSTALLED_APPS = [
     "hegemon.bots",
     "hegemon.ladders",
     "hegemon.spending",
+    "hegemon.remote",
     "hegemon.matches",
     "hegemon.uploads",
     "hegemon.tables",

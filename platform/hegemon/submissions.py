@@ -28,7 +28,7 @@ def find_contest(user: User, slug: str) -> Contest:
 
 def find_bot(user: User, contest: Contest | None, name: str, game: str | None = None) -> Bot | None:
     """The person's bot of this name: in the contest, or without one, outside all contests."""
-    there = access.own_bots(user).filter(owner__registration__contest=contest)
+    there = access.own_bots(user).filter(owner__registration__contest=contest, is_remote=False)
     there = there.filter(game=game) if game else there
     return naming.find_named(there.order_by("pk"), name)
 

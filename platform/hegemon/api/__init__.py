@@ -12,7 +12,7 @@ from hegemon.lib.http import refusal_response
 from hegemon.lib.refusals import Refused, game_failed
 from hegemon_kit.rules import GameError
 
-from . import bots, challenges, contests, games, hosted_games, ladders
+from . import bots, challenges, contests, games, hosted_games, ladders, remote_bots
 from .auth import OptionalToken
 from .openapi import DescribedApi
 
@@ -28,7 +28,7 @@ api = DescribedApi(
     docs=Swagger(settings={"validatorUrl": None}),  # or it would send our address to swagger.io
     urls_namespace="api",
 )
-for module in (bots, ladders, games, challenges, contests, hosted_games):
+for module in (bots, ladders, games, challenges, contests, hosted_games, remote_bots):
     api.add_router("", module.router, tags=[module.__name__.rpartition(".")[2].replace("_", " ")])
 
 

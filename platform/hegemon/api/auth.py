@@ -14,12 +14,16 @@ _CURE = "Make a token on your account's page, and send it as `Authorization: Bea
 class OptionalToken(HttpBearer):
     """Sets `request.user` from the token alone. Cookies are ignored, so CSRF is not possible."""
 
+    def __init__(self, *, limits_users: bool = True) -> None:
+        super().__init__()
+        self._limits_users = limits_users
+
     def __call__(self, request: HttpRequest) -> bool:
         user = super().__call__(request)
         request.user = user or AnonymousUser()
-        limit_rate(
-            "API call", client_identity(request), settings.API_CALLS_PER_MINUTE, 60, cache="process"
-        )
+        if self._limits_users or user is None:
+            who, most = client_identity(request), settings.API_CALLS_PER_MINUTE
+            limit_rate("API call", who, most, 60, cache="process")
         if user is None and self.header in request.headers:
             raise Refused(f"The token is wrong or revoked. {_CURE}", HTTPStatus.UNAUTHORIZED)
         return True

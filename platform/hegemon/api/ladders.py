@@ -21,6 +21,7 @@ class LadderOut(Linked):
     game_version: int = Field(alias="game_version.number")
     options: dict[str, Any] = Field(description="Those that differ from the game's defaults.")
     retired: bool = Field(description="The rules have changed, so its table is final.")
+    is_remote: bool = Field(description="For bots that run on their authors' machines.")
     players: int
     sides: list[list[int]] = Field(alias="shape.sides", description="The seats of each.")
     ranked_by: RankedBy = Field(alias="shape.ranked_by")

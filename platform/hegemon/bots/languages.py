@@ -7,8 +7,14 @@ from arena.bundles.bundle import Bundle, BundleError, quoted
 from sandbox.runtimes import RUNTIMES
 
 PROMPT = prompt_files.RUNTIME
+REMOTE = "remote"
+"""The runtime of a version that runs on its author's machine. No upload has it."""
 TITLES = {name: runtime.title for name, runtime in RUNTIMES.items()} | {PROMPT: "Prompt"}
 ENTRIES = {name: runtime.entry for name, runtime in RUNTIMES.items()} | {PROMPT: prompt_files.ENTRY}
+
+
+def language_of(runtime: str) -> str:
+    return "Remote" if runtime == REMOTE else TITLES[runtime]
 
 
 def admit(bundle: Bundle, languages: Collection[str], models: Collection[str]) -> str:

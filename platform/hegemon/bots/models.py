@@ -12,7 +12,7 @@ from hegemon.jobs.models import Job, JobQuerySet, Trust
 from hegemon.lib.storage import open_zip
 from hegemon_kit.games import DEFAULT_GAME
 
-from .languages import TITLES
+from .languages import REMOTE, language_of
 
 NAME_LENGTH = 60
 _SECONDS_OF_A_HOUSE_BOT = 0.1
@@ -45,6 +45,12 @@ class Bot(models.Model):
         related_name="+",
         help_text="The version that plays.",
     )
+    is_remote = models.BooleanField(
+        default=False,
+        db_default=False,
+        editable=False,
+        help_text="It runs on its author's machine.",
+    )
     withdrawn = models.BooleanField(default=False)
     source_is_public = models.BooleanField(default=False)
     created = models.DateTimeField(default=timezone.now)
@@ -54,7 +60,7 @@ class Bot(models.Model):
     class Meta:
         constraints = [
             models.UniqueConstraint(
-                fields=["owner", "name", "game"], name="one_name_for_each_owner"
+                fields=["owner", "name", "game", "is_remote"], name="one_name_for_each_owner"
             ),
             models.UniqueConstraint(
                 fields=["name", "game", "season"],
@@ -165,8 +171,12 @@ class Version(models.Model):
         return str(self) if self.bot.is_house else f"{self} ({self.bot.owner_name})"
 
     @property
+    def is_remote(self) -> bool:
+        return self.runtime == REMOTE
+
+    @property
     def language(self) -> str:
-        return TITLES[self.runtime]
+        return language_of(self.runtime)
 
     @property
     def report(self) -> Report | None:

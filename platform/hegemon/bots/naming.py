@@ -37,7 +37,8 @@ def rename(bot: Bot, name: str) -> None:
     if bot.contest and bot.contest.concluded and name != bot.name:
         raise Refused(f"{bot.contest} is concluded, so its bots keep their names.")
     owner = Team.objects.select_for_update(no_key=True, of=["self"]).get(bots=bot)
-    if other := find_named(owner.bots.filter(game=bot.game_id).exclude(pk=bot.pk), name):
+    alike = owner.bots.filter(game=bot.game_id, is_remote=bot.is_remote)
+    if other := find_named(alike.exclude(pk=bot.pk), name):
         raise Refused(
             f"You have another bot named {other}. Choose a different name.", HTTPStatus.CONFLICT
         )

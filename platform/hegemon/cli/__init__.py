@@ -32,6 +32,7 @@ SECTIONS = {
     "Compete": {
         "login": "Remember a site and your token for it.",
         "submit": "Upload a bot, and wait for its check.",
+        "connect": "Run a bot on this machine, in a site's remote ladders.",
         "fetch": "Download any bot's replays, and your own bots' logs.",
     },
     "Run a site": {

@@ -1,10 +1,11 @@
 """A client for a site's public API. It trusts nothing that a site says."""
 
+import json
 import re
 import time
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from http import HTTPStatus
-from typing import Any, BinaryIO, Generic, Literal, TypeVar
+from typing import Annotated, Any, BinaryIO, Generic, Literal, TypeVar
 from urllib.parse import quote, urlencode
 
 import click
@@ -18,6 +19,7 @@ T = TypeVar("T")
 
 MAX_GAME_BYTES = 64 * 1024 * 1024
 _TIMEOUT_SECONDS = 60
+_SECONDS_TO_BE_HELD = 35
 _MAX_PAUSES = 3
 _MAX_REPLAY_BYTES = 512 * 1024 * 1024
 _MAX_BYTES = 16 * 1024 * 1024
@@ -30,6 +32,10 @@ class SiteError(click.ClickException):
 
 class Unavailable(SiteError):
     """The site cannot give this just now, by its own fault. It may still give other things."""
+
+
+class Unreachable(SiteError):
+    """No answer came, or only that of a proxy or a server in trouble."""
 
 
 class Account(msgspec.Struct):
@@ -67,6 +73,23 @@ class GameOnSite(msgspec.Struct):
 class SiteGameInfo(msgspec.Struct):
     name: str
     current_version: int
+
+
+class ConnectionOnSite(msgspec.Struct):
+    key: Annotated[str, msgspec.Meta(pattern="^[0-9a-z]+$")]
+    name: str
+    version: int
+    url: str
+    ladders: list[str]
+    grace_seconds: int
+    matches: list[int]
+
+
+class MessageOnSite(msgspec.Struct):
+    id: int
+    match: int
+    seat: str
+    message: dict[str, Any]
 
 
 class _Page(msgspec.Struct, Generic[T]):
@@ -139,6 +162,25 @@ class Site:
     def log(self, game: GameOnSite, seat: int) -> str:
         return self._request("GET", f"/games/{game.id}/logs/{seat}").decode(errors="replace")
 
+    def connect(self, terms: dict[str, Any]) -> ConnectionOnSite:
+        return self._parse(self._request("POST", "/connections", json=terms), ConnectionOnSite)
+
+    def connection(self, key: str) -> ConnectionOnSite:
+        return self._parse(self._request("GET", f"/connections/{key}"), ConnectionOnSite)
+
+    def leave(self, key: str) -> None:
+        self._request("DELETE", f"/connections/{key}")
+
+    def messages(self, key: str, known: Collection[int]) -> list[MessageOnSite]:
+        path = f"/connections/{key}/messages?known={','.join(map(str, known))}"
+        page = self._request("GET", path, max_bytes=MAX_GAME_BYTES, timeout=_SECONDS_TO_BE_HELD)
+        return self._parse(page, _Page[MessageOnSite]).items
+
+    def answer(self, key: str, message: int, answer: dict[str, Any]) -> None:
+        # Not `json=`, which refuses a NaN. That is for the game to refuse.
+        body = {"data": json.dumps(answer), "headers": {"Content-Type": "application/json"}}
+        self._request("POST", f"/connections/{key}/messages/{message}", timeout=10, **body)
+
     def _sign(self, request: requests.PreparedRequest) -> requests.PreparedRequest:
         if self.token:
             request.headers["Authorization"] = f"Bearer {self.token}"
@@ -172,15 +214,14 @@ class Site:
     ) -> tuple[requests.Response, bytes]:
         url, content = f"{self.address}/api/v1{path}", bytearray()
         try:
-            with self._session.request(
-                method, url, allow_redirects=False, stream=True, timeout=_TIMEOUT_SECONDS, **more
-            ) as response:
+            more = {"allow_redirects": False, "stream": True, "timeout": _TIMEOUT_SECONDS} | more
+            with self._session.request(method, url, **more) as response:
                 for chunk in response.iter_content(64 * 1024):
                     content += chunk
                     if len(content) > max_bytes:
                         raise self._not_a_site("its answer has no end")
         except (requests.RequestException, ValueError) as error:
-            raise SiteError(
+            raise Unreachable(
                 f"Cannot reach {self.address}: {_root_cause(error)}. "
                 "Check the address, and that the site is running."
             ) from None
@@ -199,12 +240,15 @@ class Site:
                 f"then run `hegemon login {self.address}`."
             )
         try:
-            kind = Unavailable if status == HTTPStatus.SERVICE_UNAVAILABLE else SiteError
+            kind: type[SiteError] = (
+                Unavailable if status == HTTPStatus.SERVICE_UNAVAILABLE else SiteError
+            )
             return kind(shorten(self._parse(content, _Refusal).detail, 4000))
         except SiteError:
             if status == HTTPStatus.NOT_FOUND:
                 return self._not_a_site("it has no such page")
-            return SiteError(f"{self.address} answered {status} {response.reason}.")
+            kind = Unreachable if status >= HTTPStatus.INTERNAL_SERVER_ERROR else SiteError
+            return kind(f"{self.address} answered {status} {response.reason}.")
 
     def _parse(self, content: bytes, kind: type[T]) -> T:
         try:

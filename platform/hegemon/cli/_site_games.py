@@ -38,6 +38,7 @@ _SECONDS_FOR_A_WORKER = 900  # it may have packages to install
 @_site.data_option
 @options_option
 @click.option("--keep-ratings", is_flag=True, help="Keep them although the rules have changed.")
+@click.option("--remote", is_flag=True, help="Also open ladders for `hegemon connect`.")
 @click.option(
     "--contest",
     "contests",
@@ -50,6 +51,7 @@ def add(
     data: Path | None,
     options: tuple[str, ...],
     keep_ratings: bool,
+    remote: bool,
     contests: tuple[str, ...],
 ) -> None:
     """Put a game, or its next version, on a site.
@@ -63,9 +65,11 @@ def add(
     """
     if not is_name(game) and has_python_rules(_folder(game)) and not _has_sandbox():
         _site.load_django(data, default_game=False)
-        lines = _add_through_a_worker(_folder(game), options, keep_ratings, contests)
+        lines = _add_through_a_worker(_folder(game), options, keep_ratings, contests, remote)
     else:
-        lines = _add(GameType().convert(game, None, None), data, options, keep_ratings, contests)
+        lines = _add(
+            GameType().convert(game, None, None), data, options, keep_ratings, contests, remote
+        )
     for line in lines:
         click.echo(printable(line))
 
@@ -76,6 +80,7 @@ def _add(
     options: Sequence[str],
     keep_ratings: bool,
     contests: Sequence[str],
+    remote: bool,
 ) -> list[str]:
     chosen = read_options(game, options)
     if issubclass(find_game(game), RefereedGame):
@@ -88,7 +93,9 @@ def _add(
 
     try:
         with _site.errors(), installation.installation_lock():
-            added = hosting.add_game(game, chosen, keep_ratings=keep_ratings, contests=contests)
+            added = hosting.add_game(
+                game, chosen, keep_ratings=keep_ratings, contests=contests, remote=remote
+            )
     except (Refused, GameError, SandboxError) as error:
         raise click.ClickException(printable(str(error))) from None
 
@@ -124,7 +131,7 @@ def _has_sandbox() -> bool:
 
 
 def _add_through_a_worker(
-    folder: Path, options: Sequence[str], keep_ratings: bool, contests: Sequence[str]
+    folder: Path, options: Sequence[str], keep_ratings: bool, contests: Sequence[str], remote: bool
 ) -> list[str]:
     from hegemon.jobs.errands import Unanswered
     from hegemon.lib.refusals import Refused
@@ -133,7 +140,7 @@ def _add_through_a_worker(
     _games.note("Here is no sandbox for the game's code, so a worker will add it.")
     try:
         upload = game_uploads.store(folder, folder.name)
-        errand = upload.pk, split_options(options), keep_ratings, list(contests)
+        errand = upload.pk, split_options(options), keep_ratings, list(contests), remote
         try:
             return game_uploads.add.if_ready(*errand)[1:]
         except Unanswered as unanswered:

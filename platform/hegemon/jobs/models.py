@@ -157,6 +157,9 @@ class Job(models.Model):
         later = {"not_before": timezone.now() + timedelta(seconds=seconds)} if seconds else {}
         self._this_attempt().update(status=Status.WAITING, **later)
 
+    def give_up(self) -> None:
+        self._this_attempt().update(status=Status.CANCELLED)
+
     def fail_attempt(self, error: str) -> None:
         self._this_attempt().update(
             status=Status.FAILED if self.is_last_attempt else Status.WAITING,

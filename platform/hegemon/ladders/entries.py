@@ -24,7 +24,9 @@ def update_entries(bot: Bot) -> None:
             continue
         if entry:
             entries.filter(pk=entry.pk).update(active=False)
-            ladder.matches.all().unfinished().rated().seating(entry.version_id).cancel()
+            matches = ladder.matches.all().unfinished().rated().seating(entry.version_id)
+            # A remote bot knows how its game stands, and must not escape a loss.
+            (matches.filter(attempt=0) if bot.is_remote else matches).cancel()
         if version:
             before = entry or entries.filter(ladder=ladder).order_by("id").last()
             Entry.objects.update_or_create(

@@ -46,6 +46,9 @@ class LadderQuerySet(models.QuerySet["Ladder"]):
     def open(self) -> Self:
         return self.filter(is_open=True)
 
+    def remote(self) -> Self:
+        return self.filter(is_remote=True, retired=False)
+
     def lock(self) -> list["Ladder"]:
         """Always in one order, and before any of their entries, so that locks cannot cross."""
         return list(self.select_for_update(no_key=True).order_by("pk"))
@@ -139,6 +142,9 @@ class Ladder(Terms):
     slug = models.SlugField(unique=True)
     name = models.CharField(max_length=100)
     is_open = models.BooleanField(default=False, help_text="Any bot outside a contest may enter.")
+    is_remote = models.BooleanField(
+        default=False, db_default=False, editable=False, help_text="For remote bots and house bots."
+    )
     bots = models.ManyToManyField(Bot, related_name="ladders", blank=True)
 
     game = models.CharField(max_length=MAX_NAME_LENGTH, default=DEFAULT_GAME, editable=False)
@@ -191,7 +197,9 @@ class Ladder(Terms):
 
     def declared_shape(self) -> Shape:
         """What its game says today. This runs the game's code."""
-        return shape_of(self.game_version.rules, self.players, self.options)
+        shape = shape_of(self.game_version.rules, self.players, self.options)
+        has_no_best = self.is_remote and shape.ranked_by == "relative"  # as no deal is shared
+        return shape._replace(ranked_by="score") if has_no_best else shape
 
     @property
     def scoring(self) -> Scoring:
@@ -248,7 +256,7 @@ class Ladder(Terms):
         """Whether the time to enter it is over."""
         if self.contest:
             return self.contest.phase in ("closed", "concluded")
-        return not self.is_open
+        return self.retired if self.is_remote else not self.is_open
 
     @property
     def is_concluded(self) -> bool:
@@ -324,6 +332,9 @@ class Entry(models.Model):
 
     @property
     def seconds_a_game(self) -> float | None:
+        """Of a worker's time."""
+        if self.version.is_remote:
+            return 0.0
         return self.seconds / self.games if self.games else self.version.expected_seconds
 
     @property

@@ -182,6 +182,8 @@ class Match(Job, Shaped):
     @property
     def dealing(self) -> Dealing:
         """For playing it."""
+        if self.ladder.is_remote:
+            return Dealing.FRESH
         return Dealing(self.series.dealing) if self.series else Dealing.of(self.game_version.rules)
 
     @property

@@ -12,6 +12,7 @@ from django.db import transaction
 from arena.contestants import Unplayable
 from arena.players.bot import Contestant
 from arena.players.faults import Reason
+from arena.players.human import NO_PROGRAM
 from arena.referee import Fixture, GameRecord, play_game
 from arena.replays.format import InvalidReplay
 from arena.reports.diagnosis import explain, explain_defaults
@@ -21,6 +22,7 @@ from hegemon.bots.models import Version
 from hegemon.jobs.models import CannotBeDone
 from hegemon.lib.storage import DamagedFile
 from hegemon.matches import game_errors, resting
+from hegemon.remote.seats import Journal, NotThere, RemoteBot
 from hegemon.spending import paying
 from hegemon.spending.caps import Payer
 from hegemon.spending.models import SITE
@@ -49,6 +51,8 @@ def play_match(match: Match, built_bots: BuiltBots) -> None:
         if match.is_rated:
             game_errors.note(match)
         raise
+    except NotThere:
+        match.give_up()
 
 
 def _play(match: Match, versions: Sequence[Version], built_bots: BuiltBots) -> None:
@@ -64,6 +68,7 @@ def _play(match: Match, versions: Sequence[Version], built_bots: BuiltBots) -> N
                 _keep(unkept)
                 kept_at = monotonic()
             fixture = _with_models(Fixture(*seating, match.conditions), match, versions, rotation)
+            fixture = _with_journal(fixture, match, rotation)
             played[rotation] = _play_game(match, rotation, versions, fixture, built_bots.sandbox)
             unkept.append(played[rotation])
         _store(match, [played[rotation] for rotation in sorted(played)])
@@ -92,6 +97,18 @@ def _payer(match: Match, version: Version) -> Payer:
     if challenge is None or match.series.concealed:  # a tournament, or a grade
         return Payer(SITE)
     return Payer.owner_of(challenge.challenger.bot, is_practice=not challenge.requested)
+
+
+def _with_journal(fixture: Fixture, match: Match, rotation: int) -> Fixture:
+    """A remote bot remembers, so its game is never begun again: it goes on at its last move."""
+    if not any(isinstance(bot, RemoteBot) for bot in fixture.seats):
+        return fixture
+    journal = Journal(match.pk, rotation)
+    seats = [
+        replace(bot, journal=journal) if isinstance(bot, RemoteBot) else bot
+        for bot in fixture.seats
+    ]
+    return replace(fixture, seats=seats, go_on=journal.go_on)
 
 
 def _keep(games: list[PlayedGame]) -> None:
@@ -124,6 +141,8 @@ def _play_game(
 
 
 def _contestant(match: Match, version: Version, built_bots: BuiltBots) -> Contestant:
+    if version.bot.is_remote:
+        return RemoteBot(str(version), NO_PROGRAM, version.bot_id)
     game = match.game_version.source  # outside the try: its damage is not this version's
     try:
         return built_bots.contestant(version, game)
@@ -151,6 +170,7 @@ def _seats(
             f"happens if its chance does not come from self.random: {error}"
         ) from error
     seats, shape = [], game.match.shape
+    left_earlier = {out.seat: out.reason for out in record.replay.forfeits if fixture.go_on}
     ranks = [record.ranks[first] for first, *_ in shape.sides]
     for number, version in enumerate(versions):
         fault, report = record.faults.get(number), None
@@ -174,7 +194,7 @@ def _seats(
                 ms=sum(move.ms or 0 for move in own_moves)
                 + (fault.allowed_ms if fault and fault.reason is Reason.TIMEOUT else 0),
                 habits=final_position.habits(number),
-                forfeit=fault.reason if fault else "",
+                forfeit=fault.reason if fault else left_earlier.get(number, ""),
                 defaults=Counter(move.default for move in own_moves if move.default) or None,
                 usage=record.usage.get(number),
                 failure=report and report.to_json(),

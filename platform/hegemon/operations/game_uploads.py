@@ -74,7 +74,13 @@ def check(upload: GameUpload, for_viewer: Callable[[Replay], str]) -> None:
 
 
 @errands.task(keep=timedelta(seconds=30))
-def add(upload: int, options: dict[str, str], keep_ratings: bool, contests: list[str]) -> list[str]:
+def add(
+    upload: int,
+    options: dict[str, str],
+    keep_ratings: bool,
+    contests: list[str],
+    remote: bool = False,
+) -> list[str]:
     """The game's name, and then what a person should be told."""
     if outcome := (row := GameUpload.objects.get(pk=upload)).outcome:
         return list(outcome)  # Added again, it could take the place of a later version.
@@ -83,7 +89,7 @@ def add(upload: int, options: dict[str, str], keep_ratings: bool, contests: list
             chosen = typed_options(find_game(folder), options)
             with installation.installation_lock():
                 added = hosting.add_game(
-                    folder, chosen, keep_ratings=keep_ratings, contests=contests
+                    folder, chosen, keep_ratings=keep_ratings, contests=contests, remote=remote
                 )
         except GameError as error:
             raise Refused(f"The game was not added. {error}".replace(f"{folder}/", "")) from None

@@ -24,9 +24,10 @@ from hegemon.matches.models import Series
 from hegemon.rankings import reranking
 from hegemon.uploads.checks import queue_check_for_new_sizes
 from hegemon.uploads.house_bots import install_house_bots
+from hegemon_kit.refereed import starts_its_bots
 from hegemon_kit.rules import Json
 
-_INHERITED = ("slug", "name", "is_open", "players", "move_ms", "bank_ms", "memory_mib")
+_INHERITED = ("slug", "name", "is_open", "is_remote", "players", "move_ms", "bank_ms", "memory_mib")
 _MAX_SLUG_STEM = 42  # leaves room for a table size and a number
 
 
@@ -47,11 +48,13 @@ def add_game(
     keep_ratings: bool = False,
     contests: Sequence[str] = (),
     plain_names: bool = False,
+    remote: bool = False,
 ) -> Added:
     """Raises Refused. It needs a sandbox, and `source` must never come from a visitor.
 
     `contests` are the slugs of those that change to this version.
     With `plain_names`, new ladders are not named for their game.
+    With `remote`, it gets ladders for remote bots too, and keeps them in later versions.
     """
     new = versions.store(source, options or {}, keep_ratings=keep_ratings)
     version = new or HostedGame.objects.named(find_game(source).name).current
@@ -67,7 +70,12 @@ def add_game(
     for contest in moving:
         _move_contest(contest, version)
     retired = _update_ladders(version, plain_names) if new else []
-    if new:
+    remote = remote or Ladder.objects.filter(game=version.game_id, is_remote=True).exists()
+    if remote and starts_its_bots(version.rules):
+        raise Refused("This game's referee starts its bots itself, so no remote bot can play it.")
+    if remote:
+        _open_remote_ladders(version)
+    if new or remote:
         install_house_bots(version.game)
     sizes = set(version.rules.table_sizes)
     moved = [bot for bot in bots if new and _follow_sizes(bot, chosen[bot.pk], offered, sizes)]
@@ -92,6 +100,7 @@ def told(added: Added, site: str) -> list[str]:
     ladders = Ladder.objects.filter(game=version.game_id)
     lines = [f"Added {version}." if is_new else f"The site already has this game, as {version}."]
     lines += [f"Open ladder: {site}{each.get_absolute_url()}" for each in ladders.open()]
+    lines += [f"Remote ladder: {site}{each.get_absolute_url()}" for each in ladders.remote()]
     lines += [f"Final table of the old rules: {site}{each.get_absolute_url()}" for each in retired]
     if moved:
         lines.append(
@@ -132,7 +141,7 @@ def _own_ladders(version: GameVersion) -> LadderQuerySet:
 def _update_ladders(version: GameVersion, plain_names: bool) -> list[Ladder]:
     ladders = _own_ladders(version).lock()
     sizes, retired = version.rules.table_sizes, []
-    known_sizes = {ladder.players for ladder in ladders}
+    known_sizes = {ladder.players for ladder in ladders if not ladder.is_remote}
     for ladder in ladders:
         if ladder.players in sizes and ladder.game_version.season == version.season:
             ladder.row().update(options=version.options)
@@ -142,14 +151,27 @@ def _update_ladders(version: GameVersion, plain_names: bool) -> list[Ladder]:
                 continue
         retired.append(_start_again(ladder, version))
 
-    stem = slugify(version.game_id.replace(":", "-"))[:_MAX_SLUG_STEM]
     for players in sorted(set(sizes) - known_sizes):
         slug, name = f"{players}p", counted(players, "player")
         if not plain_names:
-            slug, name = f"{stem}-{slug}", f"{version.game.title[:70]}, {name}"
+            slug, name = _names(version, players)
         terms = {"name": name, "players": players, "is_open": True, **version.clock.to_json()}
         _new_ladder(version, slug=_free_slug(slug), **terms)
     return retired
+
+
+def _open_remote_ladders(version: GameVersion) -> None:
+    known = Ladder.objects.remote().filter(game=version.game_id).values_list("players", flat=True)
+    for players in sorted(set(version.rules.table_sizes) - set(known)):
+        slug, name = _names(version, players, "-remote")
+        terms = {"name": f"{name}, remote", "players": players, **version.clock.to_json()}
+        _new_ladder(version, slug=_free_slug(slug), is_remote=True, **terms)
+
+
+def _names(version: GameVersion, players: int, ending: str = "") -> tuple[str, str]:
+    """A ladder's slug, and its name."""
+    stem = slugify(version.game_id.replace(":", "-"))[: _MAX_SLUG_STEM - len(ending)]
+    return f"{stem}-{players}p{ending}", f"{version.game.title[:70]}, {counted(players, 'player')}"
 
 
 @transaction.atomic

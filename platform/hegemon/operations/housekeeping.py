@@ -19,6 +19,7 @@ from hegemon.matches import resting
 from hegemon.matches.files import IS_GRADED, logs_kept_since
 from hegemon.matches.keeping import forget_needless_games
 from hegemon.matches.models import Seat
+from hegemon.remote.seats import forget_old_messages
 from hegemon.spending.caps import forget_old_calls
 from hegemon.tables.playing import forget_old_tables
 
@@ -52,6 +53,7 @@ class Housekeeping:
             forget_old_tables()
             forget_old_calls()
             forget_needless_games()
+            forget_old_messages()
             Presence.objects.filter(seen__lt=timezone.now() - timedelta(days=1)).delete()
 
     def expire_logs(self) -> int:

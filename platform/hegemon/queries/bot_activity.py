@@ -40,7 +40,9 @@ class Activity:
         match self.state:
             case BotState.PLAYING:
                 ladders = get_text_list([entry.ladder.name for entry in self.entries], "and")
-                return f"{version} plays on {ladders}."
+                return (
+                    f"{version} plays on {ladders}{', while it is connected' * self.bot.is_remote}."
+                )
             case BotState.RESTING:
                 return f"{version} is resting, so it gets no games."
             case BotState.WITHDRAWN:

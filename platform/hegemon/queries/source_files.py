@@ -61,6 +61,8 @@ class OpenFile:
 def require_readable(visitor: Visitor, version: Version) -> None:
     if not access.may_read_source(visitor, version.bot):
         raise PermissionDenied("This bot's owner has not published its source.")
+    if version.is_remote:
+        raise Refused(f"{version} runs on its author's machine.", HTTPStatus.NOT_FOUND)
     if not version.source:
         raise Refused(f"The source of {version} is no longer kept.", HTTPStatus.NOT_FOUND)
 

@@ -7,7 +7,7 @@ from django.db.models import Case, F, IntegerField, QuerySet, When
 from arena.ratings.records import PROVISIONAL_GAMES
 from hegemon import access
 from hegemon.accounts.models import Visitor
-from hegemon.bots.languages import TITLES
+from hegemon.bots.languages import language_of
 from hegemon.ladders.models import Ladder, Rating
 from hegemon_kit.statistics import Z_95
 
@@ -32,7 +32,7 @@ def matching(standings: QuerySet[Rating], query: str) -> QuerySet[Rating]:
         "entry__version__runtime",
     ):
         names = _folded(f"{name} {owner or ''}")
-        labels = (f"v{number}", TITLES[runtime].casefold())
+        labels = (f"v{number}", language_of(runtime).casefold())
         if all(word in names or word in labels for word in distinct):
             found.append(pk)
             if _folded(name).split() in (words, words[:-1]):

@@ -51,7 +51,8 @@ def progress_of(visitor: Visitor, version: Version) -> UploadProgress:
 
     sizes = get_text_list([str(size) for size in version.passed_sizes], "and")
     done = (version.language, f"Played whole games with {sizes} player{'s' * (sizes != '1')}")
-    steps = [UploadStep(_TITLES[index], StepState.DONE, done[index]) for index in range(reached)]
+    passed = range(0 if version.is_remote else reached)  # It is neither built nor checked here.
+    steps = [UploadStep(_TITLES[index], StepState.DONE, done[index]) for index in passed]
     steps.append(UploadStep(_TITLES[reached], state, note))
     steps += [UploadStep(title, StepState.AHEAD) for title in _TITLES[reached + 1 :]]
     is_checking = job is not None and job.status in (Status.WAITING, Status.RUNNING)

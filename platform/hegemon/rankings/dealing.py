@@ -22,7 +22,8 @@ class Dealer:
         self._stored = SharedDeals.objects.filter(ladder=ladder)
         self._deals = None
         with suppress(UnreadableFile, GameError):  # the worker that gets a match reports these
-            if not ladder.by_wins and Dealing.of(ladder.game_version.rules) is Dealing.FRESH:
+            may_share = not (ladder.by_wins or ladder.is_remote)
+            if may_share and Dealing.of(ladder.game_version.rules) is Dealing.FRESH:
                 stored = self._stored.values_list("tables", flat=True).first() or {}
                 tables = {int(case): who for case, who in stored.items()}
                 self._deals = OpenDeals(ladder.cases_opened, tables)

@@ -2,7 +2,8 @@
 
 import math
 import random
-from collections.abc import Collection, Sequence
+from collections import Counter
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import timedelta
 from statistics import fmean
@@ -21,6 +22,7 @@ from hegemon.ladders import time_estimates
 from hegemon.ladders.models import Entry, Ladder
 from hegemon.matches.models import Match
 from hegemon.matches.queueing import QueueFeeder
+from hegemon.remote.models import Connection
 from sandbox.options import pool_size
 
 from .dealing import Dealer
@@ -49,6 +51,10 @@ def queue_matches(ladder: Ladder, capacity: Capacity) -> None:
             _feed(ladder, field, capacity, max_tables=1)
         return
 
+    if ladder.is_remote:
+        if any(free > 0 for free in field.room.values()):
+            _feed(ladder, field, capacity)
+        return
     slow = {version for version in field.entries if field.is_slow(version) or version in field.room}
     quick = field.without(slow)
     if not slow or quick.is_settled():
@@ -80,13 +86,17 @@ class _Field:
     """The rated matches that the estimates do not yet know of."""
     exhausted: list[tuple[int, int]]
     room: dict[int, int]
-    """By version with a model, how many more matches it may have now."""
+    """By version that is remote or has a model, how many more matches it may have now."""
+    has_house_match: bool = False
 
     @classmethod
     def of(cls, ladder: Ladder) -> "_Field":
         playing = ladder.entries.filter(active=True, rest_reason="").defer("tallies")
         entries = {entry.version_id: entry for entry in playing.select_related("version__bot")}
-        if not settings.DEMO and all(entry.version.bot.is_house for entry in entries.values()):
+        remote = _room_of_remote_bots(entries.values()) if ladder.is_remote else {}
+        entries = {pk: e for pk, e in entries.items() if pk in remote or not e.version.is_remote}
+        plays_alone = settings.DEMO and not ladder.is_remote
+        if not plays_alone and all(entry.version.bot.is_house for entry in entries.values()):
             entries = {}  # an empty site stays idle
         known = Q(entry__active=True) | Q(entry__version__in=playing.values("predecessor"))
         rows = ladder.ratings.filter(known, frozen=False)
@@ -106,7 +116,9 @@ class _Field:
         paces = time_estimates.from_thinking(
             {key: entry.seconds_a_game for key, entry in entries.items()}
         )
-        return cls(ladder, entries, paces, estimates, queued, ladder.exhausted_pairs(), room)
+        return cls(
+            ladder, entries, paces, estimates, queued, ladder.exhausted_pairs(), room | remote
+        )
 
     def without(self, versions: Collection[int]) -> "_Field":
         return replace(self, entries={v: e for v, e in self.entries.items() if v not in versions})
@@ -116,6 +128,9 @@ class _Field:
 
     def take_room(self, versions: Collection[int]) -> bool:
         asking = self.room.keys() & versions
+        if self.ladder.is_remote and not asking:  # More would keep the remote bots waiting.
+            is_first, self.has_house_match = not self.has_house_match, True
+            return is_first
         if has_room := all(self.room[version] > 0 for version in asking):
             self.room.update({version: self.room[version] - 1 for version in asking})
         return has_room
@@ -140,8 +155,11 @@ class _Field:
 
     def entrants(self, capacity: Capacity) -> list[Entrant]:
         return [
-            replace(entry.as_entrant(), active=entry.version.trust >= capacity.least_trust)
-            for entry in self.entries.values()
+            replace(
+                entry.as_entrant(),
+                active=entry.version.trust >= capacity.least_trust and self.room.get(pk, 1) > 0,
+            )
+            for pk, entry in self.entries.items()
         ]
 
     def choose(self, count: int, capacity: Capacity) -> list[Lineup]:
@@ -167,6 +185,15 @@ class _Field:
             seconds / time_estimates.seconds_a_match([self.paces[v] for v in table.versions])
         )
         return table._replace(deals=max(table.deals, deals))
+
+
+def _room_of_remote_bots(entries: Iterable[Entry]) -> dict[int, int]:
+    """Only of those that are connected. A bot's matches on other ladders count too."""
+    versions = {entry.version.bot_id: entry.version_id for entry in entries}
+    live = Connection.objects.live().filter(bot__in=versions).values_list("bot", "matches")
+    tables = Match.objects.unfinished().values_list("slots", flat=True)
+    busy = Counter(version for slots in tables for version in set(slots))
+    return {versions[bot]: matches - busy[versions[bot]] for bot, matches in live}
 
 
 def _feed(
@@ -241,10 +268,11 @@ def _add_cases(
         rng=random.Random(),
         lower_is_better=ladder.lowest_first,
     )
+    games = [(version, case) for version, case in games if field.take_room([version])]
+    if ladder.is_remote:  # where no case is played twice
+        games = [(version, case) for case, (version, _) in enumerate(games, ladder.cases_opened)]
     ladder.open_cases(max([ladder.cases_opened, *(case + 1 for _, case in games)]))
     for version, case in sorted(games):  # one version's games in a row share warm containers
-        if not field.take_room([version]):
-            continue
         priority = Priority.DEBUT if version in newcomers else Priority.NORMAL
         newcomers.discard(version)
         alone = [field.entries[version].version]

@@ -6,6 +6,10 @@ import signal
 import socket
 import sys
 import time
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+from urllib.parse import unquote
 from wsgiref.types import WSGIApplication
 
 from django.conf import settings
@@ -15,11 +19,15 @@ from waitress.server import create_server
 from waitress.task import ThreadedTaskDispatcher
 
 from arena.cores import allow_many_files
+from hegemon.remote.models import WAIT_SECONDS
+from hegemon.remote.watching import OpenMessages, watcher
 
 _MIB = 2**20
 _MAX_CONNECTIONS = 2048
 _FILES_PER_CONNECTION = 4  # its socket, its spooled request and answer, and one to spare
 _IDLE_SECONDS = 120
+_MAX_HELD = 1000
+_MESSAGES = re.compile("/api/v1/connections/([0-9a-f]{32})/messages")
 _SECONDS_TO_DISCARD = 5
 _OF_A_REPLAY = re.compile(r"/games/\d+/($|frames/)|/play/\w+/frames/|/static/viewer/player/")
 
@@ -43,6 +51,7 @@ def serve_web(listener: socket.socket, application: WSGIApplication) -> None:
         connection_limit=min(allow_many_files() // _FILES_PER_CONNECTION, _MAX_CONNECTIONS),
         asyncore_use_poll=True,
         channel_timeout=_IDLE_SECONDS,
+        channel_request_lookahead=1,  # or a client that leaves while it is held would go unnoticed
         recv_bytes=_MIB // 4,
         # One more mebibyte is for the form's other fields.
         max_request_body_size=(settings.BUNDLE_LIMITS.upload_mib + 1) * _MIB + 1,
@@ -64,9 +73,23 @@ def serve_web(listener: socket.socket, application: WSGIApplication) -> None:
         is_of_a_replay = _OF_A_REPLAY.match(getattr(channel.requests[0], "path", ""))
         (replays if is_of_a_replay else others).add_task(channel)  # type: ignore[arg-type]
 
-    server.add_task = add_task  # type: ignore[union-attr, method-assign]
+    server.add_task = partial(_hold_or_serve, add_task)  # type: ignore[union-attr, method-assign]
     server.run()
     replays.shutdown()
+
+
+def _hold_or_serve(serve: Callable[[Any], None], channel: HTTPChannel) -> None:
+    """A remote bot's request for messages waits here, with no thread, until there are some."""
+    request: Any = channel.requests[0]
+    is_get = not request.error and request.command == "GET"
+    if not (is_get and (found := _MESSAGES.fullmatch(request.path))) or watcher.waiting > _MAX_HELD:
+        return serve(channel)
+    key, known = found[1], set(map(int, re.findall("[0-9]{1,18}", unquote(request.query))))
+
+    def has_news(messages: OpenMessages) -> bool:
+        return not channel.connected or any(pk not in known for pk in messages.get(key, ()))
+
+    return watcher.watch(has_news, WAIT_SECONDS, partial(serve, channel))
 
 
 class _Request(HTTPRequestParser):

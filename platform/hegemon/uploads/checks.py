@@ -28,7 +28,11 @@ def queue_check(version: Version) -> None:
 
 def queue_check_for_new_sizes(version: Version) -> None:
     untried = version.bot.ladders.exclude(players__in=version.passed_sizes)
-    if untried.exists() and not version.checks.all().unfinished().exists():
+    if (
+        not version.is_remote
+        and untried.exists()
+        and not version.checks.all().unfinished().exists()
+    ):
         queue_check(version)
 
 

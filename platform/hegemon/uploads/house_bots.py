@@ -68,5 +68,6 @@ def _install(game: HostedGame, name: str, house_bot: house.HouseBot, model: str 
     bot.save()
     bot.current.passed_sizes = sorted({*bot.current.passed_sizes, *latest.rules.table_sizes})
     bot.current.save(update_fields=["passed_sizes"])
-    bot.ladders.add(*Ladder.objects.open().filter(game=game.name, game_version__season=bot.season))
+    ladders = Ladder.objects.open() | Ladder.objects.remote()
+    bot.ladders.add(*ladders.filter(game=game.name, game_version__season=bot.season))
     update_entries(bot)

@@ -42,6 +42,13 @@ def require_game(game: str, ladders: Iterable[Ladder]) -> None:
             raise Refused(f"{ladder.slug} is for {ladder.game}, and this bot is for {game}.")
 
 
+def require_uploaded(bot: Bot) -> None:
+    if bot.is_remote:
+        raise Refused(
+            f"{bot} runs on your machine. `hegemon connect` sets its version and ladders."
+        )
+
+
 def withdraw(bot: Bot) -> None:
     with _changing(bot) as bot:
         bot.withdrawn = True
@@ -60,6 +67,7 @@ def enter(bot: Bot) -> None:
 def choose_ladders(bot: Bot, ladders: Iterable[Ladder]) -> None:
     if bot.contest:
         raise Refused(f"{bot} plays only in {bot.contest}. Upload it again to enter open ladders.")
+    require_uploaded(bot)
     require_game(bot.game_id, ladders := list(ladders))
     with _changing(bot) as bot:
         bot.ladders.set(ladders)
@@ -72,6 +80,7 @@ def publish_source(bot: Bot, public: bool) -> None:
 
 
 def play_version(version: Version) -> None:
+    require_uploaded(version.bot)
     with _changing(version.bot) as bot:
         version.refresh_from_db()
         if not version.is_playable:

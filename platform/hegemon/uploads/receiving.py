@@ -25,7 +25,7 @@ from hegemon.lib.refusals import Refused, limit_rate
 from hegemon.uploads import cleanup
 
 from .checks import queue_check
-from .owner_actions import require_game, require_room
+from .owner_actions import require_game, require_room, require_uploaded
 
 logger = logging.getLogger(__name__)
 
@@ -69,6 +69,8 @@ def upload(
     If nothing else says which game it is for, the upload itself may.
     """
     game = game_of_upload(game, bot, ladders or ())
+    if bot:
+        require_uploaded(bot)
     if terms is None:
         owner = bot.owner if bot and bot.owner else user.own_team()
         terms = UploadTerms(
@@ -86,7 +88,7 @@ def upload(
         with transaction.atomic():
             if bot is not None:
                 naming.rename(Bot.objects.get(pk=bot.pk), name)  # a copy, as it may be undone
-            bot = _find_or_make(terms.owner, name, game, may_replace or bot is not None)
+            bot = find_or_make(terms.owner, name, game, may_replace=may_replace or bot is not None)
             if ladders is not None:
                 bot.ladders.set(ladders)
             elif not bot.versions.exists():
@@ -148,11 +150,13 @@ def _unpack_and_store(
         ) from None
 
 
-def _find_or_make(owner: Team, name: str, game: str, may_replace: bool) -> Bot:
+def find_or_make(
+    owner: Team, name: str, game: str, *, may_replace: bool = True, is_remote: bool = False
+) -> Bot:
     Team.objects.select_for_update(no_key=True).get(pk=owner.pk)
-    bot = naming.find_named(owner.bots.filter(game=game), name)
+    bot = naming.find_named(owner.bots.filter(game=game, is_remote=is_remote), name)
     if bot and not may_replace:
         raise NameInUse(bot)
     if bot is None or bot.withdrawn:  # a version that passes brings it back
         require_room(owner)
-    return bot.lock() if bot else Bot.objects.create(owner=owner, name=name, game_id=game)
+    return bot.lock() if bot else owner.bots.create(name=name, game_id=game, is_remote=is_remote)

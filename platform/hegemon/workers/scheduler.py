@@ -17,7 +17,6 @@ from hegemon.games.answers import leave_games_to_workers
 from hegemon.jobs import errands
 from hegemon.jobs.kinds import kinds_with
 from hegemon.jobs.models import Presence, Role, Status, current_capacity
-from hegemon.ladders.models import Ladder
 from hegemon.matches.indexing import index_games
 from hegemon.operations.housekeeping import Housekeeping
 from hegemon.rankings import scheduled_work as ladders
@@ -44,7 +43,7 @@ def tick() -> None:
     for contest in Contest.objects.filter(concluded=False):
         with _alone(contest):
             contests.advance(contest, capacity)
-    for ladder in Ladder.objects.select_related("game_version", "practice_for"):
+    for ladder in ladders.ladders_with_work(capacity):
         with _alone(ladder):
             ladders.advance(ladder, capacity)
     with _alone("failing versions"):

@@ -20,6 +20,8 @@ _FLEETING = {
     "jobs.presence",
     "operations.gameupload",
     "matches.keptgame",
+    "remote.connection",
+    "remote.message",
     "sessions.session",
 }
 

@@ -1,3 +1,4 @@
+from django.db.models import Q
 from django.http import FileResponse, HttpRequest, HttpResponse
 from django.shortcuts import render
 
@@ -19,7 +20,7 @@ def hosted_game(request: HttpRequest, name: str) -> HttpResponse:
         "game_version": version,
         "tables": [
             (each, strongest(each, access.standings(visitor, each), 5))
-            for each in ladders.filter(is_open=True)
+            for each in ladders.filter(Q(is_open=True) | Q(is_remote=True, retired=False))
         ],
         "opponents": " ".join([opponent] * (len(smallest.sides) - 1)),
         "is_solo": version.rules.table_sizes[-1] == 1,

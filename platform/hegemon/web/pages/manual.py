@@ -32,6 +32,7 @@ _SHELVES = {
         "learning",
         "engines",
         "models",
+        "remote",
         "protocol",
         "bundles",
         "sandbox",

@@ -4,6 +4,7 @@ from tests.platform.routes.table import Row
 from .challenges import arrange as arrange
 
 BOT, GAME = "/api/v1/bots/{bot.pk}", "/api/v1/games/{game.pk}"
+CONNECTION = "/api/v1/connections/0123"
 UPLOAD = {"name": "new", "file": bots.source().encode()}
 CHALLENGE = {"bot": "{bot.pk}", "opponent": "{greedy.pk}", "ladder": "2p"}
 ROWS = [
@@ -35,5 +36,10 @@ ROWS = [
     Row("POST /api/v1/challenges/{measurement.pk}/stop", 401, 404, 404, 404),
     Row("GET /api/v1/hosted-games", 200, 200, 200, 200),
     Row("GET /api/v1/hosted-games/civ/folder", 404, 404, 404, 404),
+    Row("POST /api/v1/connections", 401, 400, 400, 400, {"name": "far"}),
+    Row(f"GET {CONNECTION}", 401, 404, 404, 404),
+    Row(f"DELETE {CONNECTION}", 401, 404, 404, 404),
+    Row(f"GET {CONNECTION}/messages", 401, 404, 404, 404),
+    Row(f"POST {CONNECTION}/messages/1", 401, 404, 404, 404),
     Row("GET /api/v1/contests", 200, 200, 200, 200),
 ]

@@ -1,0 +1,1 @@
+"""Bots that run on their authors' machines, and fetch their messages from the site."""
