@@ -30,7 +30,7 @@ from tests.waiting import wait_until
 from .ratios import Ratio, per_second, print_ratios, take_turns
 
 MINING = str(Path(__file__).with_name("mining"))
-ROUNDS = 5
+ROUNDS = 3
 CROWD = 60
 _NOTE_FIRST_PICTURE = """
 document.addEventListener("load", ({ target }) => {

@@ -107,7 +107,8 @@ def test_logs_reports_and_source_are_for_the_owner_and_staff(
 
     for path in (f"/games/{game}/logs/0", f"/games/{game}", f"/bots/{bot.pk}/versions/1"):
         assert ("private" in api.get(f"/api/v1{path}").text) == allowed
-    for path in (f"/games/{game}/logs/0/", f"/games/{game}/frames/logs/0", f"/bots/{bot.pk}/v1/"):
+    assert browser.get(f"/games/{game}/frames/logs/0").status_code == (200 if allowed else 404)
+    for path in (f"/games/{game}/logs/0/", f"/bots/{bot.pk}/v1/"):
         assert ("private" in browser.get(path).text) == allowed
     assert browser.get(f"/bots/{bot.pk}/v1/source.zip").status_code == (200 if allowed else 403)
 
