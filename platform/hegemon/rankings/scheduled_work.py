@@ -1,4 +1,3 @@
-from collections.abc import Iterable
 from datetime import timedelta
 
 from django.conf import settings
@@ -14,7 +13,7 @@ from .publishing import refit
 from .totals import count_new_matches
 
 
-def ladders_with_work(capacity: Capacity) -> Iterable[Ladder]:
+def ladders_with_work(capacity: Capacity) -> list[Ladder]:
     """In one query, so that an idle ladder costs a tick nothing.
 
     Those that have waited longest come first, as a remote bot may have room for only one match.
@@ -27,7 +26,7 @@ def ladders_with_work(capacity: Capacity) -> Iterable[Ladder]:
         is_open = Q(retired=False) & ~Q(practice_for__concluded=True)
         has_work |= is_open & (Q(idle=False) | trickle_due)
     ladders = Ladder.objects.filter(has_work).order_by("paired_at")
-    return ladders.select_related("game_version", "practice_for")
+    return list(ladders.select_related("game_version", "practice_for"))
 
 
 def advance(ladder: Ladder, capacity: Capacity) -> None:

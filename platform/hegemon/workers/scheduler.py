@@ -43,11 +43,12 @@ def tick() -> None:
     for contest in Contest.objects.filter(concluded=False):
         with _alone(contest):
             contests.advance(contest, capacity)
-    for ladder in ladders.ladders_with_work(capacity):
+    for ladder in (with_work := ladders.ladders_with_work(capacity)):
         with _alone(ladder):
             ladders.advance(ladder, capacity)
     with _alone("failing versions"):
-        replace_failing_versions()
+        if with_work:
+            replace_failing_versions()
     for challenge in Challenge.objects.filter(series__over=False):
         with _alone(challenge):
             challenges.advance(challenge, capacity)
