@@ -44,7 +44,7 @@ class Postponed(BaseException):
 class _Here(threading.local):
     task: "Task | None" = None
     crew: "Crew | None" = None
-    is_waiting = False
+    is_waiting = has_place = False
 
 
 _here = _Here()
@@ -115,6 +115,12 @@ def rest(seconds: float) -> None:
 def raise_if_stopped() -> None:
     if (task := _here.task) and task.stopping.is_set():
         raise Stopped
+
+
+def make_room_if(is_asleep: Callable[[], bool]) -> None:
+    """In a round with more seats than cores, a bot that sleeps lets the next one begin."""
+    if (crew := _here.crew) and _here.has_place and crew.is_crowded and is_asleep():
+        crew.give_up_place()
 
 
 def note_thinking(seconds_in_game: float) -> None:
@@ -307,12 +313,17 @@ class Crew:
         # Queues alone, as futures and semaphores would cost more than a quick bot's whole move.
         self._work = SimpleQueue[Callable[[], None] | None]()
         self._places = SimpleQueue[None]()
-        for _ in range(available_cores()):
+        self._size = available_cores()
+        for _ in range(self._size):
             self._places.put(None)
         self._threads: list[threading.Thread] = []
         self._lock = threading.Lock()
         self._task: Task | None = None
         self._busy = self._waiting = 0
+
+    @property
+    def is_crowded(self) -> bool:
+        return self._busy > self._size
 
     def map(self, work: Callable[[Item], Outcome], items: Sequence[Item]) -> list[Outcome]:
         self._task, self._busy = _here.task, len(items)
@@ -353,18 +364,27 @@ class Crew:
             if not self._busy and self._task:
                 self._task.step_in()
             self._busy, self._waiting = self._busy + 1, self._waiting - 1
-        self._places.get()
+        self._take_place()
 
     def _do(self, work: Callable[[Item], Outcome], item: Item) -> Outcome:
         _here.task, _here.crew = self._task, self
-        self._places.get()
+        self._take_place()
         try:
             return work(item)
         finally:
             self._stop_computing(waits=False)
 
+    def _take_place(self) -> None:
+        self._places.get()
+        _here.has_place = True
+
+    def give_up_place(self) -> None:
+        if _here.has_place:
+            _here.has_place = False
+            self._places.put(None)
+
     def _stop_computing(self, *, waits: bool) -> None:
-        self._places.put(None)
+        self.give_up_place()
         with self._lock:
             self._busy, self._waiting = self._busy - 1, self._waiting + waits
             if not self._busy and self._waiting and self._task:

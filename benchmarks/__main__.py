@@ -3,12 +3,14 @@
 from collections.abc import Iterator
 
 from . import (
+    crowds,
     engine_speed,
     folder_games,
     history,
     learning,
     native,
     referee_speed,
+    remote,
     sandbox_cost,
     site_speed,
     uci_engines,
@@ -26,6 +28,8 @@ def ratios() -> Iterator[Ratio]:
     yield from folder_games.ratios()
     yield from uci_engines.ratios()
     yield from site_speed.ratios()
+    yield from crowds.ratios()
+    yield from remote.ratios()
     yield from history.ratios()
     yield from watching.ratios()
 

@@ -82,7 +82,7 @@ def play() -> float:
 def ratios() -> Iterator[Ratio]:
     measures = {"few": partial(embedded, FEW_BOTS), "many": partial(embedded, MANY_BOTS)}
     rate = take_turns({**measures, "play": play}, ROUNDS)
-    yield Ratio("Games through the site", rate["few"], "`hegemon play`", rate["play"], 0.8)
+    yield Ratio("Games through the site", rate["few"], "`hegemon play`", rate["play"], 0.9)
     many = f"The same, with {MANY_BOTS} bots and 8 warm containers"
     yield Ratio(many, rate["many"], f"{FEW_BOTS} bots", rate["few"], 0.5)
     rate = take_turns({"two": partial(celery, 2), "one": partial(celery, 1)}, ROUNDS)

@@ -126,9 +126,9 @@ class CellProcess(Process):
         except SandboxError:
             self.finish()  # Raises, unless the loss was the program's own fault.
             return 0.0
-        delay, held_up, since_obeyed = (
+        delay, held_up, since_obeyed, self.seconds_awake = (
             figure if isinstance(figure := reply.get(name), float) else 0.0
-            for name in ("delay", "held_up", "since_resumed")
+            for name in ("delay", "held_up", "since_resumed", "awake")
         )
         # A hold-up before the program was resumed counts only from when the order was sent.
         delay += max(0.0, min(held_up, since_order - since_obeyed))

@@ -90,6 +90,8 @@ class Process(ABC):
     stderr: int
     ended: int
     """Becomes readable when the program has ended, even if a child keeps its pipes open."""
+    seconds_awake = float("inf")
+    """How long it has run, or queued to run, from `restart_delay` to the last `host_delay`."""
 
     @abstractmethod
     def pause(self) -> None:

@@ -14,6 +14,7 @@ _LAST_LOOK_SECONDS = 0.001
 # A loss beyond both this and the bot's own allowance is a stall, and no longer mere load.
 _STALL_SECONDS = 1.0
 _LONGEST_WAIT_IN_ALLOWANCES = 10
+_SLEEP_SECONDS, _SHARE_AWAKE_IN_SLEEP = 0.25, 0.1
 
 
 class HostStalled(SandboxError):
@@ -36,6 +37,7 @@ class Stopwatch:
         self._in_doubt = 0.0  # the referee's latest delay, in which the answer may have come
         self._lost_by_referee = 0.0
         self._lost_by_bot = 0.0
+        self._next_look_for_sleep = _SLEEP_SECONDS
 
     def patience(self, was_blocked: bool) -> float:
         """Seconds to wait for the answer before asking again, or 0 if the bot's time is up.
@@ -56,6 +58,9 @@ class Stopwatch:
                 return 0.0
             if silent > _LONGEST_WAIT_IN_ALLOWANCES * max(self._allowed, _STALL_SECONDS):
                 raise HostStalled
+        if self._elapsed > self._next_look_for_sleep:
+            self._next_look_for_sleep *= 2
+            cores.make_room_if(self._is_asleep)
         left = self._allowed - self._elapsed + self._lost
         return min(_GLANCE_SECONDS, max(left, _LAST_LOOK_SECONDS))
 
@@ -91,6 +96,10 @@ class Stopwatch:
         away = (now - self._glanced) - (worked - self._worked)
         self._glanced, self._worked, self._elapsed = now, worked, now - self._started
         return away if away > 2 * _GLANCE_SECONDS else 0.0
+
+    def _is_asleep(self) -> bool:
+        self._ask_sandbox()
+        return self._process.seconds_awake < _SHARE_AWAKE_IN_SLEEP * self._elapsed
 
     def _ask_sandbox(self) -> None:
         self._lost_by_bot += self._process.host_delay()

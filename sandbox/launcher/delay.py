@@ -59,6 +59,7 @@ class DelayMeter:
         queued = longest - (cpu - cpu_before)
         return {
             "delay": max(self._frozen, queued),  # Under heavy load, both see the same delay.
+            "awake": max(longest, cpu - cpu_before),
             "held_up": self._held_up,
             "since_resumed": time.monotonic() - self._resumed,
         }

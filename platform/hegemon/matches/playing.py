@@ -9,6 +9,7 @@ from time import monotonic
 from django.db import Error as DatabaseError
 from django.db import transaction
 
+from arena import cores
 from arena.contestants import Unplayable
 from arena.players.bot import Contestant
 from arena.players.faults import Reason
@@ -211,12 +212,13 @@ def _seats(
 
 def _store(match: Match, played: Sequence[PlayedGame]) -> None:
     with ExitStack() as if_spoiled:
-        for game, seats, replay, logs in played:
-            game.replay = name = files.save("replays", match, replay)
-            if_spoiled.callback(files.discard, name)
-            for seat, log in zip(seats, logs, strict=True):
-                seat.game, seat.log = game, (name := files.save("logs", match, log))
+        with cores.waiting():  # for the disk, or for a bucket
+            for game, seats, replay, logs in played:
+                game.replay = name = files.save("replays", match, replay)
                 if_spoiled.callback(files.discard, name)
+                for seat, log in zip(seats, logs, strict=True):
+                    seat.game, seat.log = game, (name := files.save("logs", match, log))
+                    if_spoiled.callback(files.discard, name)
         with transaction.atomic():
             match.finish(uncounted=match.is_rated)
             assert match.finished is not None

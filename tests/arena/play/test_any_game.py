@@ -86,6 +86,28 @@ def test_seats_that_fail_in_one_round_share_the_last_place(table):
     assert (record.ranks, record.replay.moves) == ([1, 1], [])
 
 
+@pytest.mark.parametrize(("wait", "most"), [("time.sleep(0.05)", 4), ("pass", 1)])
+def test_more_seats_than_cores_are_asked_only_if_the_bots_sleep(table, monkeypatch, wait, most):
+    monkeypatch.setattr(cores, "available_cores", lambda: 1)
+    asked, seen, decide = [], [], BotPlayer.decide
+
+    def counting(player, question):
+        asked.append(player)
+        seen.append(len(asked))
+        try:
+            return decide(player, question)
+        finally:
+            asked.remove(player)
+
+    monkeypatch.setattr(BotPlayer, "decide", counting)
+    seconds = 4 if most > 1 else 0.4
+    bot = (
+        f"until = time.monotonic() + {seconds} * (id < 4)\nwhile time.monotonic() < until: {wait}\n"
+    )
+    table(SEALED_BIDS, *[bot + "say(id=id, action=legal[0])"] * 4, clock=Clock(60_000, 0))
+    assert max(seen) == most
+
+
 def test_seats_think_at_the_same_time(table, monkeypatch):
     monkeypatch.setattr(cores, "available_cores", lambda: 2)
     both_asked, decide = threading.Barrier(2, timeout=60), BotPlayer.decide
