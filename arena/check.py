@@ -66,7 +66,8 @@ def check(
         if record.faults:
             failure = explain(fixture, record, next(iter(record.faults)))
             raise SandboxError(f"{_OPPONENT} could not finish the check game. {failure}")
-        has_answered |= any(move.seat in side and not move.default for move in record.replay.moves)
+        answers = record.replay.moves[record.replay.opening :]
+        has_answered |= any(move.seat in side and not move.default for move in answers)
         for seat in sorted(record.first_misses.keys() & side):
             missed = missed or explain_defaults(fixture, record, seat)
     if missed and has_answered:

@@ -11,6 +11,13 @@ from arena import house
 from arena.bundles import languages, prompt_files
 from arena.bundles.bundle import Bundle, BundleError, BundleLimits
 from arena.bundles.engine_settings import entry_to_build, read_engine
+from arena.bundles.parameters import (
+    Parameter,
+    read_parameters,
+    split_values,
+    values_of,
+    with_values,
+)
 from arena.bundles.requirements import Requirements, read_requirements, with_defaults
 from arena.bundles.settings_file import game_of, require_game
 from arena.bundles.sources import SAMPLE
@@ -28,6 +35,7 @@ from arena.reports.log_advice import advice_from_build, lfs_advice
 from arena.reports.report import Report
 from arena.text import printable
 from hegemon_kit.refereed import NO_MODELS, starts_its_bots
+from hegemon_kit.rules import Json
 from sandbox.interface import BuildFailed, Sandbox
 from sandbox.runtimes import RUNTIMES
 
@@ -70,9 +78,10 @@ def load(
         elif bundle.runtime == prompt_files.RUNTIME:
             where = " Then name their folder." * path.is_file()
             raise BundleError(f"This prompt names no model. {prompt_files.HOW_TO_NAME}{where}")
+        values = values_of(read_parameters(bundle), split_values(str(bot))[1])
         granted = access(model) if model else None
         contestant = _build(sandbox, name, bundle, game, preferred_versions=preferred_versions)
-        contestant = replace(contestant, model=granted)
+        contestant = replace(contestant, model=granted, parameters=values)
     if packages := contestant.program.packages:
         tell(f"Packages: {', '.join(packages)}.")
     for note in contestant.notes:
@@ -109,11 +118,23 @@ def load_archive(
     It has no model until the caller gives it one.
     """
     with _workshop() as folder:
-        return _build(sandbox, name, unpack_file(file, "bot.zip", folder, limits), game, packages)
+        bundle, values = unpack_file(file, "bot.zip", folder, limits), {}
+        # Uploads are refused for this. A bot from before parameters may have its own such table.
+        with suppress(BundleError):
+            values = values_of(read_parameters(bundle), {})
+        return replace(_build(sandbox, name, bundle, game, packages), parameters=values)
+
+
+def parameters_of(bot: str, game: str) -> tuple[dict[str, Parameter], Json]:
+    """Those that it declares, and the values with which it would play. It needs no build."""
+    with _workshop() as folder:
+        declared = read_parameters(unpack(locate(bot, game)[1], folder))
+        return declared, values_of(declared, split_values(bot)[1])
 
 
 def declared_game(path: Path) -> str | None:
     """The game that a bot names. What is wrong with the bot is told when it is loaded."""
+    path = Path(split_values(str(path))[0])
     with suppress(Unplayable, OSError), _workshop() as folder:
         bundle = unpack(path, folder)
         is_one_file_of_it = path.is_file() and languages.suffix_of(path.name) in languages.RUNTIMES
@@ -125,6 +146,9 @@ def declared_game(path: Path) -> str | None:
 
 def locate(bot: str | Path, game: str) -> tuple[str, Path]:
     """A bot's name for tables and replays, and its source."""
+    if isinstance(bot, str) and (split := split_values(bot))[1]:
+        name, path = locate(split[0], game)
+        return printable(with_values(name, split[1])), path
     if isinstance(bot, str) and bot.startswith(house.PREFIX):
         bots = {house.PREFIX + name: one for name, one in house.house_bots(game).items()}
         if bot not in bots:

@@ -2,6 +2,7 @@
 
 from array import array
 from collections.abc import Callable
+from itertools import islice
 from typing import Any, BinaryIO
 
 import numpy as np
@@ -45,9 +46,10 @@ class Dataset:
                 f"for {players}. One file holds one game at one table size; see --players"
             )
         encoder, wanted = self._encoder, [is_wanted(player.name) for player in replay.players]
+        steps = zip(replay.positions(), [*replay.moves, None], strict=True)
         rows = [
             (encoder.observation(game, move.seat), encoder.mask(game, move.seat), move)
-            for game, move in zip(replay.positions(), [*replay.moves, None], strict=True)
+            for game, move in islice(steps, replay.opening, None)
             if move and wanted[move.seat] and move.seat not in game.forfeited  # not a stand-in's
         ]
         for observation, mask, move in rows:

@@ -9,10 +9,42 @@ import secrets
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import count
-from typing import Any, Self
+from typing import Annotated, Any, Self
 
+import msgspec
+
+from arena.text import counted
 from hegemon_kit.game import Game
 from hegemon_kit.rules import Json
+
+MAX_RANDOM_MOVES = 100
+
+
+class Opening(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    moves: list[Any] = []
+    position: str = ""
+    """In chess, the FEN from which they are played."""
+
+    def in_setup(self, setup: Json) -> Json:
+        return setup | {"position": self.position} if self.position else setup
+
+
+class Openings(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    """What stands in for the deal in a game without chance: random moves, or a line of a book."""
+
+    moves: Annotated[int, msgspec.Meta(ge=0, le=MAX_RANDOM_MOVES)] = 0
+    book: tuple[Opening, ...] = ()
+
+    def __bool__(self) -> bool:
+        return bool(self.moves or self.book)
+
+    def __hash__(self) -> int:
+        return hash((self.moves, len(self.book)))
+
+    def __str__(self) -> str:
+        if self.book:
+            return f"a book of {counted(len(self.book), 'line')}"
+        return counted(self.moves, "random move") if self.moves else "none"
 
 
 def derive(secret: bytes, label: str) -> bytes:

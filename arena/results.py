@@ -298,5 +298,6 @@ def fingerprint(replay: Replay, used_chance: bool, bots: Sequence[object] = ()) 
     digest = hashlib.sha256(b"[%s,[" % encode(bots or [player.name for player in replay.players]))
     for number, move in enumerate(replay.moves):  # one by one, as a big game's would fill memory
         digest.update(b"," * bool(number) + encode((move.seat, move.action)))
+    digest.update(str(replay.setup.get("position", "")).encode())
     digest.update(b"],%s]" % encode([(out.seat, out.move) for out in replay.forfeits]))
     return "g" + digest.hexdigest()[:23]  # the letter stops a spreadsheet from seeing a number

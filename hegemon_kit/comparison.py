@@ -1,5 +1,6 @@
 """The A/B test of `hegemon compare`, for functions."""
 
+from functools import partial
 from itertools import count
 from random import Random
 from typing import NamedTuple
@@ -7,6 +8,7 @@ from typing import NamedTuple
 from .game import Game
 from .games import DEFAULT_GAME
 from .local_games import Bot, NamedGame, play_game, rules_of
+from .openings import obstacle, usual_length
 from .rules import Json
 from .sequential import DEFAULT_MAX_GAMES, ScoreTest, new_test
 from .sides import shape_of
@@ -34,10 +36,12 @@ def compare(
     seed: int | None = None,
     game: NamedGame = DEFAULT_GAME,
     options: Json | None = None,
+    openings: int | None = None,
 ) -> ComparisonResult:
     """Play with `new` on each side and `old` on the others, until the answer is clear.
 
-    With one side, each of the two plays every deal.
+    With one side, each of the two plays every deal. `openings` is a number of random first
+    moves; by default, a game without chance has a few.
     """
     random, rules = Random(seed), rules_of(game)
     players = rules.table_sizes[0] if players is None else players
@@ -45,6 +49,11 @@ def compare(
     test = new_test(shape, max_games)
     if max_games < test.games_a_match:
         raise ValueError(f"max_games must be at least {test.games_a_match}, the games of one match")
+    if openings is None:
+        openings = usual_length(rules, players, options or {})
+    elif openings and (reason := obstacle(rules, players, options or {})):
+        raise ValueError(f"{rules.name} cannot have openings, as {reason}")
+    play = partial(play_game, game=rules, options=options, openings=openings)
 
     def lead_of(side: int, scores: list[float]) -> float:
         is_relative = shape.ranked_by == "relative"
@@ -56,11 +65,11 @@ def compare(
     def match() -> tuple[list[float], list[str]]:
         deal, figures, fingerprints = random.getrandbits(64), [], []
         if len(shape.sides) == 1:
-            both = (play_game([bot] * players, deal, rules, options) for bot in (new, old))
+            both = (play([bot] * players, deal) for bot in (new, old))
             return [lead_of(0, [side_scores(played)[0] for played in both])], []
         for own, seats in enumerate(shape.sides):
             bots = [new if seat in seats else old for seat in range(players)]
-            played = play_game(bots, deal if pairs_deals(rules) else deal + own, rules, options)
+            played = play(bots, deal if pairs_deals(rules) else deal + own)
             if shape.ranked_by == "wins":
                 figures.append(shape.value(played.result.ranks, [], seats[0]))
             else:

@@ -49,7 +49,8 @@ class ExactModel(Model):
     def __init__(self, rules: type[RoundGame], start: Json, random: Random) -> None:
         self._seat, self._followed = start["seat"], 0
         self._chance = CopiedChance(random, rules._chance_as_told(start))
-        self.game = rules(start["players"], {"options": start["rules"]}, self._chance)
+        position = {"position": start["position"]} if "position" in start else {}
+        self.game = rules(start["players"], {"options": start["rules"], **position}, self._chance)
 
     def sample(self, view: Json, events: Sequence[Json]) -> RoundGame:
         self.follow(events[self._followed :])

@@ -2,8 +2,9 @@
 
 import marshal
 import os
+import sys
 from collections.abc import Callable
-from functools import cached_property
+from functools import cache, cached_property
 from random import Random
 from typing import Any
 
@@ -70,6 +71,12 @@ class Decision:
         )
 
     @property
+    def parameters(self) -> Json:
+        """By name. Outside `hegemon`, they come from the hegemon.toml above the file that asks."""
+        told: Json | None = self._start.get("parameters")
+        return told or _declared_parameters(os.path.abspath(sys._getframe(1).f_code.co_filename))
+
+    @property
     def me(self) -> Any:
         """This seat's part of a view that lists "players"."""
         return self.view["players"][self.seat]
@@ -120,6 +127,19 @@ def _unpacked(packed: bytes) -> Any:
 
 def at_random(decision: Decision) -> Any:
     return decision.random.choice(decision.legal or [decision.example])
+
+
+@cache
+def _declared_parameters(path: str) -> Json:
+    if (folder := os.path.dirname(path)) == path:
+        return {}
+    if not os.path.isfile(settings := os.path.join(folder, "hegemon.toml")):
+        return _declared_parameters(folder)
+    import tomllib  # only now, as it would slow every bot's start
+
+    with open(settings, encoding="utf-8-sig") as file:
+        declared = tomllib.loads(file.read()).get("parameters", {})
+    return {name: one["value"] if isinstance(one, dict) else one for name, one in declared.items()}
 
 
 def _rules_for(name: str) -> type[Game] | None:

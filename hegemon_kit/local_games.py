@@ -11,6 +11,7 @@ from typing import Any
 from .decision import Choose, Decision, at_random
 from .game import Game
 from .games import DEFAULT_GAME, find_game
+from .openings import random_opening
 from .playthrough import Playthrough
 from .rounds import RoundGame
 from .rules import IllegalAction, Json
@@ -29,13 +30,19 @@ def play_game(
     seed: int | None = None,
     game: NamedGame = DEFAULT_GAME,
     options: Json | None = None,
+    openings: int = 0,
 ) -> Any:
     """Play `choose` functions or house bots against each other, and return the finished game.
 
     They are told what the protocol would tell them, but their clock never runs.
+    `openings` is a number of random first moves.
     """
     random, rules = Random(seed), rules_of(game)
-    LocalGame(played := deal(rules, len(bots), random, options), bots, random).play_on()
+    local = LocalGame(played := deal(rules, len(bots), random, options), bots, random)
+    if openings:
+        for action in random_opening(played, openings, str(random.getrandbits(64))):
+            local.playthrough.answer(local.playthrough.waiting()[0], action)
+    local.play_on()
     return played
 
 

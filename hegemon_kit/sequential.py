@@ -21,6 +21,7 @@ _DECISIVE_WEALTH = 40  # reached by luck once in 40 times, on each of two sides
 _FEWEST_MATCHES = 20  # a few margins can hide a rare and heavy loss
 _MATCHES_OF_DOUBT = 30  # the t-test looks for a lead of about 1 / √30 standard deviations
 _MATCHES_ALL_LEVEL = 100
+_LOSS_IN_DEVIATIONS = 0.25  # about as easy to rule out as `_GAIN_SOUGHT`
 
 
 class Verdict(StrEnum):
@@ -63,6 +64,16 @@ class _Test(ABC):
     @abstractmethod
     def _is_surely_level(self) -> bool: ...
 
+    @property
+    @abstractmethod
+    def largest_loss(self) -> float:
+        """The most that NEW may be behind and count as no worse, in the units of its interval."""
+
+    @property
+    @abstractmethod
+    def is_no_worse(self) -> bool:
+        """Whether that is shown. Too few games show nothing."""
+
 
 class ScoreTest(_Test):
     """Is NEW better than OLD, by score? A game's figure is NEW's `lead`.
@@ -93,6 +104,17 @@ class ScoreTest(_Test):
 
     def _is_surely_level(self) -> bool:
         return self._matches >= _MATCHES_ALL_LEVEL and not self._squares
+
+    @property
+    def largest_loss(self) -> float:
+        return _LOSS_IN_DEVIATIONS * math.sqrt(self._squares / max(self._matches, 1))
+
+    @property
+    def is_no_worse(self) -> bool:
+        if self.verdict is not Verdict.UNDECIDED or not self.interval:
+            return self.verdict is Verdict.BETTER
+        loss = self.interval[1] if self.lower_is_better else -self.interval[0]
+        return loss < self.largest_loss or self._is_surely_level()
 
     @property
     def interval(self) -> tuple[float, float] | None:
@@ -142,6 +164,14 @@ class SequentialTest(_Test):
     def _is_surely_level(self) -> bool:
         sought = _to_score(self.gain_sought)
         return self._surely_below(sought) and self._surely_above(1 - sought)
+
+    @property
+    def largest_loss(self) -> float:
+        return self.gain_sought
+
+    @property
+    def is_no_worse(self) -> bool:
+        return self.verdict is not Verdict.WORSE and self.interval[0] > -self.largest_loss
 
     @property
     def score(self) -> float:

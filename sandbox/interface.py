@@ -65,6 +65,8 @@ class Program:
     """NAME==VERSION for each package that it asked for, and for all that those need."""
     supervisor: str = ""
     """Python source that is run in its place, with the program's own command as its arguments."""
+    environment: tuple[tuple[str, str], ...] = ()
+    """More variables for this run."""
 
 
 class Ending(enum.Enum):

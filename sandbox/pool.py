@@ -40,6 +40,7 @@ class CellCommand:
     """Of `folder`. A cell keeps the folder that it got, even if another takes its name."""
     id_step: int = field(default=2, compare=False)
     """The process ids that a run may use and leave its cell fit for another. A fork takes two."""
+    environment: tuple[tuple[str, str], ...] = ()
 
     def plan(
         self, walls: str, folder: str, scratch: list[str], search_path: str, python: str
@@ -50,6 +51,7 @@ class CellCommand:
         return LaunchPlan(
             command=[*around, *self.command],
             environment={
+                **dict(self.environment),
                 "PATH": search_path,
                 "HOME": scratch[0],
                 "TMPDIR": scratch[0],
@@ -122,6 +124,7 @@ class PooledSandbox(Sandbox):
             job = CellCommand(program.runtime, program.folder, program.entry, command, limits, home)
             id_step = self._id_steps.get(program.folder, job.id_step)
             job = replace(job, inode=program.folder.stat().st_ino, id_step=id_step)
+            job = replace(job, environment=program.environment)
             if program.supervisor:
                 job = replace(job, supervisor=program.supervisor)
             elif program.runtime == "python":

@@ -37,10 +37,15 @@ def parse(text: str, key: str, example: str) -> dict[str, Any]:
     return settings
 
 
+def paths_above(folder: Path, entry: str) -> list[Path]:
+    """Beside the entry or above it, nearest first."""
+    paths = (folder / above / NAME for above in PurePosixPath(entry).parents)
+    return [path for path in paths if path.is_file()]
+
+
 def nearest(folder: Path, entry: str, key: str) -> str | None:
     """The text of the file that has this key, beside the entry or above it."""
-    paths = (folder / above / NAME for above in PurePosixPath(entry).parents)
-    texts = (read_sample(path) for path in paths if path.is_file())
+    texts = map(read_sample, paths_above(folder, entry))
     return next((text for text in texts if has_line(text, key)), None)
 
 

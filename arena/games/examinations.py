@@ -9,8 +9,9 @@ from typing import Any
 from hegemon_kit.chance import Chance
 from hegemon_kit.copies import error_after
 from hegemon_kit.game import Game
+from hegemon_kit.openings import random_opening
 from hegemon_kit.rounds import RoundGame
-from hegemon_kit.rules import IllegalAction, Json
+from hegemon_kit.rules import IllegalAction, InvalidSetup, Json
 from hegemon_kit.values import as_json
 
 _DRAWS_TRIED = 12
@@ -55,6 +56,27 @@ def _example_position(rules: type[Game]) -> Game:
             break
         position = following
     return position
+
+
+def draw_opening(rules: type[Game], players: int, setup: Json, length: int, seed: str) -> list[Any]:
+    return random_opening(rules(players, setup), length, seed)
+
+
+def false_opening(
+    rules: type[Game], players: int, lines: list[tuple[Json, list[Any]]]
+) -> tuple[int, str] | None:
+    """The place of the first set-up and moves from which no game can go on, and why."""
+    for place, (setup, moves) in enumerate(lines):
+        try:
+            game, is_whole = rules(players, setup), True
+            for action in moves:
+                is_whole = len(game.to_move()) == 1
+                game.apply(action)
+        except (IllegalAction, InvalidSetup) as error:
+            return place, f"it cannot be played with these rules and options, as {error}"
+        if game.result or not is_whole:
+            return place, "it ends the game" if game.result else "it stops within a round"
+    return None
 
 
 def repeat_error(rules: type[Game], start: Json, events: list[Json]) -> None:

@@ -35,6 +35,14 @@ class Contestant:
     notes: tuple[str, ...] = field(default=(), compare=False, kw_only=True)
     """For its author: which of its requirements were not met, and why."""
     model: ModelAccess | None = field(default=None, compare=False, kw_only=True)
+    parameters: Json = field(default_factory=dict, hash=False, kw_only=True)
+
+    @property
+    def program_with_parameters(self) -> Program:
+        """In its environment, for a bot that gets no `start`."""
+        values = self.parameters.items()
+        environment = tuple((f"PARAMETER_{name}", as_text(value)) for name, value in values)
+        return replace(self.program, environment=environment)
 
     def paid_by(self, account: Account) -> Self:
         """For one game, unless it has an account for that already."""
@@ -47,14 +55,18 @@ class Contestant:
 
     def _start(self, kind: type["BotPlayer"], sandbox: Sandbox, conditions: Conditions) -> Player:
         line = ModelLine(self.model) if self.model else None
-        process = sandbox.start(self.program, conditions.limits)
-        return kind(process, conditions.clock, conditions.rules.default_action is not None, line)
+        program = self.program_with_parameters if conditions.rules.speaks_text else self.program
+        process = sandbox.start(program, conditions.limits)
+        player = kind(process, conditions.clock, conditions.rules.default_action is not None, line)
+        player.parameters = self.parameters
+        return player
 
 
 class BotPlayer(Player):
     """When it forfeits, its process is gone."""
 
     _parse = staticmethod(protocol.parse_reply)
+    parameters: Json = {}
 
     def __init__(
         self, process: Process, clock: Clock, may_miss: bool = False, line: ModelLine | None = None
@@ -75,6 +87,8 @@ class BotPlayer(Player):
         self._question: Json = {}
 
     def greet(self, message: Json) -> None:
+        if self.parameters:
+            message = message | {"parameters": self.parameters}
         if self._line:
             self._line.seat, message = message["seat"], message | self._line.to_json()
         self._question = message

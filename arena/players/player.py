@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from arena.deals import Openings
 from arena.games import find_game
 from arena.models.accounts import Usage
 from hegemon_kit.game import Game
@@ -23,6 +24,7 @@ class Conditions:
     clock: Clock = field(default_factory=Clock)
     limits: Limits = field(default_factory=Limits)
     options: Json = field(default_factory=dict, hash=False)
+    openings: Openings = field(default_factory=Openings)
 
     @property
     def rules(self) -> type[Game]:

@@ -38,6 +38,8 @@ class ReplayData:
     """Where to find the rules, as `find_game` takes it. No file can set this: it names code."""
     record: Json | None = None
     """See `Game.replay_record`."""
+    opening: int = 0
+    """How many of the first moves came with the deal, and were chosen by no player."""
 
     @property
     def known_clock(self) -> Clock | None:
@@ -60,6 +62,7 @@ class ReplayData:
             "players": _objects(self.players),
             **({} if self.clock is None else {"clock": self.clock}),
             "setup": self.setup,
+            **({"opening": self.opening} if self.opening else {}),
             "moves": _objects(self.moves),
             "forfeits": _objects(self.forfeits),
             "result": self.result,
@@ -80,6 +83,8 @@ class ReplayData:
             file = msgspec.convert(data, _File)
         except msgspec.ValidationError as error:
             raise InvalidReplay(f"{error!s:.300}") from None
+        if not 0 <= file.opening <= len(file.moves):
+            raise InvalidReplay(f"its opening must be 0 to {len(file.moves)} moves")
         row = msgspec.structs.astuple
         return cls(
             file.game,
@@ -90,6 +95,7 @@ class ReplayData:
             file.result,
             file.clock,
             record=file.record,
+            opening=file.opening,
         )
 
 
@@ -145,3 +151,4 @@ class _File(msgspec.Struct):
     forfeits: list[_Forfeit] | None = None
     clock: Json | None = None
     record: Json | None = None
+    opening: int = 0

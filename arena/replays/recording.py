@@ -13,6 +13,7 @@ from arena.games.watchdog import GameCode
 from arena.players.player import Conditions
 from arena.rules.conversation import Transcript
 from arena.rules.fairness import require_fair
+from arena.rules.openings import dealt
 from hegemon_kit.playthrough import Forfeit, Move, PackedMove, Playthrough, require_storable
 from hegemon_kit.refereed import RefereedGame
 from hegemon_kit.rounds import LARGE_ACTION_BYTES
@@ -52,12 +53,18 @@ class Recording(Playthrough):
         rules = conditions.rules
         require_fair(conditions.game, len(players), conditions.options)
         with GameCode(rules.name):
-            setup = deal.setup(rules, len(players), conditions.options)
+            setup, opening = dealt(
+                rules, len(players), conditions.options, conditions.openings, deal
+            )
         named = (Participant(one) if isinstance(one, str) else one for one in players)
         seated = [one._replace(bot_seed=deal.bot_seed(seat)) for seat, one in enumerate(named)]
         clock = conditions.clock.to_json()
         empty = Replay(rules.name, seated, setup, [], [], {}, clock, conditions.game)
-        return cls(empty, referee)
+        recording = cls(replace(empty, opening=len(opening.moves)), referee)
+        for action in opening.moves:
+            if not (seats := recording.waiting()) or recording.answer(seats[0], action):
+                raise GameError(f"its rules do not allow the opening {opening.moves!s:.200}.")
+        return recording
 
     @classmethod
     def taken_over(cls, replay: Replay, moves: int, names: Sequence[str]) -> Self:
@@ -164,4 +171,5 @@ def _as_stored(action: Any) -> str:
 
 def _cut(replay: Replay, moves: int) -> Replay:
     forfeits = [out for out in replay.forfeits if out.move < moves]
-    return replace(replay, moves=replay.moves[:moves], forfeits=forfeits)
+    opening = min(replay.opening, moves)
+    return replace(replay, moves=replay.moves[:moves], forfeits=forfeits, opening=opening)

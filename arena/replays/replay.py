@@ -14,7 +14,7 @@ from engine.openspiel.traits import PREFIX
 from hegemon_kit.declarations import refereed_game
 from hegemon_kit.game import Caveat, Game, explain_error
 from hegemon_kit.games import GAMES, is_name
-from hegemon_kit.playthrough import Forfeit, Move, Playthrough, Step
+from hegemon_kit.playthrough import Asking, Forfeit, Move, Playthrough, Step
 from hegemon_kit.refereed import RefereedGame
 from hegemon_kit.rounds import FORMER_MAX_MOVES, MAX_MOVES, MOVE_LIMIT
 from hegemon_kit.rules import GameError, IllegalAction, InvalidSetup, Json
@@ -105,7 +105,8 @@ class Replay(ReplayData):
         playthrough = Playthrough(game, self.bot_seeds, self.known_clock)
         with _as_invalid(lambda: f"move {len(playthrough.moves)}"):
             for step in playthrough.follow(self.moves, self.forfeits):
-                yield playthrough, step
+                if type(step) is not Asking or len(playthrough.moves) >= self.opening:
+                    yield playthrough, step
         if must_end:
             self._check_result(playthrough)
         yield playthrough, None

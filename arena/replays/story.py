@@ -50,6 +50,9 @@ def narrate(replay: Replay, seat: int | None = None, game: Game | None = None) -
         mover, is_forfeit = event["seat"], event.get("action") == FORFEIT
         if not is_forfeit and "action" in event and (default := replay.moves[move].default):
             text += f" That is the default action: {CAUSES[default]}."
+        if replay.opening:
+            is_dealt = move < replay.opening
+            chapter = "Opening, from the deal" if is_dealt else chapter or "The players take over"
         lines.append(StoryLine(move, mover, text, chapter, is_forfeit))
         move += not is_forfeit
     position = narrator.position(game.view(seat or 0), seat)

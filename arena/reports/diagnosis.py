@@ -43,7 +43,7 @@ def missed_in_words(reasons: Mapping[Any, int]) -> str:
 
 def explain_defaults(fixture: Fixture, record: GameRecord, seat: int) -> Report:
     """For a seat in `first_misses`."""
-    own = [move for move in record.replay.moves if move.seat == seat]
+    own = [move for move in record.replay.moves[record.replay.opening :] if move.seat == seat]
     reasons = Counter(move.default for move in own if move.default)
     counts = missed_in_words(reasons)
     fault, bot, where = record.first_misses[seat], fixture.seats[seat], (seat, len(fixture.seats))

@@ -108,7 +108,8 @@ def review(
             continue
         cores.share()
         game, seat, found = playthrough.game, move.seat, None
-        if seat not in game.forfeited and (seats is None or seat in seats):
+        is_own = seat not in game.forfeited and len(playthrough.moves) >= replay.opening
+        if is_own and (seats is None or seat in seats):
             with game_code:
                 if seat not in starts:
                     starts[seat] = as_json(playthrough.greeting(seat) | _AS_IN_ANY_GAME)

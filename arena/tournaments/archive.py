@@ -17,7 +17,7 @@ from .standings import Standing
 from .state import TournamentState
 
 FORMAT = "hegemon-tournament"
-LATEST_VERSION = 3
+LATEST_VERSION = 4
 MANIFEST = "tournament.json"
 STANDINGS = "standings.csv"
 

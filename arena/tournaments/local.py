@@ -47,10 +47,11 @@ class Screen(Protocol):
 
 
 def named_entry(name: str, game: str) -> SubmittedWork:
-    """A house bot or a bare model. Raises Unplayable."""
+    """A house bot, a bare model, or one bot, perhaps with other values. Raises Unplayable."""
     if not contestants.is_bare_model(name):
-        _, source = contestants.locate(name, game)
-        return SubmittedWork(name, source, digest_of(source))
+        shown, source = contestants.locate(name, game)
+        contestants.parameters_of(name, game)  # so that a wrong value is told before any check
+        return SubmittedWork(shown, Path(name), digest_of(source))
     model = contestants.local_access(name.removeprefix(catalog.PREFIX)).model
     return SubmittedWork(name, Path(), model.fingerprint)
 
@@ -89,6 +90,7 @@ class LocalTournament:
             options=self.conditions.options,
             dealing=Dealing.of(rules),
             pairs=self.settings["pairs"],
+            openings=self.conditions.openings,
             **shape._asdict(),
         )
         plan.check_game(rules)
@@ -147,6 +149,7 @@ class LocalTournament:
             for entry in plan.participants
         }
         games = counted(estimate_games(plan), "game")
+        games += f" (openings: {plan.openings})" * bool(plan.openings)
         extra = ", and more to break ties" if plan.format == Format.KNOCKOUT else ""
         note(f"{len(plan.entries)} entries, {in_words(plan)}: {games}{extra}.")
         note(f"Commitment: {commitment(start.secret)}")
@@ -226,6 +229,8 @@ class LocalTournament:
         if (game, options) != (self.conditions.rules.name, self.conditions.options):
             flags = "".join(f" --option {key}={as_text(value)}" for key, value in options.items())
             return f"--game {game}{flags or ' and no --option'}"
+        if (openings := start.plan.openings) != self.conditions.openings:
+            return f"--openings {'and ' + str(openings) if openings.book else openings.moves}"
         for name, value in start.settings.items():
             if self.settings.get(name) != value:
                 flag = "--" + name.replace("_", "-")

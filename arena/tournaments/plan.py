@@ -7,6 +7,7 @@ from typing import Self
 
 import msgspec
 
+from arena.deals import Openings
 from arena.games import find_game
 from arena.seating import Dealing, Layout
 from hegemon_kit.game import Game
@@ -32,7 +33,12 @@ _SINCE_VERSION_3 = {
     "worst_score": None,
     "pairs": False,
 }
-_LATER_FIELDS = {"options": {}, "dealing": Dealing.PAIRED, **_SINCE_VERSION_3}
+_LATER_FIELDS = {
+    "options": {},
+    "dealing": Dealing.PAIRED,
+    "openings": Openings(),
+    **_SINCE_VERSION_3,
+}
 
 
 class InvalidPlan(ValueError):
@@ -93,6 +99,7 @@ class Plan(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     worst_score: float | None = None
     pairs: bool = False
     """Cooperative games only: each two entries also play `deals` games together, for no rank."""
+    openings: Openings = Openings()
 
     def __post_init__(self) -> None:
         if self.game == DEFAULT_GAME:
@@ -208,6 +215,8 @@ class Plan(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     @property
     def archive_version(self) -> int:
         """The first that can say all of it, so older releases verify what they understand."""
+        if self.openings:
+            return 4
         if any(getattr(self, name) != default for name, default in _SINCE_VERSION_3.items()):
             return 3
         return 1 if self.dealing is Dealing.PAIRED else 2

@@ -14,13 +14,16 @@ import msgspec
 
 from arena.deals import Deal
 from arena.games import find_game
+from arena.games.watchdog import GameCode
 from arena.replays.files import load_replay
 from arena.replays.format import InvalidReplay
 from arena.replays.replay import Replay
 from arena.results import GameResult
+from arena.rules.openings import dealt
 from hegemon_kit.game import Confirmation
 from hegemon_kit.games import GAMES, is_name
 from hegemon_kit.rules import GameError
+from hegemon_kit.values import is_same
 
 from .archive import FORMAT, LATEST_VERSION, MANIFEST, STANDINGS, Manifest, exact_table, replay_path
 from .archive_files import ArchiveFiles, InvalidArchive, UnpackedArchive, ZippedArchive
@@ -166,10 +169,18 @@ def _check_game(
 ) -> _VerifiedGame:
     if (replay.game, len(replay.players)) != (plan.game, plan.players):
         raise InvalidReplay(f"it is not a game of {plan.game} for {plan.players} players")
-    if replay.setup != deal.setup(replay.rules, plan.players, plan.options):
+    try:
+        with GameCode(plan.game):
+            setup, opening = dealt(replay.rules, plan.players, plan.options, plan.openings, deal)
+    except GameError as error:
+        raise InvalidReplay(f"its deal cannot be made again: {error}") from None
+    if replay.setup != setup:
         raise InvalidReplay(
             "its deal is not the one that the secret gives, with the plan's options"
         )
+    played = [move.action for move in replay.moves[: replay.opening]]
+    if not is_same(played, opening.moves) or any(out.move < len(played) for out in replay.forfeits):
+        raise InvalidReplay("its opening is not the one that the secret gives")
     if plan.clock and replay.clock != plan.clock:
         raise InvalidReplay("its clock is not the tournament's")
     for seat, player in enumerate(replay.players):

@@ -5,9 +5,11 @@ its own observation, and the names of its own actions.
 """
 
 import json
+import re
 from bisect import bisect
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from functools import lru_cache
 from itertools import accumulate
 from operator import itemgetter
@@ -16,7 +18,7 @@ from typing import Any, ClassVar, Self
 
 import pyspiel
 
-from hegemon_kit.chance import CopiedChance
+from hegemon_kit.chance import Chance, CopiedChance
 from hegemon_kit.game import Caveat, Confirmation
 from hegemon_kit.rounds import as_scores
 from hegemon_kit.rules import FORFEIT, IllegalAction, InvalidSetup, Json
@@ -40,6 +42,10 @@ _NO_REPEATS = "no_repeats"
 """In a record. A game without it may have ended in a draw by a repeated position."""
 _SIDES = "sides"
 """In a record. Without it, partners were ranked as rivals."""
+_FEN = re.compile(
+    r"(?=[^K]*K[^K]* [wb] )(?=[^k]*k[^k]* [wb] )([1-8pnbrqkPNBRQK]{1,8}/){7}[1-8pnbrqkPNBRQK]{1,8}"
+    r" [wb] (-|[KQkq]{1,4}) (-|[a-h][36])( [0-9]{1,3} [0-9]{1,4})?"
+)
 _PERFECT = pyspiel.GameType.Information.PERFECT_INFORMATION
 
 
@@ -53,10 +59,28 @@ class OpenSpielGame(TextGame):
     """Outcomes of chance from a replay's record. They take the place of those drawn."""
     _follows_seed = True
 
+    def __init__(self, players: int, setup: Json, chance: Chance | None = None) -> None:
+        self._position: Json = {"position": setup["position"]} if "position" in setup else {}
+        super().__init__(players, setup, chance)
+
+    def public_setup(self) -> Json:
+        return super().public_setup() | self._position
+
+    def _first_state(self) -> Any:
+        """In chess, an opening may give the position."""
+        if not self._position:
+            return self._game.new_initial_state()
+        with suppress(pyspiel.SpielError):
+            fen = str(self._position["position"])
+            if self.traits.engine_protocol == "uci" and _FEN.fullmatch(fen):
+                (state := self._game.new_initial_state(fen)).is_terminal()  # which may raise
+                return state
+        raise InvalidSetup(f"{fen!r:.100} is not a position of this game")
+
     def start(self) -> None:
         self._loaded = self.kind.short_name, self._parameters(self.players, self.options)
         self._game = _load(*self._loaded)
-        self.state = self._game.new_initial_state()
+        self.state = self._first_state()
         """OpenSpiel's own. It holds every secret."""
         # Not `perfect_information`, as an option can add secrets.
         self._progress.is_open = self._game.get_type().information == _PERFECT
@@ -277,7 +301,7 @@ class OpenSpielGame(TextGame):
         return page(cls)
 
     def replay_record(self) -> Json:
-        start = {"options": self.options}
+        start = {"options": self.options, **self._position}
         again = type(self)(self.players, start, CopiedChance(Random(0), self._outcomes))
         again._forbids_repeats, again._filled = False, 0  # its moves are known to be legal
         moves = [event for event in self.history if event["action"] != FORFEIT]

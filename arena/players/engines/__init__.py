@@ -22,5 +22,5 @@ class Engine(Contestant):
     options: Json = field(default_factory=dict, hash=False)
 
     def sit_down(self, sandbox: Sandbox, conditions: Conditions) -> Player:
-        process = sandbox.start(self.program, conditions.limits)
-        return PROTOCOLS[self.protocol](process, conditions, self.options)
+        process = sandbox.start(self.program_with_parameters, conditions.limits)
+        return PROTOCOLS[self.protocol](process, conditions, self.options | self.parameters)

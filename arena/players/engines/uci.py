@@ -25,7 +25,9 @@ class UciPlayer(EnginePlayer):
         self._await_line("uciok", stopwatch, until=lambda reply: "uciok" in reply)
         options, self._position = dict(self._options), "position startpos"
         if self._start["rules"]["chess960"]:
-            options["UCI_Chess960"], self._position = True, f"position fen {self._copy.state}"
+            options["UCI_Chess960"] = True
+        if self._start["rules"]["chess960"] or "position" in self._start:
+            self._position = f"position fen {self._copy.state}"
         for name, value in options.items():
             written = value if isinstance(value, str) else json.dumps(value)
             self._send(f"setoption name {name} value {written}")

@@ -84,7 +84,7 @@ class Exchange:
         self._probed: list[int] = []
         built = program.built_referee(sandbox, conditions.game)
         for number, bot in enumerate(bots):
-            process = sandbox.start(bot.program, conditions.limits)
+            process = sandbox.start(bot.program_with_parameters, conditions.limits)
             self.seats.append(Seat(process, partial(self._hear_bot, number)))
             closing.callback(self.seats[-1].streams.close)
         joined = replace(built, supervisor=Path(switchboard.__file__).read_text("utf-8"))

@@ -1,6 +1,7 @@
 """What the commands that run bots share: their flags, their sandbox and their progress bar."""
 
 import os
+import re
 import secrets
 import signal
 import time
@@ -18,6 +19,7 @@ from rich.text import Text
 
 from arena import contestants
 from arena.cores import available_cores
+from arena.deals import MAX_RANDOM_MOVES, Openings
 from arena.games import find_game
 from arena.models import catalog
 from arena.models.accounts import Unavailable, Usage, in_dollars
@@ -25,6 +27,7 @@ from arena.players.bot import Contestant
 from arena.players.player import Conditions
 from arena.reports.report import Report
 from arena.reports.scoreboard import Scoreboard
+from arena.rules.openings import InvalidOpenings, require_possible, usual_openings
 from arena.series import LocalSeries
 from arena.text import counted, printable
 from hegemon_kit.playthrough import Clock
@@ -70,6 +73,12 @@ replays_option = click.option(
     help="Write 0001.json, 0001.seat0.log and so on into this folder. "
     "Games that are there already move to a subfolder.",
 )
+openings_option = click.option(
+    "--openings",
+    metavar="N|FILE",
+    help="Begin each deal with N random moves, or from a book: PGN, EPD, or a folder of replays. "
+    "0 for none. [default: 2 moves for each seat in a game without chance; none in `play`]",
+)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 
 
@@ -90,6 +99,29 @@ def conditions(game: str, options: Json, move_ms: int | None, bank_ms: int | Non
         own.move_ms if move_ms is None else move_ms, own.bank_ms if bank_ms is None else bank_ms
     )
     return Conditions(game, clock, options=options)
+
+
+def with_openings(terms: Conditions, players: int, written: str | None) -> Conditions:
+    """`written` is the flag's value."""
+    rules, options = terms.rules, terms.options
+    try:
+        if written is None:
+            return replace(terms, openings=usual_openings(rules, players, options))
+        if not (is_number := re.fullmatch(r"-?[0-9]{1,20}", written)):
+            from arena import books  # only now, as most commands never need it
+
+            book = books.read_book(books.files_at(Path(written)), terms.game, players, options)
+            note(f"The openings come from {book}.")
+            return replace(terms, openings=book)
+        if not 0 <= (moves := int(is_number[0])) <= MAX_RANDOM_MOVES:
+            raise InvalidOpenings(f"Give 0 to {MAX_RANDOM_MOVES} moves, not {moves}.")
+        if moves:
+            require_possible(rules, players, options)
+        return replace(terms, openings=Openings(moves))
+    except InvalidOpenings as error:
+        raise click.BadParameter(printable(str(error)), param_hint="--openings") from None
+    except GameError as error:
+        raise click.ClickException(printable(f"{error}\nNo bot is at fault.")) from None
 
 
 def note(text: str, color: str | None = None) -> None:

@@ -18,6 +18,7 @@ from ._game_options import bots_game_option, choose_game, options_option, read_o
 )
 @bots_game_option
 @options_option
+@_games.openings_option
 @_games.clock_options
 @_games.sandbox_option
 def check(
@@ -25,6 +26,7 @@ def check(
     players: tuple[int, ...],
     given_game: str | None,
     options: tuple[str, ...],
+    openings: str | None,
     move_ms: int | None,
     bank_ms: int | None,
     sandbox: str,
@@ -38,6 +40,7 @@ def check(
     game = choose_game(given_game, [bot])
     conditions = _games.conditions(game, read_options(game, options), move_ms, bank_ms)
     sizes = sorted({table_size(game, size) for size in players or conditions.rules.table_sizes})
+    tables = [(size, _games.with_openings(conditions, size, openings)) for size in sizes]
     failure: Report | None
     with _games.open_series(sandbox) as series:
         try:
@@ -46,7 +49,6 @@ def check(
             failure = error.report
             _games.suggest_doctor(series.sandbox, failure)
         else:
-            tables = [(size, conditions) for size in sizes]
             failure = check_contestant(series.sandbox, contestant, tables, _games.note)
 
     if failure is not None:

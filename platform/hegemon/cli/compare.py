@@ -6,7 +6,7 @@ import click
 
 from arena.compare import run_test
 from arena.reports.scoreboard import Scoreboard
-from arena.series import Played
+from arena.series import LocalSeries, Played
 from arena.text import counted, printable
 from hegemon_kit.rules import Json
 from hegemon_kit.sequential import DEFAULT_MAX_GAMES, ScoreTest, SequentialTest, Verdict, new_test
@@ -34,8 +34,14 @@ _COLORS = {Verdict.BETTER: "green", Verdict.WORSE: "red", Verdict.UNDECIDED: "ye
     show_default=True,
     help="Stop, undecided, after this many games.",
 )
+@click.option(
+    "--require",
+    type=click.Choice(["better", "not-worse"]),
+    help="Exit with 1 unless this is shown. not-worse allows a loss too small to measure.",
+)
 @bots_game_option
 @options_option
+@_games.openings_option
 @_games.seed_option
 @_games.jobs_option
 @_games.clock_options
@@ -47,8 +53,10 @@ def compare(
     old: str,
     players: int | None,
     max_games: int,
+    require: str | None,
     given_game: str | None,
     options: tuple[str, ...],
+    openings: str | None,
     seed: int,
     jobs: int,
     move_ms: int | None,
@@ -70,6 +78,7 @@ def compare(
     game = choose_game(given_game, [new, old])
     conditions = _games.conditions(game, read_options(game, options), move_ms, bank_ms)
     shape = shape_for(game, conditions.options, players)
+    conditions = _games.with_openings(conditions, sum(map(len, shape.sides)), openings)
     test = new_test(shape, max_games)
     if max_games < (games := test.games_a_match):
         raise click.BadParameter(f"one match takes {games} games.", param_hint="--max-games")
@@ -77,25 +86,44 @@ def compare(
     with _games.open_series(sandbox, jobs) as series:
         loaded = _games.load_all(series.sandbox, [new, old], game)
         board = Scoreboard([loaded[new], *[loaded[old]] * (games - 1)], conditions, shape)
-        keep = replay_saver(replays)
-        with _games.keeping_results(board) as stop, _games.progress_bar() as bar:
-            task = bar.add_task("Comparing", total=max_games)
+        exit_code = play_test(test, board, series, seed, replays)
 
-            def show(played: Played) -> None:
-                keep(played)
-                forfeits = sum(_forfeits(board))
-                alarm = f", {counted(forfeits, 'forfeit').upper()}" if forfeits else ""
-                bar.update(task, advance=1, description=_lead(test, board) + alarm)
-
-            run_test(test, board, series, seed, show)
-
-    _games.report_forfeits(board)
     if as_json:
-        _print_json(test, board, seed)
+        click.echo(json.dumps(summary_of(test, board, seed)))
     elif test.games:
-        _print_verdict(test, board, seed)
-    if stop.exit_code:
-        raise SystemExit(stop.exit_code)
+        print_verdict(test, board, seed)
+    if exit_code:
+        raise SystemExit(exit_code)
+    if require == "better" and test.verdict is not Verdict.BETTER:
+        raise click.ClickException("--require better is not met.")
+    if require == "not-worse" and not test.is_no_worse:
+        most = f"{in_figures(test.largest_loss)}{' Elo' * (test.elo is not None)}"
+        doubt = f" It is not shown that any loss is under {most}." * bool(test.largest_loss)
+        is_open = test.verdict is Verdict.UNDECIDED
+        raise click.ClickException(f"--require not-worse is not met.{doubt * is_open}")
+
+
+def play_test(
+    test: SequentialTest | ScoreTest,
+    board: Scoreboard,
+    series: LocalSeries,
+    seed: int,
+    replays: Path | None = None,
+) -> int:
+    """Returns an exit code, which is 0 unless it was stopped."""
+    keep = replay_saver(replays)
+    with _games.keeping_results(board) as stop, _games.progress_bar() as bar:
+        task = bar.add_task("Comparing", total=test.max_games)
+
+        def show(played: Played) -> None:
+            keep(played)
+            forfeits = sum(_forfeits(board))
+            alarm = f", {counted(forfeits, 'forfeit').upper()}" if forfeits else ""
+            bar.update(task, advance=1, description=_lead(test, board) + alarm)
+
+        run_test(test, board, series, seed, show)
+    _games.report_forfeits(board)
+    return stop.exit_code
 
 
 def _forfeits(board: Scoreboard) -> tuple[int, int]:
@@ -118,7 +146,7 @@ def _means(board: Scoreboard) -> dict[str, float]:
     return {"new": means[0], "old": fmean(means[1:])} if means[1:] else {}
 
 
-def _print_json(test: SequentialTest | ScoreTest, board: Scoreboard, seed: int) -> None:
+def summary_of(test: SequentialTest | ScoreTest, board: Scoreboard, seed: int) -> Json:
     figures: Json
     if isinstance(test, ScoreTest):
         figures = {"elo": None, "lead": test.lead, "interval": test.interval}
@@ -135,10 +163,10 @@ def _print_json(test: SequentialTest | ScoreTest, board: Scoreboard, seed: int) 
         summary["mean"] = means
     if test.repeats.count:
         summary["repeated_games"] = test.repeats.count
-    click.echo(json.dumps(summary))
+    return summary
 
 
-def _print_verdict(test: SequentialTest | ScoreTest, board: Scoreboard, seed: int) -> None:
+def print_verdict(test: SequentialTest | ScoreTest, board: Scoreboard, seed: int) -> None:
     new, old, *_ = (bot.name for bot in board.table)
     if test.verdict is Verdict.UNDECIDED:
         headline = f"Undecided: {new} is not clearly better or worse than {old}."

@@ -53,6 +53,7 @@ if TYPE_CHECKING:
 )
 @bots_game_option
 @options_option
+@_games.openings_option
 @_games.seed_option
 @_games.jobs_option
 @_games.clock_options
@@ -66,6 +67,7 @@ def play(
     players: int | None,
     given_game: str | None,
     options: tuple[str, ...],
+    openings: str | None,
     seed: int,
     jobs: int,
     move_ms: int | None,
@@ -90,6 +92,7 @@ def play(
     game = choose_game(given_game, bots)
     conditions = _games.conditions(game, read_options(game, options), move_ms, bank_ms)
     shape = _shape_for(len(bots), game, conditions.options, players)
+    conditions = _games.with_openings(conditions, sum(map(len, shape.sides)), openings or "0")
     has_human = human.NAME in bots
 
     if browser and bots.count(human.NAME) != 1:

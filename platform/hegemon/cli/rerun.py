@@ -81,6 +81,8 @@ def rerun(
         _games.note(guess, "yellow")
     replies = Recorded(text for _, text in (read_log(log) if log else log_beside(path, seat)))
     if only_print:
+        if bot and not contestants.is_bare_model(bot):
+            messages[0] |= _parameters(bot, replay)
         if replay.rules.speaks_text:
             sent = [each["view"]["text"].encode() for each in messages if "view" in each]
         else:
@@ -122,6 +124,14 @@ def rerun(
         click.echo(f"Stopped at {'the start' if run.move is None else f'move {run.move}'}.")
     if exit_code or run.failure or any(answer.differs for answer in run.answers):
         raise SystemExit(exit_code or 1)
+
+
+def _parameters(bot: str, replay: Replay) -> Json:
+    try:
+        _, values = contestants.parameters_of(bot, replay.source or replay.game)
+    except contestants.Unplayable as error:
+        raise click.ClickException(str(error.report)) from None
+    return {"parameters": values} if values else {}
 
 
 def _seat_of(bot: str | None, replay: Replay) -> int:

@@ -11,6 +11,10 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from arena import house
+from arena.bundles.bundle import BundleError
+from arena.bundles.languages import RUNTIMES, suffix_of
+from arena.bundles.parameters import split_values, variants
+from arena.bundles.settings_file import NAME
 from arena.contestants import Unplayable, is_bare_model
 from arena.courses.submissions import NAMED, Collection
 from arena.games import find_game
@@ -36,7 +40,10 @@ from ._submissions import at_least_two
 
 @click.command()
 @click.argument(
-    "entries", metavar="[FOLDER] [model:NAME | house:NAME ...]", nargs=-1, required=True
+    "entries",
+    metavar="[FOLDER] [BOT@NAME=VALUES | model:NAME | house:NAME ...]",
+    nargs=-1,
+    required=True,
 )
 @click.option(
     "--out",
@@ -69,6 +76,7 @@ from ._submissions import at_least_two
 )
 @bots_game_option
 @options_option
+@_games.openings_option
 @_games.jobs_option
 @_games.clock_options
 @_games.sandbox_option
@@ -77,6 +85,7 @@ def tournament(
     out: Path,
     given_game: str | None,
     options: tuple[str, ...],
+    openings: str | None,
     jobs: int,
     sandbox: str,
     **settings: Any,
@@ -89,6 +98,9 @@ def tournament(
     Models and house bots can be named, with a FOLDER or without. If you name models but no house
     bot, the game's anchor joins them. With it, the table has Elo ratings on a ladder's scale.
 
+    BOT@depth=1..4,width=2,5 enters that bot with each combination of these parameters' values.
+    A range may have a step, as in 0..1:0.25.
+
     Bots that fail the check are left out and reported. After Ctrl-C or a crash, the same command
     continues from where it stopped.
 
@@ -97,10 +109,13 @@ def tournament(
       hegemon tournament submissions/ --out results/
       hegemon tournament submissions/ --out results/ --game connect_four
       hegemon tournament model:small model:large --out results/ --game connect_four
+      hegemon tournament my_bot@depth=1..4 --out results/
     """
-    named = [entry for entry in dict.fromkeys(entries) if entry.startswith(NAMED)]
-    with _plain_errors(out), _submissions(entries, len(named), out) as found:
-        game = choose_game(given_game, [each.path for each in found.submissions], by_majority=True)
+    named, folders = _sorted_out(entries)
+    with _plain_errors(out), _submissions(folders, len(named), out) as found:
+        own = {split_values(name)[0] for name in named if not name.startswith(NAMED)}
+        paths = [*(each.path for each in found.submissions), *own]
+        game = choose_game(given_game, paths, by_majority=True)
         named += _anchor_for(named, game)
         submissions = [*found.submissions, *(named_entry(name, game) for name in named)]
         found = found._replace(submissions=submissions)
@@ -114,6 +129,7 @@ def tournament(
         terms = _games.conditions(
             game, settings["options"], settings["move_ms"], settings["bank_ms"]
         )
+        terms = _games.with_openings(terms, settings["players"], openings)
         settings |= terms.clock.to_json()
         output = OutputFolder(out, game)
         local = LocalTournament(found, terms, settings, output, _games)
@@ -139,12 +155,26 @@ def tournament(
     click.echo(printable(f"Wrote {STANDINGS}, {ARCHIVE}, {REPORT} and the replays to {out}"))
 
 
-def _submissions(
-    entries: Sequence[str], named: int, out: Path
-) -> AbstractContextManager[Collection]:
-    paths = [entry for entry in entries if not entry.startswith(NAMED)]
+def _sorted_out(entries: Sequence[str]) -> tuple[list[str], list[str]]:
+    """The single bots, and the folders of bots. Beside BOT@..., other bots may be named too."""
+    has_values = any(split_values(entry)[1] for entry in entries)
+
+    def is_one_bot(entry: str) -> bool:
+        is_own = Path(entry, NAME).is_file() or suffix_of(entry) in RUNTIMES
+        return entry.startswith(NAMED) or bool(split_values(entry)[1]) or (has_values and is_own)
+
+    try:
+        named = {bot: None for entry in filter(is_one_bot, entries) for bot in variants(entry)}
+    except BundleError as error:
+        raise click.UsageError(str(error)) from None
+    return list(named), [entry for entry in entries if not is_one_bot(entry)]
+
+
+def _submissions(paths: Sequence[str], named: int, out: Path) -> AbstractContextManager[Collection]:
     if paths[1:] or (not paths and named < 2):
-        raise click.UsageError("name one FOLDER of bots, or at least two models or house bots.")
+        raise click.UsageError(
+            "name one FOLDER of bots, or at least two models or house bots, or BOT@NAME=1,2."
+        )
     if not paths:
         return nullcontext(Collection([]))
     folder = click.Path(exists=True, path_type=Path)(paths[0])

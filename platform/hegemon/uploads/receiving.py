@@ -12,7 +12,7 @@ from django.core.files.storage import default_storage
 from django.db import transaction
 from django.utils import timezone
 
-from arena.bundles import settings_file
+from arena.bundles import parameters, settings_file
 from arena.bundles.bundle import BundleError, BundleLimits
 from arena.bundles.unpacking import unpack_file
 from hegemon.accounts.models import Team, User
@@ -137,6 +137,7 @@ def _unpack_and_store(
                 game or settings_file.game_of(folder, bundle.entry)
             ).name
             settings_file.require_game(bundle, game)
+            parameters.read_parameters(bundle)
             return sources.store(bundle, model), game
     except Refused:
         raise

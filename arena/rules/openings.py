@@ -1,0 +1,42 @@
+"""Which openings a game may have, and which of them a deal gives. A book is read in `books`."""
+
+from arena.deals import Deal, Opening, Openings, derive
+from arena.games import examinations
+from arena.games.stand_in import run_with
+from arena.games.watchdog import GameCode
+from hegemon_kit import openings as kit
+from hegemon_kit.game import Game
+from hegemon_kit.rules import Json
+
+
+class InvalidOpenings(ValueError):
+    """The text is a sentence that names the cause and the fix."""
+
+
+def usual_openings(rules: type[Game], players: int, options: Json) -> Openings:
+    """Raises GameError."""
+    if not rules.perfect_information:
+        return Openings()
+    with GameCode(rules.name):
+        return Openings(int(run_with(rules, kit.usual_length, players, options)))
+
+
+def require_possible(rules: type[Game], players: int, options: Json) -> None:
+    with GameCode(rules.name):
+        reason = run_with(rules, kit.obstacle, players, options)
+    if reason:
+        raise InvalidOpenings(f"{rules.name} cannot have openings, as {reason}. Leave them out.")
+
+
+def dealt(
+    rules: type[Game], players: int, options: Json, openings: Openings, deal: Deal
+) -> tuple[Json, Opening]:
+    """A game's set-up, and the moves that are made before its players are asked."""
+    setup, opening = deal.setup(rules, players, options), Opening()
+    seed = derive(deal.secret, "opening")
+    if openings.book:
+        opening = openings.book[int.from_bytes(seed) % len(openings.book)]
+    elif openings.moves:
+        terms = players, setup, openings.moves, seed.hex()
+        opening = Opening(run_with(rules, examinations.draw_opening, *terms))
+    return opening.in_setup(setup), opening
