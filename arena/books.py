@@ -6,6 +6,7 @@ import re
 import zipfile
 import zlib
 from collections.abc import Iterable, Iterator
+from heapq import nsmallest
 from pathlib import Path
 from random import Random
 from typing import Any
@@ -15,16 +16,15 @@ import msgspec
 from arena.bundles import junk
 from arena.bundles.sources import clean_source
 from arena.deals import Deal, Opening, Openings
-from arena.games import examinations, find_game
-from arena.games.stand_in import run_with
+from arena.games import find_game
 from arena.replays.files import is_log, load_replay
 from arena.replays.format import InvalidReplay
-from arena.rules.openings import InvalidOpenings, require_possible
+from arena.rules.openings import InvalidOpenings, require_playable, require_possible
 from hegemon_kit.rules import InvalidSetup, Json
 
 MAX_LINES = 2000
 """Of a larger book a sample is kept, as each tournament's archive holds its book."""
-MAX_MIB = 512
+MAX_MIB = 256
 _LONGEST_LINE = 40
 _OF_A_WHOLE_GAME = 8
 _CHESS = "openspiel:chess"
@@ -52,34 +52,35 @@ def files_at(path: Path) -> Iterator[tuple[str, bytes]]:
 
 
 def read_book(
-    files: Iterable[tuple[str, bytes]], game: str, players: int, options: Json
+    files: Iterable[tuple[str, bytes]],
+    game: str,
+    players: int,
+    options: Json,
+    most_mib: int = MAX_MIB,
 ) -> Openings:
     """From files' names and contents, which may be zipped. Raises InvalidOpenings."""
     rules = find_game(game)
     require_possible(rules, players, options)
-    entries = [entry for file in _unpacked(files) for entry in _entries(*file, rules.name)]
-    if len(entries) > MAX_LINES:
-        entries = Random(0).sample(entries, MAX_LINES)
+    entries = (one for file in _unpacked(files, most_mib) for one in _entries(*file, rules.name))
+    lots = Random(0)
+    sample = sorted(nsmallest(MAX_LINES, enumerate(entries), key=lambda _: lots.random()))
     setup, places = Deal(b"").setup(rules, players, options), dict[bytes, str]()
-    for place, text in entries:
+    for _, (place, text) in sample:
         try:
             is_replay = _is_replay(text)
             line = _from_replay(text, game, players) if is_replay else _from_chess(text, setup)
         except (InvalidReplay, InvalidSetup) as error:
-            raise InvalidOpenings(f"{place}: {error}. Mend it, or take it out.") from None
+            raise InvalidOpenings(f"{place}: {error}. Give a book without it.") from None
         if line.moves or line.position:
             places.setdefault(msgspec.json.encode(line), place)
     if not (book := tuple(msgspec.json.decode(line, type=Opening) for line in places)):
         raise InvalidOpenings("The book holds no opening. Give PGN, EPD or Hegemon's replays.")
-    starts = [(line.in_setup(setup), line.moves) for line in book]
-    if fault := run_with(rules, examinations.false_opening, players, starts, seconds=60):
-        number, reason = fault
-        raise InvalidOpenings(f"{[*places.values()][number]}: {reason}. Mend it, or take it out.")
-    return Openings(book=book)
+    require_playable(rules, players, options, openings := Openings(book=book), [*places.values()])
+    return openings
 
 
-def _unpacked(files: Iterable[tuple[str, bytes]]) -> Iterator[tuple[str, bytes]]:
-    room = MAX_MIB * 2**20
+def _unpacked(files: Iterable[tuple[str, bytes]], most_mib: int) -> Iterator[tuple[str, bytes]]:
+    room = most_mib * 2**20
 
     def contents(name: str, content: bytes) -> Iterator[tuple[str, bytes]]:
         if not content.startswith(b"PK\3\4"):
@@ -99,7 +100,7 @@ def _unpacked(files: Iterable[tuple[str, bytes]]) -> Iterator[tuple[str, bytes]]
                 if content.startswith(b"\x1f\x8b"):
                     content = gzip.GzipFile(fileobj=io.BytesIO(content)).read(room + 1)
                 if (room := room - len(content)) < 0:
-                    raise InvalidOpenings(f"A book may hold {MAX_MIB} MiB. Give a part of it.")
+                    raise InvalidOpenings(f"A book may hold {most_mib} MiB. Give a part of it.")
                 if not is_log(Path(name)):
                     yield name, content
         except (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError) as error:

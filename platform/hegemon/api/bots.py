@@ -1,5 +1,5 @@
 from datetime import datetime
-from typing import Any, BinaryIO, Literal, cast
+from typing import Annotated, Any, BinaryIO, Literal, cast
 
 from django.db import transaction
 from django.http import FileResponse, HttpRequest
@@ -40,6 +40,8 @@ class VersionOut(Schema):
         description="Its Python packages, as NAME==VERSION. Null until it is built."
     )
     uploaded: datetime
+    commit: str = Field(description="The git commit that was uploaded. Only for its owner.")
+    note: str = Field(description="Its author's words on it. Only for its owner.")
     notes: list[str] = Field(description="What unpacking changed. Only for its owner.")
     set_aside: str = Field(description="Why an earlier one plays in its place. Only for its owner.")
     report: Report | None = Field(description="Why its check failed. Only for its owner.")
@@ -91,6 +93,8 @@ def upload_bot(
     ladders: Form[str] = "",
     contest: Form[str] = "",
     game: Form[str] = "",
+    commit: Form[Annotated[str, Field(pattern=r"^([0-9a-f]{7,64}(-dirty)?)?$")]] = "",
+    note: Form[Annotated[str, Field(max_length=2000)]] = "",
 ) -> Status[dict[str, Any]]:
     """Upload a bot, or a new version of the one that you own by this name.
 
@@ -115,6 +119,7 @@ def upload_bot(
         ladders=_open_ladders(ladders.replace(",", " ").split()),
         game=game,
     )
+    owner_actions.describe(version, commit, note)
     return Status(201, _detail(request, version.bot, version))
 
 
@@ -226,4 +231,11 @@ def _detail(request: HttpRequest, bot: Bot, latest: Version | None = None) -> di
 
 def _version(version: Version, *, private: bool) -> dict[str, Any]:
     public = {name: getattr(version, name) for name in VersionOut.model_fields}
-    return public if private else public | {"notes": [], "report": None, "set_aside": ""}
+    hidden: dict[str, Any] = {
+        "notes": [],
+        "report": None,
+        "set_aside": "",
+        "commit": "",
+        "note": "",
+    }
+    return public if private else public | hidden

@@ -26,6 +26,8 @@ class LadderOut(Linked):
     sides: list[list[int]] = Field(alias="shape.sides", description="The seats of each.")
     ranked_by: RankedBy = Field(alias="shape.ranked_by")
     lower_is_better: bool = Field(alias="shape.lower_is_better", description="Of a game's scores.")
+    opening_moves: int = Field(description="How many random moves begin each deal.")
+    book: str | None = Field(alias="book_id", description="The hash of its book of openings.")
     move_ms: int
     bank_ms: int
     memory_mib: int

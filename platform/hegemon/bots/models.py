@@ -126,6 +126,8 @@ class Version(models.Model):
     trust = models.SmallIntegerField(choices=Trust, default=Trust.ANYONE)
     uploaded_by = models.ForeignKey(User, models.SET_NULL, null=True, blank=True, related_name="+")
     uploaded = models.DateTimeField(default=timezone.now)
+    commit = models.CharField(max_length=70, db_default="", default="", blank=True)
+    note = models.TextField(db_default="", default="", blank=True, help_text="Its author's.")
 
     status = models.CharField(max_length=8, choices=Verdict, default=Verdict.CHECKING)
     passed_sizes = models.JSONField(default=list, blank=True)

@@ -133,8 +133,9 @@ class Site:
         contest: str | None,
         game: str | None = None,
         ladders: str | None = None,
+        **about: str,
     ) -> SubmittedBot:
-        form = {"name": name, "contest": contest, "game": game, "ladders": ladders}
+        form = {"name": name, "contest": contest, "game": game, "ladders": ladders, **about}
         answer = self._request("POST", "/bots", data=form, files={"file": ("bot.zip", archive)})
         return self._parse(answer, SubmittedBot)
 

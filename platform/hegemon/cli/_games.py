@@ -27,7 +27,7 @@ from arena.players.bot import Contestant
 from arena.players.player import Conditions
 from arena.reports.report import Report
 from arena.reports.scoreboard import Scoreboard
-from arena.rules.openings import InvalidOpenings, require_possible, usual_openings
+from arena.rules.openings import InvalidOpenings, require_playable, usual_openings
 from arena.series import LocalSeries
 from arena.text import counted, printable
 from hegemon_kit.playthrough import Clock
@@ -115,9 +115,8 @@ def with_openings(terms: Conditions, players: int, written: str | None) -> Condi
             return replace(terms, openings=book)
         if not 0 <= (moves := int(is_number[0])) <= MAX_RANDOM_MOVES:
             raise InvalidOpenings(f"Give 0 to {MAX_RANDOM_MOVES} moves, not {moves}.")
-        if moves:
-            require_possible(rules, players, options)
-        return replace(terms, openings=Openings(moves))
+        require_playable(rules, players, options, openings := Openings(moves))
+        return replace(terms, openings=openings)
     except InvalidOpenings as error:
         raise click.BadParameter(printable(str(error)), param_hint="--openings") from None
     except GameError as error:

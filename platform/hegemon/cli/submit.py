@@ -1,5 +1,7 @@
+import subprocess
 import tempfile
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import click
@@ -7,6 +9,7 @@ import click
 from arena import contestants
 from arena.bundles.bundle import BundleError
 from arena.bundles.packing import pack
+from arena.bundles.parameters import split_values, write_values
 from arena.bundles.unpacking import unpack
 from arena.games import find_game
 from arena.text import printable
@@ -34,12 +37,19 @@ _MINUTES_TO_WAIT = 15  # enough for a site to build a language's image first
     help="Which of the site's games it plays. [default: as in its hegemon.toml]",
 )
 @click.option("--ladders", metavar="SLUGS", help="Only these, such as 2p,3p. [default: all]")
+@click.option("--note", "words", default="", help="What changed, for the version's page.")
 def submit(
-    bot: str, name: str | None, contest: str | None, game: str | None, ladders: str | None
+    bot: str,
+    name: str | None,
+    contest: str | None,
+    game: str | None,
+    ladders: str | None,
+    words: str,
 ) -> None:
     """Pack a bot, upload it, and wait for the site's check. On failure, report and exit with 1.
 
-    If the check fails, the previous version keeps playing.
+    If the check fails, the previous version keeps playing. In a git repository, the site also
+    records the commit. Only you, your team and your organisers see that, and the note.
 
     \b
     Example:
@@ -50,8 +60,10 @@ def submit(
     site = current_site()
     with tempfile.TemporaryDirectory(prefix="hegemon-") as folder, tempfile.TemporaryFile() as file:
         try:
-            own_name, source = contestants.locate(bot, DEFAULT_GAME)
+            path, values = split_values(bot)
+            own_name, source = contestants.locate(path, DEFAULT_GAME)
             bundle = unpack(source, Path(folder, "bot"))
+            write_values(bundle, values)
         except (contestants.Unplayable, BundleError) as error:
             raise click.ClickException(printable(f"{bot} cannot be sent.\n{error}")) from None
         for remark in bundle.notes:
@@ -60,7 +72,8 @@ def submit(
         file.seek(0)
         name = printable(own_name if name is None else name)
         game = _name_on_site(game) if game else contestants.declared_game(source)
-        submitted = site.submit(name, file, contest, game, ladders)
+        about = {"commit": _commit_of(source, has_changes=bool(values)), "note": printable(words)}
+        submitted = site.submit(name, file, contest, game, ladders, **about)
 
     title = f"{submitted.name}, version {submitted.latest_version.number}"
     note(f"Uploaded {title}. Waiting for its check.")
@@ -80,6 +93,22 @@ def submit(
     entry = site.entry(submitted) if contest else None
     if entry not in (None, f"{submitted.name} v{version.number}"):
         note(f"Your team's entry is {entry}, so this version is not graded.", "yellow")
+
+
+def _commit_of(source: Path, *, has_changes: bool) -> str:
+    """Empty unless git tracks the bot. It ends in -dirty if the upload differs from it."""
+    folder, name = (source, ".") if source.is_dir() else (source.parent, source.name)
+
+    def git(*words: str) -> str:
+        command = ["git", "--literal-pathspecs", "-c", "core.fsmonitor=false", *words]
+        ended = subprocess.run(command, cwd=folder, capture_output=True, check=True, timeout=30)
+        return ended.stdout.decode(errors="replace").strip()
+
+    with suppress(OSError, subprocess.SubprocessError):
+        if git("ls-files", "--", name):
+            has_changes |= bool(git("status", "--porcelain", "--", name))
+            return git("rev-parse", "HEAD") + "-dirty" * has_changes
+    return ""
 
 
 def _name_on_site(game: str) -> str:

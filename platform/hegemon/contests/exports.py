@@ -172,6 +172,7 @@ def _terms(contest: Contest) -> Table:
         ("Time for a move (ms)", ladder.move_ms),
         ("Time bank (ms)", ladder.bank_ms),
         ("Memory (MiB)", ladder.memory_mib),
+        *([("Openings", str(ladder.openings))] if ladder.openings else []),
         *(("Milestone", f"{each}, over {each.extent}") for each in milestones),
         *((f"Points: {each}", each.points) for each in milestones if each.points),
         ("Points for the final rank", contest.rank_points),

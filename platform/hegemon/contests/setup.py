@@ -13,7 +13,7 @@ from hegemon.accounts.models import Team, User
 from hegemon.bots.models import Bot
 from hegemon.games.models import HostedGame, as_assignments
 from hegemon.ladders.entries import update_entries
-from hegemon.ladders.models import Ladder
+from hegemon.ladders.models import OPENING_FIELDS, Ladder
 from hegemon.lib.refusals import Refused
 from hegemon.lib.times import as_utc_text
 
@@ -40,6 +40,7 @@ CONTEST_TERMS = {
 LADDER_TERMS = {
     "players": "the table size",
     "options": "the game's options",
+    "openings": "the openings",
     "move_ms": "the time for a move (ms)",
     "bank_ms": "the time bank (ms)",
     "memory_mib": "the memory limit (MiB)",
@@ -63,6 +64,10 @@ def create(who: User, slug: str, terms: Mapping[str, Any]) -> Contest:
     terms = {"options": game_version.options, "hides_reviews": False, "time_zone": "UTC", **terms}
     terms = _NO_MODELS | terms
     game_version.require_playable(terms["players"], terms["options"])
+    if terms.get("openings") is None:
+        terms["openings"] = game_version.usual_openings(terms["players"], terms["options"])
+    else:
+        game_version.require_openings(terms["players"], terms["options"], terms["openings"])
     on_ladder = {name: terms[name] for name in ("name", *LADDER_TERMS)}
     ladder, is_new = Ladder.objects.get_or_create(
         slug=slug, defaults=on_ladder | {"game_version": game_version}
@@ -74,6 +79,7 @@ def create(who: User, slug: str, terms: Mapping[str, Any]) -> Contest:
     contest.organisers.add(who)
     _seat_house_bots(ladder)
     untold = {"page", *(() if terms["allowed_models"] else _NO_MODELS)}
+    untold |= set() if terms["openings"] else {"openings"}
     facts = (
         f"{label}: {shown(terms[name])}" for name, label in _TERMS.items() if name not in untold
     )
@@ -109,9 +115,10 @@ def _change(who: User, contest: Contest, terms: Mapping[str, Any]) -> None:
     if changes.get("freezes"):  # what has been seen cannot be hidden again
         changes["freezes"] = max(changes["freezes"], timezone.now())
     _require_order(before | changes)
-    if changes.keys() & {"players", "options"}:
-        after = before | changes
-        contest.ladder.game_version.require_playable(after["players"], after["options"])
+    if changes.keys() & {"players", "options", "openings"}:
+        after, game_version = before | changes, contest.ladder.game_version
+        game_version.require_playable(after["players"], after["options"])
+        game_version.require_openings(after["players"], after["options"], after["openings"])
     _require_fair(contest, changes)
 
     for name, value in changes.items():
@@ -127,7 +134,8 @@ def _change(who: User, contest: Contest, terms: Mapping[str, Any]) -> None:
         )
         if contest.ladder.has_rivals != had_rivals and contest.milestones.exists():
             raise Refused("The milestones would then mean something else. Remove them first.")
-    contest.ladder.save(update_fields=["name", "stored_shape", *LADDER_TERMS])
+    columns = LADDER_TERMS.keys() - {"openings"}
+    contest.ladder.save(update_fields=["name", "stored_shape", *columns, *OPENING_FIELDS])
     if "allowed_models" in changes:
         _seat_house_bots(Ladder.objects.get(pk=contest.ladder_id))
     if "time_zone" in changes:
@@ -208,8 +216,9 @@ def _require_fair(contest: Contest, changes: Mapping[str, Any]) -> None:
                 )
     grades = Measurement.objects.filter(milestone__contest=contest, is_grade=True)
     if changes.keys() & LADDER_TERMS.keys() and grades.exists():
+        kept = "these openings" if "openings" in changes else "this clock and these limits"
         raise Refused(
-            "Grading has begun under this clock and these limits. To grade everybody with "
+            f"Grading has begun under {kept}. To grade everybody with "
             "others, remove the milestones, make the change, and set them again."
         )
     if "team_size" in changes:

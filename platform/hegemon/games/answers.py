@@ -15,6 +15,7 @@ from arena.games.process import name_of, process_for
 from hegemon.jobs import errands
 from hegemon.lib.refusals import Refused
 from hegemon.lib.storage import UnreadableFile
+from hegemon_kit import openings
 from hegemon_kit.rules import GameError, InvalidSetup
 from sandbox.choice import needs_image
 from sandbox.interface import SandboxError
@@ -74,6 +75,7 @@ def prepare(version: GameVersion) -> None:
     for function, *arguments in (
         (inside.declarations,),
         *((inside.terms, dict(sorted(options.items()))) for options in chosen),
+        *((openings.usual_length, size, chosen[1]) for size in rules.table_sizes),
         (examinations.example_picture,),
         (examinations.example_message,),
     ):

@@ -5,14 +5,16 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
+from arena.deals import Openings
 from arena.game_tools.starting import require_start
 from arena.games import find_game, has_python_rules
+from arena.rules import openings
 from hegemon.lib.refusals import Refused
 from hegemon_kit.game import Game
 from hegemon_kit.games import DEFAULT_GAME
 from hegemon_kit.playthrough import Clock
 from hegemon_kit.refereed import RefereedGame
-from hegemon_kit.rules import InvalidSetup, Json
+from hegemon_kit.rules import GameError, InvalidSetup, Json
 
 from . import folders
 
@@ -152,6 +154,19 @@ class GameVersion(models.Model):
     def note_error_in_copies(self, error: str) -> None:
         if error:
             GameVersion.objects.filter(pk=self.pk, error_in_copies="").update(error_in_copies=error)
+
+    def usual_openings(self, players: int, options: Json) -> Openings:
+        """None where the game's code fails, which its first match will show."""
+        try:
+            return openings.usual_openings(self.rules, players, self.rules.all_options(options))
+        except GameError:
+            return Openings()
+
+    def require_openings(self, players: int, options: Json, chosen: Openings) -> None:
+        try:
+            openings.require_playable(self.rules, players, options, chosen)
+        except (openings.InvalidOpenings, GameError) as error:
+            raise Refused(str(error)) from None
 
     def require_playable(self, players: int, options: Json) -> None:
         rules = self.rules

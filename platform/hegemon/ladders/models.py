@@ -1,3 +1,4 @@
+import hashlib
 import secrets
 from typing import Any, Self
 
@@ -9,7 +10,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from arena import house
-from arena.deals import Deal
+from arena.deals import Deal, Opening, Openings
 from arena.models import catalog
 from arena.models.accounts import Usage
 from arena.players.player import Conditions
@@ -31,6 +32,7 @@ from .scales import Scale
 
 ENTRY_TOTALS = (*VERSION_COLUMNS, "scored", "points")
 """The columns of an entry that its rating is made from."""
+OPENING_FIELDS = ("opening_moves", "book")
 
 _SECONDS_A_DOLLAR = 1800
 _USAGE_IF_UNKNOWN = Usage(games=1, dollars=0.05, seconds=60)  # or it would seem the cheapest
@@ -94,6 +96,16 @@ class Shaped(models.Model):
         raise NotImplementedError
 
 
+class Book(models.Model):
+    """Openings. It never changes, and stands apart so that a ladder's row stays small."""
+
+    digest = models.CharField(max_length=64, primary_key=True)
+    lines = models.TextField(help_text="As JSON.")
+
+    def __str__(self) -> str:
+        return f"book {self.digest[:8]}"
+
+
 class Terms(Shaped):
     """What games are played under."""
 
@@ -117,6 +129,10 @@ class Terms(Shaped):
     players = models.PositiveSmallIntegerField(
         choices=[(size, size) for size in range(1, MAX_PLAYERS + 1)], default=2
     )
+    opening_moves = models.PositiveSmallIntegerField(default=0, db_default=0, editable=False)
+    book = models.ForeignKey(
+        Book, models.PROTECT, null=True, editable=False, related_name="+", db_index=False
+    )
 
     class Meta:
         abstract = True
@@ -126,13 +142,27 @@ class Terms(Shaped):
         return Clock(self.move_ms, self.bank_ms)
 
     @property
+    def openings(self) -> Openings:
+        lines = msgspec.json.decode(self.book.lines, type=tuple[Opening, ...]) if self.book else ()
+        return Openings(self.opening_moves, lines)
+
+    @openings.setter
+    def openings(self, openings: Openings) -> None:
+        """This stores a book at once. Save `OPENING_FIELDS` afterwards."""
+        self.opening_moves, self.book = openings.moves, None
+        if openings.book:
+            lines = msgspec.json.encode(openings.book)
+            digest = hashlib.sha256(lines).hexdigest()
+            self.book, _ = Book.objects.get_or_create({"lines": lines.decode()}, digest=digest)
+
+    @property
     def table_in_words(self) -> str:
         if self.shape.has_teams and self.has_rivals:
             return " against ".join(str(len(seats)) for seats in self.shape.sides)
         return counted(self.players, "player") + ", as one team" * self.shape.has_teams
 
     def conditions_for(self, game: str) -> Conditions:
-        return Conditions(game, self.clock, Limits(self.memory_mib), self.options)
+        return Conditions(game, self.clock, Limits(self.memory_mib), self.options, self.openings)
 
     def _table_size(self) -> int:
         return self.players

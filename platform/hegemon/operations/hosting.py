@@ -2,13 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.db import transaction
 from django.db.models import Q
 from django.utils.text import get_text_list, slugify
 
+from arena.deals import Openings
 from arena.games import find_game
 from arena.text import counted
 from hegemon.bots.models import Bot, Check
@@ -203,11 +205,17 @@ def _start_again(ladder: Ladder, version: GameVersion) -> Ladder:
     number = ladder.game_version.number
     _retire(ladder, "earlier ranking" if ladder.game_version == version else f"rules v{number}")
     if ladder.players in version.rules.table_sizes:
-        _new_ladder(version, **terms).bots.set(entered)
+        _new_ladder(version, ladder.openings, **terms).bots.set(entered)
     return ladder
 
 
-def _new_ladder(version: GameVersion, **terms: object) -> Ladder:
+def _new_ladder(version: GameVersion, former: Openings | None = None, **terms: Any) -> Ladder:
+    """It keeps the `former` ladder's openings, if they fit these rules."""
+    terms["openings"] = version.usual_openings(terms["players"], version.options)
+    if former is not None:
+        with suppress(Refused):
+            version.require_openings(terms["players"], version.options, former)
+            terms["openings"] = former
     return Ladder.objects.create(game_version=version, options=version.options, **terms)
 
 

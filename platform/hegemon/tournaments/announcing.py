@@ -53,6 +53,7 @@ def propose(ladder: Ladder, field: entrants.Entrants, terms: Announcement) -> To
             options=ladder.options,
             dealing=Dealing.of(ladder.game_version.rules),
             pairs=terms.pairs,
+            openings=ladder.openings,
             **ladder.shape._asdict(),
         )
         games = estimate_games(plan)

@@ -21,7 +21,7 @@ def delete_code(team: Team, **_: object) -> None:
         owner_actions.publish_source(bot, False)
         discard(bot.versions.filter(held_until=None).exclude(source=""))
         bot.versions.filter(status=Version.Verdict.CHECKING).update(status=Version.Verdict.FAILED)
-        bot.versions.update(failure=None, notes=[])  # they quote the code
+        bot.versions.update(failure=None, notes=[], note="", commit="")  # they quote the code
 
 
 def prune(bot: Bot) -> None:

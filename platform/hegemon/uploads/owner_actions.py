@@ -7,7 +7,7 @@ from django.conf import settings
 from django.db import transaction
 from django.db.models import QuerySet
 
-from arena.text import counted
+from arena.text import counted, printable
 from hegemon.accounts.models import Team
 from hegemon.bots.models import Bot, Version
 from hegemon.ladders.entries import update_entries, wake
@@ -77,6 +77,11 @@ def publish_source(bot: Bot, public: bool) -> None:
     if public and bot.contest and not bot.contest.concluded:
         raise Refused(f"Source stays private until {bot.contest} is concluded. Publish it then.")
     Bot.objects.filter(pk=bot.pk).update(source_is_public=public)
+
+
+def describe(version: Version, commit: str, note: str) -> None:
+    version.commit, version.note = commit, printable(note.replace("\r\n", "\n").strip())
+    version.save(update_fields=["commit", "note"])
 
 
 def play_version(version: Version) -> None:

@@ -14,12 +14,14 @@ from hegemon.accounts.models import Team, User
 from hegemon.accounts.secret_links import password_reset_path
 from hegemon.bots.models import Bot, Check, Version
 from hegemon.games.models import GameVersion, HostedGame
-from hegemon.ladders.models import Ladder
+from hegemon.ladders.models import OPENING_FIELDS, Ladder
 from hegemon.lib.http import absolute_url
 from hegemon.lib.refusals import Refused
 from hegemon.matches.models import Game, Match
 from hegemon.uploads import owner_actions
 from hegemon.uploads.house_bots import install_house_bots
+from hegemon.web.opening_fields import OpeningFields
+from hegemon_kit.rules import Json
 
 
 class ReadOnlyAdmin(admin.ModelAdmin[Any]):
@@ -104,9 +106,10 @@ class CheckAdmin(ReadOnlyAdmin):
     list_select_related = ["version__bot"]
 
 
-class LadderForm(forms.ModelForm[Ladder]):
+class LadderForm(OpeningFields, forms.ModelForm[Ladder]):
     def __init__(self, *arguments: Any, **options: Any) -> None:
         super().__init__(*arguments, **options)
+        self.show_openings(self.instance.openings if self.instance.pk else None)
         if "game_version" in self.fields:
             current = GameVersion.objects.filter(game__latest=F("pk"))
             self.fields["game_version"] = forms.ModelChoiceField(
@@ -118,15 +121,25 @@ class LadderForm(forms.ModelForm[Ladder]):
 
     def clean(self) -> None:
         super().clean()
-        if self.instance.pk or self.errors:
+        if self.errors:
             return
-        terms = self.cleaned_data
+        terms, ladder = self.cleaned_data, self.instance
         try:
+            if ladder.pk:
+                self._choose_openings(ladder.game_version, ladder.players, ladder.options)
+                return
             version = terms["game_version"] or HostedGame.objects.named(None).current
             terms["game_version"], terms["options"] = version, terms["options"] or version.options
             version.require_playable(terms["players"], terms["options"])
+            ladder.openings = version.usual_openings(terms["players"], terms["options"])
+            self._choose_openings(version, terms["players"], terms["options"])
         except Refused as refusal:
             raise forms.ValidationError(str(refusal)) from None
+
+    def _choose_openings(self, version: GameVersion, players: int, options: Json) -> None:
+        if (openings := self.chosen_openings(version, players, options)) is not None:
+            version.require_openings(players, options, openings)
+            self.instance.openings = openings
 
 
 @admin.register(Ladder)
@@ -144,7 +157,8 @@ class LadderAdmin(admin.ModelAdmin[Ladder]):
 
     def save_model(self, request: HttpRequest, obj: Ladder, form: Any, change: bool) -> None:
         # Only what was edited: the scheduler is writing the other fields all the while.
-        obj.save(update_fields=form.changed_data if change else None)
+        edited = {*form.changed_data, *OPENING_FIELDS} - OpeningFields.base_fields.keys()
+        obj.save(update_fields=edited if change else None)
         install_house_bots(obj.game_version.game)
 
 

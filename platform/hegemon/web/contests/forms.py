@@ -24,6 +24,7 @@ from hegemon.contests.milestones import takes_percent
 from hegemon.contests.models import Contest, Member, Milestone, Registration
 from hegemon.games.models import GameVersion, HostedGame, without_defaults
 from hegemon.ladders.models import Ladder
+from hegemon.web.opening_fields import OpeningFields
 from hegemon_kit.game import Game
 from hegemon_kit.playthrough import Clock
 from hegemon_kit.rules import InvalidSetup
@@ -64,7 +65,7 @@ def _priced(model: Model) -> tuple[str, str]:
     return model.name, f"{model.name} ({prices}, for a million tokens)"
 
 
-class _TermsForm(TimeZoneForm):
+class _TermsForm(OpeningFields, TimeZoneForm):
     name = LineField(max_length=100)
     page = forms.CharField(
         max_length=100_000,
@@ -116,6 +117,9 @@ class _TermsForm(TimeZoneForm):
         self.fields["allowed_models"].choices = map(_priced, settings.MODELS.values())  # type: ignore[attr-defined]
         if not settings.MODELS:
             del self.fields["allowed_models"], self.fields["model_tokens"]
+        self.show_openings(self.initial.get("openings"))
+        if not rules.perfect_information:
+            del self.fields["random_moves"], self.fields["book_file"]
         self._options = rules.all_options(self.initial.get("options", self.game_version.options))
         for key, value in self._options.items():
             self.fields[_OPTION + key] = OptionField(rules, key, value)
@@ -136,6 +140,9 @@ class _TermsForm(TimeZoneForm):
                 self.cleaned_data["options"] = without_defaults(self.game_version.rules, chosen)
             except InvalidSetup as error:
                 raise forms.ValidationError(f"The options do not fit: {error}.") from None
+            table = self.cleaned_data["players"], self.cleaned_data["options"]
+            if (openings := self.chosen_openings(self.game_version, *table)) is not None:
+                self.cleaned_data["openings"] = openings
 
 
 class SettingsForm(_TermsForm):
@@ -151,11 +158,15 @@ class SettingsForm(_TermsForm):
     )
 
     def __init__(
-        self, data: Any, terms: Mapping[str, Any], game: GameVersion | None = None
+        self,
+        data: Any,
+        terms: Mapping[str, Any],
+        game: GameVersion | None = None,
+        files: Any = None,
     ) -> None:
         shown = " ".join(_fingerprint(*term) for term in terms.items())
         initial = {**terms, "own_zone": terms["time_zone"], "shown": shown}
-        super().__init__(data, initial=initial, game=game)
+        super().__init__(data, files, initial=initial, game=game)
 
     @property
     def edits(self) -> dict[str, Any]:

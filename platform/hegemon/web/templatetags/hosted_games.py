@@ -46,6 +46,8 @@ def terms_flags(ladder: Ladder) -> str:
         flags += f" --move-ms {ladder.move_ms}"
     if ladder.bank_ms != usual.bank_ms:
         flags += f" --bank-ms {ladder.bank_ms}"
+    if ladder.opening_moves:
+        flags += f" --openings {ladder.opening_moves}"
     return flags
 
 

@@ -31,10 +31,10 @@ def new(request: UserRequest) -> HttpResponse:
     game = (original.ladder.game_version if original else chosen_version(request)).game.current
     usual = default_terms() | game.clock.to_json()
     initial = cloning.terms_like(original) if original else usual
-    form = NewContestForm(submitted(request), initial=initial, game=game)
+    form = NewContestForm(submitted(request), request.FILES or None, initial=initial, game=game)
     if form.is_valid():
         with refusals_into(form):
-            terms = form.cleaned_data | {"game": game.game_id}
+            terms = {"openings": initial.get("openings"), **form.cleaned_data, "game": game.game_id}
             if original:
                 contest, left_out = cloning.copy(request.user, original, terms["slug"], terms)
                 for warning in left_out:
@@ -50,7 +50,7 @@ def new(request: UserRequest) -> HttpResponse:
 @for_organisers
 def settings(request: UserRequest, contest: Contest) -> HttpResponse:
     terms, game = setup.terms_of(contest), contest.ladder.game_version
-    form = SettingsForm(posted(request, "save"), terms, game)
+    form = SettingsForm(posted(request, "save"), terms, game, request.FILES or None)
     if form.is_valid():
         with refusals_into(form):
             setup.change(request.user, contest, form.edits, consent(request))
