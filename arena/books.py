@@ -32,7 +32,7 @@ _CHESS = "openspiel:chess"
 _EPD = re.compile(r"\s*((?:\w+/){7}\w+\s+[wb]\s+[\w-]+\s+[\w-]+)(\s+\d+\s+\d+)?")
 _PGN_TOKEN = re.compile(
     r'(?P<tag>\[\w+\s+"(?:[^"\\\n]|\\.)*"\s*\])|\{[^}]*\}?|;.*|^%.*|(?P<open>\()|(?P<close>\))'
-    r"|(?P<result>1-0|0-1|1/2-1/2|½-½|\*)|\d+\.+|\$\d+|(?P<move>\w[\w=-]*)",
+    r"|(?P<result>1-0|0-1|1/2-1/2|½-½|\*)|\d+(?![\w-])|\$\d+|(?P<move>\w[\w=-]*)",
     re.MULTILINE,
 )
 

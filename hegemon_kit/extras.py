@@ -8,6 +8,7 @@ _EXTRAS = {
     "pettingzoo": '"gymnasium>=1" "pettingzoo>=1.25"',
     "postgres": '"psycopg[binary]>=3.2"',
     "s3": '"django-storages[s3]>=1.14.6" "boto3>=1.36"',
+    "tune": '"optuna>=4"',
 }
 _NOT_FOR_NEWER_PYTHONS = ("openspiel", "pettingzoo")
 

@@ -20,9 +20,9 @@ SLOW = re.compile(
     r"""tests/(
         arena/(house/|play/test_(any_game|default_actions|errors_in_copies|referee|zoo)|test_any_input|tournaments/test_formats)
       | arena/(kit/test_local_games|test_sandboxed_games) | engine/civ/test_native
-      | platform/cli/test_(referee|check|compare|dataset|game|play|rerun|similar|tournament)
+      | platform/cli/test_(referee|check|compare|dataset|game|play|rerun|similar|tournament|workbench)
       | platform/contests/test_(conclusion|exports|milestones|people|places|rulings|secrecy)
-      | platform/contests/test_(arrivals|copies|loading|shapes|totals)
+      | platform/contests/test_(openings|arrivals|copies|loading|shapes|totals)
       | platform/accounts/test_(providers|universities)
       | platform/games/test_(game_errors|manual_examples|pages|referee_programs|shapes|sandboxed_)
       | platform/(matches/test_playing|operations/test_(backups|damaged_files)|pages/test_counts)

@@ -21,7 +21,7 @@ from .sources import read_sample
 Value = bool | int | float | str
 
 MAX_VARIANTS = 1000
-_EXAMPLE = "Below the heading [parameters], write lines like depth = {value = 3, min = 1, max = 8}."
+EXAMPLE = "Below the heading [parameters], write lines like depth = {value = 3, min = 1, max = 8}."
 _HEADING = r"(?im)^[ \t]*(\[[ \t]*parameters[ \t]*[].]|parameters[ \t]*[=.])"
 _SECTION = re.compile(rf"{_HEADING}.*(\n(?![ \t]*\[).*)*\n?")
 _WITH_VALUES = re.compile(r"(.+)@([^@=/]+=[^@]*)", re.DOTALL)
@@ -94,9 +94,9 @@ def read_parameters(bundle: Bundle) -> dict[str, Parameter]:
     """From the file beside the entry, or above it."""
     if not (path := _file_of(bundle)):
         return {}
-    table = parse(read_sample(path), "parameters", _EXAMPLE)["parameters"]
+    table = parse(read_sample(path), "parameters", EXAMPLE)["parameters"]
     if not isinstance(table, dict):
-        raise BundleError(f"{NAME} does not give its parameters as a table. {_EXAMPLE}")
+        raise BundleError(f"{NAME} does not give its parameters as a table. {EXAMPLE}")
     parameters = {}
     for name, written in table.items():
         try:
@@ -106,7 +106,7 @@ def read_parameters(bundle: Bundle) -> dict[str, Parameter]:
             parameters[name] = msgspec.convert({k.lower(): fields[k] for k in fields}, Parameter)
         except msgspec.ValidationError as error:
             problem = f"In {NAME}, the parameter {quoted(name)} is wrong: {error!s:.200}."
-            raise BundleError(f"{problem} {_EXAMPLE}") from None
+            raise BundleError(f"{problem} {EXAMPLE}") from None
     return parameters
 
 
@@ -133,7 +133,7 @@ def values_of(parameters: Mapping[str, Parameter], written: Mapping[str, str]) -
     values = {name: one.kind(one.value) for name, one in parameters.items()}
     for name, text in written.items():
         if name not in parameters:
-            known = f"It has {listed(parameters)}." if parameters else f"It has none. {_EXAMPLE}"
+            known = f"It has {listed(parameters)}." if parameters else f"It has none. {EXAMPLE}"
             raise BundleError(f"This bot's {NAME} has no parameter {quoted(name)}. {known}")
         try:
             values[name] = parameters[name].read(text)

@@ -18,6 +18,7 @@ SECTIONS = {
         "play": "Play games between bots on this machine.",
         "check": "Run the upload check on a bot.",
         "compare": "Test whether a new bot is better than an old one.",
+        "tune": "Find better values for a bot's parameters.",
         "doctor": "Show what this machine can enforce and run.",
     },
     "Study games": {

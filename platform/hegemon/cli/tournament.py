@@ -129,9 +129,11 @@ def tournament(
         terms = _games.conditions(
             game, settings["options"], settings["move_ms"], settings["bank_ms"]
         )
+        output = OutputFolder(out, game)
+        if openings is None and (begun := output.read_start()) and not begun.plan.openings:
+            openings = "0"
         terms = _games.with_openings(terms, settings["players"], openings)
         settings |= terms.clock.to_json()
-        output = OutputFolder(out, game)
         local = LocalTournament(found, terms, settings, output, _games)
         local.plan(submissions)  # refuses bad flags before any bot is built
         with output.locked():

@@ -29,6 +29,7 @@ _SHELVES = {
         "playing",
         "reviews",
         "kit",
+        "tuning",
         "learning",
         "engines",
         "models",

@@ -1,0 +1,1 @@
+"""Finds better values for a bot's parameters."""
