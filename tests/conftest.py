@@ -20,7 +20,7 @@ SLOW = re.compile(
     r"""tests/(
         arena/(house/|play/test_(any_game|default_actions|errors_in_copies|referee|zoo)|test_any_input|tournaments/test_formats)
       | arena/(kit/test_local_games|test_sandboxed_games) | engine/civ/test_native
-      | platform/cli/test_(referee|check|compare|dataset|game|play|rerun|similar|tournament|workbench)
+      | platform/cli/test_(referee|check|compare|dataset|game|play|rerun|similar|tournament)
       | platform/contests/test_(conclusion|exports|milestones|people|places|rulings|secrecy)
       | platform/contests/test_(openings|arrivals|copies|loading|shapes|totals)
       | platform/accounts/test_(providers|universities)
@@ -33,7 +33,7 @@ SLOW = re.compile(
       | engine/openspiel/test_(secrecy|search) | arena/play/test_(engines|standalone_referees)
       | platform/(cli|games)/test_openspiel
       | platform/matches/test_long_lists | test_extending | platform/cli/test_shapes
-      | arena/bundles/test_any_input
+      | arena/bundles/test_any_input | platform/cli/test_workbench
       | arena/models/test_(bots|commands|provider) | platform/spending/
       | sandbox/test_(builds|confinement|fair_time|forking|local|packages|process_ids|runs)
     )""",

@@ -117,7 +117,8 @@ def test_a_bad_book_is_told_where(game, content, message):
 
 def test_pgn_is_read_as_people_write_it():
     pytest.importorskip("pyspiel")
-    pgn = f"""[Event "A \\"] (1-0"]\r\n[Result "*"]\r\n\r\n1.e4! {{1-0 (}} e5 (1... c5 (1... e6) 2. c3) $1
+    pgn = f"""[Event "A \\"] (1-0"]\r\n[Result "*"]\r\n
+    1.e4! {{1-0 (}} e5 (1... c5 (1... e6) 2. c3) $1
     2. Nf3 ; Nc3\n2... Nc6 3. Bc4 Bc5 4. 0-0 1/2-1/2
     [Event "No result"]\n1 d4 d5
     [SetUp "1"] [FEN "{AFTER_E4} 0 1"]\n1... c5 *"""

@@ -6,7 +6,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("ladders", "0009_openings"),
+        ("ladders", "0010_openings"),
         ("matches", "0014_models"),
     ]
 

@@ -6,7 +6,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("ladders", "0008_models"),
+        ("ladders", "0009_remote_bots"),
     ]
 
     operations = [
