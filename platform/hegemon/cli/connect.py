@@ -10,6 +10,7 @@ import click
 import psutil
 
 from arena import contestants
+from arena.bundles.parameters import split_values
 from arena.bundles.unpacking import unpack
 from arena.cores import available_cores
 from arena.games import find_game
@@ -84,7 +85,10 @@ def connect(
 def _built(bot: str, kind: str, game: str) -> Iterator[tuple[Sandbox, Contestant, str]]:
     with _games.open_series(kind) as series:
         contestant = _games.load(series.sandbox, bot, game)
-        yield series.sandbox, contestant, _digest(bot, game)
+        digest = _digest(bot, game)
+        if split_values(bot)[1]:  # Other values make another version.
+            digest = hashlib.sha256(ascii((digest, contestant.parameters)).encode()).hexdigest()
+        yield series.sandbox, contestant, digest
 
 
 def _digest(bot: str, game: str) -> str:

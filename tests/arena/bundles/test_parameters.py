@@ -14,7 +14,7 @@ from arena.bundles.unpacking import unpack
 
 DECLARED = """\
 game = "connect_four"
-[Parameters]
+[parameters]
 depth = {value = 3, min = 1, max = 8}
 rate = {value = 1, min = 0.01, max = 10, log = true}
 "Own Book" = false

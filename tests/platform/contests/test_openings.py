@@ -5,6 +5,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from arena.deals import Openings
 from arena.replays.files import dump_replay
+from hegemon.contests import setup
 from hegemon.contests.models import Contest
 from hegemon.ladders.models import Ladder
 from hegemon.matches.models import Series
@@ -52,7 +53,7 @@ def test_an_organiser_chooses_random_moves_a_book_or_none(browser):
     browser.post("/contests/new/?copy=games", FORM | {"slug": "again"})
     assert Ladder.objects.get(slug="again").openings == Ladder.objects.get(slug="games").openings
 
-    Contest.objects.get(slug="again").delete()
+    setup.delete(Contest.objects.get(slug="again"))
     save(random_moves=0)
     assert not ladder().openings
     assert "changed the openings from a book of 1 line to none" in str(
