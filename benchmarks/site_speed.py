@@ -25,6 +25,7 @@ ROUNDS = 3
 SECONDS = 12
 WARM_UP_GAMES = 60
 FEW_BOTS, MANY_BOTS = 4, 40
+MANY_LADDERS = 100
 
 
 @contextmanager
@@ -79,7 +80,15 @@ def play() -> float:
     return float(summary["games"] / summary["seconds"])
 
 
+def idle_ticks() -> Ratio:
+    with tempfile.TemporaryDirectory() as folder, Site(Path(folder)) as site:
+        rates = site.call("benchmarks.ticks.print_idle_rates", MANY_LADDERS).stdout.split()
+    few, many = map(float, rates)
+    return Ratio(f"Idle ticks with {MANY_LADDERS} ladders", many, "with 3", few, 0.9)
+
+
 def ratios() -> Iterator[Ratio]:
+    yield idle_ticks()
     measures = {"few": partial(embedded, FEW_BOTS), "many": partial(embedded, MANY_BOTS)}
     rate = take_turns({**measures, "play": play}, ROUNDS)
     yield Ratio("Games through the site", rate["few"], "`hegemon play`", rate["play"], 0.9)

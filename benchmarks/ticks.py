@@ -1,4 +1,4 @@
-"""Times the parts of a tick, inside a seeded site. `benchmarks.scale` calls it."""
+"""Times the parts of a tick, inside a seeded site. Other benchmarks call it."""
 
 import json
 import time
@@ -6,17 +6,19 @@ from collections.abc import Callable
 from functools import partial
 
 from django.db import transaction
+from django.utils import timezone
 
 from hegemon.bots.models import Version
-from hegemon.jobs.models import Capacity
+from hegemon.jobs.models import Capacity, Presence, Role, Trust
 from hegemon.ladders.models import Ladder
+from hegemon.operations.installation import install
 from hegemon.rankings.matchmaking import queue_matches
 from hegemon.rankings.publishing import refit
 from hegemon.rankings.totals import count_new_matches
 from hegemon.workers.scheduler import tick
 from tests.platform import making
 
-from .ratios import take_turns
+from .ratios import per_second, take_turns
 from .seeding import LADDER
 
 NEW_MATCHES = 20
@@ -35,6 +37,22 @@ def _seconds(ladder: Ladder, work: Callable[[], None], *, busy: bool = True) -> 
         seconds = time.perf_counter() - started
         transaction.set_rollback(True)
     return seconds
+
+
+def print_idle_rates(ladders: int) -> None:
+    """Ticks for each second of processor time, on a new site and with so many ladders."""
+
+    def rate() -> float:
+        worker = {"role": Role.WORKER, "least_trust": Trust.ANYONE, "seen": timezone.now()}
+        Presence.objects.update_or_create(worker, name="idle")
+        tick()
+        return per_second(lambda: tick() or 1, time.process_time, 1)  # type: ignore[func-returns-value]
+
+    install()
+    print(rate())
+    for number in range(Ladder.objects.count(), ladders):
+        Ladder.objects.create(slug=f"idle-{number}", name="Idle")
+    print(rate())
 
 
 def print_seconds() -> None:
