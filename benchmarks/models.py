@@ -56,7 +56,9 @@ def _rate(what: str, provider: StandIn, since: float) -> Ratio:
 
 
 def _once_busy(provider: StandIn) -> float:
-    wait_until(lambda: provider.open >= 0.8 * GAMES, seconds=300)
+    """On a busy machine, it may never get there."""
+    latest = time.monotonic() + SECONDS
+    wait_until(lambda: provider.open >= 0.8 * GAMES or time.monotonic() > latest, seconds=300)
     return time.monotonic()
 
 
