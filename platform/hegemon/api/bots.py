@@ -1,10 +1,10 @@
 from datetime import datetime
-from typing import Annotated, Any, BinaryIO, Literal, cast
+from typing import Any, BinaryIO, Literal, cast
 
 from django.db import transaction
 from django.http import FileResponse, HttpRequest
 from django.shortcuts import get_object_or_404
-from ninja import Field, File, Form, Query, Router, Schema, Status, UploadedFile
+from ninja import Field, File, Form, FormEx, P, Query, Router, Schema, Status, UploadedFile
 from pydantic import ConfigDict
 
 from arena.reports.report import Report
@@ -93,8 +93,8 @@ def upload_bot(
     ladders: Form[str] = "",
     contest: Form[str] = "",
     game: Form[str] = "",
-    commit: Form[Annotated[str, Field(pattern=r"^([0-9a-f]{7,64}(-dirty)?)?$")]] = "",
-    note: Form[Annotated[str, Field(max_length=2000)]] = "",
+    commit: FormEx[str, P(pattern=r"^([0-9a-f]{7,64}(-dirty)?)?$")] = "",
+    note: FormEx[str, P(max_length=2000)] = "",
 ) -> Status[dict[str, Any]]:
     """Upload a bot, or a new version of the one that you own by this name.
 
