@@ -38,7 +38,7 @@ TURNS = 5
 def bare_game(game: str, players: int) -> None:
     rules, random = find_game(game), Random(0)
     played: Any = rules(players, Deal.fresh().setup(rules, players))
-    command = [sys.executable, "-S", house.house_bots(game)["random"].source / "main.py"]
+    command = [sys.executable, "-S", str(house.house_bots(game)["random"].source / "main.py")]
     environment = os.environ | {"PYTHONPATH": str(Path(BUNDLED).parent)}
     pipes: dict[str, Any] = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     bots: list[Any] = [subprocess.Popen(command, env=environment, **pipes) for _ in range(players)]

@@ -103,7 +103,7 @@ def likeness(entries: Sequence[Runs], ignored: Runs) -> NDArray[np.float64]:
 def _places_in(wanted: Runs, runs: Runs) -> NDArray[np.int32]:
     places = np.searchsorted(wanted, runs)
     is_inside = places < len(wanted)
-    return places[is_inside][wanted[places[is_inside]] == runs[is_inside]].astype(np.int32)
+    return np.array(places[is_inside][wanted[places[is_inside]] == runs[is_inside]], np.int32)
 
 
 def passages(a: Code, b: Code, ignored: Runs) -> list[tuple[Excerpt, Excerpt]]:
