@@ -8,6 +8,7 @@ from arena import contestants
 from arena.deals import Deal
 from arena.models.accounts import Usage
 from arena.players.bot import Contestant
+from arena.players.engines import Engine
 from arena.players.player import Conditions
 from arena.referee import Fixture, play_game
 from arena.reports.diagnosis import explain, explain_defaults
@@ -40,6 +41,7 @@ def check(
     `tell` hears of answers that the game's default action replaced, and `note_usage` of what
     each whole game took of the bot's model.
     """
+    bot = replace(bot, is_checked=True) if isinstance(bot, Engine) else bot
     load = cache(lambda game: contestants.load(sandbox, _OPPONENT, game=game))
 
     def stop_if_slow(seconds_in_game: float) -> None:

@@ -10,7 +10,7 @@ from typing import BinaryIO
 from arena import house
 from arena.bundles import languages, prompt_files
 from arena.bundles.bundle import Bundle, BundleError, BundleLimits
-from arena.bundles.engine_settings import entry_to_build, read_engine
+from arena.bundles.engine_settings import entry_to_build, read_arguments, read_engine
 from arena.bundles.parameters import (
     Parameter,
     read_parameters,
@@ -191,9 +191,10 @@ def _build(
     if bundle.runtime == prompt_files.RUNTIME:
         return PromptBot(name, NO_PROGRAM, prompt_files.read_prompt(bundle))
     source, named = bundle.source, Requirements()
+    arguments = read_arguments(bundle)
     if engine := read_engine(bundle, PROTOCOLS):
         _require_its_game(engine.protocol, game)
-        source = replace(source, entry=entry_to_build(bundle, engine))
+        source = replace(source, entry=entry_to_build(bundle))
     if bundle.runtime == "python":
         if packages is None:
             named = read_requirements(bundle.folder, bundle.entry, sandbox.offered_packages)
@@ -202,7 +203,7 @@ def _build(
         source = replace(source, packages=wanted, preferred_versions=tuple(preferred_versions))
         _give_kit(bundle, game)
     try:
-        program = sandbox.build(source)
+        program = replace(sandbox.build(source), arguments=arguments)
     except BuildFailed as error:
         report = Report(
             "build", error.summary, _build_advice(bundle, error.output), log=error.output

@@ -19,7 +19,7 @@ def openspiel_bot(bot: Any) -> Choose:
         if decision not in players:
             game = state.get_game()
             own = bot if hasattr(bot, "step") else bot(game, decision.seat)
-            players[decision] = _OpenSpielPlayer(own, game, decision.seat)
+            players[decision] = _OpenSpielPlayer(own, state, decision.seat)
         action = players[decision].step(state)
         # OpenSpiel's Go offers moves that repeat a position. Here the bot passes instead.
         repeats = action in state.legal_actions() and action not in (decision.legal or [action])
@@ -29,9 +29,17 @@ def openspiel_bot(bot: Any) -> Choose:
 
 
 class _OpenSpielPlayer:
-    def __init__(self, bot: Any, game: Any, seat: int) -> None:
-        self._bot, self._seat, self._seen = bot, seat, game.new_initial_state()
-        bot.restart()
+    def __init__(self, bot: Any, state: Any, seat: int) -> None:
+        import pyspiel
+
+        self._bot, self._seat, self._seen = bot, seat, state.get_game().new_initial_state()
+        if hasattr(bot, "restart"):
+            bot.restart()
+        # The base class's own only raises an error.
+        if getattr(type(bot), "restart_at", None) not in (None, pyspiel.Bot.restart_at):
+            if any(step.player == seat for step in state.full_history()):  # as after an opening
+                self._seen = state.clone()
+            bot.restart_at(self._seen.clone())
 
     def step(self, state: Any) -> int:
         seen, news = self._seen, state.history()[len(self._seen.history()) :]

@@ -63,6 +63,7 @@ class Program:
     entry: str
     packages: tuple[str, ...] = ()
     """NAME==VERSION for each package that it asked for, and for all that those need."""
+    arguments: tuple[str, ...] = ()
     supervisor: str = ""
     """Python source that is run in its place, with the program's own command as its arguments."""
     environment: tuple[tuple[str, str], ...] = ()

@@ -15,7 +15,16 @@ BASE_IMAGE = "debian:trixie-slim"
 BUILD_LIMITS = Limits(memory_mib=2048, processes=256, cpus=2.0, scratch_mib=1024)
 BUILD_SECONDS = 180
 POOL_SIZE = 8
-BOT_PACKAGES = ("numpy", "scipy", "scikit-learn", "onnxruntime", "numba", "networkx", "open_spiel")
+BOT_PACKAGES = (
+    "numpy",
+    "scipy",
+    "scikit-learn",
+    "onnxruntime",
+    "numba",
+    "networkx",
+    "open_spiel",
+    "chess",
+)
 
 _PACKAGE = re.compile(r"[A-Za-z0-9][\w.+:~=<>!\[\]-]*", re.ASCII)
 _OFFER = re.compile(

@@ -115,9 +115,12 @@ class PooledSandbox(Sandbox):
 
     def start(self, program: Program, limits: Limits) -> Process:
         home, _, name = program.entry.rpartition("/")
-        command = tuple(
-            word.format(entry=name, heap=_heap_mib(limits))
-            for word in RUNTIMES[program.runtime].run
+        command = (
+            tuple(
+                word.format(entry=name, heap=_heap_mib(limits))
+                for word in RUNTIMES[program.runtime].run
+            )
+            + program.arguments
         )
         with _host_faults("start the program"):
             mark_used(program.folder)

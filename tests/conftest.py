@@ -30,7 +30,7 @@ SLOW = re.compile(
       | platform/(bots/test_activity|ladders/test_leaderboard|uploads/test_(checks|packages))
       | platform/(api/test_api|pages/test_(first_bot|sending_twice))
       | platform/(reviews/|tables/test_site|remote/test_connect.py)
-      | engine/openspiel/test_(secrecy|search) | arena/play/test_(engines|standalone_referees)
+      | engine/openspiel/test_(secrecy|search) | arena/play/test_(.*engines|standalone_referees)
       | platform/(cli|games)/test_openspiel
       | platform/matches/test_long_lists | test_extending | platform/cli/test_shapes
       | arena/bundles/test_any_input | platform/cli/test_workbench

@@ -1,5 +1,6 @@
-"""The lines of `hegemon.toml` that say that a bot is a UCI or GTP engine."""
+"""The lines of `hegemon.toml` that say how a bot is started, and whether it is an engine."""
 
+import re
 import shlex
 from collections.abc import Container
 from posixpath import basename
@@ -12,6 +13,8 @@ from .sources import sample
 
 ELF = b"\x7fELF"
 _EXAMPLE = 'Write protocol = "uci" for chess, or protocol = "gtp" for Go, at its top.'
+# By default these speak older protocols.
+_USUAL_ARGUMENTS = {"gnugo": ("--mode", "gtp"), "gnuchess": ("--uci",)}
 _LAUNCHER = "hegemon-engine.sh"
 
 
@@ -19,34 +22,46 @@ class EngineSettings(NamedTuple):
     protocol: str
     options: dict[str, Any]
     """UCI's."""
-    arguments: list[str]
-    """For a compiled program."""
 
 
-def is_declared(files: Files) -> bool:
+def declared_protocol(files: Files) -> str | None:
+    """As far as it can be read before the entry is known."""
     found = (files[path] for path in files if basename(path) == NAME and files[path].is_regular)
-    return any(has_line(sample(member), "protocol") for member in found)
+    texts = [text for text in map(sample, found) if has_line(text, "protocol")]
+    if not texts:
+        return None
+    named = re.search(r"(?im)^[ \t]*protocol\W+(\w+)", texts[0])
+    return named[1].lower() if named else ""
 
 
 def read_engine(bundle: Bundle, protocols: Container[str]) -> EngineSettings | None:
     """From the file beside the entry, or above it. None for a bot of our own protocol."""
     if text := nearest(bundle.folder, bundle.entry, "protocol"):
-        return _parse(text, protocols, _is_compiled(bundle))
+        return _parse(text, protocols)
     if _is_compiled(bundle):
         raise BundleError(f"The {NAME} that names the protocol must be beside the engine.")
     return None
 
 
-def entry_to_build(bundle: Bundle, engine: EngineSettings) -> str:
+def read_arguments(bundle: Bundle) -> tuple[str, ...]:
+    """Those that the bot is started with."""
+    if (text := nearest(bundle.folder, bundle.entry, "arguments")) is None:
+        name = basename(bundle.entry).lower() if _is_compiled(bundle) else ""
+        return next((usual for known, usual in _USUAL_ARGUMENTS.items() if known in name), ())
+    example = 'Write a list at its top, as in arguments = ["--level", "1"].'
+    arguments = parse(text, "arguments", example)["arguments"]
+    if not isinstance(arguments, list) or not all(map(_is_plain, arguments)):
+        raise BundleError(f'In {NAME}, write a list, as in arguments = ["--level", "1"].')
+    return tuple(map(str, arguments))
+
+
+def entry_to_build(bundle: Bundle) -> str:
     """The bundle's entry, or a new script that starts its compiled program."""
     if not _is_compiled(bundle):
         return bundle.entry
-    arguments = engine.arguments
-    if not arguments and engine.protocol == "gtp" and "gnugo" in basename(bundle.entry).lower():
-        arguments = ["--mode", "gtp"]  # by default it speaks an older protocol
     if (script := bundle.folder / _LAUNCHER).exists():
         raise BundleError(f"Hegemon needs the name {_LAUNCHER} for itself. Rename that file.")
-    script.write_text(f"exec {shlex.join([f'./{bundle.entry}', *arguments])}\n", "utf-8")
+    script.write_text(f'exec {shlex.quote(f"./{bundle.entry}")} "$@"\n', "utf-8")
     return _LAUNCHER
 
 
@@ -55,11 +70,11 @@ def _is_compiled(bundle: Bundle) -> bool:
         return entry.read(len(ELF)) == ELF
 
 
-def _parse(text: str, protocols: Container[str], is_compiled: bool) -> EngineSettings:
+def _parse(text: str, protocols: Container[str]) -> EngineSettings:
     settings = parse(text, "protocol", _EXAMPLE)
     if (protocol := str(settings["protocol"]).strip().lower()) not in protocols:
         raise BundleError(f"{NAME} names the unknown protocol {quoted(protocol)}. {_EXAMPLE}")
-    options, arguments = settings.get("options", {}), settings.get("arguments", [])
+    options = settings.get("options", {})
     if not isinstance(options, dict) or not all(map(_is_plain, [*options, *options.values()])):
         raise BundleError(
             f'In {NAME}, write options below the heading [options], as in "Skill Level" = 5. '
@@ -67,14 +82,7 @@ def _parse(text: str, protocols: Container[str], is_compiled: bool) -> EngineSet
         )
     if options and protocol != "uci":
         raise BundleError(f"GTP has no options. In {NAME}, give the engine `arguments` instead.")
-    if not isinstance(arguments, list) or not all(map(_is_plain, arguments)):
-        raise BundleError(f'In {NAME}, write a list, as in arguments = ["--level", "1"].')
-    if arguments and not is_compiled:
-        raise BundleError(
-            f"In {NAME}, `arguments` are only for a compiled program. Put them in the script or "
-            "the source instead."
-        )
-    return EngineSettings(protocol, options, [str(argument) for argument in arguments])
+    return EngineSettings(protocol, options)
 
 
 def _is_plain(value: object) -> bool:

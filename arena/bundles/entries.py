@@ -72,7 +72,7 @@ def find_entry(files: Files) -> EntryPoint | None:
     if program := _engine_program(files):
         return program
     entry = _declared_entry(files) or _prompt(files)
-    entry = entry or _typescript_or_other_entry(files) or _last_resort(files)
+    entry = entry or _speaker(files) or _typescript_or_other_entry(files) or _last_resort(files)
     if not entry:
         return None
     if entry.runtime != prompt_files.RUNTIME or files[entry.path].size > _BLANK_BYTES:
@@ -82,7 +82,7 @@ def find_entry(files: Files) -> EntryPoint | None:
 
 def _engine_program(files: Files) -> EntryPoint | None:
     """An engine may be a compiled program: the one that is named, or the only code there is."""
-    if not engine_settings.is_declared(files):
+    if engine_settings.declared_protocol(files) is None:
         return None
     if settings := settings_file.find(files):
         paths = [settings_file.read_entry(files, settings)]
@@ -123,6 +123,19 @@ def _declared_entry(files: Files) -> EntryPoint | None:
             "here. Name a source file, a Cargo.toml or a .sh file that starts the bot."
         )
     return EntryPoint(path, runtime, basename(path))
+
+
+def _speaker(files: Files) -> EntryPoint | None:
+    """Of several scripts, such as a game for the terminal and a bot, the one for a referee."""
+    if any(basename(path) == "run.sh" for path in files):
+        return None
+    protocol = engine_settings.declared_protocol(files) or "json"
+    path = projects.only_speaker(files, common_folder(files), protocol)
+    return (
+        EntryPoint(path, RUNTIMES[suffix_of(path)], basename(path), is_inferred=True)
+        if path
+        else None
+    )
 
 
 def _typescript_or_other_entry(files: Files) -> EntryPoint | None:

@@ -51,6 +51,10 @@ _PYTHON_TARGET = (
     r"(?m)^\[(?:project|tool\.poetry)\.scripts\](?:\s|#.*\n)+"
     r"""[-\w"]+ *= *["']([\w.]{1,200}):"""
 )
+_SCRIPTS_TABLE = r"(?ms)^\[(?:project|tool\.poetry)\.scripts\](.*?)(?=^\[|\Z)"
+_SCRIPT = r"""(?m)^[-\w"]+ *= *["']([\w.]{1,200}):"""
+_ANSWERS_START = r"""(?s)['"]ready\\?['"] *:|hegemon_kit.*\brun\("""
+_SPEECH = {"uci": "uciok", "gtp": "genmove", "json": r"""hegemon_kit|\bready\b['"\\]*\s*[:=]"""}
 
 
 def is_config(path: str) -> bool:
@@ -83,6 +87,48 @@ def candidates(files: Files, top: str) -> list[str]:
         or [path for path in sources if basename(path) == "__main__.py"]
         or _with_main(files, sources)
     )
+
+
+def only_speaker(files: Files, top: str, protocol: str) -> str | None:
+    """If a project of one language has several scripts, and one alone reaches that protocol."""
+    sources = own_sources(files, top)
+    runtimes = {RUNTIMES[suffix_of(path)] for path in sources}
+    if runtimes not in ({"python"}, {"javascript"}) or not 1 < len(sources) <= MAX_SOURCES_READ:
+        return None
+    texts = {path: sample(files[path]) for path in sources}
+    manifests = [path for path in files if basename(path) == "pyproject.toml"][:MAX_MANIFESTS_READ]
+    tables = (re.search(_SCRIPTS_TABLE, sample(files[path])) for path in manifests)
+    modules = [name for table in tables if table for name in re.findall(_SCRIPT, table[1])]
+    scripts = {path for name in modules for path in sources if re.search(_module_file(name), path)}
+    scripts = scripts or {
+        *_with_main(files, sources),
+        *(path for path in sources if _stem(path) == "main"),
+    }
+    speaking = {path for path in sources if re.search(_SPEECH.get(protocol, r"\Z."), texts[path])}
+    direct = scripts & speaking
+    imports = {path: _imported_by(texts[path]) for path in sources}
+    while more := {p for p in sources if imports[p] & set(map(_stem, speaking))} - speaking:
+        speaking |= more
+    found = scripts & speaking
+    if len(found) > 1 and modules:  # No name says which is meant, so the nearest one is.
+        found = direct or {path for path in found if protocol in _stem(path)}
+    is_plain = not modules and any(_stem(path) == "main" for path in found)
+    if protocol == "json" and not modules:  # A bot of plain text has none of those words.
+        found = {path for path in found if re.search(_ANSWERS_START, texts[path])}
+    return min(found) if len(scripts) > 1 and len(found) == 1 and not is_plain else None
+
+
+def _stem(path: str) -> str:
+    name = basename(path).partition(".")[0]
+    return basename(dirname(path)) if name in ("__init__", "index") else name.lower()
+
+
+def _imported_by(text: str) -> set[str]:
+    return set(re.findall(r"[-\w]+", " ".join(_IMPORT.findall(text)).lower()))
+
+
+def _module_file(name: str) -> str:
+    return rf"(\A|/){name.replace('.', '/')}(/__init__)?\.py\Z"
 
 
 def has_script(files: Files) -> bool:
@@ -148,7 +194,7 @@ def _java_targets(text: str, folder: str) -> Iterator[str]:
 
 def _python_targets(text: str, folder: str) -> Iterator[str]:
     if match := re.search(_PYTHON_TARGET, text):
-        yield rf"(\A|/){match[1].replace('.', '/')}(/__init__)?\.py\Z"
+        yield _module_file(match[1])
 
 
 def _go_targets(text: str, folder: str) -> Iterator[str]:

@@ -28,6 +28,7 @@ class Symptom(enum.Enum):
     LONG_LINE = enum.auto()
     FLOOD = enum.auto()
     REFUSED_COMMAND = enum.auto()
+    WRONG_OPTION = enum.auto()
     NO_MOVE = enum.auto()
     NO_REPLY = enum.auto()
     AWAY = enum.auto()
@@ -47,6 +48,7 @@ _REASONS = {
     Symptom.LONG_LINE: Reason.PROTOCOL,
     Symptom.FLOOD: Reason.PROTOCOL,
     Symptom.REFUSED_COMMAND: Reason.PROTOCOL,
+    Symptom.WRONG_OPTION: Reason.PROTOCOL,
 }
 
 

@@ -14,7 +14,7 @@ from arena.players.logs import Log, last_lines
 from arena.players.player import Conditions
 from arena.players.text import TEXT
 from arena.referee import Fixture, GameRecord
-from arena.reports.log_advice import advice_from_log, entry_advice
+from arena.reports.log_advice import advice_from_log, entry_advice, read_only_advice
 from arena.reports.report import Report
 from arena.text import printable, shorten
 from hegemon_kit.narration import listed
@@ -62,7 +62,7 @@ def explain_fault(
 ) -> Report:
     """`where` is the seat, and the number of players."""
     (seat, players), log, limits = where, last_lines(whole_log, _LOG_LINES), conditions.limits
-    happened, cure = _diagnose(fault, limits)
+    (happened, cure), known = _diagnose(fault, limits), None
     when = "At the start" if fault.move is None else f"At move {fault.move}"
     if starts_its_bots(conditions.rules):  # We know no moves, and can send none again.
         when, after_a_crash = "In the course", ""
@@ -71,7 +71,13 @@ def explain_fault(
             cure = f"{cure} {after_a_crash}".strip()
         if fault.move is None and fault.exit.ending is Ending.EXITED and fault.exit.code == 0:
             cure = entry_advice(program) + cure
-        cure = advice_from_log(log, program, limits) or cure
+        known = advice_from_log(log, program, limits)
+        cure = known or cure + (read_only_advice(program) if fault.exit.code else "")
+    is_mute = fault.symptom in (Symptom.SILENT, Symptom.NO_NEWLINE) or (
+        fault.symptom is Symptom.ENDED and fault.exit.ending is Ending.EXITED and not known
+    )
+    if is_mute and fault.protocol in engines.PROTOCOLS and _was_only_greeted(fault):
+        cure = _advise_on_another_protocol(fault, has_spoken=bool(log or fault.reply), usual=cure)
     if fault.move is None and not fault.protocol:
         cure += _advise_an_engine(conditions.game)
     return Report(
@@ -145,6 +151,8 @@ def _diagnose(fault: Fault, limits: Limits) -> tuple[str, str]:
                 f"refused the command `{fault.refusal}`",
                 "It must take this board size, and every move that Tromp-Taylor rules allow.",
             )
+        case Symptom.WRONG_OPTION:
+            return "was given options that it does not take", f"{_refusal(fault)}."
         case Symptom.FLOOD:
             return (
                 f"wrote more than {protocol.MAX_GAME_BYTES >> 20} MiB to stdout",
@@ -155,6 +163,20 @@ def _diagnose(fault: Fault, limits: Limits) -> tuple[str, str]:
                 f"wrote a line of more than {protocol.MAX_LINE_BYTES // 1024} KiB to stdout",
                 "Write debugging output to stderr, and end each line with a newline.",
             )
+
+
+def _was_only_greeted(fault: Fault) -> bool:
+    return fault.sent == engines.PROTOCOLS[fault.protocol].greeting
+
+
+def _advise_on_another_protocol(fault: Fault, has_spoken: bool, usual: str) -> str:
+    name = fault.protocol.upper()
+    verdict = f"It does not speak {name}" if has_spoken else f"It may not speak {name}"
+    return (
+        f"{verdict}, as it never answered `{fault.sent}`. It may need an argument, such as "
+        f'arguments = ["--{fault.protocol}"] in hegemon.toml, or a file that its log names. An '
+        f"engine that has only another protocol, such as xboard, cannot play."
+    ) + f" {usual}" * (not has_spoken)
 
 
 def _advise_an_engine(game: str) -> str:

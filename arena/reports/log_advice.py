@@ -18,6 +18,10 @@ _MISSING_MODULE = re.compile(
 )
 _MISSING_FILE = re.compile(r"(?i)no such file or directory(?::|, open) '([^'\n]{1,200})'")
 _MISSING_COMMAND = re.compile(r"([^\s:]{1,100}): (?:command )?not found")
+_MISSING_LIBRARY = re.compile(
+    r"loading shared libraries: ([^\s:]{1,100})|version `(GLIBC[\w.]{1,20})' not found"
+)
+_WRITES_A_FILE = re.compile(rb"""f(?:re)?open\([^;]{1,200}"[wa][b+]*"|ofstream|\w\.log\0""")
 _NOT_FOUND = re.compile(
     r"(?i)no such file|NoSuchFile|not ?found|(?:cannot|could not|can't) (?:open|find)"
 )
@@ -56,6 +60,11 @@ def advice_from_log(log: str, program: Program, limits: Limits) -> str | None:
             "It asks for a path with a backslash, which separates folders only on Windows. "
             "Write / instead, which works everywhere, and give the path from the bot's folder."
         )
+    if found := _MISSING_LIBRARY.search(log):
+        return (
+            f"It needs {found[1] or found[2]}, which the sandbox does not have. Use a static "
+            "build, or give its source."
+        )
     if modules := _MISSING_MODULE.findall(log):
         return _missing_module_advice(modules[-1], program)
     if program.runtime == "shell" and (commands := _MISSING_COMMAND.findall(log)):
@@ -82,6 +91,18 @@ def advice_from_log(log: str, program: Program, limits: Limits) -> str | None:
         if re.search(clue, log):
             return advice
     return lfs_advice(program.folder, log)
+
+
+def read_only_advice(program: Program) -> str:
+    """A file that could not be opened often shows only as a crash."""
+    files = (path for path in _own_paths(program.folder) if path.is_file())
+    names = [str(path.relative_to(program.folder)) for path in files]
+    if not mentions(program.folder, names, _WRITES_A_FILE):
+        return ""
+    return (
+        " It may be writing a file, such as a log. Its folder is read-only: write to stderr, or "
+        "in the folder that $TMPDIR names."
+    )
 
 
 def entry_advice(program: Program) -> str:

@@ -27,6 +27,7 @@ from hegemon_kit.traits import DEFAULT_BANK_MS
 
 from . import probe
 from .base import TextGame
+from .handicap import handicap_moves
 from .page import page
 from .traits import PREFIX
 from .words import RESIGN
@@ -40,6 +41,8 @@ _FREE_MS_A_GAME = 20_000
 _MOVE_MS_CHOICES = (500, 200, 100, 50, 20)
 _NO_REPEATS = "no_repeats"
 """In a record. A game without it may have ended in a draw by a repeated position."""
+_REPETITION = "repetition"
+"""In a record. A game without it may have gone on after a position came for the third time."""
 _SIDES = "sides"
 """In a record. Without it, partners were ranked as rivals."""
 _FEN = re.compile(
@@ -90,6 +93,13 @@ class OpenSpielGame(TextGame):
         if self._recorded is not None and _SIDES not in self._recorded and self.traits.teams == 2:
             self._progress.shape = rivals(self.players)
         self._outcomes: list[int] = []
+        for point in handicap_moves(self.options) if self.traits.engine_protocol == "gtp" else ():
+            self.state.apply_action(point)
+        self._mends_repetition = self.traits.engine_protocol == "uci" and (
+            self._recorded is None or _REPETITION in self._recorded
+        )
+        self._missed_position = "", 0
+        """In chess: one that OpenSpiel will not know again, and how often it has come."""
         self._advance()
         self._filled = 0
         """Where repeats are forbidden, a bit for each point that has held a stone."""
@@ -145,12 +155,15 @@ class OpenSpielGame(TextGame):
             for key, value in options.items()
             if value != cls.defaults[key]
         }
+        if cls.traits.engine_protocol == "gtp" and handicap_moves(options):
+            del chosen["handicap"]
         if "players" in cls.kind.parameter_specification:
             chosen["players"] = players
         return json.dumps(chosen, sort_keys=True)
 
     def rules(self) -> Json:
         in_force = self._game.get_parameters()
+        in_force.pop("handicap", None)  # which we may have placed ourselves
         return {key: in_force.get(key, value) for key, value in self.options.items()}
 
     # Playing
@@ -201,10 +214,26 @@ class OpenSpielGame(TextGame):
         elif (action := actions[self.seat]) != RESIGN:
             self.state.apply_action(action)
             self._filled |= self._forbids_repeats << action
+            if self._mends_repetition:
+                self._count_repetition()
         else:
             best, worst = self._game.max_utility(), self._game.min_utility()
             self.finish([worst if seat == self.seat else best for seat in (0, 1)], "resignation")
         self._advance()
+
+    def _count_repetition(self) -> None:
+        """OpenSpiel tells positions apart by an en passant capture even if it is not legal."""
+        *parts, passed, clock, _ = str(self.state).split()
+        position, (missed, times) = " ".join(parts), self._missed_position
+        if clock == "0":
+            actions = self.state.legal_actions() if passed != "-" else ()
+            names = (self.state.action_to_string(action) for action in actions)
+            is_missed = actions and not any(re.match(f"[a-h]x{passed}", name) for name in names)
+            self._missed_position = (position, 1) if is_missed else ("", 0)
+        elif position == missed:
+            self._missed_position = missed, times + 1
+            if times + 1 == 3:
+                self.finish([0, 0])
 
     def _coming_movers(self) -> Sequence[int]:
         if self.state.is_simultaneous_node():
@@ -265,10 +294,12 @@ class OpenSpielGame(TextGame):
     # What a seat is told
 
     def view(self, seat: int) -> Json:
+        view: Json = {"text": self.text(seat)}
+        if self.traits.tells_memory:
+            view["memory"] = str(self.state.information_state_string(seat))
         if (legal := self.legal_for(seat)) is None:
-            ranges = _ranges(self._all_actions(seat))[:MAX_LISTED]
-            return {"text": self.text(seat), "names": [], "ranges": ranges}
-        return {"text": self.text(seat), "names": [self._name(seat, action) for action in legal]}
+            return view | {"names": [], "ranges": _ranges(self._all_actions(seat))[:MAX_LISTED]}
+        return view | {"names": [self._name(seat, action) for action in legal]}
 
     def text(self, seat: int | None) -> str:
         if seat is None:
@@ -320,6 +351,7 @@ class OpenSpielGame(TextGame):
             "positions": [*positions, self.text(None)],
             **self.contest_shape.to_json(),
             **({_NO_REPEATS: True} if self._forbids_repeats else {}),
+            **({_REPETITION: True} if self._missed_position[1] == 3 else {}),
         }
 
     @classmethod

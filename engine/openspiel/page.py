@@ -19,6 +19,10 @@ _SECRET = (
     "This game has secrets. `events` tells only your own moves, so `text` is all that you learn of "
     "the others."
 )
+_MEMORY = (
+    "This game has secrets. `events` tells only your own moves. `view.memory` is all that your "
+    "seat has learned so far."
+)
 _ENGINES = {
     "uci": "A chess engine that speaks UCI",
     "gtp": "A Go engine that speaks GTP",
@@ -45,7 +49,7 @@ def page(rules: type[Any]) -> str:
         f"`view.text` is the position as your seat may see it. Seat {game.seat} sees this after "
         f"{len(game.history)} moves of one game:",
         f"````text\n{without_colors(view['text'])}\n````",
-        _OPEN if rules.perfect_information else _SECRET,
+        _OPEN if rules.perfect_information else _MEMORY if traits.tells_memory else _SECRET,
         "## What a bot answers",
         "An action is one of the whole numbers in `legal`. `view.names` says what each one means, "
         f"in the same order. In the position above, these are {count} {len(legal)} actions:",

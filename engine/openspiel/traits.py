@@ -26,10 +26,13 @@ class KnownGame(NamedTuple):
     forbids_repeats: bool = False
     """OpenSpiel lets a move repeat a position and calls that a draw, which a loser would take."""
     engine_protocol: str = ""
+    tells_memory: bool = False
+    """Its observations leave out something that OpenSpiel says a seat knows."""
 
 
 _RETRIES = KnownGame(secret_move_count=True)
 _TRAITS = {
+    "battleship": KnownGame(tells_memory=True),
     "breakthrough": KnownGame(
         goal="Step forward, capture diagonally, and be the first to reach the far row.",
         sides=("b, from the top", "w, from the bottom"),
@@ -63,6 +66,7 @@ _TRAITS = {
         goal="Join your two edges of the board with a chain of stones.",
         sides=("x, from top to bottom", "o, from left to right"),
     ),
+    "kriegspiel": KnownGame(tells_memory=True),
     "lewis_signaling": KnownGame(teams=1),
     "maedn": KnownGame(ranked_by="wins"),
     "othello": KnownGame(
@@ -77,10 +81,10 @@ _TRAITS = {
     "snake": KnownGame(table_sizes=(2, 4)),
     "spades": KnownGame(teams=2),
     "tic_tac_toe": KnownGame("Tic-tac-toe", "Make a line of three.", ("x", "o")),
-    "tiny_bridge_4p": KnownGame(teams=2),
+    "tiny_bridge_4p": KnownGame(teams=2, tells_memory=True),
     "tiny_hanabi": KnownGame(table_sizes=(2,)),
     "trade_comm": KnownGame(teams=1),
-    "universal_poker": KnownGame(table_sizes=(2,)),
+    "universal_poker": KnownGame(table_sizes=(2,), tells_memory=True),
 }
 
 

@@ -20,7 +20,10 @@ PROTOCOLS = {kind.protocol: kind for kind in EnginePlayer.__subclasses__()}
 class Engine(Contestant):
     protocol: str
     options: Json = field(default_factory=dict, hash=False)
+    is_checked: bool = False
 
     def sit_down(self, sandbox: Sandbox, conditions: Conditions) -> Player:
         process = sandbox.start(self.program_with_parameters, conditions.limits)
-        return PROTOCOLS[self.protocol](process, conditions, self.options | self.parameters)
+        player = PROTOCOLS[self.protocol](process, conditions, self.options | self.parameters)
+        player.is_checked = self.is_checked
+        return player

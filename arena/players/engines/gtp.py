@@ -1,5 +1,6 @@
 """The Go Text Protocol, version 2."""
 
+import re
 from collections.abc import Iterable
 
 from arena.players.faults import Symptom
@@ -10,6 +11,8 @@ from hegemon_kit.rules import Json
 
 from .player import EnginePlayer
 
+_ANSWER = re.compile(r"[=?](?![-=?*#])")
+_GREETED = re.compile(r"(?i)=[\s\d.]*|\?.*(unknown|command).*|\?")  # which no banner is
 _COLORS = "BW"
 _CLEAN_UP = "kgs-genmove_cleanup"
 
@@ -23,10 +26,11 @@ class GtpPlayer(EnginePlayer):
         text = line.decode(errors="replace").lstrip("\ufeff").strip()
         if not text:  # it ends an answer, and need not be logged
             return {}
-        return {text[0]: text[1:].strip()} if text[0] in "=?" else None
+        is_answer = _GREETED.fullmatch(text) if awaited else _ANSWER.match(text)
+        return {text[0]: text[1:].strip()} if is_answer else None
 
     def _set_up(self, stopwatch: Stopwatch) -> None:
-        self._await_line("", stopwatch)
+        self._await_line(self.greeting, stopwatch)
         rules, clock = self._start["rules"], self._start["clock"]
         self._color = _COLORS[self._start["seat"]]
         self._untold = [f"play B {stone}" for stone in go_stones(str(self._copy.state), "X")]
@@ -35,7 +39,7 @@ class GtpPlayer(EnginePlayer):
             self._require(command, stopwatch)
         # GTP counts whole seconds, so free time of less than one is left out.
         self._free = clock["move_ms"] // 1000
-        times = f"{clock['bank_ms'] // 1000} {self._free} {min(self._free, 1)}"
+        times = f"{self._seconds(clock['bank_ms'])} {self._free} {min(self._free, 1)}"
         self._keeps_time = self._ask(f"time_settings {times}", stopwatch) is not None
         self._cleans_up = self._ask(f"known_command {_CLEAN_UP}", stopwatch) == "true"
 
@@ -50,8 +54,8 @@ class GtpPlayer(EnginePlayer):
             self._require(command, stopwatch)
         self._untold = []
         if self._keeps_time:
-            seconds = bank_ms // 1000
-            left = f"{seconds} 0" if seconds or not self._free else f"{self._free} 1"
+            seconds = self._seconds(bank_ms)
+            left = f"{seconds} 0" if seconds else f"{self._free} 1"
             self._ask(f"time_left {self._color} {left}", stopwatch)
         move = self._require(f"genmove {self._color}", stopwatch)
         if move.lower() == "pass" and self._cleans_up:
@@ -62,6 +66,10 @@ class GtpPlayer(EnginePlayer):
             return RESIGN
         self._own_move = self._action(move)
         return self._own_move
+
+    def _seconds(self, bank_ms: int) -> int:
+        """With no free second either, 0 would say that its time is up."""
+        return max(bank_ms // 1000, 0 if self._free else 1)
 
     def _moves(self) -> Iterable[tuple[str, int]]:
         names = (name.split()[1].lower() for name in self._question["view"]["names"])

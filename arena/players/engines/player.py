@@ -31,6 +31,7 @@ class EnginePlayer(BotPlayer):
         super().__init__(process, conditions.clock)
         self._rules, self._options = conditions.rules, options
         self._sent: list[str] = []
+        self.is_checked = False
 
     @abstractmethod
     def _set_up(self, stopwatch: Stopwatch) -> None:
@@ -82,6 +83,12 @@ class EnginePlayer(BotPlayer):
         except NoAnswer as failure:
             raise self._forfeit(failure.symptom) from None
         return reply
+
+    def _complain(self, problem: str) -> None:
+        """Of its settings. That fails a check, but an engine that has passed one plays on."""
+        if self.is_checked:
+            raise self._forfeit(Symptom.WRONG_OPTION, problem)
+        self._log.write(f"[{problem}]\n".encode())
 
     def _action(self, move: str) -> int:
         for name, action in self._moves():

@@ -1,6 +1,6 @@
 from dataclasses import replace
 from datetime import datetime
-from typing import Any
+from typing import Any, Literal
 
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
@@ -130,6 +130,12 @@ def get_game(request: HttpRequest, game_id: int) -> Game:
 def get_replay(request: HttpRequest, game_id: int) -> HttpResponse:
     """The replay, as `hegemon verify` and `hegemon view` read it."""
     return game_downloads.replay_response(request.user, game_id)
+
+
+@router.get("/games/{int:game_id}/export", openapi_extra=returns_file("text/plain"))
+def get_export(request: HttpRequest, game_id: int, format: Literal["pgn", "sgf"]) -> HttpResponse:  # noqa: A002
+    """A game of chess as PGN, or of Go as SGF."""
+    return game_downloads.export_response(request, game_id, format)
 
 
 @router.get(

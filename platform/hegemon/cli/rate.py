@@ -10,11 +10,12 @@ from rich.text import Text
 
 from arena.ratings.files import read_results
 from arena.ratings.fitting import fit_for
+from arena.ratings.pgn import is_pgn, read_pgn
 from arena.ratings.records import PROVISIONAL_GAMES, Entrant
 from arena.ratings.table import RankedEntrant, Ratings
 from arena.ratings.totals import LadderTotals
 from arena.spreadsheets import InvalidTable, decode
-from arena.text import printable
+from arena.text import counted, printable
 from hegemon_kit.sides import Shape, rivals
 from hegemon_kit.statistics import in_figures
 
@@ -28,7 +29,8 @@ from hegemon_kit.statistics import in_figures
 def rate(file: BinaryIO, encoding: str | None, as_json: bool) -> None:
     """Recompute a ladder's table from its downloaded results.
 
-    FILE is CSV, even as a spreadsheet has saved it, or JSON lines. Use - for standard input.
+    FILE is CSV, even as a spreadsheet has saved it, JSON lines, or chess games as PGN. Use - for
+    standard input.
 
     \b
     Example:
@@ -36,11 +38,14 @@ def rate(file: BinaryIO, encoding: str | None, as_json: bool) -> None:
     """
     try:
         text, guess = decode(file.read(), encoding)
-        results = read_results(text)
+        results, left_out = read_pgn(text) if is_pgn(text) else (read_results(text), 0)
     except InvalidTable as error:
         raise click.ClickException(printable(f"{file.name}: {error}")) from None
     if guess:
         click.echo(f"Read as {guess}. If names look wrong, give --encoding.", err=True)
+    if left_out:
+        games = counted(left_out, "game")
+        click.echo(f"Left out: {games} with no result, or of a player against itself.", err=True)
     table = _fit(*results).standings()
     if as_json:
         _print_json(table)

@@ -5,16 +5,19 @@ from http import HTTPStatus
 from pathlib import Path
 
 from django.core.exceptions import PermissionDenied
-from django.http import FileResponse, HttpResponse
+from django.http import FileResponse, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 
 from arena.games.files import RECORDED_PACKAGES
 from arena.players.logs import as_text
+from arena.replays.exports import EXPORTS, Occasion
+from arena.replays.files import load_replay
+from arena.replays.replay import Replay
 from arena.rules import publishing
 from hegemon import access
 from hegemon.accounts.models import Visitor
 from hegemon.games.models import GameVersion
-from hegemon.lib.http import as_download
+from hegemon.lib.http import absolute_url, as_download
 from hegemon.lib.refusals import Refused
 from hegemon.matches import files
 
@@ -23,6 +26,20 @@ def replay_response(visitor: Visitor, game_id: int) -> HttpResponse:
     game = get_object_or_404(access.games(visitor), pk=game_id)
     response = HttpResponse(files.replay_bytes(game), content_type="application/json")
     return as_download(response, f"game-{game.pk}.json")
+
+
+def export_response(request: HttpRequest, game_id: int, suffix: str) -> HttpResponse:
+    game = get_object_or_404(access.games(request.user), pk=game_id)
+    occasion = Occasion(str(game.ladder), absolute_url(request, game.get_absolute_url()))
+    replay = load_replay(files.replay_bytes(game))
+    return exported(replay, suffix, occasion._replace(day=game.finished.date()), f"game-{game.pk}")
+
+
+def exported(replay: Replay, suffix: str, occasion: Occasion, name: str) -> HttpResponse:
+    if (export := EXPORTS.get(replay.game)) is None or export.suffix != suffix:
+        raise Refused("Only chess has pgn files, and only Go has sgf files.", HTTPStatus.NOT_FOUND)
+    kind = f"{export.content_type}; charset=utf-8"
+    return as_download(HttpResponse(export.write(replay, occasion), kind), f"{name}.{suffix}")
 
 
 def log_response(visitor: Visitor, game_id: int, seat_number: int) -> HttpResponse:

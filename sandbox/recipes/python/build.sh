@@ -26,12 +26,14 @@ levels = max((node.level for node in imports), default=0)
 function, module = None, [] if entry.stem == "__init__" else [entry.stem]
 for manifest in (Path("../" * level, "pyproject.toml") for level in range(depth + 1)):
     text = manifest.read_text(errors="replace") if manifest.is_file() else ""
-    script = re.search(r"""\.scripts\](?:\s|#.*\n)+[-\w"]+ *= *["']([\w.]+):([\w.]+)""", text)
-    if script and b"__main__" not in entry.read_bytes():
-        parts = script[1].split(".")
-        if parts == [*Path.cwd().parts, *module][-len(parts) :]:
-            function, levels = script[2], max(levels, len(parts) - len(module))
-            break
+    table = re.search(r"(?ms)\.scripts\](.*?)(?=^\[|\Z)", text)
+    found = re.finditer(r"""(?m)^([-\w"]+) *= *["']([\w.]+):([\w.]+)""", table[1] if table else "")
+    here = [*Path.cwd().parts, *module]
+    own = [one for one in found if one[2].split(".") == here[-1 - one[2].count(".") :]]
+    if own and b"__main__" not in entry.read_bytes():
+        script = min(own, key=lambda one: not re.search(r"(?i)uci|gtp", one[1] + one[3]))
+        function, levels = script[3], max(levels, 1 + script[2].count(".") - len(module))
+        break
 
 levels = min(levels, depth + 1)
 while 0 < levels < depth and Path("../" * levels, "__init__.py").exists():

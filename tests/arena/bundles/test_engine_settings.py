@@ -4,7 +4,7 @@ import pytest
 
 from arena.bundles import engine_settings
 from arena.bundles.bundle import BundleError
-from arena.bundles.engine_settings import entry_to_build
+from arena.bundles.engine_settings import entry_to_build, read_arguments
 from arena.bundles.packing import pack
 from arena.bundles.unpacking import unpack, unpack_file
 from arena.players.engines import PROTOCOLS
@@ -40,7 +40,7 @@ def bundle_of(tmp_path):
     ],
 )
 def test_the_line_is_read_however_it_was_saved(bundle_of, settings):
-    assert read_engine(bundle_of(settings)) == ("uci", {}, [])
+    assert read_engine(bundle_of(settings)) == ("uci", {})
 
 
 @pytest.mark.parametrize(
@@ -63,8 +63,9 @@ def test_an_engine_is_the_same_once_it_has_been_stored(bundle_of, tmp_path, file
 
 def test_a_program_is_started_with_its_arguments_as_they_are(bundle_of):
     bundle = bundle_of('protocol = "gtp"\narguments = ["--name", "a $b", 3]', {"a b": PROGRAM})
-    script = bundle.folder / entry_to_build(bundle, read_engine(bundle))
-    assert script.read_text() == "exec './a b' --name 'a $b' 3\n"
+    script = bundle.folder / entry_to_build(bundle)
+    assert script.read_text() == """exec './a b' "$@"\n"""
+    assert read_arguments(bundle) == ("--name", "a $b", "3")
 
 
 @pytest.mark.parametrize(
@@ -82,7 +83,7 @@ def test_a_program_is_started_with_its_arguments_as_they_are(bundle_of):
 )
 def test_a_wrong_line_is_explained(bundle_of, settings, cause):
     with pytest.raises(BundleError, match=cause):
-        read_engine(bundle_of(settings))
+        _ = read_engine(bundle := bundle_of(settings)), read_arguments(bundle)
 
 
 def test_one_of_several_programs_must_be_named(bundle_of):
@@ -92,3 +93,24 @@ def test_one_of_several_programs_must_be_named(bundle_of):
 
 def test_other_bots_are_no_engines(bundle_of):
     assert read_engine(bundle_of('entry = "a.py"', {"a.py": "import sys"})) is None
+
+
+SCRIPTS = '[project.scripts]\nplay = "owl.terminal:main"\nowl-engine = "owl.talk:main"\n'
+MAIN = 'def main(): input()\nif __name__ == "__main__":\n    main()\n'
+
+
+@pytest.mark.parametrize(
+    ("settings", "files", "entry"),
+    [
+        (
+            UCI,
+            {"pyproject.toml": SCRIPTS, "owl/terminal.py": "a", "owl/talk.py": "'uciok'"},
+            "talk",
+        ),
+        (UCI, {"main.py": MAIN, "talk.py": f"import words\n{MAIN}", "words.py": "'uciok'"}, "talk"),
+        (UCI, {"main.py": f"import talk\n{MAIN}", "talk.py": f"'uciok'\n{MAIN}"}, "main"),
+        ("", {"main.py": MAIN, "bot.py": "from hegemon_kit import run\nrun(min)"}, "bot"),
+    ],
+)
+def test_of_several_scripts_the_one_that_speaks_is_the_entry(bundle_of, settings, files, entry):
+    assert bundle_of(settings, files).entry.endswith(f"{entry}.py")

@@ -30,7 +30,7 @@ OPTIONS = {
     "laser_tag": {"fully_obs": False, "obs_front": 1, "obs_side": 1, "obs_back": 1},
     "phantom_go": {"board_size": 3},
 }
-PAIRS, TRIES, LONGEST = 20, 1500, 40
+PAIRS, TRIES, TRIES_TO_TELL, LONGEST = 20, 1500, 300, 40
 
 
 class Story:
@@ -153,3 +153,34 @@ def test_the_comparison_finds_the_moves_or_the_view_of_the_other_seat(leak, monk
     monkeypatch.setattr(rules_of("dark_hex"), *leak)
     with pytest.raises(AssertionError):
         compare_games("dark_hex")
+
+
+def untold_differences(name):
+    """How often two games sent a seat the same messages, though it knew them apart."""
+    rules, random, found = rules_of(name), Random(0), 0
+    setup = setup_of(name, **OPTIONS.get(name, {}))
+    for attempt in range(TRIES_TO_TELL):
+        if attempt % 10 == 0:
+            seat = random.randrange(setup[0])
+            outcomes = rules(setup[0], {**setup[1], "seed": str(attempt)}).replay_record()["chance"]
+            one = Story(rules, setup, seat, outcomes, [], random, random.randint(1, LONGEST))
+        try:
+            other = Story(rules, setup, seat, *changed(one, seat, random))
+        except (IllegalAction, InvalidSetup):
+            continue
+        if (count := same_knowledge(one, other)) < min(len(one.knew), len(other.knew)):
+            is_own_move = count and one.knew[count - 1] != other.knew[count - 1]
+            found += not is_own_move and one.sent[: count + 2] == other.sent[: count + 2]
+    return found
+
+
+# In dark hex, OpenSpiel counts the other seat's tries as known. We keep them secret.
+@pytest.mark.parametrize("name", sorted({*SECRET, *OPTIONS} - {"dark_hex"}))
+def test_a_seat_is_told_all_that_it_knows(name):
+    assert untold_differences(name) == 0
+
+
+def test_the_comparison_finds_bids_that_are_not_told(monkeypatch):
+    rules = rules_of("tiny_bridge_4p")
+    monkeypatch.setattr(rules, "traits", rules.traits._replace(tells_memory=False))
+    assert untold_differences("tiny_bridge_4p")

@@ -2,6 +2,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
 
+from arena.replays.exports import EXPORTS
 from hegemon import access
 from hegemon.queries import game_downloads
 from hegemon.queries.game_lists import GameFilter, page_of_games, with_seats
@@ -36,6 +37,7 @@ def game(request: HttpRequest, game_id: int) -> HttpResponse:
     series = game.match.series_id
     context = {
         "game": game,
+        "export": EXPORTS.get(game.match.game_version.game_id),
         "players": players,
         "sides": sides,
         "has_points": any(player.seat.points is not None for player in players),
@@ -55,6 +57,10 @@ def frames(request: HttpRequest, game_id: int, track: str, number: int) -> HttpR
 
 def replay(request: HttpRequest, game_id: int) -> HttpResponse:
     return game_downloads.replay_response(request.user, game_id)
+
+
+def export(request: HttpRequest, game_id: int, suffix: str) -> HttpResponse:
+    return game_downloads.export_response(request, game_id, suffix)
 
 
 def log(request: HttpRequest, game_id: int, seat: int) -> HttpResponse:

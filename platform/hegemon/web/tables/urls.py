@@ -13,4 +13,5 @@ urlpatterns = [
     path("play/<slug:key>/resign/", views.resign, name="table-resign"),
     path("play/<slug:key>/frames/<slug:track>/<int:number>", views.frames, name="table-frames"),
     path("play/<slug:key>/replay.json", views.replay, name="table-replay"),
+    path("play/<slug:key>/game.<slug:suffix>", views.export, name="table-export"),
 ]

@@ -9,11 +9,13 @@ from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
+from arena.replays.exports import EXPORTS, Occasion
 from arena.replays.frames import with_tidy_names
 from hegemon import access
 from hegemon.bots.models import Bot, Version
 from hegemon.lib.http import as_download
 from hegemon.lib.refusals import Refused
+from hegemon.queries import game_downloads
 from hegemon.tables import playing, turns
 from hegemon.tables.models import State, Table
 from hegemon.web.matches.stored_game_viewer import (
@@ -113,6 +115,12 @@ def replay(request: HttpRequest, key: str) -> HttpResponse:
     return as_download(response, f"game-{key}.json")
 
 
+def export(request: HttpRequest, key: str, suffix: str) -> HttpResponse:
+    table = get_object_or_404(access.tables(request.user).finished(), key=key)
+    occasion = Occasion("Casual game", day=table.changed.date())
+    return game_downloads.exported(table.replay, suffix, occasion, f"game-{key}")
+
+
 def _own_table(request: HttpRequest, key: str) -> Table:
     return get_object_or_404(own_tables(request), key=key)
 
@@ -154,4 +162,5 @@ def _replay_context(request: HttpRequest, table: Table, bots: list[Bot | None]) 
     data = page_data(replay.game, players) | tracks_of(table)
     data["title"] = " vs ".join(replay.names_by_side)
     data["playOn"] = play_on_form(request, reverse("table-play-on", args=[table.key]))
-    return {"data": data | {"review": review_offer(request, table)}}
+    data["review"] = review_offer(request, table)
+    return {"data": data, "export": EXPORTS.get(replay.game)}

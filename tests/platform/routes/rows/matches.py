@@ -9,6 +9,7 @@ ROWS = [
     Row("GET /games/?ladder=private", 404, 404, 200, 200),
     Row("GET /games/?before=soon", 400, 400, 400, 400),
     Row(f"GET {GAME}/", 200, 200, 200, 200),
+    Row(f"GET {GAME}/game.pgn", 404, 404, 404, 404),  # it is no game of chess
     Row(f"GET {GAME}/replay.json", 200, 200, 200, 200),
     Row(f"GET {GAME}/frames/story/0", 200, 200, 200, 200),
     Row(f"GET {GAME}/frames/seat1/0", 200, 200, 200, 200),

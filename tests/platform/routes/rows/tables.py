@@ -16,6 +16,7 @@ ROWS = [
     Row(f"POST {OPEN}/move/", 404, 404, 200, 404),
     Row(f"POST {OPEN}/resign/", 404, 404, 200, 404),
     Row(f"GET {OPEN}/frames/all/0", 404, 404, 404, 404),
+    Row(f"GET {OPEN}/game.pgn", 404, 404, 404, 404),
     Row(f"GET {OPEN}/replay.json", 404, 404, 404, 404),
     Row(f"POST {OPEN}/play/", 404, 404, 404, 404),
     Row(f"GET {OVER}/", 200, 200, 200, 200),
