@@ -90,7 +90,9 @@ class StandIn(ThreadingHTTPServer):
 
 class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
-        server, body = self.server, json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        if not (content := self.rfile.read(int(self.headers["Content-Length"]))):
+            return  # its process was killed
+        server, body = self.server, json.loads(content)
         with server.lock:
             server.bodies.append(body)
             server.keys.append(self.headers["Authorization"])

@@ -27,7 +27,7 @@ from hegemon.uploads import receiving
 from hegemon.uploads.house_bots import install_house_bots
 from tests.platform import making
 from tests.platform.contests import course
-from tests.provider import KEY, first_legal, raw, refusal
+from tests.provider import KEY, completion, first_legal, raw, refusal
 
 A_CALL = 0.0011  # 110 tokens, at $10 a million
 GAME = "connect_four"
@@ -133,13 +133,14 @@ def test_from_a_pasted_prompt_to_the_ladder(
 def test_at_a_cap_a_check_waits_and_then_pays_for_no_call_again(
     four, provider, owner, outsider, worker, settings, browser_of
 ):
-    settings.OWNER_DOLLARS = 0.0215  # A call may cost about 0.019.
+    settings.OWNER_DOLLARS = 0.05  # A call may cost about 0.02.
+    provider.answer = lambda body: completion(first_legal(body), usage=(1000, 100))
     version = upload(owner)
     for _ in range(Check.MAX_FAILED_ATTEMPTS + 1):
         work(worker)
     check, paid = version.checks.get(), len(provider.bodies)
     assert (check.status, check.strikes) == (Status.WAITING, 0)
-    assert 0 < spent(owner) == pytest.approx(paid * A_CALL)
+    assert 0 < spent(owner) == pytest.approx(paid * 0.011)
     assert spent(owner) <= settings.OWNER_DOLLARS
     assert "owner&#x27;s cap" in browser_of(owner).get(version.get_absolute_url()).text
 

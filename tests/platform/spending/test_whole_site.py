@@ -81,7 +81,8 @@ def test_a_bot_asks_through_a_crash_and_its_game_can_be_run_again(on_celery, tmp
 def test_a_visitor_plays_a_model_until_the_cap_for_play(tmp_path):
     with StandIn() as provider:
         listing = provider.listing(tmp_path / "models.toml", small=10)
-        with Site(tmp_path, MODELS=listing, PLAY_DOLLARS=0.0205) as site:
+        provider.answer = lambda body: completion(first_legal(body), usage=(1000, 100))
+        with Site(tmp_path, MODELS=listing, PLAY_DOLLARS=0.04) as site:
             site.run("game", "add", "connect_four")
             site.serve()
             wait_until(lambda: site.query("SELECT id FROM jobs_presence WHERE least_trust = 0"))
@@ -100,4 +101,4 @@ def test_a_visitor_plays_a_model_until_the_cap_for_play(tmp_path):
 
             assert "Play's cap" in wait_until(stopped)
             [spent] = site.query("SELECT dollars FROM spending_spending WHERE payer = 'play'")
-            assert 0 < spent == pytest.approx(0.0011 * len(provider.bodies))
+            assert 0 < spent == pytest.approx(0.011 * len(provider.bodies))
