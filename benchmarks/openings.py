@@ -24,7 +24,7 @@ from .ratings_simulation import SimulatedLadder, kendall_tau
 from .ratios import print_head, row
 
 MISTAKES = (100, 80, 65, 52, 41, 31, 22, 14, 7, 0)  # in percent, weakest first
-POOL, LADDERS, GAMES = 1000, 20, (1000, 10_000)
+POOL, LADDERS, GAMES = 1000, 100, (1000, 10_000)
 
 Line = tuple[int, ...]
 

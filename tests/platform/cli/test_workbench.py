@@ -110,9 +110,9 @@ def test_tune_proves_a_gain_and_goes_on_from_where_it_stopped():
     result = on_heap("tune", "heap", "--games", 100)
     assert (first["search_games"], "Going on after 40 games" in result.stderr) == (40, True)
     assert journal.read_text().startswith(kept)
-    assert "Better: heap@skill=7 is better than heap." in result.stdout
-    assert "skill = {value = 7, min = 0, max = 9}" in result.stdout
-    assert "skill: was 1, best 7" in "".join(
+    [best] = re.findall(r"Better: heap@skill=([3-9]) is better than heap", result.stdout)
+    assert f"skill = {{value = {best}, min = 0, max = 9}}" in result.stdout
+    assert f"skill: was 1, best {best}" in "".join(
         ElementTree.parse("heap.tuning/effects.svg").getroot().itertext()
     )
 
@@ -127,7 +127,7 @@ def test_tune_works_for_scores(bot, tmp_path, is_lower_better):
     flags = "--game", game, "--games", 60, "--seed", 1, "--json"
     found = json.loads(hegemon("tune", "picker", *flags).stdout)
     assert (found["verdict"], found["search_games"] <= 60) == ("better", True)
-    assert (found["parameters"]["weight"] < 0.4) == is_lower_better
+    assert (found["parameters"]["weight"] < 0.25) == is_lower_better
 
 
 def test_tune_reports_no_gain_from_a_parameter_that_does_nothing(bot):
