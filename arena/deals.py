@@ -13,7 +13,6 @@ from typing import Annotated, Any, Self
 
 import msgspec
 
-from arena.text import counted
 from hegemon_kit.game import Game
 from hegemon_kit.rules import Json
 
@@ -42,9 +41,9 @@ class Openings(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_def
         return hash((self.moves, len(self.book)))
 
     def __str__(self) -> str:
-        if self.book:
-            return f"a book of {counted(len(self.book), 'line')}"
-        return counted(self.moves, "random move") if self.moves else "none"
+        size = len(self.book) or self.moves
+        words = f"a book of {size:,} line" if self.book else f"{size} random move"
+        return words + "s" * (size > 1) if size else "none"
 
 
 def derive(secret: bytes, label: str) -> bytes:

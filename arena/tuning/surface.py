@@ -60,7 +60,7 @@ class Surface:
         return np.stack(gaps, axis=-1)
 
     def _covariance(self, settings: Array) -> Array:
-        return _likeness(self._gaps, settings) + settings[-1] * np.eye(len(self._tried))
+        return _likeness(self._gaps, settings) + float(settings[-1]) * np.eye(len(self._tried))
 
     def _improve(self, place: int, values: Sequence[float]) -> None:
         candidates = np.tile(self._settings, (len(values), 1))

@@ -114,7 +114,7 @@ def tournament(
     named, folders = _sorted_out(entries)
     with _plain_errors(out), _submissions(folders, len(named), out) as found:
         own = {split_values(name)[0] for name in named if not name.startswith(NAMED)}
-        paths = [*(each.path for each in found.submissions), *own]
+        paths: list[str | Path] = [*(each.path for each in found.submissions), *own]
         game = choose_game(given_game, paths, by_majority=True)
         named += _anchor_for(named, game)
         submissions = [*found.submissions, *(named_entry(name, game) for name in named)]
