@@ -3,7 +3,7 @@
 import pytest
 
 from arena import contestants
-from arena.deals import Deal
+from arena.deals import Deal, Openings
 from arena.players.player import Conditions
 from arena.referee import Fixture, play_game
 from arena.reports.diagnosis import explain
@@ -24,8 +24,10 @@ def load_engine(sandbox, folder, protocol, files, settings=""):
 
 
 class Played:
-    def __init__(self, sandbox, seats, protocol, clock=PATIENT, seed=0, **options):
-        conditions = Conditions(GAMES[protocol], clock, options=options)
+    def __init__(self, sandbox, seats, protocol, clock=PATIENT, seed=0, openings=None, **options):
+        conditions = Conditions(
+            GAMES[protocol], clock, options=options, openings=openings or Openings()
+        )
         self.fixture = Fixture(seats, Deal.from_seed(seed, 0), conditions)
         self.record = play_game(sandbox, self.fixture)
         self.replay = self.record.replay

@@ -3,6 +3,8 @@
 import pytest
 
 from arena import contestants
+from arena.books import read_book
+from arena.deals import Openings
 from arena.rerun import Rerun, transcript
 from hegemon_kit.playthrough import Clock
 
@@ -140,3 +142,18 @@ def test_an_engine_is_refused_for_another_game(local_sandbox, tmp_path):
     load_engine(local_sandbox, tmp_path / "bot", "uci", {"main.py": "print('uciok')"})
     with pytest.raises(contestants.Unplayable, match="plays openspiel:chess, not civ"):
         contestants.load(local_sandbox, tmp_path / "bot", "civ")
+
+
+def test_engines_are_told_openings_and_parameters_in_their_own_way(scripted):
+    fen = "rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR b KQkq - 0 1"
+    book = read_book([("a.pgn", f'[FEN "{fen}"] 1... c5 *'.encode())], "openspiel:chess", 2, {})
+    settings = "[parameters]\nHash = 3"
+    game = scripted("uci", "crash", "g1f3", settings=settings, openings=book)
+    assert f"position fen {fen} moves c7c5 g1f3\n" in game.log(0)
+    assert "setoption name Hash value 3" in game.log(0)
+
+
+def test_a_go_engine_is_told_its_own_stones_of_an_opening(scripted):
+    game = scripted("gtp", "resign", "resign", openings=Openings(4), board_size=9)
+    told = [line for line in game.log(0).splitlines() if line.startswith("play")]
+    assert (told, game.names[4]) == ([f"play {name}" for name in game.names[:4]], "resign")

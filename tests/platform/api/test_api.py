@@ -199,3 +199,15 @@ def test_the_list_of_all_games_runs_in_order_across_ladders(
         finished_match(Ladder.objects.get(players=players), table)
     expected = list(Game.objects.order_by("-id").values_list("id", flat=True))
     assert all_ids(client, f"/api/v1/games?limit={limit}") == expected
+
+
+def test_a_commit_and_a_note_are_shown_to_the_owner_alone(owner, outsider, api_of, browser_of):
+    assert post_bot(api_of(owner), commit="<b>").status_code == 422
+    bot = post_bot(api_of(owner), commit="abcdef0123-dirty", note="<b>Deeper</b>").json()
+    assert bot["latest_version"]["note"] == "<b>Deeper</b>"
+    address = Version.objects.get(bot=bot["id"]).get_absolute_url()
+    own, public = (browser_of(user).get(address).text for user in (owner, outsider))
+    assert all(part in own for part in ("&lt;b&gt;Deeper", "abcdef0123<", "not committed"))
+    public += api_of(outsider).get(f"/api/v1/bots/{bot['id']}").text
+    assert "Deeper" not in public
+    assert "abcdef" not in public

@@ -1,5 +1,7 @@
 """login, submit and fetch, against a real site."""
 
+import subprocess
+
 import pytest
 
 from tests.bots import ANSWER, write_bot
@@ -74,3 +76,25 @@ def test_a_bots_losses_come_home_with_its_logs_and_can_be_rerun(owner, tmp_path)
     hegemon("fetch", name.upper(), "--limit", 1, "--out", "theirs")
     assert [path.suffix for path in (tmp_path / "theirs").iterdir()] == [".json"]
     assert "from 1 game" in hegemon("dataset", "theirs", "--bot", name, "--out", "a.npz").stdout
+
+
+def test_an_upload_keeps_its_commit_its_note_and_its_values(owner, tmp_path):
+    def git(*words):
+        identity = "-c", "user.name=Author", "-c", "user.email=author@example.org"
+        return subprocess.check_output(["git", *identity, *words], text=True).strip()
+
+    def submitted(*words):
+        result = hegemon("submit", *words)
+        [bot] = owner.all("/bots?mine=true&name=tracked")
+        return result.exit_code, owner.get(f"/bots/{bot['id']}")["latest_version"]
+
+    (folder := tmp_path / "tracked").mkdir()
+    write_bot(folder, "main", start="say(ready=1 / message['parameters']['depth'])")
+    (folder / "hegemon.toml").write_text("[parameters]\ndepth = 0")
+    for words in ("init", "-q"), ("add", "tracked"), ("commit", "-qm", "First"):
+        git(*words)
+    exit_code, version = submitted("tracked", "--note", "First try")
+    assert (exit_code, version["commit"]) == (1, commit := git("rev-parse", "HEAD"))
+    assert version["note"] == "First try"
+    exit_code, version = submitted("tracked@depth=2")
+    assert (exit_code, version["commit"]) == (0, f"{commit}-dirty")
