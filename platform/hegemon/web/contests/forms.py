@@ -208,7 +208,7 @@ def default_terms() -> dict[str, Any]:
         "bank_ms": Clock().bank_ms,
         "memory_mib": Limits.memory_mib,
         "upload_mib": settings.BUNDLE_LIMITS.upload_mib,
-        "languages": list(TITLES),
+        "languages": [name for name in TITLES if name != PROMPT or settings.MODELS],
     }
 
 
