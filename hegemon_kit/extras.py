@@ -1,7 +1,7 @@
 """How to install what an optional feature needs."""
 
 # As in pyproject.toml. Hegemon is not on PyPI, so its own name there could be a stranger's package.
-_EXTRAS = {
+EXTRAS = {
     "gymnasium": '"gymnasium>=1"',
     "models": '"openai>=2"',
     "openspiel": '"open_spiel>=2.0.2,<3"',
@@ -15,4 +15,4 @@ _NOT_FOR_NEWER_PYTHONS = ("openspiel", "pettingzoo")
 
 def how_to_install(extra: str) -> str:
     python = " (on Python 3.14 or older)" if extra in _NOT_FOR_NEWER_PYTHONS else ""
-    return f"Install it{python} with: pip install {_EXTRAS[extra]}"
+    return f"Install it{python} with: pip install {EXTRAS[extra]}"

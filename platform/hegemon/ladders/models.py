@@ -38,6 +38,11 @@ _SECONDS_A_DOLLAR = 1800
 _USAGE_IF_UNKNOWN = Usage(games=1, dollars=0.05, seconds=60)  # or it would seem the cheapest
 
 # Entries are found by this text, so a new wording needs a data migration.
+REST_REASON = (
+    "The game's own code keeps failing in its matches. This is not the bot's fault, and it lost "
+    "no game. It plays again when the operator adds a fixed version of the game."
+)
+# Entries are found by this text, so a new wording needs a data migration.
 HELD = (
     "The game's own code fails far more often in its matches than in others, so it is held, and "
     "the staff have been told. It lost no game. It plays again when they have looked at the game."
@@ -342,6 +347,10 @@ class Entry(models.Model):
 
     def __str__(self) -> str:
         return f"{self.version} on {self.ladder}"
+
+    @property
+    def waits_for_the_game(self) -> bool:
+        return self.rest_reason == REST_REASON
 
     @property
     def is_held(self) -> bool:

@@ -16,7 +16,7 @@ from django.db.models import F, Q
 from django.utils import timezone
 
 from hegemon.jobs.models import Status
-from hegemon.ladders.models import HELD, Entry, Ladder
+from hegemon.ladders.models import HELD, REST_REASON, Entry, Ladder
 
 from .models import Match, MatchQuerySet
 from .resting import FORFEITED
@@ -26,11 +26,6 @@ _RECENT_MATCHES, _RECENT_FAILURES = 5000, 100
 _TOO_RARE_FOR_CHANCE = 0.01
 _MAX_PAUSE_SECONDS = 600
 _NOBODY_WAITS = Q(is_rated=True) | Q(series__over=True)
-# Entries are found by this text, so a new wording needs a data migration.
-REST_REASON = (
-    "The game's own code keeps failing in its matches. This is not the bot's fault, and it lost "
-    "no game. It plays again when the operator adds a fixed version of the game."
-)
 
 
 class _Failure(NamedTuple):

@@ -41,10 +41,10 @@ def summaries(visitor: Visitor, bots: QuerySet[Bot]) -> list[Summary]:
     return list(found.values())
 
 
-def ratings_of(visitor: Visitor, bots: Sequence[Bot]) -> list[Rating]:
-    """Their lines in the published tables."""
-    active = Entry.objects.filter(version__bot__in=bots, active=True, ladder__retired=False)
-    entered = active.values("ladder")
+def ratings_of(visitor: Visitor, bots: Sequence[Bot], *, final_too: bool = False) -> list[Rating]:
+    """Their lines in the published tables, and maybe in those of earlier rules."""
+    active = Entry.objects.filter(version__bot__in=bots, active=True)
+    entered = (active if final_too else active.filter(ladder__retired=False)).values("ladder")
     return [
         rating
         for ladder in access.ladders(visitor).filter(pk__in=entered)

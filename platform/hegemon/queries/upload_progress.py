@@ -75,6 +75,9 @@ def _where(
     is_frozen = all(access.is_frozen(visitor, entry.ladder) for entry in activity.entries)
     if is_frozen and not access.owns(visitor, version.bot):
         return _PLAY, StepState.AHEAD, "Hidden while the table is frozen"
+    if all(entry.ladder.game_errors_in_a_row for entry in activity.entries):
+        note = "The game's own code is failing, so this may wait until the operator fixes it"
+        return _PLAY, StepState.UNDER_WAY, note
     return _PLAY, StepState.UNDER_WAY, "Playing its first match"
 
 

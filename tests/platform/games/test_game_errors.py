@@ -7,7 +7,7 @@ from hegemon.bots.models import Bot, Check
 from hegemon.challenges import running as challenges
 from hegemon.contests import milestones
 from hegemon.jobs.models import Capacity
-from hegemon.ladders.models import Ladder
+from hegemon.ladders.models import REST_REASON, Ladder
 from hegemon.matches import game_errors
 from hegemon.matches.models import Match, Seat
 from hegemon.operations import failures
@@ -68,7 +68,7 @@ def test_a_ladder_slows_down_and_stops_and_rates_nothing(broken, folder, owner, 
         ladders.update(paused_until=timezone.now())
     assert Match.objects.failed().count() == 3
     assert not Seat.objects.exists()
-    assert entry.ladder.entries.get(rest_reason=game_errors.REST_REASON)
+    assert entry.ladder.entries.get(rest_reason=REST_REASON)
     assert "game" in causes(client)
 
     add_game(str(folder()), keep_ratings=True)

@@ -1,5 +1,6 @@
 """A site without CIV has a manual about its own game, whose examples work."""
 
+import html
 import os
 import re
 import subprocess
@@ -14,7 +15,8 @@ from arena.rules.publishing import files_to_download
 from hegemon.operations.hosting import add_game
 from hegemon.web.pages import manual
 from hegemon.web.pages.examples import examples_for
-from tests.games import write_game
+from hegemon_kit.games import GAMES
+from tests.games import NIM, TUG, write_game
 from tests.platform.pages.reading import Html
 from tests.test_learning_guide import as_script
 
@@ -121,3 +123,30 @@ def test_a_folders_examples_work(site_with_only, heap_for_three, tmp_path, monke
     kit = manual.pages()["kit"].text("", examples_for(version))
     exec("".join(re.findall(r"(?s)```python\n(.*?)```", kit)), names := {"__name__": "kit"})
     assert len(names["game"].result.ranks) == 3
+
+
+@pytest.mark.services
+@pytest.mark.parametrize(
+    "game", [*GAMES, "openspiel:chess", "openspiel:euchre", "gymnasium:CartPole-v1", TUG, NIM]
+)
+def test_the_commands_on_write_a_bot_work_as_printed(site_with_only, client, tmp_path, game):
+    version = site_with_only(game)
+    for name, path in files_to_download(version.source).items() if version.file else ():
+        (copy := tmp_path / version.folder_name / name).parent.mkdir(parents=True, exist_ok=True)
+        copy.write_bytes(path.read_bytes())
+    blocks = re.findall(
+        r'(?s)<code id="(\w+)-commands">(.*?)</code>', client.get("/first-bot/").text
+    )
+    commands = {name: html.unescape(re.sub("<.*?>", "", text)) for name, text in blocks}
+    library = {"openspiel": "open_spiel", "gymnasium": "gymnasium"}.get(game.partition(":")[0], "")
+    assert library in commands["install"].partition(".whl")[2]
+
+    script = f"{commands['play']}\n{commands['compare']}".replace("--games 20", "--games 2")
+    script = re.sub(r"(?m)^hegemon compare.*", r"\g<0> --max-games 4", script)
+    script = re.sub(r"(?m)^hegemon view.*", r"\g<0> --out game.html", script)
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    run = subprocess.run(
+        ["bash", "-ec", script], cwd=tmp_path, env=os.environ | {"PATH": path}, capture_output=True
+    )
+    assert run.returncode == 0, run.stderr[-2000:]
+    assert (tmp_path / "game.html").exists()

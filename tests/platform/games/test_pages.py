@@ -61,7 +61,7 @@ def test_navigation_shows_games_only_when_there_are_several(furnished, folder, c
     assert {"/game/civ/", "/game/heap/"} <= set(re.findall('href="(.*?)"', client.get("/").text))
     assert client.get("/ladders/?game=heap").url == "/ladders/heap-2p/"
     page = client.get("/first-bot/?game=heap").text
-    assert "runs the organiser's code" in page
+    assert "Its code runs in the sandbox" in page
     assert "heap-v1" in page
     assert "<code>house:random</code> Takes any legal action." in client.get("/game/heap/").text
 
@@ -74,7 +74,8 @@ def test_a_contest_with_options_grades_by_a_mean_score(heap, staff, browser_of, 
     sent |= {"opens": "2020-01-01T00:00", "deadline": "2099-01-01T00:00"}
     refused = desk.post("/contests/new/?game=heap", sent | {"option_stones": "few"})
     assert "must be a whole number" in refused.text
-    assert desk.post("/contests/new/?game=heap", sent | {"option_stones": "1"}).status_code == 302
+    made = desk.post("/contests/new/?game=heap", sent | {"option_stones": "1"})
+    assert made.status_code == 302, made.context["form"].errors
     contest = Contest.objects.get()
     assert (contest.ladder.game, contest.ladder.options) == ("heap", {"stones": 1})
     for target in ("0.5", "0.6"):
@@ -151,3 +152,30 @@ def test_a_games_result_has_points_if_the_game_keeps_them(ladder, bot, greedy, c
     assert ">Points<" not in client.get(game.get_absolute_url()).text
     game.seats.update(points=1234.5)
     assert ">1,234.50</td>" in client.get(game.get_absolute_url()).text
+
+
+def test_every_page_of_a_game_keeps_its_reader_there(heap, owner, browser_of):
+    bot, ladder = making.passed_version(owner, game="heap").bot, Ladder.objects.get(slug="heap-2p")
+    game = making.finished_match(ladder, [bot.current] * 2).games.first()
+    pages = "/game/heap/", "/games/?game=heap", "/rules/?game=heap", "/manual/?game=heap"
+    for page in (*pages, *(each.get_absolute_url() for each in (bot, ladder, game))):
+        masthead = browser_of(owner).get(page).text.partition("</header>")[0]
+        links = set(re.findall('href="(.*?)"', masthead))
+        for path in ("/ladders/", "/rules/", "/first-bot/", "/play/", "/bots/new/"):
+            assert f"{path}?game=heap" in links, (page, path)
+
+
+def test_after_a_change_of_rules_old_ratings_stand_and_old_bots_rest(heap, folder, owner, client):
+    version, ladder = making.passed_version(owner, game="heap"), Ladder.objects.get(slug="heap-2p")
+    random = Bot.objects.house_of(heap).get(name="house:random")
+    making.finished_match(ladder, [version, random.current])
+    making.publish(ladder)
+    assert "Challenge it" in client.get(random.get_absolute_url()).text
+    add_game(str(folder("(1, 2, 3)", "(1, 2)")))
+    assert "final rank" in client.get(version.bot.get_absolute_url()).text
+    page = client.get(random.get_absolute_url()).text
+    assert ("plays no more" in page, "Challenge it" in page, "Play it" in page) == (
+        True,
+        False,
+        False,
+    )

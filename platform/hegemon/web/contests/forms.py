@@ -114,6 +114,8 @@ class _TermsForm(OpeningFields, TimeZoneForm):
         self.fields["players"].choices = sizes  # type: ignore[attr-defined]
         languages = [each for each in TITLES.items() if each[0] != PROMPT or settings.MODELS]
         self.fields["languages"].choices = languages  # type: ignore[attr-defined]
+        allowed = self.initial.get("languages", ())
+        self.initial["languages"] = [name for name, _ in languages if name in allowed]
         self.fields["allowed_models"].choices = map(_priced, settings.MODELS.values())  # type: ignore[attr-defined]
         if not settings.MODELS:
             del self.fields["allowed_models"], self.fields["model_tokens"]

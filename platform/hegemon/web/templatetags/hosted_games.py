@@ -2,6 +2,7 @@
 
 import shlex
 from collections.abc import Sequence
+from contextlib import suppress
 from urllib.parse import urlencode
 
 from django import template
@@ -9,11 +10,39 @@ from django import template
 from hegemon.games.models import GameVersion, HostedGame, as_assignments
 from hegemon.ladders.models import Ladder
 from hegemon.lib.storage import UnreadableFile
+from hegemon_kit.extras import EXTRAS
 from hegemon_kit.playthrough import Clock
 from hegemon_kit.rules import GameError, InvalidSetup, Json
 
 register = template.Library()
 register.filter("assignments", as_assignments)
+
+
+_WAYS_TO_A_GAME = [
+    template.Variable(path)
+    for path in (
+        *("game_version.game_id", "bot.game_id", "ladder.game", "contest.ladder.game"),
+        *(f"{thing}.ladder.game" for thing in ("game", "table", "tournament", "challenge")),
+        "request.GET.game",
+    )
+]
+
+
+@register.simple_tag(takes_context=True)
+def page_game(context: template.Context) -> str:
+    """The name of the game that a page is about, on a site that has several."""
+    names = [game.name for game in context.get("hosted_games", ())]
+    for way in _WAYS_TO_A_GAME if names[1:] else ():
+        with suppress(template.VariableDoesNotExist):
+            if (name := way.resolve(context)) in names:
+                return str(name)
+    return ""
+
+
+@register.simple_tag(takes_context=True)
+def game_query(context: template.Context) -> str:
+    """For a link that keeps its reader in that game."""
+    return (name := page_game(context)) and f"?{urlencode({'game': name})}"
 
 
 @register.filter
@@ -28,6 +57,12 @@ def game_flag(version: GameVersion) -> str:
     if version.is_default_game:
         return ""
     return f" --game {shlex.quote(version.bundled or version.folder_name)}"
+
+
+@register.filter
+def packages_at_home(version: GameVersion) -> str:
+    """What an author must install beside Hegemon to play it."""
+    return f" {EXTRAS[family]}" if (family := version.bundled.partition(":")[0]) in EXTRAS else ""
 
 
 @register.filter

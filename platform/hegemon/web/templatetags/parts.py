@@ -20,6 +20,8 @@ from hegemon.lib import markdown
 from hegemon.lib.times import replace_times
 from hegemon.web.viewer.assets import LIVE_SCRIPTS, SCRIPTS, SYMBOLS, game_assets
 
+from .hosted_games import game_query
+
 register = template.Library()
 register.filter("dollars", in_dollars)
 register.filter("markdown", markdown.render)
@@ -79,6 +81,7 @@ def section(context: template.Context, route: str, label: str) -> str:
     here = getattr(context.get("request"), "path", "")
     # Everyone's bots lie below the path of one's own.
     is_current = here == path if route == "my-bots" else here.startswith(path)
+    path += game_query(context)
     return format_html(
         '<a href="{}" aria-current="{}">{}</a>', path, "page" if is_current else "false", label
     )

@@ -36,7 +36,9 @@ def overview(request: HttpRequest, bot_id: int) -> HttpResponse:
     digits = re.fullmatch("[0-9]{1,9}", request.GET.get("version", ""))
     number = int(digits[0]) if digits else None
     found = analyse(request.user, bot, ladder, number, all_opponents="opponents" in request.GET)
-    ratings = {rating.ladder_id: rating for rating in ratings_of(request.user, [bot])}
+    ratings = {
+        rating.ladder_id: rating for rating in ratings_of(request.user, [bot], final_too=True)
+    }
     return render_for(
         request,
         bot,

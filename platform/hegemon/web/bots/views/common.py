@@ -31,6 +31,7 @@ def render_for(request: HttpRequest, bot: Bot, template: str, **context: Any) ->
         "is_owner": access.owns(request.user, bot),
         "may_inspect": access.may_inspect(request.user, bot),
         "may_read_source": access.may_read_source(request.user, bot),
+        "has_ladders": access.ladders_to_play(request.user, bot).exists,
         "resting": resting_entries(request.user, bot),
     }
     return render(request, template, frame | context)

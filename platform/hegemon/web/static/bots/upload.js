@@ -86,6 +86,22 @@
     if (isUntouched) code.value = starters[language.value] ?? code.value;
   });
 
+  // Another game's tab loads this page again, so what was typed goes along.
+  const DRAFT = "hegemon-upload-draft";
+  document.querySelector('nav[aria-label="Game"]')?.addEventListener("click", (event) => {
+    if (!event.target.closest("a")) return;
+    const isUntouched = Object.values(starters).includes(code.value);
+    const draft = { name: name.value, language: language.value, code: !isUntouched && code.value };
+    sessionStorage.setItem(DRAFT, JSON.stringify(draft));
+  });
+  const draft = JSON.parse(sessionStorage.getItem(DRAFT));
+  sessionStorage.removeItem(DRAFT);
+  if (draft && byId("replace")) {
+    name.value = draft.name;
+    if ([...language.options].some(({ value }) => value === draft.language)) language.value = draft.language;
+    code.value = draft.code || (starters[language.value] ?? code.value);
+  }
+
   // Tab stays the way out of the editor, so a new line at least keeps its indent.
   code.addEventListener("keydown", (event) => {
     if (event.key !== "Enter" || event.isComposing) return;
