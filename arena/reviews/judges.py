@@ -17,7 +17,7 @@ JUDGE_FILE = "review/judge.py"
 
 class MoveJudge(Protocol):
     def assess(self, decision: Decision, action: Any) -> Json | None:
-        """Has "best" and "loss", and maybe "chances", "advice" and "habit". See docs/reviews.md."""
+        """Has "best" and "loss", and maybe more. See docs/reviews.md."""
 
 
 def has_own_judge(rules: type[Game]) -> bool:

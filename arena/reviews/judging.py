@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Collection, Sequence
 from functools import partial
+from statistics import fmean
 from typing import Any, Generic, NamedTuple, NotRequired, Self, TypedDict, TypeVar
 
 from arena import cores
@@ -33,6 +34,7 @@ class _Assessment(TypedDict):
     loss: float
     chances: NotRequired[list[float]]
     advice: NotRequired[str | None]
+    reason: NotRequired[str | None]
     habit: NotRequired[str | None]
 
 
@@ -47,26 +49,36 @@ class ReviewedMove(NamedTuple):
     """The better move in words."""
     habit: str = ""
     """The kind of mistake."""
+    reason: str = ""
+    """Why the other move is better, as a sentence."""
+
+    @property
+    def lesson(self) -> str:
+        return f"{self.reason} Better: {self.advice}".strip()
 
 
 class GameReview(NamedTuple):
     moves: list[ReviewedMove]
     chances: list[list[float]]
     """Each seat's chance of winning, at the start and after each move. Empty if not known."""
+    judge: str = ""
+    """Who judged it. Reviews from earlier releases do not say."""
+
+    @property
+    def legend(self) -> str:
+        meaning = "A move's cost is how much it lowers the result that its player can expect."
+        return f"{meaning} The judge was {self.judge}." if self.judge else meaning
 
     def costliest(self, seat: int) -> list[ReviewedMove]:
         costly = [move for move in self.moves if move.seat == seat and move.loss >= COSTLY]
         return sorted(costly, key=lambda move: -move.loss)
 
-    def total_loss(self, seat: int) -> float:
-        return sum(move.loss for move in self.moves if move.seat == seat)
-
     def to_json(self) -> Json:
-        return {"moves": [move._asdict() for move in self.moves], "chances": self.chances}
+        return self._asdict() | {"moves": [move._asdict() for move in self.moves]}
 
     @classmethod
     def from_json(cls, data: Json) -> Self:
-        return cls([ReviewedMove(**move) for move in data["moves"]], data["chances"])
+        return cls(**data | {"moves": [ReviewedMove(**move) for move in data["moves"]]})
 
 
 def require_judge(rules: type[Game]) -> None:
@@ -134,7 +146,7 @@ def _reviewed(number: int, game: Game, question: Json, move: Move, found: Json) 
     labels = game.narrator([""] * game.players).labels(question["view"], offered)
     advice = found.get("advice") or labels[find(best, offered) or 0]
     habit = found.get("habit") or "Other mistakes"
-    return ReviewedMove(number, seat, action, best, loss, advice, habit)
+    return ReviewedMove(number, seat, action, best, loss, advice, habit, found.get("reason") or "")
 
 
 def _among_those_in_play(chances: list[float], game: Game) -> list[float]:
@@ -157,6 +169,7 @@ class Habit(NamedTuple, Generic[Where]):
     loss_per_game: float
     examples: list[tuple[Where, ReviewedMove]]
     """The costliest first."""
+    mean_loss: float
 
 
 def costly_habits(played: Sequence[tuple[Where, GameReview, int]]) -> list[Habit[Where]]:
@@ -171,6 +184,7 @@ def costly_habits(played: Sequence[tuple[Where, GameReview, int]]) -> list[Habit
             len(found),
             sum(move.loss for _, move in found) / len(played),
             sorted(found, key=lambda example: -example[1].loss)[:_EXAMPLES],
+            fmean(move.loss for _, move in found),
         )
         for name, found in mistakes.items()
     ]

@@ -12,6 +12,7 @@ from engine.civ.bots.master.master_bot import judge
 from engine.civ.bots.master.master_bot.lines import Line
 from engine.civ.bots.master.master_bot.network import trained_network
 from engine.civ.bots.master.master_bot.planner import GAMBLES, Effort, Planner, plan_of
+from engine.civ.review.reasons import opponent, reason
 from hegemon_kit import Civ, Decision, actions, cards
 from hegemon_kit.rules import Json
 
@@ -56,13 +57,15 @@ class Judge:
             self._turn = _Turn(decision, self._meters[seat])
         turn, best = self._turn, self._turn.best
         self.opinions[seat] = value = turn.follow(action)
-        if _ends_what_is_known(action):
-            self._turn = None
+        instead = turn.best
+        if _ends_what_is_known(action) or turn.game.result:
+            self._turn, instead = None, Line(value, (action,), turn.game)
         plan = plan_of(best)[: len(best.actions) if best.game.result else None]
         return {
             "best": plan[0],
             "loss": best.value - value,
-            "advice": ", then ".join(map(_in_words, plan)),
+            "advice": ", then ".join(_in_words(step, best.game.players, seat) for step in plan),
+            "reason": reason(seat, best, instead),
             "habit": "Misses a sure win" if best.value >= 1 else _habit(action, plan[0]),
             "chances": chances(self.opinions, seat, WEIGHTS[decision.players]),
         }
@@ -134,18 +137,19 @@ def _ends_what_is_known(action: str) -> bool:
 
 def _name(action: str) -> str:
     verb, _, _, effect = actions.ACTIONS[action]
-    return (effect.name if effect else verb).replace("_", " ").title()
+    name = (effect.name if effect else verb).replace("_", " ").title()
+    return f"a copy of {name}" if verb == "inspiration" else name
 
 
-def _in_words(action: str) -> str:
+def _in_words(action: str, players: int, seat: int) -> str:
     verb, domain, target, _ = actions.ACTIONS[action]
     title = cards.NAMES[domain].title()
     if verb in actions.STEPS or verb == "attack":
         return f"{verb} {title}"
     if target >= 0:
-        return f"{_name(action)} on seat {target}" + (f"'s {title}" if domain >= 0 else "")
-    named = {"end": "end the turn", "pass": "pass", "inspiration": f"copy {_name(action)}"}
-    return named.get(verb, _name(action))
+        whose = f"'s {title}" if domain >= 0 else ""
+        return f"use {_name(action)} on {opponent(players, seat, target)}{whose}"
+    return {"end": "end the turn", "pass": "pass"}.get(verb, f"use {_name(action)}")
 
 
 def _habit(action: str, best: str) -> str:

@@ -30,8 +30,7 @@ def review(
 ) -> None:
     """Show the moves that cost most in a game, or a bot's costly habits in many.
 
-    A move is judged only on what its seat could know. Its loss is in expected score, from 0 to 1.
-    A REPLAY may be a folder of replays.
+    A move is judged only on what its seat could know. A REPLAY may be a folder of replays.
 
     \b
     Examples:
@@ -68,11 +67,12 @@ def _print_review(replay: Replay, found: GameReview, only_seat: int | None) -> N
         if only_seat is None and found.chances:
             click.echo(f"  Chance of winning: {_chart([row[seat] for row in found.chances])}")
         costly = found.costliest(seat)
-        total = f"{found.total_loss(seat):.2f}"
-        click.echo(f"  {counted(len(costly), 'costly move')}. All its moves together lose {total}.")
+        cut = f" These are the worst {_MOVES_SHOWN}; --json has all." * (len(costly) > _MOVES_SHOWN)
+        click.echo(f"  {counted(len(costly), 'costly move')}.{cut}")
         for move in costly[:_MOVES_SHOWN]:
-            click.echo(f"  Move {move.move} loses {move.loss:.2f}: {one_line(told[move.move])}")
-            click.secho(f"    Better: {one_line(move.advice)}", fg="green")
+            click.echo(f"  Move {move.move} costs {move.loss:.0%}: {one_line(told[move.move])}")
+            click.secho(f"    {one_line(move.lesson)}", fg="green")
+    click.echo(one_line(found.legend))
 
 
 def _chart(chances: Sequence[float]) -> str:
@@ -110,14 +110,13 @@ def _print_habits(replays: dict[Path, Replay], bot: str, as_json: bool) -> None:
             for habit in habits
         ]
         return click.echo(json.dumps({"games": len(played), "habits": rows}))
-    click.echo(f"{counted(len(habits), 'costly habit')} in {counted(len(played), 'game')}.")
+    cut = f" These are the worst {_HABITS_SHOWN}; --json has all." * (len(habits) > _HABITS_SHOWN)
+    click.echo(f"{counted(len(habits), 'costly habit')} in {counted(len(played), 'game')}.{cut}")
     for habit in habits[:_HABITS_SHOWN]:
-        cost = f"{counted(habit.times, 'time')}, losing {habit.loss_per_game:.2f} a game"
+        cost = f"{counted(habit.times, 'time')}, at an average cost of {habit.mean_loss:.0%}"
         click.echo(f"\n{click.style(one_line(habit.name), bold=True)}: {cost}")
         for path, move in habit.examples:
             click.echo(
-                one_line(
-                    f"  {path}, move {move.move}, loses {move.loss:.2f}. Better: {move.advice}"
-                )
+                one_line(f"  {path}, move {move.move}, costs {move.loss:.0%}. {move.lesson}")
             )
     return None

@@ -1,6 +1,5 @@
 """What the reviews of a bot's games add up to."""
 
-from statistics import fmean
 from typing import NamedTuple
 
 from arena.reviews.judging import Habit, costly_habits
@@ -18,7 +17,7 @@ _MAX_SUMMED = 60
 class HabitSummary(NamedTuple):
     habits: list[Habit[Game]]
     games: int
-    loss_per_game: float
+    mistakes: int
     waiting: int
     unreviewed: list[Game]
     """Among its latest."""
@@ -35,7 +34,7 @@ def habits_of(visitor: Visitor, bot: Bot) -> HabitSummary:
     return HabitSummary(
         habits=costly_habits(played),
         games=len(played),
-        loss_per_game=fmean([found.total_loss(seat) for _, found, seat in played] or [0]),
+        mistakes=sum(len(found.costliest(seat)) for _, found, seat in played),
         waiting=sum(job.status in (Status.WAITING, Status.RUNNING) for _, job in jobs),
         unreviewed=[seat.game for seat in seats[:_GAMES_AT_ONCE] if seat.game_id not in known],
     )

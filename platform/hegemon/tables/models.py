@@ -64,6 +64,7 @@ class Table(models.Model):
         Game, models.CASCADE, null=True, related_name="+", help_text="The game whose deal it has."
     )
     first_move = models.PositiveIntegerField(default=0, help_text="Earlier ones were copied.")
+    advice = models.TextField(blank=True, help_text="From a review, for the first move.")
     slots = models.JSONField(help_text="Version ids by seat, with null for the person.")
     trust = models.SmallIntegerField(choices=Trust, default=Trust.ANYONE)
 

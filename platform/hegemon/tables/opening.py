@@ -64,7 +64,7 @@ def against(guest: Guest, version: Version, ladder: Ladder, seat: int) -> Table:
     return _open(guest, turn, versions, ladder=ladder, game_version=ladder.game_version)
 
 
-def play_on(guest: Guest, source: EarlierGame, moves: int, seat: int) -> Table:
+def play_on(guest: Guest, source: EarlierGame, moves: int, seat: int, advice: str = "") -> Table:
     """The guest takes over a seat, and the same bots play the others."""
     replay, slots = source.replay, source.slots
     require_playable(replay.rules)
@@ -79,7 +79,7 @@ def play_on(guest: Guest, source: EarlierGame, moves: int, seat: int) -> Table:
     turn = turns.by_rules(source.game_version, turns.taken_over, record, moves, names)
     if seat in turn["forfeited"]:
         raise Refused("That seat has forfeited by this move. Choose another, or an earlier move.")
-    rules = {"ladder": source.ladder, "game_version": source.game_version}
+    rules = {"ladder": source.ladder, "game_version": source.game_version, "advice": advice}
     return _open(guest, turn, versions, **rules, origin=source.origin, first_move=turn["moves"])
 
 

@@ -11,7 +11,11 @@ from arena.replays.files import dump_replay
 from arena.replays.recording import Recording
 from arena.reviews.judging import NoReview, review
 from benchmarks.reviews import play
+from engine.civ.bots.master.master_bot.lines import Line
+from engine.civ.review.judge import _habit
+from engine.civ.review.reasons import reason
 from hegemon.cli import main
+from tests.engine.civ import tables
 from tests.games import BUILDERS, HEAP, PIG, RELAY, SEALED_BIDS, write_game
 from tests.platform.tables.test_progress import played_on, started
 
@@ -37,7 +41,8 @@ def resigned(recording):
 def test_random_moves_cost_more_and_every_better_move_is_legal():
     replay = lopsided()
     found = review(replay)
-    assert found.total_loss(1) > 0.3 > 3 * found.total_loss(0)
+    good, bad = (sum(move.loss for move in found.moves if move.seat == seat) for seat in (0, 1))
+    assert bad > 0.3 > 3 * good
     assert [move.move for move in found.moves] == list(range(len(replay.moves)))
     for move, game in zip(found.moves, replay.positions(), strict=False):
         assert move.best in game.legal()
@@ -46,6 +51,28 @@ def test_random_moves_cost_more_and_every_better_move_is_legal():
     assert (found.chances[0], found.chances[-1]) == ([0.5, 0.5], [1, 0])
     assert found.chances[-2][0] > 0.9
     assert review(replay, [1]).moves == [move for move in found.moves if move.seat == 1]
+
+
+def test_a_habit_names_a_copy_where_only_the_copy_was_legal():
+    assert _habit("end", "inspiration purge") == "Ends its turn when a copy of Purge would help"
+    assert _habit("end", "purge") == "Ends its turn when Purge would help"
+    assert _habit("inspiration purge", "purge").startswith("Uses a copy of Purge when")
+
+
+@pytest.mark.parametrize(
+    ("area", "other", "better", "why"),
+    [
+        ("2 economy", "7 religion", ["embargo 1 religion"], "The opponent is one Religion from"),
+        ("military science", "3 science", ["attack science"], "The better plan takes level 1 in"),
+        ("2 economy", "2 religion", ["embargo 1 religion"], ""),
+    ],
+)
+def test_civ_gives_a_reason_only_where_the_table_shows_one(area, other, better, why):
+    game = tables.position(area=area, others=[other])
+    best = Line(0.6, tuple(better), tables.play(game.copy(), *better))
+    said = reason(0, best, Line(0.1, ("end",), game))
+    assert said.startswith(why)
+    assert bool(said) == bool(why)
 
 
 def test_a_move_of_civ_is_judged_without_the_cards_that_its_seat_had_not_seen():

@@ -99,6 +99,16 @@ def test_a_newcomer_finishes_civ_on_a_phone_and_plays_on_from_the_replay(new_pag
         page.get_by_role("link", name="Watch the replay").tap()
         expect(page.get_by_role("button", name="Chance of winning")).to_be_visible()
 
+        mistake = page.locator(".review li").first
+        advice = mistake.locator(".advice").inner_text()
+        number = int(re.search(r"Move (\d+)", mistake.inner_text())[1])
+        assert_fits_a_phone(page)
+        mistake.get_by_role("button", name="Try the better move").tap()
+        page.wait_for_selector(OFFERS)
+        expect(page.locator(".prompt .advice")).to_contain_text(advice)
+        expect(page.locator(".prompt .advice")).to_be_in_viewport()
+        assert site.query("SELECT max(first_move) FROM tables_table")[0][0] == number
+
         friend = new_page()
         friend.goto(f"{address}#move=5")
         friend.get_by_role("button", name="Play on from here").click()

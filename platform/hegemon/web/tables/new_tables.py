@@ -11,6 +11,7 @@ from django.views.decorators.http import require_POST
 from arena import house
 from arena.models import catalog
 from arena.replays.files import load_replay
+from arena.text import printable
 from hegemon import access
 from hegemon.bots.models import Bot
 from hegemon.ladders.models import Ladder, Rating
@@ -24,6 +25,7 @@ from hegemon_kit.sides import shape_of
 from .guests import own_tables, remembered_guest
 
 _RANKED_BOTS, _OWN_TABLES = 12, 10
+_MAX_ADVICE = 2000
 
 
 @never_cache  # so that the Back button gives a form that has not been sent
@@ -106,7 +108,8 @@ def _play_on(request: HttpRequest, source: opening.EarlierGame) -> HttpResponse:
         text = "The contest's table is frozen, so its bots cannot be played until the results."
         raise Refused(text, HTTPStatus.FORBIDDEN)
     moves, seat = _number(request, "moves"), _number(request, "seat")
-    return redirect(opening.play_on(remembered_guest(request), source, moves, seat))
+    advice = printable(request.POST.get("advice", "")[:_MAX_ADVICE])
+    return redirect(opening.play_on(remembered_guest(request), source, moves, seat, advice))
 
 
 def _company(ladder: Ladder) -> str:

@@ -64,6 +64,7 @@ def table(request: HttpRequest, key: str) -> HttpResponse:
         "rules": f"{reverse('rules')}?{query(table.game_version)}",
     }
     data: Json = {"urls": urls, "headers": {"X-CSRFToken": get_token(request)}}
+    data["advice"] = table.advice
     data["state"] = _state(table, 0)
     if not data["state"]["frames"]:  # a worker has yet to start the game's referee program
         response = render(request, "tables/starting.html", context)

@@ -8,11 +8,11 @@ from hegemon_kit.rules import GameError, Json
 def review_data(found: GameReview, players: int) -> Json:
     return {
         "chances": found.chances,
+        "legend": found.legend,
         "seats": [
             {
-                "loss": found.total_loss(seat),
                 "costly": [
-                    {"move": move.move, "loss": move.loss, "advice": move.advice}
+                    {"move": move.move, "loss": move.loss, "advice": move.lesson}
                     for move in found.costliest(seat)
                 ],
             }

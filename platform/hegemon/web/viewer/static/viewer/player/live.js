@@ -155,7 +155,7 @@
       html(
         "div",
         { class: "sidebar" },
-        html("section", { class: "prompt panel" }, caption, question, problem, controls, present, ending),
+        html("section", { class: "prompt panel" }, page.advice && html("p", { class: "advice" }, page.advice), caption, question, problem, controls, present, ending),
         guide(),
         Hegemon.moves(timeline),
         resign,

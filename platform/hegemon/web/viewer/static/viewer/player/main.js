@@ -73,7 +73,7 @@
       const { chapter, forfeit, anchor, mistake } = timeline.frame;
       // Advice may name a card in the mover's hand.
       const isAdvised = mistake && timeline.sees(mistake.seat);
-      advice.textContent = isAdvised ? `${mistake.cost}. Better: ${mistake.advice}` : "";
+      advice.replaceChildren(...(isAdvised ? [`${mistake.cost}. ${mistake.advice}`, ...mistake.tryIt()] : []));
       title.textContent = [chapter, timeline.title()].filter(Boolean).join(" · ");
       sentence.textContent = timeline.text();
       node.dataset.kind = forfeit ? "forfeit" : anchor === "end" ? "result" : timeline.hasRounds ? "round" : "move";
@@ -128,7 +128,7 @@
     Object.assign(timeline.frames[0], start);
     timeline.positions[0] = { ...start.changes };
     for (const frame of frames) timeline.add(frame);
-    const review = data.review && Hegemon.review(timeline, setting.measures, data.review);
+    const review = data.review && Hegemon.review(timeline, setting.measures, data.review, data.playOn);
     const notes = owned && Hegemon.notes(timeline, tracks, owned);
     if (ownTable) stage.prepend(ownTable(timeline, setting));
     const parts = [

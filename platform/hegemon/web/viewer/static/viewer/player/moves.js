@@ -50,7 +50,7 @@ Hegemon.moves = (timeline) => {
     frames.forEach((frame, index) => {
       sentences[index].textContent = timeline.text(frame);
       if (frame.mistake && timeline.sees(frame.mistake.seat)) {
-        sentences[index].append(html("i", { class: "advice" }, `Better: ${frame.mistake.advice}`));
+        sentences[index].append(html("i", { class: "advice" }, frame.mistake.advice));
       }
       links[index].href = timeline.hash(frame);
     });

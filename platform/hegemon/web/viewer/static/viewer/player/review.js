@@ -1,7 +1,7 @@
 // A game's review: the moves that cost most, and maybe the chances. On a site it can be asked for.
 "use strict";
 
-Hegemon.review = (timeline, measures, review) => {
+Hegemon.review = (timeline, measures, review, playOn) => {
   const { html, icon, seatMark, counted } = Hegemon.dom;
   const MOVES_LISTED = 3;
   const POLL_MS = 1000;
@@ -19,11 +19,24 @@ Hegemon.review = (timeline, measures, review) => {
     measures.push({ title: "Chance of winning", best: 100, worst: 0, isChances: true });
   }
 
+  /** Opens a table at the position before the move, in its mover's seat. */
+  function tryButton(move, seat, advice) {
+    const moves = timeline.frames[timeline.indexOfMove(move) - 1].made;
+    const fields = Object.entries({ ...playOn.fields, moves, seat, advice: `The review of move ${move}: ${advice}` });
+    return html(
+      "form",
+      { class: "try-better", method: "post", action: playOn.url },
+      fields.map(([name, value]) => html("input", { type: "hidden", name, value })),
+      html("button", { class: "button small" }, icon("play"), "Try the better move"),
+    );
+  }
+
   function markMistakes() {
     review.seats.forEach(({ costly }, seat) => {
       for (const { move, loss, advice } of costly) {
         const grade = loss >= 0.2 ? "danger" : "warning";
-        marks.set(move, { cost: `−${percent(loss)}`, grade, advice, seat });
+        const tryIt = () => (playOn ? [tryButton(move, seat, advice)] : []);
+        marks.set(move, { cost: `−${percent(loss)}`, grade, advice, seat, tryIt });
         timeline.frames[timeline.indexOfMove(move)].mistake ??= marks.get(move);
       }
     });
@@ -31,7 +44,7 @@ Hegemon.review = (timeline, measures, review) => {
 
   function mistake({ move }) {
     const index = timeline.indexOfMove(move);
-    const { cost, grade, advice } = marks.get(move);
+    const { cost, grade, advice, tryIt } = marks.get(move);
     function click() {
       timeline.go(index);
       document.querySelector("#viewer .stage").scrollIntoView({ block: "nearest" });
@@ -45,22 +58,24 @@ Hegemon.review = (timeline, measures, review) => {
         {},
         html("b", {}, `${timeline.title(timeline.frames[index])}. `),
         timeline.frames[index].text,
-        html("small", { class: "advice" }, `Better: ${advice}`),
+        html("small", { class: "advice" }, advice),
       ),
     );
     timeline.follow(() => node.setAttribute("aria-current", timeline.index === index));
-    return html("li", {}, node);
+    return html("li", {}, node, tryIt());
   }
 
-  function summary({ loss, costly }, seat) {
-    const list = html("ul", {}, costly.slice(0, MOVES_LISTED).map(mistake));
+  function summary({ costly }, seat) {
+    const [worst, rest] = [costly.slice(0, MOVES_LISTED), costly.slice(MOVES_LISTED)];
+    const more = html("details", {}, html("summary", {}, `${rest.length} more`), html("ul", {}, rest.map(mistake)));
+    const list = html("div", {}, html("ul", {}, worst.map(mistake)), rest.length > 0 && more);
     timeline.follow(() => (list.hidden = !timeline.sees(seat))); // it may name hidden cards
-    const total = `All its moves together lose ${percent(loss)}.`;
+    const count = costly.length ? counted(costly.length, "costly move") : "No costly move was found";
     return html(
       "section",
       {},
       html("h3", {}, seatMark(seat), html("bdi", {}, timeline.players[seat].name)),
-      html("p", { class: "muted" }, `${counted(costly.length, "costly move")}. ${total}`),
+      html("p", { class: "muted" }, `${count}${costly.length > 1 ? ", the worst first" : ""}.`),
       list,
     );
   }
@@ -97,5 +112,6 @@ Hegemon.review = (timeline, measures, review) => {
     { class: "review panel" },
     html("h2", { class: "eyebrow" }, "Review"),
     review.seats ? html("div", { class: "review-seats" }, review.seats.map(summary)) : offer(),
+    review.legend && html("p", { class: "muted" }, review.legend),
   );
 };
