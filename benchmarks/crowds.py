@@ -13,11 +13,10 @@ The site has CIV, connect four and liar's dice, and `house:mcts` plays chess and
 import argparse
 import os
 import re
-import tempfile
 import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from statistics import median
 
@@ -25,13 +24,13 @@ import psutil
 import requests
 
 from tests import bots
-from tests.servers import Postgres, Redis
 from tests.site import Person, Site
 from tests.waiting import wait_until
 
 from .ratios import Ratio, print_ratios
+from .sites import WORKERS, new_tokens, running_site
 
-WORKERS, VISITORS, UPLOADS = 2, 60, 200
+VISITORS, UPLOADS = 60, 200
 QUICK, SLOW = ("civ", "connect_four", "liars_dice"), ("openspiel:chess", "openspiel:go")
 SECONDS = 40
 MOVES, SECONDS_A_MOVE = 10, 3
@@ -39,30 +38,9 @@ _SLOW_LADDERS = "SELECT id FROM ladders_ladder WHERE slug LIKE '%chess%' OR slug
 _SLOW_MATCHES = f"status = 'running' AND ladder_id IN ({_SLOW_LADDERS})"
 
 
-def make_people() -> None:
-    """Runs inside the site, and prints a token for each."""
-    from hegemon.accounts.models import ApiToken, User
-
-    for number in range(UPLOADS):
-        print(ApiToken.issue(User.objects.create_user(f"author{number}"), "benchmark"))
-
-
 @contextmanager
 def busy_site(games: tuple[str, ...], sandbox: str, celery: bool) -> Iterator[Site]:
-    with ExitStack() as stack:
-        settings: dict[str, object] = {"SANDBOX": sandbox, "WORKERS": WORKERS, "DEMO": 1}
-        if celery:
-            settings["DATABASE_URL"] = stack.enter_context(Postgres()).new_database()
-            settings["REDIS_URL"] = stack.enter_context(Redis()).url
-        folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-        site = stack.enter_context(Site(folder, **settings))
-        for game in games:
-            site.run("game", "add", game)
-        site.serve()
-        if celery:
-            site.start("worker")
-        ready = "SELECT id FROM jobs_presence WHERE least_trust = 0"
-        wait_until(lambda: len(site.query(ready)) == WORKERS, seconds=600)
+    with running_site(games, celery=celery, SANDBOX=sandbox, DEMO=1) as site:
         wait_until(lambda: site.query("SELECT 1 FROM matches_game LIMIT 1"), seconds=600)
         if set(games) & set(SLOW):
             running = f"SELECT id FROM matches_match WHERE {_SLOW_MATCHES}"
@@ -135,7 +113,7 @@ def visitors(site: Site) -> Ratio:
 
 def uploads(site: Site) -> Ratio:
     sources = [bots.source(before=f"# {number}") for number in range(UPLOADS + 5)]
-    tokens = site.call("benchmarks.crowds.make_people").stdout.split()
+    tokens = new_tokens(site, UPLOADS)
 
     def upload(token: str, source: str) -> None:
         Person(site, token).upload("first", source, game="civ")

@@ -8,24 +8,22 @@ without 200 more bots, which are connected and wait.
 
 import argparse
 import socket
-import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from functools import partial
 from itertools import pairwise
-from pathlib import Path
 from statistics import median
 from urllib.parse import urlsplit
 
 import requests
 
 from tests import bots
-from tests.servers import Postgres, Redis
 from tests.site import Person, Site
 from tests.waiting import wait_until
 
 from .ratios import Ratio, print_ratios, take_turns
+from .sites import running_site
 
 MOVES, IDLE_BOTS, MOST_MS = 600, 200, 20
 _NOTE = "print(id, time.monotonic(), file=notes, flush=True)\n"
@@ -33,22 +31,13 @@ _NOTE = "print(id, time.monotonic(), file=notes, flush=True)\n"
 
 @contextmanager
 def remote_site(celery: bool) -> Iterator[tuple[Site, Person]]:
-    with ExitStack() as stack:
-        settings: dict[str, object] = {"BOTS_PER_OWNER": 999, "UPLOADS_PER_HOUR": 999}
-        if celery:
-            settings["DATABASE_URL"] = stack.enter_context(Postgres()).new_database()
-            settings["REDIS_URL"] = stack.enter_context(Redis()).url
-        folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-        site = stack.enter_context(Site(folder, **settings))
-        site.run("game", "add", "civ", "--remote")
+    limits = {"BOTS_PER_OWNER": 999, "UPLOADS_PER_HOUR": 999}
+    with running_site(["civ"], "--remote", celery=celery, **limits) as site:
         # Or the house bots would think, and play each other, meanwhile.
         site.query(
             "UPDATE ladders_entry SET active = false WHERE version_id NOT IN "
             "(SELECT current_id FROM bots_bot WHERE name = 'house:random')"
         )
-        site.serve()
-        if celery:
-            site.start("worker")
         person = site.add_user("author")
         site.environment |= {"HEGEMON_URL": site.url, "HEGEMON_TOKEN": person.token}
         yield site, person

@@ -7,22 +7,18 @@ ten quick bots are uploaded, two seconds apart. The slow bots either sleep or bu
 
 import argparse
 import os
-import tempfile
 import time
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
 from itertools import product
-from pathlib import Path
 from statistics import median
 
 from tests import bots
-from tests.servers import Postgres, Redis
 from tests.site import Person, Site
 from tests.waiting import wait_until
 
 from .ratios import print_head, row
+from .sites import new_tokens, running_site
 
-WORKERS, SLOW_BOTS, QUICK_BOTS = 2, 5, 10
+SLOW_BOTS, QUICK_BOTS = 5, 10
 SECONDS_BETWEEN_UPLOADS = 2
 SECONDS_OF_PLAY = 60
 WAYS_TO_WAIT = {"sleep": "time.sleep(0.002)", "burn": "pass"}
@@ -31,32 +27,6 @@ until = time.monotonic() + 0.08 + message["bank_ms"] / 1000 / 15
 while time.monotonic() < until:
     {wait}
 """
-
-
-def make_people() -> None:
-    """Runs inside the site, and prints a token for each."""
-    from hegemon.accounts.models import ApiToken, User
-
-    for number in range(SLOW_BOTS + QUICK_BOTS):
-        print(ApiToken.issue(User.objects.create_user(f"author{number}"), "benchmark"))
-
-
-@contextmanager
-def running_site(sandbox: str, celery: bool) -> Iterator[tuple[Site, list[Person]]]:
-    with ExitStack() as stack:
-        settings: dict[str, object] = {"SANDBOX": sandbox, "WORKERS": WORKERS}
-        if celery:
-            settings["DATABASE_URL"] = stack.enter_context(Postgres()).new_database()
-            settings["REDIS_URL"] = stack.enter_context(Redis()).url
-        folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-        site = stack.enter_context(Site(folder, **settings))
-        site.serve()
-        if celery:
-            site.start("worker")
-        tokens = site.call("benchmarks.sharing.make_people").stdout.split()
-        ready = "SELECT id FROM jobs_presence WHERE least_trust = 0"
-        wait_until(lambda: len(site.query(ready)) == WORKERS, seconds=600)
-        yield site, [Person(site, token) for token in tokens]
 
 
 def waits_for_a_rating(site: Site, people: list[Person]) -> list[float]:
@@ -89,7 +59,8 @@ def slow_share(site: Site) -> float:
 
 
 def measure(way: str, is_playing: bool, sandbox: str, celery: bool) -> list[str]:
-    with running_site(sandbox, celery) as (site, people):
+    with running_site(celery=celery, SANDBOX=sandbox) as site:
+        people = [Person(site, token) for token in new_tokens(site, SLOW_BOTS + QUICK_BOTS)]
         slow = bots.source(decide=_THINK.format(wait=WAYS_TO_WAIT[way]) + bots.ANSWER)
         for person in people[:SLOW_BOTS]:
             person.upload("slow", slow)

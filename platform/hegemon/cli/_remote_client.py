@@ -19,7 +19,7 @@ from hegemon_kit.playthrough import Clock
 from hegemon_kit.rules import Json
 from sandbox.interface import Sandbox
 
-from ._api import ConnectionOnSite, MessageOnSite, Site, Unavailable, Unreachable
+from ._api import ConnectionOnSite, MessageOnSite, Site, SiteError, Unavailable, Unreachable
 from ._games import note
 
 T = TypeVar("T")
@@ -90,6 +90,10 @@ class RemoteClient:
                 with cores.waiting():
                     self._patiently(partial(self._site.answer, self._key, item.id, answer))
                 answered.add(item.id)
+            except (LookupError, TypeError) as error:
+                self._errors.put(
+                    SiteError(f"The site sent a message that makes no sense: {error!r}")
+                )
             except BaseException as error:
                 self._errors.put(error)
 
