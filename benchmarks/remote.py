@@ -20,12 +20,11 @@ import requests
 
 from tests import bots
 from tests.site import Person, Site
-from tests.waiting import wait_until
 
 from .ratios import Ratio, print_ratios, take_turns
 from .sites import running_site
 
-MOVES, IDLE_BOTS, MOST_MS = 600, 200, 20
+MOVES, IDLE_BOTS, MOST_MS = 400, 200, 20
 _NOTE = "print(id, time.monotonic(), file=notes, flush=True)\n"
 
 
@@ -39,7 +38,7 @@ def remote_site(celery: bool) -> Iterator[tuple[Site, Person]]:
             "(SELECT current_id FROM bots_bot WHERE name = 'house:random')"
         )
         person = site.add_user("author")
-        site.environment |= {"HEGEMON_URL": site.url, "HEGEMON_TOKEN": person.token}
+        site.environment |= {"HEGEMON_URL": str(site.url), "HEGEMON_TOKEN": person.token}
         yield site, person
 
 
@@ -55,7 +54,9 @@ def remote_move_ms(site: Site) -> float:
     (notes := folder / "notes").touch()
     bots.write_bot(folder, before="notes = open('notes', 'a')", decide=_NOTE + bots.ANSWER)
     client = site.start("connect", "far", "--run", "python3 bot.py", "--ladders", "civ-2p-remote")
-    wait_until(lambda: time.sleep(1) or len(gaps_ms(notes.read_text())) > MOVES, seconds=300)
+    while len(gaps_ms(notes.read_text())) < MOVES:
+        assert client.poll() is None, site.output
+        time.sleep(1)
     client.terminate()
     client.wait(120)
     return median(gaps_ms(notes.read_text()))
@@ -69,14 +70,14 @@ def local_move_ms(site: Site) -> float:
 
 
 def pages_a_second(site: Site, requests_of_bots: list[bytes]) -> float:
-    address, visitor = urlsplit(site.url), requests.Session()
+    address, visitor = urlsplit(str(site.url)), requests.Session()
     with ExitStack() as stack:
         for request in requests_of_bots:
             connection = socket.create_connection((address.hostname, address.port))
             stack.enter_context(connection).sendall(request)
         time.sleep(1)
         seconds = [
-            visitor.get(f"{site.url}/ladders/civ-2p/").elapsed.total_seconds() for _ in range(100)
+            visitor.get(f"{site.url}/ladders/civ-2p/").elapsed.total_seconds() for _ in range(50)
         ]
     time.sleep(1)
     return 1 / median(seconds)
