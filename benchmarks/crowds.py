@@ -71,7 +71,7 @@ def seconds_to_cancel(site: Site) -> float:
                 if is_bot and process.info["cpu_times"].user > 1:
                     yield process
 
-    found = wait_until(lambda: list(thinkers()))
+    found = wait_until(lambda: list(thinkers()), seconds=600)
     site.query(f"UPDATE matches_match SET status = 'cancelled' WHERE {_SLOW_MATCHES}")
     started = time.monotonic()
     wait_until(lambda: not any(map(is_there, found)), seconds=600)
@@ -153,8 +153,8 @@ def ratios(
         if "slow" in parts:
             beside = quick_games_a_second(site)
             assert site.query("SELECT max(attempt) FROM matches_match") == [1]
+            yield Ratio("Quick games beside chess and Go", beside, "without them", alone, 0.5)
             _note(f"Cancelled matches stopped in {seconds_to_cancel(site):.1f} s")
-            yield Ratio("Quick games beside chess and Go", beside, "without them", alone, 0.3)
         if "visitors" in parts:
             yield visitors(site)
         if "uploads" in parts:
