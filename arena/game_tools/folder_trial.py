@@ -124,7 +124,8 @@ def files_not_public(case: Case) -> str:
     if is_name(case.game):
         return ""
     public = files_to_download(case.game)
-    if all(name in public or name.startswith("review/") for name in files_to_run(Path(case.game))):
+    names = files_to_run(Path(case.game))
+    if all(name in public or name.startswith(("review/", "bots/")) for name in names):
         return ""
     expected = _positions(case, 1, seconds=_SECONDS_FOR_FILES / 2)
     try:

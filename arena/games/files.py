@@ -1,6 +1,7 @@
 """Which files of a folder are its game's, and which packages its Python needs."""
 
 import ast
+import re
 import sys
 from contextlib import suppress
 from pathlib import Path
@@ -34,8 +35,16 @@ def game_files(folder: Path) -> dict[str, Path]:
 
 
 def files_to_run(folder: Path) -> dict[str, Path]:
-    files = game_files(folder).items()
-    return {name: path for name, path in files if not name.startswith(("bots/", "starters/"))}
+    """Of the house bots, only those that the judge of reviews imports."""
+    files = game_files(folder)
+    judge = files["review/judge.py"].read_bytes() if "review/judge.py" in files else b""
+    bots = re.findall(r"\.\.bots(?:\.| import )(\w+)", judge.decode(errors="replace"))
+    return {
+        name: path
+        for name, path in files.items()
+        if not name.startswith(("bots/", "starters/"))
+        or (name.startswith("bots/") and name.split("/")[1].removesuffix(".py") in bots)
+    }
 
 
 def packages_of(folder: Path) -> tuple[str, ...]:

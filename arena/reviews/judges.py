@@ -1,14 +1,12 @@
 """A game's judge of moves. For a Python folder, it runs in the sandbox."""
 
-import runpy
-from collections.abc import Callable
-from functools import cache
 from pathlib import Path
 from typing import Any, Protocol
 
 from hegemon_kit.decision import Decision
 from hegemon_kit.game import Game
 from hegemon_kit.rules import Json
+from hegemon_kit.traits import module_beside
 
 from .search import SearchJudge
 
@@ -29,7 +27,9 @@ class Judging:
 
     def __init__(self, rules: type[Game], players: int, judge: MoveJudge | None = None) -> None:
         self._rules, self._decisions = rules, dict[int, Decision]()
-        self._judge = judge or (_own_judge(rules) if has_own_judge(rules) else SearchJudge)(players)
+        if not judge and has_own_judge(rules):
+            judge = module_beside(rules, "review.judge").Judge(players)
+        self._judge = judge or SearchJudge(players)
 
     def state(self) -> None:
         """There is none to tell."""
@@ -39,9 +39,3 @@ class Judging:
             self._decisions[seat] = Decision(start, self._rules)
         self._decisions[seat].update(question)
         return self._judge.assess(self._decisions[seat], action)
-
-
-@cache
-def _own_judge(rules: type[Game]) -> Callable[[int], MoveJudge]:
-    own: Callable[[int], MoveJudge] = runpy.run_path(f"{rules.folder}/{JUDGE_FILE}")["Judge"]
-    return own

@@ -11,6 +11,7 @@ from arena.games.process import Remote
 from arena.games.stand_in import SandboxedGame
 from arena.games.watchdog import GameCode
 from arena.replays.replay import Replay
+from arena.text import printable, shorten
 from hegemon_kit.copies import has_copies
 from hegemon_kit.game import Game
 from hegemon_kit.playthrough import Clock, Move
@@ -18,9 +19,11 @@ from hegemon_kit.refereed import RefereedGame
 from hegemon_kit.rules import FORFEIT, Json
 from hegemon_kit.values import as_json, find, is_same
 
+from .engines import engine_judge
 from .judges import Judging, MoveJudge, has_own_judge
 
 _AS_IN_ANY_GAME = {"bot_seed": 0, "clock": Clock().to_json()}
+_SEARCH = "a short search, which misses most mistakes in a long game"
 COSTLY = 0.05
 """A smaller loss may be only the judge's own error."""
 
@@ -109,11 +112,19 @@ def review(
 ) -> GameReview:
     """Of a replay that verifies. The chances mean something only if all seats are judged.
 
-    Raises NoReview or GameError.
+    Raises NoReview, GameError or SandboxError.
     """
+    if judge or has_own_judge(replay.rules):
+        return _judged(replay, seats, judge)._replace(judge="this game's own")
+    with engine_judge(replay) as engine:
+        name = shorten(printable(engine.name), 80) or "an engine" if engine else _SEARCH
+        return _judged(replay, seats, engine)._replace(judge=name)
+
+
+def _judged(replay: Replay, seats: Collection[int] | None, judge: MoveJudge | None) -> GameReview:
     players, moves = len(replay.players), []
     assess, game_code = _assessor(replay, judge), GameCode(replay.game)
-    chances = [[1 / players] * players] if has_own_judge(replay.rules) else []
+    chances = [[1 / players] * players] if judge or has_own_judge(replay.rules) else []
     starts: dict[int, Json] = {}
     for playthrough, move in replay.walk():
         if not isinstance(move, Move):

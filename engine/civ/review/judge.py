@@ -12,9 +12,10 @@ from engine.civ.bots.master.master_bot import judge
 from engine.civ.bots.master.master_bot.lines import Line
 from engine.civ.bots.master.master_bot.network import trained_network
 from engine.civ.bots.master.master_bot.planner import GAMBLES, Effort, Planner, plan_of
-from engine.civ.review.reasons import opponent, reason
 from hegemon_kit import Civ, Decision, actions, cards
 from hegemon_kit.rules import Json
+
+from .reasons import opponent, reason
 
 # Work is counted in positions judged, and not in seconds, so that a review always repeats itself.
 # The more of its share a seat has used, the cheaper its plans are.

@@ -40,13 +40,17 @@ def value(mine: int, theirs: int, depth: int, low: int, high: int) -> int:
     return low
 
 
-def choose(decision: Decision) -> int:
+def discs_of(decision: Decision) -> tuple[int, int]:
+    """The mover's, and the other side's."""
     discs = {"0": 0, "1": 0, ".": 0}
     for height, row in enumerate(reversed(decision.view["board"])):
         for x, disc in enumerate(row):
             discs[disc] |= 1 << 7 * x + height
-    mine, theirs = discs[str(decision.seat)], discs[str(1 - decision.seat)]
+    return discs[str(decision.seat)], discs[str(1 - decision.seat)]
 
+
+def choose(decision: Decision) -> int:
+    mine, theirs = discs_of(decision)
     best, choices = -2 * WIN, list[int]()
     for x, column in COLUMNS.items():
         if cell := ((mine | theirs) + BOTTOM) & column:

@@ -10,6 +10,7 @@ from arena.reviews import judging
 from arena.reviews.judging import GameReview
 from arena.text import counted, printable
 from hegemon_kit.rules import GameError
+from sandbox.interface import SandboxError
 
 from . import _games
 from ._game_options import replay_game_option
@@ -50,7 +51,7 @@ def review(
             )
         replay = open_replay(files[0], seat, game)
         found = judging.review(replay, None if seat is None else [seat])
-    except (judging.NoReview, GameError) as error:
+    except (judging.NoReview, GameError, SandboxError) as error:
         raise click.ClickException(printable(str(error))) from None
     if not as_json:
         return _print_review(replay, found, seat)

@@ -18,6 +18,7 @@ from hegemon.lib.refusals import Refused, limit_rate
 from hegemon.matches import files
 from hegemon.matches.models import Game
 from hegemon.tables.models import Table
+from hegemon_kit.games import is_name
 from hegemon_kit.rules import GameError
 
 from .models import BEHIND_GAMES, Review
@@ -70,7 +71,8 @@ def obstacle(rules: GameVersion) -> str:
 def with_sound_chances(found: GameReview, rules: GameVersion) -> GameReview:
     """Earlier releases stored chances from the tree search too, which do not come true."""
     with suppress(GameError):
-        if has_own_judge(rules.rules):
+        is_new_judge = is_name(rules.source) and rules.rules.perfect_information
+        if found.judge or (has_own_judge(rules.rules) and not is_new_judge):
             return found
     return found._replace(chances=[])
 

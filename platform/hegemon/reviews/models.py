@@ -16,7 +16,7 @@ class ReviewQuerySet(JobQuerySet["Review"]):
 
 
 class Review(Job):
-    """Of a game or of a table. It runs no bot, so any worker may take it."""
+    """Of a game or of a table. It runs no upload, so any worker may take it."""
 
     priority = models.SmallIntegerField(default=BEHIND_GAMES)
     trust = models.SmallIntegerField(choices=Trust, default=Trust.HOUSE)

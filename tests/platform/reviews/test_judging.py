@@ -1,4 +1,6 @@
 import json
+import re
+import shutil
 from dataclasses import replace
 from functools import cache
 
@@ -6,10 +8,13 @@ import pytest
 from click.testing import CliRunner
 
 from arena.deals import Deal
+from arena.games import find_game
+from arena.games.files import files_to_run
 from arena.players.player import Conditions
 from arena.replays.files import dump_replay
 from arena.replays.recording import Recording
 from arena.reviews.judging import NoReview, review
+from arena.reviews.search import SearchJudge
 from benchmarks.reviews import play
 from engine.civ.bots.master.master_bot.lines import Line
 from engine.civ.review.judge import _habit
@@ -87,12 +92,31 @@ def test_a_move_of_civ_is_judged_without_the_cards_that_its_seat_had_not_seen():
     assert any(move.loss for move in moves)
 
 
-def test_the_search_finds_a_missed_block_and_a_missed_win():
+@pytest.mark.parametrize("judge", [lambda: SearchJudge(2), lambda: None], ids=["search", "own"])
+def test_a_missed_block_and_a_missed_win_are_found_and_explained(judge):
     replay = scripted("connect_four", [3, 0, 3, 0, 3, 6, 5, 6, 3]).replay
-    no_block, no_win = (review(replay, [seat]).costliest(seat)[0] for seat in (1, 0))
+    no_block, no_win = (review(replay, [seat], judge()).costliest(seat)[0] for seat in (1, 0))
     assert (no_block.best, no_block.habit) == (3, "Lets an opponent win")
     assert (no_win.move, no_win.best, no_win.habit) == (6, 3, "Misses a sure win")
-    assert no_win.advice == "drops a disc in column 3"
+    assert no_block.reason == "The opponent can then win at once."
+    assert no_win.lesson == "The better move wins at once. Better: drops a disc in column 3"
+
+
+def test_a_folders_judge_may_import_a_house_bot_and_it_sees_a_trap_coming(tmp_path):
+    folder = shutil.copytree(find_game("connect_four").folder, tmp_path / "four")
+    assert [name for name in files_to_run(folder) if "bots/" in name] == ["bots/minimax.py"]
+    found = review(scripted(str(folder), [3, 3, 2, 2, 4, 1, 5]).replay)
+    [mistake] = found.costliest(1)
+    assert (mistake.move, mistake.best in (1, 4)) == (3, True)
+    assert mistake.reason == "The opponent can then win in 2 moves, against any defence."
+    assert found.chances[4] == [1, 0]
+
+
+def test_constellation_is_judged_by_the_points_that_its_best_bot_could_still_reach():
+    assert not review(play("constellation", [0], seed=1)).costliest(0)
+    worst = review(play("constellation", [1], seed=1)).costliest(0)[0]
+    left, before = map(int, re.findall(r"\d+", worst.reason))
+    assert left < before
 
 
 def test_the_search_gives_no_chances(tmp_path):
@@ -184,7 +208,10 @@ def test_the_command(tmp_path):
     [move] = json.loads(run(tmp_path / "3.json", "--seat", 0, "--json").stdout)["moves"]
     assert [move[key] for key in ("move", "action", "best")] == [0, 1, 3]
     assert move["loss"] > 0.9
-    assert "a chooses 1.\n    Better: 3\n" in run(tmp_path / "3.json").stdout
+    assert (
+        "chooses 1.\n    The better move wins at once. Better: 3\n"
+        in run(tmp_path / "3.json").stdout
+    )
     summary = run(tmp_path, "--bot", "a").stdout
     assert "in 3 games" in summary
     assert "Misses a sure win: 1 time" in summary

@@ -11,9 +11,11 @@ from playwright.sync_api import expect
 
 from arena.game_tools import new
 from arena.replays.files import load_replay, read_replay
+from arena.reviews.judging import review
+from arena.reviews.search import SearchJudge
 from hegemon.web.viewer.data import viewer_data
 from hegemon.web.viewer.offline import offline_page
-from hegemon.web.viewer.review import review_now
+from hegemon.web.viewer.review import review_data, review_now
 from tests.browser import (  # noqa: F401
     PHONE,
     assert_accessible,
@@ -228,7 +230,7 @@ def test_typed_moves_with_no_site(new_page, tmp_path):
 
 def test_a_review_by_search_marks_its_moves_and_charts_no_chances(new_page, tmp_path):
     replay, page = scripted("connect_four", [3, 0, 3, 0, 3, 6, 3]).replay, new_page()
-    data = viewer_data(replay) | {"review": review_now(replay)}
+    data = viewer_data(replay) | {"review": review_data(review(replay, judge=SearchJudge(2)), 2)}
     (path := tmp_path / "review.html").write_text(offline_page(data, "connect_four"))
     page.goto(path.as_uri())
     expect(page.locator(".review")).to_contain_text("Better: drops a disc in column 3")
@@ -247,7 +249,8 @@ def test_a_review_marks_the_costly_moves_and_keeps_a_seats_secrets(new_page, tmp
 
     worst = data["review"]["seats"][1]["costly"][0]
     page.locator(".review").get_by_role("button", name=f"Move {worst['move']}.").click()
-    expect(page.locator(".caption")).to_contain_text(f"Better: {worst['advice']}")
+    expect(page.locator(".caption")).to_contain_text(worst["advice"])
+    expect(page.locator(".review li")).to_have_count(len(costly))
     assert_accessible(page)
     assert_fits_a_phone(page)
     page.get_by_label("Show").select_option("0")

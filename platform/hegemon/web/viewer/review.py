@@ -3,6 +3,7 @@
 from arena.replays.replay import Replay
 from arena.reviews.judging import GameReview, NoReview, review
 from hegemon_kit.rules import GameError, Json
+from sandbox.interface import SandboxError
 
 
 def review_data(found: GameReview, players: int) -> Json:
@@ -25,5 +26,5 @@ def review_now(replay: Replay) -> Json:
     """For a page with no site behind it. It takes seconds."""
     try:
         return review_data(review(replay), len(replay.players))
-    except (NoReview, GameError) as error:
+    except (NoReview, GameError, SandboxError) as error:
         return {"note": str(error)}
