@@ -100,7 +100,7 @@ def test_an_earlier_site_opens(record, site):
     for page in [*PAGES, *(ladder["url"] for ladder in answers["/ladders"])]:
         assert browser.visit(page).status_code == 200, page
     for page, review in record.get("reviews", {}).items():
-        assert "strides 1 along the trail" in browser.visit(page).text, page
+        assert browser.visit(page).status_code == 200, page
         found = browser.visit(f"{page}review/").json()
         assert narrowed(found["seats"], review["seats"]) == review["seats"]
         assert review["chances"], "the release stored the search's"
@@ -124,6 +124,10 @@ def test_an_earlier_site_is_whole_and_plays_on(record, site):
     site.stop()
     site.run("game", "add", "connect_four")
     site.serve()
+    browser = logged_in(site)
+    for page in record.get("reviews", ()):
+        story = f"{page}frames/story/0"
+        assert "strides 1 along" in wait_until(lambda at=story: browser.visit(at).text, 180), page
     newest = record["answers"]["/games"][0]["id"]
     for bot in author.all("/bots?mine=true"):
         games = f"/games?bot={bot['id']}"

@@ -46,7 +46,7 @@ def test_deletion_removes_the_code_and_leaves_opponents_results_whole(
     table = {line.entry.version.bot: line for line in publish(ladder)}
     assert bot not in table
     assert (table[rival.bot].games, table[rival.bot].elo) == (4, before.elo)
-    assert "private" in browser_of(outsider).get(game.get_absolute_url()).text
+    assert "private" in browser_of(outsider).get(f"/games/{game.pk}/frames/logs/0").text
     for path in (bot.get_absolute_url(), unchecked.get_absolute_url(), f"/api/v1/bots/{bot.pk}"):
         assert client.get(path).status_code == 200
     assert Bot.objects.get(pk=bot.pk).owner_name.startswith("deleted")
