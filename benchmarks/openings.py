@@ -24,7 +24,7 @@ from .ratings_simulation import SimulatedLadder, kendall_tau
 from .ratios import print_head, row
 
 MISTAKES = (100, 80, 65, 52, 41, 31, 22, 14, 7, 0)  # in percent, weakest first
-POOL, LADDERS, GAMES = 1000, 100, (1000, 10_000)
+POOL, LADDERS, GAMES = 1000, 100, 1000
 
 Line = tuple[int, ...]
 
@@ -104,9 +104,8 @@ def main() -> None:
     print_head("Openings", "Games", "Pairs in order", "Whole order right", "Intervals that hold")
     for title, lines in ("none", [()]), (str(usual), pool):
         ladders = [Ladder(lines, seed) for seed in range(LADDERS)]
-        for games in GAMES:
-            found = zip(*(figures(ladder, games, truth) for ladder in ladders), strict=True)
-            print(row(title, games, *(f"{fmean(column):.0%}" for column in found)), flush=True)
+        found = zip(*(figures(ladder, GAMES, truth) for ladder in ladders), strict=True)
+        print(row(title, GAMES, *(f"{fmean(column):.0%}" for column in found)), flush=True)
 
 
 if __name__ == "__main__":

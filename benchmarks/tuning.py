@@ -15,7 +15,7 @@ from arena.tuning.search import Search, Trial
 from arena.tuning.trials import matches_in_a_trial
 from hegemon_kit.rules import Json
 
-RUNS, GAMES = 20, 1000
+RUNS, GAMES = 30, 1000
 _OLD_VALUES_LOSS = 150  # Elo, or points
 
 

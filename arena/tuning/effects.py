@@ -12,7 +12,7 @@ from hegemon_kit.statistics import Z_95, in_figures
 from hegemon_kit.values import as_text
 
 from .search import Search
-from .surface import Array, place_of
+from .surface import Array, place_of, value_at
 
 _POINTS = 25
 _BARS = "▁▂▃▄▅▆▇█"
@@ -39,9 +39,7 @@ def effects_at(search: Search, best: Json) -> list[Effect]:
 def _across(parameter: Parameter) -> list[Any]:
     if parameter.alternatives:
         return list(parameter.alternatives)
-    spread = np.geomspace if parameter.log else np.linspace
-    values = spread(parameter.min or 0, parameter.max or 0, _POINTS).tolist()
-    return sorted(set(map(round, values))) if parameter.kind is int else list(values)
+    return list(dict.fromkeys(value_at(parameter, at / (_POINTS - 1)) for at in range(_POINTS)))
 
 
 def as_lines(effects: Sequence[Effect]) -> list[str]:

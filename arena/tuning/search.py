@@ -1,7 +1,7 @@
-"""Which values to try next. Optuna proposes them, and a `Surface` names the best."""
+"""Which values to try next. A `Surface` pools the results so far, and Optuna searches it."""
 
-import math
 from collections.abc import Mapping
+from random import Random
 from typing import NamedTuple
 
 import optuna
@@ -15,10 +15,11 @@ from optuna.distributions import (
 from arena.bundles.parameters import Parameter
 from hegemon_kit.rules import Json
 
-from .surface import Surface
+from .surface import Array, Surface, place_of, value_at
 
-_RANDOM_TRIALS = 16
-_TRIALS_BETWEEN_FITS = 8
+_RANDOM_TRIALS = 24
+_OF_EACH_KIND = 4  # proposals between two fits
+_CANDIDATES = 200
 
 
 class Trial(NamedTuple):
@@ -33,23 +34,17 @@ class Search:
         optuna.logging.set_verbosity(optuna.logging.WARNING)
         self.parameters, self.trials = parameters, list[Trial]()
         self._space = {name: _distribution(one) for name, one in parameters.items()}
-        self._seed, self._asked = seed, 0
-        self._study = self._new_study()
+        self._seed, self._proposed, self._coming = seed, 0, list[Json]()
         self._surface: Surface | None = None
-        self._fitted = 0
 
     def propose(self) -> Json:
-        if len(self.trials) >= max(_RANDOM_TRIALS, self._fitted + _TRIALS_BETWEEN_FITS):
-            self._study = self._new_study()
-            self._fitted = len(self.trials)
-            # Optuna takes results as exact, so it is told the pooled ones.
-            means, _ = self.surface.at([trial.values for trial in self.trials])
-            self._study.add_trials(
-                optuna.trial.create_trial(params=values, distributions=self._space, value=mean)
-                for (values, _), mean in zip(self.trials, means, strict=True)
-            )
-        proposed = self._study.ask(self._space).params
-        return {name: _rounded(one, proposed[name]) for name, one in self.parameters.items()}
+        """It need not wait for the results of earlier proposals."""
+        self._proposed += 1
+        random = Random(f"{self._seed} {len(self.trials)} {self._proposed}")
+        if len(self.trials) < _RANDOM_TRIALS:
+            return self._anywhere(random)
+        self._coming = self._coming or self._near_the_best(random) + self._further_off(random)
+        return self._coming.pop()
 
     def add(self, trial: Trial) -> None:
         self.trials.append(trial)
@@ -62,10 +57,36 @@ class Search:
             self._surface = Surface(self.parameters, tried, results)
         return self._surface
 
-    def _new_study(self) -> optuna.Study:
-        seed = (self._seed + len(self.trials)) % 2**32
-        sampler = optuna.samplers.TPESampler(seed=seed, multivariate=True, constant_liar=False)
-        return optuna.create_study(direction="maximize", sampler=sampler)
+    def _near_the_best(self, random: Random) -> list[Json]:
+        """Optuna takes results as exact, so it is told the pooled ones."""
+        sampler = optuna.samplers.TPESampler(
+            seed=random.getrandbits(32), multivariate=True, n_ei_candidates=1
+        )
+        study = optuna.create_study(direction="maximize", sampler=sampler)
+        tried = [trial.values for trial in self.trials]
+        study.add_trials(
+            optuna.trial.create_trial(params=values, distributions=self._space, value=hope)
+            for values, hope in zip(tried, self._hopes(tried), strict=True)
+        )
+        proposals = (study.ask(self._space).params for _ in range(_OF_EACH_KIND))
+        return [{name: self._rounded(name, one[name]) for name in one} for one in proposals]
+
+    def _further_off(self, random: Random) -> list[Json]:
+        """Alone, Optuna would crowd round an early piece of luck, and learn no slope."""
+        points = [self._anywhere(random) for _ in range(_CANDIDATES)]
+        hopeful = (-self._hopes(points)).argsort()[: _CANDIDATES // 8].tolist()
+        return [points[at] for at in random.sample(hopeful, _OF_EACH_KIND)]
+
+    def _hopes(self, points: list[Json]) -> Array:
+        means, deviations = self.surface.at(points)
+        return means + deviations
+
+    def _anywhere(self, random: Random) -> Json:
+        return {name: value_at(one, random.random()) for name, one in self.parameters.items()}
+
+    def _rounded(self, name: str, value: object) -> object:
+        parameter = self.parameters[name]
+        return value if parameter.alternatives else value_at(parameter, place_of(parameter, value))
 
 
 def is_open(parameter: Parameter) -> bool:
@@ -80,12 +101,3 @@ def _distribution(parameter: Parameter) -> BaseDistribution:
     if parameter.kind is int:
         return IntDistribution(int(low), int(high), log=parameter.log)
     return FloatDistribution(low, high, log=parameter.log)
-
-
-def _rounded(parameter: Parameter, value: object) -> object:
-    """To digits that mean something, as a person will copy them."""
-    if parameter.alternatives or not isinstance(value, float):
-        return value
-    low, high = parameter.min or 0, parameter.max or 0
-    digits = 2 - math.floor(math.log10(value if parameter.log else high - low))
-    return float(min(max(round(value, digits), low), high))

@@ -5,11 +5,12 @@ A trial has few games, so the one with the best result is mostly the luckiest.
 
 import math
 from collections.abc import Mapping, Sequence
+from statistics import fmean
 
 import numpy as np
 from numpy.typing import NDArray
 
-from arena.bundles.parameters import Parameter
+from arena.bundles.parameters import Parameter, Value
 from hegemon_kit.rules import Json
 
 Array = NDArray[np.float64]
@@ -18,6 +19,7 @@ _REACHES = (0.15, 0.3, 0.6, 1.2, 5.0)  # how far a trial tells of others, in a p
 _NOISES = (0.01, 0.1, 0.3, 1.0, 3.0, 10.0)  # its variance, against that of the true results
 _USUAL_REACH = 0.5
 _CAUTION = 0.5  # standard deviations
+_TRIALS_FOR_A_LEADER = 6
 
 
 class Surface:
@@ -44,9 +46,17 @@ class Surface:
         return self._mean + likeness @ self._weights, np.sqrt(self._variance * unknown.clip(0))
 
     def best(self) -> Json:
-        """Among the values that were tried."""
+        """The middle of the best trials, which is steadier than any one, unless it is in a dip."""
         means, deviations = self.at(self._tried)
-        return self._tried[int(np.argmax(means - _CAUTION * deviations))]
+        order = np.argsort(_CAUTION * deviations - means)
+        first, leaders = order[0], order[: len(order) // _TRIALS_FOR_A_LEADER + 1]
+        middle = self._tried[first] | {
+            name: value_at(one, fmean(place_of(one, self._tried[at][name]) for at in leaders))
+            for name, one in self._parameters.items()
+            if not one.alternatives
+        }
+        is_as_good = self.at([middle])[0][0] >= means[first] - _CAUTION * deviations[first]
+        return middle if is_as_good else self._tried[first]
 
     def _gaps_to(self, points: Sequence[Json]) -> Array:
         """Squared, by point, trial and parameter."""
@@ -89,3 +99,15 @@ def place_of(parameter: Parameter, value: object) -> float:
     if parameter.log:
         return math.log(value / low) / math.log(high / low)
     return (value - low) / (high - low)
+
+
+def value_at(parameter: Parameter, place: float) -> Value:
+    """The reverse of `place_of`, to digits that mean something, as a person will copy them."""
+    if choices := parameter.alternatives:
+        return choices[min(int(place * len(choices)), len(choices) - 1)]
+    low, high = parameter.min or 0, parameter.max or 0
+    value = low * (high / low) ** place if parameter.log else low + (high - low) * place
+    if parameter.kind is int:
+        return round(value)
+    digits = 2 - math.floor(math.log10(value if parameter.log else high - low))
+    return float(min(max(round(value, digits), low), high))
