@@ -44,10 +44,19 @@ class Narrator:
     def event(self, event: Json, forfeit_reason: str | None = None) -> str:
         seat = event["seat"]
         if event.get("action") != FORFEIT:
-            return f"{self.mover(seat)} {self.deed(event)}."
+            return f"{self.mover(seat)} {self.deed(event)}.{self.__outcome(event)}"
         self.forfeited.add(seat)
+        if forfeit_reason == "resigned":
+            return f"{self.names[seat]} resigns."
         cause = f": {CAUSES[forfeit_reason]}" if forfeit_reason else ""
         return f"{self.names[seat]} forfeits{cause}."
+
+    def __outcome(self, event: Json) -> str:
+        if not (sentence := event.get("outcome")):
+            return ""
+        for seat, name in enumerate(self.names):
+            sentence = sentence.replace(f"[seat {seat}]", name)
+        return f" {sentence}"
 
     def chapters_and_sentences(
         self, events: Sequence[Json], forfeit_reasons: Sequence[str | None]

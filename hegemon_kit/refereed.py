@@ -131,6 +131,8 @@ class RefereedGame(RoundGame):
             return
         self._replies += 1
         self._picture = reply.get("picture", self._picture)
+        if "announce" in reply and self._progress.events:
+            self.announce(reply["announce"])
         self._standing = self._scores_in(reply, "standing") or self._standing
         accused = self._by_seat(reply.get("faults", {})).items()
         if new := {seat: reason for seat, reason in accused if seat not in self.forfeited}:
@@ -178,7 +180,9 @@ class RefereedGame(RoundGame):
     def position_text(self, seat: int | None) -> str | None:
         if not self.speaks_text:
             return None
-        seats = range(self.players) if seat is None else [seat]
+        if seat is not None:
+            return str(self.view(seat).get("text", ""))
+        seats = range(self.players)
         return "\n".join(f"Seat {one} was sent:\n{self.view(one).get('text', '')}" for one in seats)
 
     def current_scores(self) -> list[float] | None:

@@ -112,6 +112,13 @@ class RoundGame(Game):
             ranks = shape.ranks(numbers, self.forfeited)
             self._progress.result = Result(reason, ranks, {"scores": numbers, **shape.to_json()})
 
+    def announce(self, sentence: str) -> None:
+        """Tell everyone what the move that is being made led to. "[seat 1]" becomes a name."""
+        events = self._progress.events
+        if self._progress.revealed == len(events) or not isinstance(sentence, str):
+            raise GameError("announce takes a sentence, and only in `play` or `resolve`.")
+        events[-1]["outcome"] = f"{events[-1].get('outcome', '')} {sentence}".strip()
+
     # What a kind of game writes
 
     @abstractmethod
@@ -245,7 +252,9 @@ class RoundGame(Game):
 
     def account(self, seat: int) -> list[Json]:
         return [
-            _unpacked(event) if self._may_see_event(seat, event) else {"seat": event["seat"]}
+            _unpacked(event)
+            if self._may_see_event(seat, event)
+            else {key: event[key] for key in ("seat", "outcome") if key in event}
             for event in self._progress.events
         ]
 

@@ -18,7 +18,7 @@ from .story import Story
 
 # A name is repeated in every sentence, and a replay from elsewhere may hold one of any length.
 _MAX_NAME_CHARACTERS = 80
-_MAX_CHARACTERS_IN_A_ROUND = 100  # for one move's sentence, beside the mover's name
+_MAX_CHARACTERS_IN_A_ROUND = 100, 1000  # for a move, beside its mover's name; with an outcome
 
 
 class Stop(NamedTuple):
@@ -98,8 +98,9 @@ def _words(story: Story, stop: Stop) -> str:
         return story.ending if stop.anchor == "end" else opening
     if len(lines := [story.lines[index] for index in stop.lines]) == 1:
         return lines[0].text
+    names = story.narrator.names
     return "\n".join(
-        _cut(line.text, len(story.narrator.names[line.seat]) + _MAX_CHARACTERS_IN_A_ROUND)
+        _cut(line.text, len(names[line.seat]) + _MAX_CHARACTERS_IN_A_ROUND[line.has_outcome])
         for line in lines
     )
 

@@ -16,6 +16,7 @@ class StoryLine(NamedTuple):
     text: str
     chapter: str
     is_forfeit: bool
+    has_outcome: bool
 
 
 class Story(NamedTuple):
@@ -53,7 +54,7 @@ def narrate(replay: Replay, seat: int | None = None, game: Game | None = None) -
         if replay.opening:
             is_dealt = move < replay.opening
             chapter = "Opening, from the deal" if is_dealt else chapter or "The players take over"
-        lines.append(StoryLine(move, mover, text, chapter, is_forfeit))
+        lines.append(StoryLine(move, mover, text, chapter, is_forfeit, "outcome" in event))
         move += not is_forfeit
     position = narrator.position(game.view(seat or 0), seat)
     if game.perfect_information:

@@ -35,6 +35,7 @@ class _Reply(TypedDict, total=False):
     scores: list[float]
     reason: Annotated[str, msgspec.Meta(max_length=20)]
     standing: list[float]
+    announce: str
     faults: dict[str, str]
     picture: str
 

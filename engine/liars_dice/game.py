@@ -1,11 +1,24 @@
 """Liar's dice: secrets, chance in every round, and seats that drop out."""
 
+from collections.abc import Sequence
 from typing import Any
 
-from hegemon_kit import Picture, TurnGame
+from hegemon_kit import Narrator, Picture, TurnGame
 
 CALL, WILD = "call", 1
-FACES = {2: "twos", 3: "threes", 4: "fours", 5: "fives", 6: "sixes"}
+FACES = {2: "two", 3: "three", 4: "four", 5: "five", 6: "six"}
+
+
+class DiceNarrator(Narrator):
+    goal = (
+        "Bid on what all the dice show, or call the last bid a lie. Ones count as every face.\n\n"
+        '"4 fives" claims that at least four dice on the table show a five or a one.\n\n'
+        "A bid must have a larger count than the last, or the same count and a larger face.\n\n"
+        "After a call, whoever was wrong loses a die. The last player with dice wins."
+    )
+
+    def question(self, view: dict[str, Any]) -> str:
+        return "Call, or bid higher." if view["bids"] else "Make the first bid."
 
 
 class LiarsDice(TurnGame):
@@ -54,6 +67,9 @@ class LiarsDice(TurnGame):
         self.last_call = {"bid": bid, "dice": self.dice, "found": found, "loser": loser}
         self.scores[loser] -= 1
         in_play = sum(score > 0 for score in self.scores)
+        truth = "true" if loser == seat else "a lie"
+        self.announce(f"The table has {in_words(bid | {'count': found})}, so the bid was {truth}.")
+        self.announce(f"[seat {loser}] loses {'a' if self.scores[loser] else 'the last'} die.")
         if not self.scores[loser]:
             self.scores[loser] = 1 - in_play  # so that the later a seat goes out, the better
         self.roll()
@@ -65,6 +81,10 @@ class LiarsDice(TurnGame):
         seat %= self.players
         return seat if self.dice[seat] else self.first_in_play(seat + 1)
 
+    @classmethod
+    def narrator(cls, names: Sequence[str]) -> Narrator:
+        return DiceNarrator(names, cls.action_in_words)
+
     @staticmethod
     def action_in_words(action: Any) -> str:
         if action == CALL:
@@ -72,37 +92,39 @@ class LiarsDice(TurnGame):
         return f"bids {in_words(action)}"
 
     def picture(self, seat: int | None) -> Picture:
-        """This round is on the left, and the dice that the last call showed are on the right."""
-        cup, faint = max(self.options["dice"], 4), "#a9c7b8"
-        right = cup + 3.4
-        picture = Picture(right + cup * 0.7 + 1.2, self.players + 1.9, "#17402f")
-        picture.square(right, 0, "#102e22", cup + 2, self.players + 2)
-        picture.label(0.2, 0, f"{sum(map(len, self.dice))} dice in play", faint, 0.3, "start")
+        """This round is at the top, and the dice that the last call showed are below it."""
+        cup, faint = max(self.options["dice"], 5), "#c4dbcf"
+        width, below = cup + 3.2, self.players + 1.2
+        height = below + 1.1 + 0.7 * self.players
+        size = max(width, height) / 22  # of the text, so that a phone can show it
+        picture = Picture(width, height, "#17402f").square(0, below, "#102e22", width, height)
+        picture.label(0.2, 0, f"{sum(map(len, self.dice))} dice in play", faint, size, "start")
         for owner, dice in enumerate(self.dice):
             for x, die in enumerate(dice):
                 picture.die(x + 0.2, owner + 1, die if seat in (None, owner) else None, owner)
             if not dice:
-                picture.label(0.2, owner + 1, "out", faint, 0.3, "start")
+                picture.label(0.2, owner + 1, "out", faint, size, "start")
         for owner, bid in {bid["seat"]: bid for bid in self.bids}.items():
-            color = "white" if bid is self.bids[-1] else "#6f9483"
-            picture.label(
-                cup + 0.9, owner + 1, f"{bid['count']} \N{MULTIPLICATION SIGN}", color, 0.45, "end"
+            color = "white" if bid is self.bids[-1] else "#8fb09f"
+            count = f"{bid['count']} \N{MULTIPLICATION SIGN}"
+            picture.label(cup + 1.1, owner + 1, count, color, 1.2 * size, "end")
+            picture.die(cup + 2, owner + 1, bid["face"], owner, 0.7)
+        if not (call := self.last_call):
+            return picture.label(
+                0.2, below, "A call shows all the dice here.", faint, size, "start"
             )
-            picture.die(cup + 1.7, owner + 1, bid["face"], owner, 0.6)
-        if call := self.last_call:
-            summary = f"Last call: {in_words(call['bid'])}"
-            picture.label(right + 0.2, 0, summary, faint, 0.3, "start")
-            for owner, dice in enumerate(call["dice"]):
-                for x, die in enumerate(dice):
-                    shade = owner if die in (call["bid"]["face"], WILD) else "#3a5549"
-                    picture.die(right + 0.1 + x * 0.7, owner + 1, die, shade, 0.58)
-            picture.label(right + cup * 0.7 + 0.15, call["loser"] + 1, "-1", "#ffb3a7")
-            picture.label(
-                right + 0.2, self.players + 0.9, f"Found: {call['found']}", faint, 0.3, "start"
-            )
+        summary = f"Last call: {in_words(call['bid'])}. Found: {call['found']}."
+        picture.label(0.2, below, summary, faint, size, "start")
+        for owner, dice in enumerate(call["dice"]):
+            y = below + 0.8 + 0.7 * owner
+            for x, die in enumerate(dice):
+                shade = owner if die in (call["bid"]["face"], WILD) else "#3a5549"
+                picture.die(0.1 + x * 0.7, y, die, shade, 0.6)
+            if owner == call["loser"]:
+                picture.label(width - 1.2, y, "lost a die", "#ffb3a7", size, "end")
         return picture
 
 
 def in_words(bid: dict[str, int]) -> str:
-    faces = FACES[bid["face"]]
-    return f"{bid['count']} {faces}" if bid["count"] > 1 else f"a {bid['face']}"
+    count, face = bid["count"], FACES[bid["face"]]
+    return f"1 {face}" if count == 1 else f"{count or 'no'} {face}{'es' if face == 'six' else 's'}"
