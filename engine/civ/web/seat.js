@@ -111,7 +111,7 @@ Hegemon.civSeat = (timeline, setting, seat) => {
     html(
       "header",
       {},
-      html("h2", { title: name }, seatMark(seat), html(url ? "a" : "span", { href: url }, isOwn ? "You" : name)),
+      html("h2", { title: name }, seatMark(seat), html(url ? "a" : "span", { href: url }, name)),
       status,
       !isOwn && hand,
     ),
@@ -128,7 +128,7 @@ Hegemon.civSeat = (timeline, setting, seat) => {
   function draw(position) {
     const own = (key) => position[key + seat];
     const ended = timeline.isOver;
-    node.classList.toggle("moving", timeline.frame.seat === seat);
+    node.classList.toggle("moving", timeline.isToMove(seat));
     node.classList.toggle("winner", ended && player.rank === 1 && !timeline.hasForfeited(seat));
     const held = unpile(own("hand")).map((domain) => (timeline.sees(seat) ? domain : null));
     drawHand([...held, ...Array(own("unseen") ?? 0).fill(null)]);

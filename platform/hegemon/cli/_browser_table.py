@@ -53,10 +53,11 @@ class _BrowserGame:
     def answer(self, name: str, query: dict[str, str], body: bytes) -> Json:
         with self.changed:
             self.changed.notify()
+            game = self.recording.game
             try:
                 if name == "move":
                     play_answer(self.recording, self.seat, body)
-                elif name == "resign":
+                elif name == "resign" and not (game.result or self.seat in game.forfeited):
                     self.recording.put_out({self.seat: "resigned"})
                 since = frames_wanted(query.get("since", ""))
                 return live_data(self.recording, self.seat, since)
@@ -115,8 +116,8 @@ class BrowserTables:
         if name == "replay" and table.recording.game.result:
             return "text/html", table.replay_page
         urls = {name: name for name in ("state", "move", "resign", "replay")}
-        urls |= {} if table.is_last else {"again": f"../{int(number) + 1}/"}
-        data = {"urls": urls, "again": "Next game", "state": table.answer("state", {}, b"")}
+        urls |= {} if table.is_last else {"next": f"../{int(number) + 1}/"}
+        data = {"urls": urls, "state": table.answer("state", {}, b"")}
         return None if name else ("text/html", live_page(data, table.game))
 
     def _handler(self) -> type[BaseHTTPRequestHandler]:

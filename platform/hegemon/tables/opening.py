@@ -53,15 +53,32 @@ class EarlierGame(NamedTuple):
     origin: Game | None
 
 
-def against(guest: Guest, version: Version, ladder: Ladder, seat: int) -> Table:
-    """The bot takes all the other seats, if there are any."""
-    require_playable(ladder.conditions.rules)
+def against(
+    guest: Guest, version: Version, ladder: Ladder, seat: int, *, from_first_mover: bool = False
+) -> Table:
+    """The bot takes all the other seats, if there are any.
+
+    With `from_first_mover`, seats are counted from whoever begins, which may depend on the deal.
+    """
     _require_seat(seat, ladder.players)
-    versions = [None if other == seat else version for other in range(ladder.players)]
-    names = [str(each) if each else guest.name for each in versions]
-    terms = ladder.conditions.clock, ladder.conditions.options, Deal.fresh().secret.hex()
-    turn = turns.by_rules(ladder.game_version, turns.dealt, names, *terms)
+    deal = Deal.fresh()
+
+    def seated(seat: int) -> tuple[turns.Turn, list[Version | None]]:
+        versions = [None if other == seat else version for other in range(ladder.players)]
+        return dealt(
+            ladder, [str(each) if each else guest.name for each in versions], deal
+        ), versions
+
+    turn, versions = seated(seat)
+    if from_first_mover and (first := min(turn["waiting"], default=0)):
+        turn, versions = seated((first + seat) % ladder.players)
     return _open(guest, turn, versions, ladder=ladder, game_version=ladder.game_version)
+
+
+def dealt(ladder: Ladder, names: list[str], deal: Deal) -> turns.Turn:
+    require_playable(ladder.conditions.rules)
+    terms = ladder.conditions.clock, ladder.conditions.options, deal.secret.hex()
+    return turns.by_rules(ladder.game_version, turns.dealt, names, *terms)
 
 
 def play_on(guest: Guest, source: EarlierGame, moves: int, seat: int, advice: str = "") -> Table:

@@ -14,7 +14,7 @@ from .models import State, Table, idle_since
 
 logger = logging.getLogger(__name__)
 
-_DAYS_TO_COME_BACK = 90
+DAYS_TO_COME_BACK = 90
 
 
 @contextmanager
@@ -42,5 +42,5 @@ def forget_old_tables() -> None:
     """An unfinished game waits for its person for months. Their address is kept only minutes."""
     now, tables = timezone.now(), Table.objects
     tables.filter(state=State.STOPPED, changed__lt=now - timedelta(days=1)).delete()
-    tables.open().filter(changed__lt=now - timedelta(days=_DAYS_TO_COME_BACK)).delete()
+    tables.open().filter(changed__lt=now - timedelta(days=DAYS_TO_COME_BACK)).delete()
     tables.open().filter(changed__lt=idle_since()).exclude(client="").update(client="")

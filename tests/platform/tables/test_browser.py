@@ -115,7 +115,7 @@ def test_a_newcomer_finishes_civ_on_a_phone_and_plays_on_from_the_replay(new_pag
         friend.goto(f"{address}#move=5")
         friend.get_by_role("button", name="Play on from here").click()
         assert_accessible(friend)
-        friend.get_by_role("dialog").get_by_role("button", name="house:master").click()
+        friend.get_by_role("dialog").get_by_role("button", name="Master").click()
         friend.wait_for_selector(OFFERS)
         expect(friend.locator(".seat-1 h2")).to_contain_text("You")
         assert friend.locator(".move-list a").count() >= 7
@@ -138,11 +138,11 @@ def test_connect_four_by_keyboard_on_celery(new_page, tmp_path):
         page.keyboard.press("ArrowRight")
         page.keyboard.press("ArrowRight")
         page.keyboard.press("Enter")
-        expect(page.locator(".move-list")).to_contain_text("Guest drops a disc in column 2")
+        expect(page.locator(".move-list")).to_contain_text("You drop a disc in column 2")
         while (column := page.wait_for_selector(".touch :focus, .ending a")).get_attribute("title"):
             page.keyboard.press("Enter")
             column.wait_for_element_state("hidden")
-        expect(page.locator(".latest")).to_contain_text("Scores: Guest")
+        expect(page.locator(".latest")).to_contain_text("Scores: you")
 
 
 def play_locally(site, page, *arguments, opponent="house:random"):
@@ -160,7 +160,7 @@ def test_typed_answers_in_a_text_game_with_no_site(new_page, tmp_path):
         expect(page.locator(".scene img")).to_be_visible()
         page.locator("textarea").fill("2")
         page.get_by_role("button", name="Play it").click()
-        expect(page.locator(".move-list")).to_contain_text("house:perfect answers")
+        expect(page.locator(".move-list")).to_contain_text("Perfect answers")
         page.locator("textarea").fill("9")
         page.get_by_role("button", name="Play it").click()
         expect(page.locator(".ending a")).to_be_visible()
@@ -215,17 +215,100 @@ def test_typed_moves_with_no_site(new_page, tmp_path):
     with Site(tmp_path) as site:
         page = new_page()
         play_locally(site, page, "--game", BUILDERS, "--games", 2)
-        page.get_by_label("Your move").fill('{"bricks": [999, 999, 0]}')
+        expect(page.get_by_role("spinbutton")).to_have_count(3)
+        for field, bricks in zip(page.get_by_role("spinbutton").all(), (999, 999, 0), strict=True):
+            field.fill(str(bricks))
         page.get_by_role("button", name="Play it").click()
         expect(page.get_by_role("alert")).to_have_text("That is not legal: there are 1000 bricks")
         for round_ in range(3):
+            page.get_by_text("Write it as a bot would").click()
             page.get_by_label("Your move").fill('{"bricks": [500, 500, 0]}')
             page.get_by_role("button", name="Play it").click()
             expect(page.locator(".move-list a").nth(round_ + 1)).to_be_attached()
+            page.wait_for_selector("[data-state=yours], [data-state=over]")
         expect(page.locator(".question")).to_have_text("You win!")
         wait_until(lambda: site.output.count("Play at") == 2)
         page.get_by_role("link", name="Next game").click()
         expect(page.locator(".scene-seats > .seat-1")).to_contain_text("You")
+
+
+@pytest.fixture(scope="module")
+def dice_site(tmp_path_factory):
+    with Site(tmp_path_factory.mktemp("site"), TABLES_PER_VISITOR=9) as site:
+        for game in ("civ", "liars_dice"):
+            site.run("game", "add", game)
+        site.serve()
+        wait_for_a_worker(site)
+        yield site
+
+
+def sit_down(page, site, game="liars_dice", bot="Counter"):
+    page.goto(f"{site.url}/play/?game={game}")
+    page.get_by_role("button", name=bot).click()
+    page.wait_for_selector(OFFERS)
+
+
+def bid(page, count, words):
+    page.get_by_role("group", name="Count").get_by_role("button", name=count, exact=True).click()
+    page.get_by_role("button", name=words).click()
+
+
+def test_a_double_tap_is_one_tap(new_page, dice_site):
+    page = new_page(viewport=PHONE, has_touch=True)
+    sit_down(page, dice_site)
+    box = page.get_by_role("button", name="1", exact=True).bounding_box()
+    for _ in range(2):
+        page.touchscreen.tap(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+    page.wait_for_selector(".tap-shield", state="detached")
+    expect(page.locator(".question")).to_have_text("Count: 1. Choose one.")
+    expect(page.locator(".move-list a")).to_have_count(1)
+    assert_accessible(page)
+
+
+def test_resigning_while_moves_are_shown_and_a_rematch(open_page, dice_site):  # noqa: F811
+    page = open_page()
+    sit_down(page, dice_site, "civ", "Greedy")
+    expect(page.locator(".seat.moving h2")).to_have_text("You", use_inner_text=True)
+    page.locator(".touch button").first.click()
+    page.on("dialog", lambda dialog: dialog.accept())
+    page.get_by_role("button", name="End turn").click()
+    page.evaluate("""async () => {
+      while (!document.querySelector(".latest").textContent.startsWith("Greedy plays"))
+        await new Promise((resolve) => setTimeout(resolve, 5));
+      document.querySelector(".sidebar > button").click();
+    }""")
+    expect(page.locator(".fanfare")).to_have_text("You lose.")
+    expect(page.locator(".move-list")).to_contain_text("You resign.")
+    assert not re.search("house:|Guest|[sS]eat", page.locator("main").inner_text())
+    page.get_by_role("button", name="Rematch").click()
+    expect(page.locator(".move-list")).to_contain_text("Greedy moves first.")
+
+
+@pytest.mark.parametrize("trouble", ["lost on its way", "answer lost", "busy"])
+def test_a_move_is_sent_until_it_is_answered_and_counts_once(new_page, dice_site, trouble):
+    page, is_mended = new_page(), False
+    sent = []
+
+    def meddle(route):
+        sent.append(route.request.post_data)
+        if is_mended:
+            return route.continue_()
+        if trouble != "lost on its way":
+            route.fetch()
+        if trouble == "busy":
+            return route.fulfill(status=503, headers={"Retry-After": "1"})
+        return route.abort()
+
+    sit_down(page, dice_site)
+    page.route("**/move/*", meddle)
+    bid(page, "10", "Bid 10 sixes")
+    wait_until(lambda: page.wait_for_timeout(50) or len(sent) >= 3)
+    expect(page.get_by_role("alert")).to_have_count(int(trouble != "busy"))
+    is_mended = True
+    expect(page.locator(".latest")).to_contain_text("so the bid was a lie. You lose a die.")
+    expect(page.get_by_role("alert")).to_have_count(0)
+    expect(page.locator(".move-list a")).to_have_count(3)
+    page.problems[:] = [one for one in page.problems if "/move/" not in one]
 
 
 def test_a_review_by_search_marks_its_moves_and_charts_no_chances(new_page, tmp_path):

@@ -16,6 +16,7 @@ from arena.rerun import transcript
 from engine.civ.actions import ACTIONS
 from engine.civ.viewer import SeatViewer
 from hegemon.web.viewer.live import live_data, play_answer
+from hegemon.web.viewer.wording import YOU, in_second_person
 from hegemon_kit.rules import GameError, IllegalAction
 from tests.games import BUILDERS, PIG, SEALED_BIDS, write_game
 
@@ -48,7 +49,7 @@ def test_it_survives_storing_and_a_forfeit_in_the_middle_of_a_round(game, player
     assert list(transcript(replay, 1 - leaver))[-1]["type"] == "end"
     texts = [frame["text"] for frame in live_data(recording, 0)["frames"]]
     assert len("\n".join(texts).splitlines()) == len(replay.moves) + 3
-    assert f"player {leaver} forfeits: the player gave up." in texts
+    assert ["You resign.", "player 1 resigns."][leaver] in texts
 
 
 def test_a_seat_is_taken_over_at_the_start_of_a_round():
@@ -143,6 +144,69 @@ def test_openspiels_games_keep_their_record_their_names_and_their_secrets():
         return live_data(recording, 0)
 
     assert after(4, 4, 0) == after(4, 0)  # the other seat tried a square that was taken
+
+
+def last_words(recording, seat):
+    return live_data(recording, seat)["frames"][-1]["text"]
+
+
+def test_the_page_says_who_begins_and_gives_the_rules_in_short():
+    recording = Recording.new(
+        ["house:mcts", "Guest", "house:mcts"], Conditions("civ"), Deal.fresh()
+    )
+    assert [player["name"] for player in live_data(recording, 1)["players"]] == [
+        "Explorer A",
+        "You",
+        "Explorer B",
+    ]
+    assert last_words(recording, 1).startswith("Explorer A moves first. You are dealt ")
+    assert last_words(started(SEALED_BIDS, 3), 1) == "Moves are made at once."
+    four = live_data(started("connect_four"), 0)
+    assert four["frames"][0]["text"] == "You move first."
+    assert four["guide"][0]["hint"].endswith("The first to have four discs in a row wins.")
+
+
+def test_a_bid_is_chosen_field_by_field_and_a_call_says_how_it_came_out():
+    recording = started("liars_dice")
+    recording.answer(0, {"count": 9, "face": 6})
+    choices = live_data(recording, 1)["turn"]["choices"]
+    assert choices[0]["steps"] == [{"label": "Call the bid a lie", "hint": ""}]
+    first = live_data(started("liars_dice"), 0)["turn"]["choices"]
+    assert len({json.dumps(choice["steps"][0]) for choice in first}) == 10
+    assert [step["label"] for step in first[-1]["steps"]] == ["10", "Bid 10 sixes"]
+
+    found = sum(die in (1, 6) for cup in recording.game.dice for die in cup)
+    recording.answer(1, "call")
+    outcome = f"The table has {found} sixes, so the bid was a lie."
+    assert last_words(recording, 0) == f"player 1 calls the bid a lie. {outcome} You lose a die."
+    assert last_words(recording, 1) == f"You call the bid a lie. {outcome} player 0 loses a die."
+
+
+def test_a_folder_announces_what_a_secret_move_led_to(tmp_path):
+    change = """
+perfect_information = False
+def play(self, seat, action):
+    self.announce(f"[seat {seat}]'s arrow misses.")
+"""
+    recording = started(write_game(tmp_path, change=change), moves=1)
+    assert last_words(recording, 0).endswith(". Your arrow misses.")
+    assert last_words(recording, 1) == "player 0 moves in secret. player 0's arrow misses."
+
+
+@pytest.mark.parametrize(
+    ("told", "said"),
+    [
+        ("@ ends the turn and draws 2 cards.", "You end the turn and draw 2 cards."),
+        ("@ has no card, and passes.", "You have no card, and pass."),
+        ("@ tries twos and threes. @ catches one.", "You try twos and threes. You catch one."),
+        ("Ada gives @ cards and takes @'s hand.", "Ada gives you cards and takes your hand."),
+        ("Ada attacks: @ loses one.", "Ada attacks: you lose one."),
+        ("@ and Ada win. Scores: @ 2, Ada 2.", "You and Ada win. Scores: you 2, Ada 2."),
+        ("@ chooses 1.\nAda moves and hatches one.", "You choose 1.\nAda moves and hatches one."),
+    ],
+)
+def test_the_person_is_spoken_to(told, said):
+    assert in_second_person(told.replace("@", YOU)) == said
 
 
 def test_a_hang_in_the_game_is_stopped_in_any_thread(tmp_path, monkeypatch):

@@ -6,6 +6,7 @@ from datetime import timedelta
 import pytest
 from django.test import Client
 from django.utils import timezone
+from django.utils.html import strip_tags
 
 from arena.referee import Referee
 from arena.replays.files import load_replay
@@ -234,7 +235,7 @@ def test_playing_on_keeps_the_deal_and_the_earlier_moves(client, host, ladder, g
 
     swapped = client.post(f"{url}play/", {"moves": 0, "seat": 1})["Location"]
     state = play(client, host, swapped, moves=1)
-    assert [player["name"] for player in state["players"]] == ["house:master", "Guest"]
+    assert [player["name"] for player in state["players"]] == ["Master", "You"]
     for form in ({"moves": len(original.moves)}, {"moves": -1}, {"moves": "x"}, {"seat": 2}):
         assert client.post(f"/games/{game.pk}/play/", form).status_code == 400
 
@@ -284,8 +285,8 @@ def test_someone_who_leaves_a_private_contest_leaves_its_tables(browser_of, host
     ("game", "heading", "verdict", "title"),
     [
         (HARVEST, "Your game", "You score ", "Guest"),
-        (RELAY, "You <i>with</i>", "You score ", "Guest + house:random"),
-        (TUG, "You <i>vs</i>", None, "Guest + house:random vs house:random"),
+        (RELAY, "You <i>with</i>", "You score ", "Guest + Random"),
+        (TUG, "You <i>vs</i>", None, "Guest + Random B vs Random A + Random C"),
     ],
     ids=["solo", "cooperative", "teams"],
 )
@@ -300,3 +301,33 @@ def test_a_visitor_plays_every_shape_of_game(client, host, game, heading, verdic
     by_rank = {(1, 2): "You win!", (2, 1): "You lose.", (1, 1): "It is a draw."}
     assert state["verdict"].startswith(verdict or by_rank[ranks[0], ranks[1]])
     assert f"<title>{title} " in client.get(url).text
+    assert client.post(f"{url}rematch/").status_code == 302
+
+
+def test_a_rematch_swaps_the_seats_and_the_lobby_tells_the_result(client, host, greedy):
+    url = sit_down(client, greedy, place=1)
+    client.post(f"{url}resign/")
+    again = client.post(f"{url}rematch/")["Location"]
+    assert [table.slots for table in Table.objects.order_by("pk")] == [
+        [greedy.current.pk, None],
+        [None, greedy.current.pk],
+    ]
+    lobby = " ".join(strip_tags(client.get("/play/").text).split())
+    assert "Lost CIV: Carta Impera Victoria against Greedy" in lobby
+    assert "Victoria with Greedy in progress" in lobby
+    assert "house:" not in client.get(again).text
+
+
+def test_to_move_first_is_to_play_white(client, host):
+    pytest.importorskip("pyspiel")
+    bot = Bot.objects.get(game=add_game("openspiel:chess").version.game_id, name="house:random")
+    assert "Move first" in client.get(f"/bots/{bot.pk}/play/").text
+    state = client.get(f"{sit_down(client, bot, place=0)}state/").json()
+    assert state["frames"][0]["text"] == "You move first. You play White."
+
+
+def test_a_guest_is_known_for_as_long_as_their_game_waits(client, host, greedy, owner, settings):
+    sit_down(client, greedy)
+    assert client.session.get_expiry_age() > timedelta(days=90).total_seconds()
+    client.force_login(owner)
+    assert client.session.get_expiry_age() == settings.SESSION_COOKIE_AGE

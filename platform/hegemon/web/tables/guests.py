@@ -1,5 +1,7 @@
 """Who is playing. A visitor with no account is known by a key in their session."""
 
+from django.contrib.auth.signals import user_logged_in
+from django.dispatch import receiver
 from django.http import HttpRequest
 
 from hegemon import access
@@ -7,6 +9,7 @@ from hegemon.accounts.models import User
 from hegemon.lib.refusals import client_identity
 from hegemon.tables.models import TableQuerySet, new_key
 from hegemon.tables.opening import Guest
+from hegemon.tables.playing import DAYS_TO_COME_BACK
 
 _SESSION_KEY = "tables"
 
@@ -22,6 +25,14 @@ def own_tables(request: HttpRequest) -> TableQuerySet:
 
 
 def remembered_guest(request: HttpRequest) -> Guest:
-    """Only those who play get a session."""
+    """Only those who play get a session. A guest's lasts as long as their games wait."""
     request.session.setdefault(_SESSION_KEY, new_key())
+    if not request.user.is_authenticated:
+        request.session.set_expiry((DAYS_TO_COME_BACK + 1) * 24 * 3600)
     return guest_of(request)
+
+
+@receiver(user_logged_in)
+def _keep_a_log_in_short(request: HttpRequest, **_: object) -> None:
+    if _SESSION_KEY in request.session:
+        request.session.set_expiry(None)

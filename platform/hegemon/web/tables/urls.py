@@ -7,6 +7,7 @@ urlpatterns = [
     path("bots/<int:bot_id>/play/", new_tables.against_bot, name="play-bot"),
     path("games/<int:game_id>/play/", new_tables.from_game, name="play-on"),
     path("play/<slug:key>/play/", new_tables.from_table, name="table-play-on"),
+    path("play/<slug:key>/rematch/", new_tables.rematch, name="table-rematch"),
     path("play/<slug:key>/", views.table, name="table"),
     path("play/<slug:key>/state/", views.state, name="table-state"),
     path("play/<slug:key>/move/", views.move, name="table-move"),

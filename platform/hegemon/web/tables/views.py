@@ -11,6 +11,8 @@ from django.views.decorators.http import require_POST
 
 from arena.replays.exports import EXPORTS, Occasion
 from arena.replays.frames import with_tidy_names
+from arena.replays.replay import Replay
+from arena.replays.tracks import STORY
 from hegemon import access
 from hegemon.bots.models import Bot, Version
 from hegemon.lib.http import as_download
@@ -34,10 +36,11 @@ from hegemon.web.viewer.live import (
     play_answer,
     refusal_data,
 )
+from hegemon.web.viewer.wording import plain_name, plain_names
 from hegemon_kit.rules import IllegalAction, Json
 from hegemon_kit.sides import shape_of
 
-from .guests import own_tables
+from .guests import own_tables, remembered_guest
 
 
 @never_cache
@@ -50,17 +53,21 @@ def table(request: HttpRequest, key: str) -> HttpResponse:
     shape = shape_of(conditions.rules, len(bots), conditions.options)
     lobby = f"{reverse('play')}?{query(table.game_version)}"
     context: Json = {"table": table, "opponent": opponent, "is_together": len(shape.sides) == 1}
-    context["again"] = again = reverse("play-bot", args=[opponent.pk]) if opponent else lobby
+    context["name"] = opponent and plain_name(opponent.name)
+    context["again"] = reverse("play-bot", args=[opponent.pk]) if opponent else lobby
+    context["is_own"] = is_own = own_tables(request).filter(pk=table.pk).exists()
     if table.state == State.FINISHED:
         return render(
             request, "tables/replay.html", context | _replay_context(request, table, bots)
         )
-    if not own_tables(request).filter(pk=table.pk).exists():
+    if not is_own:
         return render(request, "tables/occupied.html", context)
-    urls = {name: reverse(f"table-{name}", args=[key]) for name in ("state", "move", "resign")}
+    remembered_guest(request)
+    routes = "state", "move", "resign", "rematch"
+    urls = {name: reverse(f"table-{name}", args=[key]) for name in routes}
     urls |= {
         "replay": f"{table.get_absolute_url()}?review",
-        "again": again,
+        "lobby": lobby,
         "rules": f"{reverse('rules')}?{query(table.game_version)}",
     }
     data: Json = {"urls": urls, "headers": {"X-CSRFToken": get_token(request)}}
@@ -107,7 +114,8 @@ def frames(request: HttpRequest, key: str, track: str, number: int) -> HttpRespo
     table = get_object_or_404(access.tables(request.user).finished().defer("record"), key=key)
     if track not in public_tracks(len(table.slots)):
         raise Http404
-    return part_response(request, table, track, number)
+    names = _names(table.replay) if track == STORY else []
+    return part_response(request, table, track, number, names)
 
 
 def replay(request: HttpRequest, key: str) -> HttpResponse:
@@ -157,11 +165,15 @@ def _shown(version: int, record: str, seat: int, since: int) -> Json:
     return live_data(turns.recording_of(version, record), seat, since)
 
 
+def _names(replay: Replay) -> list[str]:
+    return plain_names([player.name for player in replay.players])
+
+
 def _replay_context(request: HttpRequest, table: Table, bots: list[Bot | None]) -> Json:
-    replay = with_tidy_names(table.replay)
+    replay = with_tidy_names(replay := table.replay, _names(replay))
     players = players_of(replay, [bot.get_absolute_url() if bot else None for bot in bots])
     data = page_data(replay.game, players) | tracks_of(table)
     data["title"] = " vs ".join(replay.names_by_side)
     data["playOn"] = play_on_form(request, reverse("table-play-on", args=[table.key]))
     data["review"] = review_offer(request, table)
-    return {"data": data, "export": EXPORTS.get(replay.game)}
+    return {"data": data, "sides": replay.names_by_side, "export": EXPORTS.get(replay.game)}

@@ -43,7 +43,9 @@ LIVE_SCRIPTS = tuple(
         "board",
         "scene",
         "touch",
+        "typing",
         "choosing",
+        "connection",
         "live",
     )
 )

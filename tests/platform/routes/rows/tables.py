@@ -23,6 +23,7 @@ ROWS = [
     Row(f"GET {OVER}/frames/story/0", 200, 200, 200, 200),
     Row(f"GET {OVER}/frames/moves0/0", 404, 404, 404, 404),
     Row(f"GET {OVER}/replay.json", 200, 200, 200, 200),
+    Row(f"POST {OVER}/rematch/", 404, 404, 302, 404),
     Row(f"POST {OVER}/play/", 400, 400, 400, 400),  # it has no moves
 ]
 

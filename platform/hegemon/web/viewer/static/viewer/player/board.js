@@ -1,5 +1,5 @@
 // Shows a game's pictures. As an image, its SVG can run no script and load nothing.
-// In a replay the reader can zoom, and touch a named piece to follow it.
+// The reader can touch a named piece to follow it, and in a replay they can zoom.
 "use strict";
 
 Hegemon.board = (timeline) => {
@@ -69,5 +69,6 @@ Hegemon.board = (timeline) => {
   }
 
   if (timeline.person === null) node.append(Hegemon.zoom(node, image, touch));
+  else image.addEventListener("click", touch);
   return { node, show };
 };

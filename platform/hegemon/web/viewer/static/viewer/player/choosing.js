@@ -4,7 +4,8 @@
 
 Hegemon.choosing = (stage, play) => {
   const { html, icon } = Hegemon.dom;
-  const MAX_BUTTONS = 60;
+  const [MAX_BUTTONS, MAX_LONG_BUTTONS] = [60, 5];
+  const DOUBLE_TAP_MS = 500;
   const touch = Hegemon.touch(stage);
   const question = html("p", { class: "question", "aria-live": "polite" });
   const controls = html("div", { class: "choices" });
@@ -58,13 +59,32 @@ Hegemon.choosing = (stage, play) => {
       ),
     );
 
-  function list(offers) {
+  /** Many buttons with hints would not fit the screen, so they share one line for them. */
+  function group(field, offers) {
     const isShort = offers.every(({ step }) => !step.hint && !step.symbol);
-    const buttons = html("div", { class: isShort ? "short" : "long" });
+    const isDense = !isShort && offers.length > MAX_LONG_BUTTONS;
+    const isTiny = isShort && offers.every(({ label }) => label.length <= 3);
+    const kind = isShort ? `short ${isTiny ? "tiny" : ""}` : `long ${isDense ? "dense" : ""}`;
+    const shared = html("p", { class: "shared-hint", "aria-hidden": "true" }, "Point at a button to see what it does.");
+    const explain = ({ target }) =>
+      (shared.textContent = target.closest(".choice")?.querySelector("small")?.textContent ?? shared.textContent);
+    const title = field && Hegemon.typing.title(field);
+    return [
+      title && html("p", { class: "eyebrow" }, title),
+      html("div", { class: kind, role: "group", "aria-label": title, pointerover: explain, focusin: explain }, offers.map(button)),
+      isDense && shared,
+    ];
+  }
+
+  function list(offers) {
+    const buttons = html("div", { class: "groups" });
     const more = html("p", { class: "muted" });
     function fill(words) {
       const found = offers.filter(({ label }) => label.toLowerCase().includes(words.toLowerCase()));
-      buttons.replaceChildren(...found.slice(0, MAX_BUTTONS).map(button));
+      const shown = found.slice(0, MAX_BUTTONS);
+      const fields = [...new Set(shown.map(({ step }) => step.field))];
+      const groups = fields.flatMap((field) => group(field, shown.filter(({ step }) => step.field === field)));
+      buttons.replaceChildren(...groups.filter(Boolean));
       more.textContent = `${found.length - MAX_BUTTONS} more. Type to find them.`;
       more.hidden = found.length <= MAX_BUTTONS;
     }
@@ -72,26 +92,6 @@ Hegemon.choosing = (stage, play) => {
     const input = ({ target }) => fill(target.value);
     const find = { type: "search", placeholder: "Find a move", "aria-label": "Find a move", input };
     return [offers.length > MAX_BUTTONS && html("input", find), buttons, more];
-  }
-
-  function typing() {
-    const text = html("textarea", { "aria-label": "Your move", rows: 4, spellcheck: "false" });
-    text.value = turn.example == null ? "" : JSON.stringify(turn.example);
-    text.addEventListener("input", () => text.setCustomValidity(""));
-    function click() {
-      try {
-        play(turn.isText ? text.value.replace(/\n?$/, "\n") : JSON.parse(text.value));
-      } catch (error) {
-        text.setCustomValidity(`That is not JSON: ${error.message}`);
-        text.reportValidity();
-      }
-    }
-    const view = html("pre", { tabindex: 0 }, JSON.stringify(turn.view));
-    return [
-      text,
-      html("button", { type: "button", class: "button primary", click }, "Play it"),
-      ...(turn.isText ? [] : [html("details", {}, html("summary", {}, "What a bot would be told"), view)]),
-    ];
   }
 
   function draw() {
@@ -107,9 +107,10 @@ Hegemon.choosing = (stage, play) => {
           ? { ...offer([], next, "chosen"), click: () => follow([]) }
           : offer([], next, "other"),
       );
-    const hint = places.length ? "Touch where it goes." : "Choose one.";
+    const filled = path.filter(({ field }) => field).map(({ field, label }) => `${Hegemon.typing.title(field)}: ${label}. `);
+    const hint = places.length ? "Touch where it goes." : `${filled.join("")}Choose one.`;
     if (turn) question.textContent = path.length ? (path.at(-1).then ?? hint) : turn.question;
-    const parts = turn && !turn.choices ? typing() : list(offers.filter((o) => !isPlace(o.step)));
+    const parts = turn && !turn.choices ? Hegemon.typing(turn, play) : list(offers.filter((o) => !isPlace(o.step)));
     if (path.length) parts.push(html("button", { type: "button", class: "button", click: back }, "Back"));
     controls.replaceChildren(...parts.filter(Boolean));
     touch.show([...places, ...others]);
@@ -118,14 +119,26 @@ Hegemon.choosing = (stage, play) => {
   // Only for those who play by keyboard. For the others, a ring would look like advice.
   let usesKeys = false;
   function focus() {
-    const first = touch.node.firstChild ?? controls.querySelector("input, textarea, button");
+    const first = touch.node.firstChild ?? controls.querySelector("input, select, textarea, button");
     if (usesKeys && document.activeElement === document.body) first?.focus();
   }
   document.addEventListener("pointerdown", () => (usesKeys = false));
-  document.addEventListener("keydown", ({ key }) => {
+  document.addEventListener("keydown", (event) => {
     usesKeys = true;
-    if (key === "Escape" && path.length) follow(path.slice(0, -1));
+    if (event.key === "Escape" && path.length) follow(path.slice(0, -1));
+    // The focus goes on to the next choice, which a key that is held down would take too.
+    if (event.repeat && event.key === "Enter" && event.target.matches("button")) event.preventDefault();
   });
+
+  /** The second half of a double tap lands on this, and not on what has come under the finger. */
+  function shield({ target, detail, clientX, clientY }) {
+    if (!detail || !target.closest("button")) return;
+    const node = html("div", { class: "tap-shield", "--x": `${clientX}px`, "--y": `${clientY}px` });
+    node.addEventListener("mousedown", (event) => event.preventDefault()); // or it would select text
+    document.body.append(node);
+    setTimeout(() => node.remove(), DOUBLE_TAP_MS);
+  }
+  for (const node of [touch.node, controls]) node.addEventListener("click", shield, true);
 
   /** With no turn, it says `words` and offers nothing. */
   function show(next, words = "") {

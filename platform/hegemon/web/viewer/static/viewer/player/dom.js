@@ -39,8 +39,7 @@ const Hegemon = { tables: Object.create(null) };
     html(
       "span",
       { class: `seat-mark seat-${seat}` },
-      html("span", { class: "visually-hidden" }, "Seat "),
-      seat,
+      html("span", {}, html("span", { class: "visually-hidden" }, "Seat "), seat),
     );
 
   /** A function that refills `node`, but only when its argument has changed. */

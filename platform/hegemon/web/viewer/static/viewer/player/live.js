@@ -5,12 +5,12 @@
 {
   const { html, icon } = Hegemon.dom;
   const MOVE_MS = 600;
+  const [FANFARE_MS, SLOW_ANSWER_MS] = [2600, 400];
   const MAX_CATCH_UP_MS = 3500;
   const [QUICK_POLL_MS, SLOW_POLL_MS, IDLE_POLL_MS] = [60, 1000, 5000];
   const root = document.getElementById("viewer");
   const page = JSON.parse(document.getElementById("viewer-data").textContent);
   const stillness = matchMedia("(prefers-reduced-motion: reduce)");
-  const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
   function framesOf({ frames, setting }) {
     const scenes = Hegemon.unroll(setting.scenes ?? []);
@@ -18,120 +18,138 @@
   }
 
   let state = page.state;
-  let isBusy = false;
+  /** What the person has done, until the server has answered it. */
+  const outbox = [];
   const timeline = new Hegemon.Timeline({ ...state, frames: framesOf(state) }, state.seat);
   const table = Hegemon.tables[state.table]?.(timeline, state.setting) ?? Hegemon.scene(timeline, ({ frame }) => frame.scene);
   const stage = html("div", { class: "stage" }, table);
   const choosing = Hegemon.choosing(stage, (action) => send(page.urls.move, { action }));
   const caption = html("p", { class: "latest", "aria-live": "polite" });
-  const problem = html("p", { class: "problem", role: "alert", hidden: "" });
+  const [problem, outage] = [0, 1].map(() => html("p", { class: "problem", role: "alert", hidden: "" }));
+  const advice = page.advice && html("p", { class: "advice" }, page.advice);
   const ending = html("div", { class: "ending" });
   const link = (href, kind, ...label) => href && html("a", { class: `button ${kind}`, href }, label);
+  const say = (node, words) => ([node.textContent, node.hidden] = [words, !words]);
+  const request = Hegemon.connection(page.headers, (words) => say(outage, words));
 
-  function complain(words) {
-    [problem.textContent, problem.hidden] = [words, !words];
-  }
+  const isOver = () => state.mover === null || !!state.stopped;
+  const isResigning = () => outbox.some(({ url }) => url === page.urls.resign);
+  const moversOf = ({ mover, stopped }) => (mover === null || stopped ? [] : [mover]);
 
-  async function request(url, body) {
-    const query = new URLSearchParams({ since: timeline.frames.length });
-    if (!body) query.set("revision", state.revision);
-    const headers = { "Content-Type": "application/json", ...page.headers };
-    const posting = body && { method: "POST", body: JSON.stringify(body), headers };
-    const signal = AbortSignal.timeout(15_000);
-    const response = await fetch(`${url}?${query}`, { cache: "no-store", signal, ...posting });
-    if ([403, 404].includes(response.status)) location.reload(); // which says why
-    if (!response.ok) throw new Error(response.statusText);
-    return response.status === 204 ? null : response.json();
-  }
+  let wake = () => {};
+  /** It ends as soon as the person does something. */
+  const pause = (ms) =>
+    new Promise((resolve) => {
+      wake = resolve;
+      setTimeout(resolve, outbox.length ? 0 : ms);
+    });
 
-  async function send(url, body) {
-    if (isBusy) return;
-    isBusy = true;
-    try {
-      const next = await request(url, { move: state.move, ...body });
-      complain(next.refusal ?? "");
-      if (!next.refusal) await receive(next);
-    } catch {
-      complain("Your move did not reach the game. Try again.");
-    }
-    isBusy = false;
+  function send(url, body) {
+    if (body.action !== undefined && outbox.length) return;
+    const order = { url, body: { move: state.move, ...body } };
+    outbox.push(order);
+    say(problem, "");
+    root.dataset.state = "sending";
+    setTimeout(() => outbox.includes(order) && (sending.hidden = false), SLOW_ANSWER_MS);
     wake();
   }
 
   async function receive(next) {
-    state = next;
     choosing.show(null);
-    timeline.players.forEach((player, seat) => (player.rank = next.players[seat].rank));
+    resign.hidden ||= next.mover === null; // the game is over, though its last moves are yet to be shown
     const frames = framesOf(next);
+    timeline.players.forEach((player, seat) => (player.rank = next.players[seat].rank));
     const ms = stillness.matches ? 0 : Math.min(MOVE_MS, MAX_CATCH_UP_MS / frames.length);
-    for (const frame of frames) {
+    for (const [at, frame] of frames.entries()) {
       timeline.add(frame);
+      timeline.waiting = frames[at + 1] ? (frames[at + 1].seats ?? []) : moversOf(next);
       timeline.go(timeline.last, { motionMs: ms * 0.7 });
-      if (frame !== frames.at(-1)) await pause(ms);
+      if (frames[at + 1]) await pause(ms);
     }
-    ask();
+    timeline.waiting = moversOf(next);
+    if (!frames.length) timeline.go(timeline.index);
+    state = next;
+    if (next.verdict) fanfare(next);
   }
 
-  let wake = () => {};
+  const hasNews = (next) =>
+    next.frames.length || next.stopped || next.move !== state.move || next.mover !== state.mover || !next.turn !== !state.turn;
+
+  /** One request at a time, so that no answer can overtake another. */
   async function follow() {
-    for (let waits = 0, isLost = false; state.mover !== null && !state.stopped; waits += 1) {
-      const isOurs = !!state.turn;
-      const ms = isOurs ? IDLE_POLL_MS : waits < 30 && !isLost ? QUICK_POLL_MS : SLOW_POLL_MS;
-      const known = state;
-      await Promise.race([pause(ms), new Promise((resolve) => (wake = resolve))]);
-      if (state !== known) waits = 0;
-      if (isBusy || state !== known) continue;
-      try {
-        const next = await request(page.urls.state);
-        if (isLost) complain("");
-        isLost = false;
-        if (!next || (!next.frames.length && !next.stopped && next.mover === state.mover && !!next.turn === !!state.turn)) continue;
-        if (isBusy || state !== known) continue;
-        [isBusy, waits] = [true, 0];
-        await receive(next).finally(() => (isBusy = false));
-      } catch {
-        isLost = true;
-        complain("The game cannot be reached. This page keeps trying.");
-      }
+    for (let polls = 0; !isOver(); polls += 1) {
+      await pause(state.turn ? IDLE_POLL_MS : polls < 30 ? QUICK_POLL_MS : SLOW_POLL_MS);
+      const [order] = outbox;
+      const since = timeline.frames.length;
+      const next = order
+        ? await request(order.url, { since }, order.body)
+        : await request(page.urls.state, { since, revision: state.revision }, null, () => !outbox.length);
+      if (order) [sending.hidden, polls] = [!!outbox.shift(), 0];
+      if (next?.refusal) {
+        say(problem, next.refusal);
+        root.dataset.state = state.turn ? "yours" : "waiting"; // what was typed stays
+      } else if (next && (order || hasNews(next))) {
+        [isShowingMoves, polls] = [true, 0];
+        await receive(next);
+        isShowingMoves = false;
+        ask();
+      } else if (next) state.revision = next.revision;
     }
   }
 
+  function fanfare({ verdict, outcome }) {
+    const words = html("p", {}, outcome === "won" && icon("crown"), verdict);
+    const node = html("div", { class: `fanfare ${outcome}`, "aria-hidden": "true" }, words);
+    stage.append(node);
+    setTimeout(() => node.remove(), FANFARE_MS);
+  }
+
+  function rematch() {
+    const token = { type: "hidden", name: "csrfmiddlewaretoken", value: page.headers["X-CSRFToken"] };
+    const label = state.players.length > 1 ? "Rematch" : "Play again";
+    const button = html("button", { class: "button primary" }, label);
+    return html("form", { method: "post", action: page.urls.rematch }, html("input", token), button);
+  }
+
+  let isShowingMoves = false;
   function ask() {
     const { mover, seat, players, stopped, turn, verdict } = state;
-    const isOver = mover === null || !!stopped;
-    resign.hidden = isOver;
-    root.dataset.state = isOver ? "over" : turn ? "yours" : "waiting";
-    if (timeline.index < timeline.last) choosing.show(null, "You are looking at an earlier move.");
-    else if (stopped) choosing.show(null, stopped);
-    else if (mover === null) choosing.show(null, verdict);
+    const isOut = timeline.forfeits[seat] !== undefined;
+    if (timeline.index < timeline.last) return choosing.show(null, "You are looking at an earlier move.");
+    if (isShowingMoves) return choosing.show(null);
+    resign.hidden = isOver() || isOut || isResigning();
+    root.dataset.state = isOver() ? "over" : outbox.length ? "sending" : turn ? "yours" : "waiting";
+    root.dataset.outcome = state.outcome ?? "";
+    if (isOver()) choosing.show(null, stopped || verdict);
+    else if (isOut) choosing.show(null, "You are out. The others play the game to its end.");
     else if (turn) choosing.show(turn, "");
     else choosing.show(null, mover === seat ? "Waiting for the referee…" : `${players[mover].name} is thinking…`);
-    const links = [
-      mover === null && link(page.urls.replay, "primary", icon("play"), "Watch the replay"),
-      link(page.urls.again, "", page.again ?? "Play again"),
+    if (!isOver()) return;
+    sending.hidden = true;
+    const parts = [
+      page.urls.rematch ? rematch() : link(page.urls.next, "primary", "Next game"),
+      mover === null && link(page.urls.replay, "", icon("play"), "Watch the replay"),
+      players.length > 1 && link(page.urls.lobby, "", "Another bot"),
     ];
-    ending.replaceChildren(...(isOver ? links.filter(Boolean) : []));
+    ending.replaceChildren(...parts.filter(Boolean));
   }
 
   function guide() {
     const line = ({ label, hint, symbol }) =>
-      html("li", {}, symbol && icon(symbol), html("p", {}, html("b", {}, `${label}.`), " ", hint));
+      html("li", {}, symbol && icon(symbol), html("p", {}, label && html("b", {}, `${label}. `), hint));
     const rules = page.urls.rules && html("a", { href: page.urls.rules, target: "_blank" }, "All the rules");
-    if (!state.guide.length) return rules && html("p", { class: "guide panel" }, rules);
     const [first, ...rest] = state.guide.map(line);
-    const more = html("details", {}, html("summary", {}, "How to play"), html("ul", {}, rest), rules);
-    return html("section", { class: "guide panel" }, html("ul", {}, first), more);
+    const more = rest.length ? html("details", {}, html("summary", {}, "How to play"), html("ul", {}, rest), rules) : rules;
+    return (first || more) && html("section", { class: "guide panel" }, html("ul", {}, first), more);
   }
 
-  const resign = html(
-    "button",
-    {
-      type: "button",
-      class: "button small quiet",
-      click: () => confirm("Give up this game?") && send(page.urls.resign, {}),
-    },
-    "Resign",
-  );
+  function giveUp() {
+    if (!confirm("Give up this game?")) return;
+    resign.hidden = true;
+    send(page.urls.resign, {});
+  }
+  const resign = html("button", { type: "button", class: "button small quiet", click: giveUp }, "Resign");
+  const sending = html("p", { class: "muted", role: "status", hidden: "" }, "Sending…");
   const present = html(
     "button",
     { type: "button", class: "button primary", click: () => timeline.go(timeline.last) },
@@ -150,18 +168,19 @@
   root.replaceChildren(
     html(
       "div",
-      { class: "live" },
+      { class: "live casual" },
       stage,
       html(
         "div",
         { class: "sidebar" },
-        html("section", { class: "prompt panel" }, page.advice && html("p", { class: "advice" }, page.advice), caption, question, problem, controls, present, ending),
+        html("section", { class: "prompt panel" }, advice, caption, question, problem, outage, sending, controls, present, ending),
         guide(),
         Hegemon.moves(timeline),
         resign,
       ),
     ),
   );
+  timeline.waiting = moversOf(state);
   timeline.go(timeline.last, { motionMs: 0 });
   ask();
   // On a phone, the site's header would push the choices off the screen.

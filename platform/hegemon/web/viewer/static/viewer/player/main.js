@@ -26,6 +26,7 @@
   }
 
   function witness() {
+    const isShared = (name) => data.players.filter((player) => player.name === name).length > 1;
     const change = () =>
       timeline.go(timeline.index, { witness: select.value ? Number(select.value) : null });
     const select = html(
@@ -33,7 +34,7 @@
       { id: "viewer-witness", change },
       html("option", { value: "" }, "Everything"),
       data.players.map(({ name }, seat) =>
-        html("option", { value: seat }, `What seat ${seat} saw: ${name}`),
+        html("option", { value: seat }, `What ${name}${isShared(name) ? ` in seat ${seat}` : ""} saw`),
       ),
     );
     timeline.follow(() => (select.value = timeline.witness ?? ""));

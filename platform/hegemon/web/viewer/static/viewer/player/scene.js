@@ -31,8 +31,8 @@ Hegemon.scene = (timeline, sceneNow) => {
         "li",
         { class: `seat-${seat}`, "aria-current": isMover && "true" },
         seatMark(seat),
-        html(url ? "a" : "span", { href: url }, html("bdi", {}, seat === timeline.person ? "You" : name)),
-        isOut && html("span", { class: "badge danger" }, "forfeit"),
+        html(url ? "a" : "span", { href: url }, html("bdi", {}, name)),
+        isOut && html("span", { class: "badge danger" }, timeline.person === null ? "forfeit" : "out"),
         isWinner && icon("crown"),
         scores[seat],
       );
@@ -57,7 +57,7 @@ Hegemon.scene = (timeline, sceneNow) => {
     });
     drawSeats(
       timeline.players.map(({ rank }, seat) => ({
-        isMover: timeline.frame.seat === seat,
+        isMover: timeline.isToMove(seat),
         isOut: timeline.hasForfeited(seat),
         isWinner: isOver && rank === 1 && !timeline.hasForfeited(seat),
       })),

@@ -17,6 +17,8 @@ Hegemon.Timeline = class {
   hasRounds = false;
   /** By seat, the frame of its forfeit. */
   forfeits = [];
+  /** In a game that is being played, the seats that are to move after the last frame. */
+  waiting = [];
   #listeners = [];
 
   /** `person` is the seat that the reader plays, in a game that is being played. */
@@ -90,6 +92,11 @@ Hegemon.Timeline = class {
 
   sees(seat) {
     return this.witness === null || this.witness === seat;
+  }
+
+  isToMove(seat) {
+    const next = this.frames[this.index + 1];
+    return (next?.seats ?? this.waiting).includes(seat);
   }
 
   hasForfeited(seat) {
