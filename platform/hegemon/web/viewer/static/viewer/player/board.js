@@ -21,6 +21,12 @@ Hegemon.board = (timeline) => {
   const viewBox = () => pieces.viewBox(picture) ?? [0, 0, image.naturalWidth, image.naturalHeight];
   const ringRadius = () => Math.max(0.7, Math.max(...viewBox().slice(2)) / 50);
 
+  /** A picture knows the players only by number, which a person who plays is never shown. */
+  const withOwner = (name) =>
+    name.replace(/^Seat (\d+)'s/, (words, seat) =>
+      timeline.person === null ? words : Number(seat) === timeline.person ? "Your" : `${timeline.players[seat]?.name}'s`,
+    );
+
   /** A picture that is too slow to draw skips frames, and play keeps its speed. */
   function paint() {
     if (coming === null || !image.complete) return;
@@ -33,7 +39,7 @@ Hegemon.board = (timeline) => {
     details.hidden = !piece;
     if (piece) {
       const [name, words] = pieces.words(piece);
-      details.replaceChildren(html("b", {}, name), " ", words);
+      details.replaceChildren(html("b", {}, withOwner(name)), " ", words);
       const radius = ringRadius();
       const ring = (color, width) =>
         `<circle r="${radius}" fill="none" stroke="${color}" stroke-width="${radius * width}"/>`;
