@@ -49,8 +49,8 @@ class Surface:
         """The middle of the best trials, which is steadier than any one, unless it is in a dip."""
         means, deviations = self.at(self._tried)
         order = np.argsort(_CAUTION * deviations - means)
-        first, leaders = order[0], order[: len(order) // _TRIALS_FOR_A_LEADER + 1]
-        middle = self._tried[first] | {
+        first, leaders = int(order[0]), order[: len(order) // _TRIALS_FOR_A_LEADER + 1]
+        middle: Json = self._tried[first] | {
             name: value_at(one, fmean(place_of(one, self._tried[at][name]) for at in leaders))
             for name, one in self._parameters.items()
             if not one.alternatives

@@ -40,7 +40,7 @@ def test_compare_tells_better_from_worse_and_finds_no_gap_between_equals():
     better = compare("house:tactician", first, seed=0)
     assert (better.verdict, better.interval[0] > 0, better.games < 60) == ("better", True, True)
     assert compare("house:random", "house:greedy", players=3, seed=0).verdict == "worse"
-    same = compare(first, first, seed=0, game="connect_four")
+    same = compare(first, first, seed=0, game="connect_four", openings=0)
     assert (same.verdict, same.score, same.games) == ("undecided", 0.5, 10)  # it only repeats
 
 
