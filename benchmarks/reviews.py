@@ -233,13 +233,14 @@ def fit(players: int, games: int) -> tuple[float, float]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--game", default="civ")
-    parser.add_argument("--players", type=int, default=2)
+    parser.add_argument("--players", type=int)
     parser.add_argument("--games", type=int, default=200)
     parser.add_argument("--mixed-games", type=int, default=30)
     parser.add_argument("--planted-games", type=int, default=30)
     parser.add_argument("--against-search", action="store_true")
     parser.add_argument("--fit", action="store_true")
     asked = parser.parse_args()
+    asked.players = asked.players or min(find_game(asked.game).table_sizes)
     if asked.fit:
         print(asked.players, fit(asked.players, asked.games))
         return

@@ -1,11 +1,15 @@
 from datetime import timedelta
+from types import SimpleNamespace
 
 import pytest
 from django.utils import timezone
 
+from arena.games import find_game
+from arena.reviews.judging import GameReview
 from hegemon.contests import setup
 from hegemon.jobs.models import Status
 from hegemon.matches.models import Match
+from hegemon.reviews.jobs import with_sound_chances
 from hegemon.reviews.models import Review
 from tests.platform import making
 from tests.platform.pages.contests import practice_ladder
@@ -35,6 +39,16 @@ def test_a_review_waits_behind_rated_games_but_not_for_ever(client, worker, game
     found = client.get(path).json()
     assert len(found["chances"]) == game.moves + 1
     assert found["seats"][0]["costly"][0]["advice"] in client.get(f"/games/{game.pk}/").text
+
+
+@pytest.mark.parametrize(
+    ("source", "judge", "is_kept"),
+    [("civ", {}, True), ("connect_four", {}, False), ("connect_four", {"judge": "its own"}, True)],
+)
+def test_chances_that_an_earlier_release_got_from_a_search_stay_hidden(source, judge, is_kept):
+    stored = GameReview.from_json({"moves": [], "chances": [[0.5, 0.5]], **judge})
+    version = SimpleNamespace(source=source, rules=find_game(source))
+    assert bool(with_sound_chances(stored, version).chances) == is_kept
 
 
 def test_a_bots_page_sums_up_its_habits_with_links(client, worker, game, bot):

@@ -110,6 +110,8 @@ def test_a_newcomer_finishes_civ_on_a_phone_and_plays_on_from_the_replay(new_pag
         expect(page.locator(".prompt .advice")).to_contain_text(advice)
         expect(page.locator(".prompt .advice")).to_be_in_viewport()
         assert site.query("SELECT max(first_move) FROM tables_table") == [number]
+        assert page.problems == []
+        page.close()  # or it would go on asking a site that has stopped
 
         friend = new_page()
         friend.goto(f"{address}#move=5")
