@@ -209,3 +209,9 @@ def test_with_no_house_bot_an_upload_is_checked_against_itself(local_sandbox, tm
         bot = contestants.load(local_sandbox, tmp_path / "bot.py", NIM_TEXT)
         reports.append(check(local_sandbox, bot, [(2, Conditions(NIM_TEXT))]))
     assert (reports[0], "in seat 1" in reports[1].summary) == (None, True)
+
+
+def test_it_may_announce_what_a_move_led_to(played, changed):
+    code = 'say = lambda **m: print(json.dumps(m | {"announce": "[seat 1] sighs."}), flush=True)'
+    _, record = played(changed(code), ONE, ONE)
+    assert narrate(record.replay).lines[0].text == "bot0 chooses 1. bot1 sighs."
