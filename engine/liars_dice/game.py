@@ -94,8 +94,9 @@ class LiarsDice(TurnGame):
     def picture(self, seat: int | None) -> Picture:
         """This round is at the top, and the dice that the last call showed are below it."""
         cup, faint = max(self.options["dice"], 5), "#c4dbcf"
-        width, below = cup + 3.2, self.players + 1.2
+        below = self.players + 1.2
         height = below + 1.1 + 0.7 * self.players
+        width = max(cup + 3.2, 0.9 * height)
         size = max(width, height) / 22  # of the text, so that a phone can show it
         picture = Picture(width, height, "#17402f").square(0, below, "#102e22", width, height)
         picture.label(0.2, 0, f"{sum(map(len, self.dice))} dice in play", faint, size, "start")
