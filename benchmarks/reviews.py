@@ -97,7 +97,6 @@ def _gnugo(decision: Decision) -> Any:
     return decision.legal[names.index(point if point in names else "pass")]
 
 
-@cache
 def _strongest_house_bot(game: str) -> Choose:
     rules = find_game(game)
     source = Path(rules.folder or "", "bots", f"{[*rules.house_bots][-1]}.py")

@@ -102,7 +102,8 @@ def test_an_earlier_site_opens(record, site):
     for page, review in record.get("reviews", {}).items():
         assert browser.visit(page).status_code == 200, page
         found = browser.visit(f"{page}review/").json()
-        assert narrowed(found["seats"], review["seats"]) == review["seats"]
+        mistakes = [{"costly": seat["costly"]} for seat in review["seats"]]
+        assert narrowed(found["seats"], mistakes) == mistakes
         assert review["chances"], "the release stored the search's"
         assert found["chances"] == []
 

@@ -334,7 +334,7 @@ def test_a_review_marks_the_costly_moves_and_keeps_a_seats_secrets(new_page, tmp
 
     worst = data["review"]["seats"][1]["costly"][0]
     page.locator(".review").get_by_role("button", name=f"Move {worst['move']}.").click()
-    expect(page.locator(".caption")).to_contain_text(worst["advice"])
+    expect(page.locator(".caption")).to_contain_text(worst["lesson"])
     expect(page.locator(".review li")).to_have_count(len(costly))
     assert_accessible(page)
     assert_fits_a_phone(page)

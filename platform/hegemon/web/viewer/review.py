@@ -13,7 +13,12 @@ def review_data(found: GameReview, players: int) -> Json:
         "seats": [
             {
                 "costly": [
-                    {"move": move.move, "loss": move.loss, "advice": move.lesson}
+                    {
+                        "move": move.move,
+                        "loss": move.loss,
+                        "advice": move.advice,
+                        "lesson": move.lesson,
+                    }
                     for move in found.costliest(seat)
                 ],
             }

@@ -33,7 +33,7 @@ Hegemon.review = (timeline, measures, review, playOn) => {
 
   function markMistakes() {
     review.seats.forEach(({ costly }, seat) => {
-      for (const { move, loss, advice } of costly) {
+      for (const { move, loss, lesson: advice } of costly) {
         const grade = loss >= 0.2 ? "danger" : "warning";
         const tryIt = () => (playOn ? [tryButton(move, seat, advice)] : []);
         marks.set(move, { cost: `−${percent(loss)}`, grade, advice, seat, tryIt });
