@@ -53,10 +53,8 @@ class _EngineJudge:
             self._note_move(event["seat"], event["action"])
             self._copy.apply(event["action"])
         self._followed = len(decision.events)
-        self._question, self._sent = (
-            {**self._start, "view": decision.view, "legal": decision.legal},
-            [],
-        )
+        self._question = {**self._start, "view": decision.view, "legal": decision.legal}
+        self._sent.clear()
         stopwatch: Stopwatch = self._start_clock(_CLOCK.move_ms)
         return stopwatch
 

@@ -81,7 +81,8 @@ class GameReview(NamedTuple):
 
     @classmethod
     def from_json(cls, data: Json) -> Self:
-        return cls(**data | {"moves": [ReviewedMove(**move) for move in data["moves"]]})
+        moves = [ReviewedMove(**move) for move in data["moves"]]
+        return cls(moves, data["chances"], data.get("judge", ""))
 
 
 def require_judge(rules: type[Game]) -> None:

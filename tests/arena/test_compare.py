@@ -31,7 +31,7 @@ class Scripted:
                 ranks = [rank if seat is NEW else 2 for seat in fixture.seats]
                 replay = SimpleNamespace(result={"ranks": ranks}, forfeits=[])
                 record = SimpleNamespace(
-                    faults={}, error_in_copies="", replay=replay, used_chance=True
+                    faults={}, error_in_copies="", replay=replay, used_chance=True, usage={}
                 )
                 yield Played(number, fixture, record)
 

@@ -30,4 +30,4 @@ def test_bundled_rules_need_only_what_a_bot_has():
 
 def test_the_kit_imports_nothing_of_ours():
     paths = Path(hegemon_kit.__file__).parent.rglob("*.py")
-    assert absolute_imports(paths) == {"gymnasium", "numpy", "pettingzoo"}
+    assert absolute_imports(paths) == {"gymnasium", "numpy", "pettingzoo", "pyspiel"}

@@ -20,7 +20,7 @@ from sandbox.runtimes import RUNTIMES
 
 TAG = "hegemon"
 
-_READ_BY_COMMANDS = ["WORKERS", "URL", "TOKEN", "GAME"]
+_READ_BY_COMMANDS = ["WORKERS", "URL", "TOKEN", "GAME", "UCI_ENGINE", "GTP_ENGINE"]
 _READ_BY_THE_SANDBOX = [
     *(f"APT_{runtime.upper()}" for runtime in RUNTIMES),
     "BOT_PACKAGES",

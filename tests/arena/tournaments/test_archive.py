@@ -178,7 +178,7 @@ TAMPERING = {
     "its own commitment is": manifest(secret="00" * 32),
     "its deal is not": manifest(secret="00" * 32, commitment=commitment(bytes(32))),
     "64 hex digits": manifest(secret="00"),
-    "a later release may read it": manifest(version=4, plan="something new"),
+    "a later release may read it": manifest(version=99, plan="something new"),
     "that was not entered": manifest(disqualifications=[{"entry": 7, "reason": "", "round": 1}]),
     "standings.csv: row ": manifest(disqualifications=[{"entry": 1, "reason": "", "round": 1}]),
     "deals must be": edit("tournament.json", lambda data: data["plan"].update(deals=10**9)),

@@ -31,7 +31,7 @@ _WAYS_TO_A_GAME = [
 @register.simple_tag(takes_context=True)
 def page_game(context: template.Context) -> str:
     """The name of the game that a page is about, on a site that has several."""
-    names = [game.name for game in context.get("hosted_games", ())]
+    names = [game.name for game in context.get("hosted_games") or ()]
     for way in _WAYS_TO_A_GAME if names[1:] else ():
         with suppress(template.VariableDoesNotExist):
             if (name := way.resolve(context)) in names:
