@@ -17,6 +17,7 @@ from arena.bundles import junk
 from arena.bundles.sources import clean_source
 from arena.deals import Deal, Opening, Openings
 from arena.games import find_game
+from arena.pgn import PgnGame, games_in
 from arena.replays.files import is_log, load_replay
 from arena.replays.format import InvalidReplay
 from arena.rules.openings import InvalidOpenings, require_playable, require_possible
@@ -30,14 +31,9 @@ _OF_A_WHOLE_GAME = 8
 _CHESS = "openspiel:chess"
 
 _EPD = re.compile(r"\s*((?:\w+/){7}\w+\s+[wb]\s+[\w-]+\s+[\w-]+)(\s+\d+\s+\d+)?")
-_PGN_TOKEN = re.compile(
-    r'(?P<tag>\[\w+\s+"(?:[^"\\\n]|\\.)*"\s*\])|\{[^}]*\}?|;.*|^%.*|(?P<open>\()|(?P<close>\))'
-    r"|(?P<result>1-0|0-1|1/2-1/2|½-½|\*)|\d+(?![\w-])|\$\d+|(?P<move>\w[\w=-]*)",
-    re.MULTILINE,
-)
 
-_Entry = tuple[str, str]
-"""Where it stands, for a message, and its text."""
+_Entry = tuple[str, str | PgnGame]
+"""Where it stands, for a message, and a replay's text or a line of chess."""
 
 
 def files_at(path: Path) -> Iterator[tuple[str, bytes]]:
@@ -65,10 +61,12 @@ def read_book(
     lots = Random(0)
     sample = sorted(nsmallest(MAX_LINES, enumerate(entries), key=lambda _: lots.random()))
     setup, places = Deal(b"").setup(rules, players, options), dict[bytes, str]()
-    for _, (place, text) in sample:
+    for _, (place, entry) in sample:
         try:
-            is_replay = _is_replay(text)
-            line = _from_replay(text, game, players) if is_replay else _from_chess(text, setup)
+            if isinstance(entry, str):
+                line = _from_replay(entry, game, players)
+            else:
+                line = _from_chess(entry, setup)
         except (InvalidReplay, InvalidSetup) as error:
             raise InvalidOpenings(f"{place}: {error}. Give a book without it.") from None
         if line.moves or line.position:
@@ -107,13 +105,9 @@ def _unpacked(files: Iterable[tuple[str, bytes]], most_mib: int) -> Iterator[tup
             raise InvalidOpenings(f"{file[0]} cannot be unpacked: {error}.") from None
 
 
-def _is_replay(text: str) -> bool:
-    return re.match(r'\s*\{\s*"', text) is not None
-
-
 def _entries(name: str, content: bytes, game: str) -> Iterator[_Entry]:
     text = clean_source(content).decode(errors="replace")
-    if _is_replay(text):
+    if re.match(r'\s*\{\s*"', text):
         yield name, text
     elif game != _CHESS:
         raise InvalidOpenings(f"{name} is not a replay. PGN and EPD are only for {_CHESS}.")
@@ -121,34 +115,18 @@ def _entries(name: str, content: bytes, game: str) -> Iterator[_Entry]:
         for number, line in enumerate(text.splitlines(), 1):
             if line.strip() and not line.lstrip().startswith(("#", ";", "%")):
                 found = _EPD.match(line)
-                yield f"{name}, line {number}", f'[FEN "{found[0] if found else line}"]'
+                yield f"{name}, line {number}", PgnGame(0, {"fen": found[0] if found else line})
     else:
-        for number, one in enumerate(_games_in(text), 1):
+        lines = (one for one in games_in(text) if one.moves or "fen" in one.tags)
+        for number, one in enumerate(lines, 1):
             yield f"{name}, game {number}", one
 
 
-def _games_in(pgn: str) -> Iterator[str]:
-    """Each as its FEN tag, if any, and its main line. A result or the next tags end a game."""
-    position, depth, moves = "", 0, list[str]()
-    for token in _PGN_TOKEN.finditer(pgn + "\n*"):
-        kind = token.lastgroup
-        depth += (kind == "open") - (kind == "close")
-        if (kind == "tag" and moves) or (kind == "result" and depth <= 0):
-            if position or moves:
-                yield f"{position} {' '.join(moves)}"
-            position, depth, moves = "", 0, []
-        if kind == "tag" and token[0].startswith("[FEN"):
-            position = token[0]
-        elif kind == "move" and depth <= 0:
-            moves.append(token[0].replace("0", "O"))
-
-
-def _from_chess(text: str, setup: Json) -> Opening:
-    tag, _, written = text.rpartition("]")
-    line = Opening(position=" ".join(tag.partition('"')[2].rstrip('" ').split()))
+def _from_chess(written: PgnGame, setup: Json) -> Opening:
+    line = Opening(position=" ".join(written.tags.get("fen", "").split()))
     game: Any = find_game(_CHESS)(2, line.in_setup(setup))
-    names, moves = written.split(), []
-    for name in names[: _LONGEST_LINE + 1]:
+    moves = []
+    for name in written.moves[: _LONGEST_LINE + 1]:
         if game.state.is_terminal():
             break
         if (action := game.state.parse_move_to_action(name)) < 0:

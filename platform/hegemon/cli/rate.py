@@ -8,9 +8,10 @@ from rich.console import Console
 from rich.table import Column, Table
 from rich.text import Text
 
+from arena.pgn import is_pgn
 from arena.ratings.files import read_results
 from arena.ratings.fitting import fit_for
-from arena.ratings.pgn import is_pgn, read_pgn
+from arena.ratings.pgn import read_pgn
 from arena.ratings.records import PROVISIONAL_GAMES, Entrant
 from arena.ratings.table import RankedEntrant, Ratings
 from arena.ratings.totals import LadderTotals
