@@ -16,6 +16,7 @@ from schemathesis.specs.openapi.checks import (
 from hegemon.accounts.models import ApiToken
 from hegemon.challenges import running
 from hegemon.operations.hosting import add_game
+from hegemon.uploads.connecting import connect
 from hegemon.wsgi import application
 from tests.games import HEAP
 from tests.platform.making import finished_match, passed_version, publish
@@ -50,6 +51,8 @@ def real_values(ladder, owner, bot, greedy):
     publish(ladder)
     add_game(HEAP)
     add_game(HEAP, {"stones": 9})
+    add_game("civ", remote=True)
+    connection = connect(owner, "far", "civ", "", 1, [])
     challenge = running.compare_with_previous(owner, version)
     return {
         "bot": bot.pk,
@@ -68,6 +71,7 @@ def real_values(ladder, owner, bot, greedy):
         "file": b"import sys",
         "challenge": challenge.pk,
         "challenge_id": challenge.pk,
+        "key": connection.key,
     }
 
 
@@ -97,4 +101,5 @@ def test_no_reply_is_a_server_error_and_each_is_as_described(schema, real_values
         ask(operation, schemathesis.GenerationMode.POSITIVE)
         if operation.path_parameters or operation.query or operation.body:
             ask(operation, schemathesis.GenerationMode.NEGATIVE)
-    assert succeeded == {operation.label for operation in operations}
+    only_for_chess_and_go = {"GET /api/v1/games/{game_id}/export"}
+    assert succeeded == {operation.label for operation in operations} - only_for_chess_and_go
