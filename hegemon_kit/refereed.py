@@ -180,6 +180,8 @@ class RefereedGame(RoundGame):
     def position_text(self, seat: int | None) -> str | None:
         if not self.speaks_text:
             return None
+        if self.arguments is not None:
+            return _STARTS_BOTS
         if seat is not None:
             return str(self.view(seat).get("text", ""))
         seats = range(self.players)

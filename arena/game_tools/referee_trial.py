@@ -77,7 +77,7 @@ class RefereeTrial(Trial):
         elif starts_its_bots(self.conditions.rules):
             raise GameError(
                 "the referee builds, but it starts its bots itself, so it cannot be tried without "
-                "one. Put a bot in the folder bots/, and name it under [house_bots] in game.toml."
+                "one. Put a bot in the folder bots/."
             )
         else:
             with self.taken_up() as recording:

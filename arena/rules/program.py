@@ -32,6 +32,17 @@ from .publishing import is_rule_file
 
 STEP_SECONDS, START_SECONDS = 10, 30
 _MAX_LINE_MIB = 8
+_JAR_LAUNCHER = """public class JarLauncher {
+    public static void main(String[] words) throws Throwable {
+        var manifest = new java.util.jar.JarFile(%s).getManifest();
+        var name = manifest == null ? null : manifest.getMainAttributes().getValue("Main-Class");
+        if (name == null) throw new Error("The jar's manifest must name a Main-Class.");
+        var main = Class.forName(name).getMethod("main", String[].class);
+        main.setAccessible(true);
+        java.lang.invoke.MethodHandles.lookup().unreflect(main).invoke(words);
+    }
+}
+"""
 _BUILT: dict[tuple[str, str], Program] = {}
 
 
@@ -91,6 +102,9 @@ def _lay_out(game: str, target: Path) -> None:
             if program.read(len(ELF)) == ELF:
                 (target / "run.sh").write_text(f'exec ./{shlex.quote(entry)} "$@"\n', "utf-8")
                 entry = "run.sh"
+        if referee.suffix.lower() == ".jar":
+            launcher = _JAR_LAUNCHER % msgspec.json.encode(entry).decode()
+            (target / (entry := "JarLauncher.java")).write_text(launcher, "utf-8")
         (target / NAME).write_text(entry_line(entry), "utf-8")
 
 

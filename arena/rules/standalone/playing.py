@@ -22,6 +22,8 @@ from sandbox.interface import Sandbox
 
 from .exchange import Exchange, RefereeFailed
 
+_AS_FOR_BRUTALTESTER = re.compile(rb"(?m)^((?:-?\d+\r?\n)+)(?:\w+=.*\n)*\Z")
+
 
 class Outcome(NamedTuple):
     scores: list[float] | None
@@ -92,8 +94,10 @@ def _last_line(printed: bytes) -> str:
 
 
 def _scores(printed: bytes, players: int) -> list[float]:
+    column = _AS_FOR_BRUTALTESTER.search(printed.rstrip() + b"\n")
+    words = column[1].decode().split() if column else []
     try:
-        scores = [float(word) for word in _last_line(printed).split()]
+        scores = list(map(float, words if len(words) == players else _last_line(printed).split()))
     except ValueError:
         scores = []
     if len(scores) != players or not all(map(math.isfinite, scores)):

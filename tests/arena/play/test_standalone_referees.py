@@ -1,5 +1,7 @@
 """Referees that start their bots themselves."""
 
+import subprocess
+
 import pytest
 
 from arena import contestants
@@ -116,6 +118,30 @@ def test_a_referee_in_c_gives_a_lone_bot_all_its_input_at_once(played, game):
     assert played(folder, "import sys; sys.stdin.read(); 1 / 0")[1].replay.forfeits[0][2] == "crash"
 
 
+@pytest.mark.parametrize("back_end", ["bubblewrap", DOCKER])
+def test_a_jar_that_was_made_for_brutaltester_needs_no_change(played, game, tmp_path, back_end):
+    (tmp_path / "Cli.java").write_text("""package contest;
+    class Cli {
+        public static void main(String[] words) throws Exception {
+            for (String command : words) {
+                Process bot = new ProcessBuilder(command).start();
+                System.out.println(new java.util.Scanner(bot.getInputStream()).nextInt());
+            }
+            System.out.println("seed=7");
+            System.exit(0);
+        }
+    }""")
+    folder = game('["{bots}"]', "", jar := "my referee.jar")
+    for command in (
+        ["javac", "--release", "17", "-d", ".", "Cli.java"],
+        ["jar", "cfe", f"{folder}/{jar}", "contest.Cli", "contest"],
+    ):
+        subprocess.run(command, cwd=tmp_path, check=True)
+    with open_back_end(back_end, Options.from_environment()) as sandbox:
+        _, record = played(folder, "print(-1)", "print(20)", sandbox=sandbox)
+    assert (record.replay.result["scores"], record.faults) == ([-1, 20], {})
+
+
 @pytest.mark.parametrize(
     ("code", "reason", "words"),
     [
@@ -184,6 +210,7 @@ def test_a_bot_may_crash_or_linger_once_its_input_is_closed(played, game, impati
         ({"answered": "while True: pass"}, "no whole line in 1.6 s"),
         ({"answered": "while True: print('x' * 9999)"}, r"(?s)over 1 MiB.*Line \d+, .*xxx"),
         ({"end": "sys.exit(print('a draw'))"}, "(?s)gave no scores.*Line 4, .*: a draw"),
+        ({"end": "sys.exit(print(1, 2, 3, sep=chr(10)))"}, "gave no scores"),
         ({"end": "scores[0] = 'nan'"}, "gave no scores"),
         ({"end": "subprocess.run(commands[0], check=True)"}, "started only once"),
         ({"arguments": '["{bot2}"]'}, "arguments has {bot2}. A game of 2 has only"),
