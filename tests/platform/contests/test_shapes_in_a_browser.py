@@ -134,7 +134,7 @@ def look_at(site, page, addresses):
 def test_a_solo_contest(site, open_page):  # noqa: F811
     rules = begin(site, page := open_page(), "harvest", house_bot=0)
     add_milestone(page, percent=101)
-    add_milestone(page, mean_score=300)
+    add_milestone(page, percent="", mean_score=300)
     larger = "view['crops'].index(max(view['crops']))"
     student = hand_in(page, open_page, [larger, 0, f"1 - {larger}"])
     final, final_secret = finish(page, points=[3, 2, 4])

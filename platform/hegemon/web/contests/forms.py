@@ -221,6 +221,8 @@ class OrganiserForm(forms.Form):
 class MilestoneForm(forms.Form):
     """It offers the targets that make sense for the contest's game."""
 
+    use_required_attribute = False  # or a browser would refuse a mean score with no percentage
+
     percent = _number(Milestone, "percent", "Score (%)")
     mean_score = forms.FloatField(
         label="Or a mean score", required=False, help_text="In the game's own points."
