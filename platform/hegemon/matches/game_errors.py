@@ -91,8 +91,9 @@ def _at_least(hits: int, tries: int, p: float) -> float:
 
 
 def held(game: str) -> list[Entry]:
-    entries = Entry.objects.filter(ladder__game=game, active=True, rest_reason=HELD)
-    return list(entries.select_related("version__bot", "ladder"))
+    """Also those that rest. A bot that fails every match rests before it could be held."""
+    entries = Entry.objects.filter(ladder__game=game, rest_reason__in=(HELD, REST_REASON))
+    return list(entries.filter(active=True).select_related("version__bot", "ladder"))
 
 
 def unmended() -> MatchQuerySet:

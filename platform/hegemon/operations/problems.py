@@ -110,7 +110,9 @@ def _game_errors() -> Iterator[Problem]:
     errors |= dict(matches.order_by("-id").values_list("ladder__game", "error")[:_JOBS_LOOKED_AT])
     for game, error in errors.items():
         held = "".join(
-            f"The failures follow {entry.version}, so {entry.ladder.slug} holds it till then. "
+            f"Matches of {entry.version} kept failing, so it rests on {entry.ladder.slug}. "
+            if entry.waits_for_the_game
+            else f"The failures follow {entry.version}, so {entry.ladder.slug} holds it till then. "
             for entry in game_errors.held(game)
         )
         yield Problem(

@@ -13,6 +13,7 @@ from hegemon.matches.models import Match, Seat
 from hegemon.operations import failures
 from hegemon.operations.hosting import add_game
 from hegemon.rankings.matchmaking import queue_matches
+from tests.games import changed_referee
 from tests.platform import making
 from tests.platform.contests import course
 
@@ -46,6 +47,14 @@ def test_an_upload_waits_for_the_fixed_game(broken, folder, owner, staff, worker
     assert not Check.objects.failed()
 
 
+def test_two_failing_games_are_one_cause(broken, tmp_path, owner, worker, client):
+    add_game(changed_referee(tmp_path / "nim", "number > 1 and 1 / 0"))
+    for game in ("heap", "nim"):
+        making.upload(owner, game=game)
+        assert worker.work()
+    assert (Check.objects.failed().count(), causes(client).count("game")) == (2, 1)
+
+
 def test_a_page_that_meets_the_fault_names_it(heap, worker, client, monkeypatch, caplog):
     random = Bot.objects.house_of(heap).get(name="house:random")
     monkeypatch.setattr(heap.rules, "__init__", lambda *_: 1 / 0)
@@ -56,7 +65,9 @@ def test_a_page_that_meets_the_fault_names_it(heap, worker, client, monkeypatch,
     assert "ZeroDivisionError" not in reply.text
 
 
-def test_a_ladder_slows_down_and_stops_and_rates_nothing(broken, folder, owner, worker, client):
+def test_a_ladder_slows_down_and_stops_and_rates_nothing(
+    broken, folder, owner, staff, worker, client, browser_of
+):
     entry = making.passed_version(owner, game="heap").entries.get(ladder__slug="heap-2p")
     ladders = entry.ladder.row()
     for _ in range(game_errors.ERRORS_BEFORE_A_REST):
@@ -68,8 +79,9 @@ def test_a_ladder_slows_down_and_stops_and_rates_nothing(broken, folder, owner, 
         ladders.update(paused_until=timezone.now())
     assert Match.objects.failed().count() == 3
     assert not Seat.objects.exists()
-    assert entry.ladder.entries.get(rest_reason=REST_REASON)
+    resting = entry.ladder.entries.get(rest_reason=REST_REASON).version
     assert "game" in causes(client)
+    assert f"Matches of {resting} kept failing" in browser_of(staff).get("/status/").text
 
     add_game(str(folder()), keep_ratings=True)
     assert not entry.ladder.entries.exclude(rest_reason="")

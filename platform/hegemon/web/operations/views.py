@@ -55,7 +55,7 @@ def retry(request: HttpRequest, kind: str | None = None, number: int | None = No
 def health(request: HttpRequest) -> HttpResponse:
     """Whether this process can serve pages; with ?games, also whether games can be played."""
     try:
-        causes = [problem.cause for problem in SiteState().problems]
+        causes = list(dict.fromkeys(problem.cause for problem in SiteState().problems))
     except DatabaseError:
         causes = ["database"]
     parts = {"database": "database" not in causes, "games": not causes}
