@@ -294,6 +294,14 @@ class Ladder(Terms):
         return self.retired if self.is_remote else not self.is_open
 
     @property
+    def lacks_rivals(self) -> bool:
+        """Whether it is idle because it has no house bot, and too few owners to fill a table."""
+        if not self.idle or self.settled:
+            return False
+        owners = set(self.entries.filter(active=True).values_list("version__bot__owner", flat=True))
+        return None not in owners and 0 < len(owners) < len(self.shape.sides)
+
+    @property
     def is_concluded(self) -> bool:
         """Then it plays no more rated games."""
         return self.retired or (self.contest is not None and self.contest.concluded)

@@ -78,6 +78,8 @@ def _where(
     if all(entry.ladder.game_errors_in_a_row for entry in activity.entries):
         note = "The game's own code is failing, so this may wait until the operator fixes it"
         return _PLAY, StepState.UNDER_WAY, note
+    if all(entry.ladder.lacks_rivals for entry in activity.entries):
+        return _PLAY, StepState.UNDER_WAY, "It waits for other people's bots, or a house bot"
     return _PLAY, StepState.UNDER_WAY, "Playing its first match"
 
 

@@ -20,17 +20,24 @@ def test_it_has_a_ladder_and_says_why_nobody_can_play(
         'name = "sums"\ntable_sizes = [2]\nreferee = "referee.py"\narguments = ["{seed}", "{bots}"]'
     )
     add_game(str(folder))
-    versions = [
-        making.upload(owner, "good", BOT.format("print(2)"), game="sums"),
-        making.upload(staff, "poor", BOT.format("print(1)"), game="sums"),
-    ]
-    while worker.work():
-        pass
-    queue_matches(ladder := Ladder.objects.get(slug="sums-2p"), Capacity(1, 0))
+    browser, ladders = browser_of(owner), Ladder.objects.filter(slug="sums-2p")
+    assert "already works" not in browser.get("/bots/new/?game=sums").text
+    assert browser.get("/game/sums/").context["players"] == "my_bot my_bot"
+
+    versions = [making.upload(owner, "good", BOT.format("print(2)"), game="sums")]
+    assert worker.work()
+    making.publish(ladders.get())
+    queue_matches(ladders.get(), Capacity(1, 0))
+    assert "Bots of one owner never meet" in browser.get("/ladders/sums-2p/").text
+    assert "It waits for other people" in browser.get(versions[0].get_absolute_url()).text
+
+    versions.append(making.upload(staff, "poor", BOT.format("print(1)"), game="sums"))
+    assert worker.work()
+    queue_matches(ladder := ladders.get(), Capacity(1, 0))
+    assert not ladder.lacks_rivals
     assert worker.work()
     assert [rating.entry.version for rating in making.publish(ladder)] == versions
 
-    browser = browser_of(owner)
     for path in (f"/games/{Game.objects.first().pk}/", f"/bots/{versions[0].bot_id}/"):
         assert browser.get(path).status_code == 200
     refusal = browser.post(reverse("play-bot", args=[versions[0].bot_id]), follow=True)
