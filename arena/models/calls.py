@@ -7,12 +7,13 @@ from arena import cores
 
 from .accounts import Account, Unavailable
 from .catalog import Model
-from .provider import Completion, Failure, Message, Provider
+from .provider import TOO_LATE, Completion, Failure, Message, Provider
 from .traffic import Traffic
 
 _BACK_OFF_SECONDS = (0.5, 1, 2, 4, 8, 16)
 _ATTEMPTS_AT_A_DEAD_ADDRESS = 4
 _MOST_RETRY_AFTERS = 30
+_MOST_TIME_OUTS = 3
 _LONGEST_REST_SECONDS = 120
 _REFUSALS = (400, 403, 413, 422)
 _WORTH_REPEATING = (0, 408, 409, 425, 429, *range(500, 600))
@@ -41,8 +42,8 @@ class Caller:
             return self._insist(call, messages, most_tokens)
         except Failure:
             pass
-        # Providers refuse alike a prompt that is too long and an account that has no credit. If
-        # the first counted as their fault, a losing bot could stop its game.
+        # A prompt that is too long looks like an account with no credit, and one that takes too
+        # long like an outage. If they counted as the provider's fault, a bot could stop its game.
         try:
             self._insist(f"{call}-test", _HARMLESS, self._model.reply_tokens)
         except Failure as failure:
@@ -55,8 +56,8 @@ class Caller:
         return refusal
 
     def _insist(self, call: str, messages: list[Message], most_tokens: int) -> Completion:
-        """Raises Failure only for a refusal, which may be the prompt's fault."""
-        back_offs = iter(_BACK_OFF_SECONDS)
+        """Raises Failure only for what may be the prompt's fault."""
+        back_offs, time_outs = iter(_BACK_OFF_SECONDS), 0
         for attempt in count(1):
             if (seconds := self._traffic.seconds_held()) > _LONGEST_REST_SECONDS:
                 raise self._unavailable(f"wants no call for the next {seconds:,.0f} s", seconds)
@@ -66,7 +67,8 @@ class Caller:
                 if completion := self._attempt(call, messages, most_tokens):
                     return completion
             except Failure as failure:
-                if failure.status in _REFUSALS:
+                time_outs += failure.status == TOO_LATE
+                if failure.status in _REFUSALS or time_outs == _MOST_TIME_OUTS:
                     raise
                 if failure.retry_after and attempt <= _MOST_RETRY_AFTERS:
                     continue

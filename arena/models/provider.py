@@ -15,6 +15,8 @@ from .catalog import MOST_TOKENS, SECONDS, Model, number
 if TYPE_CHECKING:
     from openai import OpenAI
 
+TOO_LATE = 504
+"""The status of a call that has run out of time, here or at a gateway."""
 _MAX_RESPONSE_BYTES = 4 * 2**20
 _LONGEST_RETRY_AFTER = 86_400
 _BROKEN_OFF = ("error", "abort", "insufficient_system_resource")
@@ -123,7 +125,8 @@ class Provider:
 
         seconds, content = number(SECONDS), bytearray()
         deadline = time.monotonic() + seconds
-        late = Failure(f"gave no whole reply within {seconds} s ({SECONDS})", may_be_billed=True)
+        text = f"gave no whole reply within {seconds} s ({SECONDS})"
+        late = Failure(text, TOO_LATE, may_be_billed=True)
         create = self._client.chat.completions.with_streaming_response.create
         try:
             with create(model="", messages=[], extra_body=body, timeout=seconds) as response:

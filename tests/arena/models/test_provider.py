@@ -57,7 +57,7 @@ def test_a_fault_costs_the_bot_nothing(fault, play, provider, monkeypatch):
     assert (usage.answers, usage.illegal, usage.tokens) == (calls, 0, 110 * calls)
 
 
-@pytest.mark.parametrize("status", [302, 400, 401, 402, 403, 404, 429, 500])
+@pytest.mark.parametrize("status", [302, 400, 401, 402, 403, 404, 429, 500, 504])
 def test_a_lasting_fault_gives_no_result_and_shows_no_key(status, play, provider):
     provider.answer = lambda body: refusal(status, f"Bad key {KEY}", Location=provider.url)
     with pytest.raises(Unavailable, match=f"small answered with status {status}") as failure:
@@ -98,6 +98,13 @@ def test_a_long_retry_after_is_passed_on(provider):
 def test_a_prompt_that_alone_is_refused_does_not_stop_the_game(play, provider):
     provider.answer = lambda body: "OK" if len(str(body)) < 500 else refusal(400, "Too long")
     assert "Too long" in play().faults[0].refusal
+
+
+def test_nor_does_a_prompt_that_alone_runs_out_of_time(play, provider, monkeypatch):
+    monkeypatch.setenv("HEGEMON_MODEL_SECONDS", "1")
+    provider.answer = lambda body: "OK" if len(str(body)) < 500 else hang
+    assert "no whole reply within 1 s" in play().faults[0].refusal
+    assert len(provider.bodies) == 3 + 1 + 3
 
 
 def test_only_sixteen_calls_are_open(provider):
