@@ -13,6 +13,7 @@ from .sources import SAMPLE, read_sample
 
 RUNTIME, ENTRY = "prompt", "prompt.md"
 HOW_TO_NAME = f'Write a line such as model = "small" at the top of a file {NAME} beside it.'
+STARTER = "Think briefly about what each move leads to, and then choose the best one.\n"
 # As editors, browsers and learning platforms rename it.
 _ENTRY = re.compile(r"(?i)prompt( ?\(\d+\)|-\d+)?\.(md|markdown|txt|md\.txt)")
 

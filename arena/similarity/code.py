@@ -8,12 +8,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from arena.bundles import prompt_files
 from arena.bundles.junk import is_vendored
-from arena.bundles.languages import suffix_of
 from arena.starters import offered, starter_files
 
 from .pairs import least_for_handout
-from .tokens import LANGUAGES, RUN_LENGTH, Fingerprints, fingerprints
+from .tokens import RUN_LENGTH, Fingerprints, fingerprints, language_of
 
 MAX_FILE_BYTES = 1024 * 1024
 _MAX_ENTRY_BYTES = 2 * MAX_FILE_BYTES
@@ -35,11 +35,11 @@ class Excerpt(NamedTuple):
 
     @property
     def language(self) -> str:
-        return LANGUAGES[suffix_of(self.path)]
+        return language_of(self.path)
 
 
 class Code:
-    """An entry's source files."""
+    """An entry's source files, and its prompt."""
 
     def __init__(self, files: Iterable[tuple[str, bytes]]) -> None:
         self.texts: dict[str, str] = {}
@@ -49,7 +49,7 @@ class Code:
             if is_compared(path, len(data)) and (room := room - len(data)) >= 0:
                 text = data.decode("utf-8-sig", "replace").replace("\r\n", "\n")
                 self.texts[path] = text
-                self.prints[path] = fingerprints(text, LANGUAGES[suffix_of(path)])
+                self.prints[path] = fingerprints(text, language_of(path))
         self.runs = union(each.values for each in self.prints.values())
 
     def excerpt(self, path: str, first_run: int, last_run: int) -> Excerpt:
@@ -59,7 +59,7 @@ class Code:
 
 def is_compared(path: str, size: int) -> bool:
     is_library = is_vendored(path) or "/hegemon_kit/" in f"/{path}"
-    return suffix_of(path) in LANGUAGES and size <= MAX_FILE_BYTES and not is_library
+    return bool(language_of(path)) and size <= MAX_FILE_BYTES and not is_library
 
 
 def union(parts: Iterable[Runs]) -> Runs:
@@ -67,7 +67,9 @@ def union(parts: Iterable[Runs]) -> Runs:
 
 
 def starter_runs(game: str) -> Runs:
-    return union(Code(starter_files(language, game).items()).runs for language in offered(game))
+    starters = [starter_files(language, game) for language in offered(game)]
+    starters.append({prompt_files.ENTRY: prompt_files.STARTER.encode()})
+    return union(Code(files.items()).runs for files in starters)
 
 
 def common_runs(entries: Sequence[Runs]) -> Runs:

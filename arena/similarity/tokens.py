@@ -1,5 +1,6 @@
 """Source code as fingerprints that renaming, reformatting and comments do not change."""
 
+import re
 import zlib
 from collections.abc import Iterator
 from functools import cache, lru_cache
@@ -11,14 +12,16 @@ from pygments.lexer import Lexer
 from pygments.lexers import get_lexer_by_name
 from pygments.token import Comment, Name, Number, Operator, Punctuation, String, _TokenType
 
-from arena.bundles.languages import RUNTIMES
+from arena.bundles.languages import RUNTIMES, suffix_of
+from arena.bundles.prompt_files import is_prompt
 
 RUN_LENGTH = 12
 """A fingerprint stands for this many tokens in a row."""
 
-LANGUAGES = RUNTIMES | {".h": "cpp", ".hpp": "cpp"}
-"""The lexer's name, by suffix."""
-
+_LANGUAGES = RUNTIMES | {".h": "cpp", ".hpp": "cpp"}
+_PROSE = "text"
+# A run of these is about five words, in scripts with spaces or without.
+_PIECE_OF_A_WORD = re.compile(r"[a-z]{1,2}|[^\W_]", re.IGNORECASE)
 _LAYOUT = frozenset("(){},;\\")  # formatters add and remove these
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 
@@ -31,6 +34,11 @@ class Fingerprints(NamedTuple):
     """Of every token, from 0."""
 
 
+def language_of(path: str) -> str:
+    """The lexer's name, or nothing for a file that is not compared."""
+    return _PROSE if is_prompt(path) else _LANGUAGES.get(suffix_of(path), "")
+
+
 @lru_cache(256)  # many entries hold the same files
 def fingerprints(text: str, language: str) -> Fingerprints:
     """A name counts only by how far back it was last used within the run.
@@ -38,7 +46,7 @@ def fingerprints(text: str, language: str) -> Fingerprints:
     So `a = a + b` matches `x = x + y` and not `x = y + z`, which one symbol for all names would.
     """
     rows, last_use = [], dict[tuple[str, str], int]()
-    for number, (offset, symbol, name) in enumerate(_tokens(text, _lexer(language))):
+    for number, (offset, symbol, name) in enumerate(_tokens(text, language)):
         distance = number - last_use.get((symbol, name), number) if name else 0
         last_use[symbol, name] = number
         rows.append((offset, zlib.crc32(symbol.encode()), distance))
@@ -55,10 +63,13 @@ def fingerprints(text: str, language: str) -> Fingerprints:
     return Fingerprints((values >> np.uint64(1)).astype(np.int64), lines)
 
 
-def _tokens(text: str, lexer: Lexer) -> Iterator[tuple[int, str, str]]:
+def _tokens(text: str, language: str) -> Iterator[tuple[int, str, str]]:
     """Each token's offset and symbol, and for a name or a string, what it is called."""
+    if language == _PROSE:
+        yield from ((at.start(), at[0].lower(), "") for at in _PIECE_OF_A_WORD.finditer(text))
+        return
     string, start, symbol = "", 0, ""
-    for offset, kind, value in lexer.get_tokens_unprocessed(text + "\n"):
+    for offset, kind, value in _lexer(language).get_tokens_unprocessed(text + "\n"):
         group = _group(kind)
         if group is String:  # a lexer gives one in parts
             string, start = string + value, start if string else offset

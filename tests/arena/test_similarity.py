@@ -2,8 +2,10 @@ import re
 
 import pytest
 
+from arena.bundles import prompt_files
 from arena.similarity import code
 from arena.similarity.code import Code
+from arena.similarity.pairs import CODE_ALARM
 from arena.starters import starter_files
 from benchmarks.disguises import DISGUISES, disguised
 from hegemon_kit.games import find_game
@@ -45,6 +47,27 @@ def test_renaming_and_layout_hide_nothing_in_any_language(language):
     copy = copy.replace(" {\n", "\n{ /* mine */\n\n").replace(", ", ",").replace("\n", "\r\n")
     assert likeness(entry(original, path), entry(copy, path)) > 0.9
     assert likeness(entry(original, path), entry(copy, path), [code.starter_runs("civ")]) == 0
+
+
+PROMPT = """You are a careful player. Before each move, check whether you can win at once, and if
+so, play that column. Next check whether the opponent threatens four in a row, and block it.
+Otherwise prefer the centre column, since it takes part in most lines."""
+SAME_IDEAS = """Win at once if you can. If the opponent could get four in a row, block that column.
+Before you move, check the diagonals with care. The centre column is the best, so play there."""
+JAPANESE = "勝てる列を探し、次に相手の四連を防ぎ、なければ中央の列に近い所を選んでください。"
+
+
+def test_prompts_are_compared_by_their_words():
+    def alike(a, b):
+        a, b = (entry(prompt_files.STARTER + text, "prompt.md") for text in (a, b))
+        return likeness(a, b, [code.starter_runs("connect_four")])
+
+    copy = PROMPT.replace("careful", "good").replace("centre", "**middle**").replace(". ", "\n- ")
+    assert alike(PROMPT, copy.upper()) > 0.6
+    assert alike(JAPANESE, JAPANESE.replace("、", " ")) > CODE_ALARM
+    assert alike(PROMPT, SAME_IDEAS) < 0.1
+    assert alike("", "") == 0
+    assert not code.is_compared("README.md", 100)
 
 
 def test_what_many_have_is_handed_out_and_what_a_few_have_is_not():

@@ -8,6 +8,7 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
 
+from arena.bundles import prompt_files
 from arena.starters import offered, starter_files
 from hegemon import submissions
 from hegemon.bots.languages import PROMPT, TITLES
@@ -25,8 +26,6 @@ from hegemon.web.shortcuts import UserRequest, chosen_version, login_required, s
 from hegemon_kit.games import DEFAULT_GAME
 
 from .common import own_bot
-
-_FIRST_PROMPT = "Think briefly about what each move leads to, and then choose the best one.\n"
 
 
 @login_required
@@ -116,7 +115,7 @@ def _starters(runtimes: Collection[str], game: str) -> dict[str, str]:
         for name, starter in offered(game).items()
         if name in runtimes
     }
-    return code | {name: _FIRST_PROMPT for name in runtimes if name.startswith(PROMPT)}
+    return code | {name: prompt_files.STARTER for name in runtimes if name.startswith(PROMPT)}
 
 
 def _version_to_start_from(request: UserRequest, bot: Bot) -> Version:
