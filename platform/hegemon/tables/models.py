@@ -23,7 +23,7 @@ from .turns import Turn
 
 class State(models.TextChoices):
     PERSON_TO_MOVE = "person"
-    BOT_TO_MOVE = "bot"
+    BOT_TO_MOVE = "bot"  # With a `problem`, it waits for the next day of UTC.
     FINISHED = "finished"
     STOPPED = "stopped"  # with no result; `problem` says why
 
@@ -43,7 +43,9 @@ class TableQuerySet(models.QuerySet["Table"]):
     def active(self) -> Self:
         """Open, and not idle. Only these count against a limit, and have their bots running."""
         recent = models.Q(state=State.PERSON_TO_MOVE, changed__gt=idle_since())
-        return self.filter(models.Q(state=State.BOT_TO_MOVE) | recent)
+        midnight = timezone.now().replace(hour=0, minute=0, second=0, microsecond=0)
+        is_due = models.Q(problem="") | models.Q(changed__lt=midnight)
+        return self.filter(models.Q(is_due, state=State.BOT_TO_MOVE) | recent)
 
     def finished(self) -> Self:
         return self.filter(state=State.FINISHED)
@@ -119,7 +121,10 @@ class Table(models.Model):
 
     def store(self, turn: Turn) -> bool:
         """False if someone else changed the table first."""
-        return self._change(**self.fields_for(turn))
+        return self._change(**self.fields_for(turn), problem="")
+
+    def wait_for_tomorrow(self, problem: str) -> bool:
+        return self._change(state=self.state, problem=problem)
 
     def stop(self, problem: str) -> bool:
         return self._change(state=State.STOPPED, problem=problem)

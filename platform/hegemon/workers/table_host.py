@@ -201,8 +201,8 @@ class TableHost:
         elif isinstance(error, GameError):
             with stopping_on_game_error(table):
                 raise error
-        elif isinstance(error, CapReached):  # A person will not wait for the next day.
-            table.stop(f"This game has ended, with no result. {error}")
+        elif isinstance(error, CapReached):
+            table.wait_for_tomorrow(f"This game is kept, and goes on tomorrow. {error}")
         elif isinstance(error, cores.Postponed):
             self._not_before[table.pk] = monotonic() + error.seconds
         elif not isinstance(error, cores.Stopped):

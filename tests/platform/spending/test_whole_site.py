@@ -4,6 +4,7 @@ import gzip
 import re
 import signal
 import tarfile
+import time
 import zipfile
 from contextlib import ExitStack
 
@@ -78,7 +79,7 @@ def test_a_bot_asks_through_a_crash_and_its_game_can_be_run_again(on_celery, tmp
         assert "Traceback" not in site.output
 
 
-def test_a_visitor_plays_a_model_until_the_cap_for_play(tmp_path):
+def test_a_visitor_plays_a_model_until_the_cap_for_play_and_goes_on_the_next_day(tmp_path):
     with StandIn() as provider:
         listing = provider.listing(tmp_path / "models.toml", small=10)
         provider.answer = lambda body: completion(first_legal(body), usage=(1000, 100))
@@ -102,3 +103,10 @@ def test_a_visitor_plays_a_model_until_the_cap_for_play(tmp_path):
             assert "Play's cap" in wait_until(stopped)
             [spent] = site.query("SELECT dollars FROM spending_spending WHERE payer = 'play'")
             assert 0 < spent == pytest.approx(0.011 * len(provider.bodies))
+
+            site.query("DELETE FROM spending_spending")
+            time.sleep(1)
+            assert stopped()
+            site.query("UPDATE tables_table SET changed = datetime('now', '-1 day')")
+            assert wait_until(lambda: visitor.get(f"{url}state/").json()["turn"])
+            assert site.query("SELECT problem FROM tables_table") == [""]
