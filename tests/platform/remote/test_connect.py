@@ -10,6 +10,8 @@ import requests
 
 from tests import bots
 from tests.games import HARVEST, NIM_TEXT, SEALED_BIDS, TUG
+from tests.provider import StandIn
+from tests.servers import Postgres, Redis
 from tests.site import Browser, Site, family_of, signal_all
 from tests.waiting import wait_until
 
@@ -127,6 +129,30 @@ def test_a_restart_of_the_site_goes_on_at_the_same_move(open_site, how):
     replays = client.replays(start["match"])
     assert not any(replay["forfeits"] for replay in replays)
     assert len({json.dumps(replay["setup"]) for replay in replays}) == len(replays)
+
+
+@pytest.mark.services
+@pytest.mark.timeout(600)
+def test_on_celery_it_plays_a_model_through_the_death_of_its_worker(tmp_path):
+    with StandIn() as provider, Postgres() as postgres, Redis() as redis:
+        listing = provider.listing(tmp_path / "models.toml", small=1)
+        urls = {"DATABASE_URL": postgres.url(), "REDIS_URL": redis.url}
+        with Site(tmp_path, MODELS=listing, LEASE_SECONDS=5, **urls) as site:
+            site.run("game", "add", "connect_four", "--remote")
+            site.query("UPDATE bots_bot SET withdrawn = true WHERE name <> 'model:small'")
+            site.serve()
+            worker, client = site.start("worker"), Client(site.add_user("ada"), "connect_four")
+            before = client.play_until(is_move(6))
+            signal_all(family_of(worker), signal.SIGKILL)
+            site.start("worker")
+            client.play_until(lambda message: message["type"] == "start")
+            client.person.request("DELETE", client.url)
+            assert client.play_until(is_move(0))["message"]["view"] == before["message"]["view"]
+            for _ in range(2):
+                client.answer(client.play_until(lambda message: message["type"] == "end"))
+            for replay in client.replays(before["match"]):
+                assert "model:small" in str(replay["players"])
+                assert not replay["forfeits"]
 
 
 def test_a_killed_client_is_replaced_in_the_middle_of_its_game(open_site):
