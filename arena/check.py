@@ -9,6 +9,7 @@ from arena.deals import Deal
 from arena.models.accounts import Usage
 from arena.players.bot import Contestant
 from arena.players.engines import Engine
+from arena.players.faults import Symptom
 from arena.players.player import Conditions
 from arena.referee import Fixture, play_game
 from arena.reports.diagnosis import explain, explain_defaults
@@ -38,8 +39,9 @@ def check(
     The game is whole on each table's last side, and on one with a seat number that is new. The
     others are cut short for a slow bot, which would take minutes, or for one with a model.
     In a game with no random bot, it takes every seat at once.
-    `tell` hears of answers that the game's default action replaced, and `note_usage` of what
-    each whole game took of the bot's model.
+    `tell` hears of answers that the game's default action replaced, or that a model got wrong.
+    Those fail only a bot that never answers. `note_usage` hears what each whole game took of
+    the bot's model.
     """
     bot = replace(bot, is_checked=True) if isinstance(bot, Engine) else bot
     load = cache(lambda game: contestants.load(sandbox, _OPPONENT, game=game))
@@ -61,10 +63,14 @@ def check(
         except _SeenEnough:
             continue
         if record.usage:
-            note_usage(Usage.of_side(record.usage.values()))
+            note_usage(usage := Usage.of_side(record.usage.values()))
         if (seat := min(record.faults.keys() & side, default=None)) is not None:
             report = explain(fixture, record, seat)
-            return replace(report, cure=" ".join([report.cure, *bot.notes]))
+            if record.faults[seat].symptom is not Symptom.NO_MOVE:
+                return replace(report, cure=" ".join([report.cure, *bot.notes]))
+            # A model errs by chance, so the same prompt would pass for one student and not another.
+            missed, has_answered = missed or report, has_answered or usage.answers > usage.illegal
+            continue
         if record.faults:
             failure = explain(fixture, record, next(iter(record.faults)))
             raise SandboxError(f"{_OPPONENT} could not finish the check game. {failure}")

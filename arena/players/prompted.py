@@ -27,7 +27,8 @@ class PromptBot(Contestant):
 
     def sit_down(self, sandbox: Sandbox, conditions: Conditions) -> Player:
         assert self.model, "a prompt cannot play without its model"
-        return _PromptPlayer(ModelLine(self.model), self.instructions, conditions)
+        values = f"\n\nYour parameters: {as_text(self.parameters)}" * bool(self.parameters)
+        return _PromptPlayer(ModelLine(self.model), self.instructions + values, conditions)
 
 
 class _PromptPlayer(Player):

@@ -2,9 +2,12 @@ import json
 
 import pytest
 
+from arena import contestants
+from arena.check import check
 from arena.games import find_game
 from arena.players.faults import Reason
 from arena.players.logs import as_text
+from arena.players.player import Conditions
 from hegemon_kit.games import GAMES
 from hegemon_kit.playthrough import Clock
 from tests.games import BUILDERS, HARVEST, HIDE, NIM, NIM_TEXT, RELAY, SEALED_BIDS, TUG
@@ -196,3 +199,21 @@ def test_a_bot_that_names_no_model_cannot_ask(play, provider, folder_with):
     assert "failed: This bot has no model" in as_text(record.logs[0])
     assert not provider.bodies
     assert not record.usage
+
+
+def test_a_prompt_fails_its_check_only_if_its_model_never_moves(
+    local_sandbox, provider, folder_with
+):
+    bot = contestants.load(local_sandbox, folder_with(prompt_md="Win."), "connect_four")
+    tables, notes = [(2, Conditions("connect_four"))], []
+    provider.script = ["Move: 3", "Hm.", "Hm.", "Hm."]
+    assert check(local_sandbox, bot, tables, notes.append) is None
+    assert "no legal move from its model" in notes[0]
+    provider.answer = lambda body: "Hm."
+    assert "no legal move from its model" in check(local_sandbox, bot, tables).summary
+
+
+def test_a_prompt_is_told_its_parameters(play, provider, folder_with):
+    settings = 'model = "small"\n[parameters]\nrisk = {value = 1, min = 0, max = 3}'
+    play(f"{folder_with(prompt_md='Win.', hegemon_toml=settings)}@risk=2")
+    assert provider.bodies[0]["messages"][0]["content"].endswith('Your parameters: {"risk": 2}')
