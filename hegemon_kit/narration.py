@@ -126,7 +126,9 @@ def view_as_lines(view: Json) -> list[str]:
         rows = value.splitlines() if isinstance(value, str) and "\n" in value else value
         is_list = isinstance(rows, list | tuple) and len(rows) > 1
         if is_list and (rows is not value or all(map(_is_row, rows))):
-            lines += [f"{key}:", *(f"  {as_text(row)}" for row in rows)]
+            lines.append(f"{key}:")
+            for place, row in enumerate(rows):  # An action often names a thing by its place.
+                lines.append(f"  {f'{place}: ' * isinstance(row, dict)}{as_text(row)}")
         else:
             lines.append(f"{key}: {as_text(value)}")
     return lines

@@ -26,6 +26,12 @@ def read(reply, legal, names=None):
     return prompter.action_in(reply, {"view": {"names": names}, "legal": legal})
 
 
+def test_a_prompt_numbers_the_things_in_a_list():
+    view = {"stars": [{"x": 4}, {"x": 7}], "board": ["...", ".X."]}
+    lines = Narrator(["a"]).position(view, 0)
+    assert lines == ["stars:", '  0: {"x": 4}', '  1: {"x": 7}', "board:", "  ...", "  .X."]
+
+
 @pytest.mark.parametrize(
     "reply",
     [

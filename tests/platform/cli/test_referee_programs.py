@@ -6,7 +6,9 @@ from pathlib import Path
 import pytest
 
 from arena.game_tools.new import REFEREES
+from arena.replays.files import load_replay
 from tests.games import NIM, NIM_TEXT, changed_referee
+from tests.platform.viewer.games import drawn
 
 from .commands import hegemon
 from .test_game import fault_in
@@ -81,7 +83,7 @@ def test_text_bots_with_no_house_bot_get_every_command(tmp_path, monkeypatch):
     assert "only its referee" in output("review", replay, exit_code=1)
     assert "no encoding" in output("dataset", "games", "--out", "x.npz", exit_code=1)
     output("view", replay, "--out", "game.html")
-    assert "answers 3" in Path("game.html").read_text()
+    assert "answers 3" in str(drawn(load_replay(Path(replay).read_bytes())))
     output("similar", "bots", *game)
     output("tournament", "bots", "--out", "cup", "--deals", 1, *game)
     output("verify", *Path("cup").glob("*.zip"), *game)
