@@ -83,7 +83,7 @@ class Narrator:
             failed = f"The game has failed{cause}." if self.forfeited else ""
             return failed or f"{subject} {sum(scores or ()) / len(self.names):g}{cause}."
         sentence = f"{self.who_wins(result)}{cause}."
-        if not isinstance(scores, list):
+        if not isinstance(scores, list) or not any(scores):
             return sentence
         by_seat = (f"{name} {score:g}" for name, score in zip(self.names, scores, strict=True))
         return f"{sentence} Scores: {', '.join(by_seat)}."

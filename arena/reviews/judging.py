@@ -12,6 +12,7 @@ from arena.games.stand_in import SandboxedGame
 from arena.games.watchdog import GameCode
 from arena.replays.replay import Replay
 from arena.text import printable, shorten
+from arena.verbs import with_plain_verbs
 from hegemon_kit.copies import has_copies
 from hegemon_kit.game import Game
 from hegemon_kit.playthrough import Clock, Move
@@ -155,8 +156,11 @@ def _reviewed(number: int, game: Game, question: Json, move: Move, found: Json) 
     if loss <= 0 or is_same(best, action):
         return ReviewedMove(number, seat, action, action, 0.0)
     offered = question["legal"] or [best]
-    labels = game.narrator([""] * game.players).labels(question["view"], offered)
-    advice = found.get("advice") or labels[find(best, offered) or 0]
+    narrator, at = game.narrator([""] * game.players), find(best, offered) or 0
+    label, name = (
+        tell(question["view"], offered)[at] for tell in (narrator.labels, narrator.names_of)
+    )
+    advice = found.get("advice") or (name if label == name else with_plain_verbs(label))
     habit = found.get("habit") or "Other mistakes"
     return ReviewedMove(number, seat, action, best, loss, advice, habit, found.get("reason") or "")
 

@@ -5,6 +5,7 @@ from typing import Any
 from hegemon_kit import Picture, TurnGame
 
 COLUMNS, ROWS, EMPTY = 7, 6, "."
+LETTERS = "ABCDEFG"
 DIRECTIONS = ((1, 0), (0, 1), (1, 1), (1, -1))
 
 
@@ -49,13 +50,13 @@ class ConnectFour(TurnGame):
 
     @staticmethod
     def action_in_words(x: int) -> str:
-        return f"drops a disc in column {x}"
+        return f"drops a disc in column {LETTERS[x]}"
 
     def picture(self, seat: int | None) -> Picture:
         picture = Picture(COLUMNS, ROWS + 0.6, "#26324a")
         for x in range(COLUMNS):
             picture.mark(x, (x, 0, 1, ROWS))
-            picture.label(x, ROWS - 0.25, x, "#aab6cf", 0.3)
+            picture.label(x, ROWS - 0.2, LETTERS[x], "#aab6cf", 0.3)
             for y, row in enumerate(self.board):
                 picture.piece(x, y, "#f4efe4" if row[x] == EMPTY else int(row[x]))
         for x, y in self.marked:

@@ -6,7 +6,7 @@ from typing import Any
 
 from hegemon_kit import Picture
 
-from .meadow import CELLS, SIZE, Bee
+from .meadow import CELLS, SIZE, STEPS, Bee
 
 GRASS, HEDGE, FOG, HONEY, DARK = "#cfe6b0", "#4c7a45", "#1d2b3a99", "#ffd23f", "#26221c"
 
@@ -28,6 +28,10 @@ def draw(game: Any, witness: int | None) -> Picture:
             picture.lines([(-half, dy, half, dy) for half, dy in layers], seat, 0.3)
             picture.line(0, 0.25, 0, 0.38, DARK, 0.28)
     _draw_bees(picture, [bee for bee in game.bees if bee.cell in seen], witness)
+    for bee in game.swarm(witness):
+        for name, (dx, dy) in STEPS.items():
+            if (goal := (bee.cell[0] + dx, bee.cell[1] + dy)) in game.ground:
+                picture.mark({"moves": {bee.id: name}}, bee.cell, goal)
     for bee in game.stung:
         if bee.cell in seen:
             x, y = bee.cell

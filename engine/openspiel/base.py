@@ -15,7 +15,7 @@ class TextGame(RoundGame):
     """A game whose positions are text and whose moves have names."""
 
     traits: ClassVar[KnownGame]
-    credit = "The game is OpenSpiel's, under the Apache License 2.0."
+    credit = "OpenSpiel's games are under the Apache License 2.0."
 
     @abstractmethod
     def text(self, seat: int | None) -> str:

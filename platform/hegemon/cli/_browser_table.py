@@ -33,15 +33,17 @@ from sandbox.interface import Sandbox
 from ._browser import open_in_browser
 from ._games import note
 
+_REDIRECT, _SECONDS_TO_BEGIN = "redirect", 60
+
 
 class _BrowserGame:
     """The page's requests change it in the server's threads, and the bots in the main one."""
 
-    def __init__(self, fixture: Fixture, program: Transcript | None, is_last: bool) -> None:
+    def __init__(self, fixture: Fixture, program: Transcript | None) -> None:
         names = [contestant.name for contestant in fixture.seats]
         self.seat = [isinstance(one, human.Human) for one in fixture.seats].index(True)
         self.recording = Recording.new(names, fixture.conditions, fixture.deal, referee=program)
-        self.game, self.is_last = fixture.conditions.game, is_last
+        self.game = fixture.conditions.game
         self.error: GameError | None = None
         self.changed = threading.Condition()
 
@@ -73,6 +75,8 @@ class BrowserTables:
 
     def __init__(self) -> None:
         self._tables: dict[str, _BrowserGame] = {}
+        self._wanted = 0
+        self._changed = threading.Condition()
         self._secret = secrets.token_urlsafe(12)
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), self._handler())
 
@@ -84,13 +88,17 @@ class BrowserTables:
         self._server.shutdown()
         self._server.server_close()
 
-    def play(self, sandbox: Sandbox, fixtures: Iterable[Fixture]) -> Generator[Played, None, None]:
-        waiting = list(fixtures)
-        for number, fixture in enumerate(waiting):
+    def play(
+        self, sandbox: Sandbox, fixtures: Iterable[Fixture], games: int
+    ) -> Generator[Played, None, None]:
+        """After `games`, it plays one more for each rematch, until Ctrl-C."""
+        for number, fixture in enumerate(fixtures):
+            if number >= games and not self._awaits_rematch(number + 1):
+                return
             with conversation(sandbox, fixture.conditions.game) as program:
-                table = self._tables[str(number + 1)] = _BrowserGame(
-                    fixture, program, fixture is waiting[-1]
-                )
+                with self._changed:
+                    table = self._tables[str(number + 1)] = _BrowserGame(fixture, program)
+                    self._changed.notify_all()
                 url = f"http://127.0.0.1:{self._server.server_port}/{self._secret}/{number + 1}/"
                 note(f"Play at {url}")
                 if number == 0:  # in a thread, as some browsers return only when they are closed
@@ -98,10 +106,19 @@ class BrowserTables:
                 record = _play(sandbox, fixture, table)
             yield Played(number, fixture, record)
 
-    def wait_for_ctrl_c(self) -> None:
-        note("The page stays open for the replay. Press Ctrl-C to close it.")
-        with suppress(KeyboardInterrupt):
-            threading.Event().wait()
+    def _awaits_rematch(self, number: int) -> bool:
+        with suppress(KeyboardInterrupt), self._changed:
+            note("The page stays open for the replay or a rematch. Press Ctrl-C to close it.")
+            self._changed.wait_for(lambda: self._wanted >= number)
+        return self._wanted >= number
+
+    def _rematch(self, number: int) -> str:
+        """The address of the game with this number, once it has begun."""
+        with self._changed:
+            self._wanted = max(self._wanted, number)
+            self._changed.notify_all()
+            self._changed.wait_for(lambda: str(number) in self._tables, _SECONDS_TO_BEGIN)
+        return f"../{number}/"
 
     def _respond(self, method: str, address: str, body: bytes) -> tuple[str, str] | None:
         url = urlsplit(address)
@@ -115,8 +132,9 @@ class BrowserTables:
             )
         if name == "replay" and table.recording.game.result:
             return "text/html", table.replay_page
-        urls = {name: name for name in ("state", "move", "resign", "replay")}
-        urls |= {} if table.is_last else {"next": f"../{int(number) + 1}/"}
+        if (method, name) == ("POST", "rematch") and table.recording.game.result:
+            return _REDIRECT, self._rematch(int(number) + 1)
+        urls = {name: name for name in ("state", "move", "resign", "replay", "rematch")}
         data = {"urls": urls, "state": table.answer("state", {}, b"")}
         return None if name else ("text/html", live_page(data, table.game))
 
@@ -129,6 +147,10 @@ class BrowserTables:
                 size = min(int(length), MAX_ANSWER_BYTES) if length.isdecimal() else 0
                 if not (response := respond(self.command, self.path, self.rfile.read(size))):
                     return self.send_error(HTTPStatus.NOT_FOUND, "Use the address in the terminal")
+                if response[0] == _REDIRECT:
+                    self.send_response(HTTPStatus.SEE_OTHER)
+                    self.send_header("Location", response[1])
+                    return self.end_headers()
                 self.send_response(HTTPStatus.OK)
                 self.send_header("Content-Type", f"{response[0]}; charset=utf-8")
                 self.send_header("Cache-Control", "no-store")

@@ -104,13 +104,13 @@ def play(
     with _games.open_series(sandbox, 1 if has_human else jobs) as series:
         table = _seat(series.sandbox, bots, game, screen=sys.stderr if as_json else sys.stdout)
         board = Scoreboard(table, conditions, shape)
-        fixtures = map(_introduced, islice(board.fixtures(seed), games))
+        fixtures = map(_introduced, islice(board.fixtures(seed), None if page else games))
         keep = replay_saver(replays)
         started = time.monotonic()
         with (
             _games.keeping_results(board) as stop,
             closing(
-                page.play(series.sandbox, fixtures) if page else series.play(fixtures)
+                page.play(series.sandbox, fixtures, games) if page else series.play(fixtures)
             ) as results,
             _games.progress_bar(hidden=has_human) as bar,
         ):
@@ -126,8 +126,6 @@ def play(
         _print_table(board, seconds, seed, game)
     if stop.exit_code:
         raise SystemExit(stop.exit_code)
-    if page:
-        page.wait_for_ctrl_c()
 
 
 def _shape_for(bots: int, game: str, options: Json, players: int | None) -> Shape:

@@ -22,7 +22,7 @@ from hegemon.matches.models import Game
 from hegemon_kit.refereed import NO_PEOPLE, starts_its_bots
 
 from . import turns
-from .models import Table, TableQuerySet
+from .models import Table, TableQuerySet, idle_since
 
 _TABLES_PER_HOUR = 2000  # a whole class may share one address
 
@@ -96,6 +96,8 @@ def play_on(guest: Guest, source: EarlierGame, moves: int, seat: int, advice: st
     turn = turns.by_rules(source.game_version, turns.taken_over, record, moves, names)
     if seat in turn["forfeited"]:
         raise Refused("That seat has forfeited by this move. Choose another, or an earlier move.")
+    if advice:  # so that a reader can try every mistake of a review. An idle table loses nothing.
+        guest.tables().active().exclude(advice="").update(changed=idle_since())
     rules = {"ladder": source.ladder, "game_version": source.game_version, "advice": advice}
     return _open(guest, turn, versions, **rules, origin=source.origin, first_move=turn["moves"])
 

@@ -65,7 +65,7 @@ def test_the_prompt_has_the_rules_the_instructions_and_the_moves(play, provider,
     system, user = (message["content"] for message in provider.bodies[1]["messages"])
     assert "four\ndiscs in a row wins" in system
     assert system.endswith("Prefer the middle.")
-    assert "Seat 0 drops a disc in column 0." in user
+    assert "Seat 0 drops a disc in column A." in user
 
 
 def test_a_bad_answer_is_asked_for_again_twice_with_the_reason(play, provider):

@@ -165,6 +165,14 @@ def test_every_page_of_a_game_keeps_its_reader_there(heap, owner, browser_of):
             assert f"{path}?game=heap" in links, (page, path)
 
 
+def test_the_list_of_games_has_tabs_for_one_games_ladders(heap, client):
+    def tabs(query):
+        return re.findall(r'href="\?ladder=(.*?)"', client.get(f"/games/{query}").text)
+
+    assert tabs("?game=heap") == tabs("?ladder=heap-2p") == ["heap-2p", "heap-3p"]
+    assert tabs("") == tabs("?game=unknown") == []
+
+
 def test_after_a_change_of_rules_old_ratings_stand_and_old_bots_rest(heap, folder, owner, client):
     version, ladder = making.passed_version(owner, game="heap"), Ladder.objects.get(slug="heap-2p")
     random = Bot.objects.house_of(heap).get(name="house:random")

@@ -99,7 +99,7 @@ def test_a_missed_block_and_a_missed_win_are_found_and_explained(judge):
     assert (no_block.best, no_block.habit) == (3, "Lets an opponent win")
     assert (no_win.move, no_win.best, no_win.habit) == (6, 3, "Misses a sure win")
     assert no_block.reason == "The opponent can then win at once."
-    assert no_win.lesson == "The better move wins at once. Better: drops a disc in column 3"
+    assert no_win.lesson == "The better move wins at once. Better: drop a disc in column D"
 
 
 def test_a_folders_judge_may_import_a_house_bot_and_it_sees_a_trap_coming(tmp_path):

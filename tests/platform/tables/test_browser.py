@@ -140,7 +140,7 @@ def test_connect_four_by_keyboard_on_celery(new_page, tmp_path):
         page.keyboard.press("ArrowRight")
         page.keyboard.press("ArrowRight")
         page.keyboard.press("Enter")
-        expect(page.locator(".move-list")).to_contain_text("You drop a disc in column 2")
+        expect(page.locator(".move-list")).to_contain_text("You drop a disc in column C")
         while (column := page.wait_for_selector(".touch :focus, .ending a")).get_attribute("title"):
             page.keyboard.press("Enter")
             column.wait_for_element_state("hidden")
@@ -197,10 +197,15 @@ def test_moves_of_two_steps_with_no_site(new_page, tmp_path):
         page.get_by_role("button", name="Resign").click()
         page.locator(".ending a").click()
         expect(page.locator(".move-list")).to_contain_text("human chooses 3")
-        wait_until(lambda: "Press Ctrl-C" in site.output)
+        page.go_back()
+        page.get_by_role("button", name="Rematch").click()
+        expect(page.locator(".scene-seats > .seat-1")).to_contain_text("You")
+        page.once("dialog", lambda dialog: dialog.accept())
+        page.get_by_role("button", name="Resign").click()
+        wait_until(lambda: site.output.count("Press Ctrl-C") == 2)
         command.send_signal(signal.SIGINT)
         assert command.wait(60) == 0
-        assert json.loads(re.search("{.*", site.output)[0])["games"] == 1
+        assert json.loads(re.search("{.*", site.output)[0])["games"] == 2
         read_replay(tmp_path / "games/0001.json", game).verify()
 
 
@@ -230,8 +235,40 @@ def test_typed_moves_with_no_site(new_page, tmp_path):
             page.wait_for_selector("[data-state=yours], [data-state=over]")
         expect(page.locator(".question")).to_have_text("You win!")
         wait_until(lambda: site.output.count("Play at") == 2)
-        page.get_by_role("link", name="Next game").click()
+        page.get_by_role("button", name="Rematch").click()
         expect(page.locator(".scene-seats > .seat-1")).to_contain_text("You")
+
+
+def test_orders_are_given_on_the_picture_and_sent_together(new_page, tmp_path):
+    with Site(tmp_path) as site:
+        page = new_page(viewport=PHONE, has_touch=True)
+        play_locally(site, page, "--game", "hives", "--seed", 1)
+        send, move = page.get_by_role("button", name="Play it"), page.get_by_label("Your move")
+        expect(send).to_be_in_viewport()
+        assert json.loads(move.input_value()) == {"moves": {}, "hatch": False}
+        for _ in range(3):  # all the bees begin in one cell
+            page.locator(".touch .lit").tap()
+            page.locator(".touch .target").first.tap()
+        assert list(json.loads(move.input_value())["moves"]) == ["b1", "b2", "b3"]
+        expect(page.locator(".orders span")).to_have_count(3)
+        page.get_by_role("combobox").last.select_option("(none)")
+        expect(page.locator(".orders span")).to_have_count(2)
+        assert_accessible(page)
+        send.tap()
+        expect(page.locator(".move-list")).to_contain_text("You move 2 bees")
+        expect(page.locator(".orders span")).to_have_count(0)
+
+
+def test_nothing_covers_the_board_and_no_score_shows_before_there_is_one(new_page, tmp_path):
+    replay, page = scripted("connect_four", [3, 0, 3, 0, 3, 6, 3]).replay, new_page(viewport=PHONE)
+    (path := tmp_path / "game.html").write_text(offline_page(viewer_data(replay), "connect_four"))
+    page.goto(path.as_uri())
+    page.wait_for_selector(".console")
+    zoom, board = (page.locator(part).bounding_box() for part in (".zoom", ".board"))
+    assert zoom["y"] + zoom["height"] <= board["y"]
+    expect(page.locator(".scene-seats b")).to_have_text(["", ""])
+    page.keyboard.press("End")
+    expect(page.locator(".scene-seats b")).to_have_text(["1", "0"])
 
 
 @pytest.fixture(scope="module")
@@ -318,7 +355,7 @@ def test_a_review_by_search_marks_its_moves_and_charts_no_chances(new_page, tmp_
     data = viewer_data(replay) | {"review": review_data(review(replay, judge=SearchJudge(2)), 2)}
     (path := tmp_path / "review.html").write_text(offline_page(data, "connect_four"))
     page.goto(path.as_uri())
-    expect(page.locator(".review")).to_contain_text("Better: drops a disc in column 3")
+    expect(page.locator(".review")).to_contain_text("Better: drop a disc in column D")
     expect(page.locator(".race .mistake")).not_to_have_count(0)
     expect(page.get_by_text("Chance of winning")).to_have_count(0)
 

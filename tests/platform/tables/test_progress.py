@@ -160,7 +160,7 @@ def test_the_page_says_who_begins_and_gives_the_rules_in_short():
         "Explorer B",
     ]
     assert last_words(recording, 1).startswith("Explorer A moves first. You are dealt ")
-    assert last_words(started(SEALED_BIDS, 3), 1) == "Moves are made at once."
+    assert last_words(started(SEALED_BIDS, 3), 1) == "All move together."
     four = live_data(started("connect_four"), 0)
     assert four["frames"][0]["text"] == "You move first."
     assert four["guide"][0]["hint"].endswith("The first to have four discs in a row wins.")

@@ -73,6 +73,7 @@ def test_a_visitor_plays_a_whole_game_that_outlives_its_worker(client, worker, h
     successor = Worker()
     successor.worker_sandbox.choose()
     successor.heartbeat.beat()
+    worker.heartbeat.beat()  # on a busy machine, its lease may have run out by now
     assert not successor.table_host.work()
     Presence.objects.filter(name=worker.heartbeat.name).delete()
     try:
@@ -126,6 +127,14 @@ def test_only_active_tables_count_against_the_limits(client, host, greedy, setti
 
     Table.objects.update(changed=timezone.now() - timedelta(minutes=16))
     sit_down(client, greedy)
+
+
+def test_a_reader_can_try_more_better_moves_than_the_limit_of_tables(client, host, greedy):
+    play(client, host, url := sit_down(client, greedy))
+    form = {"moves": 0, "seat": 0, "advice": "Better: pass"}
+    first, *_ = (client.post(f"{url}play/", form)["Location"] for _ in range(5))
+    assert Table.objects.active().count() == 1
+    assert play(client, host, first, moves=2)["move"] == 1
 
 
 def running_bots(host):
@@ -314,7 +323,7 @@ def test_a_rematch_swaps_the_seats_and_the_lobby_tells_the_result(client, host, 
     ]
     lobby = " ".join(strip_tags(client.get("/play/").text).split())
     assert "Lost CIV: Carta Impera Victoria against Greedy" in lobby
-    assert "Victoria with Greedy in progress" in lobby
+    assert "in progress: CIV: Carta Impera Victoria with Greedy" in lobby
     assert "house:" not in client.get(again).text
 
 

@@ -4,6 +4,7 @@ from django.urls import reverse
 
 from arena.replays.exports import EXPORTS
 from hegemon import access
+from hegemon.ladders.models import Ladder
 from hegemon.queries import game_downloads
 from hegemon.queries.game_lists import GameFilter, page_of_games, with_seats
 from hegemon.web.reviews.views import review_offer
@@ -13,11 +14,15 @@ from . import stored_game_viewer
 
 def games(request: HttpRequest) -> HttpResponse:
     ladders, slug = access.ladders(request.user), request.GET.get("ladder")
-    ladder = get_object_or_404(ladders, slug=slug) if slug else None
+    tabs = ladders.filter(practice_for=None, retired=False).order_by("-is_open", "players")
+    if slug:
+        ladder: Ladder | None = get_object_or_404(ladders, slug=slug)
+    else:
+        ladder = tabs.filter(game=name).first() if (name := request.GET.get("game")) else None
     games, older = page_of_games(request, GameFilter(ladder=ladder))
     context = {
         "ladder": ladder,
-        "tabs": ladders.filter(practice_for=None, retired=False).order_by("game", "players"),
+        "tabs": tabs.filter(game=ladder.game) if ladder else tabs,
         "is_frozen": ladder is not None and access.is_frozen(request.user, ladder),
         "games": games,
         "older": older,

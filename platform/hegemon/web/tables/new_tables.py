@@ -56,7 +56,7 @@ def lobby(request: HttpRequest) -> HttpResponse:
         "ranked": ["random", *version.game.current.rules.house_bots],  # known to be weakest first
         "ratings": standings.filter(entry__version__bot__owner__isnull=False)[:_RANKED_BOTS],
         "ladder": ladder,
-        "open_tables": map(_summary, own.open().order_by("-pk")),
+        "open_tables": list(map(_summary, own.open().order_by("-changed"))),
         "finished_tables": list(map(_summary, own.finished().order_by("-changed")[:_OWN_TABLES])),
     }
     return render(request, "tables/lobby.html", context)

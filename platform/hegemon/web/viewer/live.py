@@ -101,7 +101,7 @@ def frames_wanted(since: str) -> int:
 def _who_begins(movers: Sequence[int], names: Sequence[str]) -> list[str]:
     if len(names) == 1 or not movers:
         return []
-    return [f"{names[movers[0]]} moves first." if len(movers) == 1 else "Moves are made at once."]
+    return [f"{names[movers[0]]} moves first." if len(movers) == 1 else "All move together."]
 
 
 def _own_moves(recording: Recording, seat: int) -> int:
@@ -134,13 +134,18 @@ class _SeatPictures:
         view, legal = game.view(self._seat), game.legal_for(self._seat)
         if legal is None and game.speaks_text:
             return {"question": "Type your answer.", "isText": True}
+        marks = self._marks(game)
         if legal is None:
-            return {
-                "question": "Fill in your move.",
-                "examples": self._examples(game),
-                "view": view,
-            }
-        marks, actions = self._marks(game), as_json(legal)
+            parts = [
+                {"action": part, "steps": way, "label": _part_in_words(part)}
+                for key, ways in marks.items()
+                if isinstance(part := json.loads(key), dict)
+                for way in ways
+            ]
+            question = "Touch lit places to give orders." if parts else "Fill in your move."
+            examples = self._examples(game)
+            return {"question": question, "choices": parts, "examples": examples, "view": view}
+        actions = as_json(legal)
         fields = _fields_to_choose([action for action in actions if _key(action) not in marks])
         words = zip(narrator.labels(view, legal), narrator.names_of(view, legal), strict=True)
         choices = []
@@ -168,6 +173,14 @@ class _SeatPictures:
                     steps = [{"box": box, "has_text": has_text_in(picture, box)} for box in places]
                     marks.setdefault(_key(action), []).append(steps)
         return marks
+
+
+def _part_in_words(part: Json) -> str:
+    """As in "b1: N", for {"moves": {"b1": "N"}}."""
+    return ", ".join(
+        _part_in_words(value) if isinstance(value, dict) else f"{field}: {as_text(value)}"
+        for field, value in part.items()
+    )
 
 
 def _fields_to_choose(actions: list[Any]) -> list[str]:

@@ -51,7 +51,7 @@ def offline_page(data: Json, game: str | None = None) -> str:
 
 def live_page(data: Json, game: str) -> str:
     """The page on which a person plays. It talks only to the server that sent it."""
-    return _page(data, "Play", game, LIVE_SCRIPTS, "; connect-src 'self'")
+    return _page(data, "Play", game, LIVE_SCRIPTS, server="'self'")
 
 
 def _page(
@@ -59,7 +59,7 @@ def _page(
     title: str,
     game: str,
     scripts: Sequence[str],
-    more_policy: str = "",
+    server: str = "'none'",
     warning: str = "",
 ) -> str:
     own = game_assets(game)
@@ -69,7 +69,7 @@ def _page(
     return _PAGE.format(
         policy=(
             f"default-src 'none'; script-src {_hash(script)}; style-src {_hash(style)}; "
-            f"img-src data:; base-uri 'none'; form-action 'none'{more_policy}"
+            f"img-src data:; base-uri 'none'; form-action {server}; connect-src {server}"
         ),
         title=html.escape(title),
         icon=quote(_read(STATIC / "viewer/favicon.svg")),

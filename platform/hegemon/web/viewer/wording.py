@@ -7,21 +7,16 @@ from typing import Any, NamedTuple
 
 from arena import house
 from arena.models import catalog
+from arena.verbs import with_plain_verbs
 from hegemon_kit.rules import FORFEIT, Json
 
 YOU = "\ue000"
 """The person's name for a narrator, which speaks in the third person. No tidy name holds it."""
 
 _PLAIN_NAMES = {"mcts": "Explorer", "minimax": "Planner"}
-_IRREGULAR_VERBS = {"is": "are", "was": "were", "has": "have", "does": "do", "goes": "go"}
 _SENTENCE_START = r"(?:^|(?<=[.!?]\s)|(?<=\n))"
 _SUBJECT = re.compile(
     rf"(?:{_SENTENCE_START}|(?<=[:;,] )|(?<=but )|(?<=so )){YOU} ([^.:;\n{YOU}]*)"
-)
-# After "and", only a list can tell a verb from a plural.
-_SECOND_VERB = re.compile(
-    r"(?<= and )(captures|copies|discards|draws|ends|gains|gets|gives|hatches|keeps|loses|moves"
-    r"|passes|pays|plays|rolls|scores|takes|wins)\b"
 )
 
 
@@ -73,22 +68,12 @@ def in_second_person(told: Any) -> Any:
         return list(map(in_second_person, told))
     if not isinstance(told, str) or YOU not in told:
         return told
-    told = _SUBJECT.sub(lambda found: f"{YOU} {_with_plain_verbs(found[1])}", told)
+    told = _SUBJECT.sub(lambda found: f"{YOU} {with_plain_verbs(found[1])}", told)
     told = re.sub(_SENTENCE_START + YOU, "You", told.replace(f"{YOU}'s", f"{YOU}r"))
     return told.replace(YOU, "you")
 
 
 def as_command(deed: str) -> str:
     """For a button: "Call the bid", from "calls the bid"."""
-    words = _with_plain_verbs(deed)
+    words = with_plain_verbs(deed)
     return words[:1].upper() + words[1:]
-
-
-def _with_plain_verbs(deed: str) -> str:
-    deed = re.sub(r"^[a-z]+\b", _plain_verb, deed)
-    return _SECOND_VERB.sub(_plain_verb, deed)
-
-
-def _plain_verb(found: re.Match[str]) -> str:
-    verb = re.sub(r"(?<=..)ies$", "y", _IRREGULAR_VERBS.get(found[0], found[0]))
-    return re.sub(r"(?:(?<=ss|sh|ch|zz)e|(?<=[xo])e|(?<!s))s$", "", verb)

@@ -74,7 +74,7 @@ Hegemon.board = (timeline) => {
     draw(picture);
   }
 
-  if (timeline.person === null) node.append(Hegemon.zoom(node, image, touch));
-  else image.addEventListener("click", touch);
-  return { node, show };
+  const zoom = timeline.person === null && Hegemon.zoom(node, image, touch);
+  if (!zoom) image.addEventListener("click", touch);
+  return { node, zoom, show };
 };

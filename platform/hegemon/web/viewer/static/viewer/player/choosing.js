@@ -11,6 +11,7 @@ Hegemon.choosing = (stage, play) => {
   const controls = html("div", { class: "choices" });
 
   let turn = null;
+  let form = null;
   let path = [];
   const keyOf = (step) => JSON.stringify(step);
   const isPlace = (step) => step.box || step.place;
@@ -34,7 +35,11 @@ Hegemon.choosing = (stage, play) => {
     const isDecided = isLast && (open.length === 1 || !isPlace(step));
     const names = open.slice(0, 3).map(({ label }) => label);
     const label = step.label ?? names.join(", ") + (open.length > 3 ? ", …" : "");
-    const click = () => (isDecided ? play(open[0].action) : follow([...taken, step]));
+    function click() {
+      if (form && isLast) form.add(open);
+      else if (isDecided) return play(open[0].action);
+      follow(form && isLast ? [] : [...taken, step]);
+    }
     return { step, label, click, kind: kind ?? (isLast && isBareCell(step) ? "target" : "lit") };
   }
 
@@ -110,11 +115,14 @@ Hegemon.choosing = (stage, play) => {
     const filled = path.filter(({ field }) => field).map(({ field, label }) => `${Hegemon.typing.title(field)}: ${label}. `);
     const hint = places.length ? "Touch where it goes." : `${filled.join("")}Choose one.`;
     if (turn) question.textContent = path.length ? (path.at(-1).then ?? hint) : turn.question;
-    const parts = turn && !turn.choices ? Hegemon.typing(turn, play) : list(offers.filter((o) => !isPlace(o.step)));
+    const parts = form ? [...form.nodes] : list(offers.filter((o) => !isPlace(o.step)));
     if (path.length) parts.push(html("button", { type: "button", class: "button", click: back }, "Back"));
     controls.replaceChildren(...parts.filter(Boolean));
     touch.show([...places, ...others]);
+    showOrders();
   }
+
+  const showOrders = () => touch.showOrders((form && turn.choices?.filter(form.has)) ?? []);
 
   // Only for those who play by keyboard. For the others, a ring would look like advice.
   let usesKeys = false;
@@ -131,8 +139,9 @@ Hegemon.choosing = (stage, play) => {
   });
 
   /** The second half of a double tap lands on this, and not on what has come under the finger. */
-  function shield({ target, detail, clientX, clientY }) {
-    if (!detail || !target.closest("button")) return;
+  function shield({ target, currentTarget, detail, clientX, clientY }) {
+    // An order on the picture sends nothing, and the next is often a finger's width away.
+    if (!detail || !target.closest("button") || (form && currentTarget === touch.node)) return;
     const node = html("div", { class: "tap-shield", "--x": `${clientX}px`, "--y": `${clientY}px` });
     node.addEventListener("mousedown", (event) => event.preventDefault()); // or it would select text
     document.body.append(node);
@@ -144,6 +153,7 @@ Hegemon.choosing = (stage, play) => {
   function show(next, words = "") {
     question.textContent = words;
     if (next === turn && !next) return;
+    if (next !== turn) form = next?.examples || next?.isText ? Hegemon.typing(next, play, showOrders) : null;
     turn = next;
     follow([]);
   }

@@ -105,7 +105,7 @@
   }
 
   function rematch() {
-    const token = { type: "hidden", name: "csrfmiddlewaretoken", value: page.headers["X-CSRFToken"] };
+    const token = { type: "hidden", name: "csrfmiddlewaretoken", value: page.headers?.["X-CSRFToken"] };
     const label = state.players.length > 1 ? "Rematch" : "Play again";
     const button = html("button", { class: "button primary" }, label);
     return html("form", { method: "post", action: page.urls.rematch }, html("input", token), button);
@@ -127,7 +127,7 @@
     if (!isOver()) return;
     sending.hidden = true;
     const parts = [
-      page.urls.rematch ? rematch() : link(page.urls.next, "primary", "Next game"),
+      page.urls.rematch && rematch(),
       mover === null && link(page.urls.replay, "", icon("play"), "Watch the replay"),
       players.length > 1 && link(page.urls.lobby, "", "Another bot"),
     ];
@@ -184,6 +184,8 @@
   timeline.go(timeline.last, { motionMs: 0 });
   ask();
   // On a phone, the site's header would push the choices off the screen.
-  if (question.getBoundingClientRect().top > innerHeight * 0.6) root.scrollIntoView();
+  const reveal = () => question.getBoundingClientRect().top > innerHeight * 0.6 && root.scrollIntoView();
+  reveal();
+  stage.addEventListener("load", reveal, { capture: true, once: true }); // a picture has no height till then
   follow();
 }

@@ -21,7 +21,7 @@ Hegemon.scene = (timeline, sceneNow) => {
   const board = Hegemon.board(timeline);
   const text = html("pre", { tabindex: 0, role: "group", "aria-label": "The position", hidden: "" });
   const seats = html("ul", { class: "scene-seats" });
-  const node = html("div", { class: "scene" }, seats, board.node, text);
+  const node = html("div", { class: "scene" }, html("div", { class: "scene-top" }, seats, board.zoom), board.node, text);
   const scores = timeline.players.map(() => html("b"));
 
   const drawSeats = redrawing(seats, (states) =>
@@ -51,9 +51,10 @@ Hegemon.scene = (timeline, sceneNow) => {
 
   timeline.follow(() => {
     const { isOver } = timeline;
-    timeline.positions[timeline.index].race?.[0].forEach((score, seat) => {
-      const isShown = score !== null && (timeline.sees(seat) || isOver || timeline.person !== null);
-      scores[seat].textContent = isShown ? Hegemon.dom.short(score) : "";
+    const known = (score, seat) => (timeline.sees(seat) || isOver || timeline.person !== null ? score : null);
+    // In many games, all have 0 until the end.
+    timeline.positions[timeline.index].race?.[0].map(known).forEach((score, seat, all) => {
+      scores[seat].textContent = score !== null && all.some(Boolean) ? Hegemon.dom.short(score) : "";
     });
     drawSeats(
       timeline.players.map(({ rank }, seat) => ({

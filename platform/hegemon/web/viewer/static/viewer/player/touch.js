@@ -11,7 +11,9 @@ Hegemon.touch = (stage) => {
     "aria-label": "Places on the table. Arrow keys move between them.",
     keydown: moveWithArrows,
   });
+  const arrows = html("div", { class: "orders" });
   let lit = [];
+  let orders = [];
 
   function boxOnPage([x, y, width, height]) {
     const { left, top, width: across, height: down } = drawnBox(stage.querySelector("img"));
@@ -25,6 +27,14 @@ Hegemon.touch = (stage) => {
       const sides = { left: x - origin.x, top: y - origin.y, width, height };
       for (const [side, pixels] of Object.entries(sides)) button.style[side] = `${pixels}px`;
     }
+    const arrow = ({ steps }) => {
+      const [from, to] = [steps[0], steps.at(-1)].map(({ box }) => boxOnPage(box));
+      const [x, y] = [from.x + from.width / 2 - origin.x, from.y + from.height / 2 - origin.y];
+      const [dx, dy] = [to.x - from.x, to.y - from.y];
+      const length = `${Math.hypot(dx, dy) || from.width / 2}px`;
+      return html("span", { "--x": `${x}px`, "--y": `${y}px`, "--length": length, "--turn": `${Math.atan2(dy, dx)}rad` });
+    };
+    arrows.replaceChildren(...orders.map(arrow));
   }
 
   function moveWithArrows(event) {
@@ -60,8 +70,14 @@ Hegemon.touch = (stage) => {
     arrange();
   }
 
+  /** Each is an arrow from its first place to its last. */
+  function showOrders(choices) {
+    orders = choices;
+    arrange();
+  }
+
   new ResizeObserver(arrange).observe(stage);
   stage.addEventListener("load", arrange, true);
-  stage.append(node);
-  return { node, show };
+  stage.append(node, arrows);
+  return { node, show, showOrders };
 };
