@@ -170,6 +170,7 @@ def test_the_list_of_games_has_tabs_for_one_games_ladders(heap, client):
         return re.findall(r'href="\?ladder=(.*?)"', client.get(f"/games/{query}").text)
 
     assert tabs("?game=heap") == tabs("?ladder=heap-2p") == ["heap-2p", "heap-3p"]
+    assert ">3 players</a>" in client.get("/games/?game=heap").text
     assert tabs("") == tabs("?game=unknown") == []
 
 

@@ -92,3 +92,10 @@ def with_game(ladder: Ladder, games: Sequence[HostedGame]) -> str:
     titles = {game.name: game.title for game in games}
     is_clear = len(titles) < 2 or ladder.name.startswith(titles[ladder.game])
     return ladder.name if is_clear else f"{titles[ladder.game]}, {ladder.name}"
+
+
+@register.filter
+def without_game(ladder: Ladder, games: Sequence[HostedGame]) -> str:
+    """Its name, for a page that already names the game."""
+    titles = {game.name: game.title for game in games}
+    return ladder.name.removeprefix(f"{titles.get(ladder.game)}, ")
