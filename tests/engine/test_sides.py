@@ -11,6 +11,7 @@ from arena.replays.recording import Recording
 from arena.replays.story import narrate
 from hegemon_kit import gym_env, play_game, playouts
 from hegemon_kit.games import find_game
+from hegemon_kit.narration import Narrator
 from hegemon_kit.rules import GameError
 from hegemon_kit.sides import shape_of
 from tests.games import HARVEST, HEAP, HIDE, RELAY, TUG, WAGERS, write_game
@@ -68,6 +69,11 @@ def test_one_seat_forfeits_for_its_side(game, players, ranks, ending):
     replay = recorded(game, players, leavers=[0])
     assert (replay.moves, replay.result["ranks"]) == ([], ranks)
     assert narrate(replay).ending.startswith(ending)
+
+
+def test_an_ending_lists_no_scores_if_nobody_scored():
+    result = {"reason": "forfeit", "ranks": [2, 1], "scores": [0, 0]}
+    assert Narrator("ab").ending(result) == "b wins (forfeit)."
 
 
 def test_a_game_with_one_side_has_a_score_and_no_winner():

@@ -6,8 +6,9 @@ from playwright.sync_api import expect
 from hegemon.accounts.models import Team
 from hegemon.bots.models import Bot
 from hegemon.ladders.models import Ladder
+from hegemon.operations.hosting import add_game
 from hegemon.web.pages import manual
-from tests.browser import PHONE, assert_accessible, assert_fits_a_phone, log_in, press
+from tests.browser import PHONE, assert_accessible, assert_fits_a_phone, follow, log_in, press
 from tests.platform import making
 
 from .contests import practice_ladder
@@ -53,6 +54,18 @@ def test_every_public_page_is_accessible_and_fits_a_phone(
     [not_found] = page.problems
     assert "404" in not_found
     page.problems.clear()
+
+
+def test_the_upload_form_names_each_game_once_and_keeps_pasted_code(
+    live_server, page, ladder, owner
+):
+    add_game("hives")
+    log_in(page, live_server.url, owner)
+    page.goto(f"{live_server.url}/bots/new/")
+    page.locator("textarea").fill("print('mine')")
+    expect(page.get_by_role("link", name="Hives")).to_have_count(1)
+    follow(page, "Hives")
+    expect(page.locator("textarea")).to_have_value("print('mine')")
 
 
 def test_every_page_of_the_manual_fits_a_phone(live_server, page):
