@@ -4,6 +4,7 @@ import re
 
 from django.utils.html import strip_tags
 
+from arena.replays import tracks
 from hegemon.bots.models import Bot
 from hegemon.contests.models import Contest
 from hegemon.ladders.models import Ladder
@@ -54,8 +55,14 @@ def test_a_stored_game_still_opens_when_openspiel_is_gone(db, owner, worker, cli
     Match.between(ladder, [version, random], batch=0).save()
     assert worker.work()
     address = Game.objects.earliest("id").get_absolute_url()
-    assert "plays x(" in client.get(address).text
     uninstall(monkeypatch)
-    assert "plays x(" in client.get(address).text
-    for other in ("/", "/games/", ladder.get_absolute_url(), version.bot.get_absolute_url()):
+    monkeypatch.setattr(tracks, "draw_aside", tracks._draw_record)  # a child would find OpenSpiel
+    assert "plays x(" in client.get(f"{address}frames/story/0").text
+    for other in (
+        address,
+        "/",
+        "/games/",
+        ladder.get_absolute_url(),
+        version.bot.get_absolute_url(),
+    ):
         assert client.get(other).status_code == 200
