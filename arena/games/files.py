@@ -51,14 +51,19 @@ def packages_of(folder: Path) -> tuple[str, ...]:
     """Those in its requirements.txt, or else those installed here that it imports."""
     if (recorded := folder / RECORDED_PACKAGES).is_file():
         return tuple(recorded.read_text("utf-8").splitlines())
-    named = read_requirements(folder, GAME_FILE, offered=None)
+    return named_packages(folder, GAME_FILE) or imported_packages(folder)
+
+
+def named_packages(folder: Path, entry: str) -> tuple[str, ...]:
+    """Raises GameError for a line that a bot's build would ignore."""
+    named = read_requirements(folder, entry, offered=None)
     if named.refused or named.unreadable:
         raise GameError(
             " ".join(named.unreadable)
             or f"requirements.txt cannot have {listed(named.refused)}. A line may give only a "
             "package and its version, such as scipy>=1.14: no path, URL, option or extra."
         )
-    return tuple(named.lines) or imported_packages(folder)
+    return tuple(named.lines)
 
 
 def imported_packages(folder: Path) -> tuple[str, ...]:

@@ -12,11 +12,10 @@ import msgspec
 
 from arena.bundles.bundle import BundleError
 from arena.bundles.engine_settings import ELF
-from arena.bundles.requirements import read_requirements
 from arena.bundles.settings_file import NAME, entry_line
 from arena.bundles.unpacking import unpack
 from arena.games import find_game
-from arena.games.files import game_files
+from arena.games.files import game_files, named_packages
 from arena.games.lines import LIMITS, SILENCE, Delays, Lines, NoLine
 from arena.text import printable, shorten
 from hegemon_kit.refereed import NO_PEOPLE, RefereedGame
@@ -76,8 +75,8 @@ def _build(sandbox: Sandbox, game: str) -> Program:
         _lay_out(game, files := Path(scratch, "referee"))
         try:
             bundle = unpack(files, Path(scratch, "bundle"))
-            named = read_requirements(bundle.folder, bundle.entry, offered=None).lines
-            packages = tuple(named) if bundle.runtime == "python" else ()
+            is_python = bundle.runtime == "python"
+            packages = named_packages(bundle.folder, bundle.entry) if is_python else ()
             return sandbox.build(replace(bundle.source, packages=packages))
         except BundleError as error:
             raise GameError(f"The referee cannot be built. {error}") from None

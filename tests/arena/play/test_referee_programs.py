@@ -51,6 +51,13 @@ def played(local_sandbox, tmp_path):
     return played
 
 
+def test_a_requirement_that_cannot_be_installed_is_named(played, changed, tmp_path):
+    game = changed("pass")
+    (tmp_path / "game/requirements.txt").write_text("pettingzoo[classic]")
+    with pytest.raises(GameError, match=r"requirements\.txt cannot have .*classic"):
+        played(game, ONE, ONE)
+
+
 def test_its_replay_opens_without_the_referee(played):
     _, record = played(NIM, ONE, ONE)
     replay = load_replay(dump_replay(record.replay))
