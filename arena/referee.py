@@ -71,14 +71,19 @@ def play_game(sandbox: Sandbox, fixture: Fixture) -> GameRecord:
     cores.share()
     account = Account()  # so that no attempt pays again for a model's reply
     fixture = replace(fixture, seats=[bot.paid_by(account) for bot in fixture.seats])
-    for _ in range(ATTEMPTS - 1):
+    attempts = ATTEMPTS
+    while True:
         try:
             return _play(sandbox, fixture)
-        except Unavailable:  # It has been tried again already.
+        except GameError as error:
+            error.add_note(
+                f"The bots, from seat 0: {', '.join(bot.name for bot in fixture.seats)}."
+            )
             raise
-        except SandboxError:
-            pass
-    return _play(sandbox, fixture)
+        except SandboxError as error:
+            attempts -= 1
+            if not attempts or isinstance(error, Unavailable):  # which has been tried again already
+                raise
 
 
 def _play(sandbox: Sandbox, fixture: Fixture) -> GameRecord:

@@ -148,7 +148,8 @@ def open_series(kind: str, jobs: int = 1) -> Iterator[LocalSeries]:
     except SandboxError as error:
         raise click.ClickException(printable(f"the sandbox failed: {error}")) from None
     except GameError as error:
-        raise click.ClickException(printable(f"{error}\nNo bot is at fault.")) from None
+        lines = [str(error), *getattr(error, "__notes__", ()), "No bot is at fault."]
+        raise click.ClickException(printable("\n".join(lines))) from None
     finally:
         signal.signal(signal.SIGTERM, former_handler)
 

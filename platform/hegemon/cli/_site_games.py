@@ -19,7 +19,7 @@ from arena.rules.publishing import files_to_download, unpack
 from arena.text import printable
 from hegemon_kit.folders import DECLARATIONS
 from hegemon_kit.games import GAMES, folder_of, is_name
-from hegemon_kit.refereed import RefereedGame
+from hegemon_kit.refereed import RefereedGame, starts_its_bots
 from hegemon_kit.rules import GameError
 from sandbox.choice import open_sandbox
 from sandbox.interface import SandboxError
@@ -191,12 +191,13 @@ def fetch(name: str, address: str | None, version: int | None, out: Path | None)
         raise SiteError(f"{folder} exists, so nothing was written. Name a new folder with --out.")
     _unpack(site.game_folder(name, version), folder)
     click.echo(printable(f"Wrote {folder}. Hegemon's commands run its code only in the sandbox."))
-    opponent = "house:random"
+    you, opponent = "human", "house:random"
     if (folder / DECLARATIONS).is_file():  # which holds no code
         with suppress(GameError):
             opponent = house.weakest(str(folder.resolve())) or "my_bot"
+            you = "my_bot" if starts_its_bots(find_game(str(folder.resolve()))) else you
     where = shlex.quote(f"./{folder}" if str(folder) in GAMES else str(folder))
-    click.echo(printable(f"Play it:  hegemon play human {opponent} --game {where}"))
+    click.echo(printable(f"Play it:  hegemon play {you} {opponent} --game {where}"))
 
 
 def _tops(names: Iterable[str]) -> str:

@@ -63,6 +63,12 @@ def test_a_referee_that_does_not_build_is_not_added(tmp_path):
         assert (refused.exit_code, "SyntaxError" in refused.output) == (1, True)
 
 
+def test_a_referees_failure_names_the_bots_that_it_had(tmp_path):
+    game = changed_referee(tmp_path / "game", "number > 1 and 1 / 0")
+    failed = hegemon("play", "house:random", "house:random", "--game", game, "--games", 1)
+    assert "from seat 0: house:random, house:random.\nNo bot is at fault." in failed.output
+
+
 def test_text_bots_with_no_house_bot_get_every_command(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     Path("bots").mkdir()
