@@ -41,7 +41,7 @@ def list_hosted_games(request: HttpRequest) -> dict[str, Any]:
 
 @router.get("/hosted-games/{name}/folder", openapi_extra=returns_file("application/zip"))
 def get_folder(request: HttpRequest, name: str, version: Id | None = None) -> FileResponse:
-    """A game's folder, by default its current version. Playing it runs the organiser's code."""
+    """A game's folder, by default its current version."""
     game = get_object_or_404(HostedGame.objects.with_rules(), name=name)
     wanted = game.current if version is None else get_object_or_404(game.versions, number=version)
     return game_downloads.folder_response(wanted)

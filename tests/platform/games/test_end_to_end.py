@@ -43,7 +43,7 @@ def test_a_folder_game_gets_the_whole_site_on_postgresql_and_celery(tmp_path):
         (tmp_path / "replay.json").write_bytes(
             browser.visit(f"/games/{game['id']}/replay.json").content
         )
-        assert "organiser's code" in site.run("game", "fetch", "pig", "--site", site.url).stdout
+        assert "in the sandbox" in site.run("game", "fetch", "pig", "--site", site.url).stdout
         assert ": OK" in site.run("verify", "replay.json", "--game", "pig-v1").stdout
         teacher.request("PATCH", f"/bots/{bot['id']}", json={"withdrawn": True})
 
