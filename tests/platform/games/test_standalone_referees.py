@@ -1,7 +1,11 @@
 """A site whose game has a referee that starts its bots itself."""
 
+from types import SimpleNamespace
+from unittest.mock import Mock
+
 from django.urls import reverse
 
+from hegemon.cli import _site_games
 from hegemon.jobs.models import Capacity
 from hegemon.ladders.models import Ladder
 from hegemon.matches.models import Game
@@ -9,10 +13,11 @@ from hegemon.operations.hosting import add_game
 from hegemon.rankings.matchmaking import queue_matches
 from tests.arena.play.test_standalone_referees import BOT, REFEREE
 from tests.platform import making
+from tests.platform.cli.commands import hegemon
 
 
 def test_it_has_a_ladder_and_says_why_nobody_can_play(
-    db, owner, staff, worker, browser_of, tmp_path
+    db, owner, staff, worker, browser_of, tmp_path, monkeypatch
 ):
     (folder := tmp_path / "sums").mkdir()
     (folder / "referee.py").write_text(REFEREE)
@@ -42,3 +47,9 @@ def test_it_has_a_ladder_and_says_why_nobody_can_play(
         assert browser.get(path).status_code == 200
     refusal = browser.post(reverse("play-bot", args=[versions[0].bot_id]), follow=True)
     assert "a person cannot play it" in refusal.text
+
+    site = Mock(hosted_games=lambda: [SimpleNamespace(name="sums", current_version=1)])
+    site.game_folder.return_value = browser.get("/api/v1/hosted-games/sums/folder").getvalue()
+    monkeypatch.setattr(_site_games, "current_site", lambda: site)
+    fetched = hegemon("game", "fetch", "sums", "--out", tmp_path / "fetched")
+    assert "hegemon play my_bot my_bot" in fetched.output
