@@ -77,7 +77,7 @@ def test_every_page_opens_and_names_no_house_bot(played, staff, browser_of):
     assert desk.get("/download/python-bot.zip?game=nim_text").status_code == 404
     first_bot = desk.get("/first-bot/?game=nim_text").text
     assert ("reads plain text" in first_bot, "hegemon new" in first_bot) == (True, False)
-    assert "answers 3" in desk.get(game.get_absolute_url()).text
+    assert "answers 3" in desk.get(f"{game.get_absolute_url()}frames/story/0").text
 
 
 def test_the_banner_comes_from_a_replay(db, tmp_path, worker, client):
