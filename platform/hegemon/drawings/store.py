@@ -111,6 +111,9 @@ def _draw(lane: str, key: str, is_game: bool, pk: int, track: str, names: list[s
             _keep(key, number, content)
     except InvalidReplay as error:
         raise GameError(f"The replay of {subject} cannot be drawn: {error}") from None
+    except GameError as error:
+        _rules_of(subject).note_minor_fault("A replay could not be drawn", str(error))
+        raise
     Drawing.objects.filter(key=key).update(is_whole=True)
 
 

@@ -1,4 +1,5 @@
 import json
+from contextlib import suppress
 from typing import Self
 
 from django.db import models
@@ -10,10 +11,11 @@ from arena.game_tools.starting import require_start
 from arena.games import find_game, has_python_rules
 from arena.rules import openings
 from hegemon.lib.refusals import Refused
+from hegemon.lib.storage import UnreadableFile
 from hegemon_kit.game import Game
 from hegemon_kit.games import DEFAULT_GAME
 from hegemon_kit.playthrough import Clock
-from hegemon_kit.refereed import RefereedGame
+from hegemon_kit.refereed import RefereedGame, starts_its_bots
 from hegemon_kit.rules import GameError, InvalidSetup, Json
 
 from . import folders
@@ -106,7 +108,7 @@ class GameVersion(models.Model):
     packages = models.JSONField(
         null=True, help_text="What its Python needs. Unknown until an upgrade has looked."
     )
-    error_in_copies = models.TextField(blank=True, help_text="The first that a bot has met.")
+    minor_fault = models.TextField(blank=True, help_text="The first that stopped no game.")
 
     class Meta:
         ordering = ["id"]
@@ -147,13 +149,20 @@ class GameVersion(models.Model):
         return issubclass(self.rules, RefereedGame)
 
     @property
+    def is_for_people(self) -> bool:
+        """Whether a person can take a seat."""
+        with suppress(GameError, UnreadableFile):  # A broken game's pages must still open.
+            return self.has_python_folder or not starts_its_bots(self.rules)
+        return False
+
+    @property
     def clock(self) -> Clock:
         """That of a new ladder or contest."""
         return Clock(*self.rules.default_clock(self.options))
 
-    def note_error_in_copies(self, error: str) -> None:
-        if error:
-            GameVersion.objects.filter(pk=self.pk, error_in_copies="").update(error_in_copies=error)
+    def note_minor_fault(self, what_happened: str, error: str) -> None:
+        first = GameVersion.objects.filter(pk=self.pk, minor_fault="")
+        first.update(minor_fault=f"{what_happened}: {error}")
 
     def usual_openings(self, players: int, options: Json) -> Openings:
         """None where the game's code fails, which its first match will show."""

@@ -19,12 +19,8 @@ _FIX = "Then run `hegemon game add --keep-ratings`, with `--contest SLUG` for a 
 def game_warnings() -> Iterator[str]:
     in_use = Ladder.objects.filter(retired=False).exclude(practice_for__concluded=True)
     for version in GameVersion.objects.filter(pk__in=in_use.values("game_version")):
-        if version.error_in_copies:
-            yield (
-                f"A bot met an error in the code of {version} while it looked ahead. It played on, "
-                f"but could not search that line of play. Fix the game. {_FIX} "
-                f"{version.error_in_copies}"
-            )
+        if version.minor_fault:
+            yield f"The code of {version} has a fault. Fix it. {_FIX} {version.minor_fault}"
         if version.predates_public_files:
             with suppress(GameError, UnreadableFile):  # such faults are shown as problems
                 yield from _of_an_old_folder(version, version.source)

@@ -111,7 +111,7 @@ def test_an_old_version_keeps_its_data_in_sandboxes_and_the_staff_are_told(
 
 
 def test_the_staff_are_told_of_an_error_that_bots_met_until_it_is_fixed(course_game):
-    add_game(str(course_game())).version.note_error_in_copies("ZeroDivisionError")
+    add_game(str(course_game())).version.note_minor_fault("A bot played on", "ZeroDivisionError")
     [warning] = game_warnings()
     assert "ZeroDivisionError" in warning
     add_game(str(course_game('["data"]')), keep_ratings=True)

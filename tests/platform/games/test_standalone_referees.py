@@ -43,8 +43,11 @@ def test_it_has_a_ladder_and_says_why_nobody_can_play(
     assert worker.work()
     assert [rating.entry.version for rating in making.publish(ladder)] == versions
 
-    for path in (f"/games/{Game.objects.first().pk}/", f"/bots/{versions[0].bot_id}/"):
-        assert browser.get(path).status_code == 200
+    assert "playOn" not in browser.get(f"/games/{Game.objects.first().pk}/").context["data"]
+    for path in (f"/bots/{versions[0].bot_id}/", "/play/?game=sums"):
+        page = browser.get(path)
+        assert page.status_code == 200
+        assert f"/bots/{versions[0].bot_id}/play/" not in page.text
     refusal = browser.post(reverse("play-bot", args=[versions[0].bot_id]), follow=True)
     assert "a person cannot play it" in refusal.text
 

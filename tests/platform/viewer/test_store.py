@@ -3,6 +3,7 @@
 import gzip
 import json
 from datetime import timedelta
+from unittest.mock import Mock
 
 import pytest
 from django.db.models import Sum
@@ -14,6 +15,8 @@ from hegemon.drawings.models import Drawing, Part
 from hegemon.games.models import GameVersion
 from hegemon.jobs import errands
 from hegemon.jobs.models import Presence, Role
+from hegemon.operations.game_warnings import game_warnings
+from hegemon_kit.rules import GameError
 from tests.platform import making
 
 
@@ -106,3 +109,10 @@ def test_a_game_that_is_larger_than_the_room_names_the_setting(games, client, se
     settings.FRAMES_MIB = 100 / 2**20
     assert "HEGEMON_FRAMES_MIB" in part(client, games[0], "story/0").json()["detail"]
     assert not Part.objects.exists()
+
+
+def test_the_staff_learn_of_a_game_that_cannot_be_drawn(games, client, monkeypatch):
+    monkeypatch.setattr(tracks, "draw_aside", Mock(side_effect=GameError("`picture` hangs")))
+    assert part(client, games[0], "story/0").status_code == 503
+    [warning] = game_warnings()
+    assert warning.endswith("A replay could not be drawn: `picture` hangs")

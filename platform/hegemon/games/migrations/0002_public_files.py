@@ -17,8 +17,8 @@ class Migration(migrations.Migration):
     operations = [
         migrations.AddField(
             model_name="gameversion",
-            name="error_in_copies",
-            field=models.TextField(blank=True, help_text="The first that a bot has met."),
+            name="minor_fault",
+            field=models.TextField(blank=True, help_text="The first that stopped no game."),
         ),
         migrations.AddField(
             model_name="gameversion",

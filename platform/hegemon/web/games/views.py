@@ -8,7 +8,6 @@ from hegemon.queries import game_downloads
 from hegemon.queries.standings_search import strongest
 from hegemon.web.pages.examples import examples_for
 from hegemon.web.shortcuts import chosen_version
-from hegemon_kit.refereed import starts_its_bots
 from hegemon_kit.sides import shape_of
 
 
@@ -16,7 +15,7 @@ def hosted_game(request: HttpRequest, name: str) -> HttpResponse:
     visitor, version = request.user, chosen_version(request, name)
     ladders = access.ladders(visitor).filter(game=name)
     opponent = "house:random" if version.rules.has_random_bot else examples_for(version).weaker
-    first = "my_bot" if starts_its_bots(version.rules) else "human"
+    first = "human" if version.is_for_people else "my_bot"
     smallest = shape_of(version.rules, version.rules.table_sizes[0], version.options)
     context = {
         "game_version": version,
@@ -25,7 +24,6 @@ def hosted_game(request: HttpRequest, name: str) -> HttpResponse:
             for each in ladders.filter(Q(is_open=True) | Q(is_remote=True, retired=False))
         ],
         "players": " ".join([first] + [opponent] * (len(smallest.sides) - 1)),
-        "is_for_people": first == "human",
         "is_solo": version.rules.table_sizes[-1] == 1,
         "house_bots": house_bots(version.source),
         "retired": ladders.filter(retired=True),

@@ -35,7 +35,7 @@ def game(request: HttpRequest, game_id: int) -> HttpResponse:
     game = get_object_or_404(with_seats(access.games(request.user)), pk=game_id)
     players, sides, data = stored_game_viewer.viewer_content(request.user, game)
     data["review"] = review_offer(request, game)
-    if access.may_play_on(game):
+    if access.may_play_on(game) and game.match.game_version.is_for_people:
         data["playOn"] = stored_game_viewer.play_on_form(
             request, reverse("play-on", args=[game.pk])
         )
