@@ -1,6 +1,6 @@
 from dataclasses import replace
 from datetime import datetime
-from typing import Any, Literal
+from typing import Any
 
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
@@ -133,9 +133,9 @@ def get_replay(request: HttpRequest, game_id: int) -> HttpResponse:
 
 
 @router.get("/games/{int:game_id}/export", openapi_extra=returns_file("text/plain"))
-def get_export(request: HttpRequest, game_id: int, format: Literal["pgn", "sgf"]) -> HttpResponse:  # noqa: A002
+def get_export(request: HttpRequest, game_id: int) -> HttpResponse:
     """A game of chess as PGN, or of Go as SGF."""
-    return game_downloads.export_response(request, game_id, format)
+    return game_downloads.export_response(request, game_id)
 
 
 @router.get(

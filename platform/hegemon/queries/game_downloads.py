@@ -28,7 +28,7 @@ def replay_response(visitor: Visitor, game_id: int) -> HttpResponse:
     return as_download(response, f"game-{game.pk}.json")
 
 
-def export_response(request: HttpRequest, game_id: int, suffix: str) -> HttpResponse:
+def export_response(request: HttpRequest, game_id: int, suffix: str = "") -> HttpResponse:
     game = get_object_or_404(access.games(request.user), pk=game_id)
     occasion = Occasion(str(game.ladder), absolute_url(request, game.get_absolute_url()))
     replay = load_replay(files.replay_bytes(game))
@@ -36,10 +36,12 @@ def export_response(request: HttpRequest, game_id: int, suffix: str) -> HttpResp
 
 
 def exported(replay: Replay, suffix: str, occasion: Occasion, name: str) -> HttpResponse:
-    if (export := EXPORTS.get(replay.game)) is None or export.suffix != suffix:
+    if (export := EXPORTS.get(replay.game)) is None or suffix not in ("", export.suffix):
         raise Refused("Only chess has pgn files, and only Go has sgf files.", HTTPStatus.NOT_FOUND)
     kind = f"{export.content_type}; charset=utf-8"
-    return as_download(HttpResponse(export.write(replay, occasion), kind), f"{name}.{suffix}")
+    return as_download(
+        HttpResponse(export.write(replay, occasion), kind), f"{name}.{export.suffix}"
+    )
 
 
 def log_response(visitor: Visitor, game_id: int, seat_number: int) -> HttpResponse:

@@ -82,9 +82,9 @@ def test_an_error_that_ends_its_thinking_costs_no_forfeit(played):
 
 
 def test_rules_that_do_not_load_in_the_sandbox_cost_no_forfeit(played):
-    record = played(LOOKS_AHEAD.replace("LOOK", ""), needs="import django")
+    record = played(LOOKS_AHEAD.replace("LOOK", ""), needs="__import__('arena')")
     assert record.faults == {}
-    assert "No module named 'django'" in record.logs[0][0].text
+    assert "No module named 'arena'" in record.logs[0][0].text
 
 
 @pytest.mark.parametrize(

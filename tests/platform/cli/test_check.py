@@ -59,7 +59,7 @@ def test_the_author_is_told_which_file_runs(tmp_path):
     [
         ({"main.py": "import Helper", "helper.py": ""}, "Helper.py, but the name is helper.py"),
         ({"main.py": "open('./a/book')", "a/Book": "1"}, "for a/book, but the name is a/Book"),
-        ({"main.py": "import helper"}, "numpy, hegemon_kit. If it is your own, give the bot's"),
+        ({"main.py": "import helper"}, "msgspec, hegemon_kit. If it is your own, give the bot's"),
         ({"run.sh": "X=1 python9 main.py", "main.py": source()}, "It runs python9, which is not"),
         ({"run.sh": "X=1 python3 main.py", "main.py": "import nonesuch"}, "Remove run.sh"),
     ],

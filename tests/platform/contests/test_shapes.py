@@ -17,6 +17,7 @@ from hegemon.operations.hosting import add_game
 from hegemon.tournaments import controls
 from hegemon.tournaments.announcing import Announcement
 from hegemon.tournaments.models import Stage
+from hegemon_kit.games import find_game
 from hegemon_kit.sides import rivals
 from tests import bots
 from tests.platform import making
@@ -70,7 +71,7 @@ def sheet(contest):
 
 def mean_of_legs(contest, secret):
     """What a relay team of two takes if it makes no effort."""
-    rules = contest.ladder.game_version.rules
+    rules = find_game(contest.ladder.game_version.source)  # in this process
     deals = (Deal.numbered(secret, number) for number in (1, 2))
     return fmean(sum(rules(2, deal.setup(rules, 2)).legs) for deal in deals)
 

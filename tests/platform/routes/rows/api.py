@@ -28,7 +28,7 @@ ROWS = [
     Row("GET /api/v1/ladders/2p/standings", 200, 200, 200, 200),
     Row("GET /api/v1/games", 200, 200, 200, 200),
     Row(f"GET {GAME}", 200, 200, 200, 200),
-    Row(f"GET {GAME}/export?format=pgn", 404, 404, 404, 404),  # it is no game of chess
+    Row(f"GET {GAME}/export", 404, 404, 404, 404),  # it is no game of chess
     Row(f"GET {GAME}/replay", 200, 200, 200, 200),
     Row(f"GET {GAME}/logs/0", 403, 403, 200, 200),
     Row("POST /api/v1/challenges", 401, 404, 201, 404, CHALLENGE),
