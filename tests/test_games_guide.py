@@ -20,9 +20,9 @@ def as_script():
     """The guide's commands, with the files that a reader would write along the way."""
     steps = []
     for language, text in BLOCKS:
-        if language == "python":
+        if language == "python" and text.startswith("# "):  # a whole file, with its name
             steps.append(f"printf %s {shlex.quote(text)} > {text.split()[1]}")
-        else:
+        elif language == "sh":
             text = re.sub(r"^hegemon serve.*", r"\g<0> --help", text, flags=re.M)  # it never ends
             steps.append(re.sub(r"^hegemon play human.*", r"\g<0> < <(yes 1)", text, flags=re.M))
     return "\n".join(steps)

@@ -63,7 +63,7 @@ def test_a_graded_contest_of_prompts(tmp_path, provider, open_page):  # noqa: F8
             "SELECT game_id FROM matches_seat WHERE number = 0 AND bot_id IN "
             "(SELECT id FROM bots_bot WHERE name = 'bo')"
         )
-        student.goto(f"{site.url}/games/{game}/#move=1")
+        student.goto(f"{site.url}/games/{game}/#move=5")  # its first, after the opening
         expect(student.get_by_role("main")).to_contain_text("<b>Play as bo would.</b>")
 
         teacher.goto(f"{site.url}/ladders/prompts/")

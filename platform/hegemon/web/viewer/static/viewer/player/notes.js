@@ -47,7 +47,7 @@ Hegemon.notes = (timeline, tracks, owned) => {
       clock(note),
       note.report && verdict(note.report),
       // A traceback says more than the message that caused it, so it comes first.
-      note.log !== "" && passage("Log", note.log),
+      note.log !== "" && titled("Log", html("pre", { class: "bot-log", tabindex: 0 }, note.log)),
       note.report?.evidence.flatMap(([title, text]) => passage(title, text)),
       note.legal ? choices(note) : "action" in note && passage("Its action", note.action),
     );
