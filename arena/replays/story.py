@@ -40,10 +40,12 @@ def narrate(replay: Replay, seat: int | None = None, game: Game | None = None) -
     opening = [text for one in witnesses for text in narrator.opening(start.view(one), one)]
 
     # A mover sees all of its own move, so the movers' accounts together hide nothing.
-    accounts = {witness: game.account(witness) for witness in witnesses}
+    events = game.account(witnesses[0])
+    for witness in witnesses[1:]:  # one at a time, as a big game's account is large
+        own = game.account(witness)
+        events = [own[at] if one["seat"] == witness else one for at, one in enumerate(events)]
+        del own
     reasons = {forfeit.seat: forfeit.reason for forfeit in replay.forfeits}
-    movers = [event["seat"] for event in accounts[witnesses[0]]]
-    events = [accounts[mover if seat is None else seat][at] for at, mover in enumerate(movers)]
     told = narrator.chapters_and_sentences(events, list(map(reasons.get, range(game.players))))
     lines: list[StoryLine] = []
     move = 0
