@@ -31,7 +31,9 @@ SLOW = re.compile(
       | platform/(api/test_api|pages/test_(first_bot|sending_twice))
       | platform/(reviews/|tables/test_site|remote/test_connect.py)
       | engine/openspiel/test_(secrecy|search) | arena/play/test_(.*engines|standalone_referees)
-      | platform/(cli|games)/test_openspiel
+      | platform/(cli|games)/test_openspiel | platform/cli/test_own_game
+      | platform/games/test_(adding|publishing|standalone_referees)
+      | platform/(matches/test_secret_deals|uploads/test_going_back|workers/test_waiting)
       | platform/matches/test_long_lists | test_extending | platform/cli/test_shapes
       | arena/bundles/test_any_input | platform/cli/test_workbench
       | arena/models/test_(bots|commands|provider) | platform/spending/

@@ -5,7 +5,7 @@ from .reading import Html, queries_for
 
 
 def test_a_new_site_says_what_to_do_first(furnished, client):
-    assert "No games yet. Upload a bot" in Html(client.get("/")).text
+    assert "No games yet. They begin when bots are uploaded" in Html(client.get("/")).text
 
 
 def test_a_private_contest_and_its_games_show_only_to_its_members(bot, owner, greedy, browser_of):
