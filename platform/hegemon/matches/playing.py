@@ -126,8 +126,8 @@ def _play_game(
     except GameError as error:
         match.failed_after = [seated[seat] for seat in error.after_seats]
         raise
-    if error := record.error_in_copies:
-        match.game_version.note_minor_fault("A bot could not look ahead, and played on", error)
+    if in_copies := record.error_in_copies:
+        match.game_version.note_minor_fault("A bot could not look ahead, and played on", in_copies)
     game = Game(
         match=match,
         rotation=rotation,
