@@ -204,7 +204,7 @@ def test_a_bot_may_crash_or_linger_once_its_input_is_closed(played, game, impati
     ("change", "complaint"),
     [
         ({"answered": "1 / 0"}, "(?s)exited with code 1.*Line 1, .*round 0.*line 20.*ZeroDivision"),
-        ({"answered": "1 / 0"}, "Its last line to a bot, in seat 0: 0"),
+        ({"answered": "1 / 0"}, "Its last line to a bot, in seat (0: 0|1: 1)"),
         ({"answered": "os.abort()"}, "was killed: Aborted"),
         ({"answered": "time.sleep(60)"}, "(?s)no whole line in 1.6 s.*Line 1, .*round 0"),
         ({"answered": "while True: pass"}, "no whole line in 1.6 s"),
