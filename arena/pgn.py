@@ -9,7 +9,8 @@ UNFINISHED = "*"
 
 _TOKEN = re.compile(
     r"""\[\s*(?P<tag>\w+)\s*"(?P<value>[^\n]*?)(?<!(?<!\\)\\)"\s*\]"""
-    r"|\{[^}]*\}?|(?m:;.*|^%.*)|\d+\.+(?!5-)|(?P<open>\()|(?P<close>\))|(?P<word>[^\s{[;()]+)"
+    r"""|\{(?:[^}\n]++|\n(?!\[\w+ "))*+\}?"""  # An unclosed comment ends at the next game.
+    r"|(?m:;.*|^%.*)|\d+\.+(?!5-)|(?P<open>\()|(?P<close>\))|(?P<word>[^\s{[;()]+)"
 )
 _MOVE = re.compile(r"(?!\d+\b(?!-))\w[\w=-]*")
 _USUAL_SIGNS = str.maketrans({"\N{EN DASH}": "-", ":": "-", "½": "1/2", " ": ""})

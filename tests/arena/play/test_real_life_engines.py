@@ -8,6 +8,7 @@ from click.testing import CliRunner
 
 from arena import contestants
 from arena.check import check
+from arena.pgn import games_in
 from arena.players.player import Conditions
 from arena.replays.exports import EXPORTS, Occasion
 from arena.replays.files import dump_replay, load_replay
@@ -167,3 +168,9 @@ def test_sgfmill_reads_a_game_of_go(scripted):  # noqa: F811
 def test_pgn_as_people_save_it(tmp_path, text, told):
     (path := tmp_path / "games.pgn").write_bytes(text.encode())
     assert told in CliRunner().invoke(main, ["rate", str(path), "--json"]).output
+
+
+def test_an_unclosed_comment_hides_no_later_game():
+    text = '[White "a"]\n[Result "1-0"]\n1. e4 {oops 1-0\n\n[White "b"]\n1. d4 {a\nb} d5 0-1\n'
+    read = [(game.tags["white"], game.moves, game.result) for game in games_in(text)]
+    assert read == [("a", ["e4"], "1-0"), ("b", ["d4", "d5"], "0-1")]
